@@ -1,0 +1,30 @@
+//! The stated limits on input. `docs/experiments.md` lists them for users.
+
+/// Holes in a board: a position is one 64-bit word.
+pub const HOLES: usize = 64;
+/// Rows, and columns, of a drawing.
+pub const DRAWING: usize = 256;
+/// Bytes in an experiment file, a board file or a list of moves.
+pub const TEXT_BYTES: u64 = 1 << 20;
+/// Bytes in a model, a checkpoint or a CSV file.
+pub const DATA_BYTES: u64 = 1 << 30;
+/// Bytes in one policy.
+pub const POLICY_BYTES: usize = 4096;
+/// Brackets inside brackets in one policy.
+pub const NESTING: usize = 32;
+/// Rows of an experiment, and so also values of a sweep, and seeds.
+pub const ROWS: usize = 10_000;
+/// Games in a row. Spreadsheets hold whole numbers exactly up to here.
+pub const GAMES: u64 = 1_000_000_000_000_000;
+/// Moves that `lookahead` looks ahead.
+pub const DEPTH: u64 = 16;
+/// Rollouts of `mcts`, and the width of `beam`.
+pub const SEARCH: u64 = 1_000_000;
+/// Worker threads.
+pub const THREADS: u64 = 1024;
+/// Shards of one run.
+pub const SHARDS: u64 = 100_000;
+/// Independent learners of one kind.
+pub const LEARNERS: u64 = 10_000;
+/// Characters in a title, a label or a board's name.
+pub const LABEL: usize = 200;

@@ -1,0 +1,24 @@
+//! The level walk, and on it: odds, counts, winnability and explanations.
+//!
+//! Every move removes a peg, so the positions after so many moves form a *level*, and each level
+//! follows from the one before. `layout` cuts a level into blocks, `fanout` lists the moves out of
+//! each block, and `walk` adds them up into the next level.
+
+mod census;
+mod explain;
+mod extremes;
+mod fanout;
+mod layout;
+mod level;
+mod odds;
+mod tablebase;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use census::{Census, census};
+pub(crate) use explain::{Blunder, Explanation, explain};
+pub(crate) use extremes::{any_win, fewest_chains, shortest_game};
+pub(crate) use odds::odds_of_each;
+pub use odds::{Odds, odds};
+pub(crate) use tablebase::Tablebase;

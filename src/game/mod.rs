@@ -1,0 +1,26 @@
+//! The rules: boards, holes, jumps, positions, symmetry and move notation.
+
+mod board;
+mod catalog;
+mod class;
+mod drawing;
+mod lattice;
+mod lines;
+mod position;
+mod problem;
+mod symmetry;
+#[cfg(test)]
+pub(crate) mod testing;
+mod transcript;
+
+pub use board::Board;
+pub(crate) use catalog::BUILT_IN;
+pub(crate) use class::Span;
+pub(crate) use drawing::Drawing;
+pub(crate) use lattice::Lattice;
+pub(crate) use lines::{Lines, WORDS};
+pub(crate) use position::{ByteMap, bits};
+pub use position::{Hole, Jump, Position};
+pub use problem::Problem;
+pub use symmetry::Symmetry;
+pub(crate) use transcript::read_moves;

@@ -1,0 +1,54 @@
+//! A value together with the place where the user gave it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::error::{Error, Result, Source};
+
+/// One value from a file or a flag, still as text, so that both share their parsers.
+#[derive(Clone, Debug)]
+pub struct Given {
+    text: String,
+    source: Arc<Source>,
+    span: Range<usize>,
+}
+
+impl Given {
+    /// The value of a flag such as `--games`.
+    pub fn flag(name: &str, value: &str) -> Self {
+        let source = Source { name: name.to_string(), text: value.to_string() };
+        Self::inside(value, &Arc::new(source), 0..value.len())
+    }
+
+    /// `text`, which the user wrote, perhaps quoted, at `span` of `source`.
+    pub(super) fn inside(text: &str, source: &Arc<Source>, span: Range<usize>) -> Self {
+        let text = text.to_string();
+        let found = source.text.get(span.clone()).and_then(|raw| raw.find(&text));
+        let span = match found {
+            Some(at) if !text.is_empty() => span.start + at..span.start + at + text.len(),
+            _ => span,
+        };
+        Self { text, source: Arc::clone(source), span }
+    }
+
+    /// The value without stray spaces around it.
+    pub fn text(&self) -> &str {
+        self.text.trim()
+    }
+
+    /// Reads the value, without stray spaces, and points any refusal at it.
+    pub fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        Self::inside(self.text(), &self.source, self.span.clone()).parse_untrimmed(parse)
+    }
+
+    /// Reads a value whose indentation matters.
+    pub fn parse_untrimmed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        parse(&self.text).map_err(|error| self.blame(error))
+    }
+
+    /// Points `error` at this value.
+    pub fn blame(&self, error: Error) -> Error {
+        let verbatim = self.source.text.get(self.span.clone()) == Some(&self.text);
+        error.within(&self.source, self.span.clone(), verbatim)
+    }
+}

@@ -1,0 +1,179 @@
+//! Training several learners side by side, and marking them as they go.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::genetic::Genetic;
+use super::network::Network;
+use super::table::Table;
+use super::{Kind, Learner, Model, School, Settings, View};
+use crate::error::{ErrorKind, Result};
+use crate::exact::odds_of_each;
+use crate::game::Problem;
+use crate::limits::Limits;
+use crate::policy::{Policy, Rule, Seed, Shared, Switch};
+use crate::sample::Sampler;
+use crate::stats::{Estimate, Mean, milestones};
+
+/// A policy that reaches more positions than this is marked by so many sampled games instead.
+const EXACT_POSITIONS: u64 = 2_000_000;
+const SAMPLED_GAMES: u64 = 20_000;
+
+/// How well a policy plays after the openings that training uses.
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub mean_pegs: f64,
+    pub win_rate: f64,
+}
+
+/// How the learners of one kind did, after so many games each.
+pub struct Progress {
+    pub games: u64,
+    pub mean_pegs: Estimate,
+    pub win_rate: f64,
+}
+
+/// The training of one kind of learner. If it was interrupted, the curve stops short.
+pub struct Course {
+    pub curve: Vec<Progress>,
+    /// The first learner's.
+    pub model: Model,
+    pub is_complete: bool,
+}
+
+pub fn train(
+    problem: &Problem,
+    kind: Kind,
+    settings: &Settings,
+    games: u64,
+    seed: u64,
+    limits: &Limits,
+) -> Result<Course> {
+    let view = &View::new(problem.board(), problem.goal())?;
+    let enrol = |index: usize| {
+        let school = School {
+            problem,
+            settings,
+            view,
+            limits,
+            games,
+            seed: Seed::new(Seed::new(seed).dice(index as u64).bits()),
+        };
+        let learner: Box<dyn Learner> = match kind {
+            Kind::Network => Box::new(Network::new(&school)?),
+            Kind::Table => Box::new(Table::default()),
+            Kind::Genetic => Box::new(Genetic::new(&school)?),
+        };
+        Ok((school, learner))
+    };
+    let mut class: Vec<(School<'_>, Box<dyn Learner>)> =
+        (0..settings.learners).map(enrol).collect::<Result<_>>()?;
+    let model_of = |learner: &dyn Learner| Model { view: view.clone(), learned: learner.learned() };
+    limits
+        .observer
+        .begin(&format!("training {}, {problem}", kind.name()), games.saturating_mul(class.len() as u64));
+
+    let (mut curve, mut played) = (Vec::new(), 0);
+    for stop in std::iter::once(0).chain(milestones(games)) {
+        let lesson = |(school, learner): &mut (School<'_>, Box<dyn Learner>)| {
+            learner.practise(school, played..stop)?;
+            Mark::of(problem, Arc::new(model_of(&**learner)), settings, seed, limits)
+        };
+        let marks: Vec<Mark> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {
+                return Ok(Course { curve, model: model_of(&*class[0].1), is_complete: false });
+            }
+            marks => marks?,
+        };
+        let mean = |figure: fn(&Mark) -> f64| Mean::of(marks.iter().map(|mark| (figure(mark), 1))).estimate();
+        curve.push(Progress {
+            games: stop,
+            mean_pegs: mean(|mark| mark.mean_pegs),
+            win_rate: mean(|mark| mark.win_rate).value,
+        });
+        played = stop;
+    }
+    Ok(Course { curve, model: model_of(&*class[0].1), is_complete: true })
+}
+
+impl Mark {
+    /// Exact where the board allows, and averaged over the lengths of the opening.
+    pub fn of(
+        problem: &Problem,
+        policy: Shared,
+        settings: &Settings,
+        seed: u64,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let limits = limits.without_progress();
+        let after = |opening: usize| Switch {
+            at: opening + 1,
+            before: Arc::new(Rule::Any),
+            after: Arc::clone(&policy),
+        };
+        let switches: Vec<Switch> = settings.opening.clone().map(after).collect();
+        let policies: Vec<&dyn Policy> = switches.iter().map(|switch| switch as &dyn Policy).collect();
+        let mut marks = vec![(0.0, 0.0); policies.len()];
+        odds_of_each(
+            problem,
+            &policies,
+            &limits.clone().with_positions(EXACT_POSITIONS),
+            &mut |index, odds| {
+                marks[index] = if let Ok(odds) = odds {
+                    (odds.mean_pegs(), odds.win())
+                } else {
+                    let tally =
+                        Sampler::new(problem, policies[index], 0, &limits)?.play(seed, 0..SAMPLED_GAMES)?;
+                    (tally.pegs().estimate().value, tally.win_rate().estimate().value)
+                };
+                Ok(())
+            },
+        )?;
+        let mean =
+            |figure: fn(&(f64, f64)) -> f64| marks.iter().map(figure).sum::<f64>() / marks.len() as f64;
+        Ok(Self { mean_pegs: mean(|mark| mark.0), win_rate: mean(|mark| mark.1) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_learner_improves_and_its_saved_model_plays_as_before() {
+        let (problem, limits) = (Problem::parse("triangle", "5", "any").unwrap(), Limits::default());
+        for kind in Kind::ALL {
+            let course = train(&problem, kind, &Settings::default(), 100, 0, &limits).unwrap();
+            let [untrained, .., trained] = &course.curve[..] else { panic!("too short a curve") };
+            assert!(trained.mean_pegs.interval.unwrap().1 < untrained.mean_pegs.value - 0.5, "{kind:?}");
+
+            let bytes = course.model.to_bytes().unwrap();
+            let loaded = Model::from_bytes(&bytes, problem.board()).unwrap();
+            for start in ["1", "2", "4", "5"] {
+                let problem = Problem::parse("triangle", start, "any").unwrap();
+                let [before, after] =
+                    [&course.model, &loaded].map(|model| crate::play(&problem, model, 500, 1).unwrap());
+                assert_eq!(before, after);
+            }
+            assert_eq!(loaded.to_bytes().unwrap(), bytes);
+        }
+    }
+
+    #[test]
+    fn no_damaged_model_plays_differently() {
+        let problem = Problem::parse("triangle", "5", "any").unwrap();
+        let settings = Settings { learners: 1, hidden: vec![2], ..Settings::default() };
+        let bytes = train(&problem, Kind::Network, &settings, 5, 0, &Limits::default())
+            .unwrap()
+            .model
+            .to_bytes()
+            .unwrap();
+        for at in 0..bytes.len() {
+            let mut damaged = bytes.clone();
+            damaged[at] ^= 1;
+            assert!(Model::from_bytes(&damaged, problem.board()).is_err(), "byte {at}");
+            assert!(Model::from_bytes(&bytes[..at], problem.board()).is_err());
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! `random`, `max-next-moves` and `min-next-moves`: the policies that the kernels know.
+
+use super::{Policy, Turn, weigh_highest};
+use crate::error::Result;
+use crate::game::Symmetry;
+
+/// Which of the legal moves to draw among.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Any,
+    MostReplies,
+    FewestReplies,
+}
+
+impl Policy for Rule {
+    fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
+        let replies = turn.children().map(|child| turn.board().count_moves(child) as f64);
+        match self {
+            Self::Any => weights.fill(1.0),
+            Self::MostReplies => weigh_highest(replies, weights),
+            Self::FewestReplies => weigh_highest(replies.map(|count| -count), weights),
+        }
+        Ok(())
+    }
+
+    fn has_symmetry(&self, _: &Symmetry) -> bool {
+        true
+    }
+
+    fn rule(&self) -> Option<Rule> {
+        Some(*self)
+    }
+}

@@ -2,6 +2,8 @@
 
 /// Holes in a board: a position is one 64-bit word.
 pub const HOLES: usize = 64;
+/// Boards in one experiment.
+pub const BOARDS: usize = 100;
 /// Rows, and columns, of a drawing.
 pub const DRAWING: usize = 256;
 /// Bytes in an experiment file, a board file or a list of moves.

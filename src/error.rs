@@ -69,11 +69,6 @@ impl Error {
         Self::failed(format!("cannot write `{}`: {cause}", path.display()))
     }
 
-    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
-        self.0.kind = kind;
-        self
-    }
-
     /// Says how to put it right.
     pub(crate) fn help(mut self, help: impl Display) -> Self {
         self.0.help = Some(help.to_string());

@@ -1,19 +1,45 @@
-//! x
+//! A lab for peg solitaire strategies: seeded games beside their exact odds.
+//!
+//! A [`Problem`] is a board, a start and a goal. A [`Policy`] weighs the legal moves of a position;
+//! get a built-in one from [`parse_policy`], or write your own. [`play`] samples its games, and
+//! [`odds`] computes the chance of each ending exactly.
+//!
+//! ```
+//! use peglab::{Limits, Problem, odds, parse_policy, play};
+//!
+//! let problem = Problem::parse("triangle", "1", "any")?;
+//! let policy = parse_policy("maximize(moves - 2 * corners)", &problem)?;
+//!
+//! let exact = odds(&problem, &*policy, &Limits::default())?;
+//! let tally = play(&problem, &*policy, 100_000, 2001)?;
+//!
+//! assert!((exact.win() - 0.5).abs() < 1e-9);
+//! assert!((49_000..51_000).contains(&tally.wins()));
+//! # Ok::<(), peglab::Error>(())
+//! ```
+//!
+//! Both run on the current `rayon` thread pool, and give the same result on any number of threads.
+
 mod bounds;
+mod cli;
 mod cpu;
 mod error;
 mod exact;
+mod experiment;
 mod external;
 mod game;
 mod input;
 mod learn;
 mod limits;
 mod policy;
+mod report;
 mod sample;
 mod search;
 mod spec;
 mod stats;
 
+#[doc(hidden)]
+pub use cli::main as command_line;
 pub use error::{Error, ErrorKind};
 pub use exact::{Odds, odds};
 pub use game::{Board, Hole, Jump, Position, Problem, Symmetry};

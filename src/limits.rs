@@ -11,6 +11,8 @@ pub(crate) trait Observer: Send + Sync {
     fn begin(&self, _task: &str, _total: u64) {}
     /// The task is `steps` further on.
     fn advance(&self, _steps: u64) {}
+    /// No task is under way, so results can be shown.
+    fn pause(&self) {}
     /// Something that the user should know.
     fn notice(&self, _text: &str) {}
     fn wants_to_stop(&self) -> bool {

@@ -35,8 +35,20 @@ pub struct LevelCounts {
 }
 
 impl Census {
-    pub fn wins_in(&self, counts: impl Fn(Hole) -> bool) -> u128 {
-        self.finishes.iter().filter(|finish| counts(finish.0)).map(|finish| finish.1).sum()
+    pub fn wins_in(&self, holes: Position) -> u128 {
+        self.finishes.iter().filter(|finish| holes.has_peg(finish.0)).map(|finish| finish.1).sum()
+    }
+
+    /// All wins, those that end in an interior hole, and those that end where the start is empty.
+    pub fn wins_by_place(&self, problem: &Problem) -> [u128; 3] {
+        let board = problem.board();
+        [board.holes().collect(), board.interior(), problem.vacancies()].map(|holes| self.wins_in(holes))
+    }
+
+    /// Each number of pegs that a game can leave, with its games and their share of all.
+    pub fn outcomes(&self) -> impl Iterator<Item = (usize, u128, f64)> {
+        let ends = self.levels.iter().rev().filter(|level| level.ending > 0);
+        ends.map(|level| (level.pegs, level.ending, level.ending as f64 / self.games as f64))
     }
 
     /// The moves in the shortest game, and how many games are that short.

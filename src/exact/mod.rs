@@ -16,7 +16,7 @@ mod tablebase;
 mod tests;
 mod walk;
 
-pub(crate) use census::{Census, census};
+pub(crate) use census::{Census, LevelCounts, census};
 pub(crate) use explain::{Blunder, Explanation, explain};
 pub(crate) use extremes::{any_win, fewest_chains, shortest_game};
 pub(crate) use odds::odds_of_each;

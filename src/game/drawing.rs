@@ -111,6 +111,13 @@ impl Board {
         self.draw_with(|hole| if position.has_peg(hole) { "o" } else { "." }.to_string())
     }
 
+    /// `position` with each peg as the number of its hole.
+    pub(crate) fn draw_numbered(&self, position: Position) -> String {
+        self.draw_with(|hole| {
+            format!("{:>2}", if position.has_peg(hole) { hole.to_string() } else { ".".to_string() })
+        })
+    }
+
     /// The board with any short text in each hole.
     pub(crate) fn draw_with(&self, text: impl Fn(Hole) -> String) -> String {
         let width = self.holes().map(|hole| text(hole).len()).max().unwrap_or(1);

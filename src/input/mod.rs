@@ -8,7 +8,7 @@ mod number;
 pub use document::{Entry, Table};
 pub use file::{digest, read_bytes, read_source, read_stream};
 pub use given::Given;
-pub use number::{count, real, size, whole_range};
+pub use number::{count, is_grouped, real, size, whole_range};
 
 use crate::bounds;
 use crate::error::{Error, Result};
@@ -24,6 +24,16 @@ pub fn quote(text: &str) -> String {
     let cut = text.floor_char_boundary(120);
     let shown = text[..cut].replace(char::is_control, " ");
     format!("`{shown}{}`", if cut < text.len() { "…" } else { "" })
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    match names {
+        [] => String::new(),
+        [only] => only.clone(),
+        [rest @ .., last] if rest.len() < 4 => format!("{} and {last}", rest.join(", ")),
+        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
+    }
 }
 
 /// The refusal of a `name` that is not among the `known` ones, with the nearest as a suggestion.
@@ -48,6 +58,11 @@ pub fn choose<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> Result<
     found.map(|option| option.1).ok_or_else(|| unknown(what, name, options.iter().map(|o| o.0)))
 }
 
+/// Whether `c` can stand in one line of text, in SVG too.
+pub fn is_printable(c: char) -> bool {
+    !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
 /// A title: one line of limited length.
 pub fn title(text: &str) -> Result<String> {
     let text = text.trim();
@@ -55,8 +70,7 @@ pub fn title(text: &str) -> Result<String> {
         return Err(Error::input(format!("{} is too long", quote(text)))
             .help(format!("keep it to {} characters", bounds::LABEL)));
     }
-    // XML, and so SVG, has no way to write the last two.
-    if text.contains(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')) {
+    if !text.chars().all(is_printable) {
         return Err(Error::input(format!("{} holds a line break or a control character", quote(text)))
             .help("write it on one line, in printable characters"));
     }

@@ -83,7 +83,7 @@ fn scaled(text: &str, units: &[(&str, u64)]) -> Option<Decimal> {
 }
 
 /// Whether `text` is digits in threes, such as `12,345,678`.
-fn is_grouped(text: &str, mark: char) -> bool {
+pub fn is_grouped(text: &str, mark: char) -> bool {
     let digits = |group: &str, lengths: RangeInclusive<usize>| {
         lengths.contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
     };

@@ -39,7 +39,6 @@ pub struct Course {
     pub curve: Vec<Progress>,
     /// The first learner's.
     pub model: Model,
-    pub is_complete: bool,
 }
 
 pub fn train(
@@ -82,7 +81,7 @@ pub fn train(
         };
         let marks: Vec<Mark> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {
-                return Ok(Course { curve, model: model_of(&*class[0].1), is_complete: false });
+                return Ok(Course { curve, model: model_of(&*class[0].1) });
             }
             marks => marks?,
         };
@@ -94,7 +93,7 @@ pub fn train(
         });
         played = stop;
     }
-    Ok(Course { curve, model: model_of(&*class[0].1), is_complete: true })
+    Ok(Course { curve, model: model_of(&*class[0].1) })
 }
 
 impl Mark {

@@ -14,7 +14,7 @@ mod table;
 
 use std::ops::Range;
 
-pub use curve::{Course, Mark, Progress, train};
+pub use curve::{Course, Mark, train};
 pub use model::Model;
 use model::{Learned, View};
 pub use settings::{Kind, Settings};

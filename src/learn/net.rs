@@ -28,15 +28,14 @@ impl Net {
         widths.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum()
     }
 
-    /// Random hidden layers under a last layer of zeros, so that it begins by playing at random.
+    /// Random weights, which are tiny in the last layer, so that its first likings are faint.
     pub fn new(widths: Vec<usize>, dice: &mut Dice) -> Self {
         let mut parameters = Vec::with_capacity(Self::size(&widths));
-        for pair in widths[..widths.len() - 1].windows(2) {
-            let bound = (6.0 / pair[0] as f64).sqrt();
+        for (layer, pair) in widths.windows(2).enumerate() {
+            let bound = (6.0 / pair[0] as f64).sqrt() * if layer + 2 == widths.len() { 0.01 } else { 1.0 };
             parameters.extend((0..pair[0] * pair[1]).map(|_| ((2.0 * dice.fraction() - 1.0) * bound) as f32));
             parameters.extend(std::iter::repeat_n(0.0, pair[1]));
         }
-        parameters.resize(Self::size(&widths), 0.0);
         Self { widths, parameters }
     }
 

@@ -43,8 +43,7 @@ pub trait Policy: Send + Sync {
     /// The weights come in as zeros. They must end finite, not negative and not all zero, and
     /// depend on the turn alone.
     fn weigh(&self, _turn: &Turn<'_>, _weights: &mut [f64]) -> Result<()> {
-        Err(Error::input("this policy searches at random or remembers, so it has no exact odds")
-            .help("sample its games with `run`, or choose a policy that states its weights"))
+        Err(has_no_weights())
     }
 
     /// Weighs many turns at once, for a policy to which each call is costly. `weights` holds the
@@ -133,6 +132,11 @@ pub(crate) fn acting(policy: &dyn Policy, number: usize) -> &dyn Policy {
 
 pub(crate) fn states_weights(policy: &dyn Policy) -> bool {
     policy.player().is_none()
+}
+
+pub(crate) fn has_no_weights() -> Error {
+    Error::input("this policy searches at random or remembers, so it has no exact odds")
+        .help("sample its games with `run`, or choose a policy that states its weights")
 }
 
 /// Gives a weight of 1 to the moves with the highest score, and 0 to the others.

@@ -114,6 +114,25 @@ impl<'a> Sampler<'a> {
             .try_reduce(empty, |a, b| Ok(a.plus(&b)))
     }
 
+    /// The index of the first win among so many `games`.
+    pub fn first_win(&self, seed: u64, games: u64) -> Result<Option<u64>> {
+        self.limits.observer.begin("looking for a win", games);
+        let (mut first, mut span, mut is_near) = (0, 1, false);
+        while first < games {
+            let end = games.min(first + span);
+            if self.play(seed, first..end)?.wins() == 0 {
+                self.limits.observer.advance(end - first);
+                first = end;
+                span = if is_near { span } else { (2 * span).min(1 << 24) };
+            } else if span == 1 {
+                return Ok(Some(first));
+            } else {
+                (span, is_near) = (span / 2, true);
+            }
+        }
+        Ok(None)
+    }
+
     fn play_here(&self, seed: Seed, games: Range<u64>, counts: &mut [u64]) -> Result<()> {
         match &self.method {
             Method::Rules(rules) => {

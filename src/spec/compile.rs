@@ -1,7 +1,7 @@
 //! From a template to a policy for one problem, with its `spec`.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ pub struct Compiled {
 
 /// Where policies find their files, and which they have used.
 #[derive(Default)]
-pub struct Files {
+pub struct Sources {
     /// The folder that paths are relative to.
     pub base: PathBuf,
     /// Models that are to be read from another path than a policy gives.
@@ -38,8 +38,8 @@ pub struct Files {
     pub scripts: BTreeMap<String, String>,
 }
 
-impl Files {
-    pub fn workdir(&self) -> &std::path::Path {
+impl Sources {
+    pub fn workdir(&self) -> &Path {
         self.workdir.as_deref().unwrap_or(&self.base)
     }
 }
@@ -48,7 +48,7 @@ impl Files {
 /// exact engine knows that two rows play alike.
 pub struct Compiler<'a> {
     pub(super) problem: &'a Problem,
-    files: &'a mut Files,
+    sources: &'a mut Sources,
     policies: HashMap<String, Compiled>,
     features: HashMap<(&'static str, Position), Feature>,
     purges: HashMap<usize, Arc<Purges>>,
@@ -65,8 +65,8 @@ enum Value {
 pub struct Arguments(Vec<Value>);
 
 impl<'a> Compiler<'a> {
-    pub fn new(problem: &'a Problem, files: &'a mut Files) -> Self {
-        Self { problem, files, policies: HashMap::new(), features: HashMap::new(), purges: HashMap::new() }
+    pub fn new(problem: &'a Problem, sources: &'a mut Sources) -> Self {
+        Self { problem, sources, policies: HashMap::new(), features: HashMap::new(), purges: HashMap::new() }
     }
 
     /// `choice` has a value for each of the template's sweeps.
@@ -92,8 +92,7 @@ impl<'a> Compiler<'a> {
         if let Some(known) = self.policies.get(&spec) {
             return Ok(known.clone());
         }
-        let runs_program = call.kind.name == "external"
-            || values.iter().any(|value| matches!(value, Value::Policy(inner) if inner.runs_program));
+        let runs_program = call.runs_program();
         let policy =
             (call.kind.build)(&Arguments(values), self).map_err(|error| error.at(call.span.clone()))?;
         Ok(self.policies.entry(spec.clone()).or_insert(Compiled { policy, spec, runs_program }).clone())
@@ -130,7 +129,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn model(&mut self, name: &str) -> Result<Shared> {
-        let Files { base, moved, models, .. } = &mut *self.files;
+        let Sources { base, moved, models, .. } = &mut *self.sources;
         if !models.contains_key(name) {
             let path = moved.get(name).cloned().unwrap_or_else(|| base.join(name));
             models.insert(name.to_string(), input::read_bytes(&path, bounds::DATA_BYTES)?);
@@ -140,11 +139,11 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn program(&mut self, command: &str, timeout: Duration) -> Result<Shared> {
-        let program = External::new(command, self.files.workdir(), timeout)?;
+        let program = External::new(command, self.sources.workdir(), timeout)?;
         for (name, path) in program.files() {
             // A file too large to read is data, not the script.
             let bytes = input::read_bytes(&path, 64 * bounds::TEXT_BYTES).unwrap_or_default();
-            self.files.scripts.insert(name.to_string(), input::digest([&bytes[..]]));
+            self.sources.scripts.insert(name.to_string(), input::digest([&bytes[..]]));
         }
         Ok(Arc::new(program))
     }

@@ -14,7 +14,7 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use catalog::POLICIES;
-pub(crate) use compile::{Compiled, Compiler, Files};
+pub(crate) use compile::{Compiled, Compiler, Sources};
 pub(crate) use syntax::Template;
 
 use crate::error::Result;
@@ -32,5 +32,5 @@ pub fn parse_policy(text: &str, problem: &Problem) -> Result<Arc<dyn Policy>> {
 pub(crate) fn compile_one(text: &str, problem: &Problem) -> Result<Compiled> {
     let template = Template::parse(text)?;
     template.refuse_sweeps()?;
-    Compiler::new(problem, &mut Files::default()).compile(&template, &[])
+    Compiler::new(problem, &mut Sources::default()).compile(&template, &[])
 }

@@ -80,12 +80,26 @@ impl Template {
         })
     }
 
+    pub fn runs_program(&self) -> bool {
+        self.root.runs_program()
+    }
+
     pub(super) fn refuse_sweeps(&self) -> Result<()> {
         self.sweeps.first().map_or(Ok(()), |sweep| {
             Err(Error::input("one policy is wanted here, not a sweep")
                 .help("give a single number")
                 .at(sweep.values.span.clone()))
         })
+    }
+}
+
+impl Call {
+    pub fn runs_program(&self) -> bool {
+        self.kind.name == "external"
+            || self
+                .arguments
+                .iter()
+                .any(|argument| matches!(argument, Argument::Policy(inner) if inner.runs_program()))
     }
 }
 

@@ -1,0 +1,310 @@
+//! The commands and their flags. Values stay text here, so that flags and files share parsers.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(
+    name = "peglab",
+    version,
+    about,
+    max_term_width = 110,
+    after_help = "Example:\n  peglab run keltch"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+macro_rules! examples {
+    ($($line:literal),+) => {
+        concat!("Examples:", $("\n  peglab ", $line),+)
+    };
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play seeded games, and set them beside their exact odds
+    #[command(after_help = examples!("run keltch", "run --start 1 --policy random --policy 'maximize(moves - 0..3 * corners)'"))]
+    Run(Run),
+    /// Count every game and position of a board
+    #[command(after_help = examples!("enumerate --start distinct"))]
+    Enumerate(Enumerate),
+    /// Show when and where a policy throws the win away
+    #[command(after_help = examples!("explain --start 5 --policy max-next-moves"))]
+    Explain(Explain),
+    /// Train learners, and chart how they improve
+    #[command(after_help = examples!("train --start 5 --learner network --learners 100 --games 20"))]
+    Train(Train),
+    /// Find a win, or prove that there is none
+    #[command(after_help = examples!("solve --board english", "solve --start 5 --shortest-game"))]
+    Solve(Solve),
+    /// Judge each legal move of a position
+    #[command(after_help = examples!("hint --pegs 2,4,8", "hint --start 1 6-1 13-6 --policy sax"))]
+    Hint(Hint),
+    /// Check and draw a game, move by move
+    #[command(after_help = examples!("replay --start 5 '14-5, 2-9, 12-5, 9-2'", "replay --start 5 --policy random --seed 1 --game first-win"))]
+    Replay(Replay),
+    /// Run an experiment as a Slurm job array and a merge job
+    #[command(after_help = examples!("submit needle --shards 8 --dry-run -- --cpus-per-task=4 --time=1:00:00"))]
+    Submit(Submit),
+    /// Join the shards of a run into its results
+    #[command(after_help = examples!("merge results/needle --out results/needle"))]
+    Merge(Merge),
+    /// Draw the charts of a results folder again, from its CSV files
+    #[command(after_help = examples!("plot results/keltch"))]
+    Plot {
+        /// A folder that peglab wrote
+        dir: PathBuf,
+    },
+    /// Write an experiment file to start from
+    #[command(after_help = examples!("init mine.toml --from keltch"))]
+    Init {
+        /// The file to write; it must not exist
+        file: PathBuf,
+        /// Copy this experiment, a file or a shipped one
+        #[arg(long, value_name = "EXPERIMENT")]
+        from: Option<PathBuf>,
+    },
+    /// List the boards, policies, features or shipped experiments
+    #[command(after_help = examples!("list policies", "list boards english"))]
+    List {
+        /// boards, policies, features or experiments [default: all]
+        topic: Option<String>,
+        /// After `boards`: a board to draw, with its hole numbers and names
+        #[arg(value_name = "BOARD")]
+        name: Option<String>,
+        /// The same as BOARD
+        #[arg(long, conflicts_with = "name")]
+        board: Option<String>,
+    },
+    /// Print a script that completes peglab's commands in a shell
+    #[command(after_help = examples!("completions bash"))]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Problem")]
+pub struct Problem {
+    /// A built-in board or a board file; give it again for more [default: triangle]
+    #[arg(long, value_name = "B")]
+    pub board: Vec<String>,
+    /// The empty hole (5, d4, centre), several (5+8), a list (1,2), `all` or `distinct` [default: the centre, else 1]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub start: Vec<String>,
+    /// The holes that hold pegs, in place of --start
+    #[arg(long, value_name = "HOLES", conflicts_with = "start")]
+    pub pegs: Option<String>,
+    /// Where the last peg must stand: `any`, `start` or a hole [default: any]
+    #[arg(long, value_name = "G", allow_negative_numbers = true)]
+    pub goal: Option<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Work")]
+pub struct Machine {
+    /// Worker threads; results do not depend on them [default: all cores]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub threads: Option<String>,
+    /// Stop before using more memory than this, such as 300M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE")]
+    pub memory: Option<String>,
+    /// Show no progress and no notices
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Work")]
+pub struct Work {
+    #[command(flatten)]
+    pub machine: Machine,
+    /// The results folder [default: results/EXPERIMENT, or results/scratch/COMMAND]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Write no charts
+    #[arg(long)]
+    pub no_charts: bool,
+    /// Replace even work that took more than a minute
+    #[arg(long)]
+    pub force: bool,
+}
+
+/// An experiment, and the flags that override it in `run` and `submit`.
+#[derive(Args)]
+pub struct Design {
+    /// An experiment file, or the name of a shipped one; flags override it
+    pub experiment: Option<PathBuf>,
+    /// A policy; give it again for more. The first is the baseline [default: random, max-next-moves]
+    #[arg(long, value_name = "P")]
+    pub policy: Vec<String>,
+    /// Games for each row, such as 100000, 100k or 1e9; 0 for exact odds alone [default: 100000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub games: Option<String>,
+    /// A seed, or a range (1..100) that repeats every row [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Vec<String>,
+    /// When to compute exact odds: auto, always or never [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pub exact: Option<String>,
+    /// Let the experiment file run other programs, with `external`
+    #[arg(long)]
+    pub allow_external: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub design: Design,
+    /// Show the rows and estimate the time; write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Carry on from the checkpoint, or extend a finished run to more --games
+    #[arg(long)]
+    pub resume: bool,
+    /// Play only the K-th of N parts of the games, for `merge`
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
+pub struct Enumerate {
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// The policy to explain; give it again for more
+    #[arg(long, value_name = "P", required = true)]
+    pub policy: Vec<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
+pub struct Train {
+    /// A training experiment: a file, or the name of a shipped one; flags override it
+    pub experiment: Option<PathBuf>,
+    /// network, table or genetic; give it again for more [default: network]
+    #[arg(long, value_name = "L", value_delimiter = ',')]
+    pub learner: Vec<String>,
+    /// Games that each learner plays [default: 1000]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub games: Option<String>,
+    /// Independent learners of each kind [default: 10]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub learners: Option<String>,
+    /// Random moves that begin each game: a number, or a range such as 4..10 [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub opening: Option<String>,
+    /// The seed [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+/// A problem, and the moves already played in it.
+#[derive(Args)]
+pub struct Game {
+    /// Moves, such as '6->1, 13->6' or d2-d4; `-` reads them from standard input
+    pub moves: Vec<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Find a win in as few chains as can be
+    #[arg(long, conflicts_with = "shortest_game")]
+    pub fewest_chains: bool,
+    /// Find the quickest dead end
+    #[arg(long)]
+    pub shortest_game: bool,
+    #[command(flatten)]
+    pub played: Game,
+}
+
+#[derive(Args)]
+pub struct Hint {
+    /// The policy whose chances are shown
+    #[arg(long, value_name = "P", default_value = "random")]
+    pub policy: String,
+    #[command(flatten)]
+    pub played: Game,
+}
+
+#[derive(Args)]
+pub struct Replay {
+    /// Show a game that `run` plays with this policy, in place of MOVES
+    #[arg(long, value_name = "P", conflicts_with = "moves", requires = "game")]
+    pub policy: Option<String>,
+    /// The seed of that run [default: 0]
+    #[arg(long, value_name = "N", requires = "policy", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// Which game: its number from 1, or `first-win`
+    #[arg(long, value_name = "K", requires = "policy", allow_negative_numbers = true)]
+    pub game: Option<String>,
+    /// How many games to search for the first win [default: 1e9, or 1e5 for a policy without exact odds]
+    #[arg(long, value_name = "N", requires = "policy")]
+    pub games: Option<String>,
+    #[command(flatten)]
+    pub played: Game,
+}
+
+#[derive(Args)]
+#[command(mut_arg("experiment", |experiment| experiment.required(true)))]
+pub struct Submit {
+    #[command(flatten)]
+    pub design: Design,
+    /// Tasks to split the games among
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub shards: String,
+    /// The results folder, which every node must see [default: results/EXPERIMENT]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Return only when the results are there, or the jobs have ended without them
+    #[arg(long)]
+    pub wait: bool,
+    /// Print the scripts; submit and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Replace even work that took more than a minute
+    #[arg(long)]
+    pub force: bool,
+    /// Options to pass to `sbatch`
+    #[arg(last = true, value_name = "SBATCH OPTIONS")]
+    pub sbatch: Vec<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+}
+
+#[derive(Args)]
+#[command(mut_arg("out", |out| out.required(true).help("The results folder")))]
+pub struct Merge {
+    /// Shard folders, or folders that hold them, in any order
+    #[arg(required = true, value_name = "DIR")]
+    pub dirs: Vec<PathBuf>,
+    /// Let the shards' experiment run other programs, with `external`
+    #[arg(long)]
+    pub allow_external: bool,
+    #[command(flatten)]
+    pub work: Work,
+}

@@ -1,0 +1,172 @@
+//! `run`, `enumerate`, `explain` and `merge`, which all carry out a plan and write its results.
+
+use std::path::Path;
+
+use super::args::{self, Work};
+use super::console::{catch_interrupts, complain, print};
+use super::request::flags;
+use crate::error::Result;
+use crate::experiment::{Checkpoint, Files, Folder, Plan, RECORD, Request, Run, Shard, estimate, gather};
+use crate::input::Given;
+use crate::limits::Limits;
+use crate::report::{self, Context, Document, plural};
+
+pub fn run(args: &args::Run) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let shard = flags("--shard", &args.shard).pop().map(|given| given.parse(Shard::parse)).transpose()?;
+    let (request, usual) = args.design.request(&args.problem, &*limits.observer)?;
+    let plan = Plan::new(request)?;
+    if shard.is_some() {
+        plan.needs_games()?;
+    }
+    let mut out = args.work.out.clone().unwrap_or(usual);
+    out.extend(shard.map(Shard::folder));
+    if args.dry_run {
+        let games = shard.map_or(0..plan.games, |shard| shard.games(plan.games));
+        return print(
+            &report::of_forecast(&plan, &estimate(&plan, games.end - games.start, &limits)?, &out).terminal(),
+        );
+    }
+    start(plan, shard, args.resume, &out, &args.work, &limits)
+}
+
+pub fn enumerate(args: &args::Enumerate) -> Result<()> {
+    without_games("enumerate", &args.problem, &args.work, |request| request.enumerate = true)
+}
+
+pub fn explain(args: &args::Explain) -> Result<()> {
+    without_games("explain", &args.problem, &args.work, |request| {
+        request.explain = true;
+        request.set_policies(flags("--policy", &args.policy));
+    })
+}
+
+fn without_games(
+    command: &str,
+    problem: &args::Problem,
+    work: &Work,
+    ask: impl FnOnce(&mut Request),
+) -> Result<()> {
+    let limits = work.machine.start()?;
+    let (mut request, usual) = problem.request(None, command, &*limits.observer)?;
+    (request.games, request.exact) = (Some(Given::flag("games", "0")), Some(Given::flag("exact", "never")));
+    ask(&mut request);
+    start(Plan::new(request)?, None, false, work.out.as_ref().unwrap_or(&usual), work, &limits)
+}
+
+pub fn merge(args: &args::Merge) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let (plan, mut checkpoint) = gather(&args.dirs, args.allow_external)?;
+    let folder = Folder::claim(args.work.out.as_deref().unwrap_or(Path::new("")))?;
+    match Checkpoint::load(folder.path()) {
+        // Merging again loses nothing, and need not find the exact odds again.
+        Ok(Some(earlier)) if earlier.obstacle(&checkpoint).is_none() => checkpoint.keep_odds_of(earlier),
+        _ if args.work.force => {}
+        _ => folder.spare_costly_work()?,
+    }
+    carry_out(plan, checkpoint, folder, &args.work, &limits)
+}
+
+fn start(
+    plan: Plan,
+    shard: Option<Shard>,
+    resume: bool,
+    out: &Path,
+    work: &Work,
+    limits: &Limits,
+) -> Result<()> {
+    let (folder, fresh) = (Folder::claim(out)?, Checkpoint::new(&plan, shard));
+    let earlier = if resume { Checkpoint::load(out)? } else { None };
+    let checkpoint = if let Some(earlier) = earlier {
+        let resumed = earlier.resumed_as(&fresh)?;
+        limits.observer.notice(&format!("resuming after {}", plural(resumed.games_played(), "game")));
+        resumed
+    } else {
+        if !work.force {
+            folder.spare_costly_work()?;
+        }
+        if resume {
+            limits.observer.notice("there is nothing to resume; starting afresh");
+        }
+        fresh
+    };
+    carry_out(plan, checkpoint, folder, work, limits)
+}
+
+fn carry_out(
+    mut plan: Plan,
+    checkpoint: Checkpoint,
+    mut folder: Folder,
+    work: &Work,
+    limits: &Limits,
+) -> Result<()> {
+    let (shard, mut files, context) = (checkpoint.shard(), plan.record.files(folder.path()), context(&plan));
+    let names =
+        if shard.is_some() { vec![RECORD.to_string()] } else { report::file_names(&plan, !work.no_charts) };
+    folder.spare_other_files(names.into_iter().chain(files.keys().cloned()), work.force)?;
+    catch_interrupts();
+    let (groups, checkpoint) = Run::new(checkpoint, &folder, limits).finish(&mut plan)?;
+    if plan.has_rows() {
+        files.insert(Checkpoint::FILE.to_string(), checkpoint.to_bytes()?);
+    }
+    if let Some(shard) = shard {
+        folder.replace(&files, checkpoint.seconds())?;
+        limits.observer.pause();
+        let games = plural(checkpoint.games_played(), "game");
+        return print(&format!(
+            "Shard {shard} has played its {games}, in {}. `peglab merge` joins the shards.",
+            folder.path().display()
+        ));
+    }
+    let results = Results {
+        tables: report::result_tables(&plan, &groups)?,
+        document: report::of_groups(&groups),
+        files,
+        seconds: checkpoint.seconds(),
+    };
+    results.publish(&mut folder, &context, work, limits)?;
+    report::misfits(&groups).iter().for_each(|warning| complain(warning));
+    Ok(())
+}
+
+pub fn context(plan: &Plan) -> Context {
+    Context {
+        title: plan.title.clone(),
+        boards: plan.cases.iter().map(|case| case.problem.board().clone()).collect(),
+    }
+}
+
+/// All that a command has to write and to print.
+pub struct Results {
+    pub tables: Files,
+    pub document: Document,
+    /// The record, the checkpoint and models.
+    pub files: Files,
+    pub seconds: u64,
+}
+
+impl Results {
+    pub fn publish(
+        mut self,
+        folder: &mut Folder,
+        context: &Context,
+        work: &Work,
+        limits: &Limits,
+    ) -> Result<()> {
+        limits.observer.pause();
+        let title = context.title.as_deref().unwrap_or("peglab results");
+        self.files.extend(report::complete(
+            self.tables,
+            title,
+            &self.document,
+            (!work.no_charts).then_some(context),
+        )?);
+        folder.replace(&self.files, self.seconds)?;
+        let heading = context.title.as_ref().map_or(String::new(), |title| format!("{title}\n\n"));
+        print(&(heading + &self.document.terminal()))?;
+        limits
+            .observer
+            .notice(&format!("the results are in {}; begin with report.md", folder.path().display()));
+        Ok(())
+    }
+}

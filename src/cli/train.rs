@@ -1,0 +1,114 @@
+//! `train`.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::args;
+use super::console::catch_interrupts;
+use super::request::flags;
+use super::run::{Results, context};
+use crate::error::{Error, ErrorKind, Result};
+use crate::experiment::{Files, Folder, Plan, RECORD};
+use crate::learn::{self, Kind, Mark, Settings};
+use crate::limits::Limits;
+use crate::policy::Rule;
+use crate::report::{self, Training};
+
+const MODEL: &str = "model.safetensors";
+/// Where Ctrl-C puts the model, if the folder holds finished results.
+const INTERRUPTED_MODEL: &str = "model-interrupted.safetensors";
+
+pub fn train(args: &args::Train) -> Result<()> {
+    let (work, began) = (&args.work, Instant::now());
+    let limits = work.machine.start()?;
+    let (mut request, usual) =
+        args.problem.request(args.experiment.as_deref(), "train", &*limits.observer)?;
+    if let Some(experiment) = args.experiment.as_ref().filter(|_| request.train.is_none()) {
+        return Err(Error::input("this experiment has no `[train]` table")
+            .help(format!("use `peglab run {}`, or add one", experiment.display())));
+    }
+    let mut settings = request.train.take().unwrap_or_default();
+    let (learners, opening) = (flags("--learners", &args.learners), flags("--opening", &args.opening));
+    settings.set(&flags("--learner", &args.learner), learners.first(), opening.first())?;
+    request.train = Some(settings.clone());
+    request.set_sampling(flags("--games", &args.games).pop(), flags("--seed", &args.seed));
+    let plan = Plan::new(request)?;
+
+    let mut folder = Folder::claim(work.out.as_ref().unwrap_or(&usual))?;
+    if !work.force {
+        folder.spare_costly_work()?;
+    }
+    let models = (0..plan.cases.len()).flat_map(|case| {
+        settings.kinds.iter().enumerate().map(move |(place, &kind)| model_name(case, place, kind))
+    });
+    folder.spare_other_files(
+        report::file_names(&plan, !work.no_charts).into_iter().chain(models),
+        work.force,
+    )?;
+    catch_interrupts();
+
+    let (mut trainings, mut files) = (Vec::new(), Files::new());
+    match train_all(&plan, &settings, &limits, &mut trainings, &mut files) {
+        Err(error) if error.kind() == ErrorKind::Interrupted && !files.is_empty() => {
+            if folder.holds(RECORD) {
+                files = files
+                    .remove(MODEL)
+                    .map(|model| (INTERRUPTED_MODEL.to_string(), model))
+                    .into_iter()
+                    .collect();
+            }
+            folder.add(&files)?;
+            folder.note_cost(began.elapsed().as_secs())?;
+            let name = if files.contains_key(MODEL) { MODEL } else { INTERRUPTED_MODEL };
+            return Err(
+                error.help(format!("the model so far is saved as {}", folder.path().join(name).display()))
+            );
+        }
+        outcome => outcome?,
+    }
+    files.extend(plan.record.files(folder.path()));
+    let document = report::of_courses(&trainings, settings.learners);
+    let results = Results {
+        tables: report::learning_tables(&trainings)?,
+        document,
+        files,
+        seconds: began.elapsed().as_secs(),
+    };
+    results.publish(&mut folder, &context(&plan), work, &limits)
+}
+
+/// Fills `trainings`, and puts each model in `files` as soon as there is one.
+fn train_all(
+    plan: &Plan,
+    settings: &Settings,
+    limits: &Limits,
+    trainings: &mut Vec<Training>,
+    files: &mut Files,
+) -> Result<()> {
+    for (case, problem) in plan.cases.iter().map(|case| &case.problem).enumerate() {
+        let mark = |(spec, rule): (&'static str, Rule)| {
+            Ok((spec, Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?))
+        };
+        let baselines = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)]
+            .into_iter()
+            .map(mark)
+            .collect::<Result<_>>()?;
+        let mut courses = Vec::new();
+        for (place, &kind) in settings.kinds.iter().enumerate() {
+            let course = learn::train(problem, kind, settings, plan.games, plan.seeds[0], limits)?;
+            files.insert(model_name(case, place, kind), course.model.to_bytes()?);
+            limits.check_running()?;
+            courses.push((kind, course));
+        }
+        trainings.push(Training { problem: problem.clone(), courses, baselines });
+    }
+    Ok(())
+}
+
+fn model_name(case: usize, place: usize, kind: Kind) -> String {
+    match (case, place) {
+        (0, 0) => MODEL.to_string(),
+        (0, _) => format!("model-{}.safetensors", kind.name()),
+        _ => format!("model-{}-{}.safetensors", kind.name(), case + 1),
+    }
+}

@@ -1,0 +1,31 @@
+//! From a file and flags to a checked plan; running, resuming and merging it.
+
+mod boards;
+mod checkpoint;
+mod estimate;
+mod folder;
+mod merge;
+mod plan;
+mod record;
+mod request;
+mod results;
+mod run;
+mod shard;
+mod shipped;
+mod slurm;
+#[cfg(test)]
+mod tests;
+
+pub use boards::load_board;
+pub use checkpoint::Checkpoint;
+pub use estimate::{Forecast, estimate};
+pub use folder::{Files, Folder};
+pub use merge::gather;
+pub use plan::{Plan, Variant, parameter_name};
+pub use record::RECORD;
+pub use request::{Place, Request};
+pub use results::{Contender, Group, Metric, Row};
+pub use run::Run;
+pub use shard::Shard;
+pub use shipped::{SHIPPED, TEMPLATE, find, shipped};
+pub use slurm::Submission;

@@ -1,0 +1,44 @@
+//! One of several equal parts of a run's games.
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bounds;
+use crate::error::{Error, Result};
+use crate::input::{self, quote};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: u64,
+    pub of: u64,
+}
+
+impl Shard {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (number, of) = (text.split_once('/')).ok_or_else(|| {
+            Error::input(format!("{} is not a shard", quote(text)))
+                .help("write K/N, such as 2/8; shards count from 1")
+        })?;
+        let of = input::count("the number of shards", of, 1..=bounds::SHARDS)?;
+        Ok(Self { number: input::count("the shard", number, 1..=of)?, of })
+    }
+
+    pub fn folder(self) -> String {
+        format!("shard-{}-of-{}", self.number, self.of)
+    }
+
+    /// The indices of its games, out of so many in each row.
+    pub fn games(self, games: u64) -> Range<u64> {
+        let end = |number: u64| (u128::from(games) * u128::from(number) / u128::from(self.of)) as u64;
+        end(self.number - 1)..end(self.number)
+    }
+}
+
+impl Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.of)
+    }
+}

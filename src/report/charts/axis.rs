@@ -1,0 +1,154 @@
+//! Axes: linear, logarithmic with a place for zero, or labelled by hand.
+
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
+
+use crate::report::words::grouped;
+
+/// What the numbers on an axis are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unit {
+    Plain,
+    Whole,
+    /// A probability.
+    Percent,
+}
+
+#[derive(Clone, Default)]
+pub struct Axis {
+    pub label: String,
+    pub ticks: Vec<(f64, String)>,
+    /// The two ends; on a log axis, their logarithms.
+    ends: (f64, f64),
+    /// On a log axis, the logarithm at which zero is drawn.
+    zero: Option<f64>,
+}
+
+pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+impl Axis {
+    /// An axis with the given ends and ticks.
+    pub fn ticked(label: &str, ends: (f64, f64), ticks: Vec<(f64, String)>) -> Self {
+        Self { label: label.to_string(), ticks, ends, zero: None }
+    }
+
+    /// A linear axis with a little room around `values`, but none below a zero.
+    pub fn linear(label: &str, values: impl IntoIterator<Item = f64>, unit: Unit, most_ticks: usize) -> Self {
+        let (low, high) =
+            extent(values.into_iter().map(|value| value.clamp(-1e100, 1e100))).unwrap_or_default();
+        let is_flat = high - low <= 1e-9 * high.abs() + 1e-100;
+        let room = match unit {
+            Unit::Whole => (0.03 * (high - low)).max(0.6).max(1e-6 * high.abs()),
+            Unit::Percent if is_flat => 0.01,
+            _ if is_flat => (0.1 * high.abs()).max(0.5),
+            _ => 0.06 * (high - low),
+        };
+        let ends = (if unit == Unit::Percent && low == 0.0 { -0.25 * room } else { low - room }, high + room);
+        // Ticks are found on a scaled copy, since `plotters` loses its way among tiny numbers.
+        let scale = 10f64.powf((ends.1 - ends.0).log10().floor());
+        let mut ticks: Vec<f64> = RangedCoordf64::from(ends.0 / scale..ends.1 / scale).key_points(most_ticks);
+        ticks.iter_mut().for_each(|tick| {
+            *tick = format!("{:.9e}", (*tick * 1e6).round() / 1e6 * scale).parse().unwrap_or(0.0)
+        });
+        ticks.retain(|tick| match unit {
+            Unit::Whole => tick.fract() == 0.0,
+            Unit::Percent => (0.0..=1.0).contains(tick),
+            Unit::Plain => true,
+        });
+        Self::ticked(label, ends, ticks.into_iter().map(|tick| (tick, unit.write(tick))).collect())
+    }
+
+    /// A log axis over `values`. If one is zero, zero has a marked place of its own below the rest.
+    pub fn log(label: &str, values: &[f64], unit: Unit, most_ticks: usize) -> Self {
+        let (low, high) = extent(values.iter().filter(|&&value| value > 0.0).map(|value| value.log10()))
+            .unwrap_or_default();
+        let (first, last) = (low.floor() as i32, high.ceil() as i32);
+        let stride = ((last - first + 1) as usize).div_ceil(most_ticks);
+        let leads: &[f64] = if 3.0 * (high - low) < most_ticks as f64 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let room = 0.05 * (high - low).max(1.0);
+        let zero = low - (0.12 * (high - low)).max(0.6 * stride as f64 / leads.len() as f64) - room;
+        let has_zero = values.contains(&0.0);
+        let ticks = (first..=last)
+            .rev()
+            .step_by(stride)
+            .flat_map(|power| leads.iter().map(move |lead| lead * 10f64.powi(power)));
+        let ticks = ticks
+            .filter(|tick| (low - room..=high + room).contains(&tick.log10()))
+            .chain(has_zero.then_some(0.0));
+        Self {
+            label: format!("{label} (log scale)"),
+            ticks: ticks.map(|tick| (tick, unit.write(tick))).collect(),
+            ends: (if has_zero { zero } else { low } - room, high + room),
+            zero: Some(zero),
+        }
+    }
+
+    /// An axis for probabilities that holds `values` and `bounds`: a log axis if the values span
+    /// decades, else a linear one from zero.
+    pub fn of_rates(label: &str, values: &[f64], bounds: &[f64], most_ticks: usize) -> Self {
+        let all = [values, bounds].concat();
+        if spans(values, 30.0) {
+            Self::log(label, &all, Unit::Percent, most_ticks)
+        } else {
+            Self::linear(label, all.into_iter().chain([0.0]), Unit::Percent, most_ticks)
+        }
+    }
+
+    /// Where `value` stands, from 0 at one end to 1 at the other.
+    pub fn place(&self, value: f64) -> f64 {
+        let position =
+            self.zero.map_or(value, |zero| if value > 0.0 { value.log10().max(zero) } else { zero });
+        ((position - self.ends.0) / (self.ends.1 - self.ends.0)).clamp(0.0, 1.0)
+    }
+
+    /// Values beyond either end.
+    pub fn across(&self) -> [f64; 2] {
+        [f64::MIN, f64::MAX]
+    }
+}
+
+/// Whether the positive `values` differ by at least this factor.
+pub fn spans(values: &[f64], factor: f64) -> bool {
+    extent(values.iter().copied().filter(|&value| value > 0.0))
+        .is_some_and(|(low, high)| high >= factor * low)
+}
+
+impl Unit {
+    pub fn write(self, value: f64) -> String {
+        let tidy = |value: f64| format!("{value:.8e}").parse::<f64>().unwrap_or(value);
+        match (self, tidy(value).abs()) {
+            (_, 0.0) => "0".to_string(),
+            (Self::Percent, 1e-5..) => format!("{} %", tidy(100.0 * value)),
+            (Self::Whole, 1000.0..1e6) => grouped(tidy(value)).replace("-,", "-"),
+            (Self::Whole | Self::Plain, 1e-4..1e6) => tidy(value).to_string(),
+            _ => format!("{:e}", tidy(value)),
+        }
+    }
+}
+
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn map(&self, value: &f64, (from, to): (i32, i32)) -> i32 {
+        from + (self.place(*value) * f64::from(to - from)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        self.ticks.iter().map(|tick| tick.0).filter(|_| !hint.weight().allow_light_points()).collect()
+    }
+
+    fn range(&self) -> Range<f64> {
+        f64::MIN..f64::MAX
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, value: &f64) -> String {
+        self.ticks.iter().find(|tick| tick.0 == *value).map_or(String::new(), |tick| tick.1.clone())
+    }
+}

@@ -1,0 +1,95 @@
+//! Charts. Each is a function from CSV sheets to a [`Figure`], which `render` turns into files.
+
+mod axis;
+mod census;
+mod distribution;
+mod figure;
+mod progress;
+mod ranking;
+mod render;
+mod rows;
+mod sampling;
+mod sweep;
+
+use figure::Figure;
+use rayon::prelude::*;
+
+use super::sheet::Line;
+use super::{Sheet, Sheets};
+use crate::error::Result;
+use crate::experiment::Files;
+use crate::game::Board;
+
+/// What charts need beyond the sheets.
+#[derive(Default)]
+pub struct Context {
+    pub title: Option<String>,
+    /// Drawn boards; built-in ones are known by name.
+    pub boards: Vec<Board>,
+}
+
+/// What a chart is made from: its own sheet, and the others.
+struct Data<'a> {
+    sheet: &'a Sheet,
+    sheets: &'a Sheets,
+    boards: &'a [Board],
+}
+
+type Chart = fn(&Data<'_>) -> Result<Option<Figure>>;
+
+/// Each chart's name, its sheet and its function, which gives `None` if it has nothing to show.
+const CHARTS: [(&str, &str, Chart); 11] = [
+    ("win-rate", "summary.csv", ranking::chart),
+    ("sweep", "summary.csv", sweep::chart),
+    ("distribution", "distribution.csv", distribution::linear),
+    ("distribution-log", "distribution.csv", distribution::logarithmic),
+    ("seeds", "summary.csv", sampling::seeds),
+    ("convergence", "convergence.csv", sampling::convergence),
+    ("outcomes", "outcomes.csv", census::outcomes),
+    ("moves", "moves.csv", census::moves),
+    ("finishes", "finishes.csv", census::finishes),
+    ("by-move", "by-move.csv", progress::by_move),
+    ("learning", "learning.csv", progress::learning),
+];
+
+/// The charts that can be made from these tables.
+pub(super) fn names<'a>(tables: &'a [&str]) -> impl Iterator<Item = &'static str> + 'a {
+    CHARTS.iter().filter(|(_, table, _)| tables.contains(table)).map(|chart| chart.0)
+}
+
+/// Every chart that `sheets` allow, as PNG and SVG.
+pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
+    let mut figures = Vec::new();
+    for (name, table, chart) in CHARTS {
+        if let Some(sheet) = sheets.get(table) {
+            let figure = chart(&Data { sheet, sheets, boards: &context.boards })?;
+            figures.extend(figure.filter(|figure| !figure.rows.is_empty()).map(|figure| (name, figure)));
+        }
+    }
+    let files = figures.into_par_iter().with_max_len(1).map(|(name, figure)| {
+        let svg = render::svg(&figure, context.title.as_deref())?;
+        Ok([(format!("{name}.png"), render::png(&svg)?), (format!("{name}.svg"), svg.into_bytes())])
+    });
+    Ok(files.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+/// The items under each key, in the order in which the keys first come.
+fn grouped_by<T, K: Clone + Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> Result<K>,
+) -> Result<Vec<(K, Vec<T>)>> {
+    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), std::collections::HashMap::new());
+    for item in items {
+        let place = *places.entry(key(&item)?).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[place].1.push(item);
+    }
+    Ok(groups)
+}
+
+/// The lines of each problem of a sheet.
+fn by_problem(sheet: &Sheet) -> Result<Vec<([String; 3], Vec<Line<'_>>)>> {
+    grouped_by(sheet.lines(), Line::problem)
+}

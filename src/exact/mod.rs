@@ -11,6 +11,7 @@ mod fanout;
 mod layout;
 mod level;
 mod odds;
+mod sums;
 mod tablebase;
 #[cfg(test)]
 mod tests;

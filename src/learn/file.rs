@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
-use super::net::Net;
+use super::net::{Floats, Net};
 use super::{Kind, Learned, Model, View};
 use crate::error::{Error, Result};
 use crate::game::{Board, Position};
@@ -124,11 +124,14 @@ fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> 
             Some(Learned::Table(positions.zip(floats("values", shape)?).collect()))
         }
         Kind::Network => {
-            let mut net = Net { widths: vec![holes], parameters: Vec::new() };
+            let mut net = Net { widths: vec![holes], parameters: Floats::new(64) };
             for layer in 0..tensors.len() / 2 {
                 let width = *tensors.get(&format!("layer{layer}.bias"))?.1.first()?;
-                net.parameters.extend(floats(&format!("layer{layer}.weight"), &[net.widths[layer], width])?);
-                net.parameters.extend(floats(&format!("layer{layer}.bias"), &[width])?);
+                net.parameters.extend_from_slice(&floats(
+                    &format!("layer{layer}.weight"),
+                    &[net.widths[layer], width],
+                )?);
+                net.parameters.extend_from_slice(&floats(&format!("layer{layer}.bias"), &[width])?);
                 net.widths.push(width);
             }
             (net.widths.len() > 1 && net.widths.last() == Some(&1)).then_some(Learned::Network(net))

@@ -3,15 +3,20 @@
 //! Its sums have a fixed order and no fused steps, so a model plays the same moves on every
 //! machine, which a matrix library does not promise. Units that are off are skipped.
 
+use aligned_vec::{AVec, ConstAlign};
+
 use crate::game::{Position, bits};
 use crate::policy::Dice;
+
+/// Numbers that begin on a cache line, so that no load of a row straddles two.
+pub type Floats = AVec<f32, ConstAlign<64>>;
 
 #[derive(Clone, Debug)]
 pub struct Net {
     /// The holes, the hidden layers, and 1.
     pub widths: Vec<usize>,
     /// Layer after layer: a row of weights for each input, then a row of biases.
-    pub parameters: Vec<f32>,
+    pub parameters: Floats,
 }
 
 /// What a pass through a network leaves behind.
@@ -36,7 +41,7 @@ impl Net {
             parameters.extend((0..pair[0] * pair[1]).map(|_| ((2.0 * dice.fraction() - 1.0) * bound) as f32));
             parameters.extend(std::iter::repeat_n(0.0, pair[1]));
         }
-        Self { widths, parameters }
+        Self { widths, parameters: Floats::from_slice(64, &parameters) }
     }
 
     /// The log-odds of the value of `position`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::net::{Net, Pass, add_scaled, logistic};
+use super::net::{Floats, Net, Pass, add_scaled, logistic};
 use super::settings::Target;
 use super::{Episode, Learned, Learner, School};
 use crate::error::Result;
@@ -85,7 +85,8 @@ impl Network {
         let batch: Vec<_> =
             (0..school.settings.batch).map(|_| examples[self.dice.below(examples.len())]).collect();
         let gradient_of = |chunk: &[(Position, f32)]| {
-            let (mut gradient, mut pass) = (vec![0.0; net.parameters.len()], Pass::default());
+            let (mut gradient, mut pass) =
+                (Floats::from_iter(64, net.parameters.iter().map(|_| 0.0)), Pass::default());
             cpu.run(
                 #[inline(always)]
                 || {
@@ -97,7 +98,7 @@ impl Network {
             );
             gradient
         };
-        let mut parts: Vec<Vec<f32>> = batch.par_chunks(CHUNK).map(gradient_of).collect();
+        let mut parts: Vec<Floats> = batch.par_chunks(CHUNK).map(gradient_of).collect();
         cpu.run(
             #[inline(always)]
             || {

@@ -29,47 +29,64 @@ impl Seed {
         z ^ z >> 31
     }
 
-    /// The dice of the game with this index, from 0.
+    /// The generator of the game with this index, from 0.
     #[inline(always)]
+    pub fn generator(self, game: u64) -> Pcg32 {
+        Pcg32::new(Self::mix(self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))), self.stream)
+    }
+
     pub fn dice(self, game: u64) -> Dice {
-        Dice(Pcg32::new(Self::mix(self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))), self.stream))
+        Dice { generator: self.generator(game), spare: None }
+    }
+
+    /// Uses a generator of which only the state is kept.
+    #[inline(always)]
+    pub fn resume<T>(self, state: &mut u64, draw: impl FnOnce(&mut Pcg32) -> T) -> T {
+        let mut generator = Pcg32::from_state(*state, self.stream);
+        let drawn = draw(&mut generator);
+        *state = generator.state();
+        drawn
+    }
+
+    /// What every generator of this seed adds at each step.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn increment(self) -> u64 {
+        self.stream << 1 | 1
     }
 }
 
 /// The source of chance in one game. It depends on the seed and the game's number alone.
 #[derive(Clone, Debug)]
-pub struct Dice(pub(crate) Pcg32);
+pub struct Dice {
+    generator: Pcg32,
+    /// The half of the last output that no draw has used yet.
+    spare: Option<u32>,
+}
 
 impl Dice {
-    /// Bits of an output that a draw uses, so that a draw among moves fits a 32-bit product.
-    pub(crate) const BITS: u32 = 24;
+    /// Bits that a draw uses: the low half of an output, and for the next draw the high half.
+    pub(crate) const BITS: u32 = 16;
+    /// That of the PCG32 generator.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
     /// One of `0..count`, all equally likely; 0 if `count` is 0.
+    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        if count <= 1 << Self::BITS {
-            return self.below_small(count as u64) as usize;
+        if count < 1 << Self::BITS {
+            let half = self.spare.take().unwrap_or_else(|| {
+                let output = self.generator.next_u32();
+                self.spare = Some(output >> Self::BITS);
+                output % (1 << Self::BITS)
+            });
+            return (settle(&mut self.generator, half * count as u32, count as u32) >> Self::BITS) as usize;
         }
         let mask = u64::MAX >> (count as u64).leading_zeros();
         loop {
-            let draw = self.0.next_u64() & mask;
+            let draw = self.generator.next_u64() & mask;
             if draw < count as u64 {
                 return draw as usize;
-            }
-        }
-    }
-
-    /// Lemire's method, which is unbiased and nearly always takes one output.
-    #[inline(always)]
-    pub(crate) fn below_small(&mut self, count: u64) -> u64 {
-        loop {
-            let product = u64::from(self.0.next_u32() >> (32 - Self::BITS)) * count;
-            let rest = product & ((1 << Self::BITS) - 1);
-            if rest >= count {
-                return product >> Self::BITS;
-            }
-            std::hint::cold_path();
-            if rest >= (1 << Self::BITS) % count {
-                return product >> Self::BITS;
             }
         }
     }
@@ -80,7 +97,7 @@ impl Dice {
     }
 
     pub(crate) fn bits(&mut self) -> u64 {
-        self.0.next_u64()
+        self.generator.next_u64()
     }
 
     /// The index of a weight, drawn in proportion. Equal weights draw just as the kernels do.
@@ -101,6 +118,17 @@ impl Dice {
     }
 }
 
+/// Lemire's method: the high half of `product`, which is half an output times `count`, is the
+/// draw. The few products that would bias it are replaced, each from an output of its own.
+#[inline(always)]
+pub(crate) fn settle(generator: &mut Pcg32, mut product: u32, count: u32) -> u32 {
+    const RANGE: u32 = 1 << Dice::BITS;
+    while product % RANGE < count && product % RANGE < RANGE % count {
+        product = generator.next_u32() % RANGE * count;
+    }
+    product
+}
+
 /// Whether all the weights that are not zero are the same.
 pub(crate) fn is_even(weights: &[f64]) -> bool {
     let highest = weights.iter().copied().fold(0.0, f64::max);
@@ -115,7 +143,7 @@ mod tests {
     fn a_draw_rejects_the_outputs_that_would_bias_it() {
         // Without rejection, multiples of 3 would be half of these draws.
         let mut dice = Seed::new(0).dice(0);
-        let multiples = (0..30_000).filter(|_| dice.below(3 << 22).is_multiple_of(3)).count() as u64;
+        let multiples = (0..30_000).filter(|_| dice.below(3 << 14).is_multiple_of(3)).count() as u64;
         assert!(crate::stats::fit(&[multiples, 30_000 - multiples], &[1.0 / 3.0, 2.0 / 3.0]) > 0.001);
     }
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use batch::{Batch, Seat, play_out};
 pub use dice::Dice;
-pub(crate) use dice::{Seed, is_even};
+pub(crate) use dice::{Seed, is_even, settle};
 pub(crate) use features::{FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
 pub(crate) use mixed::{Epsilon, Switch};

@@ -4,9 +4,12 @@
 //! policy that reaches few positions, and plain play for the rest. All play the very same games.
 
 #[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod kernel;
 mod lanes;
+mod portable;
 mod rules;
 mod table;
 mod tally;
@@ -80,7 +83,6 @@ impl<'a> Sampler<'a> {
             // A position in the table costs about as much as a move of plain play, or some
             // hundreds of moves in the kernel. The table beats the kernel only from the cache.
             let positions = match &rules {
-                Some(rules) if rules.beats_any_table(cpu) => 0,
                 Some(_) => (games / 1000).min(1 << 16),
                 None => games.min(1 << 21),
             };

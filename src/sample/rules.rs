@@ -3,10 +3,10 @@
 //! A game is its two sets of line bits (see `game::lines`), cut into `W` words. One more bit, past
 //! the last line, follows the goal hole; its line is also the move of a game that is over.
 
-use super::kernel::{Game, Games, Job};
-use super::lanes::{Column, Lanes};
-use crate::cpu::{Cpu, Tier};
-use crate::game::{Position, Problem, WORDS, bits};
+use super::kernel::{GROUPS, Game, Games, Job};
+use super::lanes::{Column, Effects, Lanes};
+use crate::cpu::Cpu;
+use crate::game::{Position, Problem, WORDS};
 use crate::policy::{Policy, Rule, acting};
 
 pub struct Rules {
@@ -34,11 +34,6 @@ impl Rules {
             lines,
             encodings: [32, 64].map(|width| Encoding::new(problem, width)),
         })
-    }
-
-    /// Whether working the moves out is faster than even a small table of them.
-    pub fn beats_any_table(&self, cpu: Cpu) -> bool {
-        cpu.tier() == Tier::Avx512 && self.rules.iter().all(|&rule| rule == Rule::Any)
     }
 }
 
@@ -84,7 +79,7 @@ struct Kernel<'a, const W: usize> {
     rules: &'a [Rule],
     lines: usize,
     start: &'a [[u64; 2]; W],
-    effects: &'a [[Column; 2]; W],
+    effects: &'a Effects<W>,
 }
 
 impl<const W: usize> Kernel<'_, W> {
@@ -98,87 +93,116 @@ impl<const W: usize> Kernel<'_, W> {
         );
     }
 
-    /// Narrows `legal` to the moves that leave the most replies, or the fewest.
+    /// Of the legal moves, those that leave the most replies, or the fewest.
     #[inline(always)]
-    fn keep_best<L: Lanes>(
-        &self,
-        lanes: L,
-        most: bool,
-        state: &[[L::Words; 2]; W],
-        legal: &mut [L::Words; W],
-    ) {
+    fn best<L: Lanes>(&self, lanes: L, rule: Rule, state: &State<L, W>) -> [L::Words; W] {
         let zero = lanes.splat(0);
-        // Scores are above 0, which is that of an illegal move.
-        let order = lanes.splat(if most { 0x100 } else { 0x1ff });
+        // Scores are above 1; an illegal move's is 0.
+        let order = lanes.splat(if rule == Rule::MostReplies { 0x100 } else { 0x1ff });
         let (mut best, mut kept) = (lanes.splat(1), [zero; W]);
         for word in 0..W {
-            for place in bits(lanes.union(legal[word])) {
-                let (line, bit) = (word * L::BITS + place, lanes.splat(1 << place));
-                let mut replies = zero;
-                for ([middles, ends], effect) in state.iter().zip(self.effects) {
-                    let middles = lanes.xor(*middles, lanes.broadcast(&effect[0], line));
-                    let ends = lanes.xor(*ends, lanes.broadcast(&effect[1], line));
-                    replies = lanes.add(replies, lanes.count_ones(lanes.and(middles, ends)));
+            let mut lines = lanes.union(state.offered[word]);
+            while lines != 0 {
+                let (line, bit) =
+                    (word * L::BITS + lines.trailing_zeros() as usize, lines & lines.wrapping_neg());
+                lines ^= bit;
+                let mut replies = [zero; W];
+                for ((replies, [middles, ends]), effect) in
+                    replies.iter_mut().zip(state.sets).zip(self.effects)
+                {
+                    let middles = lanes.xor(middles, lanes.broadcast(&effect[0], line));
+                    *replies = lanes.and(middles, lanes.xor(ends, lanes.broadcast(&effect[1], line)));
                 }
-                let score = lanes.select(lanes.meet(legal[word], bit), lanes.xor(replies, order), zero);
-                for kept in &mut kept[..=word] {
+                let (bit, mut score) = (lanes.splat(bit), lanes.xor(lanes.count_ones(replies), order));
+                if L::COUNT > 1 {
+                    score = lanes.select(lanes.holds(state.offered[word], bit), score, zero);
+                }
+                for kept in &mut kept {
                     *kept = lanes.select(lanes.less(best, score), zero, *kept);
                 }
-                kept[word] = lanes.select(lanes.less(score, best), kept[word], lanes.xor(kept[word], bit));
+                kept[word] = lanes.xor(kept[word], lanes.select(lanes.less(score, best), zero, bit));
                 best = lanes.max(best, score);
             }
         }
-        *legal = kept;
+        kept
     }
 }
 
+#[derive(Clone, Copy)]
+struct State<L: Lanes, const W: usize> {
+    /// For each word: the middles, then the ends.
+    sets: [[L::Words; 2]; W],
+    /// The lines of the moves to draw among.
+    offered: [L::Words; W],
+}
+
 impl<L: Lanes, const W: usize> Game<L> for Kernel<'_, W> {
-    type State = [[L::Words; 2]; W];
+    type State = State<L, W>;
 
     #[inline(always)]
     fn start(&self, lanes: L, play: L::Mask) -> Self::State {
-        let mut state = [[lanes.splat(0); 2]; W];
-        for (state, [middles, ends]) in state.iter_mut().zip(self.start) {
-            *state = [lanes.select(play, lanes.splat(*middles), state[0]), lanes.splat(*ends)];
+        let zero = lanes.splat(0);
+        let mut sets = [[zero; 2]; W];
+        for (sets, &[middles, ends]) in sets.iter_mut().zip(self.start) {
+            *sets = [lanes.select(play, lanes.splat(middles), zero), lanes.splat(ends)];
         }
-        state
+        State { sets, offered: [zero; W] }
     }
 
     #[inline(always)]
-    fn step(&self, lanes: L, index: usize, state: &mut Self::State, dice: &mut L::Dice) -> L::Words {
-        let zero = lanes.splat(0);
-        let mut legal = [zero; W];
-        for (legal, [middles, ends]) in legal.iter_mut().zip(&*state) {
-            *legal = lanes.and(*middles, *ends);
+    fn offer(
+        &self,
+        lanes: L,
+        index: usize,
+        states: &mut [Self::State; GROUPS],
+        choices: &mut [L::Words; GROUPS],
+    ) {
+        for (state, choices) in states.iter_mut().zip(&mut *choices) {
+            for (offered, [middles, ends]) in state.offered.iter_mut().zip(state.sets) {
+                *offered = lanes.and(middles, ends);
+            }
+            *choices = lanes.count_ones(state.offered);
         }
         if self.rules[index] != Rule::Any {
-            self.keep_best(lanes, self.rules[index] == Rule::MostReplies, state, &mut legal);
+            for (state, choices) in states.iter_mut().zip(choices) {
+                state.offered = self.best(lanes, self.rules[index], state);
+                *choices = lanes.count_ones(state.offered);
+            }
         }
-        let (mut choices, mut before) = (zero, [zero; W]);
-        for (before, &legal) in before.iter_mut().zip(&legal) {
-            *before = choices;
-            choices = lanes.add(choices, lanes.count_ones(legal));
-        }
-        let draw = lanes.below(dice, choices);
+    }
 
-        let (mut word, mut within, mut first_line) = (legal[0], draw, zero);
-        for later in 1..W {
-            let is_earlier = lanes.less(draw, before[later]);
-            word = lanes.select(is_earlier, word, legal[later]);
-            within = lanes.select(is_earlier, within, lanes.sub(draw, before[later]));
-            first_line = lanes.select(is_earlier, first_line, lanes.splat((later * L::BITS) as u64));
+    #[inline(always)]
+    fn make(
+        &self,
+        lanes: L,
+        states: &mut [Self::State; GROUPS],
+        choices: &[L::Words; GROUPS],
+        draws: &mut [L::Words; GROUPS],
+    ) {
+        let zero = lanes.splat(0);
+        for ((State { offered, .. }, &choices), draw) in states.iter().zip(choices).zip(&mut *draws) {
+            let (mut word, mut within, mut first_line, mut before) = (offered[0], *draw, zero, zero);
+            for later in 1..W {
+                before = lanes.add(before, lanes.count_ones([offered[later - 1]]));
+                let is_earlier = lanes.less(*draw, before);
+                word = lanes.select(is_earlier, word, offered[later]);
+                within = lanes.select(is_earlier, within, lanes.sub(*draw, before));
+                first_line = lanes.select(is_earlier, first_line, lanes.splat((later * L::BITS) as u64));
+            }
+            // From here on the draw is its line.
+            let line = lanes.add(first_line, lanes.nth_one(word, within));
+            *draw = lanes.select(lanes.less(zero, choices), line, lanes.splat(self.lines as u64));
         }
-        let line = lanes.add(first_line, lanes.nth_one(word, within));
-        let line = lanes.select(lanes.less(zero, choices), line, lanes.splat(self.lines as u64));
-        for ([middles, ends], effect) in state.iter_mut().zip(self.effects) {
-            *middles = lanes.xor(*middles, lanes.look_up::<W>(&effect[0], line));
-            *ends = lanes.xor(*ends, lanes.look_up::<W>(&effect[1], line));
+        for (state, &line) in states.iter_mut().zip(&*draws) {
+            let effects = lanes.look_up(self.effects, self.lines, line);
+            for (set, &effect) in state.sets.as_flattened_mut().iter_mut().zip(effects.as_flattened()) {
+                *set = lanes.xor(*set, effect);
+            }
         }
-        choices
     }
 
     #[inline(always)]
     fn is_at_goal(&self, lanes: L, state: &Self::State) -> L::Mask {
-        lanes.meet(state[W - 1][0], lanes.splat(1 << (self.lines % L::BITS)))
+        lanes.holds(state.sets[W - 1][0], lanes.splat(1 << (self.lines % L::BITS)))
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::kernel::{self, Game, Games, Job};
+use super::kernel::{self, GROUPS, Game, Games, Job};
 use super::lanes::Lanes;
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
@@ -126,14 +126,27 @@ impl<L: Lanes> Game<L> for Table {
     }
 
     #[inline(always)]
-    fn step(&self, lanes: L, _: usize, node: &mut L::Words, dice: &mut L::Dice) -> L::Words {
-        let choices = lanes.and(*node, lanes.splat(0xff));
-        *node = lanes.gather(&self.nodes, lanes.add(lanes.drop_low_byte(*node), lanes.below(dice, choices)));
-        choices
+    fn offer(&self, lanes: L, _: usize, nodes: &mut [L::Words; GROUPS], choices: &mut [L::Words; GROUPS]) {
+        for (&node, choices) in nodes.iter().zip(choices) {
+            *choices = lanes.and(node, lanes.splat(0xff));
+        }
+    }
+
+    #[inline(always)]
+    fn make(
+        &self,
+        lanes: L,
+        nodes: &mut [L::Words; GROUPS],
+        _: &[L::Words; GROUPS],
+        draws: &mut [L::Words; GROUPS],
+    ) {
+        for (node, &draw) in nodes.iter_mut().zip(&*draws) {
+            *node = lanes.gather(&self.nodes, lanes.add(lanes.shift_down(*node, 8), draw));
+        }
     }
 
     #[inline(always)]
     fn is_at_goal(&self, lanes: L, node: &L::Words) -> L::Mask {
-        lanes.less(*node, lanes.splat(1))
+        lanes.less(lanes.shift_down(*node, 8), lanes.splat(1))
     }
 }

@@ -67,20 +67,9 @@ fn every_kernel_holds_the_most_lines_that_a_board_can_have() {
 
 #[test]
 fn every_kernel_makes_a_rejected_draw_again() {
-    let problem = Problem::parse("triangle", "4", "4").unwrap();
-    // A draw among 6 moves is rejected 4 times in 2^24. Look for games whose second draw would be.
-    let is_rejected = |&game: &u64| {
-        let mut dice = Seed::new(0).dice(game);
-        dice.below(4);
-        let mut once = dice.clone();
-        dice.below(6);
-        once.below(4);
-        dice.bits() != once.bits()
-    };
-    for game in (20..).filter(is_rejected).take(8) {
-        check_every_way(&problem, "random", 0, game..game + 100);
-        check_every_way(&problem, "random", 0, game - 13..game + 3);
-    }
+    // About one English game in 1,000 has a draw rejected.
+    check_every_way(&Problem::parse("english", "centre", "start").unwrap(), "random", 0, 0..50_000);
+    check_every_way(&Problem::parse("triangle", "4", "start").unwrap(), "random", 0, 0..200_000);
 }
 
 proptest! {

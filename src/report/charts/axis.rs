@@ -91,7 +91,7 @@ impl Axis {
     /// decades, else a linear one from zero.
     pub fn of_rates(label: &str, values: &[f64], bounds: &[f64], most_ticks: usize) -> Self {
         let all = [values, bounds].concat();
-        if spans(values, 30.0) {
+        if spans(values, 100.0) {
             Self::log(label, &all, Unit::Percent, most_ticks)
         } else {
             Self::linear(label, all.into_iter().chain([0.0]), Unit::Percent, most_ticks)

@@ -15,7 +15,7 @@ pub(super) fn chart(data: &Data<'_>) -> Result<Option<Figure>> {
     let problems = figure.first_of(summaries(data.sheet)?, MOST_PANELS, "starts");
     let everyone = || problems.iter().flat_map(|(_, rows)| rows);
     let axes = Metric::BOTH
-        .map(|metric| metric_axis(metric, &everyone().map(|row| row.reading(metric)).collect::<Vec<_>>(), 5));
+        .map(|metric| metric_axis(metric, &everyone().map(|row| row.reading(metric)).collect::<Vec<_>>(), 6));
     let figure_of = |row: &Summary, metric| row.reading(metric).value().unwrap_or(0.0);
     for (problem, rows) in &problems {
         note_games(&mut figure, rows[0].games);

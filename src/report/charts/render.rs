@@ -35,13 +35,10 @@ static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
 pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
     LazyLock::force(&FONTS);
     let room = WIDTH - 2 * MARGIN;
-    let notes = title
-        .map(|_| format!("{}.", figure.title))
-        .into_iter()
-        .chain(figure.notes.iter().cloned())
-        .collect::<Vec<_>>()
-        .join(" ");
-    let titles = wrap(title.unwrap_or(&figure.title), TITLE, room).into_iter().map(|line| (line, TITLE, INK));
+    let title = title
+        .map(|title| if title.ends_with(['.', '?', '!']) { title.to_string() } else { format!("{title}.") });
+    let notes = title.into_iter().chain(figure.notes.iter().cloned()).collect::<Vec<_>>().join(" ");
+    let titles = wrap(&figure.title, TITLE, room).into_iter().map(|line| (line, TITLE, INK));
     let lines: Vec<_> =
         titles.chain(wrap(&notes, BODY, room).into_iter().map(|line| (line, BODY, figure::GREY))).collect();
     let keys = place_keys(figure, room);

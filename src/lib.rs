@@ -27,6 +27,8 @@ mod error;
 mod exact;
 mod experiment;
 mod external;
+#[cfg(test)]
+mod fuzz;
 mod game;
 mod input;
 mod learn;

@@ -138,6 +138,7 @@ pub struct Work {
 #[derive(Args)]
 pub struct Design {
     /// An experiment file, or the name of a shipped one; flags override it
+    #[arg(index = 1)]
     pub experiment: Option<PathBuf>,
     /// A policy; give it again for more. The first is the baseline [default: random, max-next-moves]
     #[arg(long, value_name = "P")]
@@ -290,7 +291,7 @@ pub struct Submit {
     #[arg(long)]
     pub force: bool,
     /// Options to pass to `sbatch`
-    #[arg(last = true, value_name = "SBATCH OPTIONS")]
+    #[arg(index = 2, last = true, value_name = "SBATCH OPTIONS")]
     pub sbatch: Vec<String>,
     #[command(flatten)]
     pub problem: Problem,

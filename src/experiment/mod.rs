@@ -13,8 +13,6 @@ mod run;
 mod shard;
 mod shipped;
 mod slurm;
-#[cfg(test)]
-mod tests;
 
 pub use boards::load_board;
 pub use checkpoint::Checkpoint;
@@ -27,5 +25,7 @@ pub use request::{Place, Request};
 pub use results::{Contender, Group, Metric, Row};
 pub use run::Run;
 pub use shard::Shard;
+#[cfg(test)]
+pub use shipped::Found;
 pub use shipped::{SHIPPED, TEMPLATE, find, shipped};
 pub use slurm::Submission;

@@ -139,7 +139,7 @@ mod tests {
             ("pairs", 2.0),
             ("spread", 41.0 / 3.0),
             ("chain", 3.0),
-            ("purges", 0.0),
+            ("purges", 1.0),
             ("count", 1.0),
             ("into", 1.0),
             ("out_of", 0.0),

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-use plotters::coord::types::RangedCoordf64;
 
 use crate::report::words::grouped;
 
@@ -48,17 +47,13 @@ impl Axis {
             _ => 0.06 * (high - low),
         };
         let ends = (if unit == Unit::Percent && low == 0.0 { -0.25 * room } else { low - room }, high + room);
-        // Ticks are found on a scaled copy, since `plotters` loses its way among tiny numbers.
-        let scale = 10f64.powf((ends.1 - ends.0).log10().floor());
-        let mut ticks: Vec<f64> = RangedCoordf64::from(ends.0 / scale..ends.1 / scale).key_points(most_ticks);
-        ticks.iter_mut().for_each(|tick| {
-            *tick = format!("{:.9e}", (*tick * 1e6).round() / 1e6 * scale).parse().unwrap_or(0.0)
-        });
-        ticks.retain(|tick| match unit {
-            Unit::Whole => tick.fract() == 0.0,
-            Unit::Percent => (0.0..=1.0).contains(tick),
-            Unit::Plain => true,
-        });
+        let least = (ends.1 - ends.0) / most_ticks as f64;
+        let least = if unit == Unit::Whole { least.max(1.0) } else { least };
+        let steps = [1.0, 2.0, 5.0, 10.0].map(|lead| lead * 10f64.powf(least.log10().floor()));
+        let step = steps.into_iter().find(|&step| step >= least).unwrap_or(least);
+        let multiples = (ends.0 / step).ceil() as i64..=(ends.1 / step).floor() as i64;
+        let mut ticks: Vec<f64> = multiples.map(|multiple| multiple as f64 * step).collect();
+        ticks.retain(|tick| unit != Unit::Percent || (0.0..1.000_001).contains(tick));
         Self::ticked(label, ends, ticks.into_iter().map(|tick| (tick, unit.write(tick))).collect())
     }
 
@@ -71,6 +66,9 @@ impl Axis {
         let leads: &[f64] = if 3.0 * (high - low) < most_ticks as f64 { &[1.0, 2.0, 5.0] } else { &[1.0] };
         let room = 0.05 * (high - low).max(1.0);
         let zero = low - (0.12 * (high - low)).max(0.6 * stride as f64 / leads.len() as f64) - room;
+        // One way of writing serves the whole axis.
+        let is_vast = if unit == Unit::Percent { low - room < -5.5 } else { high + room >= 6.0 };
+        let write = |tick: f64| if is_vast && tick > 0.0 { format!("{tick:.0e}") } else { unit.write(tick) };
         let has_zero = values.contains(&0.0);
         let ticks = (first..=last)
             .rev()
@@ -81,7 +79,7 @@ impl Axis {
             .chain(has_zero.then_some(0.0));
         Self {
             label: format!("{label} (log scale)"),
-            ticks: ticks.map(|tick| (tick, unit.write(tick))).collect(),
+            ticks: ticks.map(|tick| (tick, write(tick))).collect(),
             ends: (if has_zero { zero } else { low } - room, high + room),
             zero: Some(zero),
         }

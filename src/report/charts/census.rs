@@ -121,8 +121,8 @@ pub(super) fn finishes(data: &Data<'_>) -> Result<Option<Figure>> {
             );
             marks.push(Mark::Disc((x, y), 0.42, fill));
             let has_count = is_alone && wins > 0.0;
-            let count = if wins < 1e6 { grouped(wins) } else { format!("{:.0} %", 100.0 * wins / total) };
-            marks.extend(has_count.then(|| Mark::Text((x, y - 0.12), count, ink)));
+            let count = if wins < 1e6 { grouped(wins) } else { format!("{:.1} %", 100.0 * wins / total) };
+            marks.extend(has_count.then_some(Mark::Text((x, y - 0.12), count, ink)));
             marks.extend(
                 (is_alone || board.size() <= 21)
                     .then(|| Mark::Text((x, y + if has_count { 0.14 } else { 0.0 }), hole.to_string(), ink)),

@@ -40,7 +40,7 @@ fn chart(data: &Data<'_>, is_log: bool) -> Result<Option<Figure>> {
     let is_grouped = is_crowded || problems.iter().all(|(_, all)| all.len() <= PALETTE.len());
     let is_wide = is_grouped && problems.len() == 1;
     let x =
-        Axis::linear("pegs left", shares().map(|share| share.0), Unit::Whole, if is_wide { 32 } else { 8 });
+        Axis::linear("pegs left", shares().map(|share| share.0), Unit::Whole, if is_wide { 34 } else { 8 });
     let heights: Vec<f64> =
         shares().flat_map(|(_, share)| share.bounds()).chain(values).chain([0.0]).collect();
     let y = if is_log {

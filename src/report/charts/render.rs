@@ -57,7 +57,7 @@ pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
         }
         for (((x, y), meaning), (sample, _)) in keys.iter().zip(&figure.legend) {
             let (x, y) = (MARGIN + x, keys_top + y + 11);
-            draw_mark(&area, &as_key(sample), &|(dx, dy)| (x + 11 + dx as i32, y + dy as i32))?;
+            draw_mark(&area, &as_key(sample), 6, &|(dx, dy)| (x + 11 + dx as i32, y + dy as i32))?;
             write(&area, meaning, (x + 28, y), BODY - 1, INK, HPos::Left)?;
         }
         top = head;
@@ -195,10 +195,14 @@ fn draw_panel(
             HPos::Center,
         )?;
     }
-    panel.marks.iter().try_for_each(|mark| draw_mark(area, mark, &|point| chart.backend_coord(&point)))
+    let diamond = (plot.0 / 50).clamp(3, 6);
+    panel
+        .marks
+        .iter()
+        .try_for_each(|mark| draw_mark(area, mark, diamond, &|point| chart.backend_coord(&point)))
 }
 
-fn draw_mark(area: &Area<'_>, mark: &Mark, at: &dyn Fn(Point) -> Pixel) -> Drawn {
+fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, at: &dyn Fn(Point) -> Pixel) -> Drawn {
     let path = |points: &[Point]| points.iter().map(|&point| at(point)).collect::<Vec<_>>();
     match mark {
         Mark::Bar(from, to, colour) => area.draw(&Rectangle::new([at(*from), at(*to)], colour.filled())),
@@ -216,7 +220,10 @@ fn draw_mark(area: &Area<'_>, mark: &Mark, at: &dyn Fn(Point) -> Pixel) -> Drawn
         Mark::Dot(point, colour) => area.draw(&Circle::new(at(*point), 3, colour.filled())),
         Mark::Exact(point) => {
             let (x, y) = at(*point);
-            area.draw(&PathElement::new([(x - 6, y), (x, y - 6), (x + 6, y), (x, y + 6), (x - 6, y)], INK))
+            area.draw(&PathElement::new(
+                [(x - diamond, y), (x, y - diamond), (x + diamond, y), (x, y + diamond), (x - diamond, y)],
+                INK,
+            ))
         }
         Mark::Disc(point, radius, colour) => area.draw(&Circle::new(
             at(*point),

@@ -65,7 +65,7 @@ fn line(
     let x = if is_geometric {
         Axis::log(&label, &xs, unit, 7)
     } else {
-        Axis::linear(&label, xs, unit, if unit == Unit::Whole { 15 } else { 8 })
+        Axis::linear(&label, xs, unit, if unit == Unit::Whole { 17 } else { 8 })
     };
     let mut points: Vec<(f64, Reading)> =
         sweep.iter().map(|row| (row.variant.parameters[parameter].1, row.reading(metric))).collect();

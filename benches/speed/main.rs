@@ -1,0 +1,41 @@
+//! peglab beside its baselines: whole processes, side by side, with every answer checked.
+//!
+//!     cargo bench                    everything, in about six minutes
+//!     cargo bench -- sampler exact   only those parts
+
+mod exact;
+mod harness;
+mod sampler;
+
+use harness::Bench;
+
+type Part = (&'static str, fn(&Bench));
+
+const PARTS: [Part; 8] = [
+    ("sampler", sampler::against_textbook),
+    ("scaling", sampler::scaling),
+    ("boards", sampler::other_boards),
+    ("keltch", sampler::keltch),
+    ("exact", exact::against_plain),
+    ("optimal", exact::optimal_sweep),
+    ("french", exact::french),
+    ("solve", exact::solve),
+];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo test --all-targets` runs this too, without the flag and without optimisation.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return;
+    }
+    let wanted: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let names = PARTS.map(|part| part.0);
+    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {names:?}");
+    let bench = Bench::new();
+    for (name, part) in
+        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        println!("\n## {name}");
+        part(&bench);
+    }
+}

@@ -1,0 +1,100 @@
+//! Policies in other programs. All but the shipped example are shell scripts, so as to need no Python.
+
+use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for};
+
+/// Answers each position with `$1` for each of its moves.
+const EVEN: &str = r#"read -r board
+while read -r batch; do
+  printf '%s\n' "$batch" | tr '}' '\n' | sed -n 's/.*"moves":\[\(\[.*\]\)\],"pegs".*/\1/p' | sed "s/\[[0-9,]*\]/$1/g; s/.*/[&]/"
+done"#;
+
+#[test]
+fn a_script_gets_exact_odds_and_needs_leave_only_in_a_file() {
+    let lab = Lab::new();
+    lab.write("in/even.sh", EVEN);
+    lab.write("in/e.toml", "start = 5\ngames = 5000\npolicies = ['random', 'external(\"sh even.sh 2.5\")']");
+    lab.refuses("run in/e.toml", &["--allow-external"]);
+    lab.ok("run in/e.toml --allow-external --no-charts --out o");
+    let rows = lab.csv("o/summary.csv");
+    assert!(is_close(number(&rows[0], "exact_win_rate"), number(&rows[1], "exact_win_rate")));
+    assert_eq!(rows[0]["mean_pegs"], rows[1]["mean_pegs"]);
+
+    lab.ok("run o/experiment.toml --allow-external --no-charts --out again");
+    assert_eq!(lab.tables("o"), lab.tables("again"));
+    lab.write("in/even.sh", format!("# changed\n{EVEN}"));
+    lab.refuses("run in/e.toml --allow-external --out o --resume", &["content of `even.sh`"]);
+    lab.refuses("run --policy 'external(\"no-such-program; true\")'", &["no program", "no shell"]);
+}
+
+#[test]
+fn a_faulty_script_ends_the_run_with_the_position_and_its_errors() {
+    let lab = Lab::new();
+    let faults = [
+        ("exit 3", "ended without an answer"),
+        ("echo '[1, -1]'", "negative"),
+        ("echo '[1]'", "1 weights for 2 moves"),
+        ("echo '[1, NaN]'", "not a list of finite numbers"),
+        ("echo '[0, 0]'", "no weight above zero"),
+        ("echo '[1, 0]'; echo '[0, 1]'", "return the weights"),
+    ];
+    for (answer, message) in faults {
+        lab.write("p.sh", format!("read -r board; read -r batch; echo 'my own words' >&2; {answer}"));
+        let ran = lab.exits(1, "run --start 5 --policy 'external(\"sh p.sh\")' --out o");
+        assert_has(&ran.err, &[message, "pegs in 1, 2, 3, 4, 6,", "my own words"]);
+        assert!(!lab.path("o").exists());
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_script_that_hangs_is_ended_with_all_that_it_started() {
+    let lab = Lab::new();
+    lab.write("p.sh", "sleep 1000 & echo $$ $! > pids; wait");
+    assert_has(
+        &lab.exits(1, "run --policy 'external(\"sh p.sh\", timeout = 2)'").err,
+        &["no answer within", "pegs in 2, 3"],
+    );
+    for pid in lab.read("pids").split_whitespace() {
+        wait_for(|| std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default().is_empty());
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_python_example_plays_as_its_formula_does() {
+    let lab = Lab::new();
+    lab.write("my policy.py", std::fs::read(repository("examples/my_policy.py")).unwrap());
+    lab.write(
+        "e.toml",
+        "start = 'distinct'\n[policies]\npython = '''external(\"python3 'my policy.py'\")'''",
+    );
+    lab.ok("run e.toml --allow-external --no-charts --out o");
+
+    struct Sociable;
+    impl peglab::Policy for Sociable {
+        fn weigh(&self, turn: &peglab::Turn<'_>, weights: &mut [f64]) -> Result<(), peglab::Error> {
+            for (&jump, weight) in turn.moves.iter().zip(weights) {
+                let company = turn
+                    .board()
+                    .neighbours(jump.to)
+                    .holes()
+                    .filter(|&hole| turn.position.after(jump).has_peg(hole));
+                *weight = 3f64.powi(company.count() as i32);
+            }
+            Ok(())
+        }
+    }
+    let rows = lab.csv("o/summary.csv");
+    assert_eq!(column(&rows, "start"), ["1", "2", "4", "5"]);
+    for row in rows {
+        let problem = peglab::Problem::parse("triangle", &row["start"], "any").unwrap();
+        assert!(is_close(
+            number(&row, "exact_mean_pegs"),
+            peglab::odds(&problem, &Sociable, &Default::default()).unwrap().mean_pegs()
+        ));
+        assert_eq!(
+            number(&row, "wins") as u64,
+            peglab::play(&problem, &Sociable, 100_000, 0).unwrap().wins()
+        );
+    }
+}

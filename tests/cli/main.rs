@@ -1,0 +1,17 @@
+//! Tests that run the real program. Those that need Python, Slurm or a release build are ignored
+//! by a plain `cargo test`; `.ci/run` runs them all.
+
+mod bad_input;
+mod boards;
+#[cfg(unix)]
+mod external;
+mod lab;
+mod learning;
+mod long_runs;
+mod manual;
+mod reference;
+mod run;
+#[cfg(unix)]
+mod slurm;
+mod stored;
+mod table;

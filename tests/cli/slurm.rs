@@ -1,0 +1,92 @@
+//! `submit`.
+
+use std::process::Command;
+
+use crate::lab::{Lab, assert_has, finish, wait_for};
+
+/// A folder name that would do harm if a script took it for anything but text.
+const OUT: &str = "it's \"100%j\" $(touch oops) `x`";
+
+fn quoted() -> String {
+    shlex::try_quote(OUT).unwrap().into_owned()
+}
+
+#[test]
+fn a_dry_run_prints_the_scripts_for_what_is_unfinished() {
+    let lab = Lab::new();
+    for shard in [2, 1001] {
+        lab.ok(&format!("run keltch --shard {shard}/1003 --out {}", quoted()));
+    }
+    let before = lab.files("");
+    let printed =
+        lab.ok(&format!("submit keltch --shards 1003 --out {} --dry-run -- --time=5", quoted())).out;
+    assert_has(
+        &printed,
+        &[
+            "--array=1,3-1000",
+            "--array=2,3",
+            "$shard/1003",
+            "--resume",
+            "afterany:ARRAY1:ARRAY2",
+            "--time=5",
+            "SLURM_CPUS_PER_TASK",
+        ],
+    );
+    assert!(lab.files("") == before);
+}
+
+#[test]
+fn the_scripts_do_the_work_under_a_stand_in_for_sbatch() {
+    let lab = Lab::new();
+    let sbatch = r#"#!/bin/sh
+tasks=0
+while [ "${1#--}" != "$1" ]; do case $1 in --array=*) tasks=$(echo "${1#*=}" | tr , ' ');; esac; shift; done
+for task in $tasks; do SLURM_ARRAY_TASK_ID=$task sh "$@" >&2; done
+echo 7"#;
+    lab.write("bin/sbatch", sbatch);
+    std::fs::set_permissions(lab.path("bin/sbatch"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        .unwrap();
+    let mut submit = lab.command(&format!("submit keltch --games 500 --shards 2 --wait --out {}", quoted()));
+    submit.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
+    finish(submit, 0, "");
+    lab.ok("run keltch --games 500 --no-charts --out plain");
+    assert_eq!(lab.tables(OUT), lab.tables("plain"));
+    assert!(!lab.path("oops").exists());
+}
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_killed_task_is_finished_by_submitting_again() {
+    let lab = Lab::new();
+    // The policy stalls the first task that meets the file `stall`, so that it can be killed in mid-run.
+    let script = "if mv stall stalled 2>/dev/null; then echo $SLURM_JOB_ID > job; exec sleep 1000; fi\nexec python3 p.py";
+    lab.write("p.sh", script);
+    lab.write("p.py", std::fs::read(crate::lab::repository("examples/my_policy.py")).unwrap());
+    lab.write("e.toml", "board = 'triangle'\ngames = 3e6\n[policies]\n\"it's\" = 'random'\nlate = 'external(\"sh p.sh\", 900)'");
+    lab.ok("run e.toml --allow-external --no-charts --out plain");
+
+    lab.write("stall", "");
+    let submit = format!("submit e.toml --allow-external --shards 3 --wait --out {} -- --time=10", quoted());
+    let mut first = lab.spawn(&submit);
+    wait_for(|| lab.path("job").exists() && lab.read("job").ends_with('\n'));
+    let task = Command::new("squeue").args(["-h", "-t", "R", "-o", "%A %i"]).output().unwrap().stdout;
+    let task = String::from_utf8(task)
+        .unwrap()
+        .lines()
+        .find_map(|line| line.strip_prefix(&format!("{} ", lab.read("job").trim())).map(String::from));
+    assert!(Command::new("scancel").arg(task.unwrap()).status().unwrap().success());
+    assert_eq!(first.0.wait().unwrap().code(), Some(1));
+    assert!(!lab.path(OUT).join("summary.csv").exists());
+
+    assert_has(&lab.ok(&submit).out, &["The results are in"]);
+    assert_eq!(lab.tables(OUT), lab.tables("plain"));
+    let logs: Vec<_> = lab
+        .files(&format!("{OUT}/slurm"))
+        .into_iter()
+        .filter(|(name, _)| name.starts_with("shard-"))
+        .collect();
+    assert_eq!(logs.len(), 4, "only the killed shard runs again");
+    assert!(
+        logs.iter().any(|(_, log)| String::from_utf8_lossy(log).contains("resuming after 1,000,000 games"))
+    );
+}

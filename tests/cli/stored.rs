@@ -1,0 +1,55 @@
+//! Files of format 1, which every later release must open, and the games that a seed gives.
+//! The fixtures are never regenerated.
+
+use crate::lab::{Lab, assert_has, repository};
+
+fn with_fixtures() -> Lab {
+    let lab = Lab::new();
+    lab.copy("tests/fixtures/format-1", ".");
+    lab
+}
+
+#[test]
+fn a_saved_run_runs_again_plots_and_extends() {
+    let lab = with_fixtures();
+    lab.ok("run run/experiment.toml --no-charts --out again");
+    lab.assert_reproduces("again", &lab.path("run"));
+    assert_has(&lab.ok("plot run").out, &["sweep.png", "finishes.png"]);
+    assert_has(
+        &lab.ok("run run/experiment.toml --games 300 --resume --no-charts --out run").err,
+        &["resuming"],
+    );
+    lab.ok("run run/experiment.toml --games 300 --no-charts --out again");
+    lab.assert_reproduces("run", &lab.path("again"));
+}
+
+#[test]
+fn a_saved_checkpoint_resumes() {
+    let lab = with_fixtures();
+    let line = "run --start 5 --policy random --policy 'softmax(moves)' --games 3e6 --no-charts";
+    assert_has(&lab.ok(&format!("{line} --resume --out checkpoint")).err, &["resuming"]);
+    lab.ok(&format!("{line} --out plain"));
+    lab.assert_reproduces("checkpoint", &lab.path("plain"));
+}
+
+#[test]
+fn a_saved_shard_merges_with_a_new_one() {
+    let lab = with_fixtures();
+    lab.ok("run run/experiment.toml --shard 2/2 --out shards");
+    lab.ok("merge shards --no-charts --out merged");
+    lab.assert_reproduces("merged", &repository("tests/fixtures/format-1/run"));
+}
+
+#[test]
+fn saved_models_play_as_they_did() {
+    let lab = with_fixtures();
+    lab.ok("run models/experiment.toml --no-charts --out again");
+    lab.assert_reproduces("again", &lab.path("models"));
+}
+
+#[test]
+fn a_seed_gives_the_same_games_on_every_path() {
+    let lab = with_fixtures();
+    lab.ok("run games/experiment.toml --no-charts --out again");
+    lab.assert_reproduces("again", &lab.path("games"));
+}

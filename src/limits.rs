@@ -107,7 +107,7 @@ impl Limits {
                 format!("this needs more than the {allowed} MiB of memory allowed"),
             )
             .help(
-                "raise `--memory` if the machine has more, or choose a smaller board or a later position",
+                "raise `--memory` if the machine has more, or choose a smaller board, a later position or a smaller search",
             ));
         }
         Ok(reserved)

@@ -93,6 +93,7 @@ impl Machine {
         .map_err(Error::failed)?;
         let console =
             Arc::new(Console { bar: ProgressBar::hidden().with_style(style), is_quiet: self.quiet });
+        console.pause();
         if !self.quiet {
             show_later(Arc::downgrade(&console));
         }
@@ -100,13 +101,15 @@ impl Machine {
     }
 }
 
+/// Shows the bar once the work has proved long, and keeps its clock going.
 fn show_later(console: Weak<Console>) {
     std::thread::spawn(move || {
         std::thread::sleep(PATIENCE);
-        if let Some(console) = console.upgrade() {
-            console.bar.set_draw_target(ProgressDrawTarget::stderr());
-            console.bar.enable_steady_tick(Duration::from_millis(200));
+        console.upgrade()?.bar.set_draw_target(ProgressDrawTarget::stderr());
+        while console.upgrade().map(|console| console.bar.tick()).is_some() {
+            std::thread::sleep(Duration::from_millis(200));
         }
+        Some(())
     });
 }
 

@@ -2,12 +2,15 @@
 
 mod args;
 mod console;
+mod game;
+mod hint;
 mod list;
 mod plot;
+mod replay;
 mod request;
 mod run;
+mod solve;
 mod submit;
-mod table;
 mod train;
 
 use std::process::ExitCode;
@@ -30,9 +33,9 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Solve(args) => return table::solve(&args),
-        Command::Hint(args) => table::hint(&args),
-        Command::Replay(args) => table::replay(&args),
+        Command::Solve(args) => return solve::solve(&args),
+        Command::Hint(args) => hint::hint(&args),
+        Command::Replay(args) => replay::replay(&args),
         Command::Run(args) => run::run(&args),
         Command::Enumerate(args) => run::enumerate(&args),
         Command::Explain(args) => run::explain(&args),

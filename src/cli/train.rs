@@ -86,13 +86,6 @@ fn train_all(
     files: &mut Files,
 ) -> Result<()> {
     for (case, problem) in plan.cases.iter().map(|case| &case.problem).enumerate() {
-        let mark = |(spec, rule): (&'static str, Rule)| {
-            Ok((spec, Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?))
-        };
-        let baselines = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)]
-            .into_iter()
-            .map(mark)
-            .collect::<Result<_>>()?;
         let mut courses = Vec::new();
         for (place, &kind) in settings.kinds.iter().enumerate() {
             let course = learn::train(problem, kind, settings, plan.games, plan.seeds[0], limits)?;
@@ -100,6 +93,13 @@ fn train_all(
             limits.check_running()?;
             courses.push((kind, course));
         }
+        let mark = |(spec, rule): (&'static str, Rule)| {
+            Ok((spec, Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?))
+        };
+        let baselines = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)]
+            .into_iter()
+            .map(mark)
+            .collect::<Result<_>>()?;
         trainings.push(Training { problem: problem.clone(), courses, baselines });
     }
     Ok(())

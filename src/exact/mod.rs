@@ -1,16 +1,18 @@
 //! The level walk, and on it: odds, counts, winnability and explanations.
 //!
 //! Every move removes a peg, so the positions after so many moves form a *level*, and each level
-//! follows from the one before. `layout` cuts a level into blocks, `fanout` lists the moves out of
-//! each block, and `walk` adds them up into the next level.
+//! follows from the one before. `layout` cuts a level into blocks, `columns` and `chosen` find the
+//! moves out of each block, `route` sorts them by where they lead, and `walk` adds them up.
 
 mod census;
+mod chosen;
+mod columns;
 mod explain;
 mod extremes;
-mod fanout;
 mod layout;
 mod level;
 mod odds;
+mod route;
 mod sums;
 mod tablebase;
 #[cfg(test)]

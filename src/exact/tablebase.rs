@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::fanout::Route;
 use super::layout::Layout;
 use super::level::Level;
-use super::walk::{Walk, into_blocks};
+use super::route::{Route, into_blocks};
+use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Position, Problem, bits};
 use crate::limits::Limits;

@@ -196,3 +196,12 @@ fn limits_stop_the_walk() {
     assert_eq!(stopped(Limits::default().with_positions(10_000)), ErrorKind::TooManyPositions);
     assert_eq!(stopped(Limits::default().with_memory(8 << 20)), ErrorKind::OutOfMemory);
 }
+
+#[test]
+fn the_english_centre_has_its_published_winnable_positions_up_to_symmetry() {
+    let tablebase =
+        Tablebase::new(&Problem::parse("english", "centre", "centre").unwrap(), &Limits::default()).unwrap();
+    let values = tablebase.levels.iter().flat_map(|level| &level.pages).flat_map(|page| &page.values);
+    // OEIS A112738.
+    assert_eq!(values.filter(|&&best| best == 0).count(), 1_679_072);
+}

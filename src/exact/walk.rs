@@ -5,18 +5,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::fanout::{Chooser, Chosen, Columns, Route};
+use super::chosen::{Chooser, Chosen};
+use super::columns::Columns;
 use super::layout::{InnerMap, Layout};
 use super::level::{Block, Level, Mass, Page};
+use super::route::{Route, Routes, into_blocks};
 use super::sums::Sums;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Problem, Symmetry, bits};
-use crate::limits::{Limits, Reserved};
+use crate::limits::Limits;
 use crate::policy::Policy;
-
-/// Roughly how many source positions or moves go into one page.
-const PAGE_WORK: usize = 1 << 16;
 
 /// A walk from the start of a problem.
 pub struct Walk<'a, T> {
@@ -31,42 +30,6 @@ pub struct Walk<'a, T> {
 pub struct Step<T> {
     pub ended: T,
     pub next: Level<T>,
-}
-
-/// The routes of a level, sorted by the block that they lead to.
-pub struct Routes {
-    routes: Vec<Route>,
-    _memory: Reserved,
-}
-
-impl Routes {
-    fn new(by_page: Vec<(Vec<Route>, Reserved)>, limits: &Limits) -> Result<Self> {
-        let count: usize = by_page.iter().map(|page| page.0.len()).sum();
-        let _memory = limits.reserve(count * size_of::<Route>())?;
-        let mut routes = Vec::with_capacity(count);
-        by_page.into_iter().for_each(|page| routes.extend(page.0));
-        routes.par_sort_unstable_by_key(|route| (route.target, route.page, route.span.start, route.jump));
-        Ok(Self { routes, _memory })
-    }
-
-    /// The routes in tasks of about equal work, each of whole blocks.
-    pub fn tasks(&self) -> Vec<&[Route]> {
-        let (mut tasks, mut first, mut end, mut work) = (Vec::new(), 0, 0, 0);
-        for block in into_blocks(&self.routes) {
-            end += block.len();
-            work += block.iter().map(|route| route.span.len() + 8).sum::<usize>();
-            if work >= PAGE_WORK || end == self.routes.len() {
-                tasks.push(&self.routes[first..end]);
-                (first, work) = (end, 0);
-            }
-        }
-        tasks
-    }
-}
-
-/// The routes into each block in turn.
-pub fn into_blocks(routes: &[Route]) -> impl Iterator<Item = &[Route]> {
-    routes.chunk_by(|a, b| a.target == b.target)
 }
 
 impl<'a, T: Mass> Walk<'a, T> {

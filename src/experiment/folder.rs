@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Checkpoint;
+use super::record::HEADER;
+use super::{Checkpoint, RECORD};
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".peglab-lock";
@@ -91,6 +92,10 @@ impl Folder {
     /// Refuses if any of `names` is taken by something that peglab did not write, unless it is a
     /// file and there is `force`.
     pub fn spare_other_files(&self, names: impl IntoIterator<Item = String>, force: bool) -> Result<()> {
+        // A copy of a results folder often lacks the hidden manifest, and is known by its record.
+        let has_record =
+            || fs::read_to_string(self.path.join(RECORD)).is_ok_and(|text| text.starts_with(HEADER));
+        let force = force || self.manifest.files.is_empty() && has_record();
         for name in names {
             let path = self.path.join(&name);
             if path.is_dir()

@@ -15,6 +15,9 @@ use crate::input::{Given, digest, quote};
 /// The name of the record in a results folder.
 pub const RECORD: &str = "experiment.toml";
 
+/// The first line of every record.
+pub(super) const HEADER: &str = "# The experiment as it was run. Running this file gives the same results.";
+
 #[derive(Default)]
 pub struct Record {
     table: Table,
@@ -108,11 +111,7 @@ impl Record {
             let path = pathdiff::diff_paths(real(workdir), real(out)).unwrap_or_else(|| real(workdir));
             table.insert("workdir".to_string(), path.to_string_lossy().as_ref().into());
         }
-        files.insert(
-            RECORD.to_string(),
-            format!("# The experiment as it was run. Running this file gives the same results.\n{table}")
-                .into(),
-        );
+        files.insert(RECORD.to_string(), format!("{HEADER}\n{table}").into());
         files
     }
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::input;
 
 /// A board of each kind, and what `list` says of it.
-pub const BUILT_IN: [(&str, &str); 12] = [
+pub const BUILT_IN: [(&str, &str); 13] = [
     ("triangle", "the default, the same as triangle5"),
     ("triangle6", "triangleN: a triangle of side N, up to 10"),
     ("english", "the cross"),
@@ -17,7 +17,8 @@ pub const BUILT_IN: [(&str, &str); 12] = [
     ("diamond", "within four steps of the centre"),
     ("asymmetric", "english with the top and right arms one step longer"),
     ("rhombus5", "rhombusN: a rhombus of side N, up to 8"),
-    ("hexagon19", "a hexagon of side 3; hexagon37 has side 4"),
+    ("hexagon19", "a hexagon of side 3"),
+    ("hexagon37", "a hexagon of side 4"),
     ("6x6", "RxC: R rows of C holes"),
     ("line9", "lineN: N holes in a row"),
 ];
@@ -26,7 +27,7 @@ impl Board {
     /// A built-in board, such as `triangle`, `triangle6`, `english`, `french` or `6x6`.
     pub fn named(name: &str) -> Result<Self> {
         Self::built_in(name).unwrap_or_else(|| {
-            let names = BUILT_IN.iter().map(|board| board.0).chain(["hexagon37"]);
+            let names = BUILT_IN.iter().map(|board| board.0);
             Err(input::unknown("board", name, names))
         })
     }

@@ -250,8 +250,11 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
     let mut document = Document::default();
     for Training { problem, courses, baselines } in trainings {
         document.heading(problem);
-        document
-            .text(format!("Means over {} of each kind. Intervals are 95 %.", plural(learners, "learner")));
+        document.text(format!(
+            "Means over {} of each kind, with 95 % intervals. Each is marked by exact odds, or by sampled \
+             games if it reaches too many positions.",
+            plural(learners, "learner")
+        ));
         let points = courses.iter().flat_map(|(kind, course)| {
             course.curve.iter().map(|point| {
                 [

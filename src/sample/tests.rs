@@ -40,13 +40,7 @@ fn check_every_way(problem: &Problem, text: &str, seed: u64, games: Range<u64>) 
 
 #[test]
 fn every_kernel_plays_the_same_games_on_every_built_in_board() {
-    for name in BUILT_IN.iter().map(|board| board.0).chain([
-        "hexagon37",
-        "triangle8",
-        "triangle10",
-        "rhombus8",
-        "8x8",
-    ]) {
+    for name in BUILT_IN.iter().map(|board| board.0).chain(["triangle8", "triangle10", "rhombus8", "8x8"]) {
         for text in ["random", "max-next-moves", "switch(4, after = switch(9, min-next-moves))"] {
             check_every_way(
                 &Problem::parse(name, "4", "any").unwrap(),

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::game::{Board, Hole, Jump, Position};
+use crate::error::Result;
+use crate::game::{Board, Hole, Jump, Position, Problem};
+use crate::limits::Limits;
 use crate::policy::{Dice, Planner, Player, Policy, Seed, Turn};
 
 /// Plays the best line that a beam of this width finds.
@@ -11,6 +13,10 @@ pub struct Beam {
 }
 
 impl Policy for Beam {
+    fn prepare(&self, _: &Problem, limits: &Limits) -> Result<()> {
+        limits.reserve(self.width * Guide::BYTES * rayon::current_num_threads()).map(drop)
+    }
+
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
             let problem = turn.problem;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::game::{Position, Problem};
+use crate::limits::Limits;
 use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
 /// The weight of doubt against results, in pegs.
@@ -31,6 +32,12 @@ impl Node {
 }
 
 impl Policy for Mcts {
+    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        // A rollout adds a node for each move of one position, which is seldom more than the holes.
+        let tree = self.rollouts * problem.board().size() * size_of::<Node>();
+        limits.reserve(tree * rayon::current_num_threads()).map(drop)
+    }
+
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Box::new(*self))
     }

@@ -46,6 +46,19 @@ fn a_faulty_script_ends_the_run_with_the_position_and_its_errors() {
 }
 
 #[test]
+fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
+    let lab = Lab::new();
+    // It answers evenly for the exact odds, and from the second first move on favours the first jump.
+    let turncoat = EVEN
+        .replace("; do\n", "; do\n  case $batch in *'\"move\":1,'*) lead=${lead+9};; esac; : \"${lead=}\"\n")
+        .replace("[&]", "[$lead&]");
+    lab.write("p.sh", turncoat);
+    let ran = lab.ok("run --policy 'external(\"sh p.sh 1\")' --no-charts --quiet --out o");
+    assert_has(&ran.err, &["WARNING", "DO NOT FIT"]);
+    assert_has(&lab.read("o/report.md"), &["DO NOT FIT"]);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_script_that_hangs_is_ended_with_all_that_it_started() {
     let lab = Lab::new();

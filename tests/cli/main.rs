@@ -5,6 +5,7 @@ mod bad_input;
 mod boards;
 #[cfg(unix)]
 mod external;
+mod games;
 mod lab;
 mod learning;
 mod long_runs;
@@ -14,4 +15,3 @@ mod run;
 #[cfg(unix)]
 mod slurm;
 mod stored;
-mod table;

@@ -155,11 +155,22 @@ fn stale_files_go_and_no_other_file_is_touched() {
 }
 
 #[test]
+fn a_copy_without_the_hidden_manifest_is_still_a_results_folder() {
+    let lab = Lab::new();
+    lab.ok("run --games 10 --no-charts --out o");
+    std::fs::remove_file(lab.path("o/.peglab-files")).unwrap();
+    lab.ok("run --games 20 --no-charts --out o");
+    lab.write("mine/experiment.toml", "games = 5");
+    lab.refuses("run mine/experiment.toml --out mine", &["experiment.toml", "in the way"]);
+}
+
+#[test]
 fn work_that_passes_the_memory_stops_and_leaves_the_earlier_results() {
     let lab = Lab::new();
     lab.ok("enumerate --no-charts --out o");
     let before = lab.files("o");
     assert_has(&lab.exits(1, "enumerate --board english --memory 10M --out o").err, &["10 MiB", "--memory"]);
+    assert_has(&lab.exits(1, "run --policy 'beam(1e6)' --memory 100M --out o").err, &["100 MiB"]);
     assert!(lab.files("o") == before);
 }
 

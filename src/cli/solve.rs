@@ -1,0 +1,68 @@
+//! `solve`.
+
+use std::process::ExitCode;
+
+use super::args;
+use super::console::print;
+use super::game::listed;
+use crate::error::Result;
+use crate::game::{Jump, Position, Problem};
+use crate::report::{pegs_left, plural};
+use crate::search::{self, Aim, Solution};
+
+pub fn solve(args: &args::Solve) -> Result<ExitCode> {
+    let limits = args.played.machine.start()?;
+    let problems = if args.played.moves.is_empty() {
+        args.played.problem.place()?.problems()?
+    } else {
+        vec![args.played.now()?]
+    };
+    let aim = match (args.fewest_chains, args.shortest_game) {
+        (true, _) => Aim::FewestChains,
+        (_, true) => Aim::ShortestGame,
+        _ => Aim::Win,
+    };
+    let mut status = ExitCode::SUCCESS;
+    for problem in &problems {
+        let solution = search::solve(problem, aim, &limits)
+            .map_err(|error| error.context(format!("gave up on {problem} without an answer")))?;
+        let text = match &solution {
+            Solution::Game(moves) => tell(problem, moves, aim),
+            Solution::WrongClass => {
+                format!("{problem}: no solution. Its position class is not that of any winning position.")
+            }
+            Solution::Exhausted => format!(
+                "{problem}: no solution. The search is exhausted: no position that it can reach is a win."
+            ),
+        };
+        if !matches!(solution, Solution::Game(_)) {
+            status = ExitCode::FAILURE;
+        }
+        limits.observer.pause();
+        print(&text)?;
+    }
+    Ok(status)
+}
+
+fn tell(problem: &Problem, moves: &[Jump], aim: Aim) -> String {
+    let end = moves.iter().copied().fold(problem.start(), Position::after);
+    let name = |hole| problem.board().hole_name(hole);
+    let chain =
+        |chain: &[Jump]| chain.iter().fold(name(chain[0].from), |text, jump| text + "-" + &name(jump.to));
+    let chains: Vec<String> = moves.chunk_by(|a, b| a.to == b.from).map(chain).collect();
+    let (length, all) = (plural(moves.len(), "move"), listed(moves));
+    match aim {
+        Aim::ShortestGame => format!(
+            "{problem}: the shortest game has {length}, and ends with {}.\n{all}",
+            pegs_left(end.pegs())
+        ),
+        Aim::Win => format!("{problem}: a win in {length}, with the last peg in hole {end}.\n{all}"),
+        Aim::FewestChains => {
+            format!(
+                "{problem}: a win in {}, and none has fewer.\n{all}\nAs chains: {}",
+                plural(chains.len(), "chain"),
+                chains.join(", ")
+            )
+        }
+    }
+}

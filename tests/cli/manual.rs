@@ -10,8 +10,9 @@ fn read(path: &str) -> String {
 fn every_command_in_the_readme_works() {
     let (lab, readme) = (Lab::new(), read("README.md"));
     lab.copy("experiments", "experiments");
-    let commands: Vec<&str> = readme
-        .lines()
+    let blocks = readme.split("```").skip(1).step_by(2);
+    let commands: Vec<&str> = blocks
+        .flat_map(str::lines)
         .filter_map(|line| line.strip_prefix("peglab ").or(line.strip_prefix("cargo run --release -- ")))
         .collect();
     assert!(commands.len() >= 10);

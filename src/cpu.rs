@@ -76,7 +76,7 @@ fn is_supported(tier: Tier) -> bool {
 macro_rules! x86_tier {
     ($name:ident: $($feature:tt),+) => {
         #[cfg(target_arch = "x86_64")]
-        mod $name {
+        pub mod $name {
             pub fn is_detected() -> bool {
                 $(std::arch::is_x86_feature_detected!($feature))&&+
             }

@@ -46,6 +46,7 @@ impl Lanes for Avx2 {
     type Generators = [__m256i; 2];
 
     with_intrinsics! {
+        fn run(self, work: impl FnOnce()) { crate::cpu::avx2::run(work) }
         fn splat(self, word: u64) -> __m256i { _mm256_set1_epi32(word as i32) }
         fn indices(self) -> __m256i { _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7) }
         fn and(self, a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lanes::Lanes;
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Tier};
 use crate::policy::{Dice, Seed};
 
 /// Vectors played side by side, so that one's latency hides behind the others' work.
@@ -41,18 +41,19 @@ pub trait Game<L: Lanes> {
 
 /// Work that can be done with any lanes.
 pub trait Job {
-    fn run<L: Lanes>(self, lanes: L, cpu: Cpu);
+    fn run<L: Lanes>(self, lanes: L);
 }
 
 /// Does `job` with the lanes of `cpu`.
 pub fn dispatch(cpu: Cpu, job: impl Job) {
     #[cfg(target_arch = "x86_64")]
     if let Some(lanes) = super::avx512::Avx512::new(cpu) {
-        return job.run(lanes, cpu);
+        return job.run(lanes);
     } else if let Some(lanes) = super::avx2::Avx2::new(cpu) {
-        return job.run(lanes, cpu);
+        return job.run(lanes);
     }
-    job.run(super::portable::Portable, cpu);
+    debug_assert_eq!(cpu.tier(), Tier::Portable);
+    job.run(super::portable::Portable);
 }
 
 /// Some games to play, and the counts to add their outcomes to.

@@ -31,6 +31,9 @@ pub trait Lanes: Copy {
     type Mask: Copy;
     type Generators: Copy;
 
+    /// Runs `work` compiled for these instructions, on the terms of `Cpu::run`.
+    fn run(self, work: impl FnOnce());
+
     fn splat(self, word: u64) -> Self::Words;
     /// 0, 1, 2, …
     fn indices(self) -> Self::Words;
@@ -88,9 +91,9 @@ pub trait Lanes: Copy {
 /// Methods whose bodies are intrinsics.
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_intrinsics {
-    ($(fn $name:ident $(<const $constant:ident: usize>)? ($this:ident $(, $argument:ident: $type:ty)*) -> $result:ty $body:block)*) => {$(
+    ($(fn $name:ident $(<const $constant:ident: usize>)? ($this:ident $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
-        fn $name $(<const $constant: usize>)? ($this $(, $argument: $type)*) -> $result {
+        fn $name $(<const $constant: usize>)? ($this $(, $argument: $type)*) $(-> $result)? {
             // SAFETY: `self` is only made for a processor with these instructions. The methods
             // that read memory or transmute give their own reasons.
             #[allow(unused_unsafe)]

@@ -40,6 +40,7 @@ impl Lanes for Portable {
     type Generators = u64;
 
     inlined! {
+        fn run(self, work: impl FnOnce()) { work() }
         fn splat(self, word: u64) -> u64 { word }
         fn indices(self) -> u64 { 0 }
         fn and(self, a: u64, b: u64) -> u64 { a & b }

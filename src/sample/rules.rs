@@ -5,7 +5,6 @@
 
 use super::kernel::{GROUPS, Game, Games, Job};
 use super::lanes::{Column, Effects, Lanes};
-use crate::cpu::Cpu;
 use crate::game::{Position, Problem, WORDS};
 use crate::policy::{Policy, Rule, acting};
 
@@ -61,15 +60,15 @@ impl Encoding {
 }
 
 impl Job for (&Rules, Games<'_>) {
-    fn run<L: Lanes>(self, lanes: L, cpu: Cpu) {
+    fn run<L: Lanes>(self, lanes: L) {
         let (rules, games) = self;
         match rules.lines / L::BITS + 1 {
-            1 => Kernel::<1>::play(rules, lanes, cpu, games),
-            2 => Kernel::<2>::play(rules, lanes, cpu, games),
-            3 => Kernel::<3>::play(rules, lanes, cpu, games),
-            4 if L::BITS == 32 => Kernel::<4>::play(rules, lanes, cpu, games),
-            5 if L::BITS == 32 => Kernel::<5>::play(rules, lanes, cpu, games),
-            6 if L::BITS == 32 => Kernel::<6>::play(rules, lanes, cpu, games),
+            1 => Kernel::<1>::play(rules, lanes, games),
+            2 => Kernel::<2>::play(rules, lanes, games),
+            3 => Kernel::<3>::play(rules, lanes, games),
+            4 if L::BITS == 32 => Kernel::<4>::play(rules, lanes, games),
+            5 if L::BITS == 32 => Kernel::<5>::play(rules, lanes, games),
+            6 if L::BITS == 32 => Kernel::<6>::play(rules, lanes, games),
             _ => unreachable!("no board has 192 lines"),
         }
     }
@@ -83,11 +82,11 @@ struct Kernel<'a, const W: usize> {
 }
 
 impl<const W: usize> Kernel<'_, W> {
-    fn play<L: Lanes>(rules: &Rules, lanes: L, cpu: Cpu, games: Games<'_>) {
+    fn play<L: Lanes>(rules: &Rules, lanes: L, games: Games<'_>) {
         let Encoding { start, effects } = &rules.encodings[L::BITS / 64];
         let (start, effects) = start.as_array().zip(effects.as_array()).expect("the encoding has W words");
         let kernel = Kernel::<W> { rules: &rules.rules, lines: rules.lines, start, effects };
-        cpu.run(
+        lanes.run(
             #[inline(always)]
             || games.play(lanes, &kernel),
         );

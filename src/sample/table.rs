@@ -109,8 +109,8 @@ fn forks(problem: &Problem, policy: &dyn Policy, positions: &[Position]) -> Resu
 }
 
 impl Job for (&Table, Games<'_>) {
-    fn run<L: Lanes>(self, lanes: L, cpu: Cpu) {
-        cpu.run(
+    fn run<L: Lanes>(self, lanes: L) {
+        lanes.run(
             #[inline(always)]
             || self.1.play(lanes, self.0),
         );

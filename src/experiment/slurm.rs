@@ -32,6 +32,10 @@ impl<'a> Submission<'a> {
     pub fn new(plan: &'a Plan, out: &Path, shards: u64, force: bool, options: &'a [String]) -> Result<Self> {
         let out = std::path::absolute(out)
             .map_err(|cause| Error::input(format!("cannot use `{}`: {cause}", out.display())))?;
+        if out.to_string_lossy().contains('\\') {
+            return Err(Error::input(format!("Slurm cannot write its logs in `{}`", out.display()))
+                .help("choose an --out whose path has no backslash"));
+        }
         let runs_program =
             plan.cases.iter().flat_map(|case| &case.entrants).any(|(_, compiled)| compiled.runs_program);
         let program = std::env::current_exe()
@@ -40,9 +44,9 @@ impl<'a> Submission<'a> {
             (shell(&program)?, shell(&out.join(FOLDER).join(RECORD))?, shell(&out)?);
         let common =
             format!("--out {folder} --threads {CPUS}{}", if runs_program { " --allow-external" } else { "" });
-        let script = |name: &str, log: &str, command: String| {
+        let script = |name: &str, command: String| {
             format!(
-                "#!/bin/sh\n#SBATCH --job-name=peglab-{name}\n#SBATCH --output={name}-{log}.log\n#SBATCH --open-mode=append\n#SBATCH --requeue\n{command}\n"
+                "#!/bin/sh\n#SBATCH --job-name=peglab-{name}\n#SBATCH --open-mode=append\n#SBATCH --requeue\n{command}\n"
             )
         };
         // Slurm's count of tasks changes when part of an array is submitted again, so N is written out.
@@ -50,8 +54,7 @@ impl<'a> Submission<'a> {
             "shard=$((${{1:-0}} + SLURM_ARRAY_TASK_ID))\nexec {program} run {experiment} --shard \"$shard/{shards}\" --resume {common}"
         );
         let merge = format!("exec {program} merge {folder} {common}{}", if force { " --force" } else { "" });
-        let scripts =
-            [("shard.sh", script("shard", "%A_%a", play)), ("merge.sh", script("merge", "%j", merge))];
+        let scripts = [("shard.sh", script("shard", play)), ("merge.sh", script("merge", merge))];
         Ok(Self { plan, out, shards, force, options, scripts })
     }
 
@@ -166,6 +169,7 @@ impl<'a> Submission<'a> {
                 earlier,
                 vec![format!("--array={}", runs(&indices).join(",").replace("..", "-"))],
                 "shard.sh",
+                "shard-%A_%a.log",
             );
             call.push(offset.to_string());
             call
@@ -174,14 +178,17 @@ impl<'a> Submission<'a> {
     }
 
     fn merge(&self, after: &[String], wait: bool) -> Vec<String> {
-        self.call(after, wait.then(|| "--wait".to_string()).into_iter().collect(), "merge.sh")
+        self.call(after, wait.then(|| "--wait".to_string()).into_iter().collect(), "merge.sh", "merge-%j.log")
     }
 
-    fn call(&self, after: &[String], own: Vec<String>, script: &str) -> Vec<String> {
+    fn call(&self, after: &[String], own: Vec<String>, script: &str, log: &str) -> Vec<String> {
         // After `afterok`, a killed task would leave the merge waiting for ever. After `afterany`
         // it runs, and names what is unfinished.
         let dependency = (!after.is_empty()).then(|| format!("--dependency=afterany:{}", after.join(":")));
-        let first = ["--parsable".to_string(), format!("--chdir={}", self.logs().display())];
+        // Slurm expands `%` in the whole path of a log, even in the folder that a relative one starts from.
+        let logs = self.logs().display().to_string();
+        let output = format!("--output={}/{log}", logs.replace('%', "%%"));
+        let first = ["--parsable".to_string(), format!("--chdir={logs}"), output];
         let script = self.logs().join(script).display().to_string();
         first
             .into_iter()

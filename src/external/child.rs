@@ -84,6 +84,9 @@ impl Child {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     let status = self.end().map_or(String::new(), |status| format!(" ({status})"));
+                    // A scheduler signals every process of a job, and ours may come a moment later.
+                    wait_until(|| self.limits.check_running().is_err());
+                    self.limits.check_running()?;
                     return Err(Error::failed(format!("it ended without an answer{status}")));
                 }
             }

@@ -29,9 +29,11 @@ fn a_dry_run_prints_the_scripts_for_what_is_unfinished() {
             "--resume",
             "afterany:ARRAY1:ARRAY2",
             "--time=5",
+            "100%%j",
             "SLURM_CPUS_PER_TASK",
         ],
     );
+    lab.refuses(r"submit keltch --shards 2 --out 'a\b'", &["no backslash"]);
     assert!(lab.files("") == before);
 }
 
@@ -80,13 +82,13 @@ fn a_killed_task_is_finished_by_submitting_again() {
 
     assert_has(&lab.ok(&submit).out, &["The results are in"]);
     assert_eq!(lab.tables(OUT), lab.tables("plain"));
-    let logs: Vec<_> = lab
+    let logs: Vec<String> = lab
         .files(&format!("{OUT}/slurm"))
         .into_iter()
-        .filter(|(name, _)| name.starts_with("shard-"))
+        .filter_map(|(name, log)| {
+            name.starts_with("shard-").then(|| String::from_utf8_lossy(&log).into_owned())
+        })
         .collect();
     assert_eq!(logs.len(), 4, "only the killed shard runs again");
-    assert!(
-        logs.iter().any(|(_, log)| String::from_utf8_lossy(log).contains("resuming after 1,000,000 games"))
-    );
+    assert_has(&logs.concat(), &["resuming after 1,000,000 games"]);
 }

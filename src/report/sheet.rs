@@ -112,9 +112,7 @@ impl<'a> Line<'a> {
 
     /// A number that must be there, from 0 to `most`.
     pub fn amount(&self, column: &str, most: f64) -> Result<f64> {
-        self.bounded(column, most)?.ok_or_else(|| {
-            self.refuse(format!("has nothing for `{column}`"), "restore the cell, or remove the line")
-        })
+        self.bounded(column, most)?.ok_or_else(|| self.lacks(column))
     }
 
     /// A number from 0 to `most`, if the cell has any.
@@ -130,7 +128,18 @@ impl<'a> Line<'a> {
 
     /// The `board`, `start` and `goal` cells.
     pub fn problem(&self) -> Result<[String; 3]> {
-        Ok([self.text("board")?, self.text("start")?, self.text("goal")?].map(str::to_string))
+        let holes = |column: &str| match self.text(column)? {
+            "" => Err(self.lacks(column)),
+            // A spreadsheet may have given a hole's number decimals, or a word a capital.
+            cell => {
+                Ok(self.number(column).ok().flatten().map_or(cell.to_lowercase(), |hole| hole.to_string()))
+            }
+        };
+        Ok([self.text("board")?.to_string(), holes("start")?, holes("goal")?])
+    }
+
+    fn lacks(&self, column: &str) -> Error {
+        self.refuse(format!("has nothing for `{column}`"), "restore the cell, or remove the line")
     }
 
     fn refuse(&self, why: String, fix: &str) -> Error {
@@ -160,5 +169,17 @@ mod tests {
                 .collect();
             assert_eq!(numbers, [Some(100_000.0), Some(0.00125)], "{text}");
         }
+    }
+
+    #[test]
+    fn a_problem_is_read_through_a_spreadsheets_formats_and_a_line_of_totals_is_refused() {
+        let text = "board;start;goal;rate\nt;5,00;Any;0,5\nt;5+8;13,0;0,5\nTotal;;;1\n";
+        let sheet = Sheet::parse(Source { name: "s".into(), text: text.into() }).unwrap();
+        let problems: Vec<_> = sheet.lines().map(|line| line.problem()).collect();
+        assert_eq!(problems[0].as_ref().unwrap(), &["t", "5", "any"]);
+        assert_eq!(problems[1].as_ref().unwrap(), &["t", "5+8", "13"]);
+        assert!(
+            problems[2].as_ref().unwrap_err().to_string().contains("line 4 of `s` has nothing for `start`")
+        );
     }
 }

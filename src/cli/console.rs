@@ -1,7 +1,6 @@
-//! Standard output and error, the progress bar, and Ctrl-C.
+//! Standard output and error, and the progress bar.
 
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -16,8 +15,6 @@ use crate::limits::{Limits, Observer};
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(700);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Prints a result. A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -61,7 +58,7 @@ impl Observer for Console {
     }
 
     fn wants_to_stop(&self) -> bool {
-        INTERRUPTED.load(Relaxed)
+        super::signals::is_interrupted()
     }
 }
 
@@ -111,14 +108,4 @@ fn show_later(console: Weak<Console>) {
         }
         Some(())
     });
-}
-
-/// From now on Ctrl-C, or a scheduler's signal, asks the work to stop. A second one does not ask.
-pub fn catch_interrupts() {
-    let on_signal = || {
-        if INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(1);
-        }
-    };
-    ctrlc::set_handler(on_signal).ok();
 }

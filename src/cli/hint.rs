@@ -1,8 +1,9 @@
 //! `hint`.
 
 use super::args;
-use super::console::{catch_interrupts, print};
+use super::console::print;
 use super::game::{ending, policy};
+use super::signals::catch_interrupts;
 use crate::error::{ErrorKind, Result};
 use crate::input::Given;
 use crate::policy::{has_no_weights, states_weights};

@@ -1,11 +1,10 @@
-//! `list` and `init`: what there is to choose from, and a file to start with.
+//! `list`: what there is to choose from.
 
-use std::io::Write;
 use std::path::Path;
 
 use super::console::print;
 use crate::error::{Error, Result};
-use crate::experiment::{Request, SHIPPED, TEMPLATE, find, load_board, shipped};
+use crate::experiment::{Request, SHIPPED, load_board, shipped};
 use crate::game::{BUILT_IN, Board};
 use crate::input::{self, Given};
 use crate::policy::FEATURES;
@@ -82,21 +81,4 @@ fn experiments(document: &mut Document) -> Result<()> {
     document.heading("Experiments");
     document.table(["command", "title"], SHIPPED.iter().map(line).collect::<Result<Vec<_>>>()?);
     Ok(())
-}
-
-pub fn init(file: &Path, from: Option<&Path>) -> Result<()> {
-    let (text, command) = match from.map(find).transpose()? {
-        Some(found) => {
-            (found.source.text.clone(), if Request::read(found)?.train.is_some() { "train" } else { "run" })
-        }
-        None => (TEMPLATE.to_string(), "run"),
-    };
-    let created =
-        file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::File::create_new(file));
-    let mut created = created.map_err(|cause| {
-        Error::input(format!("cannot create `{}`: {cause}", file.display()))
-            .help("give the path of a new file; `init` replaces nothing")
-    })?;
-    created.write_all(text.as_bytes()).map_err(|cause| Error::unwritable(file, cause))?;
-    print(&format!("Wrote {0}. Edit it, then: peglab {command} {0}", file.display()))
 }

@@ -4,11 +4,14 @@ mod args;
 mod console;
 mod game;
 mod hint;
+mod init;
 mod list;
 mod plot;
+mod publish;
 mod replay;
 mod request;
 mod run;
+mod signals;
 mod solve;
 mod submit;
 mod train;
@@ -43,7 +46,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Train(args) => train::train(&args),
         Command::Submit(args) => submit::submit(&args),
         Command::Plot { dir } => plot::plot(&dir),
-        Command::Init { file, from } => list::init(&file, from.as_deref()),
+        Command::Init { file, from } => init::init(&file, from.as_deref()),
         Command::List { topic, name, board } => list::list(topic.as_deref(), name.or(board).as_deref()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

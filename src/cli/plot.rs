@@ -28,7 +28,7 @@ pub fn plot(dir: &Path) -> Result<()> {
         return Err(Error::input(format!("there are no results to draw in `{}`", dir.display()))
             .help("give a folder that peglab wrote, with a file such as summary.csv in it"));
     }
-    Folder::claim(dir)?.add(&charts)?;
+    Folder::claim(dir)?.add_to_results(&charts)?;
     let names: Vec<&str> = charts.keys().map(String::as_str).filter(|name| name.ends_with(".png")).collect();
     print(&format!("Drew {} in {}, each also as SVG.", names.join(", "), dir.display()))
 }

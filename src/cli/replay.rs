@@ -1,8 +1,9 @@
 //! `replay`.
 
 use super::args;
-use super::console::{catch_interrupts, print};
+use super::console::print;
 use super::game::{ending, listed, policy};
+use super::signals::catch_interrupts;
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::exact::odds;

@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use super::args::{self, Work};
-use super::console::{catch_interrupts, complain, print};
+use super::console::{complain, print};
+use super::publish::{Results, context};
 use super::request::flags;
+use super::signals::catch_interrupts;
 use crate::error::Result;
-use crate::experiment::{Checkpoint, Files, Folder, Plan, RECORD, Request, Run, Shard, estimate, gather};
+use crate::experiment::{Checkpoint, Folder, Plan, RECORD, Request, Run, Shard, estimate, gather};
 use crate::input::Given;
 use crate::limits::Limits;
-use crate::report::{self, Context, Document, plural};
+use crate::report::{self, plural};
 
 pub fn run(args: &args::Run) -> Result<()> {
     let limits = args.work.machine.start()?;
@@ -104,6 +106,7 @@ fn carry_out(
     let names =
         if shard.is_some() { vec![RECORD.to_string()] } else { report::file_names(&plan, !work.no_charts) };
     folder.spare_other_files(names.into_iter().chain(files.keys().cloned()), work.force)?;
+    folder.spare_inputs(plan.record.model_paths(), &files)?;
     catch_interrupts();
     let (groups, checkpoint) = Run::new(checkpoint, &folder, limits).finish(&mut plan)?;
     if plan.has_rows() {
@@ -127,46 +130,4 @@ fn carry_out(
     results.publish(&mut folder, &context, work, limits)?;
     report::misfits(&groups).iter().for_each(|warning| complain(warning));
     Ok(())
-}
-
-pub fn context(plan: &Plan) -> Context {
-    Context {
-        title: plan.title.clone(),
-        boards: plan.cases.iter().map(|case| case.problem.board().clone()).collect(),
-    }
-}
-
-/// All that a command has to write and to print.
-pub struct Results {
-    pub tables: Files,
-    pub document: Document,
-    /// The record, the checkpoint and models.
-    pub files: Files,
-    pub seconds: u64,
-}
-
-impl Results {
-    pub fn publish(
-        mut self,
-        folder: &mut Folder,
-        context: &Context,
-        work: &Work,
-        limits: &Limits,
-    ) -> Result<()> {
-        limits.observer.pause();
-        let title = context.title.as_deref().unwrap_or("peglab results");
-        self.files.extend(report::complete(
-            self.tables,
-            title,
-            &self.document,
-            (!work.no_charts).then_some(context),
-        )?);
-        folder.replace(&self.files, self.seconds)?;
-        let heading = context.title.as_ref().map_or(String::new(), |title| format!("{title}\n\n"));
-        print(&(heading + &self.document.terminal()))?;
-        limits
-            .observer
-            .notice(&format!("the results are in {}; begin with report.md", folder.path().display()));
-        Ok(())
-    }
 }

@@ -4,19 +4,15 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::args;
-use super::console::catch_interrupts;
+use super::publish::{Results, context};
 use super::request::flags;
-use super::run::{Results, context};
+use super::signals::catch_interrupts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Files, Folder, Plan, RECORD};
 use crate::learn::{self, Kind, Mark, Settings};
 use crate::limits::Limits;
 use crate::policy::Rule;
 use crate::report::{self, Training};
-
-const MODEL: &str = "model.safetensors";
-/// Where Ctrl-C puts the model, if the folder holds finished results.
-const INTERRUPTED_MODEL: &str = "model-interrupted.safetensors";
 
 pub fn train(args: &args::Train) -> Result<()> {
     let (work, began) = (&args.work, Instant::now());
@@ -50,19 +46,18 @@ pub fn train(args: &args::Train) -> Result<()> {
     let (mut trainings, mut files) = (Vec::new(), Files::new());
     match train_all(&plan, &settings, &limits, &mut trainings, &mut files) {
         Err(error) if error.kind() == ErrorKind::Interrupted && !files.is_empty() => {
-            if folder.holds(RECORD) {
-                files = files
-                    .remove(MODEL)
-                    .map(|model| (INTERRUPTED_MODEL.to_string(), model))
-                    .into_iter()
-                    .collect();
-            }
+            // Finished results keep their own models.
+            let ending = if folder.holds(RECORD) { "-interrupted." } else { "." };
+            let files: Files =
+                files.into_iter().map(|(name, model)| (name.replace('.', ending), model)).collect();
             folder.add(&files)?;
             folder.note_cost(began.elapsed().as_secs())?;
-            let name = if files.contains_key(MODEL) { MODEL } else { INTERRUPTED_MODEL };
-            return Err(
-                error.help(format!("the model so far is saved as {}", folder.path().join(name).display()))
-            );
+            let names: Vec<&str> = files.keys().map(String::as_str).collect();
+            return Err(error.help(format!(
+                "what was learned so far is saved in {} as {}",
+                folder.path().display(),
+                names.join(", ")
+            )));
         }
         outcome => outcome?,
     }
@@ -107,7 +102,7 @@ fn train_all(
 
 fn model_name(case: usize, place: usize, kind: Kind) -> String {
     match (case, place) {
-        (0, 0) => MODEL.to_string(),
+        (0, 0) => "model.safetensors".to_string(),
         (0, _) => format!("model-{}.safetensors", kind.name()),
         _ => format!("model-{}-{}.safetensors", kind.name(), case + 1),
     }

@@ -33,6 +33,9 @@ pub struct Checkpoint {
     pub(super) shard: Option<Shard>,
     /// Spent on the work, in all sittings.
     pub(super) seconds: u64,
+    /// Whether the files beside it are the results of this work.
+    #[serde(default)]
+    pub(super) is_finished: bool,
     /// By problem, then by policy.
     pub(super) cases: Vec<Vec<Progress>>,
 }
@@ -76,6 +79,7 @@ impl Checkpoint {
             games: plan.games,
             shard,
             seconds: 0,
+            is_finished: false,
             cases: cases.collect(),
         }
     }

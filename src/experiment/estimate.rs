@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Plan;
-use super::plan::Exactness;
+use super::request::Exactness;
 use crate::error::{ErrorKind, Result};
 use crate::exact::odds_of_each;
 use crate::game::Problem;
@@ -30,6 +30,8 @@ pub struct RowForecast {
     pub win: Option<f64>,
     /// For the games of all seeds.
     pub seconds: Option<f64>,
+    /// The trial ran out of time, so that the games will take longer.
+    pub is_partial: bool,
 }
 
 struct Deadline(Instant);
@@ -75,30 +77,41 @@ pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
             case.entrants.iter().zip(rows).filter(|(entrant, _)| !entrant.1.runs_program)
         {
             if began.elapsed() < BUDGET {
-                row.seconds =
-                    if_in_time(time_games(&case.problem, &*compiled.policy, games, &within(BUDGET / 2)))?;
+                if_in_time(time_games(&case.problem, &*compiled.policy, games, &within(BUDGET / 2), row))?;
             }
         }
     }
     let timed: Vec<f64> = rows.iter().flatten().filter_map(|row| row.seconds).collect();
     let count = rows.iter().flatten().count();
     let game_seconds = timed.iter().sum::<f64>() * count as f64 / timed.len().max(1) as f64;
-    let is_partial = wants_odds && !has_all_odds || timed.len() < count || plan.enumerate || plan.explain;
+    let is_partial = wants_odds && !has_all_odds
+        || rows.iter().flatten().any(|row| row.is_partial || row.seconds.is_none())
+        || plan.enumerate
+        || plan.explain;
     Ok(Forecast { rows, seconds: exact_seconds + game_seconds, is_partial })
 }
 
-fn time_games(problem: &Problem, policy: &dyn Policy, games: u64, limits: &Limits) -> Result<f64> {
+fn time_games(
+    problem: &Problem,
+    policy: &dyn Policy,
+    games: u64,
+    limits: &Limits,
+    row: &mut RowForecast,
+) -> Result<()> {
     policy.prepare(problem, limits)?;
     let began = Instant::now();
-    let sampler = Sampler::new(problem, policy, games, limits)?;
+    let sampler = if_in_time(Sampler::new(problem, policy, games, limits))?;
     let (setup, mut trial) = (began.elapsed(), rayon::current_num_threads() as u64);
+    (row.seconds, row.is_partial) = (Some(setup.as_secs_f64()), true);
+    let Some(sampler) = sampler else { return Ok(()) };
     loop {
         let began = Instant::now();
-        sampler.play(0, 0..trial.min(games))?;
-        if began.elapsed() >= TRIAL || trial >= games {
-            return Ok(
-                setup.as_secs_f64() + began.elapsed().as_secs_f64() * (games as f64 / trial as f64).max(1.0)
-            );
+        row.is_partial = if_in_time(sampler.play(0, 0..trial.min(games)))?.is_none();
+        row.seconds = Some(
+            setup.as_secs_f64() + began.elapsed().as_secs_f64() * (games as f64 / trial as f64).max(1.0),
+        );
+        if row.is_partial || began.elapsed() >= TRIAL || trial >= games {
+            return Ok(());
         }
         trial *= 4;
     }

@@ -1,24 +1,21 @@
 //! A results folder: one writer at a time, whole results or none, and only peglab's own files.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::HEADER;
-use super::{Checkpoint, RECORD};
+use super::Checkpoint;
+use super::record::{Files, HEADER, RECORD};
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".peglab-lock";
 const STAGING: &str = ".peglab-staging";
 const MANIFEST: &str = ".peglab-files";
 /// Work of more seconds than this is replaced only by force.
-const COSTLY: u64 = 60;
-
-/// The bytes of files, by name.
-pub type Files = BTreeMap<String, Vec<u8>>;
+pub(super) const COSTLY: u64 = 60;
 
 /// What peglab last wrote in a folder.
 #[derive(Default, Serialize, Deserialize)]
@@ -92,10 +89,7 @@ impl Folder {
     /// Refuses if any of `names` is taken by something that peglab did not write, unless it is a
     /// file and there is `force`.
     pub fn spare_other_files(&self, names: impl IntoIterator<Item = String>, force: bool) -> Result<()> {
-        // A copy of a results folder often lacks the hidden manifest, and is known by its record.
-        let has_record =
-            || fs::read_to_string(self.path.join(RECORD)).is_ok_and(|text| text.starts_with(HEADER));
-        let force = force || self.manifest.files.is_empty() && has_record();
+        let force = force || self.manifest.files.is_empty() && self.is_copy_of_results();
         for name in names {
             let path = self.path.join(&name);
             if path.is_dir()
@@ -112,11 +106,43 @@ impl Folder {
         Ok(())
     }
 
-    /// Replaces one file at a stroke, and sees that it is on the disk.
+    /// A copy of a results folder often lacks the hidden manifest. It is known by its record, and
+    /// by a table or a checkpoint, since a user's own experiment may have begun as a record.
+    fn is_copy_of_results(&self) -> bool {
+        let begins = |path: &Path, start: &str| {
+            let mut found = vec![0; start.len()];
+            File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok()
+                && found == start.as_bytes()
+        };
+        let is_table =
+            |path: PathBuf| path.extension().is_some_and(|ending| ending == "csv") && begins(&path, "board");
+        let mut paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        begins(&self.path.join(RECORD), HEADER)
+            && (self.path.join(Checkpoint::FILE).exists() || paths.any(is_table))
+    }
+
+    /// Refuses if one of `inputs` would go as stale once `files` are in place.
+    pub fn spare_inputs(&self, inputs: &[PathBuf], files: &Files) -> Result<()> {
+        let inputs: Vec<PathBuf> = inputs.iter().flat_map(fs::canonicalize).collect();
+        let mut stale = self
+            .manifest
+            .files
+            .iter()
+            .filter(|name| !files.contains_key(*name))
+            .map(|name| self.path.join(name));
+        match stale.find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+            Some(path) => Err(Error::input(format!(
+                "this run plays `{}`, and its results would replace it",
+                path.display()
+            ))
+            .help("choose another --out")),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces one file at a stroke.
     pub fn save(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.stage(name, bytes)?
-            .sync_all()
-            .map_err(|cause| Error::unwritable(&self.path.join(name), cause))?;
+        self.stage(name, bytes)?;
         self.install(name)
     }
 
@@ -147,10 +173,22 @@ impl Folder {
 
     /// Adds `files` to peglab's own. None is put in place until all are written.
     pub fn add(&mut self, files: &Files) -> Result<()> {
-        files.iter().try_for_each(|(name, bytes)| self.stage(name, bytes).map(drop))?;
+        files.iter().try_for_each(|(name, bytes)| self.stage(name, bytes))?;
         self.manifest.files.extend(files.keys().cloned());
         self.write_manifest()?;
-        files.keys().try_for_each(|name| self.install(name))
+        // The checkpoint goes last, since it says that the others are there.
+        let (last, first): (Vec<_>, Vec<_>) = files.keys().partition(|&name| name == Checkpoint::FILE);
+        first.into_iter().chain(last).try_for_each(|name| self.install(name))
+    }
+
+    /// Adds `files` that were made from the results here. A copy without a manifest gets none, since
+    /// it would have to disown the results.
+    pub fn add_to_results(&mut self, files: &Files) -> Result<()> {
+        if self.manifest.files.is_empty() {
+            return files.iter().try_for_each(|(name, bytes)| self.save(name, bytes));
+        }
+        self.spare_other_files(files.keys().cloned(), false).map_err(|error| error.help("move it"))?;
+        self.add(files)
     }
 
     fn write_manifest(&self) -> Result<()> {
@@ -162,9 +200,13 @@ impl Folder {
         self.install(MANIFEST)
     }
 
-    fn stage(&self, name: &str, bytes: &[u8]) -> Result<File> {
-        let written = File::create(self.path.join(STAGING).join(name))
-            .and_then(|mut file| file.write_all(bytes).map(|()| file));
+    fn stage(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        // Waiting for the disk is slow, so only what cannot be made again from the rest does.
+        let is_precious = name == Checkpoint::FILE || name.ends_with(".safetensors");
+        let written = File::create(self.path.join(STAGING).join(name)).and_then(|mut file| {
+            file.write_all(bytes)?;
+            if is_precious { file.sync_all() } else { Ok(()) }
+        });
         written.map_err(|cause| {
             Error::unwritable(&self.path.join(name), cause).help("the earlier files are as they were")
         })

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::record::Record;
-use super::request::{Request, check_rows, is_setting};
+use super::record::{Record, Settled};
+use super::request::{EXACTNESS, Exactness, Request, check_rows, is_setting};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::Problem;
@@ -11,16 +11,6 @@ use crate::input::{self, Given, quote};
 use crate::learn::Settings;
 use crate::policy::{Formula, has_no_weights, states_weights};
 use crate::spec::{Compiled, Compiler, Template};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exactness {
-    Auto,
-    Always,
-    Never,
-}
-
-pub const EXACTNESS: [(&str, Exactness); 3] =
-    [("auto", Exactness::Auto), ("always", Exactness::Always), ("never", Exactness::Never)];
 
 pub struct Plan {
     pub title: Option<String>,
@@ -79,26 +69,28 @@ impl Plan {
         }
         let listed = read_policies(&request.policies, problems.len().saturating_mul(seeds.len()))?;
         let cases = problems
-            .into_iter()
-            .map(|problem| Case::new(problem, &listed, &mut request))
+            .iter()
+            .map(|problem| Case::new(problem.clone(), &listed, &mut request))
             .collect::<Result<_>>()?;
         let mut seen = HashSet::new();
         let columns =
             listed.iter().flat_map(|policy| policy.template.columns()).filter(|column| seen.insert(*column));
-        let mut plan = Self {
+        let runs_program = listed.iter().any(|policy| policy.template.runs_program());
+        Ok(Self {
             title: request.title.clone(),
+            enumerate: request.enumerate,
+            explain: request.explain,
+            train: request.train.clone(),
+            record: Record::new(
+                request,
+                &Settled { problems: &problems, games, seeds: &seeds, exact, runs_program },
+            )?,
             cases,
             games,
             seeds,
             exact,
-            enumerate: request.enumerate,
-            explain: request.explain,
-            train: request.train.clone(),
             columns: columns.map(str::to_string).collect(),
-            record: Record::default(),
-        };
-        plan.record = Record::new(&plan, request)?;
-        Ok(plan)
+        })
     }
 
     /// Whether there are games to play or odds to find, and so the files of `run` to write.
@@ -124,9 +116,12 @@ fn read_seeds(given: &[Given], only_one: bool) -> Result<Vec<u64>> {
     let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
     let mut add = |text: &str| {
         let list = text.trim_matches(['[', ']']).trim().trim_end_matches(',');
-        if !text.starts_with('[') && list.contains(',') && input::count("seed", list, 0..=u64::MAX).is_ok() {
+        let is_grouped = |end: &str| {
+            end.contains(',') && input::count("seed", end.trim_start_matches('='), 0..=u64::MAX).is_ok()
+        };
+        if !text.starts_with('[') && list.split("..").any(is_grouped) {
             return Err(Error::input(format!(
-                "the seed {} is ambiguous: it could be one number or a list",
+                "the seed {} is ambiguous: its comma could group digits or part a list",
                 quote(text)
             ))
             .help(format!("write `{}` or `[{list}]`", list.replace(',', ""))));

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::folder::Files;
-use super::plan::{EXACTNESS, Plan};
-use super::request::{FORMAT, Request};
+use super::request::{EXACTNESS, Exactness, FORMAT, Request};
 use crate::error::{Error, Result};
+use crate::game::Problem;
 use crate::input::{Given, digest, quote};
 
 /// The name of the record in a results folder.
@@ -18,50 +17,66 @@ pub const RECORD: &str = "experiment.toml";
 /// The first line of every record.
 pub(super) const HEADER: &str = "# The experiment as it was run. Running this file gives the same results.";
 
-#[derive(Default)]
+/// The bytes of files, by name.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// What a request comes to, once it is checked and has its defaults.
+pub struct Settled<'a> {
+    pub problems: &'a [Problem],
+    pub games: u64,
+    pub seeds: &'a [u64],
+    pub exact: Exactness,
+    pub runs_program: bool,
+}
+
 pub struct Record {
     table: Table,
     models: BTreeMap<String, Vec<u8>>,
+    model_paths: Vec<PathBuf>,
     /// Where its programs run, if it has any.
     workdir: Option<PathBuf>,
     pub identity: Identity,
 }
 
 /// Everything but the number of games that decides the results, by the name that a user knows.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity(BTreeMap<String, String>);
 
 impl Record {
-    pub fn new(plan: &Plan, request: Request) -> Result<Self> {
+    pub fn new(request: Request, settled: &Settled<'_>) -> Result<Self> {
         let (place, boards) = (&request.place, request.place.boards()?);
         let texts = |given: &[Given]| given.iter().map(|given| number_or_text(given.text())).collect();
-        let exact = EXACTNESS.iter().find(|(_, exact)| *exact == plan.exact).map_or("", |found| found.0);
+        let exact = EXACTNESS.iter().find(|(_, exact)| *exact == settled.exact).map_or("", |found| found.0);
         let mut table = Table::new();
         let mut set =
             |key: &str, value: Option<Value>| table.extend(value.map(|value| (key.to_string(), value)));
         set("format", Some((FORMAT as i64).into()));
         set("version", Some(env!("CARGO_PKG_VERSION").into()));
-        set("title", plan.title.as_deref().map(Value::from));
+        set("title", request.title.as_deref().map(Value::from));
         set("board", one_or_list(boards.iter().map(|board| board.to_toml()).collect()));
         set("start", one_or_list(texts(&place.starts)));
         set("pegs", one_or_list(texts(&place.pegs)));
         set("goal", one_or_list(texts(place.goal.as_slice())));
-        set("games", Some((plan.games as i64).into()));
-        set("seed", one_or_list(runs(&plan.seeds).iter().map(|run| number_or_text(run)).collect()));
-        set("exact", plan.train.is_none().then(|| exact.into()));
-        set("enumerate", plan.enumerate.then(|| true.into()));
-        set("explain", plan.explain.then(|| true.into()));
+        set("games", Some((settled.games as i64).into()));
+        set("seed", one_or_list(runs(settled.seeds).iter().map(|run| number_or_text(run)).collect()));
+        set("exact", request.train.is_none().then(|| exact.into()));
+        set("enumerate", request.enumerate.then(|| true.into()));
+        set("explain", request.explain.then(|| true.into()));
         set("policies", policies(&request.policies));
-        let train = plan.train.iter().flat_map(|settings| settings.lines());
+        let train = request.train.iter().flat_map(|settings| settings.lines());
         let train: Table = train
             .map(|(key, value)| Ok((key.to_string(), value.parse().map_err(Error::failed)?)))
             .collect::<Result<_>>()?;
-        set("train", plan.train.is_some().then(|| train.into()));
+        set("train", request.train.is_some().then(|| train.into()));
 
         let sources = request.sources;
-        let entrants = || plan.cases.iter().flat_map(|case| &case.entrants);
         let cells = |column: usize| {
-            plan.cases.iter().map(|case| case.problem.cells()[column].clone()).collect::<Vec<_>>().join(", ")
+            settled
+                .problems
+                .iter()
+                .map(|problem| problem.cells()[column].clone())
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         let mut identity =
             BTreeMap::from([("the start".to_string(), cells(1)), ("the goal".to_string(), cells(2))]);
@@ -87,9 +102,19 @@ impl Record {
         identity.extend(
             sources.scripts.iter().map(|(name, digest)| (format!("the content of `{name}`"), digest.clone())),
         );
-        let workdir =
-            entrants().any(|(_, compiled)| compiled.runs_program).then(|| sources.workdir().to_path_buf());
-        Ok(Self { table, models: sources.models, workdir, identity: Identity(identity) })
+        let workdir = settled.runs_program.then(|| sources.workdir().to_path_buf());
+        Ok(Self {
+            table,
+            models: sources.models,
+            model_paths: sources.model_paths,
+            workdir,
+            identity: Identity(identity),
+        })
+    }
+
+    /// Where its models were read from.
+    pub fn model_paths(&self) -> &[PathBuf] {
+        &self.model_paths
     }
 
     /// The record and its models, as they are to stand in the folder `out`.

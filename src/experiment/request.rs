@@ -33,6 +33,16 @@ const KEYS: [&str; 16] = [
     "workdir",
 ];
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exactness {
+    Auto,
+    Always,
+    Never,
+}
+
+pub const EXACTNESS: [(&str, Exactness); 3] =
+    [("auto", Exactness::Auto), ("always", Exactness::Always), ("never", Exactness::Never)];
+
 #[derive(Default)]
 pub struct Request {
     pub title: Option<String>,
@@ -73,6 +83,18 @@ impl Request {
         for (one, other) in [("start", "pegs"), ("policies", "train")] {
             if let Some(entry) = table.get(one).and(table.get(other)) {
                 return Err(entry.refuse(&format!("cannot stand beside `{one}`"), "keep one of the two"));
+            }
+        }
+        if table.get("train").is_some() {
+            let is_auto = |entry: &Entry| entry.one().is_ok_and(|given| input::fold(given.text()) == "auto");
+            for key in ["enumerate", "explain", "exact"] {
+                if let Some(entry) =
+                    table.get(key).filter(|entry| !is_auto(entry) && !matches!(table.is_on(key), Ok(false)))
+                {
+                    return Err(
+                        entry.refuse("cannot stand beside `train`", "move it to an experiment for `run`")
+                    );
+                }
             }
         }
         let base = found.folder.unwrap_or_default();

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::checkpoint::{Exact, Played};
-use super::plan::{Case, Exactness};
+use super::plan::Case;
+use super::request::Exactness;
 use super::{Checkpoint, Contender, Folder, Group, Plan};
 use crate::error::{ErrorKind, Result};
 use crate::exact::{census, explain, odds_of_each};
@@ -33,8 +34,9 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(checkpoint: Checkpoint, folder: &'a Folder, limits: &'a Limits) -> Self {
+    pub fn new(mut checkpoint: Checkpoint, folder: &'a Folder, limits: &'a Limits) -> Self {
         let now = Instant::now();
+        checkpoint.is_finished = false;
         Self { folder, limits, earlier_seconds: checkpoint.seconds, checkpoint, began: now, saved: now }
     }
 
@@ -45,7 +47,7 @@ impl<'a> Run<'a> {
         let groups: Result<Vec<Group>> = cases.map(|(index, case)| self.case(plan, index, case)).collect();
         self.checkpoint.seconds = self.seconds();
         match groups {
-            Ok(groups) => Ok((groups, self.checkpoint)),
+            Ok(groups) => Ok((groups, Checkpoint { is_finished: true, ..self.checkpoint })),
             Err(error) if error.kind() == ErrorKind::Interrupted && plan.has_rows() => {
                 self.save()?;
                 Err(error.help("the work so far is saved; run the same command with --resume to carry on"))
@@ -159,7 +161,7 @@ impl<'a> Run<'a> {
     }
 
     fn seconds(&self) -> u64 {
-        self.earlier_seconds + self.began.elapsed().as_secs()
+        self.earlier_seconds + self.began.elapsed().as_secs_f64().round() as u64
     }
 
     fn save_if_due(&mut self) -> Result<()> {

@@ -6,6 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::folder::COSTLY;
 use super::record::runs;
 use super::{Checkpoint, Folder, Plan, RECORD, Shard};
 use crate::error::{Error, Result};
@@ -74,7 +75,7 @@ impl<'a> Submission<'a> {
         let Ok(Some(found)) = Checkpoint::load(folder) else { return false };
         let is_ours =
             found.obstacle(&Checkpoint::new(self.plan, shard)).is_none() && found.games == self.plan.games;
-        is_ours && found.has_all_games() && folder.join(RECORD).exists()
+        is_ours && found.is_finished && folder.join(RECORD).exists()
     }
 
     pub fn logs(&self) -> PathBuf {
@@ -145,7 +146,7 @@ impl<'a> Submission<'a> {
         if !self.force && !is_ours(&self.out, None) {
             Folder::claim(&self.out)?.spare_costly_work()?;
         }
-        let mut others = Vec::new();
+        let (mut others, mut seconds) = (Vec::new(), 0);
         for entry in std::fs::read_dir(&self.out).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             let shard =
@@ -154,8 +155,16 @@ impl<'a> Submission<'a> {
                 if !self.force {
                     Folder::claim(&entry.path())?.spare_costly_work()?;
                 }
+                seconds += Checkpoint::load(&entry.path()).ok().flatten().map_or(0, |found| found.seconds);
                 others.push(entry.path());
             }
+        }
+        if seconds >= COSTLY && !self.force {
+            return Err(Error::input(format!(
+                "`{}` holds other shards, which together took more than a minute",
+                self.out.display()
+            ))
+            .help("add --force to replace them, or choose another --out"));
         }
         others.iter().try_for_each(|path| Folder::claim(path)?.clear())
     }

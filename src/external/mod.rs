@@ -23,6 +23,8 @@ const SPOT_CHECK: usize = 16;
 pub struct External {
     command: String,
     program: PathBuf,
+    /// By a relative path. Any other program is a tool of the machine, and may well differ from machine to machine.
+    is_named_by_path: bool,
     arguments: Vec<String>,
     folder: PathBuf,
     timeout: Duration,
@@ -44,6 +46,7 @@ impl External {
                 .help("give a program and its arguments, with every quote closed: external(\"python3 my_policy.py\")"));
         };
         let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
+        let is_named_by_path = Path::new(program).is_relative() && program.contains(std::path::is_separator);
         let program = which::which_in(program, std::env::var_os("PATH"), &folder).map_err(|_| {
             Error::input(format!("there is no program {} to run", quote(program)))
                 .help("name a program on the PATH, or the path of an executable file; no shell is used")
@@ -51,6 +54,7 @@ impl External {
         Ok(Self {
             command: command.into(),
             program,
+            is_named_by_path,
             arguments: arguments.into(),
             folder,
             timeout,
@@ -60,8 +64,7 @@ impl External {
 
     /// The files that the command names, such as its script.
     pub fn files(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        let own =
-            self.program.starts_with(&self.folder).then(|| (self.command.as_str(), self.program.clone()));
+        let own = self.is_named_by_path.then(|| (self.command.as_str(), self.program.clone()));
         let named = self.arguments.iter().map(|word| (word.as_str(), self.folder.join(word)));
         own.into_iter().chain(named).filter(|(_, path)| path.is_file())
     }

@@ -128,7 +128,7 @@ pub fn play_out(
         if moves.is_empty() {
             return Ok(position);
         }
-        let choice = player.choose(&Turn { problem, position, moves: &moves }, dice)?;
+        let choice = player.choose(&Turn::new(problem, position, &moves), dice)?;
         let jump = *moves.get(choice).ok_or_else(|| {
             Error::failed(format!(
                 "the player chose index {choice} of {} moves, with pegs in {position}",

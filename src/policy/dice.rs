@@ -71,6 +71,11 @@ impl Dice {
     #[cfg(target_arch = "x86_64")]
     pub(crate) const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
+    /// The dice of the game with this index, from 0, as [`play`](crate::play) makes them.
+    pub fn new(seed: u64, game: u64) -> Self {
+        Seed::new(seed).dice(game)
+    }
+
     /// One of `0..count`, all equally likely; 0 if `count` is 0.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {

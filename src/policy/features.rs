@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::packages::Purges;
-use crate::game::{Board, Jump, Position, Symmetry};
+use crate::game::{Board, Hole, Jump, Position, Symmetry};
+
+/// On a dense board the search for longer chains has no end in sight.
+const LONGEST_CHAIN: u32 = 12;
 
 /// A feature's name, and how to set it up for a board and the holes that were named.
 #[derive(Debug)]
@@ -50,7 +53,7 @@ pub static FEATURES: [FeatureKind; 14] = [
             Feature::Sum(board.holes().map(|hole| board.squared_distance(hole, all)).collect())
         },
     ),
-    plain("chain", "jumps in the longest chain that one peg could make", |_, _| Feature::Chain),
+    plain("chain", "jumps in the longest chain that one peg could make, up to 12", |_, _| Feature::Chain),
     plain(
         "purges",
         "sets of pegs that a run of 2 or 3 moves could remove, leaving the rest as it is",
@@ -93,9 +96,7 @@ impl Feature {
             Self::Isolated => beside().filter(|&pegs| pegs == 0).count() as f64,
             Self::Pairs => (beside().sum::<u32>() / 2).into(),
             Self::Sum(values) => after.holes().map(|hole| values[hole.index()]).sum(),
-            Self::Chain => {
-                board.moves(after).map(|first| chain(board, after, first)).max().unwrap_or(0).into()
-            }
+            Self::Chain => chain(board, after, None, LONGEST_CHAIN).into(),
             Self::Purges(purges) => purges.available(board, after).len() as f64,
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
@@ -113,11 +114,16 @@ impl Feature {
     }
 }
 
-/// The length of the longest chain that begins with `first`.
-fn chain(board: &Board, position: Position, first: Jump) -> u32 {
-    let after = position.after(first);
-    let onward = board.moves(after).filter(|next| next.from == first.to);
-    1 + onward.map(|next| chain(board, after, next)).max().unwrap_or(0)
+/// The length of the longest chain, up to `most`, by the peg in `from` or else by any.
+fn chain(board: &Board, position: Position, from: Option<Hole>, most: u32) -> u32 {
+    let mut longest = 0;
+    for jump in board.moves(position).filter(|jump| from.is_none_or(|from| jump.from == from)) {
+        if longest == most {
+            break;
+        }
+        longest = longest.max(1 + chain(board, position.after(jump), Some(jump.to), most - 1));
+    }
+    longest
 }
 
 #[cfg(test)]
@@ -154,6 +160,6 @@ mod tests {
     #[test]
     fn a_chain_follows_one_peg() {
         let (board, position) = Board::from_drawing("l", "square", "oo.o.o.").unwrap();
-        assert_eq!(chain(&board, position, board.moves(position).next().unwrap()), 3);
+        assert_eq!([12, 2].map(|most| chain(&board, position, None, most)), [3, 2]);
     }
 }

@@ -4,6 +4,7 @@ mod batch;
 mod dice;
 mod features;
 mod formula;
+mod lookahead;
 mod mixed;
 mod packages;
 mod planner;
@@ -19,12 +20,13 @@ pub use dice::Dice;
 pub(crate) use dice::{Seed, is_even, settle};
 pub(crate) use features::{FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
+pub(crate) use lookahead::Lookahead;
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use packages::{Packages, Purges};
 pub(crate) use planner::Planner;
 pub(crate) use rule::Rule;
 pub(crate) use sax::Sax;
-pub(crate) use scored::{Lookahead, Scored};
+pub(crate) use scored::Scored;
 
 use crate::error::{Error, Result};
 use crate::game::{Board, Jump, Position, Problem, Symmetry};
@@ -101,6 +103,11 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
+    /// A turn to try a policy on. `moves` must be all of [`Board::moves`] for `position`, in order.
+    pub fn new(problem: &'a Problem, position: Position, moves: &'a [Jump]) -> Self {
+        Self { problem, position, moves }
+    }
+
     /// The board.
     pub fn board(&self) -> &'a Board {
         self.problem.board()

@@ -50,7 +50,7 @@ pub(crate) fn moves_of_game(
     game: u64,
 ) -> Result<Vec<Jump>> {
     let mut moves = Vec::new();
-    play_out(problem, &mut Seat::new(policy), &mut Seed::new(seed).dice(game), |jump| {
+    play_out(problem, &mut Seat::new(policy), &mut Dice::new(seed, game), |jump| {
         moves.push(jump);
         Ok(())
     })?;

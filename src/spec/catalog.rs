@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compile::{Arguments, Compiler};
+use super::arguments::Arguments;
+use super::supplies::Supplies;
 use crate::bounds;
 use crate::error::Result;
 use crate::policy::{Epsilon, Lookahead, Packages, Rule, Sax, Scored, Shared, Switch};
@@ -13,7 +14,7 @@ pub struct PolicyKind {
     pub name: &'static str,
     pub parameters: &'static [Parameter],
     pub about: &'static str,
-    pub(super) build: fn(&Arguments, &mut Compiler<'_>) -> Result<Shared>,
+    pub(super) build: fn(&Arguments, &mut Supplies<'_>) -> Result<Shared>,
 }
 
 pub struct Parameter {
@@ -116,26 +117,26 @@ pub static POLICIES: [PolicyKind; 16] = [
         name: "lookahead",
         parameters: &[needs("depth", Type::Whole(1, bounds::DEPTH)), takes("score", Type::Formula, "moves")],
         about: "the move with the longest line of up to `depth` moves, then the best final score",
-        build: |given, _| Ok(Arc::new(Lookahead { depth: given.whole(0), formula: given.formula(1) })),
+        build: |given, _| Ok(Arc::new(Lookahead::new(given.whole(0), given.formula(1)))),
     },
     PolicyKind {
         name: "optimal",
         parameters: &[],
         about: "a move that keeps the best reachable result",
-        build: |_, compiler| Ok(Arc::new(Optimal::new(compiler.problem))),
+        build: |_, supplies| Ok(Arc::new(Optimal::new(supplies.problem))),
     },
     PolicyKind {
         name: "sax",
         parameters: &[],
         about: "a move that does not lower the SAX count (15-hole triangle only)",
-        build: |_, compiler| Ok(Arc::new(Sax::new(compiler.problem.board())?)),
+        build: |_, supplies| Ok(Arc::new(Sax::new(supplies.problem.board())?)),
     },
     PolicyKind {
         name: "packages",
         parameters: &[takes("score", Type::Formula, "moves"), takes("length", Type::Whole(2, 4), "3")],
         about: "the best purge of up to `length` moves, else the best move (sampled only)",
-        build: |given, compiler| {
-            Ok(Arc::new(Packages { formula: given.formula(0), purges: compiler.purges(given.whole(1)) }))
+        build: |given, supplies| {
+            Ok(Arc::new(Packages { formula: given.formula(0), purges: supplies.purges(given.whole(1)) }))
         },
     },
     PolicyKind {
@@ -154,12 +155,12 @@ pub static POLICIES: [PolicyKind; 16] = [
         name: "learned",
         parameters: &[needs("file", Type::Text)],
         about: "a model that `peglab train` wrote",
-        build: |given, compiler| compiler.model(given.text(0)),
+        build: |given, supplies| supplies.model(given.text(0)),
     },
     PolicyKind {
         name: "external",
         parameters: &[needs("command", Type::Text), takes("timeout", Type::Real(0.1, 86_400.0), "20")],
         about: "the weights that another program gives, each within `timeout` seconds",
-        build: |given, compiler| compiler.program(given.text(0), Duration::from_secs_f64(given.real(1))),
+        build: |given, supplies| supplies.program(given.text(0), Duration::from_secs_f64(given.real(1))),
     },
 ];

@@ -3,9 +3,11 @@
 //! `syntax` reads text into a [`Template`], which may hold sweeps. A [`Compiler`] turns a template
 //! and a value for each sweep into a policy for one problem. Both go by the table in `catalog`.
 
+mod arguments;
 mod catalog;
 mod compile;
 mod cursor;
+mod supplies;
 mod sweep;
 mod syntax;
 #[cfg(test)]
@@ -13,8 +15,10 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use arguments::Compiled;
 pub(crate) use catalog::POLICIES;
-pub(crate) use compile::{Compiled, Compiler, Sources};
+pub(crate) use compile::Compiler;
+pub(crate) use supplies::Sources;
 pub(crate) use syntax::Template;
 
 use crate::error::Result;

@@ -1,0 +1,25 @@
+//! `init`.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::console::print;
+use crate::error::{Error, Result};
+use crate::experiment::{Request, TEMPLATE, find};
+
+pub fn init(file: &Path, from: Option<&Path>) -> Result<()> {
+    let (text, command) = match from.map(find).transpose()? {
+        Some(found) => {
+            (found.source.text.clone(), if Request::read(found)?.train.is_some() { "train" } else { "run" })
+        }
+        None => (TEMPLATE.to_string(), "run"),
+    };
+    let created =
+        file.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::File::create_new(file));
+    let mut created = created.map_err(|cause| {
+        Error::input(format!("cannot create `{}`: {cause}", file.display()))
+            .help("give the path of a new file; `init` replaces nothing")
+    })?;
+    created.write_all(text.as_bytes()).map_err(|cause| Error::unwritable(file, cause))?;
+    print(&format!("Wrote {0}. Edit it, then: peglab {command} {0}", file.display()))
+}

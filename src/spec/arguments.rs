@@ -1,0 +1,62 @@
+//! The values that a policy is built from.
+
+use std::sync::Arc;
+
+use crate::policy::{Formula, Shared};
+
+/// A policy that is ready to be prepared and played.
+#[derive(Clone)]
+pub struct Compiled {
+    pub policy: Shared,
+    /// The policy with every argument named.
+    pub spec: String,
+    pub runs_program: bool,
+}
+
+pub enum Value {
+    Policy(Compiled),
+    Formula(Formula),
+    Number(f64),
+    Text(String),
+}
+
+/// A policy's arguments, of the types that its row of the catalog states.
+pub struct Arguments(pub Vec<Value>);
+
+impl Value {
+    pub fn spec(&self) -> String {
+        match self {
+            Self::Policy(inner) => inner.spec.clone(),
+            Self::Formula(formula) => formula.to_string(),
+            Self::Number(number) => Formula::write_number(*number),
+            Self::Text(text) if text.contains('"') => format!("'{text}'"),
+            Self::Text(text) => format!("\"{text}\""),
+        }
+    }
+}
+
+impl Arguments {
+    pub fn policy(&self, index: usize) -> Shared {
+        let Value::Policy(inner) = &self.0[index] else { unreachable!("the catalog states a policy") };
+        Arc::clone(&inner.policy)
+    }
+
+    pub fn formula(&self, index: usize) -> Formula {
+        let Value::Formula(formula) = &self.0[index] else { unreachable!("the catalog states a formula") };
+        formula.clone()
+    }
+
+    pub fn text(&self, index: usize) -> &str {
+        let Value::Text(text) = &self.0[index] else { unreachable!("the catalog states a text") };
+        text
+    }
+
+    pub fn real(&self, index: usize) -> f64 {
+        let Value::Number(number) = self.0[index] else { unreachable!("the catalog states a number") };
+        number
+    }
+
+    pub fn whole(&self, index: usize) -> usize {
+        self.real(index) as usize
+    }
+}

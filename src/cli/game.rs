@@ -21,10 +21,12 @@ impl Game {
 
     pub fn moves(&self, problem: &Problem) -> Result<Vec<Jump>> {
         let given = match &self.moves[..] {
-            [only] if only == "-" => Given::flag(
-                "standard input",
-                &input::read_stream(std::io::stdin(), "standard input", bounds::TEXT_BYTES)?,
-            ),
+            [only] if only == "-" => {
+                let text = input::read_stream(std::io::stdin(), "standard input", bounds::TEXT_BYTES)?;
+                // What `solve` prints has the moves on its second line.
+                let is_solution = text.starts_with(&format!("{} from ", problem.board().name()));
+                Given::flag("standard input", text.lines().nth(1).filter(|_| is_solution).unwrap_or(&text))
+            }
             words => Given::flag("MOVES", &words.join(" ")),
         };
         given.parse(|text| read_moves(problem, text)).map_err(|error| {

@@ -8,7 +8,12 @@ use crate::error::{Error, Result};
 use crate::experiment::{Request, TEMPLATE, find};
 
 pub fn init(file: &Path, from: Option<&Path>) -> Result<()> {
-    let (text, command) = match from.map(find).transpose()? {
+    let found = from.map(find).transpose()?;
+    let is_moved = found
+        .as_ref()
+        .and_then(|found| found.folder.as_deref())
+        .is_some_and(|folder| Some(folder) != file.parent());
+    let (text, command) = match found {
         Some(found) => {
             (found.source.text.clone(), if Request::read(found)?.train.is_some() { "train" } else { "run" })
         }
@@ -21,5 +26,6 @@ pub fn init(file: &Path, from: Option<&Path>) -> Result<()> {
             .help("give the path of a new file; `init` replaces nothing")
     })?;
     created.write_all(text.as_bytes()).map_err(|cause| Error::unwritable(file, cause))?;
-    print(&format!("Wrote {0}. Edit it, then: peglab {command} {0}", file.display()))
+    let paths = if is_moved { " Any path in it now starts from its new folder." } else { "" };
+    print(&format!("Wrote {0}.{paths} Edit it, then: peglab {command} {0}", file.display()))
 }

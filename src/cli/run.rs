@@ -7,7 +7,7 @@ use super::console::{complain, print};
 use super::publish::{Results, context};
 use super::request::flags;
 use super::signals::catch_interrupts;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{Checkpoint, Folder, Plan, RECORD, Request, Run, Shard, estimate, gather};
 use crate::input::Given;
 use crate::limits::Limits;
@@ -64,6 +64,13 @@ pub fn merge(args: &args::Merge) -> Result<()> {
         // Merging again loses nothing, and need not find the exact odds again.
         Ok(Some(earlier)) if earlier.obstacle(&checkpoint).is_none() => checkpoint.keep_odds_of(earlier),
         _ if args.work.force => {}
+        Ok(Some(earlier)) if checkpoint.obstacle(&earlier).is_none() => {
+            return Err(Error::input(format!(
+                "`{}` holds this run, extended to more games",
+                folder.path().display()
+            ))
+            .help("add --force to replace it, or choose another --out"));
+        }
         _ => folder.spare_costly_work()?,
     }
     carry_out(plan, checkpoint, folder, &args.work, &limits)

@@ -24,22 +24,24 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     };
     let mut status = ExitCode::SUCCESS;
     for problem in &problems {
+        let made = problem.move_number(problem.start().pegs()) - 1;
+        let name = if made == 0 { problem.to_string() } else { format!("After {}", plural(made, "move")) };
         let solution = search::solve(problem, aim, &limits)
             .map_err(|error| error.context(format!("gave up on {problem} without an answer")))?;
         let text = match &solution {
             Solution::Game(moves) => tell(problem, moves, aim),
             Solution::WrongClass => {
-                format!("{problem}: no solution. Its position class is not that of any winning position.")
+                "no solution. Its position class is not that of any winning position.".to_string()
             }
-            Solution::Exhausted => format!(
-                "{problem}: no solution. The search is exhausted: no position that it can reach is a win."
-            ),
+            Solution::Exhausted => {
+                "no solution. The search is exhausted: no position that it can reach is a win.".to_string()
+            }
         };
         if !matches!(solution, Solution::Game(_)) {
             status = ExitCode::FAILURE;
         }
         limits.observer.pause();
-        print(&text)?;
+        print(&format!("{name}: {text}"))?;
     }
     Ok(status)
 }
@@ -52,14 +54,13 @@ fn tell(problem: &Problem, moves: &[Jump], aim: Aim) -> String {
     let chains: Vec<String> = moves.chunk_by(|a, b| a.to == b.from).map(chain).collect();
     let (length, all) = (plural(moves.len(), "move"), listed(moves));
     match aim {
-        Aim::ShortestGame => format!(
-            "{problem}: the shortest game has {length}, and ends with {}.\n{all}",
-            pegs_left(end.pegs())
-        ),
-        Aim::Win => format!("{problem}: a win in {length}, with the last peg in hole {end}.\n{all}"),
+        Aim::ShortestGame => {
+            format!("the shortest game has {length}, and ends with {}.\n{all}", pegs_left(end.pegs()))
+        }
+        Aim::Win => format!("a win in {length}, with the last peg in hole {end}.\n{all}"),
         Aim::FewestChains => {
             format!(
-                "{problem}: a win in {}, and none has fewer.\n{all}\nAs chains: {}",
+                "a win in {}, and none has fewer.\n{all}\nAs chains: {}",
                 plural(chains.len(), "chain"),
                 chains.join(", ")
             )

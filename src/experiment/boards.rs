@@ -43,6 +43,13 @@ pub fn read_boards(entry: &Entry, base: &Path, stem: &str) -> Result<Vec<GivenBo
 }
 
 fn drawn(table: &Table, stem: &str) -> Result<GivenBoard> {
+    if let Some(entry) =
+        ["start", "pegs", "goal", "games", "seed", "policies"].iter().find_map(|key| table.get(key))
+    {
+        return Err(
+            entry.refuse("is no key of a board", "put it in the experiment file, above any `[board]`")
+        );
+    }
     table.allow(&["name", "lattice", "peg", "empty", "drawing"])?;
     let name = match table.one("name")? {
         Some(given) => given.parse(input::label)?,

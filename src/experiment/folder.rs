@@ -76,12 +76,12 @@ impl Folder {
         let has_costly_results =
             self.manifest.costly && self.manifest.files.iter().any(|name| self.holds(name));
         if has_costly_results || checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.seconds >= COSTLY) {
-            let resume = if checkpoint.is_some() { "--resume to carry it on, " } else { "" };
+            let resume = if checkpoint.is_some() { "; `peglab run … --resume` carries it on" } else { "" };
             return Err(Error::input(format!(
                 "`{}` holds work that took more than a minute",
                 self.path.display()
             ))
-            .help(format!("add {resume}--force to replace it, or choose another --out")));
+            .help(format!("add --force to replace it, or choose another --out{resume}")));
         }
         Ok(())
     }

@@ -79,6 +79,12 @@ impl Request {
             };
             given.parse(|text| input::count("format", text, 1..=FORMAT).map_err(later))?;
         }
+        if let Some(entry) = table.get("drawing") {
+            return Err(entry.refuse(
+                "belongs to a board",
+                "give a board file with --board, or put the drawing under `[board]`",
+            ));
+        }
         table.allow(&KEYS)?;
         for (one, other) in [("start", "pegs"), ("policies", "train")] {
             if let Some(entry) = table.get(one).and(table.get(other)) {

@@ -42,7 +42,10 @@ pub fn find(path: &Path) -> Result<Found> {
     let name = path.to_string_lossy();
     let is_bare = !name.contains(['.', '/', '\\']);
     if is_bare && (path.is_dir() || !path.exists()) {
-        return shipped(&name);
+        let file = path.with_extension("toml");
+        return shipped(&name).map_err(|error| {
+            if file.is_file() { error.help(format!("did you mean `{}`?", file.display())) } else { error }
+        });
     }
     Ok(Found {
         source: input::read_source(path, bounds::TEXT_BYTES)?,

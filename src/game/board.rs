@@ -89,9 +89,13 @@ impl Board {
             },
         };
         found.ok_or_else(|| {
-            let zero = if typed == "0" { "holes count from 1, not from 0; " } else { "" };
+            let why = match typed.as_str() {
+                "0" => "holes count from 1, not from 0; ",
+                "centre" | "center" => "no hole lies at its very centre; ",
+                _ => "",
+            };
             Error::input(format!("{} has no hole {}", self.name(), quote(text.trim()))).help(format!(
-                "{zero}its holes are 1 to {}, or names such as {}; `peglab list boards BOARD` draws them",
+                "{why}its holes are 1 to {}, or names such as {}; `peglab list boards BOARD` draws them",
                 self.size(),
                 self.hole_name(Hole::at(self.size() / 2)),
             ))

@@ -18,6 +18,8 @@ use crate::stats::{Estimate, Mean, milestones};
 
 /// A policy that reaches more positions than this is marked by so many sampled games instead.
 const EXACT_POSITIONS: u64 = 2_000_000;
+/// The same for a built-in rule, which is far quicker to ask.
+const EXACT_POSITIONS_OF_RULE: u64 = 40_000_000;
 const SAMPLED_GAMES: u64 = 20_000;
 
 /// How well a policy plays after the openings that training uses.
@@ -25,13 +27,15 @@ const SAMPLED_GAMES: u64 = 20_000;
 pub struct Mark {
     pub mean_pegs: f64,
     pub win_rate: f64,
+    pub is_sampled: bool,
 }
 
 /// How the learners of one kind did, after so many games each.
 pub struct Progress {
     pub games: u64,
     pub mean_pegs: Estimate,
-    pub win_rate: f64,
+    pub win_rate: Estimate,
+    pub is_sampled: bool,
 }
 
 /// The training of one kind of learner. If it was interrupted, the curve stops short.
@@ -89,7 +93,8 @@ pub fn train(
         curve.push(Progress {
             games: stop,
             mean_pegs: mean(|mark| mark.mean_pegs),
-            win_rate: mean(|mark| mark.win_rate).value,
+            win_rate: mean(|mark| mark.win_rate),
+            is_sampled: marks.iter().any(|mark| mark.is_sampled),
         });
         played = stop;
     }
@@ -113,25 +118,22 @@ impl Mark {
         };
         let switches: Vec<Switch> = settings.opening.clone().map(after).collect();
         let policies: Vec<&dyn Policy> = switches.iter().map(|switch| switch as &dyn Policy).collect();
-        let mut marks = vec![(0.0, 0.0); policies.len()];
-        odds_of_each(
-            problem,
-            &policies,
-            &limits.clone().with_positions(EXACT_POSITIONS),
-            &mut |index, odds| {
-                marks[index] = if let Ok(odds) = odds {
-                    (odds.mean_pegs(), odds.win())
-                } else {
-                    let tally =
-                        Sampler::new(problem, policies[index], 0, &limits)?.play(seed, 0..SAMPLED_GAMES)?;
-                    (tally.pegs().estimate().value, tally.win_rate().estimate().value)
-                };
-                Ok(())
-            },
-        )?;
+        let (mut marks, mut is_sampled) = (vec![(0.0, 0.0); policies.len()], false);
+        let most = if policy.rule().is_some() { EXACT_POSITIONS_OF_RULE } else { EXACT_POSITIONS };
+        odds_of_each(problem, &policies, &limits.clone().with_positions(most), &mut |index, odds| {
+            marks[index] = if let Ok(odds) = odds {
+                (odds.mean_pegs(), odds.win())
+            } else {
+                is_sampled = true;
+                let tally =
+                    Sampler::new(problem, policies[index], 0, &limits)?.play(seed, 0..SAMPLED_GAMES)?;
+                (tally.pegs().estimate().value, tally.win_rate().estimate().value)
+            };
+            Ok(())
+        })?;
         let mean =
             |figure: fn(&(f64, f64)) -> f64| marks.iter().map(figure).sum::<f64>() / marks.len() as f64;
-        Ok(Self { mean_pegs: mean(|mark| mark.0), win_rate: mean(|mark| mark.1) })
+        Ok(Self { mean_pegs: mean(|mark| mark.0), win_rate: mean(|mark| mark.1), is_sampled })
     }
 }
 

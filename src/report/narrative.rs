@@ -100,14 +100,21 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
         "seeds covering",
     ];
     document.table(header, contenders.iter().zip(&rows).enumerate().map(line));
-    if contenders.len() > 1 {
-        document.text(
-            Metric::BOTH
-                .iter()
-                .filter_map(|&metric| best(contenders, &rows, metric))
-                .collect::<Vec<_>>()
-                .join("\n"),
-        );
+    let judged = rows.iter().filter(|row| row.figure(Metric::WinRate).is_some()).count();
+    if judged > 1 {
+        let exact = rows.iter().filter(|row| row.exact.is_some()).count();
+        let basis = match exact {
+            0 => "Verdicts go by the games played.",
+            _ if judged < rows.len() => {
+                "Verdicts go by exact odds, and leave out the policies that have none."
+            }
+            _ if exact < rows.len() => {
+                "Verdicts go by exact odds where both policies have them, else by the games played."
+            }
+            _ => "Verdicts go by exact odds.",
+        };
+        let bests = Metric::BOTH.iter().filter_map(|&metric| best(contenders, &rows, metric));
+        document.text([basis.to_string()].into_iter().chain(bests).collect::<Vec<_>>().join("\n"));
     }
 }
 
@@ -141,7 +148,11 @@ fn best(contenders: &[Contender], rows: &[Row<'_>], metric: Metric) -> Option<St
     Some(match are_level {
         _ if figure == 0.0 => format!(
             "No policy wins{}.",
-            if rows.iter().all(|row| row.exact.is_some()) { "" } else { " in the games played" }
+            if rows.iter().all(|row| row.exact.is_some() || row.tally.games() == 0) {
+                ""
+            } else {
+                " in the games played"
+            }
         ),
         true => format!("Best at {what}: {names}, {}{unit} {source}{against}.", show(metric, figure)),
         false => format!("No clear best at {what}: these games cannot tell {names} apart."),
@@ -247,12 +258,13 @@ fn explanation(
 }
 
 pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
+    let about = |is_sampled: bool, figure: String| if is_sampled { format!("~{figure}") } else { figure };
     let mut document = Document::default();
     for Training { problem, courses, baselines } in trainings {
         document.heading(problem);
         document.text(format!(
-            "Means over {} of each kind, with 95 % intervals. Each is marked by exact odds, or by sampled \
-             games if it reaches too many positions.",
+            "Means over {} of each kind, with 95 % intervals. A ~ marks figures from sampled games, where \
+             exact odds would have taken too many positions.",
             plural(learners, "learner")
         ));
         let points = courses.iter().flat_map(|(kind, course)| {
@@ -260,17 +272,20 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
                 [
                     kind.name().to_string(),
                     grouped(point.games),
-                    margin(point.mean_pegs),
-                    chance(point.win_rate),
+                    about(point.is_sampled, margin(point.mean_pegs)),
+                    about(point.is_sampled, chance(point.win_rate.value)),
+                    point.win_rate.interval.map_or(String::new(), |(low, high)| {
+                        format!("{} to {}", chance(low.max(0.0)), chance(high.min(1.0)))
+                    }),
                 ]
             })
         });
-        document.table(["learner", "games played", "mean pegs", "wins"], points);
+        document.table(["learner", "games played", "mean pegs", "wins", "interval"], points);
         let compared = baselines.iter().map(|(spec, mark)| {
             format!(
-                "For comparison, {spec} leaves {:.3} pegs and wins {}.",
-                mark.mean_pegs,
-                chance(mark.win_rate)
+                "For comparison, {spec} leaves {} pegs and wins {}.",
+                about(mark.is_sampled, format!("{:.3}", mark.mean_pegs)),
+                about(mark.is_sampled, chance(mark.win_rate))
             )
         });
         document.text(compared.collect::<Vec<_>>().join("\n"));
@@ -280,6 +295,9 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
 
 /// What a plan would do, for `--dry-run`.
 pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
+    let at_least = |is_partial: bool, seconds| {
+        if is_partial { "at least " } else { "" }.to_string() + &duration(seconds)
+    };
     let mut document = Document::default();
     for (case, rows) in plan.cases.iter().zip(&forecast.rows) {
         document.heading(&case.problem);
@@ -289,7 +307,7 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
             [
                 Some(variant.label.clone()),
                 Some(variant.spec.clone()),
-                row.seconds.map(duration),
+                row.seconds.map(|seconds| at_least(row.is_partial, seconds)),
                 row.win.map(chance),
                 needed,
             ]
@@ -300,11 +318,10 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
         }
     }
     let (rows, games) = (plural(plan.rows(), "row"), plural(plan.games, "game"));
-    let partial =
-        if forecast.is_partial { ", and more for the work that a short trial cannot time" } else { "" };
+    let partial = if forecast.is_partial { "; a short trial cannot time all of this work" } else { "" };
     document.text(format!(
         "{rows} of {games}. Estimated time: {}{partial}.\nThis was a dry run; the results would go to {}.",
-        duration(forecast.seconds),
+        at_least(forecast.is_partial, forecast.seconds),
         out.display()
     ));
     document

@@ -264,7 +264,7 @@ pub fn learning_tables(trainings: &[Training]) -> Result<Files> {
                 [
                     cells![kind.name(), point.games],
                     estimate(Some(point.mean_pegs)),
-                    cells![real(point.win_rate)],
+                    cells![real(point.win_rate.value)],
                 ]
                 .concat(),
             ));

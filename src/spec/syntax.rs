@@ -206,9 +206,10 @@ impl Parser<'_> {
             .find(|&&value| !(low..=high).contains(&value) || is_whole && value.fract() != 0.0)
         {
             let [wrong, low, high] = [wrong, low, high].map(Formula::write_number);
+            let percent = if high == "1" { ", such as 0.1 for 10 %" } else { "" };
             let whole = if is_whole { "whole " } else { "" };
             return Err(Error::input(format!("`{name}` cannot be {wrong}"))
-                .help(format!("give a {whole}number from {low} to {high}"))
+                .help(format!("give a {whole}number from {low} to {high}{percent}"))
                 .at(values.span));
         }
         self.number(values, Some(name)).map(Argument::Number)

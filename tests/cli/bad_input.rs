@@ -67,7 +67,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_fix() {
 fn a_bad_flag_is_refused_with_its_value_and_what_is_allowed() {
     let lab = Lab::new();
     lab.write("file", "");
-    let cases: [(&str, &[&str]); 20] = [
+    let cases: [(&str, &[&str]); _] = [
         ("run keltsh", &["did you mean `keltch`"]),
         ("run none.toml", &["cannot read `none.toml`"]),
         ("run --board englsh", &["did you mean `english`"]),
@@ -75,6 +75,8 @@ fn a_bad_flag_is_refused_with_its_value_and_what_is_allowed() {
         ("run --board english --policy sax", &["15-hole triangle"]),
         ("run --start 0", &["count from 1"]),
         ("run --games -5", &["`-5`", "from 0 to"]),
+        ("run --seed 1..1,000", &["ambiguous", "`1..1000`"]),
+        ("run --start centre", &["no hole lies at its very centre"]),
         ("run --games 1e16", &["`1e16`"]),
         ("run --games 0 --exact never", &["nothing to do"]),
         ("run --seed 1..1e18", &["10000 rows"]),

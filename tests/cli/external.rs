@@ -111,3 +111,18 @@ fn the_python_example_plays_as_its_formula_does() {
         );
     }
 }
+
+#[test]
+fn a_program_from_the_path_is_no_part_of_the_experiment_even_in_its_folder() {
+    let lab = Lab::new();
+    lab.write("bin/tool", "#!/bin/sh\nread greeting\nwhile read line; do echo [1]; echo [1]; done");
+    let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(lab.path("bin/tool"), mode).unwrap();
+    let run = "run --board line3 --start 1 --games 1 --policy 'external(\"tool\")' --shard 1/1 --out o";
+    for line in [run, "merge o --allow-external --no-charts --out o"] {
+        let mut command = lab.command(line);
+        command.env("PATH", lab.path("bin"));
+        crate::lab::finish(command, 0, "");
+    }
+    assert_has(&lab.read("o/report.md"), &["100"]);
+}

@@ -109,3 +109,11 @@ fn replay_shows_the_very_games_that_run_played() {
         &["never wins"],
     );
 }
+
+#[test]
+fn replay_reads_what_solve_prints() {
+    let lab = Lab::new();
+    let solved = lab.ok("solve --start 5 --fewest-chains").out;
+    assert_has(&crate::lab::finish(lab.command("replay --start 5 -"), 0, &solved).out, &["1 peg left"]);
+    assert_has(&lab.ok("solve 6-1 13-6").out, &["After 2 moves: a win in 11 moves"]);
+}

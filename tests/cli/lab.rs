@@ -87,6 +87,20 @@ impl Lab {
         tables
     }
 
+    /// Makes the checkpoint in a folder say that its work took so long.
+    pub fn age(&self, folder: &str, seconds: u64) {
+        self.edit_checkpoint(folder, |state| state["seconds"] = seconds.into());
+    }
+
+    pub fn edit_checkpoint(&self, folder: &str, edit: impl FnOnce(&mut serde_json::Value)) {
+        let name = format!("{folder}/checkpoint.json");
+        let mut json: serde_json::Value = serde_json::from_str(&self.read(&name)).unwrap();
+        edit(&mut json["state"]);
+        let digest = <sha2::Sha256 as sha2::Digest>::digest(json["state"].to_string());
+        json["checksum"] = digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
+        self.write(&name, json.to_string());
+    }
+
     pub fn csv(&self, name: &str) -> Vec<Record> {
         csv(&self.path(name))
     }
@@ -109,14 +123,27 @@ impl Lab {
 pub struct Running(pub Child);
 
 impl Running {
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// Waits for a tenth of a second more of its processor time, however busy the machine.
+    #[cfg(target_os = "linux")]
+    pub fn let_work(&self) {
+        let stat = || fs::read_to_string(format!("/proc/{}/stat", self.0.id())).unwrap();
+        let ticks = || stat().split(' ').nth(13).unwrap().parse::<u64>().unwrap();
+        let before = ticks();
+        wait_for(|| {
+            assert!(!stat().contains(") Z "), "it has ended");
+            ticks() > before + 10
+        });
+    }
+
     /// Presses Ctrl-C, and gives the exit status.
     #[cfg(unix)]
     pub fn interrupt(mut self) -> Option<i32> {
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&self.0),
-            rustix::process::Signal::INT,
-        )
-        .unwrap();
+        self.signal(rustix::process::Signal::INT);
         self.0.wait().unwrap().code()
     }
 }

@@ -52,17 +52,9 @@ fn a_model_scores_as_its_curve_says_and_only_on_its_own_board() {
 fn ctrl_c_saves_the_model() {
     let lab = Lab::new();
     let running = lab.spawn("train --learners 1 --games 1e12 --out m");
-    // A tenth of a second of processor time is well past the start, however busy the machine.
-    let ticks = || {
-        std::fs::read_to_string(format!("/proc/{}/stat", running.0.id()))
-            .unwrap()
-            .split(' ')
-            .nth(13)
-            .unwrap()
-            .parse::<u64>()
-            .unwrap()
-    };
-    crate::lab::wait_for(|| ticks() > 10);
+    running.let_work();
+    // One request may arrive twice.
+    running.signal(rustix::process::Signal::TERM);
     assert_eq!(running.interrupt(), Some(1));
     assert_has(&lab.ok("hint --policy 'learned(\"m/model.safetensors\")'").out, &["4->1"]);
 }
@@ -77,4 +69,30 @@ fn the_shipped_english_network_wins_most_games_that_are_still_winnable() {
     let optimal =
         number(&crate::lab::csv(&repository("tests/reference/english-switch.csv"))[8], "win_after_optimal");
     assert!(peglab::odds(&problem, &*policy, &Default::default()).unwrap().win() >= 0.7 * optimal);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_leaves_finished_results_their_models() {
+    let lab = Lab::new();
+    lab.ok("train --learners 1 --games 5 --no-charts --out m");
+    let before = lab.files("m");
+    let running = lab.spawn("train --learners 1 --games 1e12 --out m");
+    running.let_work();
+    assert_eq!(running.interrupt(), Some(1));
+    assert!(lab.files("m")["model.safetensors"] == before["model.safetensors"]);
+    lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
+}
+
+#[test]
+fn a_run_neither_removes_its_model_nor_resumes_with_another() {
+    let lab = Lab::new();
+    let run = "run --games 10 --policy 'learned(\"m/model.safetensors\")' --no-charts";
+    lab.ok("train --learners 1 --games 5 --no-charts --out m");
+    lab.refuses(&format!("{run} --out m"), &["would replace it", "another --out"]);
+    lab.ok(&format!("{run} --out o"));
+    lab.ok("train --learners 1 --games 5 --seed 1 --no-charts --out m");
+    lab.refuses(&format!("{run} --out o --resume"), &["the content of the model"]);
+    lab.write("t.toml", "enumerate = true\n[train]");
+    lab.refuses("train t.toml", &["cannot stand beside `train`"]);
 }

@@ -53,6 +53,8 @@ fn costly_work_is_replaced_only_by_force() {
     }
     lab.ok("run --no-charts --out o --force");
     lab.ok("run --no-charts --out o --games 5");
+    lab.age("o", 60);
+    lab.refuses("run --out o", &["more than a minute", "--resume"]);
 }
 
 #[test]
@@ -93,6 +95,9 @@ fn a_full_disk_loses_nothing() {
     limited.args(["-c", &script, env!("CARGO_BIN_EXE_peglab")]).current_dir(lab.path(""));
     assert_has(&crate::lab::finish(limited, 1, "").err, &["cannot write"]);
     assert!(lab.files("o") == before);
+    lab.ok(&format!("{RUN} --games 300 --resume --out o"));
+    lab.ok(&format!("{RUN} --games 300 --out plain"));
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
 }
 
 #[test]
@@ -111,6 +116,7 @@ fn merged_shards_have_the_bytes_of_a_plain_run() {
         &lab.ok(&format!("{RUN} --games 2000 --resume --out o")).err,
         &["resuming after 24,000 games"],
     );
+    lab.refuses("merge o --out o", &["extended to more games", "--force"]);
 }
 
 #[test]
@@ -140,4 +146,28 @@ fn about_95_of_100_seeds_cover_the_exact_value() {
     assert!(covering >= 87, "a sound sampler does this badly once in 2,000 times");
     assert_has(&ran.out, &[&format!("{covering} of 100"), "100,000 games for each policy, pooled"]);
     assert_has(&lab.read("o/seeds.svg"), &[&format!("{covering} of 100")]);
+}
+
+#[test]
+fn finished_exact_rows_are_not_computed_again() {
+    let lab = Lab::new();
+    let run = "run --policy random --games 0 --no-charts --resume --out o";
+    lab.ok(run);
+    lab.edit_checkpoint("o", |state| state["cases"][0][0]["exact"]["odds"][0] = 0.25.into());
+    lab.ok(run);
+    assert_eq!(number(&lab.csv("o/summary.csv")[0], "exact_win_rate"), 0.25);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_deep_search_outlives_its_terminal_under_nohup_and_stops_when_asked() {
+    let lab = Lab::new();
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_peglab"), "run", "--board", "english", "--policy", "lookahead(16)"]);
+    nohup.current_dir(lab.path("")).stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null());
+    let running = crate::lab::Running(nohup.spawn().unwrap());
+    running.let_work();
+    running.signal(rustix::process::Signal::HUP);
+    running.let_work();
+    assert_eq!(running.interrupt(), Some(1));
 }

@@ -159,8 +159,9 @@ fn a_copy_without_the_hidden_manifest_is_still_a_results_folder() {
     let lab = Lab::new();
     lab.ok("run --games 10 --no-charts --out o");
     std::fs::remove_file(lab.path("o/.peglab-files")).unwrap();
+    lab.ok("plot o");
     lab.ok("run --games 20 --no-charts --out o");
-    lab.write("mine/experiment.toml", "games = 5");
+    lab.ok("init mine/experiment.toml --from o/experiment.toml");
     lab.refuses("run mine/experiment.toml --out mine", &["experiment.toml", "in the way"]);
 }
 
@@ -235,4 +236,33 @@ fn a_closed_pipe_is_quiet() {
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     }
     assert!(lab.path("results/scratch/run/summary.csv").exists());
+}
+
+#[test]
+fn plot_keeps_the_baseline_of_sorted_lines_and_spares_the_users_file() {
+    let lab = Lab::new();
+    lab.ok("run --games 10 --no-charts --out o");
+    let summary = lab.read("o/summary.csv");
+    let lines: Vec<&str> = summary.lines().collect();
+    lab.write("o/summary.csv", [lines[0], lines[2], lines[1]].join("\n"));
+    lab.write("o/win-rate.png", "mine");
+    lab.refuses("plot o", &["win-rate.png", "in the way"]);
+    std::fs::remove_file(lab.path("o/win-rate.png")).unwrap();
+    lab.ok("plot o");
+    assert_has(&lab.read("o/win-rate.svg"), &["baseline: random"]);
+}
+
+#[test]
+fn two_sweeps_make_a_heat_map_of_the_exact_figures() {
+    let lab = Lab::new();
+    lab.ok("run --start 1 --games 0 --policy 'epsilon([0, 1], maximize(moves - [0, 2] * corners))' --out o");
+    assert_has(&lab.read("o/sweep.svg"), &["Darker cells", "\n13.5\n", "\n50.0\n", "\n0.69\n"]);
+}
+
+#[test]
+fn verdicts_leave_out_a_policy_without_figures_and_say_so() {
+    let lab = Lab::new();
+    let run = "run --games 0 --start 5 --no-charts --policy max-next-moves --policy 'beam(50)'";
+    assert!(!lab.ok(run).out.contains("Best at"));
+    assert_has(&lab.ok(&format!("{run} --policy random")).out, &["leave out the policies", "Best at"]);
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::lab::{Lab, assert_has, finish, wait_for};
+use crate::lab::{Lab, Ran, assert_has, finish, wait_for};
 
 /// A folder name that would do harm if a script took it for anything but text.
 const OUT: &str = "it's \"100%j\" $(touch oops) `x`";
@@ -37,9 +37,8 @@ fn a_dry_run_prints_the_scripts_for_what_is_unfinished() {
     assert!(lab.files("") == before);
 }
 
-#[test]
-fn the_scripts_do_the_work_under_a_stand_in_for_sbatch() {
-    let lab = Lab::new();
+/// Submits under a stand-in for `sbatch` that runs each script at once.
+fn submit_here(lab: &Lab, status: i32, line: &str) -> Ran {
     let sbatch = r#"#!/bin/sh
 tasks=0
 while [ "${1#--}" != "$1" ]; do case $1 in --array=*) tasks=$(echo "${1#*=}" | tr , ' ');; esac; shift; done
@@ -48,12 +47,43 @@ echo 7"#;
     lab.write("bin/sbatch", sbatch);
     std::fs::set_permissions(lab.path("bin/sbatch"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
         .unwrap();
-    let mut submit = lab.command(&format!("submit keltch --games 500 --shards 2 --wait --out {}", quoted()));
+    let mut submit = lab.command(&format!("submit --wait {line}"));
     submit.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
-    finish(submit, 0, "");
+    finish(submit, status, "")
+}
+
+#[test]
+fn the_scripts_do_the_work_under_a_stand_in_for_sbatch() {
+    let lab = Lab::new();
+    submit_here(&lab, 0, &format!("keltch --games 500 --shards 2 --out {}", quoted()));
     lab.ok("run keltch --games 500 --no-charts --out plain");
     assert_eq!(lab.tables(OUT), lab.tables("plain"));
     assert!(!lab.path("oops").exists());
+}
+
+#[test]
+fn a_merge_that_was_cut_short_is_submitted_again() {
+    let lab = Lab::new();
+    submit_here(&lab, 0, "butler --games 5 --start 1 --shards 1 --out o");
+    let merged = lab.tables("o");
+    lab.write("o/summary.csv", "of an earlier run");
+    lab.edit_checkpoint("o", |state| state["is_finished"] = false.into());
+    submit_here(&lab, 0, "butler --games 5 --start 1 --shards 1 --out o");
+    assert_eq!(lab.tables("o"), merged);
+}
+
+#[test]
+fn other_shards_that_are_costly_together_go_only_by_force() {
+    let lab = Lab::new();
+    for shard in 1..=2 {
+        lab.ok(&format!("run keltch --games 9 --shard {shard}/2 --out o"));
+        lab.age(&format!("o/shard-{shard}-of-2"), 40);
+    }
+    let line = "keltch --games 9 --shards 1 --out o";
+    assert_has(&submit_here(&lab, 2, line).err, &["together took more than a minute"]);
+    assert!(lab.path("o/shard-2-of-2/checkpoint.json").exists());
+    submit_here(&lab, 0, &format!("{line} --force"));
+    assert!(!lab.path("o/shard-2-of-2").exists());
 }
 
 #[test]

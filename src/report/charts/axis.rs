@@ -21,9 +21,12 @@ pub struct Axis {
     pub ticks: Vec<(f64, String)>,
     /// The two ends; on a log axis, their logarithms.
     ends: (f64, f64),
-    /// On a log axis, the logarithm at which zero is drawn.
-    zero: Option<f64>,
+    /// On a log axis, the logarithm at which zero is drawn, and the value below which all are drawn there.
+    zero: Option<(f64, f64)>,
 }
+
+/// A log axis of probabilities goes no further than this below its highest.
+const DECADES: f64 = 12.0;
 
 pub fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
     values.into_iter().map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
@@ -57,9 +60,13 @@ impl Axis {
         Self::ticked(label, ends, ticks.into_iter().map(|tick| (tick, unit.write(tick))).collect())
     }
 
-    /// A log axis over `values`. If one is zero, zero has a marked place of its own below the rest.
+    /// A log axis over `values`. Zero has a marked place of its own below the rest, which it shares
+    /// with any probability so small that it would flatten them.
     pub fn log(label: &str, values: &[f64], unit: Unit, most_ticks: usize) -> Self {
-        let (low, high) = extent(values.iter().filter(|&&value| value > 0.0).map(|value| value.log10()))
+        let highest = values.iter().copied().fold(0.0, f64::max);
+        let floor = if unit == Unit::Percent { 10f64.powf(highest.log10().ceil() - DECADES) } else { 0.0 };
+        let is_shown = |value: f64| value > 0.0 && value >= floor;
+        let (low, high) = extent(values.iter().filter(|&&value| is_shown(value)).map(|value| value.log10()))
             .unwrap_or_default();
         let (first, last) = (low.floor() as i32, high.ceil() as i32);
         let stride = ((last - first + 1) as usize).div_ceil(most_ticks);
@@ -68,8 +75,12 @@ impl Axis {
         let zero = low - (0.12 * (high - low)).max(0.6 * stride as f64 / leads.len() as f64) - room;
         // One way of writing serves the whole axis.
         let is_vast = if unit == Unit::Percent { low - room < -5.5 } else { high + room >= 6.0 };
-        let write = |tick: f64| if is_vast && tick > 0.0 { format!("{tick:.0e}") } else { unit.write(tick) };
-        let has_zero = values.contains(&0.0);
+        let has_zero = !values.iter().all(|&value| is_shown(value));
+        let write = |tick: f64| match tick {
+            0.0 if values.iter().any(|&value| value > 0.0 && value < floor) => format!("<{floor:.0e}"),
+            _ if is_vast && tick > 0.0 => format!("{tick:.0e}"),
+            _ => unit.write(tick),
+        };
         let ticks = (first..=last)
             .rev()
             .step_by(stride)
@@ -81,7 +92,7 @@ impl Axis {
             label: format!("{label} (log scale)"),
             ticks: ticks.map(|tick| (tick, write(tick))).collect(),
             ends: (if has_zero { zero } else { low } - room, high + room),
-            zero: Some(zero),
+            zero: Some((zero, floor)),
         }
     }
 
@@ -98,9 +109,15 @@ impl Axis {
 
     /// Where `value` stands, from 0 at one end to 1 at the other.
     pub fn place(&self, value: f64) -> f64 {
-        let position =
-            self.zero.map_or(value, |zero| if value > 0.0 { value.log10().max(zero) } else { zero });
+        let position = self.zero.map_or(value, |(zero, floor)| {
+            if value > 0.0 && value >= floor { value.log10().max(zero) } else { zero }
+        });
         ((position - self.ends.0) / (self.ends.1 - self.ends.0)).clamp(0.0, 1.0)
+    }
+
+    /// From end to end of a linear axis.
+    pub fn length(&self) -> f64 {
+        self.ends.1 - self.ends.0
     }
 
     /// Values beyond either end.
@@ -148,5 +165,18 @@ impl Ranged for Axis {
 impl ValueFormatter<f64> for Axis {
     fn format_ext(&self, value: &f64) -> String {
         self.ticks.iter().find(|tick| tick.0 == *value).map_or(String::new(), |tick| tick.1.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vanishing_probability_does_not_flatten_a_log_axis() {
+        let axis = Axis::of_rates("", &[0.5, 0.005, 1e-200, 0.0], &[], 6);
+        assert!(axis.place(0.5) - axis.place(0.005) > 0.6);
+        assert_eq!(axis.place(1e-200), axis.place(0.0));
+        assert!(axis.ticks.contains(&(0.0, "<1e-12".to_string())));
     }
 }

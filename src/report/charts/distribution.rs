@@ -28,7 +28,7 @@ pub(super) fn logarithmic(data: &Data<'_>) -> Result<Option<Figure>> {
 fn chart(data: &Data<'_>, is_log: bool) -> Result<Option<Figure>> {
     let mut figure = Figure::new("Pegs left at the end of a game");
     let mut problems = Vec::new();
-    for (problem, policies) in figure.first_of(series(data.sheet)?, MOST_PANELS, "starts") {
+    for (problem, policies) in figure.first_of(series(data)?, MOST_PANELS, "starts") {
         problems.push((problem, policies.iter().map(Distribution::of).collect::<Result<Vec<_>>>()?));
     }
     let shares = || problems.iter().flat_map(|(_, all)| all).flat_map(|distribution| &distribution.shares);

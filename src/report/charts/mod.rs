@@ -10,6 +10,7 @@ mod render;
 mod rows;
 mod sampling;
 mod sweep;
+mod text;
 
 use figure::Figure;
 use rayon::prelude::*;

@@ -11,11 +11,15 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("When the win is thrown away");
     figure.key(Mark::Line(Vec::new(), BLUE), "a win is still possible after this move");
     figure.key(Mark::Bar(KEY, KEY, RED), "this move lost it");
-    let games = grouped_by(data.sheet.lines(), |line| {
-        Ok(format!("{}, {}", line.text("spec")?, Problem::describe(&line.problem()?)))
-    })?;
-    let (mut panels, ticks) = (Vec::new(), if games.len() == 1 { 20 } else { 8 });
-    for (title, lines) in figure.first_of(games, MOST_PANELS, "starts") {
+    let games =
+        grouped_by(data.sheet.lines(), |line| Ok((Problem::describe(&line.problem()?), line.text("spec")?)))?;
+    let games = figure.first_of(games, 2 * MOST_PANELS, "rows");
+    let lines = games.iter().flat_map(|(_, lines)| lines);
+    let chances: Vec<f64> = lines.map(|line| line.amount("still_winnable", 1.0)).collect::<Result<_>>()?;
+    let y = Axis::of_rates("chance", &chances, &[0.0, 1.0], if games.len() > 9 { 4 } else { 8 });
+    let has_one_policy = games.iter().all(|((_, spec), _)| *spec == games[0].0.1);
+    let mut panels = Vec::new();
+    for ((problem, spec), lines) in &games {
         let (mut still, mut marks) = (Vec::new(), Vec::new());
         for line in lines {
             let number = line.amount("move", 64.0)?;
@@ -26,19 +30,28 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
                 RED,
             ));
         }
-        let x = Axis::linear("move", still.iter().map(|point| point.0), Unit::Whole, ticks);
-        let y =
-            Axis::of_rates("chance", &still.iter().map(|point| point.1).collect::<Vec<_>>(), &[0.0, 1.0], 8);
+        let x = Axis::linear(
+            "move",
+            still.iter().map(|point| point.0),
+            Unit::Whole,
+            if games.len() == 1 { 20 } else { 8 },
+        );
         marks.push(Mark::Line(still.clone(), BLUE));
         marks.extend(still.into_iter().map(|point| Mark::Dot(point, BLUE)));
-        panels.push(Panel { title, x, y, marks, ..Panel::default() });
+        let (heading, title) =
+            if has_one_policy { (*spec, problem.as_str()) } else { (problem.as_str(), *spec) };
+        panels
+            .push((heading, Panel { title: title.to_string(), x, y: y.clone(), marks, ..Panel::default() }));
     }
-    figure.grid(None, panels);
+    for (heading, panels) in grouped_by(panels, |(heading, _)| Ok(*heading))? {
+        figure.grid(Some(heading.to_string()), panels.into_iter().map(|(_, panel)| panel).collect());
+    }
     Ok(Some(figure))
 }
 
 pub(super) fn learning(data: &Data<'_>) -> Result<Option<Figure>> {
-    let mut figure = Figure::new("Learning curves, with 95 % intervals over the learners");
+    let mut figure = Figure::new("Learning curves");
+    figure.note("Means over the learners, with 95 % intervals for the pegs left.");
     let baselines = data.sheets.get("baselines.csv").map(by_problem).transpose()?.unwrap_or_default();
     for (problem, lines) in figure.first_of(by_problem(data.sheet)?, MOST_PANELS, "starts") {
         let games: Vec<f64> =

@@ -12,7 +12,7 @@ const MOST_LINES: usize = 240;
 
 pub(super) fn chart(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("Win rates, ranked");
-    let problems = figure.first_of(summaries(data.sheet)?, MOST_PANELS, "starts");
+    let problems = figure.first_of(summaries(data)?, MOST_PANELS, "starts");
     let everyone = || problems.iter().flat_map(|(_, rows)| rows);
     let axes = Metric::BOTH
         .map(|metric| metric_axis(metric, &everyone().map(|row| row.reading(metric)).collect::<Vec<_>>(), 6));

@@ -1,20 +1,21 @@
 //! Drawing a figure as SVG with `plotters`, and that SVG as PNG with `resvg`.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use resvg::{tiny_skia, usvg};
 
+use super::axis::Axis;
 use super::figure::{self, Colour, Figure, INK, Mark, PALE, Panel, Point, Row};
+use super::text::{FONT, FONTS, fit, width, wrap, wrap_into};
 use crate::error::{Error, Result};
 
 const WIDTH: i32 = 1100;
 const MARGIN: i32 = 24;
 /// Pixels of a PNG to a unit of the SVG.
 const SCALE: f32 = 1.5;
-const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
 /// Sizes of text, as `plotters` counts them.
 const TITLE: i32 = 26;
 const BODY: i32 = 17;
@@ -23,14 +24,6 @@ const SMALL: i32 = 14;
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Pixel = (i32, i32);
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
-
-/// The font is built in, so that no system font is needed and charts look the same everywhere.
-static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
-    plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).ok();
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
-    usvg::FontdbResolver::new(|| fonts)
-});
 
 pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
     LazyLock::force(&FONTS);
@@ -44,8 +37,11 @@ pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
     let keys = place_keys(figure, room);
     let keys_top = MARGIN + lines.iter().map(|line| line.1 + 5).sum::<i32>();
     let head = keys_top + keys.last().map_or(0, |key| key.0.1 + 26);
-    let row_height = |row: &Row| row.height as i32 + if row.heading.is_some() { 34 } else { 0 };
-    let height = head + figure.rows.iter().map(row_height).sum::<i32>() + MARGIN / 2;
+    let rows: Vec<(&Row, Layout)> = figure.rows.iter().map(|row| (row, Layout::of(row))).collect();
+    let row_height = |row: &Row, layout: &Layout| {
+        row.height as i32 + layout.extra + if row.heading.is_some() { 34 } else { 0 }
+    };
+    let height = head + rows.iter().map(|(row, layout)| row_height(row, layout)).sum::<i32>() + MARGIN / 2;
 
     let mut svg = String::new();
     let draw = |area: Area<'_>| -> Drawn {
@@ -57,16 +53,16 @@ pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
         }
         for (((x, y), meaning), (sample, _)) in keys.iter().zip(&figure.legend) {
             let (x, y) = (MARGIN + x, keys_top + y + 11);
-            draw_mark(&area, &as_key(sample), 6, &|(dx, dy)| (x + 11 + dx as i32, y + dy as i32))?;
+            draw_mark(&area, &as_key(sample), 6, 1.0, &|(dx, dy)| (x + 11 + dx as i32, y + dy as i32))?;
             write(&area, meaning, (x + 28, y), BODY - 1, INK, HPos::Left)?;
         }
         top = head;
-        for row in &figure.rows {
+        for (row, layout) in &rows {
             if let Some(heading) = &row.heading {
                 write(&area, &fit(heading, BODY + 2, room), (MARGIN, top + 22), BODY + 2, INK, HPos::Left)?;
             }
-            top += row_height(row);
-            draw_row(&area, row, top - row.height as i32)?;
+            top += row_height(row, layout);
+            draw_row(&area, row, layout, top - row.height as i32)?;
         }
         area.present()
     };
@@ -122,38 +118,77 @@ fn as_key(sample: &Mark) -> Mark {
     }
 }
 
-fn draw_row(area: &Area<'_>, row: &Row, top: i32) -> Drawn {
-    let size = if row.columns > 2 { SMALL } else { BODY - 1 };
-    let gutter = |panel: &Panel| {
-        let ticks = panel.y.ticks.iter().map(|tick| width(&tick.1, size)).max().unwrap_or(0).min(380);
-        if panel.is_picture { 0 } else { ticks + 10 + if panel.y.label.is_empty() { 0 } else { size + 6 } }
-    };
-    // The plots are equally wide, however long the labels beside them.
-    let gutters: i32 = row.panels.iter().map(gutter).cycle().take(row.columns).sum();
-    let (plot, mut left) = ((WIDTH - 2 * MARGIN - gutters + 16) / row.columns as i32 - 16, MARGIN);
-    for panel in &row.panels {
-        left += gutter(panel);
+/// How a row's panels share its width.
+struct Layout {
+    size: i32,
+    /// For each panel: the room for its y axis, and the lines of its title.
+    panels: Vec<(i32, Vec<String>)>,
+    /// The plots are equally wide, however long the labels beside them.
+    plot: i32,
+    /// The height of the lines of title beyond the first.
+    extra: i32,
+}
+
+impl Layout {
+    fn of(row: &Row) -> Self {
+        let size = if row.columns > 2 { SMALL } else { BODY - 1 };
+        let gutter = |panel: &Panel| {
+            let ticks = panel.y.ticks.iter().map(|tick| width(&tick.1, size)).max().unwrap_or(0).min(380);
+            if panel.is_picture {
+                0
+            } else {
+                ticks + 10 + if panel.y.label.is_empty() { 0 } else { size + 6 }
+            }
+        };
+        let gutters: i32 = row.panels.iter().map(gutter).cycle().take(row.columns).sum();
+        let plot = (WIDTH - 2 * MARGIN - gutters + 16) / row.columns as i32 - 16;
+        let panels: Vec<_> = row
+            .panels
+            .iter()
+            .map(|panel| (gutter(panel), wrap_into(3, &panel.title, size, plot + 14)))
+            .collect();
+        let lines = panels.iter().map(|(_, title)| title.len() as i32).fold(1, i32::max);
+        Self { size, panels, plot, extra: (lines - 1) * size }
+    }
+}
+
+fn draw_row(area: &Area<'_>, row: &Row, layout: &Layout, top: i32) -> Drawn {
+    let (&Layout { size, plot, .. }, mut left) = (layout, MARGIN);
+    for (panel, (gutter, title)) in row.panels.iter().zip(&layout.panels) {
+        left += gutter;
         let below = if panel.is_picture { 8 } else { 2 * size + 18 };
-        let above = if panel.title.is_empty() { 10 } else { size + 16 };
-        write(
-            area,
-            &fit(&panel.title, size, plot + 14),
-            (left + plot / 2, top + above - size / 2 - 5),
-            size,
-            INK,
-            HPos::Center,
-        )?;
+        let above = if title.is_empty() { 10 } else { size + 16 };
+        for (up, line) in (0..).zip(title.iter().rev()) {
+            let at = (left + plot / 2, top + above - size / 2 - 5 - up * size);
+            write(area, line, at, size, INK, HPos::Center)?;
+        }
         draw_panel(
             area,
             panel,
             (left, top + above),
             (plot, row.height as i32 - above - below),
-            (gutter(panel), below),
+            (*gutter, below),
             size,
         )?;
         left += plot + 16;
     }
     Ok(())
+}
+
+/// `axis` with every second, third, … tick, whichever first leaves room between the labels.
+fn thinned(axis: &Axis, size: i32, length: i32) -> Axis {
+    let apart = |a: &(f64, String), b: &(f64, String)| {
+        let needed = (width(&a.1, size) + width(&b.1, size)) / 2 + 4;
+        (axis.place(a.0) - axis.place(b.0)).abs() * f64::from(length) >= f64::from(needed)
+    };
+    let mut thinned = axis.clone();
+    for step in 1..=axis.ticks.len() {
+        thinned.ticks = axis.ticks.iter().step_by(step).cloned().collect();
+        if thinned.ticks.array_windows().all(|[a, b]| apart(a, b)) {
+            break;
+        }
+    }
+    thinned
 }
 
 fn draw_panel(
@@ -176,7 +211,7 @@ fn draw_panel(
     let mut chart = ChartBuilder::on(&own)
         .y_label_area_size(gutters.0)
         .x_label_area_size(gutters.1)
-        .build_cartesian_2d(panel.x.clone(), y)?;
+        .build_cartesian_2d(thinned(&panel.x, size, plot.0), y)?;
     if !panel.is_picture {
         let text = TextStyle::from((FONT, size)).color(&INK);
         let mut mesh = chart.configure_mesh();
@@ -195,14 +230,15 @@ fn draw_panel(
             HPos::Center,
         )?;
     }
-    let diamond = (plot.0 / 50).clamp(3, 6);
+    let (diamond, step) = ((plot.0 / 50).clamp(3, 6), f64::from(plot.0) / panel.x.length());
     panel
         .marks
         .iter()
-        .try_for_each(|mark| draw_mark(area, mark, diamond, &|point| chart.backend_coord(&point)))
+        .try_for_each(|mark| draw_mark(area, mark, diamond, step, &|point| chart.backend_coord(&point)))
 }
 
-fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, at: &dyn Fn(Point) -> Pixel) -> Drawn {
+/// `diamond` is the radius of one, and `step` the length of a unit of the x axis.
+fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, step: f64, at: &dyn Fn(Point) -> Pixel) -> Drawn {
     let path = |points: &[Point]| points.iter().map(|&point| at(point)).collect::<Vec<_>>();
     match mark {
         Mark::Bar(from, to, colour) => area.draw(&Rectangle::new([at(*from), at(*to)], colour.filled())),
@@ -225,11 +261,9 @@ fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, at: &dyn Fn(Point) -> P
                 INK,
             ))
         }
-        Mark::Disc(point, radius, colour) => area.draw(&Circle::new(
-            at(*point),
-            at((point.0 + radius, point.1)).0 - at(*point).0,
-            colour.filled(),
-        )),
+        Mark::Disc(point, radius, colour) => {
+            area.draw(&Circle::new(at(*point), (radius * step) as i32, colour.filled()))
+        }
         Mark::Text(point, text, colour) => write(area, text, at(*point), SMALL - 1, *colour, HPos::Center),
     }
 }
@@ -243,33 +277,4 @@ fn write(area: &Area<'_>, text: &str, at: Pixel, size: i32, colour: Colour, anch
         &TextStyle::from((FONT, size)).color(&colour).pos(Pos::new(anchor, VPos::Center)),
         at,
     )
-}
-
-fn width(text: &str, size: i32) -> i32 {
-    FontDesc::from((FONT, size)).box_size(text).map_or(0, |size| size.0 as i32)
-}
-
-/// `text` in printable characters, with as much of its middle cut out as it takes to fit.
-fn fit(text: &str, size: i32, room: i32) -> String {
-    let letters: Vec<char> =
-        text.chars().map(|c| if crate::input::is_printable(c) { c } else { ' ' }).collect();
-    let cut = |keep: usize| {
-        letters[..keep / 2].iter().chain(&['…']).chain(&letters[letters.len() - keep.div_ceil(2)..]).collect()
-    };
-    let shorter = (0..letters.len().min(200)).rev().map(cut);
-    std::iter::once(letters.iter().collect())
-        .chain(shorter)
-        .find(|text: &String| width(text, size) <= room)
-        .unwrap_or_default()
-}
-
-fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace().map(|word| fit(word, size, room)) {
-        match lines.last_mut() {
-            Some(line) if width(&format!("{line} {word}"), size) <= room => *line += &format!(" {word}"),
-            _ => lines.push(word),
-        }
-    }
-    lines
 }

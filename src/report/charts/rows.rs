@@ -1,8 +1,10 @@
 //! The rows of `run`'s sheets, read back with their seeds pooled.
 
+use std::collections::HashSet;
+
 use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, KEY, Mark, Point};
-use super::{by_problem, grouped_by};
+use super::{Data, by_problem, grouped_by};
 use crate::error::Result;
 use crate::experiment::{Metric, Variant};
 use crate::game::Problem;
@@ -34,8 +36,23 @@ pub struct Summary {
     pegs: Reading,
 }
 
-/// Each problem in words, with its policies.
-pub fn series(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
+/// Each problem in words, with its policies, the baseline first.
+pub(super) fn series<'a>(data: &Data<'a>) -> Result<Vec<(String, Vec<Series<'a>>)>> {
+    let mut all = in_order_of_lines(data.sheet)?;
+    // The lines may have been sorted since. The baseline is the one policy that is not compared.
+    let compared = data.sheets.get("comparisons.csv").map(in_order_of_lines).transpose()?.unwrap_or_default();
+    for (problem, others) in compared {
+        let others: HashSet<String> = others.iter().map(|series| series.variant.name()).collect();
+        for (_, policies) in
+            all.iter_mut().filter(|(own, policies)| *own == problem && policies.len() == others.len() + 1)
+        {
+            policies.sort_by_cached_key(|series| others.contains(&series.variant.name()));
+        }
+    }
+    Ok(all)
+}
+
+fn in_order_of_lines(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
     let columns: Vec<String> = sheet.parameter_columns().collect();
     let variant = |line: &Line<'_>| -> Result<Variant> {
         let values =
@@ -56,11 +73,11 @@ pub fn series(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
     Ok(all)
 }
 
-pub fn summaries(sheet: &Sheet) -> Result<Vec<(String, Vec<Summary>)>> {
+pub(super) fn summaries(data: &Data<'_>) -> Result<Vec<(String, Vec<Summary>)>> {
     let summarise = |(problem, policies): (String, Vec<Series<'_>>)| {
         Ok((problem, policies.iter().map(Summary::of).collect::<Result<_>>()?))
     };
-    series(sheet)?.into_iter().map(summarise).collect()
+    series(data)?.into_iter().map(summarise).collect()
 }
 
 /// The sum of a column of counts.

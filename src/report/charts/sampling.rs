@@ -13,7 +13,7 @@ fn panels(
     mut figure: Figure,
     panel: fn(&mut Figure, &Series<'_>) -> Result<Option<Panel>>,
 ) -> Result<Option<Figure>> {
-    let problems = figure.first_of(series(data.sheet)?, 8, "starts");
+    let problems = figure.first_of(series(data)?, 8, "starts");
     let most = if problems.len() == 1 { 4 } else { 3 };
     for (problem, policies) in problems {
         let merit = |series: &Series<'_>| {

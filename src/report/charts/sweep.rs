@@ -9,7 +9,7 @@ use crate::experiment::{Metric, parameter_name};
 
 pub(super) fn chart(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("Results across the sweep");
-    let problems = summaries(data.sheet)?;
+    let problems = summaries(data)?;
     let mut sweeps = Vec::new();
     for (problem, rows) in &problems {
         let swept = rows.iter().filter(|row| !row.variant.parameters.is_empty());
@@ -46,7 +46,7 @@ fn steps(sweep: &[&Summary], parameter: usize) -> Vec<f64> {
 
 fn label(sweep: &[&Summary], parameter: usize) -> String {
     match parameter_name(&sweep[0].variant.parameters[parameter].0).as_str() {
-        "at" => "at: the move from which the second policy plays".to_string(),
+        "at" => "at: the second policy's first move".to_string(),
         name if name.starts_with('#') => format!("swept number {name}"),
         name => name.to_string(),
     }
@@ -95,7 +95,7 @@ fn line(
 }
 
 fn heat_map(figure: &mut Figure, sweep: &[&Summary], parameters: [usize; 2], metric: Metric) -> Panel {
-    figure.note("Darker cells are better; each shows the exact figure where there is one.");
+    figure.note("Darker cells are better, by exact figures where there are any.");
     let steps = parameters.map(|parameter| steps(sweep, parameter));
     let mut cells = std::collections::BTreeMap::<[usize; 2], f64>::new();
     for row in sweep {

@@ -274,9 +274,13 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
                     grouped(point.games),
                     about(point.is_sampled, margin(point.mean_pegs)),
                     about(point.is_sampled, chance(point.win_rate.value)),
-                    point.win_rate.interval.map_or(String::new(), |(low, high)| {
-                        format!("{} to {}", chance(low.max(0.0)), chance(high.min(1.0)))
-                    }),
+                    point
+                        .win_rate
+                        .interval
+                        .filter(|(low, high)| low < high)
+                        .map_or(String::new(), |(low, high)| {
+                            format!("{} to {}", chance(low.max(0.0)), chance(high.min(1.0)))
+                        }),
                 ]
             })
         });

@@ -85,12 +85,14 @@ impl Axis {
             .rev()
             .step_by(stride)
             .flat_map(|power| leads.iter().map(move |lead| lead * 10f64.powi(power)));
-        let ticks = ticks
+        let mut ticks: Vec<f64> = ticks
             .filter(|tick| (low - room..=high + room).contains(&tick.log10()))
-            .chain(has_zero.then_some(0.0));
+            .chain(has_zero.then_some(0.0))
+            .collect();
+        ticks.sort_by(f64::total_cmp);
         Self {
             label: format!("{label} (log scale)"),
-            ticks: ticks.map(|tick| (tick, write(tick))).collect(),
+            ticks: ticks.into_iter().map(|tick| (tick, write(tick))).collect(),
             ends: (if has_zero { zero } else { low } - room, high + room),
             zero: Some((zero, floor)),
         }

@@ -31,13 +31,13 @@ impl Bench {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines");
         let mut build = Command::new(env!("CARGO"));
         build
-            .args(["build", "--release", "--quiet", "--target-dir"])
+            .args(["build", "--release", "--examples", "--quiet", "--target-dir"])
             .arg(&target)
             .current_dir(repository("benches/baselines"));
         assert!(build.status().expect("cargo runs").success());
         Self {
             folder: tempfile::tempdir().expect("there is a temporary folder"),
-            baselines: target.join("release"),
+            baselines: target.join("release/examples"),
         }
     }
 

@@ -25,3 +25,7 @@ pub(crate) use extremes::{any_win, fewest_chains, shortest_game};
 pub(crate) use odds::odds_of_each;
 pub use odds::{Odds, odds};
 pub(crate) use tablebase::Tablebase;
+
+/// Positions after which `exact = "auto"` gives up on a row. Random play from the English centre
+/// meets 23,475,688.
+pub(crate) const AUTO_POSITIONS: u64 = 40_000_000;

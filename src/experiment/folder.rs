@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Checkpoint;
 use super::record::{Files, HEADER, RECORD};
+use super::{Checkpoint, Shard};
 use crate::error::{Error, Result};
 
 const LOCK: &str = ".peglab-lock";
@@ -223,7 +223,7 @@ impl Drop for Folder {
         fs::remove_dir_all(self.path.join(STAGING)).ok();
         fs::remove_file(self.path.join(LOCK)).ok();
         // Only the innermost, if it is a shard's: other shards may be making theirs beside it.
-        let is_shard = self.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shard-"));
+        let is_shard = Shard::is_folder(&self.path);
         self.made.iter().take(if is_shard { 1 } else { usize::MAX }).try_for_each(fs::remove_dir).ok();
     }
 }

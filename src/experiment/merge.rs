@@ -57,9 +57,7 @@ fn shard_folders(folder: &Path) -> Result<Vec<PathBuf>> {
     };
     let entries = std::fs::read_dir(folder)
         .map_err(|cause| refuse(format!("cannot read `{}`: {cause}", folder.display())))?;
-    let is_shard = |path: &PathBuf| {
-        path.is_dir() && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shard-"))
-    };
+    let is_shard = |path: &PathBuf| path.is_dir() && Shard::is_folder(path);
     let mut inside: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_shard).collect();
     inside.sort();
     if !inside.is_empty() {

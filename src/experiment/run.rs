@@ -7,17 +7,14 @@ use super::plan::Case;
 use super::request::Exactness;
 use super::{Checkpoint, Contender, Folder, Group, Plan};
 use crate::error::{ErrorKind, Result};
-use crate::exact::{census, explain, odds_of_each};
+use crate::exact::{AUTO_POSITIONS, census, explain, odds_of_each};
 use crate::input::some_of;
 use crate::limits::Limits;
 use crate::policy::{Policy, states_weights};
 use crate::sample::Sampler;
 use crate::stats::milestones;
 
-/// Positions after which `exact = "auto"` gives up on a row. Random play from the English centre
-/// meets 23,475,688.
-const AUTO_POSITIONS: u64 = 40_000_000;
-/// The same for a policy that asks another program.
+/// In place of `AUTO_POSITIONS`, for a policy that asks another program.
 const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
 /// Games are played in slices of about this long, and saved after the first to end an interval.
 const SLICE: Duration = Duration::from_millis(500);

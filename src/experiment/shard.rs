@@ -2,12 +2,15 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::{self, quote};
+
+const PREFIX: &str = "shard-";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Shard {
@@ -27,7 +30,17 @@ impl Shard {
     }
 
     pub fn folder(self) -> String {
-        format!("shard-{}-of-{}", self.number, self.of)
+        format!("{PREFIX}{}-of-{}", self.number, self.of)
+    }
+
+    /// Whether `path` is named like a shard's folder, as a renamed copy of one may still be.
+    pub fn is_folder(path: &Path) -> bool {
+        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+    }
+
+    /// The shard whose own folder `path` is.
+    pub fn of_folder(path: &Path) -> Option<Self> {
+        Self::parse(&path.file_name()?.to_str()?.strip_prefix(PREFIX)?.replace("-of-", "/")).ok()
     }
 
     /// The indices of its games, out of so many in each row.

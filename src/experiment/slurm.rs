@@ -147,16 +147,15 @@ impl<'a> Submission<'a> {
             Folder::claim(&self.out)?.spare_costly_work()?;
         }
         let (mut others, mut seconds) = (Vec::new(), 0);
-        for entry in std::fs::read_dir(&self.out).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let shard =
-                name.strip_prefix("shard-").and_then(|rest| Shard::parse(&rest.replace("-of-", "/")).ok());
-            if shard.is_some_and(|shard| shard.of != self.shards || !is_ours(&entry.path(), Some(shard))) {
+        for path in std::fs::read_dir(&self.out).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if Shard::of_folder(&path)
+                .is_some_and(|shard| shard.of != self.shards || !is_ours(&path, Some(shard)))
+            {
                 if !self.force {
-                    Folder::claim(&entry.path())?.spare_costly_work()?;
+                    Folder::claim(&path)?.spare_costly_work()?;
                 }
-                seconds += Checkpoint::load(&entry.path()).ok().flatten().map_or(0, |found| found.seconds);
-                others.push(entry.path());
+                seconds += Checkpoint::load(&path).ok().flatten().map_or(0, |found| found.seconds);
+                others.push(path);
             }
         }
         if seconds >= COSTLY && !self.force {

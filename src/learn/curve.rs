@@ -9,7 +9,7 @@ use super::network::Network;
 use super::table::Table;
 use super::{Kind, Learner, Model, School, Settings, View};
 use crate::error::{ErrorKind, Result};
-use crate::exact::odds_of_each;
+use crate::exact::{AUTO_POSITIONS, odds_of_each};
 use crate::game::Problem;
 use crate::limits::Limits;
 use crate::policy::{Policy, Rule, Seed, Shared, Switch};
@@ -18,8 +18,6 @@ use crate::stats::{Estimate, Mean, milestones};
 
 /// A policy that reaches more positions than this is marked by so many sampled games instead.
 const EXACT_POSITIONS: u64 = 2_000_000;
-/// The same for a built-in rule, which is far quicker to ask.
-const EXACT_POSITIONS_OF_RULE: u64 = 40_000_000;
 const SAMPLED_GAMES: u64 = 20_000;
 
 /// How well a policy plays after the openings that training uses.
@@ -119,7 +117,8 @@ impl Mark {
         let switches: Vec<Switch> = settings.opening.clone().map(after).collect();
         let policies: Vec<&dyn Policy> = switches.iter().map(|switch| switch as &dyn Policy).collect();
         let (mut marks, mut is_sampled) = (vec![(0.0, 0.0); policies.len()], false);
-        let most = if policy.rule().is_some() { EXACT_POSITIONS_OF_RULE } else { EXACT_POSITIONS };
+        // A built-in rule is far quicker to ask than a model.
+        let most = if policy.rule().is_some() { AUTO_POSITIONS } else { EXACT_POSITIONS };
         odds_of_each(problem, &policies, &limits.clone().with_positions(most), &mut |index, odds| {
             marks[index] = if let Ok(odds) = odds {
                 (odds.mean_pegs(), odds.win())

@@ -46,9 +46,9 @@ impl Sheet {
             let has_decimal_commas =
                 records.iter().flat_map(|record| record.iter().enumerate()).any(|(column, cell)| {
                     let digits = cell.trim_end_matches('%').trim_end();
-                    !is_text(column)
+                    digits.contains(',')
+                        && !is_text(column)
                         && digits.replace(',', ".").parse::<f64>().is_ok()
-                        && digits.contains(',')
                         && (digits.starts_with('0') || !is_grouped(digits, ','))
                 });
             return Ok(Self { name, header, records, has_decimal_commas });

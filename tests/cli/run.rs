@@ -163,6 +163,8 @@ fn a_copy_without_the_hidden_manifest_is_still_a_results_folder() {
     lab.ok("run --games 20 --no-charts --out o");
     lab.ok("init mine/experiment.toml --from o/experiment.toml");
     lab.refuses("run mine/experiment.toml --out mine", &["experiment.toml", "in the way"]);
+    lab.write("mine/experiment.toml", "games = 5");
+    lab.refuses("run mine/experiment.toml --out mine", &["experiment.toml", "in the way"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The charts of `enumerate`: `outcomes`, `moves` and `finishes`.
 
-use super::axis::{Axis, Unit, extent, spans};
+use super::axis::{Axis, Unit, extent};
 use super::figure::{Figure, GREY, KEY, MOST_PANELS, Mark, PALE, PALETTE, Panel, Point, shade};
 use super::{Data, by_problem};
 use crate::error::Result;
@@ -52,13 +52,9 @@ pub(super) fn outcomes(data: &Data<'_>) -> Result<Option<Figure>> {
             );
             all.extend(points);
         }
-        let heights: Vec<f64> = all.iter().map(|point| point.1).chain([0.0]).collect();
+        let heights: Vec<f64> = all.iter().map(|point| point.1).collect();
         let ticks = if is_alone { 10 } else { 4 };
-        let y = if spans(&heights, 100.0) {
-            Axis::log("share", &heights, Unit::Percent, ticks)
-        } else {
-            Axis::linear("share", heights, Unit::Percent, ticks)
-        };
+        let y = Axis::of_rates("share", &heights, &[0.0], ticks);
         let x = Axis::linear("pegs left", all.iter().map(|point| point.0), Unit::Whole, 3 * ticks);
         Ok(Some(Panel { x, y, marks, ..Panel::default() }))
     })

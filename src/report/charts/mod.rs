@@ -33,6 +33,7 @@ pub struct Context {
 struct Data<'a> {
     sheet: &'a Sheet,
     sheets: &'a Sheets,
+    compared: &'a rows::Compared,
     boards: &'a [Board],
 }
 
@@ -60,10 +61,11 @@ pub(super) fn names<'a>(tables: &'a [&str]) -> impl Iterator<Item = &'static str
 
 /// Every chart that `sheets` allow, as PNG and SVG.
 pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
+    let compared = &sheets.get("comparisons.csv").map(rows::compared).transpose()?.unwrap_or_default();
     let mut figures = Vec::new();
     for (name, table, chart) in CHARTS {
         if let Some(sheet) = sheets.get(table) {
-            let figure = chart(&Data { sheet, sheets, boards: &context.boards })?;
+            let figure = chart(&Data { sheet, sheets, compared, boards: &context.boards })?;
             figures.extend(figure.filter(|figure| !figure.rows.is_empty()).map(|figure| (name, figure)));
         }
     }

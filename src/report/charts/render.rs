@@ -140,13 +140,11 @@ impl Layout {
                 ticks + 10 + if panel.y.label.is_empty() { 0 } else { size + 6 }
             }
         };
-        let gutters: i32 = row.panels.iter().map(gutter).cycle().take(row.columns).sum();
-        let plot = (WIDTH - 2 * MARGIN - gutters + 16) / row.columns as i32 - 16;
-        let panels: Vec<_> = row
-            .panels
-            .iter()
-            .map(|panel| (gutter(panel), wrap_into(3, &panel.title, size, plot + 14)))
-            .collect();
+        let gutters: Vec<i32> = row.panels.iter().map(gutter).collect();
+        let taken: i32 = gutters.iter().cycle().take(row.columns).sum();
+        let plot = (WIDTH - 2 * MARGIN - taken + 16) / row.columns as i32 - 16;
+        let titles = row.panels.iter().map(|panel| wrap_into(3, &panel.title, size, plot + 14));
+        let panels: Vec<_> = gutters.into_iter().zip(titles).collect();
         let lines = panels.iter().map(|(_, title)| title.len() as i32).fold(1, i32::max);
         Self { size, panels, plot, extra: (lines - 1) * size }
     }

@@ -1,6 +1,6 @@
 //! The rows of `run`'s sheets, read back with their seeds pooled.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, KEY, Mark, Point};
@@ -40,16 +40,23 @@ pub struct Summary {
 pub(super) fn series<'a>(data: &Data<'a>) -> Result<Vec<(String, Vec<Series<'a>>)>> {
     let mut all = in_order_of_lines(data.sheet)?;
     // The lines may have been sorted since. The baseline is the one policy that is not compared.
-    let compared = data.sheets.get("comparisons.csv").map(in_order_of_lines).transpose()?.unwrap_or_default();
-    for (problem, others) in compared {
-        let others: HashSet<String> = others.iter().map(|series| series.variant.name()).collect();
-        for (_, policies) in
-            all.iter_mut().filter(|(own, policies)| *own == problem && policies.len() == others.len() + 1)
-        {
+    for (problem, policies) in &mut all {
+        if let Some(others) = data.compared.get(problem).filter(|others| others.len() + 1 == policies.len()) {
             policies.sort_by_cached_key(|series| others.contains(&series.variant.name()));
         }
     }
     Ok(all)
+}
+
+/// For each problem in words, the names of the policies that are compared with its baseline.
+pub type Compared = HashMap<String, HashSet<String>>;
+
+pub fn compared(comparisons: &Sheet) -> Result<Compared> {
+    let names = |policies: Vec<Series<'_>>| policies.iter().map(|series| series.variant.name()).collect();
+    Ok(in_order_of_lines(comparisons)?
+        .into_iter()
+        .map(|(problem, policies)| (problem, names(policies)))
+        .collect())
 }
 
 fn in_order_of_lines(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {

@@ -299,9 +299,6 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
 
 /// What a plan would do, for `--dry-run`.
 pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
-    let at_least = |is_partial: bool, seconds| {
-        if is_partial { "at least " } else { "" }.to_string() + &duration(seconds)
-    };
     let mut document = Document::default();
     for (case, rows) in plan.cases.iter().zip(&forecast.rows) {
         document.heading(&case.problem);
@@ -311,7 +308,7 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
             [
                 Some(variant.label.clone()),
                 Some(variant.spec.clone()),
-                row.seconds.map(|seconds| at_least(row.is_partial, seconds)),
+                row.seconds.map(|seconds| duration(seconds) + if row.is_partial { " or more" } else { "" }),
                 row.win.map(chance),
                 needed,
             ]
@@ -322,10 +319,11 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
         }
     }
     let (rows, games) = (plural(plan.rows(), "row"), plural(plan.games, "game"));
-    let partial = if forecast.is_partial { "; a short trial cannot time all of this work" } else { "" };
+    let partial =
+        if forecast.is_partial { ", and more for the work that a short trial cannot time" } else { "" };
     document.text(format!(
         "{rows} of {games}. Estimated time: {}{partial}.\nThis was a dry run; the results would go to {}.",
-        at_least(forecast.is_partial, forecast.seconds),
+        duration(forecast.seconds),
         out.display()
     ));
     document

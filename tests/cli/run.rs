@@ -216,6 +216,10 @@ fn titles_and_labels_stay_text() {
 fn a_dry_run_tells_the_games_needed_and_writes_nothing() {
     let lab = Lab::new();
     assert_has(&lab.ok("run keltch --dry-run").out, &["15 rows", "222,050", "never wins", "Estimated time"]);
+    assert_has(
+        &lab.ok("run butler --dry-run").out,
+        &[", and more for the work that a short trial cannot time"],
+    );
     assert!(lab.files("").is_empty());
 }
 
@@ -267,4 +271,21 @@ fn verdicts_leave_out_a_policy_without_figures_and_say_so() {
     let run = "run --games 0 --start 5 --no-charts --policy max-next-moves --policy 'beam(50)'";
     assert!(!lab.ok(run).out.contains("Best at"));
     assert_has(&lab.ok(&format!("{run} --policy random")).out, &["leave out the policies", "Best at"]);
+}
+
+#[test]
+fn vanishing_odds_do_not_flatten_a_heat_maps_shades() {
+    let lab = Lab::new();
+    lab.ok("run --start 5 --games 0 --policy 'softmax(moves - [0, 1] * corners, [0.01, 1])' --out o");
+    // Text is light on a dark cell. Of 2e-86, 1e-43, 0.55 and 0.93 %, only the last two are dark.
+    let svg = lab.read("o/sweep.svg");
+    let is_dark = |figure: &str| {
+        let before = svg.split_once(&format!(">\n{figure}\n")).unwrap().0;
+        before.rsplit_once("<text").unwrap().1.contains("#FFFFFF")
+    };
+    assert_eq!(["2e-86", "1e-43", "0.55", "0.93"].map(is_dark), [false, false, true, true]);
+    let fills = svg.lines().filter(|line| line.starts_with("<rect")).skip(1).take(4);
+    let fills: std::collections::BTreeSet<_> =
+        fills.map(|line| &line.split_once("fill=").unwrap().1[..9]).collect();
+    assert_eq!(fills.len(), 3, "the two vanishing odds share the palest shade");
 }

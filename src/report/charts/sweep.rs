@@ -109,7 +109,7 @@ fn heat_map(figure: &mut Figure, sweep: &[&Summary], parameters: [usize; 2], met
     }
     let values: Vec<f64> = cells.values().copied().collect();
     let scale = if metric == Metric::WinRate && spans(&values, 100.0) {
-        Axis::log("", &values, Unit::Plain, 5)
+        Axis::log("", &values, Unit::Percent, 5)
     } else {
         Axis::linear("", values.clone(), Unit::Plain, 5)
     };

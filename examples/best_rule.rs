@@ -49,15 +49,26 @@ fn main() -> Result<(), Error> {
         .collect::<Result<Vec<_>, _>>()?;
     let score = |formula: &String| {
         let rule = format!("maximize({})", formula.trim_start_matches([' ', '+']));
-        let wins =
-            problems.iter().map(|problem| Ok(odds(problem, &*parse_policy(&rule, problem)?, &limits)?.win()));
+        let wins = problems
+            .iter()
+            .map(|problem| Ok(odds(problem, &*parse_policy(&rule, problem)?, &limits)?.win()));
         let wins: Vec<f64> = wins.collect::<Result<_, Error>>()?;
-        let mean: f64 = wins.iter().zip(STARTS).map(|(win, (_, holes))| win * holes / 15.0).sum();
+        let mean: f64 = wins
+            .iter()
+            .zip(STARTS)
+            .map(|(win, (_, holes))| win * holes / 15.0)
+            .sum();
         Ok((mean as f32, wins, rule))
     };
-    let mut ranked = formulas(&FEATURES, 3)[1..].par_iter().map(score).collect::<Result<Vec<_>, Error>>()?;
+    let mut ranked = formulas(&FEATURES, 3)[1..]
+        .par_iter()
+        .map(score)
+        .collect::<Result<Vec<_>, Error>>()?;
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    println!("{} rules. Mean, then from holes 1, 2, 4 and 5:", ranked.len());
+    println!(
+        "{} rules. Mean, then from holes 1, 2, 4 and 5:",
+        ranked.len()
+    );
     for (mean, wins, rule) in ranked.iter().take(10) {
         println!("{mean:.4}  {wins:.4?}  {rule}");
     }

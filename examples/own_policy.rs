@@ -9,7 +9,11 @@ impl Policy for Sociable {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
         for (&jump, weight) in turn.moves.iter().zip(weights) {
             let after = turn.position.after(jump);
-            let company = turn.board().neighbours(jump.to).holes().filter(|&hole| after.has_peg(hole));
+            let company = turn
+                .board()
+                .neighbours(jump.to)
+                .holes()
+                .filter(|&hole| after.has_peg(hole));
             *weight = company.map(|_| 3.0).product();
         }
         Ok(())
@@ -20,6 +24,11 @@ fn main() -> Result<(), Error> {
     let problem = Problem::parse("triangle", "5", "any")?;
     let tally = play(&problem, &Sociable, 1_000_000, 2001)?;
     let exact = odds(&problem, &Sociable, &Limits::default())?;
-    println!("{} wins in {} games; exactly {:.6} of them", tally.wins(), tally.games(), exact.win());
+    println!(
+        "{} wins in {} games; exactly {:.6} of them",
+        tally.wins(),
+        tally.games(),
+        exact.win()
+    );
     Ok(())
 }

@@ -16,7 +16,11 @@ pub enum Tier {
     Avx512,
 }
 
-const TIERS: [(&str, Tier); 3] = [("off", Tier::Portable), ("avx2", Tier::Avx2), ("avx512", Tier::Avx512)];
+const TIERS: [(&str, Tier); 3] = [
+    ("off", Tier::Portable),
+    ("avx2", Tier::Avx2),
+    ("avx512", Tier::Avx512),
+];
 
 impl Cpu {
     /// The set that `PEGLAB_SIMD` names, or else the best.
@@ -26,20 +30,28 @@ impl Cpu {
     }
 
     fn choose() -> Result<Self> {
-        let name = std::env::var_os("PEGLAB_SIMD").unwrap_or_default().to_string_lossy().into_owned();
+        let name = std::env::var_os("PEGLAB_SIMD")
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         if matches!(input::fold(&name).as_str(), "" | "auto") {
             return Ok(Self::available().last().unwrap_or(Self(Tier::Portable)));
         }
         let tier = input::choose("PEGLAB_SIMD value", &name, &TIERS)?;
         Self::available().find(|cpu| cpu.0 == tier).ok_or_else(|| {
-            Error::input(format!("PEGLAB_SIMD is `{name}`, but this processor lacks those instructions"))
-                .help("unset PEGLAB_SIMD, and the best that it has will be used")
+            Error::input(format!(
+                "PEGLAB_SIMD is `{name}`, but this processor lacks those instructions"
+            ))
+            .help("unset PEGLAB_SIMD, and the best that it has will be used")
         })
     }
 
     /// Every set that this processor supports, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        TIERS.into_iter().filter(|&(_, tier)| is_supported(tier)).map(|(_, tier)| Self(tier))
+        TIERS
+            .into_iter()
+            .filter(|&(_, tier)| is_supported(tier))
+            .map(|(_, tier)| Self(tier))
     }
 
     pub fn tier(self) -> Tier {

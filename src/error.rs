@@ -48,7 +48,13 @@ struct Details {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Details { kind, message, help: None, span: None, source: None }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            help: None,
+            span: None,
+            source: None,
+        }))
     }
 
     /// Work that could not finish, such as a policy that cannot weigh a position.
@@ -89,7 +95,12 @@ impl Error {
 
     /// Ties the error to `source`, where the parsed text fills `whole`. A span inside that text
     /// survives only if the text stands there `verbatim`, without escapes.
-    pub(crate) fn within(mut self, source: &Arc<Source>, whole: Range<usize>, verbatim: bool) -> Self {
+    pub(crate) fn within(
+        mut self,
+        source: &Arc<Source>,
+        whole: Range<usize>,
+        verbatim: bool,
+    ) -> Self {
         if self.0.source.is_none() {
             let inner = self.0.span.take().filter(|_| verbatim);
             let shift = |span: Range<usize>| whole.start + span.start..whole.start + span.end;
@@ -101,15 +112,23 @@ impl Error {
 
     /// The error in the manner of a compiler's: the line quoted, and the place underlined.
     pub(crate) fn render(&self) -> String {
-        let Details { message, help, span, source, .. } = &*self.0;
+        let Details {
+            message,
+            help,
+            span,
+            source,
+            ..
+        } = &*self.0;
         let (Some(source), Some(span)) = (source, span) else {
             return format!("error: {self}");
         };
         let text = source.text.as_str();
         let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
-        let snippet =
-            Snippet::source(text).path(source.name.as_str()).annotation(AnnotationKind::Primary.span(span));
-        let quoted = Renderer::plain().render(&[Level::ERROR.primary_title(message).element(snippet)]);
+        let snippet = Snippet::source(text)
+            .path(source.name.as_str())
+            .annotation(AnnotationKind::Primary.span(span));
+        let quoted =
+            Renderer::plain().render(&[Level::ERROR.primary_title(message).element(snippet)]);
         match help {
             Some(help) => format!("{quoted}\nhelp: {help}"),
             None => quoted,
@@ -120,7 +139,10 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0.message)?;
-        self.0.help.iter().try_for_each(|help| write!(f, "\nhelp: {help}"))
+        self.0
+            .help
+            .iter()
+            .try_for_each(|help| write!(f, "\nhelp: {help}"))
     }
 }
 

@@ -63,7 +63,11 @@ const PIECES: [&str; 48] = [
 /// One of `samples`, with up to four stretches replaced by awkward pieces.
 fn damaged(samples: &[&'static str]) -> impl Strategy<Value = String> + use<> {
     let edits = proptest::collection::vec(
-        (any::<prop::sample::Index>(), 0..6usize, prop::sample::select(&PIECES[..])),
+        (
+            any::<prop::sample::Index>(),
+            0..6usize,
+            prop::sample::select(&PIECES[..]),
+        ),
         0..5,
     );
     (prop::sample::select(samples.to_vec()), edits).prop_map(|(sample, edits)| {
@@ -85,8 +89,15 @@ fn check<T>(text: &str, parse: impl FnOnce(&str) -> Result<T>) {
 }
 
 fn plan(text: &str) -> Result<Plan> {
-    let source = Source { name: "mine.toml".into(), text: text.into() };
-    Plan::new(Request::read(Found { source, stem: "mine".into(), folder: None })?)
+    let source = Source {
+        name: "mine.toml".into(),
+        text: text.into(),
+    };
+    Plan::new(Request::read(Found {
+        source,
+        stem: "mine".into(),
+        folder: None,
+    })?)
 }
 
 const DRAWN: &str = "seed = \"1..3\"\ngoal = 2\npolicies = [\"random\"]\n[board]\nlattice = \"triangular\"\npeg = \"x\"\ndrawing = \"\"\"\n  .\n x x\nx x x\n\"\"\"";
@@ -108,7 +119,10 @@ const SHEETS: [(&str, &str); 7] = [
         "moves.csv",
         "board,start,goal,move,positions,positions_up_to_symmetry,winnable_positions\nt,5,any,0,1,1,0\nt,5,any,1,20,9,0",
     ),
-    ("finishes.csv", "board,start,goal,hole,wins\nline3,1,any,1,1\nline3,1,any,2,0"),
+    (
+        "finishes.csv",
+        "board,start,goal,hole,wins\nline3,1,any,1,1\nline3,1,any,2,0",
+    ),
     (
         "by-move.csv",
         "board,start,goal,spec,move,still_winnable,thrown_away\nt,5,any,a,0,1,0\nt,5,any,a,1,0.5,0.5",

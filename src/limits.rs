@@ -43,7 +43,11 @@ pub(crate) struct Reserved {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { positions: u64::MAX, memory: Budget::new(free_memory() / 5 * 4), observer: Arc::new(()) }
+        Self {
+            positions: u64::MAX,
+            memory: Budget::new(free_memory() / 5 * 4),
+            observer: Arc::new(()),
+        }
     }
 }
 
@@ -57,7 +61,10 @@ impl Limits {
     /// Gives up before using this many bytes, with [`ErrorKind::OutOfMemory`].
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: Budget::new(bytes), ..self }
+        Self {
+            memory: Budget::new(bytes),
+            ..self
+        }
     }
 
     pub(crate) fn observed_by(self, observer: Arc<dyn Observer>) -> Self {
@@ -72,7 +79,8 @@ impl Limits {
                 self.0.wants_to_stop()
             }
         }
-        self.clone().observed_by(Arc::new(OnlyStops(Arc::clone(&self.observer))))
+        self.clone()
+            .observed_by(Arc::new(OnlyStops(Arc::clone(&self.observer))))
     }
 
     pub(crate) fn check_positions(&self, met: u64) -> Result<()> {
@@ -99,7 +107,10 @@ impl Limits {
         // An eighth more stands for what the allocator wastes.
         let bytes = (bytes + bytes / 8) as u64;
         let used = self.memory.used.fetch_add(bytes, Relaxed) + bytes;
-        let reserved = Reserved { budget: Arc::clone(&self.memory), bytes };
+        let reserved = Reserved {
+            budget: Arc::clone(&self.memory),
+            bytes,
+        };
         if used > self.memory.allowed {
             let allowed = self.memory.allowed.div_ceil(1 << 20);
             return Err(Error::new(
@@ -116,7 +127,10 @@ impl Limits {
 
 impl Budget {
     fn new(allowed: u64) -> Arc<Self> {
-        Arc::new(Self { allowed, used: AtomicU64::new(0) })
+        Arc::new(Self {
+            allowed,
+            used: AtomicU64::new(0),
+        })
     }
 }
 
@@ -129,9 +143,13 @@ impl Drop for Reserved {
 /// The bytes that this process could take: the machine's, its container's or its `ulimit`'s.
 fn free_memory() -> u64 {
     const IF_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = sysinfo::System::new() else { return IF_UNKNOWN };
+    let Ok(mut system) = sysinfo::System::new() else {
+        return IF_UNKNOWN;
+    };
     system.refresh_memory();
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0).unwrap_or(IF_UNKNOWN);
+    let machine = Some(system.available_memory())
+        .filter(|&bytes| bytes > 0)
+        .unwrap_or(IF_UNKNOWN);
     let own_group = sysinfo::get_current_pid().ok().and_then(|pid| {
         let only_us = sysinfo::ProcessesToUpdate::Some(&[pid]);
         system.refresh_processes_specifics(only_us, false, sysinfo::ProcessRefreshKind::nothing());
@@ -145,6 +163,8 @@ fn free_memory() -> u64 {
 /// Half of a `ulimit -v`, since thread stacks and allocator arenas count against it too.
 fn address_space() -> Option<u64> {
     let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let line = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    let line = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? / 2)
 }

@@ -43,15 +43,26 @@ impl Rate {
     }
 
     fn wilson(self) -> (f64, f64) {
-        let (hits, misses, trials) = (self.hits as f64, (self.trials - self.hits) as f64, self.trials as f64);
+        let (hits, misses, trials) = (
+            self.hits as f64,
+            (self.trials - self.hits) as f64,
+            self.trials as f64,
+        );
         let far = hits + Z * Z / 2.0 + Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
         // The lower end comes from the product of the two roots, which cancels nothing.
-        let high = if misses == 0.0 { 1.0 } else { (far / (trials + Z * Z)).min(1.0) };
+        let high = if misses == 0.0 {
+            1.0
+        } else {
+            (far / (trials + Z * Z)).min(1.0)
+        };
         (hits * hits / trials / far, high)
     }
 
     pub fn estimate(self) -> Estimate {
-        Estimate { value: self.value(), interval: Some(self.wilson()) }
+        Estimate {
+            value: self.value(),
+            interval: Some(self.wilson()),
+        }
     }
 
     /// Newcombe's interval, and the pooled z test with a continuity correction.
@@ -59,13 +70,28 @@ impl Rate {
         let (a, b) = (self.value(), other.value());
         let ((a_low, a_high), (b_low, b_high)) = (self.wilson(), other.wilson());
         let value = a - b;
-        let interval =
-            (value - libm::hypot(a - a_low, b_high - b), value + libm::hypot(a_high - a, b - b_low));
-        let pooled = Self { hits: self.hits + other.hits, trials: self.trials + other.trials }.value();
+        let interval = (
+            value - libm::hypot(a - a_low, b_high - b),
+            value + libm::hypot(a_high - a, b - b_low),
+        );
+        let pooled = Self {
+            hits: self.hits + other.hits,
+            trials: self.trials + other.trials,
+        }
+        .value();
         let spread = 1.0 / self.trials as f64 + 1.0 / other.trials as f64;
-        let p =
-            two_sided(value.abs() - spread / 2.0, (pooled * (1.0 - pooled) * spread).sqrt(), f64::INFINITY);
-        Difference { estimate: Estimate { value, interval: Some(interval) }, p }
+        let p = two_sided(
+            value.abs() - spread / 2.0,
+            (pooled * (1.0 - pooled) * spread).sqrt(),
+            f64::INFINITY,
+        );
+        Difference {
+            estimate: Estimate {
+                value,
+                interval: Some(interval),
+            },
+            p,
+        }
     }
 }
 
@@ -81,11 +107,19 @@ pub struct Mean {
 impl Mean {
     /// From each value and how often it came.
     pub fn of(counted: impl Iterator<Item = (f64, u64)> + Clone) -> Self {
-        let total =
-            |term: &dyn Fn(f64) -> f64| counted.clone().map(|(x, count)| term(x) * count as f64).sum::<f64>();
+        let total = |term: &dyn Fn(f64) -> f64| {
+            counted
+                .clone()
+                .map(|(x, count)| term(x) * count as f64)
+                .sum::<f64>()
+        };
         let size = total(&|_| 1.0);
         let value = total(&|x| x) / size;
-        Self { value, size, variance: total(&|x| (x - value) * (x - value)) / (size - 1.0).max(1.0) / size }
+        Self {
+            value,
+            size,
+            variance: total(&|x| (x - value) * (x - value)) / (size - 1.0).max(1.0) / size,
+        }
     }
 
     /// With Student's interval.
@@ -99,27 +133,42 @@ impl Mean {
         let freedom = self.size.min(other.size) - 1.0;
         // A few games that happen to end alike show no spread; grant them that of one odd game.
         let least = 1.0 / (self.size * self.size) + 1.0 / (other.size * other.size);
-        let p = if freedom < 1.0 { 1.0 } else { two_sided(value.abs(), variance.max(least).sqrt(), freedom) };
-        Difference { estimate: around(value, variance, freedom), p }
+        let p = if freedom < 1.0 {
+            1.0
+        } else {
+            two_sided(value.abs(), variance.max(least).sqrt(), freedom)
+        };
+        Difference {
+            estimate: around(value, variance, freedom),
+            p,
+        }
     }
 }
 
 /// Student's distribution, where it differs from the normal one. `statrs` is not to be trusted
 /// with huge degrees of freedom.
 fn student(freedom: f64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < 5000.0)
+    StudentsT::new(0.0, 1.0, freedom)
+        .ok()
+        .filter(|_| freedom < 5000.0)
 }
 
 fn around(value: f64, variance: f64, freedom: f64) -> Estimate {
     let half = student(freedom).map_or(Z, |t| t.inverse_cdf(0.975)) * variance.sqrt();
-    Estimate { value, interval: (freedom >= 1.0).then_some((value - half, value + half)) }
+    Estimate {
+        value,
+        interval: (freedom >= 1.0).then_some((value - half, value + half)),
+    }
 }
 
 fn two_sided(distance: f64, error: f64, freedom: f64) -> f64 {
     if distance <= 0.0 {
         return 1.0;
     }
-    2.0 * student(freedom).map_or_else(|| Normal::standard().sf(distance / error), |t| t.sf(distance / error))
+    2.0 * student(freedom).map_or_else(
+        || Normal::standard().sf(distance / error),
+        |t| t.sf(distance / error),
+    )
 }
 
 /// Which of a family of differences are real, by Holm's correction.
@@ -131,19 +180,29 @@ pub fn significant(family: &[Difference]) -> Vec<bool> {
         if family[index].p * (family.len() - rank) as f64 > FALSE_VERDICT {
             break;
         }
-        verdicts[index] = family[index].estimate.interval.is_some_and(|(low, high)| low > 0.0 || high < 0.0);
+        verdicts[index] = family[index]
+            .estimate
+            .interval
+            .is_some_and(|(low, high)| low > 0.0 || high < 0.0);
     }
     verdicts
 }
 
 /// The p-value of `counts` against `chances`, by the chi-square test with rare outcomes pooled.
 pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
-    if counts.iter().zip(chances).any(|(&count, &chance)| count > 0 && chance == 0.0) {
+    if counts
+        .iter()
+        .zip(chances)
+        .any(|(&count, &chance)| count > 0 && chance == 0.0)
+    {
         return 0.0;
     }
     let games = counts.iter().sum::<u64>() as f64;
-    let mut outcomes: Vec<(f64, f64)> =
-        counts.iter().zip(chances).map(|(&count, chance)| (count as f64, chance * games)).collect();
+    let mut outcomes: Vec<(f64, f64)> = counts
+        .iter()
+        .zip(chances)
+        .map(|(&count, chance)| (count as f64, chance * games))
+        .collect();
     outcomes.sort_by(|a, b| a.1.total_cmp(&b.1));
     let mut bins: Vec<(f64, f64)> = Vec::new();
     let mut open = (0.0, 0.0);
@@ -156,8 +215,10 @@ pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
     if let Some(last) = bins.last_mut() {
         *last = (last.0 + open.0, last.1 + open.1);
     }
-    let statistic: f64 =
-        bins.iter().map(|(seen, expected)| (seen - expected) * (seen - expected) / expected).sum();
+    let statistic: f64 = bins
+        .iter()
+        .map(|(seen, expected)| (seen - expected) * (seen - expected) / expected)
+        .sum();
     ChiSquared::new(bins.len() as f64 - 1.0).map_or(1.0, |distribution| distribution.sf(statistic))
 }
 
@@ -174,7 +235,9 @@ pub fn games_needed(p: f64) -> Option<f64> {
 /// 1, 2, 5, 10, 20, … and last `games`: where a growing sample is looked at.
 pub fn milestones(games: u64) -> impl Iterator<Item = u64> {
     let round = (0..19).flat_map(|zeros| [1, 2, 5].map(|lead| lead * 10u64.pow(zeros)));
-    round.take_while(move |&stop| stop < games).chain((games > 0).then_some(games))
+    round
+        .take_while(move |&stop| stop < games)
+        .chain((games > 0).then_some(games))
 }
 
 #[cfg(test)]
@@ -183,29 +246,75 @@ mod tests {
 
     fn assert_interval(estimate: Estimate, (low, high): (f64, f64)) {
         let found = estimate.interval.unwrap();
-        assert!((found.0 - low).abs() < 1e-4 && (found.1 - high).abs() < 1e-4, "{found:?}");
+        assert!(
+            (found.0 - low).abs() < 1e-4 && (found.1 - high).abs() < 1e-4,
+            "{found:?}"
+        );
     }
 
     // The first two tests use the worked examples of Newcombe (1998).
     #[test]
     fn wilson_intervals_are_right_and_reach_the_ends() {
-        assert_interval(Rate { hits: 81, trials: 263 }.estimate(), (0.2553, 0.3662));
-        assert_interval(Rate { hits: 0, trials: 20 }.estimate(), (0.0, 0.1611));
-        assert_eq!(Rate { hits: 0, trials: 1 << 50 }.wilson().0, 0.0);
+        assert_interval(
+            Rate {
+                hits: 81,
+                trials: 263,
+            }
+            .estimate(),
+            (0.2553, 0.3662),
+        );
+        assert_interval(
+            Rate {
+                hits: 0,
+                trials: 20,
+            }
+            .estimate(),
+            (0.0, 0.1611),
+        );
+        assert_eq!(
+            Rate {
+                hits: 0,
+                trials: 1 << 50
+            }
+            .wilson()
+            .0,
+            0.0
+        );
         assert_eq!(Rate { hits: 7, trials: 7 }.wilson().1, 1.0);
     }
 
     #[test]
     fn a_difference_of_rates_has_newcombes_interval() {
-        let difference = Rate { hits: 56, trials: 70 }.minus(Rate { hits: 48, trials: 80 });
+        let difference = Rate {
+            hits: 56,
+            trials: 70,
+        }
+        .minus(Rate {
+            hits: 48,
+            trials: 80,
+        });
         assert_interval(difference.estimate, (0.0524, 0.3339));
-        assert_eq!(Rate { hits: 0, trials: 9 }.minus(Rate { hits: 0, trials: 9 }).p, 1.0);
+        assert_eq!(
+            Rate { hits: 0, trials: 9 }
+                .minus(Rate { hits: 0, trials: 9 })
+                .p,
+            1.0
+        );
     }
 
     #[test]
     fn a_mean_has_students_interval_and_one_value_has_none() {
-        assert_interval(Mean::of([(1.0, 1), (2.0, 1), (3.0, 1)].into_iter()).estimate(), (-0.4841, 4.4841));
-        assert_eq!(Mean::of([(4.0, 1)].into_iter()).estimate(), Estimate { value: 4.0, interval: None });
+        assert_interval(
+            Mean::of([(1.0, 1), (2.0, 1), (3.0, 1)].into_iter()).estimate(),
+            (-0.4841, 4.4841),
+        );
+        assert_eq!(
+            Mean::of([(4.0, 1)].into_iter()).estimate(),
+            Estimate {
+                value: 4.0,
+                interval: None
+            }
+        );
     }
 
     #[test]
@@ -216,7 +325,10 @@ mod tests {
 
     #[test]
     fn holm_stops_at_the_first_failure() {
-        let estimate = Estimate { value: 2.0, interval: Some((1.0, 3.0)) };
+        let estimate = Estimate {
+            value: 2.0,
+            interval: Some((1.0, 3.0)),
+        };
         let family = [0.04, 0.001, 0.03].map(|p| Difference { estimate, p });
         assert_eq!(significant(&family), [false, true, false]);
     }

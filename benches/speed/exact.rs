@@ -1,29 +1,51 @@
 //! The exact engine and the solver.
 
-use crate::harness::{Bench, Measured, assert_close, best_of, measure, numbers, records, repository};
+use crate::harness::{
+    Bench, Measured, assert_close, best_of, measure, numbers, records, repository,
+};
 
 fn english(bench: &Bench, policy: &str, runs: usize) -> Measured {
     best_of(
         runs,
-        bench.peglab(&format!("run --board english --policy '{policy}' --games 0 --no-charts --out o")),
+        bench.peglab(&format!(
+            "run --board english --policy '{policy}' --games 0 --no-charts --out o"
+        )),
     )
 }
 
 fn assert_sweep(bench: &Bench, column: &str) {
     let expected = records(&repository("tests/reference/english-switch.csv"));
-    assert_close(&numbers(&bench.result("summary.csv"), "exact_win_rate"), &numbers(&expected, column));
+    assert_close(
+        &numbers(&bench.result("summary.csv"), "exact_win_rate"),
+        &numbers(&expected, column),
+    );
 }
 
 pub fn against_plain(bench: &Bench) {
-    let plain = best_of(1, bench.baseline("plain-enumerator", "english 17 odds random"));
+    let plain = best_of(
+        1,
+        bench.baseline("plain-enumerator", "english 17 odds random"),
+    );
     let ours = english(bench, "random", 5);
-    let expected: Vec<f64> =
-        plain.output.lines().rev().filter_map(|line| line.split_once(',')?.1.parse().ok()).collect();
+    let expected: Vec<f64> = plain
+        .output
+        .lines()
+        .rev()
+        .filter_map(|line| line.split_once(',')?.1.parse().ok())
+        .collect();
     let mut found = numbers(&bench.result("distribution.csv"), "exact_probability");
     found.retain(|&chance| chance > 0.0);
     assert_close(&found, &expected);
-    println!("plain enumerator: {:.1} s, {:.0} MB", plain.seconds, plain.megabytes);
-    println!("random: {:.2} s, {:.0} MB, {:.0}x", ours.seconds, ours.megabytes, plain.seconds / ours.seconds);
+    println!(
+        "plain enumerator: {:.1} s, {:.0} MB",
+        plain.seconds, plain.megabytes
+    );
+    println!(
+        "random: {:.2} s, {:.0} MB, {:.0}x",
+        ours.seconds,
+        ours.megabytes,
+        plain.seconds / ours.seconds
+    );
 
     let sweep = english(bench, "switch(1..31)", 3);
     assert_sweep(bench, "win_after_max_next_moves");
@@ -38,7 +60,10 @@ pub fn against_plain(bench: &Bench) {
 pub fn optimal_sweep(bench: &Bench) {
     let sweep = english(bench, "switch(1..31, after = optimal)", 1);
     assert_sweep(bench, "win_after_optimal");
-    println!("switch(1..31, after = optimal): {:.1} s, {:.0} MB", sweep.seconds, sweep.megabytes);
+    println!(
+        "switch(1..31, after = optimal): {:.1} s, {:.0} MB",
+        sweep.seconds, sweep.megabytes
+    );
 }
 
 pub fn french(bench: &Bench) {
@@ -46,10 +71,16 @@ pub fn french(bench: &Bench) {
     let levels = numbers(&bench.result("moves.csv"), "positions_up_to_symmetry");
     // Bell's figures.
     assert_eq!(
-        [levels.iter().sum(), levels.iter().copied().fold(0.0, f64::max)],
+        [
+            levels.iter().sum(),
+            levels.iter().copied().fold(0.0, f64::max)
+        ],
         [374_349_517.0, 53_371_113.0]
     );
-    println!("enumerate the French centre: {:.1} s, {:.0} MB", run.seconds, run.megabytes);
+    println!(
+        "enumerate the French centre: {:.1} s, {:.0} MB",
+        run.seconds, run.megabytes
+    );
 }
 
 pub fn solve(bench: &Bench) {
@@ -61,7 +92,9 @@ pub fn solve(bench: &Bench) {
         ("triangle8", 36, 36),
     ] {
         let runs: Vec<Measured> = (1..=holes)
-            .map(|start| measure(&mut bench.peglab(&format!("solve --board {board} --start {start}"))))
+            .map(|start| {
+                measure(&mut bench.peglab(&format!("solve --board {board} --start {start}")))
+            })
             .collect();
         assert!(runs.iter().all(|run| run.output.contains(if run.succeeded {
             "a win"

@@ -31,7 +31,13 @@ impl Bench {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines");
         let mut build = Command::new(env!("CARGO"));
         build
-            .args(["build", "--release", "--examples", "--quiet", "--target-dir"])
+            .args([
+                "build",
+                "--release",
+                "--examples",
+                "--quiet",
+                "--target-dir",
+            ])
             .arg(&target)
             .current_dir(repository("benches/baselines"));
         assert!(build.status().expect("cargo runs").success());
@@ -50,8 +56,12 @@ impl Bench {
     /// peglab on two threads, unless the arguments say otherwise.
     pub fn peglab(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_peglab"));
-        command.args(shlex::split(arguments).expect("quotes match")).arg("--quiet");
-        command.current_dir(self.folder.path()).env("RAYON_NUM_THREADS", "2");
+        command
+            .args(shlex::split(arguments).expect("quotes match"))
+            .arg("--quiet");
+        command
+            .current_dir(self.folder.path())
+            .env("RAYON_NUM_THREADS", "2");
         command
     }
 
@@ -63,9 +73,18 @@ impl Bench {
 
 pub fn measure(command: &mut Command) -> Measured {
     let began = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("the program starts");
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("the program starts");
     let mut output = String::new();
-    child.stdout.take().expect("it is piped").read_to_string(&mut output).expect("it writes text");
+    child
+        .stdout
+        .take()
+        .expect("it is piped")
+        .read_to_string(&mut output)
+        .expect("it writes text");
     let usage = child.wait4().expect("it ends");
     Measured {
         seconds: began.elapsed().as_secs_f64(),
@@ -77,8 +96,11 @@ pub fn measure(command: &mut Command) -> Measured {
 
 /// The quickest of so many runs, which must all succeed.
 pub fn best_of(runs: usize, mut command: Command) -> Measured {
-    let all = (0..runs).map(|_| measure(&mut command)).inspect(|run| assert!(run.succeeded));
-    all.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there is a run")
+    let all = (0..runs)
+        .map(|_| measure(&mut command))
+        .inspect(|run| assert!(run.succeeded));
+    all.min_by(|a, b| a.seconds.total_cmp(&b.seconds))
+        .expect("there is a run")
 }
 
 pub fn records(path: &Path) -> Vec<Record> {
@@ -88,13 +110,19 @@ pub fn records(path: &Path) -> Vec<Record> {
 }
 
 pub fn numbers(records: &[Record], column: &str) -> Vec<f64> {
-    records.iter().map(|record| record[column].parse().expect("it is a number")).collect()
+    records
+        .iter()
+        .map(|record| record[column].parse().expect("it is a number"))
+        .collect()
 }
 
 pub fn assert_close(found: &[f64], expected: &[f64]) {
     assert_eq!(found.len(), expected.len());
     assert!(
-        found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= 1e-9 * b),
+        found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() <= 1e-9 * b),
         "{found:?} is not {expected:?}"
     );
 }

@@ -28,12 +28,19 @@ fn main() {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let wanted: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<&String> = arguments
+        .iter()
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let names = PARTS.map(|part| part.0);
-    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the parts are {names:?}");
+    assert!(
+        wanted.iter().all(|name| names.contains(&name.as_str())),
+        "the parts are {names:?}"
+    );
     let bench = Bench::new();
-    for (name, part) in
-        PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    for (name, part) in PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
     {
         println!("\n## {name}");
         part(&bench);

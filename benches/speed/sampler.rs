@@ -1,9 +1,13 @@
 //! Games a second.
 
-use crate::harness::{Bench, Measured, assert_close, best_of, measure, numbers, records, repository};
+use crate::harness::{
+    Bench, Measured, assert_close, best_of, measure, numbers, records, repository,
+};
 
 fn play(bench: &Bench, flags: &str, games: f64, kernel: &str) -> Measured {
-    let mut command = bench.peglab(&format!("run {flags} --games {games} --exact never --no-charts --out o"));
+    let mut command = bench.peglab(&format!(
+        "run {flags} --games {games} --exact never --no-charts --out o"
+    ));
     command.env("PEGLAB_SIMD", kernel);
     best_of(3, command)
 }
@@ -17,7 +21,10 @@ fn kernels(bench: &Bench) -> Vec<&'static str> {
 fn assert_mean(bench: &Bench, exact: f64) {
     let summary = bench.result("summary.csv");
     let [mean, high] = ["mean_pegs", "mean_pegs_high"].map(|column| numbers(&summary, column)[0]);
-    assert!((mean - exact).abs() < 5.0 * (high - mean) / 1.96, "{mean} is not {exact}");
+    assert!(
+        (mean - exact).abs() < 5.0 * (high - mean) / 1.96,
+        "{mean} is not {exact}"
+    );
 }
 
 pub fn against_textbook(bench: &Bench) {
@@ -29,7 +36,9 @@ pub fn against_textbook(bench: &Bench) {
     ];
     for (board, start, policy, games) in cases {
         let mut lines = records(&repository(&format!("tests/reference/{board}-odds.csv")));
-        lines.retain(|line| line["spec"] == policy && line.get("start").is_none_or(|own| own == start));
+        lines.retain(|line| {
+            line["spec"] == policy && line.get("start").is_none_or(|own| own == start)
+        });
         let exact: f64 = numbers(&lines, "pegs_left")
             .iter()
             .zip(numbers(&lines, "probability"))
@@ -44,11 +53,18 @@ pub fn against_textbook(bench: &Bench) {
         let textbook = best_of(3, bench.baseline("textbook-sampler", &arguments));
         let counts: Vec<f64> = serde_json::from_str(&textbook.output).expect("it prints a list");
         assert!(
-            ((0..).zip(counts).map(|(pegs, count)| f64::from(pegs) * count / games).sum::<f64>() - exact)
+            ((0..)
+                .zip(counts)
+                .map(|(pegs, count)| f64::from(pegs) * count / games)
+                .sum::<f64>()
+                - exact)
                 .abs()
                 < 0.02
         );
-        print!("{board} {policy}: textbook {:.2} M games/s", games / textbook.seconds / 1e6);
+        print!(
+            "{board} {policy}: textbook {:.2} M games/s",
+            games / textbook.seconds / 1e6
+        );
         for kernel in kernels(bench) {
             let ours = play(
                 bench,
@@ -69,8 +85,12 @@ pub fn against_textbook(bench: &Bench) {
 
 pub fn scaling(bench: &Bench) {
     let run = |threads: u32, games: f64| {
-        let measured =
-            play(bench, &format!("--board english --policy random --threads {threads}"), games, "");
+        let measured = play(
+            bench,
+            &format!("--board english --policy random --threads {threads}"),
+            games,
+            "",
+        );
         (measured, bench.result("distribution.csv"))
     };
     let ((one, alone), (two, together), (long, _)) = (run(1, 5e7), run(2, 5e7), run(2, 5e8));
@@ -85,13 +105,19 @@ pub fn scaling(bench: &Bench) {
 }
 
 pub fn other_boards(bench: &Bench) {
-    for (board, policy) in
-        [("english", "switch(15)"), ("french", "random"), ("triangle8", "random"), ("8x8", "random")]
-    {
+    for (board, policy) in [
+        ("english", "switch(15)"),
+        ("french", "random"),
+        ("triangle8", "random"),
+        ("8x8", "random"),
+    ] {
         let (flags, mut tallies) = (format!("--board {board} --policy '{policy}'"), Vec::new());
         print!("{board} {policy}");
         for kernel in kernels(bench) {
-            print!("; {kernel} {:.1} M games/s", 4.0 / play(bench, &flags, 4e6, kernel).seconds);
+            print!(
+                "; {kernel} {:.1} M games/s",
+                4.0 / play(bench, &flags, 4e6, kernel).seconds
+            );
             tallies.push(bench.result("distribution.csv"));
         }
         assert!(tallies.iter().all(|tally| *tally == tallies[0]));
@@ -102,6 +128,9 @@ pub fn other_boards(bench: &Bench) {
 pub fn keltch(bench: &Bench) {
     let run = best_of(5, bench.peglab("run keltch --out o"));
     let committed = records(&repository("results/keltch/summary.csv"));
-    assert_close(&numbers(&bench.result("summary.csv"), "mean_pegs"), &numbers(&committed, "mean_pegs"));
+    assert_close(
+        &numbers(&bench.result("summary.csv"), "mean_pegs"),
+        &numbers(&committed, "mean_pegs"),
+    );
     println!("run keltch, with charts: {:.3} s", run.seconds);
 }

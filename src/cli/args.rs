@@ -258,10 +258,20 @@ pub struct Replay {
     #[arg(long, value_name = "P", conflicts_with = "moves", requires = "game")]
     pub policy: Option<String>,
     /// The seed of that run [default: 0]
-    #[arg(long, value_name = "N", requires = "policy", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "N",
+        requires = "policy",
+        allow_negative_numbers = true
+    )]
     pub seed: Option<String>,
     /// Which game: its number from 1, or `first-win`
-    #[arg(long, value_name = "K", requires = "policy", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "K",
+        requires = "policy",
+        allow_negative_numbers = true
+    )]
     pub game: Option<String>,
     /// How many games to search for the first win [default: 1e9, or 1e5 for a policy without exact odds]
     #[arg(long, value_name = "N", requires = "policy")]

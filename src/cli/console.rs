@@ -73,28 +73,38 @@ impl Machine {
     pub fn start(&self) -> Result<Limits> {
         Cpu::chosen()?;
         let threads = self.threads.as_ref().map(|text| {
-            Given::flag("--threads", text).parse(|text| input::count("threads", text, 1..=bounds::THREADS))
+            Given::flag("--threads", text)
+                .parse(|text| input::count("threads", text, 1..=bounds::THREADS))
         });
-        let memory =
-            self.memory.as_ref().map(|text| Given::flag("--memory", text).parse(input::size)).transpose()?;
+        let memory = self
+            .memory
+            .as_ref()
+            .map(|text| Given::flag("--memory", text).parse(input::size))
+            .transpose()?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads.transpose()?.unwrap_or(0) as usize)
             .build_global();
         pool.map_err(|cause| {
-            Error::failed(format!("cannot start the threads: {cause}")).help("ask for fewer with --threads")
+            Error::failed(format!("cannot start the threads: {cause}"))
+                .help("ask for fewer with --threads")
         })?;
 
         let style = ProgressStyle::with_template(
             "{bar:30} {percent:>3} % {elapsed:>4}, about {eta} left  {wide_msg}",
         )
         .map_err(Error::failed)?;
-        let console =
-            Arc::new(Console { bar: ProgressBar::hidden().with_style(style), is_quiet: self.quiet });
+        let console = Arc::new(Console {
+            bar: ProgressBar::hidden().with_style(style),
+            is_quiet: self.quiet,
+        });
         console.pause();
         if !self.quiet {
             show_later(Arc::downgrade(&console));
         }
-        Ok(memory.into_iter().fold(Limits::default(), Limits::with_memory).observed_by(console))
+        Ok(memory
+            .into_iter()
+            .fold(Limits::default(), Limits::with_memory)
+            .observed_by(console))
     }
 }
 
@@ -102,8 +112,15 @@ impl Machine {
 fn show_later(console: Weak<Console>) {
     std::thread::spawn(move || {
         std::thread::sleep(PATIENCE);
-        console.upgrade()?.bar.set_draw_target(ProgressDrawTarget::stderr());
-        while console.upgrade().map(|console| console.bar.tick()).is_some() {
+        console
+            .upgrade()?
+            .bar
+            .set_draw_target(ProgressDrawTarget::stderr());
+        while console
+            .upgrade()
+            .map(|console| console.bar.tick())
+            .is_some()
+        {
             std::thread::sleep(Duration::from_millis(200));
         }
         Some(())

@@ -18,12 +18,13 @@ pub fn hint(args: &args::Hint) -> Result<()> {
         return Err(Given::flag("--policy", &args.policy).blame(has_no_weights()));
     }
     catch_interrupts();
-    let advice = search::advise(&problem, &*policy, &limits).map_err(|error| match error.kind() {
-        ErrorKind::OutOfMemory => {
-            error.help("ask again later in the game, or raise --memory; `peglab solve` needs far less")
-        }
-        _ => error,
-    })?;
+    let advice =
+        search::advise(&problem, &*policy, &limits).map_err(|error| match error.kind() {
+            ErrorKind::OutOfMemory => error.help(
+                "ask again later in the game, or raise --memory; `peglab solve` needs far less",
+            ),
+            _ => error,
+        })?;
     let mut document = Document::default();
     document.drawing(problem.board().draw_numbered(problem.start()));
     match advice.first().map(|advice| advice.best) {
@@ -31,7 +32,10 @@ pub fn hint(args: &args::Hint) -> Result<()> {
         Some(best) => {
             let wins = advice.iter().filter(|advice| advice.best == 0).count();
             let verdict = if best == 0 {
-                format!("A win is still possible, after {wins} of {}.", plural(advice.len(), "legal move"))
+                format!(
+                    "A win is still possible, after {wins} of {}.",
+                    plural(advice.len(), "legal move")
+                )
             } else {
                 "No move leads to a win.".to_string()
             };
@@ -51,7 +55,13 @@ pub fn hint(args: &args::Hint) -> Result<()> {
                 ]
             };
             document.table(
-                ["move", "fewest pegs", "with best play", "chance to play it", "chance to win after it"],
+                [
+                    "move",
+                    "fewest pegs",
+                    "with best play",
+                    "chance to play it",
+                    "chance to win after it",
+                ],
                 advice.iter().map(line),
             );
         }

@@ -13,29 +13,47 @@ use crate::spec::POLICIES;
 
 type Topic = fn(&mut Document) -> Result<()>;
 
-const TOPICS: [(&str, Topic); 4] =
-    [("boards", boards), ("policies", policies), ("features", features), ("experiments", experiments)];
+const TOPICS: [(&str, Topic); 4] = [
+    ("boards", boards),
+    ("policies", policies),
+    ("features", features),
+    ("experiments", experiments),
+];
 
 pub fn list(topic: Option<&str>, board: Option<&str>) -> Result<()> {
     let mut document = Document::default();
-    let chosen = topic.map(|topic| input::choose("topic", topic, &TOPICS)).transpose()?;
+    let chosen = topic
+        .map(|topic| input::choose("topic", topic, &TOPICS))
+        .transpose()?;
     match board {
         Some(_) if topic.is_some_and(|topic| input::fold(topic) != "boards") => {
             return Err(Error::input("only `list boards` takes a name").help("leave the name out"));
         }
-        Some(name) => draw(&mut document, &load_board(&Given::flag("BOARD", name), Path::new(""))?.board),
+        Some(name) => draw(
+            &mut document,
+            &load_board(&Given::flag("BOARD", name), Path::new(""))?.board,
+        ),
         None if let Some(topic) = chosen => topic(&mut document)?,
-        None => TOPICS.iter().try_for_each(|(_, topic)| topic(&mut document))?,
+        None => TOPICS
+            .iter()
+            .try_for_each(|(_, topic)| topic(&mut document))?,
     }
     print(&document.terminal())
 }
 
 fn boards(document: &mut Document) -> Result<()> {
     let line = |&(name, about): &(&str, &str)| {
-        Ok([name.to_string(), Board::named(name)?.size().to_string(), about.to_string()])
+        Ok([
+            name.to_string(),
+            Board::named(name)?.size().to_string(),
+            about.to_string(),
+        ])
     };
     document.heading("Boards");
-    document.table(["board", "holes", "shape"], BUILT_IN.iter().map(line).collect::<Result<Vec<_>>>()?);
+    document.table(
+        ["board", "holes", "shape"],
+        BUILT_IN.iter().map(line).collect::<Result<Vec<_>>>()?,
+    );
     document.text("A board can also be the path of a board file. `peglab list boards BOARD` draws any of them, as here:");
     draw(document, &Board::named("triangle")?);
     Ok(())
@@ -54,7 +72,12 @@ fn draw(document: &mut Document, board: &Board) {
 
 fn policies(document: &mut Document) -> Result<()> {
     document.heading("Policies");
-    document.table(["policy", "plays"], POLICIES.iter().map(|kind| [kind.usage(), kind.about.to_string()]));
+    document.table(
+        ["policy", "plays"],
+        POLICIES
+            .iter()
+            .map(|kind| [kind.usage(), kind.about.to_string()]),
+    );
     document.text(
         "Ties are broken at random. Any number but a hole can be swept: 1..13, 0..1 by 0.1, [1, 5, 10].",
     );
@@ -66,7 +89,12 @@ fn features(document: &mut Document) -> Result<()> {
     let holes = |takes_holes| if takes_holes { "(HOLES…)" } else { "" };
     document.table(
         ["feature", "measures"],
-        FEATURES.iter().map(|kind| [kind.name.to_string() + holes(kind.takes_holes), kind.about.to_string()]),
+        FEATURES.iter().map(|kind| {
+            [
+                kind.name.to_string() + holes(kind.takes_holes),
+                kind.about.to_string(),
+            ]
+        }),
     );
     document.text("They describe the position after the move, or the move itself. Join them with numbers, + - * / and brackets.");
     Ok(())
@@ -75,10 +103,20 @@ fn features(document: &mut Document) -> Result<()> {
 fn experiments(document: &mut Document) -> Result<()> {
     let line = |&(name, _): &(&str, &str)| {
         let request = Request::read(shipped(name)?)?;
-        let command = if request.train.is_some() { "train" } else { "run" };
-        Ok([format!("peglab {command} {name}"), request.title.unwrap_or_default()])
+        let command = if request.train.is_some() {
+            "train"
+        } else {
+            "run"
+        };
+        Ok([
+            format!("peglab {command} {name}"),
+            request.title.unwrap_or_default(),
+        ])
     };
     document.heading("Experiments");
-    document.table(["command", "title"], SHIPPED.iter().map(line).collect::<Result<Vec<_>>>()?);
+    document.table(
+        ["command", "title"],
+        SHIPPED.iter().map(line).collect::<Result<Vec<_>>>()?,
+    );
     Ok(())
 }

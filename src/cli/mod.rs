@@ -29,7 +29,11 @@ pub fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) => {
             console::complain(&error.render());
-            ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+            ExitCode::from(if error.kind() == ErrorKind::Input {
+                2
+            } else {
+                1
+            })
         }
     }
 }
@@ -47,7 +51,9 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Submit(args) => submit::submit(&args),
         Command::Plot { dir } => plot::plot(&dir),
         Command::Init { file, from } => init::init(&file, from.as_deref()),
-        Command::List { topic, name, board } => list::list(topic.as_deref(), name.or(board).as_deref()),
+        Command::List { topic, name, board } => {
+            list::list(topic.as_deref(), name.or(board).as_deref())
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "peglab", &mut script);

@@ -10,7 +10,11 @@ use crate::report::{self, Context, Document};
 pub fn context(plan: &Plan) -> Context {
     Context {
         title: plan.title.clone(),
-        boards: plan.cases.iter().map(|case| case.problem.board().clone()).collect(),
+        boards: plan
+            .cases
+            .iter()
+            .map(|case| case.problem.board().clone())
+            .collect(),
     }
 }
 
@@ -40,11 +44,15 @@ impl Results {
             (!work.no_charts).then_some(context),
         )?);
         folder.replace(&self.files, self.seconds)?;
-        let heading = context.title.as_ref().map_or(String::new(), |title| format!("{title}\n\n"));
+        let heading = context
+            .title
+            .as_ref()
+            .map_or(String::new(), |title| format!("{title}\n\n"));
         print(&(heading + &self.document.terminal()))?;
-        limits
-            .observer
-            .notice(&format!("the results are in {}; begin with report.md", folder.path().display()));
+        limits.observer.notice(&format!(
+            "the results are in {}; begin with report.md",
+            folder.path().display()
+        ));
         Ok(())
     }
 }

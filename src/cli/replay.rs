@@ -21,7 +21,8 @@ pub fn replay(args: &args::Replay) -> Result<()> {
     document.heading(&problem);
     let moves = match args.policy.as_ref().zip(args.game.as_ref()) {
         Some((text, game)) => {
-            let (number, moves) = sampled_game(args, &problem, &policy(text, &problem)?, game, &limits)?;
+            let (number, moves) =
+                sampled_game(args, &problem, &policy(text, &problem)?, game, &limits)?;
             document.text(format!("Game {number}: {}", listed(&moves)));
             moves
         }
@@ -35,7 +36,10 @@ pub fn replay(args: &args::Replay) -> Result<()> {
     document.drawing(board.draw_numbered(position));
     for (number, jump) in (1..).zip(moves) {
         position = position.after(jump);
-        document.text(format!("Move {number}: {} over {} to {}", jump.from, jump.over, jump.to));
+        document.text(format!(
+            "Move {number}: {} over {} to {}",
+            jump.from, jump.over, jump.to
+        ));
         document.drawing(board.draw_numbered(position));
     }
     document.text(ending(&problem, position));
@@ -58,10 +62,13 @@ fn sampled_game(
     let seed = count("--seed", args.seed.as_deref().unwrap_or("0"), 0..=u64::MAX)?;
     let most = count(
         "--games",
-        args.games.as_deref().unwrap_or(if states_weights(policy) { "1e9" } else { "1e5" }),
+        args.games
+            .as_deref()
+            .unwrap_or(if states_weights(policy) { "1e9" } else { "1e5" }),
         1..=bounds::GAMES,
     )?;
-    let number = (input::fold(game) != "firstwin").then(|| count("--game", game, 1..=bounds::GAMES));
+    let number =
+        (input::fold(game) != "firstwin").then(|| count("--game", game, 1..=bounds::GAMES));
     let number = number
         .transpose()
         .map_err(|error| error.help("give a game's number, counted from 1, or `first-win`"))?;
@@ -74,15 +81,19 @@ fn sampled_game(
             if problem.possible_finishes().pegs() == 0
                 || odds(problem, policy, &cheaply).is_ok_and(|odds| odds.win() == 0.0)
             {
-                return Err(Error::failed(format!("{} never wins {problem}", compiled.spec))
-                    .help("`peglab explain` shows where it loses"));
+                return Err(
+                    Error::failed(format!("{} never wins {problem}", compiled.spec))
+                        .help("`peglab explain` shows where it loses"),
+                );
             }
-            (Sampler::new(problem, policy, most.min(100_000), limits)?.first_win(seed, most)?).ok_or_else(
-                || {
-                    Error::failed(format!("none of the first {} games is a win", grouped(most)))
-                        .help("search further with --games")
-                },
-            )?
+            (Sampler::new(problem, policy, most.min(100_000), limits)?.first_win(seed, most)?)
+                .ok_or_else(|| {
+                    Error::failed(format!(
+                        "none of the first {} games is a win",
+                        grouped(most)
+                    ))
+                    .help("search further with --games")
+                })?
         }
     };
     Ok((index + 1, moves_of_game(problem, policy, seed, index)?))

@@ -9,7 +9,10 @@ use crate::input::Given;
 use crate::limits::Observer;
 
 pub fn flags<'a>(name: &str, values: impl IntoIterator<Item = &'a String>) -> Vec<Given> {
-    values.into_iter().map(|value| Given::flag(name, value)).collect()
+    values
+        .into_iter()
+        .map(|value| Given::flag(name, value))
+        .collect()
 }
 
 impl Problem {
@@ -48,7 +51,11 @@ impl Problem {
 }
 
 impl Design {
-    pub fn request(&self, problem: &Problem, observer: &dyn Observer) -> Result<(Request, PathBuf)> {
+    pub fn request(
+        &self,
+        problem: &Problem,
+        observer: &dyn Observer,
+    ) -> Result<(Request, PathBuf)> {
         let (mut request, folder) = problem.request(self.experiment.as_deref(), "run", observer)?;
         if let Some(experiment) = self.experiment.as_ref().filter(|_| request.train.is_some()) {
             return Err(Error::input("this is a training experiment")
@@ -56,7 +63,10 @@ impl Design {
         }
         request.is_trusted = self.allow_external;
         request.set_policies(flags("--policy", &self.policy));
-        request.set_sampling(flags("--games", &self.games).pop(), flags("--seed", &self.seed));
+        request.set_sampling(
+            flags("--games", &self.games).pop(),
+            flags("--seed", &self.seed),
+        );
         request.exact = flags("--exact", &self.exact).pop().or(request.exact);
         Ok((request, folder))
     }

@@ -15,7 +15,10 @@ use crate::report::{self, plural};
 
 pub fn run(args: &args::Run) -> Result<()> {
     let limits = args.work.machine.start()?;
-    let shard = flags("--shard", &args.shard).pop().map(|given| given.parse(Shard::parse)).transpose()?;
+    let shard = flags("--shard", &args.shard)
+        .pop()
+        .map(|given| given.parse(Shard::parse))
+        .transpose()?;
     let (request, usual) = args.design.request(&args.problem, &*limits.observer)?;
     let plan = Plan::new(request)?;
     if shard.is_some() {
@@ -26,14 +29,21 @@ pub fn run(args: &args::Run) -> Result<()> {
     if args.dry_run {
         let games = shard.map_or(0..plan.games, |shard| shard.games(plan.games));
         return print(
-            &report::of_forecast(&plan, &estimate(&plan, games.end - games.start, &limits)?, &out).terminal(),
+            &report::of_forecast(
+                &plan,
+                &estimate(&plan, games.end - games.start, &limits)?,
+                &out,
+            )
+            .terminal(),
         );
     }
     start(plan, shard, args.resume, &out, &args.work, &limits)
 }
 
 pub fn enumerate(args: &args::Enumerate) -> Result<()> {
-    without_games("enumerate", &args.problem, &args.work, |request| request.enumerate = true)
+    without_games("enumerate", &args.problem, &args.work, |request| {
+        request.enumerate = true
+    })
 }
 
 pub fn explain(args: &args::Explain) -> Result<()> {
@@ -51,9 +61,19 @@ fn without_games(
 ) -> Result<()> {
     let limits = work.machine.start()?;
     let (mut request, usual) = problem.request(None, command, &*limits.observer)?;
-    (request.games, request.exact) = (Some(Given::flag("games", "0")), Some(Given::flag("exact", "never")));
+    (request.games, request.exact) = (
+        Some(Given::flag("games", "0")),
+        Some(Given::flag("exact", "never")),
+    );
     ask(&mut request);
-    start(Plan::new(request)?, None, false, work.out.as_ref().unwrap_or(&usual), work, &limits)
+    start(
+        Plan::new(request)?,
+        None,
+        false,
+        work.out.as_ref().unwrap_or(&usual),
+        work,
+        &limits,
+    )
 }
 
 pub fn merge(args: &args::Merge) -> Result<()> {
@@ -62,7 +82,9 @@ pub fn merge(args: &args::Merge) -> Result<()> {
     let folder = Folder::claim(args.work.out.as_deref().unwrap_or(Path::new("")))?;
     match Checkpoint::load(folder.path()) {
         // Merging again loses nothing, and need not find the exact odds again.
-        Ok(Some(earlier)) if earlier.obstacle(&checkpoint).is_none() => checkpoint.keep_odds_of(earlier),
+        Ok(Some(earlier)) if earlier.obstacle(&checkpoint).is_none() => {
+            checkpoint.keep_odds_of(earlier)
+        }
         _ if args.work.force => {}
         Ok(Some(earlier)) if checkpoint.obstacle(&earlier).is_none() => {
             return Err(Error::input(format!(
@@ -88,14 +110,19 @@ fn start(
     let earlier = if resume { Checkpoint::load(out)? } else { None };
     let checkpoint = if let Some(earlier) = earlier {
         let resumed = earlier.resumed_as(&fresh)?;
-        limits.observer.notice(&format!("resuming after {}", plural(resumed.games_played(), "game")));
+        limits.observer.notice(&format!(
+            "resuming after {}",
+            plural(resumed.games_played(), "game")
+        ));
         resumed
     } else {
         if !work.force {
             folder.spare_costly_work()?;
         }
         if resume {
-            limits.observer.notice("there is nothing to resume; starting afresh");
+            limits
+                .observer
+                .notice("there is nothing to resume; starting afresh");
         }
         fresh
     };
@@ -109,9 +136,16 @@ fn carry_out(
     work: &Work,
     limits: &Limits,
 ) -> Result<()> {
-    let (shard, mut files, context) = (checkpoint.shard(), plan.record.files(folder.path()), context(&plan));
-    let names =
-        if shard.is_some() { vec![RECORD.to_string()] } else { report::file_names(&plan, !work.no_charts) };
+    let (shard, mut files, context) = (
+        checkpoint.shard(),
+        plan.record.files(folder.path()),
+        context(&plan),
+    );
+    let names = if shard.is_some() {
+        vec![RECORD.to_string()]
+    } else {
+        report::file_names(&plan, !work.no_charts)
+    };
     folder.spare_other_files(names.into_iter().chain(files.keys().cloned()), work.force)?;
     folder.spare_inputs(plan.record.model_paths(), &files)?;
     catch_interrupts();
@@ -135,6 +169,8 @@ fn carry_out(
         seconds: checkpoint.seconds(),
     };
     results.publish(&mut folder, &context, work, limits)?;
-    report::misfits(&groups).iter().for_each(|warning| complain(warning));
+    report::misfits(&groups)
+        .iter()
+        .for_each(|warning| complain(warning));
     Ok(())
 }

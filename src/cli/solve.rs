@@ -25,7 +25,11 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     let mut status = ExitCode::SUCCESS;
     for problem in &problems {
         let made = problem.move_number(problem.start().pegs()) - 1;
-        let name = if made == 0 { problem.to_string() } else { format!("After {}", plural(made, "move")) };
+        let name = if made == 0 {
+            problem.to_string()
+        } else {
+            format!("After {}", plural(made, "move"))
+        };
         let solution = search::solve(problem, aim, &limits)
             .map_err(|error| error.context(format!("gave up on {problem} without an answer")))?;
         let text = match &solution {
@@ -34,7 +38,8 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
                 "no solution. Its position class is not that of any winning position.".to_string()
             }
             Solution::Exhausted => {
-                "no solution. The search is exhausted: no position that it can reach is a win.".to_string()
+                "no solution. The search is exhausted: no position that it can reach is a win."
+                    .to_string()
             }
         };
         if !matches!(solution, Solution::Game(_)) {
@@ -49,13 +54,19 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
 fn tell(problem: &Problem, moves: &[Jump], aim: Aim) -> String {
     let end = moves.iter().copied().fold(problem.start(), Position::after);
     let name = |hole| problem.board().hole_name(hole);
-    let chain =
-        |chain: &[Jump]| chain.iter().fold(name(chain[0].from), |text, jump| text + "-" + &name(jump.to));
+    let chain = |chain: &[Jump]| {
+        chain.iter().fold(name(chain[0].from), |text, jump| {
+            text + "-" + &name(jump.to)
+        })
+    };
     let chains: Vec<String> = moves.chunk_by(|a, b| a.to == b.from).map(chain).collect();
     let (length, all) = (plural(moves.len(), "move"), listed(moves));
     match aim {
         Aim::ShortestGame => {
-            format!("the shortest game has {length}, and ends with {}.\n{all}", pegs_left(end.pegs()))
+            format!(
+                "the shortest game has {length}, and ends with {}.\n{all}",
+                pegs_left(end.pegs())
+            )
         }
         Aim::Win => format!("a win in {length}, with the last peg in hole {end}.\n{all}"),
         Aim::FewestChains => {

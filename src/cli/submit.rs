@@ -38,7 +38,8 @@ pub fn submit(args: &args::Submit) -> Result<()> {
             ));
         }
         if !submission.is_merged() {
-            let unfinished: Vec<String> = submission.unfinished().iter().map(u64::to_string).collect();
+            let unfinished: Vec<String> =
+                submission.unfinished().iter().map(u64::to_string).collect();
             let why = if unfinished.is_empty() {
                 "the merge did not finish".to_string()
             } else {
@@ -50,5 +51,8 @@ pub fn submit(args: &args::Submit) -> Result<()> {
             )));
         }
     }
-    print(&format!("The results are in {}; begin with report.md.", out.display()))
+    print(&format!(
+        "The results are in {}; begin with report.md.",
+        out.display()
+    ))
 }

@@ -18,16 +18,31 @@ pub fn train(args: &args::Train) -> Result<()> {
     let (work, began) = (&args.work, Instant::now());
     let limits = work.machine.start()?;
     let (mut request, usual) =
-        args.problem.request(args.experiment.as_deref(), "train", &*limits.observer)?;
+        args.problem
+            .request(args.experiment.as_deref(), "train", &*limits.observer)?;
     if let Some(experiment) = args.experiment.as_ref().filter(|_| request.train.is_none()) {
-        return Err(Error::input("this experiment has no `[train]` table")
-            .help(format!("use `peglab run {}`, or add one", experiment.display())));
+        return Err(
+            Error::input("this experiment has no `[train]` table").help(format!(
+                "use `peglab run {}`, or add one",
+                experiment.display()
+            )),
+        );
     }
     let mut settings = request.train.take().unwrap_or_default();
-    let (learners, opening) = (flags("--learners", &args.learners), flags("--opening", &args.opening));
-    settings.set(&flags("--learner", &args.learner), learners.first(), opening.first())?;
+    let (learners, opening) = (
+        flags("--learners", &args.learners),
+        flags("--opening", &args.opening),
+    );
+    settings.set(
+        &flags("--learner", &args.learner),
+        learners.first(),
+        opening.first(),
+    )?;
     request.train = Some(settings.clone());
-    request.set_sampling(flags("--games", &args.games).pop(), flags("--seed", &args.seed));
+    request.set_sampling(
+        flags("--games", &args.games).pop(),
+        flags("--seed", &args.seed),
+    );
     let plan = Plan::new(request)?;
 
     let mut folder = Folder::claim(work.out.as_ref().unwrap_or(&usual))?;
@@ -35,10 +50,16 @@ pub fn train(args: &args::Train) -> Result<()> {
         folder.spare_costly_work()?;
     }
     let models = (0..plan.cases.len()).flat_map(|case| {
-        settings.kinds.iter().enumerate().map(move |(place, &kind)| model_name(case, place, kind))
+        settings
+            .kinds
+            .iter()
+            .enumerate()
+            .map(move |(place, &kind)| model_name(case, place, kind))
     });
     folder.spare_other_files(
-        report::file_names(&plan, !work.no_charts).into_iter().chain(models),
+        report::file_names(&plan, !work.no_charts)
+            .into_iter()
+            .chain(models),
         work.force,
     )?;
     catch_interrupts();
@@ -47,9 +68,15 @@ pub fn train(args: &args::Train) -> Result<()> {
     match train_all(&plan, &settings, &limits, &mut trainings, &mut files) {
         Err(error) if error.kind() == ErrorKind::Interrupted && !files.is_empty() => {
             // Finished results keep their own models.
-            let ending = if folder.holds(RECORD) { "-interrupted." } else { "." };
-            let files: Files =
-                files.into_iter().map(|(name, model)| (name.replace('.', ending), model)).collect();
+            let ending = if folder.holds(RECORD) {
+                "-interrupted."
+            } else {
+                "."
+            };
+            let files: Files = files
+                .into_iter()
+                .map(|(name, model)| (name.replace('.', ending), model))
+                .collect();
             folder.add(&files)?;
             folder.note_cost(began.elapsed().as_secs())?;
             let names: Vec<&str> = files.keys().map(String::as_str).collect();
@@ -89,13 +116,20 @@ fn train_all(
             courses.push((kind, course));
         }
         let mark = |(spec, rule): (&'static str, Rule)| {
-            Ok((spec, Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?))
+            Ok((
+                spec,
+                Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?,
+            ))
         };
         let baselines = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)]
             .into_iter()
             .map(mark)
             .collect::<Result<_>>()?;
-        trainings.push(Training { problem: problem.clone(), courses, baselines });
+        trainings.push(Training {
+            problem: problem.clone(),
+            courses,
+            baselines,
+        });
     }
     Ok(())
 }

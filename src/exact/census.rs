@@ -36,19 +36,34 @@ pub struct LevelCounts {
 
 impl Census {
     pub fn wins_in(&self, holes: Position) -> u128 {
-        self.finishes.iter().filter(|finish| holes.has_peg(finish.0)).map(|finish| finish.1).sum()
+        self.finishes
+            .iter()
+            .filter(|finish| holes.has_peg(finish.0))
+            .map(|finish| finish.1)
+            .sum()
     }
 
     /// All wins, those that end in an interior hole, and those that end where the start is empty.
     pub fn wins_by_place(&self, problem: &Problem) -> [u128; 3] {
         let board = problem.board();
-        [board.holes().collect(), board.interior(), problem.vacancies()].map(|holes| self.wins_in(holes))
+        [
+            board.holes().collect(),
+            board.interior(),
+            problem.vacancies(),
+        ]
+        .map(|holes| self.wins_in(holes))
     }
 
     /// Each number of pegs that a game can leave, with its games and their share of all.
     pub fn outcomes(&self) -> impl Iterator<Item = (usize, u128, f64)> {
         let ends = self.levels.iter().rev().filter(|level| level.ending > 0);
-        ends.map(|level| (level.pegs, level.ending, level.ending as f64 / self.games as f64))
+        ends.map(|level| {
+            (
+                level.pegs,
+                level.ending,
+                level.ending as f64 / self.games as f64,
+            )
+        })
     }
 
     /// The moves in the shortest game, and how many games are that short.
@@ -66,7 +81,9 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
     let walk = Walk::<u128>::new(problem, limits, |_| true)?;
     let layout = &walk.layout;
     let (mut levels, mut finishes, mut level) = (Vec::new(), Vec::new(), walk.first(1)?);
-    limits.observer.begin(&format!("counting games, {problem}"), level.pegs as u64);
+    limits
+        .observer
+        .begin(&format!("counting games, {problem}"), level.pegs as u64);
     while !level.is_empty() {
         if level.pegs == 1 {
             for (position, games) in level.pages.iter().flat_map(|page| page.entries(layout)) {
@@ -75,12 +92,18 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
                     .iter()
                     .flat_map(|(symmetry, _)| symmetry.of(position).holes())
                     .collect();
-                let at_goal = images.holes().filter(|&hole| problem.goal().is_none_or(|goal| goal == hole));
+                let at_goal = images
+                    .holes()
+                    .filter(|&hole| problem.goal().is_none_or(|goal| goal == hole));
                 finishes.extend(at_goal.map(|hole| (hole, games / images.pegs() as u128)));
             }
         }
-        let (pegs, up_to_symmetry, positions, sequences) =
-            (level.pegs, level.len(), level.count_all(layout, |_| true), total(&level));
+        let (pegs, up_to_symmetry, positions, sequences) = (
+            level.pegs,
+            level.len(),
+            level.count_all(layout, |_| true),
+            total(&level),
+        );
         let step = walk.spread(level, 0, |games, _| games)?;
         levels.push(LevelCounts {
             pegs,
@@ -97,21 +120,39 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
     let games = levels.iter().map(|level| level.ending).fold(0, u128::plus);
     if games == u128::MAX {
         return Err(
-            Error::failed("there are too many games to count in 128 bits").help("choose a smaller board")
+            Error::failed("there are too many games to count in 128 bits")
+                .help("choose a smaller board"),
         );
     }
     finishes.sort_unstable();
     if !finishes.is_empty() {
         let winnable = Tablebase::new(problem, limits)?.winnable_counts();
-        levels.iter_mut().zip(winnable).for_each(|(level, count)| level.winnable = count);
+        levels
+            .iter_mut()
+            .zip(winnable)
+            .for_each(|(level, count)| level.winnable = count);
     }
     let is_small = levels.iter().map(|level| level.positions).sum::<u64>() <= 100_000;
-    let random_fraction = if is_small { random_win_fraction(problem, limits)? } else { None };
-    Ok(Census { levels, finishes, games, random: odds(problem, &Rule::Any, limits)?, random_fraction })
+    let random_fraction = if is_small {
+        random_win_fraction(problem, limits)?
+    } else {
+        None
+    };
+    Ok(Census {
+        levels,
+        finishes,
+        games,
+        random: odds(problem, &Rule::Any, limits)?,
+        random_fraction,
+    })
 }
 
 fn total<T: Mass>(level: &Level<T>) -> T {
-    level.pages.iter().flat_map(|page| &page.values).fold(T::default(), |sum, &mass| sum.plus(mass))
+    level
+        .pages
+        .iter()
+        .flat_map(|page| &page.values)
+        .fold(T::default(), |sum, &mass| sum.plus(mass))
 }
 
 /// A fraction, or `None` once it has outgrown 128 bits.
@@ -133,14 +174,19 @@ impl Mass for Fraction {
 fn random_win_fraction(problem: &Problem, limits: &Limits) -> Result<Option<Ratio<u128>>> {
     let walk = Walk::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
     let share = |mass: Fraction, moves: usize| {
-        Fraction(mass.0.and_then(|mass| mass.checked_div(&(moves as u128).into())))
+        Fraction(
+            mass.0
+                .and_then(|mass| mass.checked_div(&(moves as u128).into())),
+        )
     };
     let mut level = walk.first(Fraction(Some(1.into())))?;
     while level.pegs > 1 {
         level = walk.spread(level, 0, share)?.next;
     }
-    Ok(total(
-        &level.filter_map(&walk.layout, limits, |position, mass| problem.is_won(position).then_some(mass))?,
+    Ok(
+        total(&level.filter_map(&walk.layout, limits, |position, mass| {
+            problem.is_won(position).then_some(mass)
+        })?)
+        .0,
     )
-    .0)
 }

@@ -39,7 +39,15 @@ pub struct Chooser<'a> {
 impl<'a> Chooser<'a> {
     pub fn new(layout: &'a Layout, problem: &'a Problem, cpu: Cpu) -> Self {
         let by_jump = vec![Vec::new(); layout.jumps.len()];
-        Self { layout, problem, cpu, batch: Batch::default(), by_jump, moves: Vec::new(), ended: 0.0 }
+        Self {
+            layout,
+            problem,
+            cpu,
+            batch: Batch::default(),
+            by_jump,
+            moves: Vec::new(),
+            ended: 0.0,
+        }
     }
 
     pub fn choose(
@@ -52,13 +60,23 @@ impl<'a> Chooser<'a> {
         let mut routes = Vec::new();
         self.moves.clear();
         self.ended = 0.0;
-        match (policy.rule(), self.layout.board.lines().count().div_ceil(64)) {
+        match (
+            policy.rule(),
+            self.layout.board.lines().count().div_ceil(64),
+        ) {
             (None, _) => self.by_weights(policy, index, page, &mut routes, limits)?,
             (Some(rule), ..=1) => self.by_rule::<1>(rule, index, page, &mut routes),
             (Some(rule), _) => self.by_rule::<WORDS>(rule, index, page, &mut routes),
         }
         let _memory = limits.reserve(size_of_val(&self.moves[..]))?;
-        Ok((Chosen { moves: self.moves.clone(), ended: self.ended, _memory }, routes))
+        Ok((
+            Chosen {
+                moves: self.moves.clone(),
+                ended: self.ended,
+                _memory,
+            },
+            routes,
+        ))
     }
 
     fn by_weights(
@@ -79,10 +97,16 @@ impl<'a> Chooser<'a> {
                 if weighed.moves.is_empty() {
                     self.ended += mass;
                 }
-                for (&jump, chance) in
-                    weighed.indices.iter().zip(weighed.chances()).filter(|(_, chance)| *chance > 0.0)
+                for (&jump, chance) in weighed
+                    .indices
+                    .iter()
+                    .zip(weighed.chances())
+                    .filter(|(_, chance)| *chance > 0.0)
                 {
-                    self.by_jump[usize::from(jump)].push(Played { inner, chance: mass * chance });
+                    self.by_jump[usize::from(jump)].push(Played {
+                        inner,
+                        chance: mass * chance,
+                    });
                 }
                 at += 1;
                 if let Some(block) = blocks.next_if(|block| block.span.end == at) {
@@ -107,8 +131,9 @@ impl<'a> Chooser<'a> {
             self.cpu.run(
                 #[inline(always)]
                 || {
-                    for (&inner, &mass) in
-                        page.inners[block.span.clone()].iter().zip(&page.values[block.span.clone()])
+                    for (&inner, &mass) in page.inners[block.span.clone()]
+                        .iter()
+                        .zip(&page.values[block.span.clone()])
                     {
                         let position = layout.position(block.outer, inner);
                         let kept = kept_lines::<W>(rule, lines, position);
@@ -116,10 +141,14 @@ impl<'a> Chooser<'a> {
                         if count == 0 {
                             self.ended += mass;
                         }
-                        let played = Played { inner, chance: mass / f64::from(count) };
+                        let played = Played {
+                            inner,
+                            chance: mass / f64::from(count),
+                        };
                         for (word, &kept) in kept.iter().enumerate() {
                             for bit in bits(kept) {
-                                self.by_jump[lines.jump_along(64 * word + bit, position)].push(played);
+                                self.by_jump[lines.jump_along(64 * word + bit, position)]
+                                    .push(played);
                             }
                         }
                     }
@@ -130,10 +159,21 @@ impl<'a> Chooser<'a> {
     }
 
     fn close_block(&mut self, page: usize, outer: u64, routes: &mut Vec<Route>) {
-        for (jump, played) in self.by_jump.iter_mut().enumerate().filter(|(_, played)| !played.is_empty()) {
+        for (jump, played) in self
+            .by_jump
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, played)| !played.is_empty())
+        {
             let first = self.moves.len();
             self.moves.append(played);
-            routes.push(Route::new(self.layout, page, outer, jump, first..self.moves.len()));
+            routes.push(Route::new(
+                self.layout,
+                page,
+                outer,
+                jump,
+                first..self.moves.len(),
+            ));
         }
     }
 }
@@ -151,7 +191,9 @@ fn kept_lines<const W: usize>(rule: Rule, lines: &Lines, position: Position) -> 
     for word in 0..W {
         for bit in bits(contacts[word].legal()) {
             let effect = &lines.effects[64 * word + bit];
-            let replies: u32 = (0..W).map(|w| (contacts[w] ^ effect[w]).legal().count_ones()).sum();
+            let replies: u32 = (0..W)
+                .map(|w| (contacts[w] ^ effect[w]).legal().count_ones())
+                .sum();
             let score = sign * replies as i32;
             kept = kept.map(|kept| std::hint::select_unpredictable(score > best, 0, kept));
             kept[word] |= u64::from(score >= best) << bit;

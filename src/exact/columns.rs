@@ -33,22 +33,38 @@ impl Columns {
                 }
             },
         );
-        Ok(Self { words, height, _memory })
+        Ok(Self {
+            words,
+            height,
+            _memory,
+        })
     }
 
     /// For each 64 positions that meet `span`: the first one's place, and which allow `jump`.
     #[inline(always)]
-    pub fn allowing(&self, jump: &SplitJump, span: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    pub fn allowing(
+        &self,
+        jump: &SplitJump,
+        span: Range<usize>,
+    ) -> impl Iterator<Item = (usize, u64)> {
         let column = |holes: u32| {
-            &self.words[(holes.trailing_zeros() as usize).min(INNER_BITS) * self.height..][..self.height]
+            &self.words[(holes.trailing_zeros() as usize).min(INNER_BITS) * self.height..]
+                [..self.height]
         };
         let (takes, fills) = (jump.inner_takes, jump.inner_flips ^ jump.inner_takes);
-        let (first, second, third) = (column(takes), column(takes & takes.wrapping_sub(1)), column(fills));
+        let (first, second, third) = (
+            column(takes),
+            column(takes & takes.wrapping_sub(1)),
+            column(fills),
+        );
         let invert = if fills == 0 { 0 } else { u64::MAX };
         (span.start / 64..span.end.div_ceil(64)).map(move |row| {
             let inside = u64::MAX << span.start.saturating_sub(64 * row)
                 & u64::MAX >> (64 * row + 64).saturating_sub(span.end);
-            (64 * row, first[row] & second[row] & (third[row] ^ invert) & inside)
+            (
+                64 * row,
+                first[row] & second[row] & (third[row] ^ invert) & inside,
+            )
         })
     }
 
@@ -57,9 +73,17 @@ impl Columns {
         for block in &page.blocks {
             for (jump, split) in layout.jumps.iter().enumerate() {
                 if block.outer & split.outer_flips == split.outer_takes
-                    && self.allowing(split, block.span.clone()).any(|(_, some)| some != 0)
+                    && self
+                        .allowing(split, block.span.clone())
+                        .any(|(_, some)| some != 0)
                 {
-                    routes.push(Route::new(layout, index, block.outer, jump, block.span.clone()));
+                    routes.push(Route::new(
+                        layout,
+                        index,
+                        block.outer,
+                        jump,
+                        block.span.clone(),
+                    ));
                 }
             }
         }

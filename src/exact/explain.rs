@@ -42,16 +42,24 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
     }
     policy.prepare(problem, limits)?;
     let tablebase = Tablebase::new(problem, limits)?;
-    let walk =
-        Walk::new(problem, limits, |symmetry| problem.goal_has(symmetry) && policy.has_symmetry(symmetry))?;
-    limits.observer.begin(&format!("following the policy, {problem}"), by_move.len() as u64);
+    let walk = Walk::new(problem, limits, |symmetry| {
+        problem.goal_has(symmetry) && policy.has_symmetry(symmetry)
+    })?;
+    limits.observer.begin(
+        &format!("following the policy, {problem}"),
+        by_move.len() as u64,
+    );
     let mut level = walk.first(1.0)?;
     for moves in 0..by_move.len() {
         level = level.filter_map(&walk.layout, limits, |position, mass| {
             tablebase.is_winnable(position).then_some(mass)
         })?;
-        by_move[moves].0 =
-            level.pages.iter().flat_map(|page| &page.values).fold(0.0, |sum, mass| sum + mass).min(1.0);
+        by_move[moves].0 = level
+            .pages
+            .iter()
+            .flat_map(|page| &page.values)
+            .fold(0.0, |sum, mass| sum + mass)
+            .min(1.0);
         if level.pegs == 1 {
             break;
         }
@@ -80,19 +88,38 @@ fn losses(
 ) -> Result<(f64, Vec<Blunder>)> {
     let (mut total, mut worst, mut batch) = (0.0, Vec::new(), Batch::default());
     let positions: Vec<Position> = page.entries(&walk.layout).map(|entry| entry.0).collect();
-    for (positions, masses) in positions.chunks(Batch::SIZE).zip(page.values.chunks(Batch::SIZE)) {
-        for ((weighed, &position), &reached) in
-            batch.weigh(policy, walk.problem, positions)?.zip(positions).zip(masses)
+    for (positions, masses) in positions
+        .chunks(Batch::SIZE)
+        .zip(page.values.chunks(Batch::SIZE))
+    {
+        for ((weighed, &position), &reached) in batch
+            .weigh(policy, walk.problem, positions)?
+            .zip(positions)
+            .zip(masses)
         {
-            let judge = |(&jump, chance)| (jump, chance, tablebase.is_winnable(position.after(jump)));
-            let mut moves: Vec<(Jump, f64, bool)> =
-                weighed.moves.iter().zip(weighed.chances()).map(judge).collect();
+            let judge =
+                |(&jump, chance)| (jump, chance, tablebase.is_winnable(position.after(jump)));
+            let mut moves: Vec<(Jump, f64, bool)> = weighed
+                .moves
+                .iter()
+                .zip(weighed.chances())
+                .map(judge)
+                .collect();
             let lost = reached
-                * moves.iter().filter(|(_, _, keeps)| !keeps).map(|(_, chance, _)| chance).sum::<f64>();
+                * moves
+                    .iter()
+                    .filter(|(_, _, keeps)| !keeps)
+                    .map(|(_, chance, _)| chance)
+                    .sum::<f64>();
             if lost > 0.0 {
                 total += lost;
                 moves.sort_by_key(|(jump, ..)| (jump.from, jump.to));
-                worst.push(Blunder { position, reached, lost, moves });
+                worst.push(Blunder {
+                    position,
+                    reached,
+                    lost,
+                    moves,
+                });
             }
         }
         keep_worst(&mut worst);

@@ -29,7 +29,10 @@ fn first_game(
 ) -> Result<Option<Vec<Jump>>> {
     let walk = Walk::<()>::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
     let (layout, mut earlier, mut level) = (&walk.layout, Vec::new(), walk.first(())?);
-    limits.observer.begin(&format!("searching every position, {problem}"), level.pegs as u64);
+    limits.observer.begin(
+        &format!("searching every position, {problem}"),
+        level.pegs as u64,
+    );
     let mut position = loop {
         let found = (level.pages.par_iter())
             .find_map_first(|page| page.entries(layout).find(|entry| is_wanted(entry.0)));
@@ -47,12 +50,20 @@ fn first_game(
     for level in earlier.iter().rev() {
         let is_reached = |before: Position| {
             let (outer, inner) = layout.canonical(before);
-            level.block(outer).is_some_and(|(page, span)| page.inners[span].contains(&inner))
+            level
+                .block(outer)
+                .is_some_and(|(page, span)| page.inners[span].contains(&inner))
         };
-        let leads_here =
-            |jump: &&Jump| position.after(**jump).allows(**jump) && is_reached(position.after(**jump));
-        let jump =
-            *problem.board().lines().jumps.iter().find(leads_here).expect("every position has a parent");
+        let leads_here = |jump: &&Jump| {
+            position.after(**jump).allows(**jump) && is_reached(position.after(**jump))
+        };
+        let jump = *problem
+            .board()
+            .lines()
+            .jumps
+            .iter()
+            .find(leads_here)
+            .expect("every position has a parent");
         moves.insert(0, jump);
         position = position.after(jump);
     }
@@ -65,11 +76,22 @@ pub fn fewest_chains(problem: &Problem, limits: &Limits) -> Result<Option<Vec<Ju
     if !tablebase.is_winnable(problem.start()) {
         return Ok(None);
     }
-    limits.observer.begin(&format!("counting chains, {problem}"), tablebase.levels.len() as u64);
-    let mut needed = Needed { board: problem.board(), layout: &tablebase.layout, by_pegs: Vec::new() };
+    limits.observer.begin(
+        &format!("counting chains, {problem}"),
+        tablebase.levels.len() as u64,
+    );
+    let mut needed = Needed {
+        board: problem.board(),
+        layout: &tablebase.layout,
+        by_pegs: Vec::new(),
+    };
     for level in tablebase.levels.iter().rev() {
         let chains = |position, best| {
-            (best == 0).then(|| needed.best_chain(position, None).map_or(0, |(chains, _)| chains))
+            (best == 0).then(|| {
+                needed
+                    .best_chain(position, None)
+                    .map_or(0, |(chains, _)| chains)
+            })
         };
         let level = level.filter_map(needed.layout, limits, chains)?;
         needed.by_pegs.push(level);
@@ -79,7 +101,9 @@ pub fn fewest_chains(problem: &Problem, limits: &Limits) -> Result<Option<Vec<Ju
     while let Some((chains, jump)) = needed.best_chain(position, peg) {
         moves.push(jump);
         position = position.after(jump);
-        let goes_on = needed.best_chain(position, Some(jump.to)).is_some_and(|(onward, _)| onward == chains);
+        let goes_on = needed
+            .best_chain(position, Some(jump.to))
+            .is_some_and(|(onward, _)| onward == chains);
         peg = goes_on.then_some(jump.to);
     }
     Ok(Some(moves))
@@ -99,7 +123,8 @@ impl Needed<'_> {
             let after = position.after(jump);
             let stopping = 1 + self.by_pegs[after.pegs() - 1].get(self.layout, after)?;
             Some((
-                self.best_chain(after, Some(jump.to)).map_or(stopping, |(onward, _)| onward.min(stopping)),
+                self.best_chain(after, Some(jump.to))
+                    .map_or(stopping, |(onward, _)| onward.min(stopping)),
                 jump,
             ))
         };

@@ -52,11 +52,16 @@ pub struct Layout {
 impl Layout {
     /// For games from `start`, using the symmetries that keep it and that `allow` accepts.
     pub fn new(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Self {
-        let group: Vec<&Symmetry> =
-            group(board, start, allow).into_iter().map(|index| &board.symmetries()[index]).collect();
+        let group: Vec<&Symmetry> = group(board, start, allow)
+            .into_iter()
+            .map(|index| &board.symmetries()[index])
+            .collect();
         let (inner, index_bits) = inner_holes(board, &group);
         let place = |hole: usize| {
-            inner.iter().position(|other| other.index() == hole).map_or(0, |place| 1u32 << place)
+            inner
+                .iter()
+                .position(|other| other.index() == hole)
+                .map_or(0, |place| 1u32 << place)
         };
         let pack = ByteMap::new(board.size(), place);
         let outer_holes = board.complement(inner.iter().copied().collect()).0;
@@ -67,12 +72,17 @@ impl Layout {
             inner_takes: pack.get(jump.takes()),
         };
         let inner_map = |symmetry: &Symmetry| {
-            InnerMap::new(&ByteMap::new(inner.len(), |bit| place(symmetry.of_hole(inner[bit]).index())))
+            InnerMap::new(&ByteMap::new(inner.len(), |bit| {
+                place(symmetry.of_hole(inner[bit]).index())
+            }))
         };
         Self {
             board: board.clone(),
             jumps: board.lines().jumps.iter().map(split).collect(),
-            symmetries: group.into_iter().map(|symmetry| (symmetry.clone(), inner_map(symmetry))).collect(),
+            symmetries: group
+                .into_iter()
+                .map(|symmetry| (symmetry.clone(), inner_map(symmetry)))
+                .collect(),
             index_mask: (1 << index_bits) - 1,
             outer_holes,
             unpack: ByteMap::new(inner.len(), |bit| inner[bit].bit()),
@@ -113,22 +123,30 @@ impl Layout {
     /// How many positions the canonical one with these inner pegs stands for, given the symmetries
     /// that are `keeping` its block.
     pub fn orbit_size(&self, keeping: &[&InnerMap], inner: u32) -> u64 {
-        (self.symmetries.len() / (1 + keeping.iter().filter(|map| map.of(inner) == inner).count())) as u64
+        (self.symmetries.len() / (1 + keeping.iter().filter(|map| map.of(inner) == inner).count()))
+            as u64
     }
 }
 
 /// The indices of the board's symmetries that a walk can use.
 pub fn group(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Vec<usize> {
     let all = board.symmetries();
-    let mut group: Vec<usize> =
-        (0..all.len()).filter(|&index| index == 0 || all[index].keeps(start) && allow(&all[index])).collect();
+    let mut group: Vec<usize> = (0..all.len())
+        .filter(|&index| index == 0 || all[index].keeps(start) && allow(&all[index]))
+        .collect();
     // A policy may own to two symmetries and not to their product, which it then has too.
     let is_product = |a: &Symmetry, b: &Symmetry, c: &Symmetry| {
-        board.holes().all(|hole| a.of_hole(b.of_hole(hole)) == c.of_hole(hole))
+        board
+            .holes()
+            .all(|hole| a.of_hole(b.of_hole(hole)) == c.of_hole(hole))
     };
     while let Some(missing) = (0..all.len()).find(|c| {
         !group.contains(c)
-            && group.iter().any(|&a| group.iter().any(|&b| is_product(&all[a], &all[b], &all[*c])))
+            && group.iter().any(|&a| {
+                group
+                    .iter()
+                    .any(|&b| is_product(&all[a], &all[b], &all[*c]))
+            })
     }) {
         group.push(missing);
     }
@@ -140,14 +158,21 @@ pub fn group(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) 
 fn inner_holes(board: &Board, group: &[&Symmetry]) -> (Vec<Hole>, usize) {
     let all = board.holes().collect();
     let mut holes: Vec<Hole> = board.holes().collect();
-    holes.sort_by(|&a, &b| board.squared_distance(a, all).total_cmp(&board.squared_distance(b, all)));
+    holes.sort_by(|&a, &b| {
+        board
+            .squared_distance(a, all)
+            .total_cmp(&board.squared_distance(b, all))
+    });
     let (mut chosen, mut best) = (Position(0), (Vec::new(), 0));
     for hole in holes {
-        let more: Position =
-            chosen.holes().chain(group.iter().map(|symmetry| symmetry.of_hole(hole))).collect();
+        let more: Position = chosen
+            .holes()
+            .chain(group.iter().map(|symmetry| symmetry.of_hole(hole)))
+            .collect();
         let mut classes = Span::default();
-        let (fixed, free): (Vec<Hole>, Vec<Hole>) =
-            more.holes().partition(|hole| classes.insert(board.class(Position(hole.bit()))));
+        let (fixed, free): (Vec<Hole>, Vec<Hole>) = more
+            .holes()
+            .partition(|hole| classes.insert(board.class(Position(hole.bit()))));
         if more.pegs() <= INNER_BITS && free.len() <= INDEX_BITS {
             (chosen, best) = (more, ([&free[..], &fixed].concat(), free.len()));
         }

@@ -56,13 +56,24 @@ pub struct Block {
 
 impl<T: Copy> Page<T> {
     pub fn new(blocks: &[Block], inners: &[u32], values: &[T], limits: &Limits) -> Result<Self> {
-        let _memory = limits.reserve(size_of_val(blocks) + size_of_val(inners) + size_of_val(values))?;
-        Ok(Self { blocks: blocks.to_vec(), inners: inners.to_vec(), values: values.to_vec(), _memory })
+        let _memory =
+            limits.reserve(size_of_val(blocks) + size_of_val(inners) + size_of_val(values))?;
+        Ok(Self {
+            blocks: blocks.to_vec(),
+            inners: inners.to_vec(),
+            values: values.to_vec(),
+            _memory,
+        })
     }
 
     pub fn entries(&self, layout: &Layout) -> impl Iterator<Item = (Position, T)> {
         self.blocks.iter().flat_map(move |block| {
-            block.span.clone().map(move |at| (layout.position(block.outer, self.inners[at]), self.values[at]))
+            block.span.clone().map(move |at| {
+                (
+                    layout.position(block.outer, self.inners[at]),
+                    self.values[at],
+                )
+            })
         })
     }
 }
@@ -82,7 +93,9 @@ impl<T: Copy + Send + Sync> Level<T> {
             let in_block = |block: &Block| {
                 let keeping: Vec<_> = layout.keeping(block.outer).collect();
                 let counted = block.span.clone().filter(|&at| counts(page.values[at]));
-                counted.map(|at| layout.orbit_size(&keeping, page.inners[at])).sum::<u64>()
+                counted
+                    .map(|at| layout.orbit_size(&keeping, page.inners[at]))
+                    .sum::<u64>()
             };
             page.blocks.iter().map(in_block).sum::<u64>()
         };
@@ -103,28 +116,40 @@ impl<T: Copy + Send + Sync> Level<T> {
                 let entry = |at: usize| {
                     Some((
                         page.inners[at],
-                        change(layout.position(block.outer, page.inners[at]), page.values[at])?,
+                        change(
+                            layout.position(block.outer, page.inners[at]),
+                            page.values[at],
+                        )?,
                     ))
                 };
                 kept.extend(block.span.clone().filter_map(entry));
                 kept[first..].sort_unstable_by_key(|entry| entry.0);
-                blocks.extend(
-                    (kept.len() > first).then_some(Block { outer: block.outer, span: first..kept.len() }),
-                );
+                blocks.extend((kept.len() > first).then_some(Block {
+                    outer: block.outer,
+                    span: first..kept.len(),
+                }));
             }
             let (inners, values): (Vec<u32>, Vec<U>) = kept.into_iter().unzip();
             Page::new(&blocks, &inners, &values, limits)
         };
         let mut pages: Vec<Page<U>> = self.pages.par_iter().map(convert).collect::<Result<_>>()?;
         pages.retain(|page| !page.blocks.is_empty());
-        Ok(Level { pegs: self.pegs, pages })
+        Ok(Level {
+            pegs: self.pegs,
+            pages,
+        })
     }
 
     /// The page and the place in it of the block with these outer pegs.
     pub fn block(&self, outer: u64) -> Option<(&Page<T>, Range<usize>)> {
-        let page =
-            &self.pages[self.pages.partition_point(|page| page.blocks[0].outer <= outer).checked_sub(1)?];
-        let block = page.blocks.binary_search_by_key(&outer, |block| block.outer).ok()?;
+        let page = &self.pages[self
+            .pages
+            .partition_point(|page| page.blocks[0].outer <= outer)
+            .checked_sub(1)?];
+        let block = page
+            .blocks
+            .binary_search_by_key(&outer, |block| block.outer)
+            .ok()?;
         Some((page, page.blocks[block].span.clone()))
     }
 

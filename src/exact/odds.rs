@@ -35,7 +35,9 @@ impl Odds {
 
     /// The expected number of pegs left.
     pub fn mean_pegs(&self) -> f64 {
-        (1..self.0.len()).map(|pegs| pegs as f64 * self.pegs_left(pegs)).sum()
+        (1..self.0.len())
+            .map(|pegs| pegs as f64 * self.pegs_left(pegs))
+            .sum()
     }
 }
 
@@ -66,16 +68,30 @@ pub fn odds_of_each(
     report: &mut Report<'_>,
 ) -> Result<()> {
     let group_of = |&row: &usize| {
-        group(problem.board(), problem.start(), |symmetry| policies[row].has_symmetry(symmetry))
+        group(problem.board(), problem.start(), |symmetry| {
+            policies[row].has_symmetry(symmetry)
+        })
     };
-    limits
-        .observer
-        .begin(&format!("exact odds, {problem}"), (policies.len() * problem.start().pegs()) as u64);
+    limits.observer.begin(
+        &format!("exact odds, {problem}"),
+        (policies.len() * problem.start().pegs()) as u64,
+    );
     for rows in partition((0..policies.len()).collect(), group_of) {
         // The goal does not matter until the last peg, whose mass `finish` splits among its images.
-        let walk = Walk::new(problem, limits, |symmetry| policies[rows[0]].has_symmetry(symmetry))?;
-        let branch = Branch { rows, chances: vec![0.0; problem.outcomes()], met: 1 };
-        Tree { walk: &walk, policies, report }.explore(walk.first(1.0)?, branch)?;
+        let walk = Walk::new(problem, limits, |symmetry| {
+            policies[rows[0]].has_symmetry(symmetry)
+        })?;
+        let branch = Branch {
+            rows,
+            chances: vec![0.0; problem.outcomes()],
+            met: 1,
+        };
+        Tree {
+            walk: &walk,
+            policies,
+            report,
+        }
+        .explore(walk.first(1.0)?, branch)?;
     }
     Ok(())
 }
@@ -114,8 +130,9 @@ impl Tree<'_, '_> {
         let (walk, policies, pegs) = (self.walk, self.policies, level.pegs);
         let mover = |row: usize| acting(policies[row], walk.problem.move_number(pegs));
         // Policies of no size can share an address, so the whole pointer is compared.
-        let mut sets =
-            partition(branch.rows.clone(), |&row| mover(row).rule().ok_or(std::ptr::from_ref(mover(row))));
+        let mut sets = partition(branch.rows.clone(), |&row| {
+            mover(row).rule().ok_or(std::ptr::from_ref(mover(row)))
+        });
         // The last set may use up the level, which random play needs to.
         sets.sort_by_key(|rows| (mover(rows[0]).rule() == Some(Rule::Any), rows.len()));
         let (mut level, count) = (Some(level), sets.len());
@@ -132,13 +149,17 @@ impl Tree<'_, '_> {
             match step {
                 Ok(Step { ended, next }) => {
                     walk.limits.observer.advance(rows.len() as u64);
-                    let mut onward =
-                        Branch { rows, chances: branch.chances.clone(), met: branch.met + next.len() };
+                    let mut onward = Branch {
+                        rows,
+                        chances: branch.chances.clone(),
+                        met: branch.met + next.len(),
+                    };
                     onward.chances[pegs] = ended;
                     self.explore(next, onward)?;
                 }
                 Err(error) if error.kind() == ErrorKind::TooManyPositions => {
-                    rows.into_iter().try_for_each(|row| (self.report)(row, Err(error.clone())))?;
+                    rows.into_iter()
+                        .try_for_each(|row| (self.report)(row, Err(error.clone())))?;
                 }
                 Err(error) => return Err(error),
             }
@@ -147,8 +168,17 @@ impl Tree<'_, '_> {
     }
 
     fn finish(&mut self, level: &Level<f64>, mut branch: Branch) -> Result<()> {
-        let Walk { problem, layout, limits, .. } = self.walk;
-        for (position, mass) in level.pages.iter().flat_map(|page: &Page<f64>| page.entries(layout)) {
+        let Walk {
+            problem,
+            layout,
+            limits,
+            ..
+        } = self.walk;
+        for (position, mass) in level
+            .pages
+            .iter()
+            .flat_map(|page: &Page<f64>| page.entries(layout))
+        {
             let images = layout.symmetries.len();
             let won = layout
                 .symmetries
@@ -158,7 +188,12 @@ impl Tree<'_, '_> {
             branch.chances[0] += mass * (won as f64 / images as f64);
             branch.chances[1] += mass * ((images - won) as f64 / images as f64);
         }
-        limits.observer.advance((branch.rows.len() * level.pegs) as u64);
-        branch.rows.into_iter().try_for_each(|row| (self.report)(row, Ok(Odds(branch.chances.clone()))))
+        limits
+            .observer
+            .advance((branch.rows.len() * level.pegs) as u64);
+        branch
+            .rows
+            .into_iter()
+            .try_for_each(|row| (self.report)(row, Ok(Odds(branch.chances.clone()))))
     }
 }

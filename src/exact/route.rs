@@ -27,7 +27,11 @@ pub struct Route {
 impl Route {
     pub fn new(layout: &Layout, page: usize, outer: u64, jump: usize, span: Range<usize>) -> Self {
         let flips = layout.jumps[jump].outer_flips;
-        let (target, symmetry) = if flips == 0 { (outer, 0) } else { layout.least_outer(outer ^ flips) };
+        let (target, symmetry) = if flips == 0 {
+            (outer, 0)
+        } else {
+            layout.least_outer(outer ^ flips)
+        };
         Self {
             target,
             page: page as u32,
@@ -54,7 +58,9 @@ impl Routes {
         let _memory = limits.reserve(count * size_of::<Route>())?;
         let mut routes = Vec::with_capacity(count);
         by_page.into_iter().for_each(|page| routes.extend(page.0));
-        routes.par_sort_unstable_by_key(|route| (route.target, route.page, route.span.start, route.jump));
+        routes.par_sort_unstable_by_key(|route| {
+            (route.target, route.page, route.span.start, route.jump)
+        });
         Ok(Self { routes, _memory })
     }
 
@@ -63,7 +69,10 @@ impl Routes {
         let (mut tasks, mut first, mut end, mut work) = (Vec::new(), 0, 0, 0);
         for block in into_blocks(&self.routes) {
             end += block.len();
-            work += block.iter().map(|route| route.span.len() + 8).sum::<usize>();
+            work += block
+                .iter()
+                .map(|route| route.span.len() + 8)
+                .sum::<usize>();
             if work >= PAGE_WORK || end == self.routes.len() {
                 tasks.push(&self.routes[first..end]);
                 (first, work) = (end, 0);

@@ -34,7 +34,9 @@ impl<T: Mass> Sums<T> {
         let (places, mut last) = (&mut self.places[..], self.last);
         let values = &mut self.values[..];
         let inners = &mut self.inners[..values.len()];
-        let Some(mask) = places.len().checked_sub(1) else { return };
+        let Some(mask) = places.len().checked_sub(1) else {
+            return;
+        };
         for (inner, mass) in entries {
             let place = &mut places[inner as usize & mask];
             last += u32::from(*place == 0);
@@ -49,7 +51,9 @@ impl<T: Mass> Sums<T> {
     pub fn drain(&mut self, inners: &mut Vec<u32>, values: &mut Vec<T>) {
         let used = 1..std::mem::take(&mut self.last) as usize + 1;
         let mask = self.places.len() - 1;
-        self.inners[used.clone()].iter().for_each(|&inner| self.places[inner as usize & mask] = 0);
+        self.inners[used.clone()]
+            .iter()
+            .for_each(|&inner| self.places[inner as usize & mask] = 0);
         inners.extend_from_slice(&self.inners[used.clone()]);
         values.extend_from_slice(&self.values[used.clone()]);
         self.values[used].fill(T::default());

@@ -35,12 +35,24 @@ impl Policy for Asymmetric<'_> {
 fn naive_chances(problem: &Problem, policy: &dyn Policy) -> BTreeMap<Position, f64> {
     let mut chances = BTreeMap::from([(problem.start(), 1.0)]);
     for pegs in (2..=problem.start().pegs()).rev() {
-        for (position, chance) in chances.clone().into_iter().filter(|(position, _)| position.pegs() == pegs)
+        for (position, chance) in chances
+            .clone()
+            .into_iter()
+            .filter(|(position, _)| position.pegs() == pegs)
         {
             let moves = naive_moves(problem.board(), position);
             let mut weights = vec![0.0; moves.len()];
             if !moves.is_empty() {
-                policy.weigh(&Turn { problem, position, moves: &moves }, &mut weights).unwrap();
+                policy
+                    .weigh(
+                        &Turn {
+                            problem,
+                            position,
+                            moves: &moves,
+                        },
+                        &mut weights,
+                    )
+                    .unwrap();
             }
             for (jump, weight) in moves.into_iter().zip(&weights) {
                 *chances.entry(position.after(jump)).or_default() +=
@@ -71,10 +83,14 @@ fn chains(moves: &[Jump]) -> usize {
 }
 
 fn check_odds(problem: &Problem, text: &str) -> Result<(), TestCaseError> {
-    let Ok(policy) = parse_policy(text, problem) else { return Ok(()) };
+    let Ok(policy) = parse_policy(text, problem) else {
+        return Ok(());
+    };
     let limits = Limits::default();
-    let found =
-        [odds(problem, &*policy, &limits).unwrap(), odds(problem, &Asymmetric(&*policy), &limits).unwrap()];
+    let found = [
+        odds(problem, &*policy, &limits).unwrap(),
+        odds(problem, &Asymmetric(&*policy), &limits).unwrap(),
+    ];
     let mut expected = vec![0.0; problem.outcomes()];
     for (position, chance) in naive_chances(problem, &*policy) {
         if naive_moves(problem.board(), position).is_empty() {
@@ -171,18 +187,34 @@ fn asymmetric_formulas_and_goals_agree_with_symmetry_turned_off() {
 
 #[test]
 fn a_row_of_a_sweep_gets_the_same_bits_as_alone_on_any_threads() {
-    let (problem, limits) = (Problem::parse("5x5", "centre", "any").unwrap(), Limits::default());
+    let (problem, limits) = (
+        Problem::parse("5x5", "centre", "any").unwrap(),
+        Limits::default(),
+    );
     let policies = ["switch(6)", "random", "switch(12)", "softmax(moves)"]
         .map(|text| parse_policy(text, &problem).unwrap());
-    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    let alone = pool(1)
-        .install(|| policies.each_ref().map(|policy| Some(odds(&problem, &**policy, &limits).unwrap())));
+    let pool = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+    };
+    let alone = pool(1).install(|| {
+        policies
+            .each_ref()
+            .map(|policy| Some(odds(&problem, &**policy, &limits).unwrap()))
+    });
     let mut together = [None, None, None, None];
     pool(5).install(|| {
-        odds_of_each(&problem, &policies.each_ref().map(|policy| &**policy), &limits, &mut |row, odds| {
-            together[row] = Some(odds?);
-            Ok(())
-        })
+        odds_of_each(
+            &problem,
+            &policies.each_ref().map(|policy| &**policy),
+            &limits,
+            &mut |row, odds| {
+                together[row] = Some(odds?);
+                Ok(())
+            },
+        )
         .unwrap();
     });
     assert_eq!(alone, together);
@@ -193,15 +225,28 @@ fn limits_stop_the_walk() {
     let problem = Problem::parse("english", "centre", "any").unwrap();
     let random = parse_policy("random", &problem).unwrap();
     let stopped = |limits| odds(&problem, &*random, &limits).unwrap_err().kind();
-    assert_eq!(stopped(Limits::default().with_positions(10_000)), ErrorKind::TooManyPositions);
-    assert_eq!(stopped(Limits::default().with_memory(8 << 20)), ErrorKind::OutOfMemory);
+    assert_eq!(
+        stopped(Limits::default().with_positions(10_000)),
+        ErrorKind::TooManyPositions
+    );
+    assert_eq!(
+        stopped(Limits::default().with_memory(8 << 20)),
+        ErrorKind::OutOfMemory
+    );
 }
 
 #[test]
 fn the_english_centre_has_its_published_winnable_positions_up_to_symmetry() {
-    let tablebase =
-        Tablebase::new(&Problem::parse("english", "centre", "centre").unwrap(), &Limits::default()).unwrap();
-    let values = tablebase.levels.iter().flat_map(|level| &level.pages).flat_map(|page| &page.values);
+    let tablebase = Tablebase::new(
+        &Problem::parse("english", "centre", "centre").unwrap(),
+        &Limits::default(),
+    )
+    .unwrap();
+    let values = tablebase
+        .levels
+        .iter()
+        .flat_map(|level| &level.pages)
+        .flat_map(|page| &page.values);
     // OEIS A112738.
     assert_eq!(values.filter(|&&best| best == 0).count(), 1_679_072);
 }

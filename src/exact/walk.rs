@@ -34,15 +34,33 @@ pub struct Step<T> {
 
 impl<'a, T: Mass> Walk<'a, T> {
     /// A walk that joins positions under the symmetries that keep the start and that `allow` accepts.
-    pub fn new(problem: &'a Problem, limits: &'a Limits, allow: impl Fn(&Symmetry) -> bool) -> Result<Self> {
+    pub fn new(
+        problem: &'a Problem,
+        limits: &'a Limits,
+        allow: impl Fn(&Symmetry) -> bool,
+    ) -> Result<Self> {
         let layout = Layout::new(problem.board(), problem.start(), allow);
-        Ok(Self { problem, layout, limits, cpu: Cpu::chosen()?, idle: Mutex::default() })
+        Ok(Self {
+            problem,
+            layout,
+            limits,
+            cpu: Cpu::chosen()?,
+            idle: Mutex::default(),
+        })
     }
 
     pub fn first(&self, mass: T) -> Result<Level<T>> {
         let (outer, inner) = self.layout.canonical(self.problem.start());
-        let page = Page::new(&[Block { outer, span: 0..1 }], &[inner], &[mass], self.limits)?;
-        Ok(Level { pegs: self.problem.start().pegs(), pages: vec![page] })
+        let page = Page::new(
+            &[Block { outer, span: 0..1 }],
+            &[inner],
+            &[mass],
+            self.limits,
+        )?;
+        Ok(Level {
+            pegs: self.problem.start().pegs(),
+            pages: vec![page],
+        })
     }
 
     /// Makes every legal move. Each gets `share(mass, moves)` of its position's mass. The walk has
@@ -59,10 +77,15 @@ impl<'a, T: Mass> Walk<'a, T> {
                 || {
                     let mut ended = T::default();
                     for block in &page.blocks {
-                        for (&inner, mass) in
-                            page.inners[block.span.clone()].iter().zip(&mut page.values[block.span.clone()])
+                        for (&inner, mass) in page.inners[block.span.clone()]
+                            .iter()
+                            .zip(&mut page.values[block.span.clone()])
                         {
-                            match self.layout.board.count_moves(self.layout.position(block.outer, inner)) {
+                            match self
+                                .layout
+                                .board
+                                .count_moves(self.layout.position(block.outer, inner))
+                            {
                                 0 => ended = ended.plus(*mass),
                                 moves => *mass = share(*mass, moves),
                             }
@@ -74,7 +97,10 @@ impl<'a, T: Mass> Walk<'a, T> {
         };
         let ended: Vec<T> = level.pages.par_iter_mut().map(divide).collect();
         let next = self.copy_onward(&level, met)?;
-        Ok(Step { ended: ended.into_iter().fold(T::default(), T::plus), next })
+        Ok(Step {
+            ended: ended.into_iter().fold(T::default(), T::plus),
+            next,
+        })
     }
 
     /// Makes every legal move, each with the whole mass of its position.
@@ -86,16 +112,23 @@ impl<'a, T: Mass> Walk<'a, T> {
             met,
             #[inline(always)]
             |route, sums, map| {
-                let (page, jump) =
-                    (&level.pages[route.page as usize], &self.layout.jumps[usize::from(route.jump)]);
-                for (first, allowing) in columns[route.page as usize].allowing(jump, route.range()) {
-                    let (inners, values) = (&page.inners[first..], &page.values[first..page.inners.len()]);
+                let (page, jump) = (
+                    &level.pages[route.page as usize],
+                    &self.layout.jumps[usize::from(route.jump)],
+                );
+                for (first, allowing) in columns[route.page as usize].allowing(jump, route.range())
+                {
+                    let (inners, values) = (
+                        &page.inners[first..],
+                        &page.values[first..page.inners.len()],
+                    );
                     match map {
-                        None => {
-                            sums.add_all(bits(allowing).map(|at| (inners[at] ^ jump.inner_flips, values[at])))
-                        }
+                        None => sums.add_all(
+                            bits(allowing).map(|at| (inners[at] ^ jump.inner_flips, values[at])),
+                        ),
                         Some(map) => sums.add_all(
-                            bits(allowing).map(|at| (map.of(inners[at] ^ jump.inner_flips), values[at])),
+                            bits(allowing)
+                                .map(|at| (map.of(inners[at] ^ jump.inner_flips), values[at])),
                         ),
                     }
                 }
@@ -122,11 +155,18 @@ impl<'a, T: Mass> Walk<'a, T> {
         scratch: impl Fn() -> S + Sync + Send,
         list: impl Fn(&mut S, usize, &Page<U>) -> Result<(F, Vec<Route>)> + Sync,
     ) -> Result<(Vec<F>, Routes)> {
-        let listed = level.pages.par_iter().enumerate().map_init(scratch, |scratch, (index, page)| {
-            let (moves, routes) = list(scratch, index, page)?;
-            let memory = self.limits.reserve(routes.capacity() * size_of::<Route>())?;
-            Ok((moves, (routes, memory)))
-        });
+        let listed =
+            level
+                .pages
+                .par_iter()
+                .enumerate()
+                .map_init(scratch, |scratch, (index, page)| {
+                    let (moves, routes) = list(scratch, index, page)?;
+                    let memory = self
+                        .limits
+                        .reserve(routes.capacity() * size_of::<Route>())?;
+                    Ok((moves, (routes, memory)))
+                });
         let (moves, routes) = listed.collect::<Result<Vec<_>>>()?.into_iter().unzip();
         Ok((moves, Routes::new(routes, self.limits)?))
     }
@@ -158,20 +198,37 @@ impl<'a, T: Mass> Walk<'a, T> {
                 // Where a symmetry keeps the block, images of one position are still apart in it.
                 let keeping: Vec<&InnerMap> = self.layout.keeping(outer).collect();
                 if !keeping.is_empty() {
-                    let least = |inner: u32| keeping.iter().map(|map| map.of(inner)).fold(inner, u32::min);
+                    let least = |inner: u32| {
+                        keeping
+                            .iter()
+                            .map(|map| map.of(inner))
+                            .fold(inner, u32::min)
+                    };
                     sums.add_all(inners.drain(first..).map(least).zip(values.drain(first..)));
                     sums.drain(&mut inners, &mut values);
                 }
-                blocks.push(Block { outer, span: first..inners.len() });
+                blocks.push(Block {
+                    outer,
+                    span: first..inners.len(),
+                });
             }
             if let Ok(mut idle) = self.idle.lock() {
                 idle.push(sums);
             }
-            self.limits.check_positions(met.fetch_add(inners.len() as u64, Relaxed) + inners.len() as u64)?;
+            self.limits.check_positions(
+                met.fetch_add(inners.len() as u64, Relaxed) + inners.len() as u64,
+            )?;
             Page::new(&blocks, &inners, &values, self.limits)
         };
-        let pages = routes.tasks().into_par_iter().map(build).collect::<Result<_>>()?;
-        Ok(Level { pegs: pegs - 1, pages })
+        let pages = routes
+            .tasks()
+            .into_par_iter()
+            .map(build)
+            .collect::<Result<_>>()?;
+        Ok(Level {
+            pegs: pegs - 1,
+            pages,
+        })
     }
 
     /// The symmetry to apply to the children on `route`, unless it is the identity.
@@ -185,9 +242,10 @@ impl Walk<'_, f64> {
     /// Makes each move with the chance that `policy` gives it.
     pub fn follow(&self, level: &Level<f64>, met: u64, policy: &dyn Policy) -> Result<Step<f64>> {
         let chooser = || Chooser::new(&self.layout, self.problem, self.cpu);
-        let (chosen, routes): (Vec<Chosen>, _) = self.fan_out(level, chooser, |chooser, index, page| {
-            chooser.choose(policy, index, page, self.limits)
-        })?;
+        let (chosen, routes): (Vec<Chosen>, _) =
+            self.fan_out(level, chooser, |chooser, index, page| {
+                chooser.choose(policy, index, page, self.limits)
+            })?;
         let next = self.gather(
             level.pegs,
             &routes,
@@ -197,10 +255,16 @@ impl Walk<'_, f64> {
                 let flips = self.layout.jumps[usize::from(route.jump)].inner_flips;
                 let moves = chosen[route.page as usize].moves[route.range()].iter();
                 sums.add_all(moves.map(|played| {
-                    (map.map_or(played.inner ^ flips, |map| map.of(played.inner ^ flips)), played.chance)
+                    (
+                        map.map_or(played.inner ^ flips, |map| map.of(played.inner ^ flips)),
+                        played.chance,
+                    )
                 }));
             },
         )?;
-        Ok(Step { ended: chosen.iter().fold(0.0, |sum, page| sum + page.ended), next })
+        Ok(Step {
+            ended: chosen.iter().fold(0.0, |sum, page| sum + page.ended),
+            next,
+        })
     }
 }

@@ -21,10 +21,16 @@ pub fn load_board(given: &Given, base: &Path) -> Result<GivenBoard> {
         let path = base.join(name);
         let is_path = path.is_file() || name.contains(['.', '/', '\\']);
         if !is_path || Board::built_in(name).is_some() {
-            return Ok(GivenBoard { board: Board::named(name)?, drawn: None });
+            return Ok(GivenBoard {
+                board: Board::named(name)?,
+                drawn: None,
+            });
         }
         let file = Table::parse(input::read_source(&path, bounds::TEXT_BYTES)?)?;
-        let wrapped = file.get("board").filter(|_| file.entries().len() == 1).and_then(Entry::as_table);
+        let wrapped = file
+            .get("board")
+            .filter(|_| file.entries().len() == 1)
+            .and_then(Entry::as_table);
         drawn(wrapped.unwrap_or(&file), &stem_of(&path))
     })
 }
@@ -37,27 +43,33 @@ pub fn read_boards(entry: &Entry, base: &Path, stem: &str) -> Result<Vec<GivenBo
     };
     let items = entry.items()?;
     if items.len() > bounds::BOARDS {
-        return Err(entry.refuse("lists too many boards", &format!("give at most {}", bounds::BOARDS)));
+        return Err(entry.refuse(
+            "lists too many boards",
+            &format!("give at most {}", bounds::BOARDS),
+        ));
     }
     items.iter().map(board).collect()
 }
 
 fn drawn(table: &Table, stem: &str) -> Result<GivenBoard> {
-    if let Some(entry) =
-        ["start", "pegs", "goal", "games", "seed", "policies"].iter().find_map(|key| table.get(key))
+    if let Some(entry) = ["start", "pegs", "goal", "games", "seed", "policies"]
+        .iter()
+        .find_map(|key| table.get(key))
     {
-        return Err(
-            entry.refuse("is no key of a board", "put it in the experiment file, above any `[board]`")
-        );
+        return Err(entry.refuse(
+            "is no key of a board",
+            "put it in the experiment file, above any `[board]`",
+        ));
     }
     table.allow(&["name", "lattice", "peg", "empty", "drawing"])?;
     let name = match table.one("name")? {
         Some(given) => given.parse(input::label)?,
-        None => {
-            input::label(stem).map_err(|error| error.help("give the board a name: name = \"my board\""))?
-        }
+        None => input::label(stem)
+            .map_err(|error| error.help("give the board a name: name = \"my board\""))?,
     };
-    let lattice = table.one("lattice")?.map_or(Ok(Lattice::Square), |given| given.parse(Lattice::parse))?;
+    let lattice = table
+        .one("lattice")?
+        .map_or(Ok(Lattice::Square), |given| given.parse(Lattice::parse))?;
     let mut drawing = Drawing::new(&name, lattice);
     for (key, mark) in [("peg", &mut drawing.peg), ("empty", &mut drawing.empty)] {
         if let Some(given) = table.one(key)? {
@@ -69,24 +81,40 @@ fn drawn(table: &Table, stem: &str) -> Result<GivenBoard> {
         }
     }
     if drawing.peg == drawing.empty {
-        return Err(Error::input(format!("`{}` marks both a peg and an empty hole", drawing.peg))
-            .help("set `peg` and `empty` to different marks"));
+        return Err(Error::input(format!(
+            "`{}` marks both a peg and an empty hole",
+            drawing.peg
+        ))
+        .help("set `peg` and `empty` to different marks"));
     }
     let text = table.one("drawing")?.ok_or_else(|| {
         Error::input(format!("the board {} has no `drawing`", quote(&name)))
             .help("add one, such as drawing = \"o o . o\"")
     })?;
     let (board, pegs) = text.parse_untrimmed(|text| drawing.read(text))?;
-    Ok(GivenBoard { board, drawn: Some(pegs) })
+    Ok(GivenBoard {
+        board,
+        drawn: Some(pegs),
+    })
 }
 
 impl GivenBoard {
     /// The board as a value of the `board` key that needs no other file.
     pub(super) fn to_toml(&self) -> toml::Value {
-        let Some(pegs) = self.drawn else { return self.board.name().into() };
+        let Some(pegs) = self.drawn else {
+            return self.board.name().into();
+        };
         let drawing = self.board.draw(pegs);
-        let fields =
-            [("name", self.board.name()), ("lattice", self.board.lattice().name()), ("drawing", &drawing)];
-        toml::Value::Table(fields.into_iter().map(|(key, value)| (key.to_string(), value.into())).collect())
+        let fields = [
+            ("name", self.board.name()),
+            ("lattice", self.board.lattice().name()),
+            ("drawing", &drawing),
+        ];
+        toml::Value::Table(
+            fields
+                .into_iter()
+                .map(|(key, value)| (key.to_string(), value.into()))
+                .collect(),
+        )
     }
 }

@@ -70,9 +70,20 @@ impl Checkpoint {
     /// No work done yet.
     pub fn new(plan: &Plan, shard: Option<Shard>) -> Self {
         let cases = plan.cases.iter().map(|case| {
-            let played =
-                vec![Played { tally: Tally::empty(&case.problem), wins_after: Vec::new() }; plan.seeds.len()];
-            vec![Progress { exact: Exact::Unknown, played }; case.entrants.len()]
+            let played = vec![
+                Played {
+                    tally: Tally::empty(&case.problem),
+                    wins_after: Vec::new()
+                };
+                plan.seeds.len()
+            ];
+            vec![
+                Progress {
+                    exact: Exact::Unknown,
+                    played
+                };
+                case.entrants.len()
+            ]
         });
         Self {
             identity: plan.record.identity.clone(),
@@ -96,9 +107,15 @@ impl Checkpoint {
         };
         let damaged = |cause: serde_json::Error| refuse(format!("is damaged: {cause}"));
         let bytes = input::read_bytes(&path, bounds::DATA_BYTES)?;
-        let Envelope { format, checksum, state } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let Envelope {
+            format,
+            checksum,
+            state,
+        } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if format != FORMAT {
-            return Err(refuse(format!("has format {format}: it is damaged, or needs a later peglab")));
+            return Err(refuse(format!(
+                "has format {format}: it is damaged, or needs a later peglab"
+            )));
         } else if checksum != digest([state.get().as_bytes()]) {
             return Err(refuse("is damaged: its checksum is wrong".to_string()));
         }
@@ -107,21 +124,37 @@ impl Checkpoint {
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let state = serde_json::value::to_raw_value(self).map_err(Error::failed)?;
-        let envelope = Envelope { format: FORMAT, checksum: digest([state.get().as_bytes()]), state: &state };
+        let envelope = Envelope {
+            format: FORMAT,
+            checksum: digest([state.get().as_bytes()]),
+            state: &state,
+        };
         Ok((serde_json::to_string(&envelope).map_err(Error::failed)? + "\n").into_bytes())
     }
 
     /// What keeps `wanted` from going on from this checkpoint, if anything does.
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
-        let part =
-            |shard: Option<Shard>| shard.map_or("a whole run".to_string(), |shard| format!("shard {shard}"));
-        let shape =
-            |checkpoint: &Self| checkpoint.rows().map(|played| played.tally.0.len()).collect::<Vec<_>>();
+        let part = |shard: Option<Shard>| {
+            shard.map_or("a whole run".to_string(), |shard| format!("shard {shard}"))
+        };
+        let shape = |checkpoint: &Self| {
+            checkpoint
+                .rows()
+                .map(|played| played.tally.0.len())
+                .collect::<Vec<_>>()
+        };
         wanted.identity.difference(&self.identity).or_else(|| {
             if self.shard != wanted.shard {
-                Some(format!("it was {} and is now {}", part(self.shard), part(wanted.shard)))
+                Some(format!(
+                    "it was {} and is now {}",
+                    part(self.shard),
+                    part(wanted.shard)
+                ))
             } else if wanted.games < self.games {
-                Some(format!("`games` was {} and is now only {}", self.games, wanted.games))
+                Some(format!(
+                    "`games` was {} and is now only {}",
+                    self.games, wanted.games
+                ))
             } else if wanted.games > self.games && self.shard.is_some() {
                 Some(format!(
                     "`games` was {} and is now {}, and only a merged run can be extended",
@@ -136,15 +169,23 @@ impl Checkpoint {
     /// This work, to be carried on as `wanted` asks.
     pub fn resumed_as(self, wanted: &Self) -> Result<Self> {
         match self.obstacle(wanted) {
-            None => Ok(Self { games: wanted.games, ..self }),
-            Some(obstacle) => Err(Error::input(format!("cannot resume: {obstacle}"))
-                .help("undo the change, or leave out --resume to start afresh, or choose another --out")),
+            None => Ok(Self {
+                games: wanted.games,
+                ..self
+            }),
+            Some(obstacle) => Err(Error::input(format!("cannot resume: {obstacle}")).help(
+                "undo the change, or leave out --resume to start afresh, or choose another --out",
+            )),
         }
     }
 
     /// Takes the exact odds that an `earlier` run of the same experiment found.
     pub fn keep_odds_of(&mut self, earlier: Self) {
-        let both = self.cases.iter_mut().flatten().zip(earlier.cases.into_iter().flatten());
+        let both = self
+            .cases
+            .iter_mut()
+            .flatten()
+            .zip(earlier.cases.into_iter().flatten());
         both.for_each(|(own, earlier)| own.exact = earlier.exact);
     }
 
@@ -158,11 +199,15 @@ impl Checkpoint {
 
     /// The indices of the games that each row is to play.
     pub(super) fn range(&self) -> Range<u64> {
-        self.shard.map_or(0..self.games, |shard| shard.games(self.games))
+        self.shard
+            .map_or(0..self.games, |shard| shard.games(self.games))
     }
 
     fn rows(&self) -> impl Iterator<Item = &Played> {
-        self.cases.iter().flatten().flat_map(|progress| &progress.played)
+        self.cases
+            .iter()
+            .flatten()
+            .flat_map(|progress| &progress.played)
     }
 
     pub fn games_played(&self) -> u64 {
@@ -170,15 +215,19 @@ impl Checkpoint {
     }
 
     pub(super) fn has_all_games(&self) -> bool {
-        self.rows().all(|played| played.tally.games() == self.range().end - self.range().start)
+        self.rows()
+            .all(|played| played.tally.games() == self.range().end - self.range().start)
     }
 }
 
 impl Played {
     /// Adds the games that came next.
     pub(super) fn append(&mut self, next: &Self) {
-        self.wins_after
-            .extend(next.wins_after.iter().map(|&(games, wins)| (games, self.tally.wins() + wins)));
+        self.wins_after.extend(
+            next.wins_after
+                .iter()
+                .map(|&(games, wins)| (games, self.tally.wins() + wins)),
+        );
         self.tally = self.tally.clone().plus(&next.tally);
     }
 }

@@ -44,15 +44,25 @@ impl Observer for Deadline {
 
 /// Tries a little of the plan, of which each row is to play `games` games. Runs no other program.
 pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
-    let within = |time| limits.clone().observed_by(Arc::new(Deadline(Instant::now() + time)));
-    let mut rows: Vec<Vec<RowForecast>> =
-        plan.cases.iter().map(|case| vec![RowForecast::default(); case.entrants.len()]).collect();
+    let within = |time| {
+        limits
+            .clone()
+            .observed_by(Arc::new(Deadline(Instant::now() + time)))
+    };
+    let mut rows: Vec<Vec<RowForecast>> = plan
+        .cases
+        .iter()
+        .map(|case| vec![RowForecast::default(); case.entrants.len()])
+        .collect();
     let (began, exact_limits) = (Instant::now(), within(BUDGET));
     let mut has_all_odds = true;
     for (case, rows) in plan.cases.iter().zip(&mut rows) {
         let (mut indices, mut policies) = (Vec::new(), Vec::<&dyn Policy>::new());
-        for (index, (_, compiled)) in
-            case.entrants.iter().enumerate().filter(|(_, entrant)| states_weights(&*entrant.1.policy))
+        for (index, (_, compiled)) in case
+            .entrants
+            .iter()
+            .enumerate()
+            .filter(|(_, entrant)| states_weights(&*entrant.1.policy))
         {
             let is_ready = !compiled.runs_program
                 && if_in_time(compiled.policy.prepare(&case.problem, &exact_limits))?.is_some();
@@ -69,26 +79,50 @@ pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
         has_all_odds &= if_in_time(walked)?.is_some();
     }
     let wants_odds = plan.exact != Exactness::Never;
-    let exact_seconds = if wants_odds { began.elapsed().as_secs_f64() } else { 0.0 };
+    let exact_seconds = if wants_odds {
+        began.elapsed().as_secs_f64()
+    } else {
+        0.0
+    };
 
     let (began, games) = (Instant::now(), games * plan.seeds.len() as u64);
     for (case, rows) in plan.cases.iter().zip(&mut rows) {
-        for ((_, compiled), row) in
-            case.entrants.iter().zip(rows).filter(|(entrant, _)| !entrant.1.runs_program)
+        for ((_, compiled), row) in case
+            .entrants
+            .iter()
+            .zip(rows)
+            .filter(|(entrant, _)| !entrant.1.runs_program)
         {
             if began.elapsed() < BUDGET {
-                if_in_time(time_games(&case.problem, &*compiled.policy, games, &within(BUDGET / 2), row))?;
+                if_in_time(time_games(
+                    &case.problem,
+                    &*compiled.policy,
+                    games,
+                    &within(BUDGET / 2),
+                    row,
+                ))?;
             }
         }
     }
-    let timed: Vec<f64> = rows.iter().flatten().filter_map(|row| row.seconds).collect();
+    let timed: Vec<f64> = rows
+        .iter()
+        .flatten()
+        .filter_map(|row| row.seconds)
+        .collect();
     let count = rows.iter().flatten().count();
     let game_seconds = timed.iter().sum::<f64>() * count as f64 / timed.len().max(1) as f64;
     let is_partial = wants_odds && !has_all_odds
-        || rows.iter().flatten().any(|row| row.is_partial || row.seconds.is_none())
+        || rows
+            .iter()
+            .flatten()
+            .any(|row| row.is_partial || row.seconds.is_none())
         || plan.enumerate
         || plan.explain;
-    Ok(Forecast { rows, seconds: exact_seconds + game_seconds, is_partial })
+    Ok(Forecast {
+        rows,
+        seconds: exact_seconds + game_seconds,
+        is_partial,
+    })
 }
 
 fn time_games(
@@ -103,12 +137,15 @@ fn time_games(
     let sampler = if_in_time(Sampler::new(problem, policy, games, limits))?;
     let (setup, mut trial) = (began.elapsed(), rayon::current_num_threads() as u64);
     (row.seconds, row.is_partial) = (Some(setup.as_secs_f64()), true);
-    let Some(sampler) = sampler else { return Ok(()) };
+    let Some(sampler) = sampler else {
+        return Ok(());
+    };
     loop {
         let began = Instant::now();
         row.is_partial = if_in_time(sampler.play(0, 0..trial.min(games)))?.is_none();
         row.seconds = Some(
-            setup.as_secs_f64() + began.elapsed().as_secs_f64() * (games as f64 / trial as f64).max(1.0),
+            setup.as_secs_f64()
+                + began.elapsed().as_secs_f64() * (games as f64 / trial as f64).max(1.0),
         );
         if row.is_partial || began.elapsed() >= TRIAL || trial >= games {
             return Ok(());
@@ -119,7 +156,14 @@ fn time_games(
 
 fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if matches!(error.kind(), ErrorKind::Interrupted | ErrorKind::OutOfMemory) => Ok(None),
+        Err(error)
+            if matches!(
+                error.kind(),
+                ErrorKind::Interrupted | ErrorKind::OutOfMemory
+            ) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

@@ -35,7 +35,11 @@ pub struct Folder {
 
 impl Folder {
     pub fn claim(path: &Path) -> Result<Self> {
-        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        let path = if path.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            path
+        };
         let unwritable = |cause: io::Error| {
             Error::input(format!("cannot write in `{}`: {cause}", path.display()))
                 .help("choose a folder that you may write, with --out")
@@ -54,8 +58,15 @@ impl Folder {
             .ok()
             .and_then(|text| toml::from_str(&text).ok())
             .unwrap_or_default();
-        manifest.files.retain(|name| Path::new(name).file_name() == Some(name.as_ref()));
-        let folder = Self { path: path.into(), made, manifest, _lock: lock };
+        manifest
+            .files
+            .retain(|name| Path::new(name).file_name() == Some(name.as_ref()));
+        let folder = Self {
+            path: path.into(),
+            made,
+            manifest,
+            _lock: lock,
+        };
         fs::remove_dir_all(path.join(STAGING)).ok();
         fs::create_dir(path.join(STAGING)).map_err(unwritable)?;
         Ok(folder)
@@ -75,27 +86,45 @@ impl Folder {
         let checkpoint = Checkpoint::load(&self.path)?;
         let has_costly_results =
             self.manifest.costly && self.manifest.files.iter().any(|name| self.holds(name));
-        if has_costly_results || checkpoint.as_ref().is_some_and(|checkpoint| checkpoint.seconds >= COSTLY) {
-            let resume = if checkpoint.is_some() { "; `peglab run … --resume` carries it on" } else { "" };
+        if has_costly_results
+            || checkpoint
+                .as_ref()
+                .is_some_and(|checkpoint| checkpoint.seconds >= COSTLY)
+        {
+            let resume = if checkpoint.is_some() {
+                "; `peglab run … --resume` carries it on"
+            } else {
+                ""
+            };
             return Err(Error::input(format!(
                 "`{}` holds work that took more than a minute",
                 self.path.display()
             ))
-            .help(format!("add --force to replace it, or choose another --out{resume}")));
+            .help(format!(
+                "add --force to replace it, or choose another --out{resume}"
+            )));
         }
         Ok(())
     }
 
     /// Refuses if any of `names` is taken by something that peglab did not write, unless it is a
     /// file and there is `force`.
-    pub fn spare_other_files(&self, names: impl IntoIterator<Item = String>, force: bool) -> Result<()> {
+    pub fn spare_other_files(
+        &self,
+        names: impl IntoIterator<Item = String>,
+        force: bool,
+    ) -> Result<()> {
         let force = force || self.manifest.files.is_empty() && self.is_copy_of_results();
         for name in names {
             let path = self.path.join(&name);
             if path.is_dir()
                 || !force && path.symlink_metadata().is_ok() && !self.manifest.files.contains(&name)
             {
-                let or_force = if path.is_dir() { "" } else { ", or add --force to replace it" };
+                let or_force = if path.is_dir() {
+                    ""
+                } else {
+                    ", or add --force to replace it"
+                };
                 return Err(Error::input(format!(
                     "`{}` is in the way, and peglab did not write it",
                     path.display()
@@ -111,12 +140,19 @@ impl Folder {
     fn is_copy_of_results(&self) -> bool {
         let begins = |path: &Path, start: &str| {
             let mut found = vec![0; start.len()];
-            File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok()
+            File::open(path)
+                .and_then(|mut file| file.read_exact(&mut found))
+                .is_ok()
                 && found == start.as_bytes()
         };
-        let is_table =
-            |path: PathBuf| path.extension().is_some_and(|ending| ending == "csv") && begins(&path, "board");
-        let mut paths = fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_table = |path: PathBuf| {
+            path.extension().is_some_and(|ending| ending == "csv") && begins(&path, "board")
+        };
+        let mut paths = fs::read_dir(&self.path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
         begins(&self.path.join(RECORD), HEADER)
             && (self.path.join(Checkpoint::FILE).exists() || paths.any(is_table))
     }
@@ -150,11 +186,19 @@ impl Folder {
     pub fn replace(&mut self, files: &Files, seconds: u64) -> Result<()> {
         self.manifest.costly |= seconds >= COSTLY;
         self.add(files)?;
-        let earlier = self.manifest.files.iter().map(String::as_str).chain([Checkpoint::FILE]);
+        let earlier = self
+            .manifest
+            .files
+            .iter()
+            .map(String::as_str)
+            .chain([Checkpoint::FILE]);
         for stale in earlier.filter(|name| !files.contains_key(*name)) {
             fs::remove_file(self.path.join(stale)).ok();
         }
-        self.manifest = Manifest { costly: seconds >= COSTLY, files: files.keys().cloned().collect() };
+        self.manifest = Manifest {
+            costly: seconds >= COSTLY,
+            files: files.keys().cloned().collect(),
+        };
         self.write_manifest()
     }
 
@@ -168,26 +212,36 @@ impl Folder {
     pub fn clear(mut self) -> Result<()> {
         self.replace(&Files::new(), 0)?;
         self.made = vec![self.path.clone()];
-        fs::remove_file(self.path.join(MANIFEST)).map_err(|cause| Error::unwritable(&self.path, cause))
+        fs::remove_file(self.path.join(MANIFEST))
+            .map_err(|cause| Error::unwritable(&self.path, cause))
     }
 
     /// Adds `files` to peglab's own. None is put in place until all are written.
     pub fn add(&mut self, files: &Files) -> Result<()> {
-        files.iter().try_for_each(|(name, bytes)| self.stage(name, bytes))?;
+        files
+            .iter()
+            .try_for_each(|(name, bytes)| self.stage(name, bytes))?;
         self.manifest.files.extend(files.keys().cloned());
         self.write_manifest()?;
         // The checkpoint goes last, since it says that the others are there.
-        let (last, first): (Vec<_>, Vec<_>) = files.keys().partition(|&name| name == Checkpoint::FILE);
-        first.into_iter().chain(last).try_for_each(|name| self.install(name))
+        let (last, first): (Vec<_>, Vec<_>) =
+            files.keys().partition(|&name| name == Checkpoint::FILE);
+        first
+            .into_iter()
+            .chain(last)
+            .try_for_each(|name| self.install(name))
     }
 
     /// Adds `files` that were made from the results here. A copy without a manifest gets none, since
     /// it would have to disown the results.
     pub fn add_to_results(&mut self, files: &Files) -> Result<()> {
         if self.manifest.files.is_empty() {
-            return files.iter().try_for_each(|(name, bytes)| self.save(name, bytes));
+            return files
+                .iter()
+                .try_for_each(|(name, bytes)| self.save(name, bytes));
         }
-        self.spare_other_files(files.keys().cloned(), false).map_err(|error| error.help("move it"))?;
+        self.spare_other_files(files.keys().cloned(), false)
+            .map_err(|error| error.help("move it"))?;
         self.add(files)
     }
 
@@ -208,13 +262,15 @@ impl Folder {
             if is_precious { file.sync_all() } else { Ok(()) }
         });
         written.map_err(|cause| {
-            Error::unwritable(&self.path.join(name), cause).help("the earlier files are as they were")
+            Error::unwritable(&self.path.join(name), cause)
+                .help("the earlier files are as they were")
         })
     }
 
     fn install(&self, name: &str) -> Result<()> {
         let path = self.path.join(name);
-        fs::rename(self.path.join(STAGING).join(name), &path).map_err(|cause| Error::unwritable(&path, cause))
+        fs::rename(self.path.join(STAGING).join(name), &path)
+            .map_err(|cause| Error::unwritable(&path, cause))
     }
 }
 
@@ -224,7 +280,11 @@ impl Drop for Folder {
         fs::remove_file(self.path.join(LOCK)).ok();
         // Only the innermost, if it is a shard's: other shards may be making theirs beside it.
         let is_shard = Shard::is_folder(&self.path);
-        self.made.iter().take(if is_shard { 1 } else { usize::MAX }).try_for_each(fs::remove_dir).ok();
+        self.made
+            .iter()
+            .take(if is_shard { 1 } else { usize::MAX })
+            .try_for_each(fs::remove_dir)
+            .ok();
     }
 }
 
@@ -246,7 +306,8 @@ fn lock(path: &Path) -> io::Result<Option<File>> {
 #[cfg(unix)]
 fn is_still_at(file: &File, path: &Path) -> bool {
     use std::os::unix::fs::MetadataExt;
-    file.metadata().is_ok_and(|open| path.metadata().is_ok_and(|named| named.ino() == open.ino()))
+    file.metadata()
+        .is_ok_and(|open| path.metadata().is_ok_and(|named| named.ino() == open.ino()))
 }
 
 #[cfg(not(unix))]

@@ -15,7 +15,8 @@ use crate::input::{Given, digest, quote};
 pub const RECORD: &str = "experiment.toml";
 
 /// The first line of every record.
-pub(super) const HEADER: &str = "# The experiment as it was run. Running this file gives the same results.";
+pub(super) const HEADER: &str =
+    "# The experiment as it was run. Running this file gives the same results.";
 
 /// The bytes of files, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -45,20 +46,40 @@ pub struct Identity(BTreeMap<String, String>);
 impl Record {
     pub fn new(request: Request, settled: &Settled<'_>) -> Result<Self> {
         let (place, boards) = (&request.place, request.place.boards()?);
-        let texts = |given: &[Given]| given.iter().map(|given| number_or_text(given.text())).collect();
-        let exact = EXACTNESS.iter().find(|(_, exact)| *exact == settled.exact).map_or("", |found| found.0);
+        let texts = |given: &[Given]| {
+            given
+                .iter()
+                .map(|given| number_or_text(given.text()))
+                .collect()
+        };
+        let exact = EXACTNESS
+            .iter()
+            .find(|(_, exact)| *exact == settled.exact)
+            .map_or("", |found| found.0);
         let mut table = Table::new();
-        let mut set =
-            |key: &str, value: Option<Value>| table.extend(value.map(|value| (key.to_string(), value)));
+        let mut set = |key: &str, value: Option<Value>| {
+            table.extend(value.map(|value| (key.to_string(), value)))
+        };
         set("format", Some((FORMAT as i64).into()));
         set("version", Some(env!("CARGO_PKG_VERSION").into()));
         set("title", request.title.as_deref().map(Value::from));
-        set("board", one_or_list(boards.iter().map(|board| board.to_toml()).collect()));
+        set(
+            "board",
+            one_or_list(boards.iter().map(|board| board.to_toml()).collect()),
+        );
         set("start", one_or_list(texts(&place.starts)));
         set("pegs", one_or_list(texts(&place.pegs)));
         set("goal", one_or_list(texts(place.goal.as_slice())));
         set("games", Some((settled.games as i64).into()));
-        set("seed", one_or_list(runs(settled.seeds).iter().map(|run| number_or_text(run)).collect()));
+        set(
+            "seed",
+            one_or_list(
+                runs(settled.seeds)
+                    .iter()
+                    .map(|run| number_or_text(run))
+                    .collect(),
+            ),
+        );
         set("exact", request.train.is_none().then(|| exact.into()));
         set("enumerate", request.enumerate.then(|| true.into()));
         set("explain", request.explain.then(|| true.into()));
@@ -78,14 +99,24 @@ impl Record {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let mut identity =
-            BTreeMap::from([("the start".to_string(), cells(1)), ("the goal".to_string(), cells(2))]);
+        let mut identity = BTreeMap::from([
+            ("the start".to_string(), cells(1)),
+            ("the goal".to_string(), cells(2)),
+        ]);
         for key in ["title", "seed", "exact", "enumerate", "explain", "policies"] {
-            identity.extend(table.get(key).map(|value| (format!("`{key}`"), plain(value))));
+            identity.extend(
+                table
+                    .get(key)
+                    .map(|value| (format!("`{key}`"), plain(value))),
+            );
         }
         identity.insert(
             "the board".to_string(),
-            boards.iter().map(|given| given.board.name()).collect::<Vec<_>>().join(", "),
+            boards
+                .iter()
+                .map(|given| given.board.name())
+                .collect::<Vec<_>>()
+                .join(", "),
         );
         for given in boards.iter().filter(|given| given.drawn.is_some()) {
             identity.insert(
@@ -93,16 +124,21 @@ impl Record {
                 plain(&given.to_toml()),
             );
         }
+        identity.extend(sources.models.iter().map(|(name, bytes)| {
+            (
+                format!("the content of the model `{name}`"),
+                digest([&bytes[..]]),
+            )
+        }));
         identity.extend(
             sources
-                .models
+                .scripts
                 .iter()
-                .map(|(name, bytes)| (format!("the content of the model `{name}`"), digest([&bytes[..]]))),
+                .map(|(name, digest)| (format!("the content of `{name}`"), digest.clone())),
         );
-        identity.extend(
-            sources.scripts.iter().map(|(name, digest)| (format!("the content of `{name}`"), digest.clone())),
-        );
-        let workdir = settled.runs_program.then(|| sources.workdir().to_path_buf());
+        let workdir = settled
+            .runs_program
+            .then(|| sources.workdir().to_path_buf());
         Ok(Self {
             table,
             models: sources.models,
@@ -133,8 +169,12 @@ impl Record {
                     .or_else(|_| std::path::absolute(path))
                     .unwrap_or_else(|_| path.into())
             };
-            let path = pathdiff::diff_paths(real(workdir), real(out)).unwrap_or_else(|| real(workdir));
-            table.insert("workdir".to_string(), path.to_string_lossy().as_ref().into());
+            let path =
+                pathdiff::diff_paths(real(workdir), real(out)).unwrap_or_else(|| real(workdir));
+            table.insert(
+                "workdir".to_string(),
+                path.to_string_lossy().as_ref().into(),
+            );
         }
         files.insert(RECORD.to_string(), format!("{HEADER}\n{table}").into());
         files
@@ -147,14 +187,22 @@ impl Identity {
         let mut keys: Vec<&String> = self.0.keys().chain(earlier.0.keys()).collect();
         keys.sort();
         keys.dedup();
-        let show = |value: Option<&String>| value.map_or("not set".to_string(), |value| quote(value));
-        let changes = keys.into_iter().filter(|&key| self.0.get(key) != earlier.0.get(key)).map(|key| {
-            if key.contains(" of ") {
-                format!("{key} differs")
-            } else {
-                format!("{key} was {} and is now {}", show(earlier.0.get(key)), show(self.0.get(key)))
-            }
-        });
+        let show =
+            |value: Option<&String>| value.map_or("not set".to_string(), |value| quote(value));
+        let changes = keys
+            .into_iter()
+            .filter(|&key| self.0.get(key) != earlier.0.get(key))
+            .map(|key| {
+                if key.contains(" of ") {
+                    format!("{key} differs")
+                } else {
+                    format!(
+                        "{key} was {} and is now {}",
+                        show(earlier.0.get(key)),
+                        show(self.0.get(key))
+                    )
+                }
+            });
         Some(changes.collect::<Vec<_>>().join("; ")).filter(|changes| !changes.is_empty())
     }
 }
@@ -177,8 +225,18 @@ fn policies(policies: &[(Option<Given>, Given)]) -> Option<Value> {
     let labelled = policies
         .iter()
         .map(|(label, policy)| Some((label.as_ref()?.text().to_string(), policy.text().into())));
-    let plain = || policies.iter().map(|(_, policy)| policy.text()).collect::<Vec<_>>().into();
-    (!policies.is_empty()).then(|| labelled.collect::<Option<Table>>().map_or_else(plain, Value::Table))
+    let plain = || {
+        policies
+            .iter()
+            .map(|(_, policy)| policy.text())
+            .collect::<Vec<_>>()
+            .into()
+    };
+    (!policies.is_empty()).then(|| {
+        labelled
+            .collect::<Option<Table>>()
+            .map_or_else(plain, Value::Table)
+    })
 }
 
 fn number_or_text(text: &str) -> Value {
@@ -186,7 +244,11 @@ fn number_or_text(text: &str) -> Value {
 }
 
 fn one_or_list(mut values: Vec<Value>) -> Option<Value> {
-    if values.len() > 1 { Some(values.into()) } else { values.pop() }
+    if values.len() > 1 {
+        Some(values.into())
+    } else {
+        values.pop()
+    }
 }
 
 /// The numbers, with each run of three or more as a range: `1..4`, `7`.
@@ -195,5 +257,8 @@ pub(super) fn runs(numbers: &[u64]) -> Vec<String> {
         [first, _, .., last] => vec![format!("{first}..{last}")],
         _ => run.iter().map(u64::to_string).collect(),
     };
-    numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).flat_map(write).collect()
+    numbers
+        .chunk_by(|a, b| a.checked_add(1) == Some(*b))
+        .flat_map(write)
+        .collect()
 }

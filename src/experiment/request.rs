@@ -40,8 +40,11 @@ pub enum Exactness {
     Never,
 }
 
-pub const EXACTNESS: [(&str, Exactness); 3] =
-    [("auto", Exactness::Auto), ("always", Exactness::Always), ("never", Exactness::Never)];
+pub const EXACTNESS: [(&str, Exactness); 3] = [
+    ("auto", Exactness::Auto),
+    ("always", Exactness::Always),
+    ("never", Exactness::Never),
+];
 
 #[derive(Default)]
 pub struct Request {
@@ -75,7 +78,9 @@ impl Request {
         let table = Table::parse(found.source)?;
         if let Some(given) = table.one("format")? {
             let later = |error: Error| {
-                error.help(format!("this peglab reads format {FORMAT}; a later format needs a later peglab"))
+                error.help(format!(
+                    "this peglab reads format {FORMAT}; a later format needs a later peglab"
+                ))
             };
             given.parse(|text| input::count("format", text, 1..=FORMAT).map_err(later))?;
         }
@@ -88,34 +93,49 @@ impl Request {
         table.allow(&KEYS)?;
         for (one, other) in [("start", "pegs"), ("policies", "train")] {
             if let Some(entry) = table.get(one).and(table.get(other)) {
-                return Err(entry.refuse(&format!("cannot stand beside `{one}`"), "keep one of the two"));
+                return Err(entry.refuse(
+                    &format!("cannot stand beside `{one}`"),
+                    "keep one of the two",
+                ));
             }
         }
         if table.get("train").is_some() {
-            let is_auto = |entry: &Entry| entry.one().is_ok_and(|given| input::fold(given.text()) == "auto");
+            let is_auto = |entry: &Entry| {
+                entry
+                    .one()
+                    .is_ok_and(|given| input::fold(given.text()) == "auto")
+            };
             for key in ["enumerate", "explain", "exact"] {
-                if let Some(entry) =
-                    table.get(key).filter(|entry| !is_auto(entry) && !matches!(table.is_on(key), Ok(false)))
+                if let Some(entry) = table
+                    .get(key)
+                    .filter(|entry| !is_auto(entry) && !matches!(table.is_on(key), Ok(false)))
                 {
-                    return Err(
-                        entry.refuse("cannot stand beside `train`", "move it to an experiment for `run`")
-                    );
+                    return Err(entry.refuse(
+                        "cannot stand beside `train`",
+                        "move it to an experiment for `run`",
+                    ));
                 }
             }
         }
         let base = found.folder.unwrap_or_default();
         let train = table.get("train").map(Entry::table).transpose()?;
         Ok(Self {
-            title: table.one("title")?.map(|given| given.parse(input::title)).transpose()?,
+            title: table
+                .one("title")?
+                .map(|given| given.parse(input::title))
+                .transpose()?,
             place: Place {
-                boards: table
-                    .get("board")
-                    .map_or(Ok(Vec::new()), |entry| read_boards(entry, &base, &found.stem))?,
+                boards: table.get("board").map_or(Ok(Vec::new()), |entry| {
+                    read_boards(entry, &base, &found.stem)
+                })?,
                 starts: table.list("start")?,
                 pegs: table.list("pegs")?,
                 goal: table.one("goal")?,
             },
-            games: train.filter(|train| train.get("games").is_some()).unwrap_or(&table).one("games")?,
+            games: train
+                .filter(|train| train.get("games").is_some())
+                .unwrap_or(&table)
+                .one("games")?,
             seeds: table.list("seed")?,
             exact: table.one("exact")?,
             enumerate: table.is_on("enumerate")?,
@@ -146,17 +166,32 @@ impl Request {
 }
 
 fn read_policies(file: &Table) -> Result<Vec<(Option<Given>, Given)>> {
-    let Some(entry) = file.get("policies") else { return Ok(Vec::new()) };
+    let Some(entry) = file.get("policies") else {
+        return Ok(Vec::new());
+    };
     match entry.as_table().map(Table::entries) {
         Some([]) => Err(entry.refuse("holds no policy", "add a line such as random = \"random\"")),
-        Some(entries) => entries.iter().map(|entry| Ok((Some(entry.key.clone()), entry.one()?))).collect(),
-        None => Ok(file.list("policies")?.into_iter().map(|policy| (None, policy)).collect()),
+        Some(entries) => entries
+            .iter()
+            .map(|entry| Ok((Some(entry.key.clone()), entry.one()?)))
+            .collect(),
+        None => Ok(file
+            .list("policies")?
+            .into_iter()
+            .map(|policy| (None, policy))
+            .collect()),
     }
 }
 
 fn read_sources(file: &Table, base: &Path) -> Result<Sources> {
-    let models = file.get("models").map(Entry::table).transpose()?.map_or(&[][..], Table::entries);
-    let moved = models.iter().map(|entry| Ok((entry.key.text().to_string(), base.join(entry.one()?.text()))));
+    let models = file
+        .get("models")
+        .map(Entry::table)
+        .transpose()?
+        .map_or(&[][..], Table::entries);
+    let moved = models
+        .iter()
+        .map(|entry| Ok((entry.key.text().to_string(), base.join(entry.one()?.text()))));
     Ok(Sources {
         base: base.into(),
         moved: moved.collect::<Result<_>>()?,
@@ -174,7 +209,10 @@ impl Place {
     /// Takes what `flags` give. New boards also drop the start and the goal.
     pub fn set(&mut self, flags: Self) {
         if !flags.boards.is_empty() {
-            *self = Self { boards: flags.boards, ..Self::default() };
+            *self = Self {
+                boards: flags.boards,
+                ..Self::default()
+            };
         }
         if !flags.starts.is_empty() || !flags.pegs.is_empty() {
             (self.starts, self.pegs) = (flags.starts, flags.pegs);
@@ -184,7 +222,10 @@ impl Place {
 
     pub fn boards(&self) -> Result<Vec<GivenBoard>> {
         if self.boards.is_empty() {
-            Ok(vec![GivenBoard { board: Board::named("triangle")?, drawn: None }])
+            Ok(vec![GivenBoard {
+                board: Board::named("triangle")?,
+                drawn: None,
+            }])
         } else {
             Ok(self.boards.clone())
         }
@@ -195,18 +236,25 @@ impl Place {
         let (boards, mut problems) = (self.boards()?, Vec::<Problem>::new());
         for (index, given) in boards.iter().enumerate() {
             let board = &given.board;
-            if boards[..index].iter().any(|earlier| earlier.board.name() == board.name()) {
-                return Err(Error::input(format!("two boards are named {}", quote(board.name())))
-                    .help("give each board once, under a name of its own"));
+            if boards[..index]
+                .iter()
+                .any(|earlier| earlier.board.name() == board.name())
+            {
+                return Err(
+                    Error::input(format!("two boards are named {}", quote(board.name())))
+                        .help("give each board once, under a name of its own"),
+                );
             }
             let first = problems.len();
             self.each_start(given, |start| {
                 let problem = Problem::new(board.clone(), start, None)?;
-                let problem = self
-                    .goal
+                let problem = self.goal.iter().try_fold(problem, |problem, goal| {
+                    goal.parse(|text| problem.with_goal(text))
+                })?;
+                if problems[first..]
                     .iter()
-                    .try_fold(problem, |problem, goal| goal.parse(|text| problem.with_goal(text)))?;
-                if problems[first..].iter().any(|earlier| earlier.start() == start) {
+                    .any(|earlier| earlier.start() == start)
+                {
                     return Err(Error::input(format!(
                         "the start {} is given twice",
                         problem.vacancies().joined("+")
@@ -227,15 +275,33 @@ impl Place {
     ) -> Result<()> {
         if let Some(first) = self.pegs.first() {
             let all: Vec<&str> = self.pegs.iter().map(Given::text).collect();
-            return board.hole_set(&all.join(",")).and_then(add).map_err(|error| first.blame(error));
+            return board
+                .hole_set(&all.join(","))
+                .and_then(add)
+                .map_err(|error| first.blame(error));
         }
         if self.starts.is_empty() {
-            let usual = board.complement(board.centre().into_iter().chain(board.holes()).take(1).collect());
-            return add(drawn.filter(|pegs| pegs.pegs() < board.size()).unwrap_or(usual));
+            let usual = board.complement(
+                board
+                    .centre()
+                    .into_iter()
+                    .chain(board.holes())
+                    .take(1)
+                    .collect(),
+            );
+            return add(drawn
+                .filter(|pegs| pegs.pegs() < board.size())
+                .unwrap_or(usual));
         }
-        let mut add_all =
-            |text: &str| board.starts(text)?.into_iter().try_for_each(|empty| add(board.complement(empty)));
-        self.starts.iter().try_for_each(|given| given.parse(&mut add_all))
+        let mut add_all = |text: &str| {
+            board
+                .starts(text)?
+                .into_iter()
+                .try_for_each(|empty| add(board.complement(empty)))
+        };
+        self.starts
+            .iter()
+            .try_for_each(|given| given.parse(&mut add_all))
     }
 }
 

@@ -54,14 +54,19 @@ pub struct Comparison {
 
 impl Contender {
     pub fn row(&self, seed: usize) -> Row<'_> {
-        Row { tally: self.played[seed].tally.clone(), exact: self.exact.as_ref() }
+        Row {
+            tally: self.played[seed].tally.clone(),
+            exact: self.exact.as_ref(),
+        }
     }
 
     /// The games of all seeds together.
     pub fn pooled(&self) -> Row<'_> {
         let first = self.row(0);
         Row {
-            tally: self.played[1..].iter().fold(first.tally, |sum, played| sum.plus(&played.tally)),
+            tally: self.played[1..]
+                .iter()
+                .fold(first.tally, |sum, played| sum.plus(&played.tally)),
             ..first
         }
     }
@@ -76,16 +81,25 @@ impl Row<'_> {
     }
 
     pub fn exactly(&self, metric: Metric) -> Option<f64> {
-        self.exact.map(|odds| if metric == Metric::WinRate { odds.win() } else { odds.mean_pegs() })
+        self.exact.map(|odds| {
+            if metric == Metric::WinRate {
+                odds.win()
+            } else {
+                odds.mean_pegs()
+            }
+        })
     }
 
     /// The exact figure, or failing that the sampled one.
     pub fn figure(&self, metric: Metric) -> Option<f64> {
-        self.exactly(metric).or(self.sampled(metric).map(|estimate| estimate.value))
+        self.exactly(metric)
+            .or(self.sampled(metric).map(|estimate| estimate.value))
     }
 
     pub fn fit(&self) -> Option<f64> {
-        self.exact.filter(|_| self.tally.games() > 0).map(|odds| stats::fit(&self.tally.0, &odds.0))
+        self.exact
+            .filter(|_| self.tally.games() > 0)
+            .map(|odds| stats::fit(&self.tally.0, &odds.0))
     }
 }
 
@@ -93,28 +107,51 @@ impl Metric {
     pub const BOTH: [Self; 2] = [Self::WinRate, Self::MeanPegs];
 
     pub fn name(self) -> &'static str {
-        if self == Self::WinRate { "win_rate" } else { "mean_pegs" }
+        if self == Self::WinRate {
+            "win_rate"
+        } else {
+            "mean_pegs"
+        }
     }
 
     /// The figure, turned so that more is better.
     fn merit(self, figure: f64) -> f64 {
-        if self == Self::WinRate { figure } else { -figure }
+        if self == Self::WinRate {
+            figure
+        } else {
+            -figure
+        }
     }
 
     /// Each of `rows` against `base`. The sampled verdicts are one family for Holm's correction.
     pub fn compare(self, rows: &[Row<'_>], base: &Row<'_>) -> Vec<Comparison> {
-        let verdict =
-            |difference: f64| if self.merit(difference) > 0.0 { Verdict::Better } else { Verdict::Worse };
+        let verdict = |difference: f64| {
+            if self.merit(difference) > 0.0 {
+                Verdict::Better
+            } else {
+                Verdict::Worse
+            }
+        };
         let difference = |row: &Row<'_>| match self {
             Self::WinRate => row.tally.win_rate().minus(base.tally.win_rate()),
             Self::MeanPegs => row.tally.pegs().minus(base.tally.pegs()),
         };
-        let family: Vec<Difference> =
-            rows.iter().filter(|_| base.tally.games() > 0).map(difference).collect();
+        let family: Vec<Difference> = rows
+            .iter()
+            .filter(|_| base.tally.games() > 0)
+            .map(difference)
+            .collect();
         let mut sampled = family.iter().zip(stats::significant(&family));
         let against_base = |row: &Row<'_>| Comparison {
             sampled: (sampled.next()).map(|(Difference { estimate, .. }, is_real)| {
-                (*estimate, if is_real { verdict(estimate.value) } else { Verdict::Undecided })
+                (
+                    *estimate,
+                    if is_real {
+                        verdict(estimate.value)
+                    } else {
+                        Verdict::Undecided
+                    },
+                )
             }),
             exact: (row.exactly(self).zip(base.exactly(self))).map(|(own, base)| {
                 if stats::are_equal(own, base) {
@@ -130,20 +167,30 @@ impl Metric {
     /// The rows that none is shown to beat, the leading one first, and whether they are level by
     /// exact odds rather than too close to tell. A row without figures is left out.
     pub fn leaders(self, rows: &[Row<'_>]) -> (Vec<usize>, bool) {
-        let merits =
-            rows.iter().enumerate().filter_map(|(index, row)| Some((index, self.merit(row.figure(self)?))));
-        let Some((top, _)) =
-            merits.reduce(
-                |best, next| if next.1 > best.1 && !stats::are_equal(next.1, best.1) { next } else { best },
-            )
-        else {
+        let merits = rows
+            .iter()
+            .enumerate()
+            .filter_map(|(index, row)| Some((index, self.merit(row.figure(self)?))));
+        let Some((top, _)) = merits.reduce(|best, next| {
+            if next.1 > best.1 && !stats::are_equal(next.1, best.1) {
+                next
+            } else {
+                best
+            }
+        }) else {
             return (Vec::new(), false);
         };
         let (mut leaders, mut are_level) = (vec![top], true);
-        for (index, comparison) in
-            self.compare(rows, &rows[top]).iter().enumerate().filter(|(index, _)| *index != top)
+        for (index, comparison) in self
+            .compare(rows, &rows[top])
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index != top)
         {
-            if let Some(verdict) = comparison.verdict().filter(|&verdict| verdict != Verdict::Worse) {
+            if let Some(verdict) = comparison
+                .verdict()
+                .filter(|&verdict| verdict != Verdict::Worse)
+            {
                 leaders.push(index);
                 are_level &= verdict == Verdict::Equal;
             }
@@ -155,7 +202,9 @@ impl Metric {
 impl Comparison {
     /// By exact odds if there are any, else by the games.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.exact.map(|exact| exact.1).or(self.sampled.map(|sampled| sampled.1))
+        self.exact
+            .map(|exact| exact.1)
+            .or(self.sampled.map(|sampled| sampled.1))
     }
 }
 

@@ -34,20 +34,37 @@ impl<'a> Run<'a> {
     pub fn new(mut checkpoint: Checkpoint, folder: &'a Folder, limits: &'a Limits) -> Self {
         let now = Instant::now();
         checkpoint.is_finished = false;
-        Self { folder, limits, earlier_seconds: checkpoint.seconds, checkpoint, began: now, saved: now }
+        Self {
+            folder,
+            limits,
+            earlier_seconds: checkpoint.seconds,
+            checkpoint,
+            began: now,
+            saved: now,
+        }
     }
 
     /// Does what is left to do. It takes the plan's cases, so as to free each one's policies, and
     /// returns the results with the last checkpoint.
     pub fn finish(mut self, plan: &mut Plan) -> Result<(Vec<Group>, Checkpoint)> {
         let cases = std::mem::take(&mut plan.cases).into_iter().enumerate();
-        let groups: Result<Vec<Group>> = cases.map(|(index, case)| self.case(plan, index, case)).collect();
+        let groups: Result<Vec<Group>> = cases
+            .map(|(index, case)| self.case(plan, index, case))
+            .collect();
         self.checkpoint.seconds = self.seconds();
         match groups {
-            Ok(groups) => Ok((groups, Checkpoint { is_finished: true, ..self.checkpoint })),
+            Ok(groups) => Ok((
+                groups,
+                Checkpoint {
+                    is_finished: true,
+                    ..self.checkpoint
+                },
+            )),
             Err(error) if error.kind() == ErrorKind::Interrupted && plan.has_rows() => {
                 self.save()?;
-                Err(error.help("the work so far is saved; run the same command with --resume to carry on"))
+                Err(error.help(
+                    "the work so far is saved; run the same command with --resume to carry on",
+                ))
             }
             Err(error) => Err(error),
         }
@@ -57,7 +74,9 @@ impl<'a> Run<'a> {
         let (problem, limits) = (&case.problem, self.limits);
         let is_whole = self.checkpoint.shard.is_none();
         if problem.possible_finishes().pegs() == 0 {
-            limits.observer.notice(&format!("position class proves that {problem} cannot be won"));
+            limits.observer.notice(&format!(
+                "position class proves that {problem} cannot be won"
+            ));
         }
         if is_whole && plan.exact != Exactness::Never {
             self.find_odds(plan.exact, index, &case)?;
@@ -65,19 +84,34 @@ impl<'a> Run<'a> {
         self.play(plan, index, &case)?;
         let mut explanations = Vec::new();
         for (variant, compiled) in case.entrants.iter().filter(|_| is_whole && plan.explain) {
-            explanations.push((variant.spec.clone(), explain(problem, &*compiled.policy, limits)?));
+            explanations.push((
+                variant.spec.clone(),
+                explain(problem, &*compiled.policy, limits)?,
+            ));
         }
-        let contenders =
-            case.entrants.into_iter().zip(&self.checkpoint.cases[index]).map(|((variant, _), progress)| {
-                Contender {
-                    variant,
-                    exact: if let Exact::Odds(odds) = &progress.exact { Some(odds.clone()) } else { None },
-                    played: progress.played.clone(),
-                }
+        let contenders = case
+            .entrants
+            .into_iter()
+            .zip(&self.checkpoint.cases[index])
+            .map(|((variant, _), progress)| Contender {
+                variant,
+                exact: if let Exact::Odds(odds) = &progress.exact {
+                    Some(odds.clone())
+                } else {
+                    None
+                },
+                played: progress.played.clone(),
             });
         let contenders = contenders.filter(|_| plan.has_rows()).collect();
-        let census = (is_whole && plan.enumerate).then(|| census(problem, limits)).transpose()?;
-        Ok(Group { problem: case.problem, contenders, census, explanations })
+        let census = (is_whole && plan.enumerate)
+            .then(|| census(problem, limits))
+            .transpose()?;
+        Ok(Group {
+            problem: case.problem,
+            contenders,
+            census,
+            explanations,
+        })
     }
 
     fn find_odds(&mut self, exactness: Exactness, index: usize, case: &Case) -> Result<()> {
@@ -90,13 +124,19 @@ impl<'a> Run<'a> {
                     && self.checkpoint.cases[index][row].exact == Exact::Unknown
             };
             let rows: Vec<usize> = (0..entrants.len()).filter(is_due).collect();
-            let policies: Vec<&dyn Policy> = rows.iter().map(|&row| &*entrants[row].1.policy).collect();
-            policies.iter().try_for_each(|policy| policy.prepare(problem, self.limits))?;
-            let limits = self.limits.clone().with_positions(if exactness == Exactness::Auto {
-                most
-            } else {
-                u64::MAX
-            });
+            let policies: Vec<&dyn Policy> =
+                rows.iter().map(|&row| &*entrants[row].1.policy).collect();
+            policies
+                .iter()
+                .try_for_each(|policy| policy.prepare(problem, self.limits))?;
+            let limits = self
+                .limits
+                .clone()
+                .with_positions(if exactness == Exactness::Auto {
+                    most
+                } else {
+                    u64::MAX
+                });
             odds_of_each(problem, &policies, &limits, &mut |row, odds| {
                 self.checkpoint.cases[index][rows[row]].exact =
                     odds.map_or(Exact::TooManyPositions, Exact::Odds);
@@ -104,19 +144,28 @@ impl<'a> Run<'a> {
             })?;
         }
         let why_none = [
-            (Exact::TooManyPositions, "too many positions for `exact = \"auto\"`; `--exact always` goes on"),
-            (Exact::Unknown, "a policy that searches at random or remembers can only be sampled"),
+            (
+                Exact::TooManyPositions,
+                "too many positions for `exact = \"auto\"`; `--exact always` goes on",
+            ),
+            (
+                Exact::Unknown,
+                "a policy that searches at random or remembers can only be sampled",
+            ),
         ];
         for (state, why) in why_none {
             let rows = entrants
                 .iter()
                 .zip(&self.checkpoint.cases[index])
                 .filter(|(_, progress)| progress.exact == state);
-            let names: Vec<String> = rows.map(|((variant, _), _)| format!("`{}`", variant.name())).collect();
+            let names: Vec<String> = rows
+                .map(|((variant, _), _)| format!("`{}`", variant.name()))
+                .collect();
             if !names.is_empty() {
-                self.limits
-                    .observer
-                    .notice(&format!("no exact odds for {} on {problem}: {why}", some_of(&names)));
+                self.limits.observer.notice(&format!(
+                    "no exact odds for {} on {problem}: {why}",
+                    some_of(&names)
+                ));
             }
         }
         Ok(())
@@ -126,12 +175,19 @@ impl<'a> Run<'a> {
         let (range, limits) = (self.checkpoint.range(), self.limits);
         for (row, (variant, compiled)) in case.entrants.iter().enumerate() {
             let left = |played: &Played| range.end - range.start - played.tally.games();
-            let to_play: u64 = self.checkpoint.cases[index][row].played.iter().map(left).sum();
+            let to_play: u64 = self.checkpoint.cases[index][row]
+                .played
+                .iter()
+                .map(left)
+                .sum();
             if to_play == 0 {
                 continue;
             }
             compiled.policy.prepare(&case.problem, limits)?;
-            limits.observer.begin(&format!("playing {}, {}", variant.name(), case.problem), to_play);
+            limits.observer.begin(
+                &format!("playing {}, {}", variant.name(), case.problem),
+                to_play,
+            );
             let sampler = Sampler::new(&case.problem, &*compiled.policy, to_play, limits)?;
             let mut slice = rayon::current_num_threads() as u64;
             for (seed_index, &seed) in plan.seeds.iter().enumerate() {
@@ -141,11 +197,17 @@ impl<'a> Run<'a> {
                     if first == range.end {
                         break;
                     }
-                    let milestone = milestones(u64::MAX).find(|&games| games > first).unwrap_or(u64::MAX);
-                    let (end, began) = (range.end.min(milestone).min(first + slice), Instant::now());
+                    let milestone = milestones(u64::MAX)
+                        .find(|&games| games > first)
+                        .unwrap_or(u64::MAX);
+                    let (end, began) =
+                        (range.end.min(milestone).min(first + slice), Instant::now());
                     let tally = sampler.play(seed, first..end)?;
                     played.append(&Played {
-                        wins_after: (end == milestone).then_some((end, tally.wins())).into_iter().collect(),
+                        wins_after: (end == milestone)
+                            .then_some((end, tally.wins()))
+                            .into_iter()
+                            .collect(),
                         tally,
                     });
                     slice = next_slice(end - first, began.elapsed());
@@ -162,14 +224,22 @@ impl<'a> Run<'a> {
     }
 
     fn save_if_due(&mut self) -> Result<()> {
-        if self.saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
+        if self.saved.elapsed() >= SAVE_INTERVAL {
+            self.save()
+        } else {
+            Ok(())
+        }
     }
 
     fn save(&mut self) -> Result<()> {
         self.checkpoint.seconds = self.seconds();
-        let saved = self.folder.save(Checkpoint::FILE, &self.checkpoint.to_bytes()?);
+        let saved = self
+            .folder
+            .save(Checkpoint::FILE, &self.checkpoint.to_bytes()?);
         self.saved = Instant::now();
-        saved.map_err(|error| error.help("make room, then run the same command with --resume to carry on"))
+        saved.map_err(|error| {
+            error.help("make room, then run the same command with --resume to carry on")
+        })
     }
 }
 

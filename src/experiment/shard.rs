@@ -26,7 +26,10 @@ impl Shard {
                 .help("write K/N, such as 2/8; shards count from 1")
         })?;
         let of = input::count("the number of shards", of, 1..=bounds::SHARDS)?;
-        Ok(Self { number: input::count("the shard", number, 1..=of)?, of })
+        Ok(Self {
+            number: input::count("the shard", number, 1..=of)?,
+            of,
+        })
     }
 
     pub fn folder(self) -> String {
@@ -35,17 +38,26 @@ impl Shard {
 
     /// Whether `path` is named like a shard's folder, as a renamed copy of one may still be.
     pub fn is_folder(path: &Path) -> bool {
-        path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+        path.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
     }
 
     /// The shard whose own folder `path` is.
     pub fn of_folder(path: &Path) -> Option<Self> {
-        Self::parse(&path.file_name()?.to_str()?.strip_prefix(PREFIX)?.replace("-of-", "/")).ok()
+        Self::parse(
+            &path
+                .file_name()?
+                .to_str()?
+                .strip_prefix(PREFIX)?
+                .replace("-of-", "/"),
+        )
+        .ok()
     }
 
     /// The indices of its games, out of so many in each row.
     pub fn games(self, games: u64) -> Range<u64> {
-        let end = |number: u64| (u128::from(games) * u128::from(number) / u128::from(self.of)) as u64;
+        let end =
+            |number: u64| (u128::from(games) * u128::from(number) / u128::from(self.of)) as u64;
         end(self.number - 1)..end(self.number)
     }
 }

@@ -44,7 +44,11 @@ pub fn find(path: &Path) -> Result<Found> {
     if is_bare && (path.is_dir() || !path.exists()) {
         let file = path.with_extension("toml");
         return shipped(&name).map_err(|error| {
-            if file.is_file() { error.help(format!("did you mean `{}`?", file.display())) } else { error }
+            if file.is_file() {
+                error.help(format!("did you mean `{}`?", file.display()))
+            } else {
+                error
+            }
         });
     }
     Ok(Found {
@@ -55,16 +59,33 @@ pub fn find(path: &Path) -> Result<Found> {
 }
 
 pub fn shipped(name: &str) -> Result<Found> {
-    let (stem, text) =
-        (SHIPPED.iter().find(|(stem, _)| input::fold(stem) == input::fold(name))).ok_or_else(|| {
-            input::unknown("file or shipped experiment", name, SHIPPED.iter().map(|shipped| shipped.0))
-        })?;
-    let source = Source { name: format!("{stem} (built in)"), text: text.to_string() };
-    Ok(Found { source, stem: stem.to_string(), folder: None })
+    let (stem, text) = (SHIPPED
+        .iter()
+        .find(|(stem, _)| input::fold(stem) == input::fold(name)))
+    .ok_or_else(|| {
+        input::unknown(
+            "file or shipped experiment",
+            name,
+            SHIPPED.iter().map(|shipped| shipped.0),
+        )
+    })?;
+    let source = Source {
+        name: format!("{stem} (built in)"),
+        text: text.to_string(),
+    };
+    Ok(Found {
+        source,
+        stem: stem.to_string(),
+        folder: None,
+    })
 }
 
 /// A file's stem, fit to name a folder.
 pub(super) fn stem_of(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if stem.trim_matches('.').is_empty() { "experiment".to_string() } else { stem.into_owned() }
+    if stem.trim_matches('.').is_empty() {
+        "experiment".to_string()
+    } else {
+        stem.into_owned()
+    }
 }

@@ -30,21 +30,42 @@ pub struct Submission<'a> {
 }
 
 impl<'a> Submission<'a> {
-    pub fn new(plan: &'a Plan, out: &Path, shards: u64, force: bool, options: &'a [String]) -> Result<Self> {
+    pub fn new(
+        plan: &'a Plan,
+        out: &Path,
+        shards: u64,
+        force: bool,
+        options: &'a [String],
+    ) -> Result<Self> {
         let out = std::path::absolute(out)
             .map_err(|cause| Error::input(format!("cannot use `{}`: {cause}", out.display())))?;
         if out.to_string_lossy().contains('\\') {
-            return Err(Error::input(format!("Slurm cannot write its logs in `{}`", out.display()))
-                .help("choose an --out whose path has no backslash"));
+            return Err(Error::input(format!(
+                "Slurm cannot write its logs in `{}`",
+                out.display()
+            ))
+            .help("choose an --out whose path has no backslash"));
         }
-        let runs_program =
-            plan.cases.iter().flat_map(|case| &case.entrants).any(|(_, compiled)| compiled.runs_program);
+        let runs_program = plan
+            .cases
+            .iter()
+            .flat_map(|case| &case.entrants)
+            .any(|(_, compiled)| compiled.runs_program);
         let program = std::env::current_exe()
             .map_err(|cause| Error::failed(format!("cannot find this program's path: {cause}")))?;
-        let (program, experiment, folder) =
-            (shell(&program)?, shell(&out.join(FOLDER).join(RECORD))?, shell(&out)?);
-        let common =
-            format!("--out {folder} --threads {CPUS}{}", if runs_program { " --allow-external" } else { "" });
+        let (program, experiment, folder) = (
+            shell(&program)?,
+            shell(&out.join(FOLDER).join(RECORD))?,
+            shell(&out)?,
+        );
+        let common = format!(
+            "--out {folder} --threads {CPUS}{}",
+            if runs_program {
+                " --allow-external"
+            } else {
+                ""
+            }
+        );
         let script = |name: &str, command: String| {
             format!(
                 "#!/bin/sh\n#SBATCH --job-name=peglab-{name}\n#SBATCH --open-mode=append\n#SBATCH --requeue\n{command}\n"
@@ -54,16 +75,34 @@ impl<'a> Submission<'a> {
         let play = format!(
             "shard=$((${{1:-0}} + SLURM_ARRAY_TASK_ID))\nexec {program} run {experiment} --shard \"$shard/{shards}\" --resume {common}"
         );
-        let merge = format!("exec {program} merge {folder} {common}{}", if force { " --force" } else { "" });
-        let scripts = [("shard.sh", script("shard", play)), ("merge.sh", script("merge", merge))];
-        Ok(Self { plan, out, shards, force, options, scripts })
+        let merge = format!(
+            "exec {program} merge {folder} {common}{}",
+            if force { " --force" } else { "" }
+        );
+        let scripts = [
+            ("shard.sh", script("shard", play)),
+            ("merge.sh", script("merge", merge)),
+        ];
+        Ok(Self {
+            plan,
+            out,
+            shards,
+            force,
+            options,
+            scripts,
+        })
     }
 
     /// The numbers of the shards that have games left to play.
     pub fn unfinished(&self) -> Vec<u64> {
-        let shard = |number| Shard { number, of: self.shards };
+        let shard = |number| Shard {
+            number,
+            of: self.shards,
+        };
         (1..=self.shards)
-            .filter(|&number| !self.is_finished(&self.out.join(shard(number).folder()), Some(shard(number))))
+            .filter(|&number| {
+                !self.is_finished(&self.out.join(shard(number).folder()), Some(shard(number)))
+            })
             .collect()
     }
 
@@ -72,9 +111,11 @@ impl<'a> Submission<'a> {
     }
 
     fn is_finished(&self, folder: &Path, shard: Option<Shard>) -> bool {
-        let Ok(Some(found)) = Checkpoint::load(folder) else { return false };
-        let is_ours =
-            found.obstacle(&Checkpoint::new(self.plan, shard)).is_none() && found.games == self.plan.games;
+        let Ok(Some(found)) = Checkpoint::load(folder) else {
+            return false;
+        };
+        let is_ours = found.obstacle(&Checkpoint::new(self.plan, shard)).is_none()
+            && found.games == self.plan.games;
         is_ours && found.is_finished && folder.join(RECORD).exists()
     }
 
@@ -85,12 +126,21 @@ impl<'a> Submission<'a> {
     /// The scripts, and the commands that would submit them.
     pub fn describe(&self) -> String {
         let arrays = self.arrays(&[]);
-        let ids: Vec<String> = (1..=arrays.len()).map(|array| format!("ARRAY{array}")).collect();
+        let ids: Vec<String> = (1..=arrays.len())
+            .map(|array| format!("ARRAY{array}"))
+            .collect();
         let calls = arrays.into_iter().chain([self.merge(&ids, false)]);
         let calls = calls.map(|call| {
-            format!("sbatch {}\n", shlex::try_join(call.iter().map(String::as_str)).unwrap_or_default())
+            format!(
+                "sbatch {}\n",
+                shlex::try_join(call.iter().map(String::as_str)).unwrap_or_default()
+            )
         });
-        self.scripts.iter().map(|(name, text)| format!("# {name}\n{text}\n")).chain(calls).collect()
+        self.scripts
+            .iter()
+            .map(|(name, text)| format!("# {name}\n{text}\n"))
+            .chain(calls)
+            .collect()
     }
 
     /// Submits what is unfinished, and tells of each job. With `wait`, returns once the merge has ended.
@@ -100,9 +150,14 @@ impl<'a> Submission<'a> {
                 .help("submit from a Slurm login node; elsewhere use `run --shard K/N` and `merge`")
         })?;
         let mut folder = Folder::claim(&self.logs())?;
-        let earlier = still_queued(&std::fs::read_to_string(folder.path().join(JOBS)).unwrap_or_default());
+        let earlier =
+            still_queued(&std::fs::read_to_string(folder.path().join(JOBS)).unwrap_or_default());
         let mut files = self.plan.record.files(folder.path());
-        files.extend(self.scripts.clone().map(|(name, text)| (name.to_string(), text.into_bytes())));
+        files.extend(
+            self.scripts
+                .clone()
+                .map(|(name, text)| (name.to_string(), text.into_bytes())),
+        );
         let is_changed = [RECORD, "shard.sh"]
             .iter()
             .any(|&name| std::fs::read(folder.path().join(name)).ok().as_ref() != files.get(name));
@@ -111,7 +166,10 @@ impl<'a> Submission<'a> {
                 "jobs of another experiment are still queued for `{}`",
                 self.out.display()
             ))
-            .help(format!("wait for them, or `scancel {}`, or choose another --out", earlier.join(" "))));
+            .help(format!(
+                "wait for them, or `scancel {}`, or choose another --out",
+                earlier.join(" ")
+            )));
         }
         folder.spare_other_files(files.keys().cloned(), self.force)?;
         if earlier.is_empty() {
@@ -138,23 +196,30 @@ impl<'a> Submission<'a> {
     /// Removes the shards of any other experiment, under the rule by which `run` replaces work.
     fn clear_other_work(&self) -> Result<()> {
         let is_ours = |folder: &Path, shard| match Checkpoint::load(folder) {
-            Ok(found) => {
-                found.is_none_or(|found| found.obstacle(&Checkpoint::new(self.plan, shard)).is_none())
-            }
+            Ok(found) => found
+                .is_none_or(|found| found.obstacle(&Checkpoint::new(self.plan, shard)).is_none()),
             Err(_) => false,
         };
         if !self.force && !is_ours(&self.out, None) {
             Folder::claim(&self.out)?.spare_costly_work()?;
         }
         let (mut others, mut seconds) = (Vec::new(), 0);
-        for path in std::fs::read_dir(&self.out).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for path in std::fs::read_dir(&self.out)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+        {
             if Shard::of_folder(&path)
                 .is_some_and(|shard| shard.of != self.shards || !is_ours(&path, Some(shard)))
             {
                 if !self.force {
                     Folder::claim(&path)?.spare_costly_work()?;
                 }
-                seconds += Checkpoint::load(&path).ok().flatten().map_or(0, |found| found.seconds);
+                seconds += Checkpoint::load(&path)
+                    .ok()
+                    .flatten()
+                    .map_or(0, |found| found.seconds);
                 others.push(path);
             }
         }
@@ -165,7 +230,9 @@ impl<'a> Submission<'a> {
             ))
             .help("add --force to replace them, or choose another --out"));
         }
-        others.iter().try_for_each(|path| Folder::claim(path)?.clear())
+        others
+            .iter()
+            .try_for_each(|path| Folder::claim(path)?.clear())
     }
 
     /// The `sbatch` arguments of each array. They wait for `earlier` jobs, which hold the same folders.
@@ -175,24 +242,36 @@ impl<'a> Submission<'a> {
             let indices: Vec<u64> = numbers.iter().map(|number| number - offset).collect();
             let mut call = self.call(
                 earlier,
-                vec![format!("--array={}", runs(&indices).join(",").replace("..", "-"))],
+                vec![format!(
+                    "--array={}",
+                    runs(&indices).join(",").replace("..", "-")
+                )],
                 "shard.sh",
                 "shard-%A_%a.log",
             );
             call.push(offset.to_string());
             call
         };
-        self.unfinished().chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY).map(array).collect()
+        self.unfinished()
+            .chunk_by(|a, b| (a - 1) / ARRAY == (b - 1) / ARRAY)
+            .map(array)
+            .collect()
     }
 
     fn merge(&self, after: &[String], wait: bool) -> Vec<String> {
-        self.call(after, wait.then(|| "--wait".to_string()).into_iter().collect(), "merge.sh", "merge-%j.log")
+        self.call(
+            after,
+            wait.then(|| "--wait".to_string()).into_iter().collect(),
+            "merge.sh",
+            "merge-%j.log",
+        )
     }
 
     fn call(&self, after: &[String], own: Vec<String>, script: &str, log: &str) -> Vec<String> {
         // After `afterok`, a killed task would leave the merge waiting for ever. After `afterany`
         // it runs, and names what is unfinished.
-        let dependency = (!after.is_empty()).then(|| format!("--dependency=afterany:{}", after.join(":")));
+        let dependency =
+            (!after.is_empty()).then(|| format!("--dependency=afterany:{}", after.join(":")));
         // Slurm expands `%` in the whole path of a log, even in the folder that a relative one starts from.
         let logs = self.logs().display().to_string();
         let output = format!("--output={}/{log}", logs.replace('%', "%%"));
@@ -212,8 +291,11 @@ impl<'a> Submission<'a> {
 fn shell(path: &Path) -> Result<String> {
     let word = path.to_str().and_then(|path| shlex::try_quote(path).ok());
     word.map(String::from).ok_or_else(|| {
-        Error::input(format!("`{}` cannot be written in a script", path.display()))
-            .help("choose a path in UTF-8")
+        Error::input(format!(
+            "`{}` cannot be written in a script",
+            path.display()
+        ))
+        .help("choose a path in UTF-8")
     })
 }
 
@@ -228,9 +310,13 @@ fn sbatch(arguments: &[String], on_submitted: impl FnOnce(&str)) -> Result<Strin
         .map_err(failed)?;
     let mut line = String::new();
     if let Some(stdout) = &mut child.stdout {
-        BufReader::new(stdout).read_line(&mut line).map_err(failed)?;
+        BufReader::new(stdout)
+            .read_line(&mut line)
+            .map_err(failed)?;
     }
-    let job = line.split(|c: char| !c.is_ascii_digit()).find(|word| !word.is_empty());
+    let job = line
+        .split(|c: char| !c.is_ascii_digit())
+        .find(|word| !word.is_empty());
     if let Some(job) = job {
         on_submitted(job);
     }
@@ -246,8 +332,12 @@ fn still_queued(list: &str) -> Vec<String> {
     if list.trim().is_empty() {
         return Vec::new();
     }
-    let queue = Command::new("squeue").args(["--noheader", "--me", "--format=%F"]).output();
-    let queue = queue.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
+    let queue = Command::new("squeue")
+        .args(["--noheader", "--me", "--format=%F"])
+        .output();
+    let queue = queue
+        .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
+        .unwrap_or_default();
     list.split_whitespace()
         .filter(|job| queue.lines().any(|line| line.trim() == *job))
         .map(str::to_string)

@@ -28,7 +28,12 @@ pub struct Child {
 }
 
 impl Child {
-    pub fn start(program: &Path, arguments: &[String], folder: &Path, limits: Limits) -> io::Result<Self> {
+    pub fn start(
+        program: &Path,
+        arguments: &[String],
+        folder: &Path,
+        limits: Limits,
+    ) -> io::Result<Self> {
         let mut command = Command::new(program);
         command
             .args(arguments)
@@ -40,16 +45,29 @@ impl Child {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut process = command.spawn()?;
-        let pipes = process.stdin.take().zip(process.stdout.take()).zip(process.stderr.take());
+        let pipes = process
+            .stdin
+            .take()
+            .zip(process.stdout.take())
+            .zip(process.stderr.take());
         let ((mut stdin, stdout), mut stderr) = pipes.expect("all three were piped");
 
         let (input, to_write) = mpsc::channel::<String>();
-        thread::spawn(move || to_write.iter().try_for_each(|line| stdin.write_all((line + "\n").as_bytes())));
+        thread::spawn(move || {
+            to_write
+                .iter()
+                .try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
+        });
         let (heard, output) = mpsc::sync_channel(1024);
         thread::spawn(move || {
             let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
-            while let Ok(1..) = stdout.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)
-                && heard.send(String::from_utf8_lossy(&line).into_owned()).is_ok()
+            while let Ok(1..) = stdout
+                .by_ref()
+                .take(LINE_BYTES)
+                .read_until(b'\n', &mut line)
+                && heard
+                    .send(String::from_utf8_lossy(&line).into_owned())
+                    .is_ok()
             {
                 line.clear();
             }
@@ -65,7 +83,14 @@ impl Child {
                 tail.drain(..excess);
             }
         });
-        Ok(Self { process: Some(process), input: Some(input), output, errors, error_reader, limits })
+        Ok(Self {
+            process: Some(process),
+            input: Some(input),
+            output,
+            errors,
+            error_reader,
+            limits,
+        })
     }
 
     /// Never blocks. If the program has stopped reading, the next `receive` tells.
@@ -83,7 +108,9 @@ impl Child {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    let status = self.end().map_or(String::new(), |status| format!(" ({status})"));
+                    let status = self
+                        .end()
+                        .map_or(String::new(), |status| format!(" ({status})"));
                     // A scheduler signals every process of a job, and ours may come a moment later.
                     wait_until(|| self.limits.check_running().is_err());
                     self.limits.check_running()?;

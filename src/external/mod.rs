@@ -46,7 +46,8 @@ impl External {
                 .help("give a program and its arguments, with every quote closed: external(\"python3 my_policy.py\")"));
         };
         let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
-        let is_named_by_path = Path::new(program).is_relative() && program.contains(std::path::is_separator);
+        let is_named_by_path =
+            Path::new(program).is_relative() && program.contains(std::path::is_separator);
         let program = which::which_in(program, std::env::var_os("PATH"), &folder).map_err(|_| {
             Error::input(format!("there is no program {} to run", quote(program)))
                 .help("name a program on the PATH, or the path of an executable file; no shell is used")
@@ -64,18 +65,34 @@ impl External {
 
     /// The files that the command names, such as its script.
     pub fn files(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        let own = self.is_named_by_path.then(|| (self.command.as_str(), self.program.clone()));
-        let named = self.arguments.iter().map(|word| (word.as_str(), self.folder.join(word)));
-        own.into_iter().chain(named).filter(|(_, path)| path.is_file())
+        let own = self
+            .is_named_by_path
+            .then(|| (self.command.as_str(), self.program.clone()));
+        let named = self
+            .arguments
+            .iter()
+            .map(|word| (word.as_str(), self.folder.join(word)));
+        own.into_iter()
+            .chain(named)
+            .filter(|(_, path)| path.is_file())
     }
 
-    fn ask(&self, conversation: &mut Conversation, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+    fn ask(
+        &self,
+        conversation: &mut Conversation,
+        turns: &[Turn<'_>],
+        weights: &mut [f64],
+    ) -> Result<()> {
         let is_checked = |index: usize| index < FULL_CHECK || index.is_multiple_of(SPOT_CHECK);
-        let again: Vec<usize> =
-            (0..turns.len()).filter(|index| is_checked(conversation.asked + index)).collect();
+        let again: Vec<usize> = (0..turns.len())
+            .filter(|index| is_checked(conversation.asked + index))
+            .collect();
         conversation.asked += turns.len();
-        let questions: Vec<Value> =
-            turns.iter().chain(again.iter().map(|&index| &turns[index])).map(question).collect();
+        let questions: Vec<Value> = turns
+            .iter()
+            .chain(again.iter().map(|&index| &turns[index]))
+            .map(question)
+            .collect();
         let child = &mut conversation.child;
         child.send(json!({ "positions": questions }).to_string());
 
@@ -87,8 +104,9 @@ impl External {
         for index in again {
             let (first, second) = (answers[index], self.hear(child, &turns[index])?);
             if first.iter().zip(&second).any(|(a, b)| (a - b).abs() > 1e-6) {
-                let fault =
-                    Error::failed(format!("it was asked twice and answered {first:?}, then {second:?}"));
+                let fault = Error::failed(format!(
+                    "it was asked twice and answered {first:?}, then {second:?}"
+                ));
                 return Err(self.blame(child, &turns[index], &fault).help(
                     "return the weights of the moves, and let peglab roll the dice; \
                      a program that chooses at random would get false exact odds",
@@ -99,7 +117,9 @@ impl External {
     }
 
     fn hear(&self, child: &mut Child, turn: &Turn<'_>) -> Result<Vec<f64>> {
-        let weights = child.receive(self.timeout).and_then(|line| read_weights(&line, turn.moves.len()));
+        let weights = child
+            .receive(self.timeout)
+            .and_then(|line| read_weights(&line, turn.moves.len()));
         weights.map_err(|fault| match fault.kind() {
             ErrorKind::Interrupted => fault,
             _ => self.blame(child, turn, &fault).help(
@@ -117,17 +137,26 @@ impl External {
             quote(&self.command),
             turn.position,
             moves.join(", "),
-            if errors.is_empty() { " none".to_string() } else { format!("\n{errors}") },
+            if errors.is_empty() {
+                " none".to_string()
+            } else {
+                format!("\n{errors}")
+            },
         ))
     }
 }
 
 impl Policy for External {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        let mut conversation = self.conversation.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut conversation = self
+            .conversation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if conversation.is_none() {
             let child = Child::start(&self.program, &self.arguments, &self.folder, limits.clone())
-                .map_err(|cause| Error::failed(format!("cannot run {}: {cause}", quote(&self.command))))?;
+                .map_err(|cause| {
+                    Error::failed(format!("cannot run {}: {cause}", quote(&self.command)))
+                })?;
             child.send(greeting(problem).to_string());
             *conversation = Some(Ok(Conversation { child, asked: 0 }));
         }
@@ -139,11 +168,16 @@ impl Policy for External {
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        let mut conversation = self.conversation.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut conversation = self
+            .conversation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let result = match &mut *conversation {
             Some(Ok(conversation)) => self.ask(conversation, turns, weights),
             Some(Err(error)) => Err(error.clone()),
-            None => Err(Error::failed("an external policy must be prepared before it is asked")),
+            None => Err(Error::failed(
+                "an external policy must be prepared before it is asked",
+            )),
         };
         result.inspect_err(|error| *conversation = Some(Err(error.clone())))
     }
@@ -154,7 +188,10 @@ fn numbers(position: Position) -> Vec<usize> {
 }
 
 fn triples(jumps: &[Jump]) -> Vec<[usize; 3]> {
-    jumps.iter().map(|jump| [jump.from, jump.over, jump.to].map(Hole::number)).collect()
+    jumps
+        .iter()
+        .map(|jump| [jump.from, jump.over, jump.to].map(Hole::number))
+        .collect()
 }
 
 fn greeting(problem: &Problem) -> Value {
@@ -191,7 +228,10 @@ fn read_weights(line: &str, moves: usize) -> Result<Vec<f64>> {
         serde_json::from_str(line).map_err(|_| refuse("is not a list of finite numbers"))?;
     let highest = weights.iter().copied().fold(0.0, f64::max);
     if weights.len() != moves {
-        Err(refuse(&format!("has {} weights for {moves} moves", weights.len())))
+        Err(refuse(&format!(
+            "has {} weights for {moves} moves",
+            weights.len()
+        )))
     } else if weights.iter().any(|&weight| weight < 0.0) {
         Err(refuse("has a negative weight"))
     } else if highest == 0.0 {

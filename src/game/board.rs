@@ -25,19 +25,33 @@ struct Shape {
 }
 
 impl Board {
-    pub(crate) fn new(name: &str, lattice: Lattice, cells: impl IntoIterator<Item = Cell>) -> Result<Self> {
+    pub(crate) fn new(
+        name: &str,
+        lattice: Lattice,
+        cells: impl IntoIterator<Item = Cell>,
+    ) -> Result<Self> {
         let mut cells: Vec<Cell> = cells.into_iter().take(bounds::HOLES + 1).collect();
         if cells.is_empty() || cells.len() > bounds::HOLES {
             let count = if cells.is_empty() { "no" } else { "too many" };
-            return Err(Error::input(format!("the board {} has {count} holes", quote(name)))
-                .help(format!("a board has from 1 to {} holes", bounds::HOLES)));
+            return Err(
+                Error::input(format!("the board {} has {count} holes", quote(name)))
+                    .help(format!("a board has from 1 to {} holes", bounds::HOLES)),
+            );
         }
         cells.sort_unstable();
-        let (top, left) = (cells[0].0, cells.iter().map(|cell| cell.1).min().unwrap_or(0));
-        cells.iter_mut().for_each(|cell| *cell = (cell.0 - top, cell.1 - left));
+        let (top, left) = (
+            cells[0].0,
+            cells.iter().map(|cell| cell.1).min().unwrap_or(0),
+        );
+        cells
+            .iter_mut()
+            .for_each(|cell| *cell = (cell.0 - top, cell.1 - left));
 
         let beside = |cell: Cell, step: Cell| {
-            cells.binary_search(&(cell.0 + step.0, cell.1 + step.1)).ok().map(Hole::at)
+            cells
+                .binary_search(&(cell.0 + step.0, cell.1 + step.1))
+                .ok()
+                .map(Hole::at)
         };
         let line = |cell: Cell, axis: Cell| {
             Some(Jump {
@@ -48,7 +62,12 @@ impl Board {
         };
         let lines: Vec<Jump> = cells
             .iter()
-            .flat_map(|&cell| lattice.axes().iter().filter_map(move |&axis| line(cell, axis)))
+            .flat_map(|&cell| {
+                lattice
+                    .axes()
+                    .iter()
+                    .filter_map(move |&axis| line(cell, axis))
+            })
             .collect();
         let mut moves_span = Span::default();
         for line in &lines {
@@ -59,7 +78,12 @@ impl Board {
             lattice,
             neighbours: cells
                 .iter()
-                .map(|&cell| lattice.steps().filter_map(|step| beside(cell, step)).collect())
+                .map(|&cell| {
+                    lattice
+                        .steps()
+                        .filter_map(|step| beside(cell, step))
+                        .collect()
+                })
                 .collect(),
             lines: Lines::new(cells.len(), &lines),
             symmetries: Symmetry::all(lattice, &cells),
@@ -105,7 +129,9 @@ impl Board {
     /// The legal moves in `position`, in the fixed order that policies see them in.
     #[inline]
     pub fn moves(&self, position: Position) -> impl Iterator<Item = Jump> {
-        self.lines().legal(position).map(|jump| self.lines().jumps[jump])
+        self.lines()
+            .legal(position)
+            .map(|jump| self.lines().jumps[jump])
     }
 
     /// The number of legal moves in `position`.
@@ -158,7 +184,9 @@ impl Board {
     /// The holes that have every neighbour of their lattice.
     pub(crate) fn interior(&self) -> Position {
         let all = self.lattice().steps().count();
-        self.holes().filter(|&hole| self.neighbours(hole).pegs() == all).collect()
+        self.holes()
+            .filter(|&hole| self.neighbours(hole).pegs() == all)
+            .collect()
     }
 
     /// The holes that cannot be jumped over.
@@ -169,14 +197,19 @@ impl Board {
     /// The hole at the centre of gravity, if there is one.
     pub(crate) fn centre(&self) -> Option<Hole> {
         let all = self.complement(Position(0));
-        self.holes().find(|&hole| self.squared_distance(hole, all) == 0.0)
+        self.holes()
+            .find(|&hole| self.squared_distance(hole, all) == 0.0)
     }
 
     /// The square of the distance, in steps, from `hole` to the centre of gravity of `holes`.
     pub(crate) fn squared_distance(&self, hole: Hole, holes: Position) -> f64 {
         let (row, column) = self.cell(hole);
-        let offset = (holes.holes().map(|other| self.cell(other)))
-            .fold((0, 0), |sum, cell| (sum.0 + i64::from(row - cell.0), sum.1 + i64::from(column - cell.1)));
+        let offset = (holes.holes().map(|other| self.cell(other))).fold((0, 0), |sum, cell| {
+            (
+                sum.0 + i64::from(row - cell.0),
+                sum.1 + i64::from(column - cell.1),
+            )
+        });
         self.lattice().norm(offset) as f64 / holes.pegs().pow(2) as f64
     }
 
@@ -184,11 +217,16 @@ impl Board {
     pub(crate) fn hole_name(&self, hole: Hole) -> String {
         let (row, column) = self.cell(hole);
         let place = match self.lattice() {
-            Lattice::Triangular => self.0.cells[..hole.index()].iter().filter(|cell| cell.0 == row).count(),
+            Lattice::Triangular => self.0.cells[..hole.index()]
+                .iter()
+                .filter(|cell| cell.0 == row)
+                .count(),
             _ => column as usize,
         };
         let letters = (place / 26).checked_sub(1).into_iter().chain([place % 26]);
-        let letters: String = letters.map(|letter| char::from(b'a' + letter as u8)).collect();
+        let letters: String = letters
+            .map(|letter| char::from(b'a' + letter as u8))
+            .collect();
         format!("{letters}{}", row + 1)
     }
 }
@@ -237,10 +275,19 @@ mod tests {
     fn holes_have_numbers_and_names() {
         let numbers = |board: &str, names: &[&str]| -> Vec<usize> {
             let board = Board::named(board).unwrap();
-            names.iter().map(|name| board.hole(name).unwrap().number()).collect()
+            names
+                .iter()
+                .map(|name| board.hole(name).unwrap().number())
+                .collect()
         };
-        assert_eq!(numbers("triangle", &["a1", "a2", "A3", "b3", " 15 "]), [1, 2, 4, 5, 15]);
-        assert_eq!(numbers("english", &["c1", "d4", "Centre", "center"]), [1, 17, 17, 17]);
+        assert_eq!(
+            numbers("triangle", &["a1", "a2", "A3", "b3", " 15 "]),
+            [1, 2, 4, 5, 15]
+        );
+        assert_eq!(
+            numbers("english", &["c1", "d4", "Centre", "center"]),
+            [1, 17, 17, 17]
+        );
         assert_eq!(numbers("line30", &["z1", "aa1"]), [26, 27]);
         assert!(Board::named("triangle").unwrap().hole("centre").is_err());
     }

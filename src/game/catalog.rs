@@ -15,7 +15,10 @@ pub const BUILT_IN: [(&str, &str); 13] = [
     ("european", "the same as french"),
     ("wiegleb", "the cross on a 9x9 grid"),
     ("diamond", "within four steps of the centre"),
-    ("asymmetric", "english with the top and right arms one step longer"),
+    (
+        "asymmetric",
+        "english with the top and right arms one step longer",
+    ),
     ("rhombus5", "rhombusN: a rhombus of side N, up to 8"),
     ("hexagon19", "a hexagon of side 3"),
     ("hexagon37", "a hexagon of side 4"),
@@ -42,18 +45,27 @@ impl Board {
         };
         let cut = |lattice, (rows, columns): Cell, keep: &dyn Fn(i32, i32) -> bool| {
             let grid = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-            Self::new(&name, lattice, grid.filter(|&(row, column)| keep(row, column)))
+            Self::new(
+                &name,
+                lattice,
+                grid.filter(|&(row, column)| keep(row, column)),
+            )
         };
         let cross = |size, row: i32, column: i32| {
-            cut(Square, (size, size), &|r, c| (r - row).abs() <= 1 || (c - column).abs() <= 1)
+            cut(Square, (size, size), &|r, c| {
+                (r - row).abs() <= 1 || (c - column).abs() <= 1
+            })
         };
         let within = |radius: i32, steps: i32| {
             cut(Square, (2 * radius + 1, 2 * radius + 1), &|r, c| {
                 (r - radius).abs() + (c - radius).abs() <= steps
             })
         };
-        let hexagon =
-            |radius: i32| cut(Triangular, (2 * radius + 1, 2 * radius + 1), &|r, c| (r - c).abs() <= radius);
+        let hexagon = |radius: i32| {
+            cut(Triangular, (2 * radius + 1, 2 * radius + 1), &|r, c| {
+                (r - c).abs() <= radius
+            })
+        };
         let sized = |kind: &str| side(name.strip_prefix(kind)?);
         Some(match name.as_str() {
             "english" => cross(7, 3, 3),
@@ -78,7 +90,11 @@ impl Board {
 fn side(digits: &str) -> Option<i32> {
     let too_long = bounds::HOLES as i32 + 1;
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| digits.parse().map_or(too_long, |side: i32| side.min(too_long)))
+    is_number.then(|| {
+        digits
+            .parse()
+            .map_or(too_long, |side: i32| side.min(too_long))
+    })
 }
 
 #[cfg(test)]
@@ -104,13 +120,24 @@ mod tests {
         ];
         for (name, holes, symmetries) in expected {
             let board = Board::named(name).unwrap();
-            assert_eq!((board.size(), board.symmetries().len()), (holes, symmetries), "{name}");
+            assert_eq!(
+                (board.size(), board.symmetries().len()),
+                (holes, symmetries),
+                "{name}"
+            );
         }
     }
 
     #[test]
     fn impossible_sizes_are_refused() {
-        for name in ["triangle0", "triangle11", "9x9", "0x4", "line99999999999999999999", "hexagon20"] {
+        for name in [
+            "triangle0",
+            "triangle11",
+            "9x9",
+            "0x4",
+            "line99999999999999999999",
+            "hexagon20",
+        ] {
             assert!(Board::named(name).is_err(), "{name}");
         }
     }

@@ -14,7 +14,11 @@ impl Span {
     /// What is left of `set` modulo the span: equal for two sets if their XOR is in the span.
     pub fn reduce(&self, set: u64) -> u64 {
         (self.basis.iter()).fold(set, |rest, &member| {
-            if rest >> member.trailing_zeros() & 1 == 1 { rest ^ member } else { rest }
+            if rest >> member.trailing_zeros() & 1 == 1 {
+                rest ^ member
+            } else {
+                rest
+            }
         })
     }
 

@@ -23,19 +23,26 @@ struct Mark {
 impl<'a> Drawing<'a> {
     /// With the default marks.
     pub fn new(name: &'a str, lattice: Lattice) -> Self {
-        Self { name, lattice, peg: 'o', empty: '.' }
+        Self {
+            name,
+            lattice,
+            peg: 'o',
+            empty: '.',
+        }
     }
 
     /// The board that `text` shows, and the pegs on it.
     pub fn read(&self, text: &str) -> Result<(Board, Position)> {
         let marks = self.marks(text)?;
-        let is_spaced =
-            marks.windows(2).all(|pair| pair[0].row != pair[1].row || pair[1].column > pair[0].column + 1);
+        let is_spaced = marks
+            .windows(2)
+            .all(|pair| pair[0].row != pair[1].row || pair[1].column > pair[0].column + 1);
         let out_of_step = |slant: i32| {
             let parity = |mark: &Mark| (mark.column + slant * mark.row) % 2;
             marks.iter().find(|mark| parity(mark) != parity(&marks[0]))
         };
-        let is_centred = is_spaced && self.lattice == Lattice::Triangular && out_of_step(1).is_none();
+        let is_centred =
+            is_spaced && self.lattice == Lattice::Triangular && out_of_step(1).is_none();
         if let Some(mark) = out_of_step(0).filter(|_| is_spaced && !is_centred) {
             return Err(Error::input("this hole is out of step with the first one").at(mark.byte..mark.byte + 1).help(
                 "put a hole in every second column; rows shift by half a step only with lattice = \"triangular\", \
@@ -47,8 +54,15 @@ impl<'a> Drawing<'a> {
             (_, true) => mark.column / 2,
             _ => mark.column,
         };
-        let board = Board::new(self.name, self.lattice, marks.iter().map(|mark| (mark.row, column(mark))))?;
-        let pegs = board.holes().filter(|hole| marks[hole.index()].has_peg).collect();
+        let board = Board::new(
+            self.name,
+            self.lattice,
+            marks.iter().map(|mark| (mark.row, column(mark))),
+        )?;
+        let pegs = board
+            .holes()
+            .filter(|hole| marks[hole.index()].has_peg)
+            .collect();
         Ok((board, pegs))
     }
 
@@ -58,7 +72,8 @@ impl<'a> Drawing<'a> {
         for (row, line) in text.split_inclusive('\n').enumerate() {
             for (column, (at, symbol)) in line.trim_end().char_indices().skip(margin).enumerate() {
                 let byte = line_start + at;
-                let refuse = |why: String, fix: String| Err(Error::input(why).help(fix).at(byte..byte + 1));
+                let refuse =
+                    |why: String, fix: String| Err(Error::input(why).help(fix).at(byte..byte + 1));
                 if row.max(column) >= bounds::DRAWING {
                     return refuse(
                         "the drawing is too large".into(),
@@ -81,7 +96,10 @@ impl<'a> Drawing<'a> {
                         "`{}` is a peg, `{}` an empty hole and a space no hole; for other marks set `peg` and `empty`",
                         self.peg, self.empty
                     );
-                    return refuse(format!("unknown mark `{}` in the drawing", symbol.escape_debug()), fix);
+                    return refuse(
+                        format!("unknown mark `{}` in the drawing", symbol.escape_debug()),
+                        fix,
+                    );
                 }
             }
             line_start += line.len();
@@ -95,8 +113,13 @@ fn shared_indent(text: &str) -> usize {
     let mut rows = text.lines().filter(|line| !line.trim().is_empty());
     let first = rows.next().unwrap_or_default();
     let indent = || first.chars().take_while(|c| c.is_whitespace());
-    rows.map(|row| indent().zip(row.chars()).take_while(|(a, b)| a == b).count())
-        .fold(indent().count(), usize::min)
+    rows.map(|row| {
+        indent()
+            .zip(row.chars())
+            .take_while(|(a, b)| a == b)
+            .count()
+    })
+    .fold(indent().count(), usize::min)
 }
 
 impl Board {
@@ -114,7 +137,14 @@ impl Board {
     /// `position` with each peg as the number of its hole.
     pub(crate) fn draw_numbered(&self, position: Position) -> String {
         self.draw_with(|hole| {
-            format!("{:>2}", if position.has_peg(hole) { hole.to_string() } else { ".".to_string() })
+            format!(
+                "{:>2}",
+                if position.has_peg(hole) {
+                    hole.to_string()
+                } else {
+                    ".".to_string()
+                }
+            )
         })
     }
 
@@ -144,7 +174,12 @@ mod tests {
     #[test]
     fn every_way_to_draw_a_triangle_gives_the_same_board() {
         let triangle = Board::named("triangle3").unwrap();
-        for text in ["  .\n o o\no o o", "\n\t   .\n\t  o o \n\t o o o\n", ".\noo\nooo", " .\n o o\n o o o"] {
+        for text in [
+            "  .\n o o\no o o",
+            "\n\t   .\n\t  o o \n\t o o o\n",
+            ".\noo\nooo",
+            " .\n o o\n o o o",
+        ] {
             let (board, pegs) = Board::from_drawing("t", "triangular", text).unwrap();
             assert!(board.has_shape_of(&triangle), "{text}");
             assert_eq!(pegs.to_string(), "2, 3, 4, 5, 6");

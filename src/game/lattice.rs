@@ -19,7 +19,11 @@ impl Lattice {
     pub const ALL: [Self; 3] = [Self::Square, Self::Triangular, Self::Diagonal];
 
     pub fn parse(text: &str) -> Result<Self> {
-        input::choose("lattice", text, &Self::ALL.map(|lattice| (lattice.name(), lattice)))
+        input::choose(
+            "lattice",
+            text,
+            &Self::ALL.map(|lattice| (lattice.name(), lattice)),
+        )
     }
 
     pub fn name(self) -> &'static str {
@@ -41,7 +45,9 @@ impl Lattice {
 
     /// The steps to all neighbours.
     pub fn steps(self) -> impl Iterator<Item = Cell> {
-        self.axes().iter().flat_map(|&(row, column)| [(row, column), (-row, -column)])
+        self.axes()
+            .iter()
+            .flat_map(|&(row, column)| [(row, column), (-row, -column)])
     }
 
     /// Where `cell` stands on paper, in half steps from the left.
@@ -51,19 +57,30 @@ impl Lattice {
 
     /// The square of the length of a displacement, in steps.
     pub fn norm(self, (rows, columns): (i64, i64)) -> i64 {
-        rows * rows + columns * columns - if self == Self::Triangular { rows * columns } else { 0 }
+        rows * rows + columns * columns
+            - if self == Self::Triangular {
+                rows * columns
+            } else {
+                0
+            }
     }
 
     /// The rotations and reflections, each as the images of a step down and a step right.
     /// The identity is first.
     pub fn motions(self) -> Vec<[Cell; 2]> {
-        let units = || self.steps().filter(move |&(row, column)| self.norm((row.into(), column.into())) == 1);
-        let mut motions: Vec<[Cell; 2]> =
-            units().flat_map(|down| units().map(move |right| [down, right])).collect();
+        let units = || {
+            self.steps()
+                .filter(move |&(row, column)| self.norm((row.into(), column.into())) == 1)
+        };
+        let mut motions: Vec<[Cell; 2]> = units()
+            .flat_map(|down| units().map(move |right| [down, right]))
+            .collect();
         motions.retain(|&motion| {
             let [down, right] = motion;
             down.0 * right.1 != down.1 * right.0
-                && self.steps().all(|step| self.steps().any(|other| other == moved(motion, step)))
+                && self
+                    .steps()
+                    .all(|step| self.steps().any(|other| other == moved(motion, step)))
         });
         motions.sort_by_key(|&motion| motion != [(1, 0), (0, 1)]);
         motions
@@ -71,5 +88,8 @@ impl Lattice {
 }
 
 pub fn moved([down, right]: [Cell; 2], (row, column): Cell) -> Cell {
-    (row * down.0 + column * right.0, row * down.1 + column * right.1)
+    (
+        row * down.0 + column * right.0,
+        row * down.1 + column * right.1,
+    )
 }

@@ -31,7 +31,10 @@ impl BitXor for Contact {
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self { middles: self.middles ^ other.middles, ends: self.ends ^ other.ends }
+        Self {
+            middles: self.middles ^ other.middles,
+            ends: self.ends ^ other.ends,
+        }
     }
 }
 
@@ -48,17 +51,34 @@ impl Lines {
     pub fn new(holes: usize, lines: &[Jump]) -> Self {
         let of_hole = |lines: &[Jump], hole: usize| {
             let set = |holes: fn(&Jump) -> u64| {
-                lines.iter().enumerate().map(|(bit, line)| (holes(line) >> hole & 1) << bit).sum()
+                lines
+                    .iter()
+                    .enumerate()
+                    .map(|(bit, line)| (holes(line) >> hole & 1) << bit)
+                    .sum()
             };
             Contact {
                 middles: set(|line| line.over.bit()),
                 ends: set(|line| line.from.bit() | line.to.bit()),
             }
         };
-        let contacts = lines.chunks(64).map(|word| ByteMap::new(holes, |hole| of_hole(word, hole))).collect();
-        let jumps = lines.iter().flat_map(|&line| [line, line.reversed()]).collect();
-        let mut all = Self { jumps, effects: Vec::new(), contacts };
-        all.effects = lines.iter().map(|line| all.contacts(Position(line.flips()))).collect();
+        let contacts = lines
+            .chunks(64)
+            .map(|word| ByteMap::new(holes, |hole| of_hole(word, hole)))
+            .collect();
+        let jumps = lines
+            .iter()
+            .flat_map(|&line| [line, line.reversed()])
+            .collect();
+        let mut all = Self {
+            jumps,
+            effects: Vec::new(),
+            contacts,
+        };
+        all.effects = lines
+            .iter()
+            .map(|line| all.contacts(Position(line.flips())))
+            .collect();
         all
     }
 
@@ -85,9 +105,13 @@ impl Lines {
     /// The indices in `jumps` of the legal moves.
     #[inline]
     pub fn legal(&self, position: Position) -> impl Iterator<Item = usize> {
-        self.contacts.iter().enumerate().flat_map(move |(word, map)| {
-            bits(map.get(position.0).legal()).map(move |bit| self.jump_along(64 * word + bit, position))
-        })
+        self.contacts
+            .iter()
+            .enumerate()
+            .flat_map(move |(word, map)| {
+                bits(map.get(position.0).legal())
+                    .map(move |bit| self.jump_along(64 * word + bit, position))
+            })
     }
 
     #[inline(always)]

@@ -56,7 +56,11 @@ impl Jump {
     }
 
     pub(crate) fn reversed(self) -> Self {
-        Self { from: self.to, over: self.over, to: self.from }
+        Self {
+            from: self.to,
+            over: self.over,
+            to: self.from,
+        }
     }
 }
 
@@ -97,7 +101,10 @@ impl Position {
     }
 
     pub(crate) fn joined(self, separator: &str) -> String {
-        self.holes().map(|hole| hole.to_string()).collect::<Vec<_>>().join(separator)
+        self.holes()
+            .map(|hole| hole.to_string())
+            .collect::<Vec<_>>()
+            .join(separator)
     }
 }
 
@@ -130,8 +137,15 @@ pub(crate) struct ByteMap<T>(Vec<[T; 256]>);
 impl<T: Copy + Default + BitXor<Output = T>> ByteMap<T> {
     pub fn new(width: usize, of_bit: impl Fn(usize) -> T) -> Self {
         let table = |first: usize| {
-            let values: Vec<T> =
-                (first..first + 8).map(|bit| if bit < width { of_bit(bit) } else { T::default() }).collect();
+            let values: Vec<T> = (first..first + 8)
+                .map(|bit| {
+                    if bit < width {
+                        of_bit(bit)
+                    } else {
+                        T::default()
+                    }
+                })
+                .collect();
             let mut table = [T::default(); 256];
             for byte in 1..256usize {
                 table[byte] = table[byte & (byte - 1)] ^ values[byte.trailing_zeros() as usize];

@@ -24,8 +24,15 @@ impl Problem {
 
     /// A problem from any position. Without a goal, one peg anywhere wins.
     pub fn new(board: Board, start: Position, goal: Option<Hole>) -> Result<Self> {
-        if start.holes().chain(goal).any(|hole| hole.index() >= board.size()) {
-            return Err(Error::input(format!("the start or the goal is not on {}", board.name())));
+        if start
+            .holes()
+            .chain(goal)
+            .any(|hole| hole.index() >= board.size())
+        {
+            return Err(Error::input(format!(
+                "the start or the goal is not on {}",
+                board.name()
+            )));
         }
         if start.pegs() == 0 || start.pegs() == board.size() {
             return Err(Error::input(format!(
@@ -35,7 +42,12 @@ impl Problem {
             ))
             .help("a start needs at least one peg and one empty hole"));
         }
-        Ok(Self { board, start, goal, first_pegs: start.pegs() })
+        Ok(Self {
+            board,
+            start,
+            goal,
+            first_pegs: start.pegs(),
+        })
     }
 
     /// The board.
@@ -71,7 +83,9 @@ impl Problem {
                 .help("name the hole where the last peg must stand"));
             }
             _ => Some(
-                self.board.hole(text).map_err(|error| error.context("a goal is `any`, `start` or a hole"))?,
+                self.board
+                    .hole(text)
+                    .map_err(|error| error.context("a goal is `any`, `start` or a hole"))?,
             ),
         };
         Ok(Self { goal, ..self })
@@ -79,7 +93,10 @@ impl Problem {
 
     /// The rest of a game that has reached `position`. Its moves keep their numbers.
     pub(crate) fn continued_from(&self, position: Position) -> Self {
-        Self { start: position, ..self.clone() }
+        Self {
+            start: position,
+            ..self.clone()
+        }
     }
 
     /// The number of the move that is made from a position of this many pegs.
@@ -89,7 +106,11 @@ impl Problem {
 
     /// How a game that stops in `position` has ended: 0 for a win, else the pegs left.
     pub(crate) fn outcome(&self, position: Position) -> usize {
-        if self.is_won(position) { 0 } else { position.pegs() }
+        if self.is_won(position) {
+            0
+        } else {
+            position.pegs()
+        }
     }
 
     /// The number of different outcomes.
@@ -106,7 +127,10 @@ impl Problem {
     pub(crate) fn possible_finishes(&self) -> Position {
         let class = self.board.class(self.start);
         let wins_in = |last: Position| self.is_won(last) && self.board.class(last) == class;
-        self.board.holes().filter(|hole| wins_in(Position(hole.bit()))).collect()
+        self.board
+            .holes()
+            .filter(|hole| wins_in(Position(hole.bit())))
+            .collect()
     }
 
     pub(crate) fn goal_has(&self, symmetry: &Symmetry) -> bool {
@@ -116,7 +140,11 @@ impl Problem {
     /// The `board`, `start` and `goal` cells of a CSV file.
     pub(crate) fn cells(&self) -> [String; 3] {
         let goal = self.goal.map_or("any".to_string(), |hole| hole.to_string());
-        [self.board.name().to_string(), self.vacancies().joined("+"), goal]
+        [
+            self.board.name().to_string(),
+            self.vacancies().joined("+"),
+            goal,
+        ]
     }
 
     /// The problem in words, from its cells.
@@ -126,7 +154,11 @@ impl Problem {
             2..=5 => format!("holes {start}"),
             many => format!("{many} empty holes"),
         };
-        let goal = if goal == "any" { String::new() } else { format!(" to hole {goal}") };
+        let goal = if goal == "any" {
+            String::new()
+        } else {
+            format!(" to hole {goal}")
+        };
         format!("{board} from {start}{goal}")
     }
 }
@@ -145,15 +177,16 @@ impl Board {
         for word in words.filter(|word| !word.is_empty()) {
             let hole = self.hole(word)?;
             if set.has_peg(hole) {
-                return Err(Error::input(format!("{} names hole {hole} twice", quote(text)))
-                    .help("name each hole once"));
+                return Err(
+                    Error::input(format!("{} names hole {hole} twice", quote(text)))
+                        .help("name each hole once"),
+                );
             }
             set.0 |= hole.bit();
         }
         if set.pegs() == 0 {
-            return Err(
-                Error::input(format!("{} names no hole", quote(text))).help("give a hole's number or name")
-            );
+            return Err(Error::input(format!("{} names no hole", quote(text)))
+                .help("give a hole's number or name"));
         }
         Ok(set)
     }
@@ -161,22 +194,25 @@ impl Board {
     /// The empty holes of each start that `text` names: a list, `all` or `distinct`.
     pub(crate) fn starts(&self, text: &str) -> Result<Vec<Position>> {
         let alone = |hole: Hole| Position(hole.bit());
-        let is_lowest =
-            |&hole: &Hole| self.symmetries().iter().all(|symmetry| symmetry.of_hole(hole) >= hole);
+        let is_lowest = |&hole: &Hole| {
+            self.symmetries()
+                .iter()
+                .all(|symmetry| symmetry.of_hole(hole) >= hole)
+        };
         match input::fold(text).as_str() {
             "all" => Ok(self.holes().map(alone).collect()),
             "distinct" => Ok(self.holes().filter(is_lowest).map(alone).collect()),
             _ => {
                 let joined = text.split('+').map(str::trim).collect::<Vec<_>>().join("+");
-                let words = joined.split(|c: char| matches!(c, ',' | ';' | '[' | ']') || c.is_whitespace());
+                let words =
+                    joined.split(|c: char| matches!(c, ',' | ';' | '[' | ']') || c.is_whitespace());
                 let starts: Vec<Position> = words
                     .filter(|word| !word.is_empty())
                     .map(|word| self.hole_set(word))
                     .collect::<Result<_>>()?;
                 if starts.is_empty() {
-                    return Err(
-                        Error::input("the start is empty").help("give a hole, a list, `all` or `distinct`")
-                    );
+                    return Err(Error::input("the start is empty")
+                        .help("give a hole, a list, `all` or `distinct`"));
                 }
                 Ok(starts)
             }

@@ -14,7 +14,11 @@ impl Symmetry {
     /// The symmetries of `cells`, which are in reading order. The identity is first.
     pub(super) fn all(lattice: Lattice, cells: &[Cell]) -> Vec<Self> {
         let mut found: Vec<Self> = Vec::new();
-        for holes in lattice.motions().into_iter().filter_map(|motion| permutation(motion, cells)) {
+        for holes in lattice
+            .motions()
+            .into_iter()
+            .filter_map(|motion| permutation(motion, cells))
+        {
             if found.iter().all(|known| known.holes != holes) {
                 let positions = ByteMap::new(holes.len(), |hole| holes[hole].bit());
                 found.push(Self { holes, positions });
@@ -43,6 +47,10 @@ impl Symmetry {
 fn permutation(motion: [Cell; 2], cells: &[Cell]) -> Option<Vec<Hole>> {
     let image: Vec<Cell> = cells.iter().map(|&cell| moved(motion, cell)).collect();
     let (first, &(row, column)) = (cells.first()?, image.iter().min()?);
-    let hole = |cell: &Cell| cells.binary_search(&(cell.0 - row + first.0, cell.1 - column + first.1));
-    image.iter().map(|cell| hole(cell).ok().map(Hole::at)).collect()
+    let hole =
+        |cell: &Cell| cells.binary_search(&(cell.0 - row + first.0, cell.1 - column + first.1));
+    image
+        .iter()
+        .map(|cell| hole(cell).ok().map(Hole::at))
+        .collect()
 }

@@ -17,21 +17,39 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 /// Any lattice, shape, start and goal within a grid. Half are mirrored, so as to have symmetry.
 pub fn any_problem(rows: i32, columns: i32) -> impl Strategy<Value = Problem> {
     let grid = proptest::collection::vec(0..20u8, (rows * columns) as usize);
-    let parts = (0..3usize, grid, any::<bool>(), proptest::option::of(0..64usize));
-    parts.prop_filter_map("no peg or no empty hole", move |(lattice, grid, mirrored, goal)| {
-        let kind =
-            |cell: i32| grid[if mirrored { cell.min(rows * columns - 1 - cell) } else { cell } as usize];
-        let cells: Vec<i32> = (0..rows * columns).filter(|&cell| kind(cell) >= 3).collect();
-        let board = Board::new(
-            "random",
-            Lattice::ALL[lattice],
-            cells.iter().map(|cell| (cell / columns, cell % columns)),
-        )
-        .ok()?;
-        let start = board.holes().filter(|hole| kind(cells[hole.index()]) >= 7).collect();
-        let goal = goal.and_then(|goal| board.holes().nth(goal % board.size()));
-        Problem::new(board, start, goal).ok()
-    })
+    let parts = (
+        0..3usize,
+        grid,
+        any::<bool>(),
+        proptest::option::of(0..64usize),
+    );
+    parts.prop_filter_map(
+        "no peg or no empty hole",
+        move |(lattice, grid, mirrored, goal)| {
+            let kind = |cell: i32| {
+                grid[if mirrored {
+                    cell.min(rows * columns - 1 - cell)
+                } else {
+                    cell
+                } as usize]
+            };
+            let cells: Vec<i32> = (0..rows * columns)
+                .filter(|&cell| kind(cell) >= 3)
+                .collect();
+            let board = Board::new(
+                "random",
+                Lattice::ALL[lattice],
+                cells.iter().map(|cell| (cell / columns, cell % columns)),
+            )
+            .ok()?;
+            let start = board
+                .holes()
+                .filter(|hole| kind(cells[hole.index()]) >= 7)
+                .collect();
+            let goal = goal.and_then(|goal| board.holes().nth(goal % board.size()));
+            Problem::new(board, start, goal).ok()
+        },
+    )
 }
 
 /// The legal moves, sorted, from the coordinates alone.
@@ -46,7 +64,8 @@ pub fn naive_moves(board: &Board, position: Position) -> Vec<Jump> {
                 Lattice::Diagonal => step.0.abs().max(step.1.abs()) == 1,
                 Lattice::Triangular => step.0.abs().max(step.1.abs()) == 1 && step.0 != -step.1,
             };
-            let lands = |&to: &_| board.cell(to) == (b.0 + step.0, b.1 + step.1) && !position.has_peg(to);
+            let lands =
+                |&to: &_| board.cell(to) == (b.0 + step.0, b.1 + step.1) && !position.has_peg(to);
             if is_step {
                 moves.extend(board.holes().find(lands).map(|to| Jump { from, over, to }));
             }

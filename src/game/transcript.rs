@@ -33,8 +33,10 @@ pub fn read_moves(problem: &Problem, text: &str) -> Result<Vec<Jump>> {
         [false, true].map(|is_numbered| Reading::of(problem.board(), &words, is_numbered));
     let start = problem.start();
     match (plain.check(start), numbered.check(start)) {
-        (Ok(one), Ok(other)) if one != other => Err(Error::input("these moves can be read in two ways")
-            .help("some numbers could be holes or could count the moves; write each move as FROM->TO")),
+        (Ok(one), Ok(other)) if one != other => Err(Error::input(
+            "these moves can be read in two ways",
+        )
+        .help("some numbers could be holes or could count the moves; write each move as FROM->TO")),
         (Ok(moves), _) | (_, Ok(moves)) => Ok(moves),
         (Err(one), Err(other)) => {
             let sense = |reading: &Reading| (reading.fault.is_none(), reading.moves.len());
@@ -50,7 +52,9 @@ fn words(text: &str) -> Vec<Word<'_>> {
     let (mut words, mut gap_start, mut at) = (Vec::new(), 0, 0);
     let mut has_link_word = false;
     while let Some(start) = text[at..].find(in_word).map(|offset| at + offset) {
-        at = text[start..].find(|c| !in_word(c)).map_or(text.len(), |length| start + length);
+        at = text[start..]
+            .find(|c| !in_word(c))
+            .map_or(text.len(), |length| start + length);
         let word = &text[start..at];
         let is_among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
         if is_among(&LINK_WORDS) {
@@ -58,13 +62,18 @@ fn words(text: &str) -> Vec<Word<'_>> {
         } else if !is_among(&FILLER_WORDS) {
             let gap = &text[gap_start..start];
             // A dash that begins a line is a bullet.
-            let has_link_mark =
-                gap.lines().next().is_some_and(|line| line.contains(LINK_MARKS)) || gap.contains('>');
+            let has_link_mark = gap
+                .lines()
+                .next()
+                .is_some_and(|line| line.contains(LINK_MARKS))
+                || gap.contains('>');
             words.push(Word {
                 text: word,
                 span: start..at,
                 is_linked: !words.is_empty() && (has_link_word || has_link_mark),
-                is_set_off: words.is_empty() || gap.contains('\n') || text[at..].starts_with(['.', ')', ':']),
+                is_set_off: words.is_empty()
+                    || gap.contains('\n')
+                    || text[at..].starts_with(['.', ')', ':']),
             });
             (gap_start, has_link_word) = (at, false);
         }
@@ -80,7 +89,9 @@ impl Reading {
             let is_linked = |index: usize| words.get(index).is_some_and(|word| word.is_linked);
             let count = first.text.parse::<usize>().ok().filter(|&count| {
                 let is_next = count == number
-                    || last_count.map_or(number == 1, |last: usize| count.checked_sub(1) == Some(last));
+                    || last_count.map_or(number == 1, |last: usize| {
+                        count.checked_sub(1) == Some(last)
+                    });
                 is_numbered
                     && is_next
                     && !rest.is_empty()
@@ -93,7 +104,9 @@ impl Reading {
             }
             match leading_jump(board, words) {
                 Ok((jump, length)) => {
-                    reading.moves.push((jump, first.span.start..words[length - 1].span.end));
+                    reading
+                        .moves
+                        .push((jump, first.span.start..words[length - 1].span.end));
                     // In a chain, the hole where one jump ends begins the next.
                     words = &words[length - usize::from(is_linked(length))..];
                 }
@@ -118,18 +131,28 @@ impl Reading {
                 position = position.after(*jump);
                 continue;
             };
-            return Err(Error::input(format!("move {} ({jump}) is illegal: {reason}", index + 1))
-                .help(format!("before it the pegs are in {position}; check the move, and the start"))
-                .at(span.clone()));
+            return Err(
+                Error::input(format!("move {} ({jump}) is illegal: {reason}", index + 1))
+                    .help(format!(
+                        "before it the pegs are in {position}; check the move, and the start"
+                    ))
+                    .at(span.clone()),
+            );
         }
-        self.fault.clone().map_or(Ok(self.moves.iter().map(|(jump, _)| *jump).collect()), Err)
+        self.fault
+            .clone()
+            .map_or(Ok(self.moves.iter().map(|(jump, _)| *jump).collect()), Err)
     }
 }
 
 /// The jump that `words` begin with, and whether it takes two words or three.
 fn leading_jump(board: &Board, words: &[Word<'_>]) -> Result<(Jump, usize)> {
     let span = words[0].span.start..words[words.len().min(2) - 1].span.end;
-    let hole = |word: &Word<'_>| board.hole(word.text).map_err(|error| error.at(word.span.clone()));
+    let hole = |word: &Word<'_>| {
+        board
+            .hole(word.text)
+            .map_err(|error| error.at(word.span.clone()))
+    };
     let refuse = |why: String| {
         Error::input(why)
             .help("write FROM->TO or FROM-OVER-TO, for three holes in a straight line")
@@ -145,14 +168,20 @@ fn leading_jump(board: &Board, words: &[Word<'_>]) -> Result<(Jump, usize)> {
     if let Some(&jump) = jumps().find(|jump| jump.to == second) {
         return Ok((jump, 2));
     }
-    let third =
-        words.get(2).filter(|_| is_linked(1) == is_linked(2) && board.neighbours(from).has_peg(second));
+    let third = words
+        .get(2)
+        .filter(|_| is_linked(1) == is_linked(2) && board.neighbours(from).has_peg(second));
     let Some(third) = third.map(hole).transpose()? else {
-        return Err(refuse(format!("holes {from} and {second} are not two steps apart in a line")));
+        return Err(refuse(format!(
+            "holes {from} and {second} are not two steps apart in a line"
+        )));
     };
     let jump = jumps().find(|jump| (jump.over, jump.to) == (second, third));
-    jump.map(|&jump| (jump, 3))
-        .ok_or_else(|| refuse(format!("holes {from}, {second} and {third} are not in a line")))
+    jump.map(|&jump| (jump, 3)).ok_or_else(|| {
+        refuse(format!(
+            "holes {from}, {second} and {third} are not in a line"
+        ))
+    })
 }
 
 #[cfg(test)]
@@ -161,7 +190,11 @@ mod tests {
 
     fn read(board: &str, start: &str, text: &str) -> Result<String> {
         let moves = read_moves(&Problem::parse(board, start, "any").unwrap(), text)?;
-        Ok(moves.iter().map(Jump::to_string).collect::<Vec<_>>().join(" "))
+        Ok(moves
+            .iter()
+            .map(Jump::to_string)
+            .collect::<Vec<_>>()
+            .join(" "))
     }
 
     #[test]
@@ -183,7 +216,11 @@ mod tests {
             "(6, 1), (13, 6), (15, 13)",
         ];
         for text in texts {
-            assert_eq!(read("triangle", "1", text).unwrap(), "6->1 13->6 15->13", "{text}");
+            assert_eq!(
+                read("triangle", "1", text).unwrap(),
+                "6->1 13->6 15->13",
+                "{text}"
+            );
         }
     }
 
@@ -197,8 +234,14 @@ mod tests {
     fn faults_name_the_move_and_the_reason() {
         let faults = [
             ("6-1 6-1", "move 2 (6->1) is illegal: hole 6 has no peg"),
-            ("6-1 10-3", "move 2 (10->3) is illegal: hole 6 has no peg to jump"),
-            ("1. 6-1 2. 4-1", "move 2 (4->1) is illegal: hole 1 is not empty"),
+            (
+                "6-1 10-3",
+                "move 2 (10->3) is illegal: hole 6 has no peg to jump",
+            ),
+            (
+                "1. 6-1 2. 4-1",
+                "move 2 (4->1) is illegal: hole 1 is not empty",
+            ),
             ("6-1 7-3", "move 2: holes 7 and 3 are not two steps apart"),
             ("5-0", "count from 1"),
             ("6-1 13", "move 2: hole 13 stands alone"),

@@ -21,7 +21,10 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 
 /// The text of a file, with `\n` for every line break.
 pub fn read_source(path: &Path, limit: u64) -> Result<Source> {
-    Ok(Source { name: path.display().to_string(), text: decode(&read_bytes(path, limit)?) })
+    Ok(Source {
+        name: path.display().to_string(),
+        text: decode(&read_bytes(path, limit)?),
+    })
 }
 
 /// The text of a stream such as standard input.
@@ -31,23 +34,36 @@ pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> 
 
 /// The SHA-256 of some bytes, in hexadecimal.
 pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let hash = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
+    let hash = parts
+        .into_iter()
+        .fold(Sha256::new(), Sha256::chain_update)
+        .finalize();
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn bounded(stream: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    stream.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(name, &cause))?;
-    if bytes.len() as u64 > limit { Err(too_large(name, limit)) } else { Ok(bytes) }
+    stream
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| unreadable(name, &cause))?;
+    if bytes.len() as u64 > limit {
+        Err(too_large(name, limit))
+    } else {
+        Ok(bytes)
+    }
 }
 
 fn unreadable(name: &str, cause: &std::io::Error) -> Error {
-    Error::input(format!("cannot read `{name}`: {cause}")).help("give the path of a file that you may read")
+    Error::input(format!("cannot read `{name}`: {cause}"))
+        .help("give the path of a file that you may read")
 }
 
 fn too_large(name: &str, limit: u64) -> Error {
-    Error::input(format!("`{name}` is too large"))
-        .help(format!("the limit is {} MiB; check that this is the right file", limit >> 20))
+    Error::input(format!("`{name}` is too large")).help(format!(
+        "the limit is {} MiB; check that this is the right file",
+        limit >> 20
+    ))
 }
 
 fn decode(bytes: &[u8]) -> String {
@@ -58,7 +74,11 @@ fn decode(bytes: &[u8]) -> String {
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     };
-    encoding.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    encoding
+        .decode(bytes)
+        .0
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 #[cfg(test)]
@@ -67,7 +87,8 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+        let utf16 =
+            |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
         let saved: [Vec<u8>; 7] = [
             "café\r\n".into(),
             "\u{feff}café\r".into(),

@@ -16,19 +16,29 @@ pub struct Given {
 impl Given {
     /// The value of a flag such as `--games`.
     pub fn flag(name: &str, value: &str) -> Self {
-        let source = Source { name: name.to_string(), text: value.to_string() };
+        let source = Source {
+            name: name.to_string(),
+            text: value.to_string(),
+        };
         Self::inside(value, &Arc::new(source), 0..value.len())
     }
 
     /// `text`, which the user wrote, perhaps quoted, at `span` of `source`.
     pub(super) fn inside(text: &str, source: &Arc<Source>, span: Range<usize>) -> Self {
         let text = text.to_string();
-        let found = source.text.get(span.clone()).and_then(|raw| raw.find(&text));
+        let found = source
+            .text
+            .get(span.clone())
+            .and_then(|raw| raw.find(&text));
         let span = match found {
             Some(at) if !text.is_empty() => span.start + at..span.start + at + text.len(),
             _ => span,
         };
-        Self { text, source: Arc::clone(source), span }
+        Self {
+            text,
+            source: Arc::clone(source),
+            span,
+        }
     }
 
     /// The value without stray spaces around it.

@@ -15,7 +15,9 @@ use crate::error::{Error, Result};
 
 /// A name without the differences that do not matter: case, spaces, and `-` against `_`.
 pub fn fold(name: &str) -> String {
-    let letters = name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_'));
+    let letters = name
+        .chars()
+        .filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_'));
     letters.flat_map(char::to_lowercase).collect()
 }
 
@@ -54,8 +56,12 @@ pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a s
 
 /// The option that `name` names.
 pub fn choose<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> Result<T> {
-    let found = options.iter().find(|(option, _)| fold(option) == fold(name));
-    found.map(|option| option.1).ok_or_else(|| unknown(what, name, options.iter().map(|o| o.0)))
+    let found = options
+        .iter()
+        .find(|(option, _)| fold(option) == fold(name));
+    found
+        .map(|option| option.1)
+        .ok_or_else(|| unknown(what, name, options.iter().map(|o| o.0)))
 }
 
 /// Whether `c` can stand in one line of text, in SVG too.
@@ -71,8 +77,11 @@ pub fn title(text: &str) -> Result<String> {
             .help(format!("keep it to {} characters", bounds::LABEL)));
     }
     if !text.chars().all(is_printable) {
-        return Err(Error::input(format!("{} holds a line break or a control character", quote(text)))
-            .help("write it on one line, in printable characters"));
+        return Err(Error::input(format!(
+            "{} holds a line break or a control character",
+            quote(text)
+        ))
+        .help("write it on one line, in printable characters"));
     }
     Ok(text.to_string())
 }
@@ -84,8 +93,11 @@ pub fn label(text: &str) -> Result<String> {
         return Err(Error::input("a name is empty").help("write at least one letter"));
     }
     if text.starts_with(['=', '+', '-', '@']) {
-        return Err(Error::input(format!("a spreadsheet would take {} for a formula", quote(&text)))
-            .help("begin it with something other than =, +, - or @"));
+        return Err(Error::input(format!(
+            "a spreadsheet would take {} for a formula",
+            quote(&text)
+        ))
+        .help("begin it with something other than =, +, - or @"));
     }
     Ok(text)
 }

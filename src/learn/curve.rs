@@ -70,24 +70,39 @@ pub fn train(
     };
     let mut class: Vec<(School<'_>, Box<dyn Learner>)> =
         (0..settings.learners).map(enrol).collect::<Result<_>>()?;
-    let model_of = |learner: &dyn Learner| Model { view: view.clone(), learned: learner.learned() };
-    limits
-        .observer
-        .begin(&format!("training {}, {problem}", kind.name()), games.saturating_mul(class.len() as u64));
+    let model_of = |learner: &dyn Learner| Model {
+        view: view.clone(),
+        learned: learner.learned(),
+    };
+    limits.observer.begin(
+        &format!("training {}, {problem}", kind.name()),
+        games.saturating_mul(class.len() as u64),
+    );
 
     let (mut curve, mut played) = (Vec::new(), 0);
     for stop in std::iter::once(0).chain(milestones(games)) {
         let lesson = |(school, learner): &mut (School<'_>, Box<dyn Learner>)| {
             learner.practise(school, played..stop)?;
-            Mark::of(problem, Arc::new(model_of(&**learner)), settings, seed, limits)
+            Mark::of(
+                problem,
+                Arc::new(model_of(&**learner)),
+                settings,
+                seed,
+                limits,
+            )
         };
         let marks: Vec<Mark> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {
-                return Ok(Course { curve, model: model_of(&*class[0].1) });
+                return Ok(Course {
+                    curve,
+                    model: model_of(&*class[0].1),
+                });
             }
             marks => marks?,
         };
-        let mean = |figure: fn(&Mark) -> f64| Mean::of(marks.iter().map(|mark| (figure(mark), 1))).estimate();
+        let mean = |figure: fn(&Mark) -> f64| {
+            Mean::of(marks.iter().map(|mark| (figure(mark), 1))).estimate()
+        };
         curve.push(Progress {
             games: stop,
             mean_pegs: mean(|mark| mark.mean_pegs),
@@ -96,7 +111,10 @@ pub fn train(
         });
         played = stop;
     }
-    Ok(Course { curve, model: model_of(&*class[0].1) })
+    Ok(Course {
+        curve,
+        model: model_of(&*class[0].1),
+    })
 }
 
 impl Mark {
@@ -115,24 +133,44 @@ impl Mark {
             after: Arc::clone(&policy),
         };
         let switches: Vec<Switch> = settings.opening.clone().map(after).collect();
-        let policies: Vec<&dyn Policy> = switches.iter().map(|switch| switch as &dyn Policy).collect();
+        let policies: Vec<&dyn Policy> = switches
+            .iter()
+            .map(|switch| switch as &dyn Policy)
+            .collect();
         let (mut marks, mut is_sampled) = (vec![(0.0, 0.0); policies.len()], false);
         // A built-in rule is far quicker to ask than a model.
-        let most = if policy.rule().is_some() { AUTO_POSITIONS } else { EXACT_POSITIONS };
-        odds_of_each(problem, &policies, &limits.clone().with_positions(most), &mut |index, odds| {
-            marks[index] = if let Ok(odds) = odds {
-                (odds.mean_pegs(), odds.win())
-            } else {
-                is_sampled = true;
-                let tally =
-                    Sampler::new(problem, policies[index], 0, &limits)?.play(seed, 0..SAMPLED_GAMES)?;
-                (tally.pegs().estimate().value, tally.win_rate().estimate().value)
-            };
-            Ok(())
-        })?;
-        let mean =
-            |figure: fn(&(f64, f64)) -> f64| marks.iter().map(figure).sum::<f64>() / marks.len() as f64;
-        Ok(Self { mean_pegs: mean(|mark| mark.0), win_rate: mean(|mark| mark.1), is_sampled })
+        let most = if policy.rule().is_some() {
+            AUTO_POSITIONS
+        } else {
+            EXACT_POSITIONS
+        };
+        odds_of_each(
+            problem,
+            &policies,
+            &limits.clone().with_positions(most),
+            &mut |index, odds| {
+                marks[index] = if let Ok(odds) = odds {
+                    (odds.mean_pegs(), odds.win())
+                } else {
+                    is_sampled = true;
+                    let tally = Sampler::new(problem, policies[index], 0, &limits)?
+                        .play(seed, 0..SAMPLED_GAMES)?;
+                    (
+                        tally.pegs().estimate().value,
+                        tally.win_rate().estimate().value,
+                    )
+                };
+                Ok(())
+            },
+        )?;
+        let mean = |figure: fn(&(f64, f64)) -> f64| {
+            marks.iter().map(figure).sum::<f64>() / marks.len() as f64
+        };
+        Ok(Self {
+            mean_pegs: mean(|mark| mark.0),
+            win_rate: mean(|mark| mark.1),
+            is_sampled,
+        })
     }
 }
 
@@ -142,18 +180,26 @@ mod tests {
 
     #[test]
     fn each_learner_improves_and_its_saved_model_plays_as_before() {
-        let (problem, limits) = (Problem::parse("triangle", "5", "any").unwrap(), Limits::default());
+        let (problem, limits) = (
+            Problem::parse("triangle", "5", "any").unwrap(),
+            Limits::default(),
+        );
         for kind in Kind::ALL {
             let course = train(&problem, kind, &Settings::default(), 100, 0, &limits).unwrap();
-            let [untrained, .., trained] = &course.curve[..] else { panic!("too short a curve") };
-            assert!(trained.mean_pegs.interval.unwrap().1 < untrained.mean_pegs.value - 0.5, "{kind:?}");
+            let [untrained, .., trained] = &course.curve[..] else {
+                panic!("too short a curve")
+            };
+            assert!(
+                trained.mean_pegs.interval.unwrap().1 < untrained.mean_pegs.value - 0.5,
+                "{kind:?}"
+            );
 
             let bytes = course.model.to_bytes().unwrap();
             let loaded = Model::from_bytes(&bytes, problem.board()).unwrap();
             for start in ["1", "2", "4", "5"] {
                 let problem = Problem::parse("triangle", start, "any").unwrap();
-                let [before, after] =
-                    [&course.model, &loaded].map(|model| crate::play(&problem, model, 500, 1).unwrap());
+                let [before, after] = [&course.model, &loaded]
+                    .map(|model| crate::play(&problem, model, 500, 1).unwrap());
                 assert_eq!(before, after);
             }
             assert_eq!(loaded.to_bytes().unwrap(), bytes);
@@ -163,7 +209,11 @@ mod tests {
     #[test]
     fn no_damaged_model_plays_differently() {
         let problem = Problem::parse("triangle", "5", "any").unwrap();
-        let settings = Settings { learners: 1, hidden: vec![2], ..Settings::default() };
+        let settings = Settings {
+            learners: 1,
+            hidden: vec![2],
+            ..Settings::default()
+        };
         let bytes = train(&problem, Kind::Network, &settings, 5, 0, &Limits::default())
             .unwrap()
             .model
@@ -172,7 +222,10 @@ mod tests {
         for at in 0..bytes.len() {
             let mut damaged = bytes.clone();
             damaged[at] ^= 1;
-            assert!(Model::from_bytes(&damaged, problem.board()).is_err(), "byte {at}");
+            assert!(
+                Model::from_bytes(&damaged, problem.board()).is_err(),
+                "byte {at}"
+            );
             assert!(Model::from_bytes(&bytes[..at], problem.board()).is_err());
         }
     }

@@ -26,7 +26,12 @@ impl Model {
             ("board", board.name().to_string()),
             ("lattice", board.lattice().name().to_string()),
             ("drawing", board.draw(board.holes().collect())),
-            ("goal", self.view.goal.map_or("any".to_string(), |hole| hole.to_string())),
+            (
+                "goal",
+                self.view
+                    .goal
+                    .map_or("any".to_string(), |hole| hole.to_string()),
+            ),
         ]
         .map(|(key, value)| (key.to_string(), value))
         .into();
@@ -41,10 +46,14 @@ impl Model {
             Error::input(format!("it is damaged, or is not a peglab model: {why}"))
                 .help("give a file that `peglab train` wrote")
         };
-        let (tensors, mut metadata) = deserialize(bytes).map_err(|cause| damaged(&cause.to_string()))?;
+        let (tensors, mut metadata) =
+            deserialize(bytes).map_err(|cause| damaged(&cause.to_string()))?;
         let stated = metadata.remove("checksum");
         let field = |key: &str| {
-            metadata.get(key).map(String::as_str).ok_or_else(|| damaged(&format!("it has no `{key}`")))
+            metadata
+                .get(key)
+                .map(String::as_str)
+                .ok_or_else(|| damaged(&format!("it has no `{key}`")))
         };
         if field("format")? != FORMAT {
             return Err(Error::input(format!(
@@ -66,8 +75,10 @@ impl Model {
             ))
             .help("play it on its own board, or train a model on this one"));
         }
-        let goal =
-            Some(field("goal")?).filter(|&goal| goal != "any").map(|goal| board.hole(goal)).transpose()?;
+        let goal = Some(field("goal")?)
+            .filter(|&goal| goal != "any")
+            .map(|goal| board.hole(goal))
+            .transpose()?;
         let learned = learned_from(Kind::parse(field("learner")?)?, &tensors, board.size());
         Ok(Self {
             view: View::new(board, goal)?,
@@ -78,14 +89,28 @@ impl Model {
 
 fn tensors_of(learned: &Learned) -> Tensors {
     let floats = |shape: Vec<usize>, values: &[f32]| {
-        (Dtype::F32, shape, values.iter().flat_map(|value| value.to_le_bytes()).collect())
+        (
+            Dtype::F32,
+            shape,
+            values
+                .iter()
+                .flat_map(|value| value.to_le_bytes())
+                .collect(),
+        )
     };
     match learned {
-        Learned::Genetic(weights) => [("weights".to_string(), floats(vec![weights.len()], weights))].into(),
+        Learned::Genetic(weights) => {
+            [("weights".to_string(), floats(vec![weights.len()], weights))].into()
+        }
         Learned::Table(table) => {
-            let sorted: BTreeMap<Position, f32> =
-                table.iter().map(|(&position, &value)| (position, value)).collect();
-            let positions = sorted.keys().flat_map(|position| position.0.to_le_bytes()).collect();
+            let sorted: BTreeMap<Position, f32> = table
+                .iter()
+                .map(|(&position, &value)| (position, value))
+                .collect();
+            let positions = sorted
+                .keys()
+                .flat_map(|position| position.0.to_le_bytes())
+                .collect();
             let values: Vec<f32> = sorted.into_values().collect();
             let positions = (Dtype::U64, vec![values.len()], positions);
             [
@@ -99,7 +124,10 @@ fn tensors_of(learned: &Learned) -> Tensors {
             for (layer, pair) in net.widths.windows(2).enumerate() {
                 for (part, shape) in [("weight", pair), ("bias", &pair[1..])] {
                     let (values, others) = rest.split_at(shape.iter().product());
-                    tensors.insert(format!("layer{layer}.{part}"), floats(shape.to_vec(), values));
+                    tensors.insert(
+                        format!("layer{layer}.{part}"),
+                        floats(shape.to_vec(), values),
+                    );
                     rest = others;
                 }
             }
@@ -110,28 +138,48 @@ fn tensors_of(learned: &Learned) -> Tensors {
 
 fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> {
     let floats = |name: &str, wanted: &[usize]| {
-        let (_, _, bytes) =
-            tensors.get(name).filter(|(kind, shape, _)| *kind == Dtype::F32 && shape == wanted)?;
-        let values: Vec<f32> = bytes.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect();
-        values.iter().all(|value| value.is_finite()).then_some(values)
+        let (_, _, bytes) = tensors
+            .get(name)
+            .filter(|(kind, shape, _)| *kind == Dtype::F32 && shape == wanted)?;
+        let values: Vec<f32> = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&value| f32::from_le_bytes(value))
+            .collect();
+        values
+            .iter()
+            .all(|value| value.is_finite())
+            .then_some(values)
     };
     match kind {
         Kind::Genetic => floats("weights", &[holes]).map(Learned::Genetic),
         Kind::Table => {
-            let (_, shape, bytes) = tensors.get("positions").filter(|tensor| tensor.0 == Dtype::U64)?;
-            let positions =
-                bytes.as_chunks().0.iter().map(|&position| Position(u64::from_le_bytes(position)));
-            Some(Learned::Table(positions.zip(floats("values", shape)?).collect()))
+            let (_, shape, bytes) = tensors
+                .get("positions")
+                .filter(|tensor| tensor.0 == Dtype::U64)?;
+            let positions = bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&position| Position(u64::from_le_bytes(position)));
+            Some(Learned::Table(
+                positions.zip(floats("values", shape)?).collect(),
+            ))
         }
         Kind::Network => {
-            let mut net = Net { widths: vec![holes], parameters: Floats::new(64) };
+            let mut net = Net {
+                widths: vec![holes],
+                parameters: Floats::new(64),
+            };
             for layer in 0..tensors.len() / 2 {
                 let width = *tensors.get(&format!("layer{layer}.bias"))?.1.first()?;
                 net.parameters.extend_from_slice(&floats(
                     &format!("layer{layer}.weight"),
                     &[net.widths[layer], width],
                 )?);
-                net.parameters.extend_from_slice(&floats(&format!("layer{layer}.bias"), &[width])?);
+                net.parameters
+                    .extend_from_slice(&floats(&format!("layer{layer}.bias"), &[width])?);
                 net.widths.push(width);
             }
             (net.widths.len() > 1 && net.widths.last() == Some(&1)).then_some(Learned::Network(net))
@@ -140,7 +188,9 @@ fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> 
 }
 
 fn checksum(metadata: &Metadata, tensors: &Tensors) -> String {
-    let texts = metadata.iter().flat_map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes(), b"\n"]);
+    let texts = metadata
+        .iter()
+        .flat_map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes(), b"\n"]);
     digest(texts.chain(tensors.values().map(|tensor| &tensor.2[..])))
 }
 
@@ -148,8 +198,10 @@ fn serialize(tensors: &Tensors, metadata: Metadata) -> Result<Vec<u8>, Box<dyn s
     let views = tensors.iter().map(|(name, (kind, shape, bytes))| {
         TensorView::new(*kind, shape.clone(), bytes).map(|view| (name, view))
     });
-    let mut bytes =
-        safetensors::serialize(views.collect::<Result<Vec<_>, _>>()?, Some(metadata.into_iter().collect()))?;
+    let mut bytes = safetensors::serialize(
+        views.collect::<Result<Vec<_>, _>>()?,
+        Some(metadata.into_iter().collect()),
+    )?;
     // The library writes metadata in a random order. Sorted, the same model is the same file.
     let (length, _) = SafeTensors::read_metadata(&bytes)?;
     let mut header: serde_json::Value = serde_json::from_slice(&bytes[8..8 + length])?;
@@ -160,10 +212,17 @@ fn serialize(tensors: &Tensors, metadata: Metadata) -> Result<Vec<u8>, Box<dyn s
 }
 
 fn deserialize(bytes: &[u8]) -> Result<(Tensors, Metadata), safetensors::SafeTensorError> {
-    let metadata = SafeTensors::read_metadata(bytes)?.1.metadata().clone().unwrap_or_default();
+    let metadata = SafeTensors::read_metadata(bytes)?
+        .1
+        .metadata()
+        .clone()
+        .unwrap_or_default();
     let file = SafeTensors::deserialize(bytes)?;
-    let tensors = file
-        .iter()
-        .map(|(name, view)| (name.to_string(), (view.dtype(), view.shape().to_vec(), view.data().to_vec())));
+    let tensors = file.iter().map(|(name, view)| {
+        (
+            name.to_string(),
+            (view.dtype(), view.shape().to_vec(), view.data().to_vec()),
+        )
+    });
     Ok((tensors.collect(), metadata.into_iter().collect()))
 }

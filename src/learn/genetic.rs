@@ -29,8 +29,13 @@ pub struct Genetic {
 impl Genetic {
     pub fn new(school: &School<'_>) -> Result<Self> {
         let (holes, mut dice) = (school.problem.board().size(), school.private_dice());
-        let _memory = school.limits.reserve(school.settings.population * (4 * holes + 48))?;
-        let genome = |_| Genome { weights: (0..holes).map(|_| noise(&mut dice)).collect(), fitness: 0.0 };
+        let _memory = school
+            .limits
+            .reserve(school.settings.population * (4 * holes + 48))?;
+        let genome = |_| Genome {
+            weights: (0..holes).map(|_| noise(&mut dice)).collect(),
+            fitness: 0.0,
+        };
         Ok(Self {
             population: (0..school.settings.population).map(genome).collect(),
             champion: vec![0.0; holes],
@@ -41,10 +46,12 @@ impl Genetic {
 
     /// Keeps the fittest, and fills the rest with mutated crosses of tournament winners.
     fn breed(&mut self, mutation: f32) {
-        self.population.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+        self.population
+            .sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
         let (parents, dice) = (self.population.clone(), &mut self.dice);
         for child in &mut self.population[1..] {
-            let pair = [(); 2].map(|()| &parents[dice.below(parents.len()).min(dice.below(parents.len()))]);
+            let pair = [(); 2]
+                .map(|()| &parents[dice.below(parents.len()).min(dice.below(parents.len()))]);
             for (hole, weight) in child.weights.iter_mut().enumerate() {
                 *weight = pair[dice.below(2)].weights[hole];
                 if dice.fraction() < MUTATIONS {
@@ -52,7 +59,9 @@ impl Genetic {
                 }
             }
         }
-        self.population.iter_mut().for_each(|genome| genome.fitness = 0.0);
+        self.population
+            .iter_mut()
+            .for_each(|genome| genome.fitness = 0.0);
     }
 }
 
@@ -62,11 +71,15 @@ impl Learner for Genetic {
         for game in games {
             let member = (game / trials % size) as usize;
             let weights = &self.population[member].weights;
-            self.population[member].fitness +=
-                school.play(game, 0.0, |child| weigh_holes(weights, child)).reward;
+            self.population[member].fitness += school
+                .play(game, 0.0, |child| weigh_holes(weights, child))
+                .reward;
             if (game + 1) % trials == 0 {
                 let Genome { weights, fitness } = &self.population[member];
-                if self.population[..member].iter().all(|earlier| earlier.fitness < *fitness) {
+                if self.population[..member]
+                    .iter()
+                    .all(|earlier| earlier.fitness < *fitness)
+                {
                     self.champion.clone_from(weights);
                 }
                 if member as u64 + 1 == size {

@@ -78,7 +78,9 @@ impl School<'_> {
         let opening = &self.settings.opening;
         let mut position = self.problem.start();
         for _ in 0..opening.start() + dice.below(opening.clone().count()) {
-            let jump = board.moves(position).nth(dice.below(board.count_moves(position)));
+            let jump = board
+                .moves(position)
+                .nth(dice.below(board.count_moves(position)));
             position = jump.map_or(position, |jump| position.after(jump));
         }
         let (mut visits, mut children, mut values, mut weights) =
@@ -92,18 +94,32 @@ impl School<'_> {
             }
             let best_child = values.iter().copied().reduce(f32::max);
             if best_child.is_none() {
-                visits.push(Visit { position, best_child, was_best: true });
+                visits.push(Visit {
+                    position,
+                    best_child,
+                    was_best: true,
+                });
                 break;
             }
             weights.resize(values.len(), 0.0);
             weigh_highest(values.iter().map(|&value| value.into()), &mut weights);
-            let choice =
-                if dice.fraction() < explore { dice.below(children.len()) } else { dice.pick(&weights) };
-            visits.push(Visit { position, best_child, was_best: weights[choice] > 0.0 });
+            let choice = if dice.fraction() < explore {
+                dice.below(children.len())
+            } else {
+                dice.pick(&weights)
+            };
+            visits.push(Visit {
+                position,
+                best_child,
+                was_best: weights[choice] > 0.0,
+            });
             position = children[choice];
         }
-        let misses =
-            position.pegs() - usize::from(self.problem.is_won(position) || self.problem.goal().is_none());
-        Episode { visits, reward: libm::pow(self.settings.decay, misses as f64) as f32 }
+        let misses = position.pegs()
+            - usize::from(self.problem.is_won(position) || self.problem.goal().is_none());
+        Episode {
+            visits,
+            reward: libm::pow(self.settings.decay, misses as f64) as f32,
+        }
     }
 }

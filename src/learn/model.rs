@@ -34,9 +34,17 @@ pub struct View {
 
 impl View {
     pub fn new(board: &Board, goal: Option<Hole>) -> Result<Self> {
-        let mut view = Self { board: board.clone(), goal, cpu: Cpu::chosen()?, symmetries: Vec::new() };
-        view.symmetries =
-            board.symmetries()[1..].iter().filter(|symmetry| view.has(symmetry)).cloned().collect();
+        let mut view = Self {
+            board: board.clone(),
+            goal,
+            cpu: Cpu::chosen()?,
+            symmetries: Vec::new(),
+        };
+        view.symmetries = board.symmetries()[1..]
+            .iter()
+            .filter(|symmetry| view.has(symmetry))
+            .cloned()
+            .collect();
         Ok(view)
     }
 
@@ -46,7 +54,10 @@ impl View {
 
     #[inline(always)]
     pub fn of(&self, position: Position) -> Position {
-        self.symmetries.iter().map(|symmetry| symmetry.of(position)).fold(position, Ord::min)
+        self.symmetries
+            .iter()
+            .map(|symmetry| symmetry.of(position))
+            .fold(position, Ord::min)
     }
 }
 
@@ -83,7 +94,11 @@ impl Policy for Model {
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         let mut pass = Pass::default();
         for (turn, weights) in each_turn(turns, weights) {
-            weigh_highest(turn.children().map(|child| self.value(child, &mut pass).into()), weights);
+            weigh_highest(
+                turn.children()
+                    .map(|child| self.value(child, &mut pass).into()),
+                weights,
+            );
         }
         Ok(())
     }

@@ -37,17 +37,25 @@ impl Net {
     pub fn new(widths: Vec<usize>, dice: &mut Dice) -> Self {
         let mut parameters = Vec::with_capacity(Self::size(&widths));
         for (layer, pair) in widths.windows(2).enumerate() {
-            let bound = (6.0 / pair[0] as f64).sqrt() * if layer + 2 == widths.len() { 0.01 } else { 1.0 };
-            parameters.extend((0..pair[0] * pair[1]).map(|_| ((2.0 * dice.fraction() - 1.0) * bound) as f32));
+            let bound =
+                (6.0 / pair[0] as f64).sqrt() * if layer + 2 == widths.len() { 0.01 } else { 1.0 };
+            parameters.extend(
+                (0..pair[0] * pair[1]).map(|_| ((2.0 * dice.fraction() - 1.0) * bound) as f32),
+            );
             parameters.extend(std::iter::repeat_n(0.0, pair[1]));
         }
-        Self { widths, parameters: Floats::from_slice(64, &parameters) }
+        Self {
+            widths,
+            parameters: Floats::from_slice(64, &parameters),
+        }
     }
 
     /// The log-odds of the value of `position`.
     #[inline(always)]
     pub fn forward(&self, position: Position, pass: &mut Pass) -> f32 {
-        let Pass { active, outputs, .. } = pass;
+        let Pass {
+            active, outputs, ..
+        } = pass;
         active.resize(self.widths.len() - 1, Vec::new());
         active[0].clear();
         active[0].extend(bits(position.0).map(|hole| (hole as u32, 1.0)));
@@ -78,7 +86,11 @@ impl Net {
     /// Adds `error` times the derivative of the last forward pass to `gradient`.
     #[inline(always)]
     pub fn backward(&self, error: f32, pass: &mut Pass, gradient: &mut [f32]) {
-        let Pass { active, outputs: earlier, errors } = pass;
+        let Pass {
+            active,
+            outputs: earlier,
+            errors,
+        } = pass;
         errors.clear();
         errors.push(error);
         let mut end = self.parameters.len();
@@ -131,11 +143,15 @@ fn add_rows<const N: usize>(
 
 #[inline(always)]
 pub fn add_scaled(sums: &mut [f32], scale: f32, terms: &[f32]) {
-    let ((sums, sums_rest), (terms, terms_rest)) = (sums.as_chunks_mut::<16>(), terms.as_chunks::<16>());
+    let ((sums, sums_rest), (terms, terms_rest)) =
+        (sums.as_chunks_mut::<16>(), terms.as_chunks::<16>());
     for (sums, terms) in sums.iter_mut().zip(terms) {
         *sums = std::array::from_fn(|lane| sums[lane] + scale * terms[lane]);
     }
-    sums_rest.iter_mut().zip(terms_rest).for_each(|(sum, term)| *sum += scale * term);
+    sums_rest
+        .iter_mut()
+        .zip(terms_rest)
+        .for_each(|(sum, term)| *sum += scale * term);
 }
 
 #[inline(always)]
@@ -145,9 +161,13 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in a.iter().zip(b) {
         sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
     }
-    let quarters: [f32; 4] =
-        std::array::from_fn(|lane| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]));
-    a_rest.iter().zip(b_rest).fold(quarters.iter().sum(), |sum, (a, b)| sum + a * b)
+    let quarters: [f32; 4] = std::array::from_fn(|lane| {
+        (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12])
+    });
+    a_rest
+        .iter()
+        .zip(b_rest)
+        .fold(quarters.iter().sum(), |sum, (a, b)| sum + a * b)
 }
 
 #[cfg(test)]
@@ -159,9 +179,14 @@ mod tests {
     fn gradients_agree_with_finite_differences() {
         let mut dice = Seed::new(0).dice(0);
         let mut net = Net::new(vec![15, 163, 20, 1], &mut dice);
-        net.parameters.iter_mut().for_each(|weight| *weight += 0.2 * (dice.fraction() as f32 - 0.5));
-        let (position, mut pass, mut gradient) =
-            (Position(0b101_1011_0110_1110), Pass::default(), vec![0.0; net.parameters.len()]);
+        net.parameters
+            .iter_mut()
+            .for_each(|weight| *weight += 0.2 * (dice.fraction() as f32 - 0.5));
+        let (position, mut pass, mut gradient) = (
+            Position(0b101_1011_0110_1110),
+            Pass::default(),
+            vec![0.0; net.parameters.len()],
+        );
         net.forward(position, &mut pass);
         net.backward(1.0, &mut pass, &mut gradient);
         let units = |pass: &Pass| pass.active.iter().map(Vec::len).collect::<Vec<_>>();
@@ -176,7 +201,10 @@ mod tests {
             });
             net.parameters[index] = weight;
             if let Some((above, below)) = above.zip(below) {
-                assert!(((above - below) / 0.02 - derivative).abs() < 1e-3, "parameter {index}");
+                assert!(
+                    ((above - below) / 0.02 - derivative).abs() < 1e-3,
+                    "parameter {index}"
+                );
                 checked += usize::from(derivative != 0.0);
             }
         }

@@ -40,10 +40,17 @@ impl Network {
         let settings = school.settings;
         let widths = [&[school.problem.board().size()], &settings.hidden[..], &[1]].concat();
         let size = Net::size(&widths);
-        let examples = (settings.memory as u64).min(school.games * school.problem.outcomes() as u64) as usize;
-        let _memory = school.limits.reserve(4 * size * (5 + settings.batch / CHUNK) + 64 * examples)?;
+        let examples =
+            (settings.memory as u64).min(school.games * school.problem.outcomes() as u64) as usize;
+        let _memory = school
+            .limits
+            .reserve(4 * size * (5 + settings.batch / CHUNK) + 64 * examples)?;
         let mut dice = school.private_dice();
-        let adam = Adam { means: vec![0.0; size], squares: vec![0.0; size], decayed: (1.0, 1.0) };
+        let adam = Adam {
+            means: vec![0.0; size],
+            squares: vec![0.0; size],
+            decayed: (1.0, 1.0),
+        };
         Ok(Self {
             net: Net::new(widths, &mut dice),
             adam,
@@ -70,7 +77,11 @@ impl Network {
         let mut target = reward;
         let examples = visits.iter().rev().map(|visit| {
             if let (Target::BestChild, Some(best)) = (settings.target, visit.best_child) {
-                let trace = if visit.was_best { settings.trace as f32 } else { 0.0 };
+                let trace = if visit.was_best {
+                    settings.trace as f32
+                } else {
+                    0.0
+                };
                 // The game itself proves that the position is worth at least its reward.
                 target = (trace * target + (1.0 - trace) * logistic(best)).max(reward);
             }
@@ -82,11 +93,14 @@ impl Network {
     /// One step down the cross-entropy of a random batch.
     fn rehearse(&mut self, school: &School<'_>, rate: f32) {
         let (net, cpu, examples) = (&self.net, school.view.cpu, &self.memory.examples);
-        let batch: Vec<_> =
-            (0..school.settings.batch).map(|_| examples[self.dice.below(examples.len())]).collect();
+        let batch: Vec<_> = (0..school.settings.batch)
+            .map(|_| examples[self.dice.below(examples.len())])
+            .collect();
         let gradient_of = |chunk: &[(Position, f32)]| {
-            let (mut gradient, mut pass) =
-                (Floats::from_iter(64, net.parameters.iter().map(|_| 0.0)), Pass::default());
+            let (mut gradient, mut pass) = (
+                Floats::from_iter(64, net.parameters.iter().map(|_| 0.0)),
+                Pass::default(),
+            );
             cpu.run(
                 #[inline(always)]
                 || {
@@ -117,13 +131,16 @@ impl Learner for Network {
         let settings = school.settings;
         for first in games.clone().step_by(settings.round) {
             let count = (games.end - first).min(settings.round as u64) as usize;
-            let played: Vec<_> =
-                (0..count).into_par_iter().map(|game| self.examples(school, first + game as u64)).collect();
+            let played: Vec<_> = (0..count)
+                .into_par_iter()
+                .map(|game| self.examples(school, first + game as u64))
+                .collect();
             for example in played.into_iter().flatten() {
                 self.memory.add(example, settings.target, settings.memory);
                 self.owed += settings.replay;
             }
-            let rate = settings.rate * (1.0 - (1.0 - settings.anneal) * first as f64 / school.games as f64);
+            let rate = settings.rate
+                * (1.0 - (1.0 - settings.anneal) * first as f64 / school.games as f64);
             while self.owed >= settings.batch as f64 {
                 school.limits.check_running()?;
                 self.owed -= settings.batch as f64;
@@ -149,8 +166,10 @@ impl Memory {
             self.examples.push((position, target));
             self.examples.len() - 1
         } else {
-            let (place, forgotten) =
-                (self.oldest, std::mem::replace(&mut self.examples[self.oldest], (position, target)));
+            let (place, forgotten) = (
+                self.oldest,
+                std::mem::replace(&mut self.examples[self.oldest], (position, target)),
+            );
             self.places.remove(&forgotten.0);
             self.oldest = (place + 1) % capacity;
             place
@@ -174,8 +193,11 @@ impl Adam {
     fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32) {
         self.decayed = (self.decayed.0 * 0.9, self.decayed.1 * 0.999);
         let rate = rate * ((1.0 - self.decayed.1).sqrt() / (1.0 - self.decayed.0)) as f32;
-        for (((parameter, slope), mean), square) in
-            parameters.iter_mut().zip(gradient).zip(&mut self.means).zip(&mut self.squares)
+        for (((parameter, slope), mean), square) in parameters
+            .iter_mut()
+            .zip(gradient)
+            .zip(&mut self.means)
+            .zip(&mut self.squares)
         {
             // The tiny terms keep idle units out of the subnormal numbers, which are slow.
             *mean = 0.9 * *mean + 0.1 * slope + 1e-30;

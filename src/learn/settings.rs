@@ -36,7 +36,10 @@ pub enum Target {
     BestChild,
 }
 
-const TARGETS: [(&str, Target); 2] = [("best-result", Target::BestResult), ("best-child", Target::BestChild)];
+const TARGETS: [(&str, Target); 2] = [
+    ("best-result", Target::BestResult),
+    ("best-child", Target::BestChild),
+];
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -114,8 +117,18 @@ impl Settings {
     pub fn read(table: &Table) -> Result<Self> {
         let mut settings = Self::default();
         let lines = settings.lines();
-        table.allow(&lines.iter().map(|line| line.0).chain(["games"]).collect::<Vec<_>>())?;
-        settings.set(&table.list("learner")?, None, table.one("opening")?.as_ref())?;
+        table.allow(
+            &lines
+                .iter()
+                .map(|line| line.0)
+                .chain(["games"])
+                .collect::<Vec<_>>(),
+        )?;
+        settings.set(
+            &table.list("learner")?,
+            None,
+            table.one("opening")?.as_ref(),
+        )?;
         for (key, field, allowed) in settings.counts() {
             if let Some(given) = table.one(key)? {
                 *field = given.parse(|text| input::count(key, text, allowed))? as usize;
@@ -131,7 +144,8 @@ impl Settings {
         }
         let layers = table.list("hidden")?;
         if let Some(extra) = layers.get(8) {
-            return Err(extra.blame(Error::input("there are too many hidden layers").help("give at most 8")));
+            return Err(extra
+                .blame(Error::input("there are too many hidden layers").help("give at most 8")));
         } else if !layers.is_empty() {
             let width = |given: &Given| {
                 given.parse(|text| Ok(input::count("a layer's width", text, 1..=1024)? as usize))
@@ -142,7 +156,12 @@ impl Settings {
     }
 
     /// Takes those of the settings that flags can give, where they are given.
-    pub fn set(&mut self, kinds: &[Given], learners: Option<&Given>, opening: Option<&Given>) -> Result<()> {
+    pub fn set(
+        &mut self,
+        kinds: &[Given],
+        learners: Option<&Given>,
+        opening: Option<&Given>,
+    ) -> Result<()> {
         if !kinds.is_empty() {
             self.kinds.clear();
         }
@@ -161,7 +180,8 @@ impl Settings {
                 given.parse(|text| input::count("learners", text, 1..=bounds::LEARNERS))? as usize;
         }
         if let Some(given) = opening {
-            let moves = given.parse(|text| input::whole_range("opening", text, 0..=bounds::HOLES as u64))?;
+            let moves = given
+                .parse(|text| input::whole_range("opening", text, 0..=bounds::HOLES as u64))?;
             self.opening = *moves.start() as usize..=*moves.end() as usize;
         }
         Ok(())
@@ -169,15 +189,38 @@ impl Settings {
 
     /// Every key, with its value as TOML.
     pub fn lines(&self) -> Vec<(&'static str, String)> {
-        let target = TARGETS.iter().find(|(_, target)| *target == self.target).map_or("", |found| found.0);
+        let target = TARGETS
+            .iter()
+            .find(|(_, target)| *target == self.target)
+            .map_or("", |found| found.0);
         let mut lines = vec![
-            ("learner", format!("{:?}", self.kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>())),
-            ("opening", format!("\"{}..{}\"", self.opening.start(), self.opening.end())),
+            (
+                "learner",
+                format!(
+                    "{:?}",
+                    self.kinds
+                        .iter()
+                        .map(|kind| kind.name())
+                        .collect::<Vec<_>>()
+                ),
+            ),
+            (
+                "opening",
+                format!("\"{}..{}\"", self.opening.start(), self.opening.end()),
+            ),
             ("hidden", format!("{:?}", self.hidden)),
             ("target", format!("{target:?}")),
         ];
-        lines.extend(self.clone().counts().map(|(key, value, _)| (key, value.to_string())));
-        lines.extend(self.clone().reals().map(|(key, value, _)| (key, value.to_string())));
+        lines.extend(
+            self.clone()
+                .counts()
+                .map(|(key, value, _)| (key, value.to_string())),
+        );
+        lines.extend(
+            self.clone()
+                .reals()
+                .map(|(key, value, _)| (key, value.to_string())),
+        );
         lines
     }
 }

@@ -22,18 +22,27 @@ pub struct Table {
 impl Learner for Table {
     fn practise(&mut self, school: &School<'_>, games: Range<u64>) -> Result<()> {
         for game in games {
-            let value = |child| self.values.get(&school.view.of(child)).copied().unwrap_or(0.0);
+            let value = |child| {
+                self.values
+                    .get(&school.view.of(child))
+                    .copied()
+                    .unwrap_or(0.0)
+            };
             let episode = school.play(game, school.settings.explore, value);
             // Going backwards carries the news of the end to the start in one game.
             let mut next = episode.reward;
             for visit in episode.visits.iter().rev() {
                 let target = visit.best_child.map_or(next, |best| best.max(next));
-                let value = self.values.entry(school.view.of(visit.position)).or_insert(target);
+                let value = self
+                    .values
+                    .entry(school.view.of(visit.position))
+                    .or_insert(target);
                 *value += school.settings.step as f32 * (target - *value);
                 next = *value;
             }
             if self.values.len() > self.memory.len() * GROWTH.0 {
-                self.memory.push(school.limits.reserve(GROWTH.0 * GROWTH.1)?);
+                self.memory
+                    .push(school.limits.reserve(GROWTH.0 * GROWTH.1)?);
             }
             school.report(1)?;
         }

@@ -33,13 +33,20 @@ impl Batch {
         problem: &Problem,
         positions: &[Position],
     ) -> Result<impl Iterator<Item = Weighed<'_>>> {
-        let Self { spans, moves, indices, weights } = self;
+        let Self {
+            spans,
+            moves,
+            indices,
+            weights,
+        } = self;
         let lines = problem.board().lines();
         spans.clear();
         indices.clear();
         for &position in positions {
             let first = indices.len();
-            lines.legal(position).for_each(|index| indices.push(index as u16));
+            lines
+                .legal(position)
+                .for_each(|index| indices.push(index as u16));
             spans.push(first..indices.len());
         }
         moves.clear();
@@ -47,9 +54,17 @@ impl Batch {
         weights.clear();
         weights.resize(moves.len(), 0.0);
 
-        let live = positions.iter().zip(&*spans).filter(|(_, span)| !span.is_empty());
-        let turns: Vec<Turn<'_>> =
-            live.map(|(&position, span)| Turn { problem, position, moves: &moves[span.clone()] }).collect();
+        let live = positions
+            .iter()
+            .zip(&*spans)
+            .filter(|(_, span)| !span.is_empty());
+        let turns: Vec<Turn<'_>> = live
+            .map(|(&position, span)| Turn {
+                problem,
+                position,
+                moves: &moves[span.clone()],
+            })
+            .collect();
         weigh_checked(policy, &turns, weights)?;
         Ok(spans.iter().map(|span| Weighed {
             moves: &moves[span.clone()],
@@ -68,13 +83,21 @@ impl Weighed<'_> {
 }
 
 /// Weighs, and scales each turn's weights so that the highest is 1 and no sum overflows.
-pub(super) fn weigh_checked(policy: &dyn Policy, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+pub(super) fn weigh_checked(
+    policy: &dyn Policy,
+    turns: &[Turn<'_>],
+    weights: &mut [f64],
+) -> Result<()> {
     if !turns.is_empty() {
         policy.weigh_all(turns, weights)?;
     }
     for (turn, weights) in each_turn(turns, weights) {
         let highest = weights.iter().copied().fold(0.0, f64::max);
-        if highest == 0.0 || !weights.iter().all(|weight| (0.0..f64::INFINITY).contains(weight)) {
+        if highest == 0.0
+            || !weights
+                .iter()
+                .all(|weight| (0.0..f64::INFINITY).contains(weight))
+        {
             return Err(Error::failed(format!(
                 "the policy gave the weights {weights:?} with pegs in {}",
                 turn.position
@@ -96,7 +119,9 @@ pub enum Seat<'a> {
 
 impl<'a> Seat<'a> {
     pub fn new(policy: &'a dyn Policy) -> Self {
-        policy.player().map_or(Self::Drawing(policy, Vec::new()), Self::Own)
+        policy
+            .player()
+            .map_or(Self::Drawing(policy, Vec::new()), Self::Own)
     }
 }
 

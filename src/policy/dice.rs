@@ -19,7 +19,10 @@ impl Seed {
 
     pub fn new(seed: u64) -> Self {
         let key = Self::mix(seed.wrapping_add(Self::STRIDE));
-        Self { key, stream: Self::mix(!key) }
+        Self {
+            key,
+            stream: Self::mix(!key),
+        }
     }
 
     #[inline(always)]
@@ -32,11 +35,17 @@ impl Seed {
     /// The generator of the game with this index, from 0.
     #[inline(always)]
     pub fn generator(self, game: u64) -> Pcg32 {
-        Pcg32::new(Self::mix(self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))), self.stream)
+        Pcg32::new(
+            Self::mix(self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))),
+            self.stream,
+        )
     }
 
     pub fn dice(self, game: u64) -> Dice {
-        Dice { generator: self.generator(game), spare: None }
+        Dice {
+            generator: self.generator(game),
+            spare: None,
+        }
     }
 
     /// Uses a generator of which only the state is kept.
@@ -85,7 +94,8 @@ impl Dice {
                 self.spare = Some(output >> Self::BITS);
                 output % (1 << Self::BITS)
             });
-            return (settle(&mut self.generator, half * count as u32, count as u32) >> Self::BITS) as usize;
+            return (settle(&mut self.generator, half * count as u32, count as u32) >> Self::BITS)
+                as usize;
         }
         let mask = u64::MAX >> (count as u64).leading_zeros();
         loop {
@@ -107,9 +117,16 @@ impl Dice {
 
     /// The index of a weight, drawn in proportion. Equal weights draw just as the kernels do.
     pub(crate) fn pick(&mut self, weights: &[f64]) -> usize {
-        let positive = || weights.iter().enumerate().filter(|(_, weight)| **weight > 0.0);
+        let positive = || {
+            weights
+                .iter()
+                .enumerate()
+                .filter(|(_, weight)| **weight > 0.0)
+        };
         if is_even(weights) {
-            return positive().nth(self.below(positive().count())).map_or(0, |(index, _)| index);
+            return positive()
+                .nth(self.below(positive().count()))
+                .map_or(0, |(index, _)| index);
         }
         let target = self.fraction() * weights.iter().sum::<f64>();
         let (mut sum, mut chosen) = (0.0, 0);
@@ -137,7 +154,9 @@ pub(crate) fn settle(generator: &mut Pcg32, mut product: u32, count: u32) -> u32
 /// Whether all the weights that are not zero are the same.
 pub(crate) fn is_even(weights: &[f64]) -> bool {
     let highest = weights.iter().copied().fold(0.0, f64::max);
-    weights.iter().all(|&weight| weight == 0.0 || weight == highest)
+    weights
+        .iter()
+        .all(|&weight| weight == 0.0 || weight == highest)
 }
 
 #[cfg(test)]
@@ -148,7 +167,11 @@ mod tests {
     fn a_draw_rejects_the_outputs_that_would_bias_it() {
         // Without rejection, multiples of 3 would be half of these draws.
         let mut dice = Seed::new(0).dice(0);
-        let multiples = (0..30_000).filter(|_| dice.below(3 << 14).is_multiple_of(3)).count() as u64;
-        assert!(crate::stats::fit(&[multiples, 30_000 - multiples], &[1.0 / 3.0, 2.0 / 3.0]) > 0.001);
+        let multiples = (0..30_000)
+            .filter(|_| dice.below(3 << 14).is_multiple_of(3))
+            .count() as u64;
+        assert!(
+            crate::stats::fit(&[multiples, 30_000 - multiples], &[1.0 / 3.0, 2.0 / 3.0]) > 0.001
+        );
     }
 }

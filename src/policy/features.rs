@@ -22,7 +22,12 @@ const fn plain(
     about: &'static str,
     build: fn(&Board, Position) -> Feature,
 ) -> FeatureKind {
-    FeatureKind { name, takes_holes: false, about, build }
+    FeatureKind {
+        name,
+        takes_holes: false,
+        about,
+        build,
+    }
 }
 
 const fn of_holes(
@@ -30,43 +35,83 @@ const fn of_holes(
     about: &'static str,
     build: fn(&Board, Position) -> Feature,
 ) -> FeatureKind {
-    FeatureKind { name, takes_holes: true, about, build }
+    FeatureKind {
+        name,
+        takes_holes: true,
+        about,
+        build,
+    }
 }
 
 pub static FEATURES: [FeatureKind; 14] = [
     plain("moves", "legal moves", |_, _| Feature::Moves),
-    plain("pegs", "pegs on the board", |board, _| Feature::PegsIn(board.holes().collect())),
-    plain("corners", "pegs in holes that cannot be jumped over", |board, _| Feature::PegsIn(board.corners())),
-    plain("edges", "pegs in holes that are neither corner nor interior", |board, _| {
-        Feature::PegsIn(board.complement(Position(board.corners().0 | board.interior().0)))
+    plain("pegs", "pegs on the board", |board, _| {
+        Feature::PegsIn(board.holes().collect())
     }),
-    plain("interior", "pegs in holes that have every neighbour", |board, _| {
-        Feature::PegsIn(board.interior())
+    plain(
+        "corners",
+        "pegs in holes that cannot be jumped over",
+        |board, _| Feature::PegsIn(board.corners()),
+    ),
+    plain(
+        "edges",
+        "pegs in holes that are neither corner nor interior",
+        |board, _| {
+            Feature::PegsIn(board.complement(Position(board.corners().0 | board.interior().0)))
+        },
+    ),
+    plain(
+        "interior",
+        "pegs in holes that have every neighbour",
+        |board, _| Feature::PegsIn(board.interior()),
+    ),
+    plain("isolated", "pegs with no peg next to them", |_, _| {
+        Feature::Isolated
     }),
-    plain("isolated", "pegs with no peg next to them", |_, _| Feature::Isolated),
-    plain("pairs", "pairs of pegs next to each other", |_, _| Feature::Pairs),
+    plain("pairs", "pairs of pegs next to each other", |_, _| {
+        Feature::Pairs
+    }),
     plain(
         "spread",
         "the sum of the pegs' squared distances from the board's centre, in steps",
         |board, _| {
             let all = board.holes().collect();
-            Feature::Sum(board.holes().map(|hole| board.squared_distance(hole, all)).collect())
+            Feature::Sum(
+                board
+                    .holes()
+                    .map(|hole| board.squared_distance(hole, all))
+                    .collect(),
+            )
         },
     ),
-    plain("chain", "jumps in the longest chain that one peg could make, up to 12", |_, _| Feature::Chain),
+    plain(
+        "chain",
+        "jumps in the longest chain that one peg could make, up to 12",
+        |_, _| Feature::Chain,
+    ),
     plain(
         "purges",
         "sets of pegs that a run of 2 or 3 moves could remove, leaving the rest as it is",
         |board, _| Feature::Purges(Arc::new(Purges::new(board, 3))),
     ),
-    of_holes("count", "pegs in those holes", |_, holes| Feature::PegsIn(holes)),
-    of_holes("into", "1 if the move lands in one of those holes, else 0", |_, holes| Feature::Into(holes)),
-    of_holes("out_of", "1 if the move starts from one of those holes, else 0", |_, holes| {
-        Feature::OutOf(holes)
+    of_holes("count", "pegs in those holes", |_, holes| {
+        Feature::PegsIn(holes)
     }),
-    of_holes("over", "1 if the move takes the peg in one of those holes, else 0", |_, holes| {
-        Feature::Over(holes)
-    }),
+    of_holes(
+        "into",
+        "1 if the move lands in one of those holes, else 0",
+        |_, holes| Feature::Into(holes),
+    ),
+    of_holes(
+        "out_of",
+        "1 if the move starts from one of those holes, else 0",
+        |_, holes| Feature::OutOf(holes),
+    ),
+    of_holes(
+        "over",
+        "1 if the move takes the peg in one of those holes, else 0",
+        |_, holes| Feature::Over(holes),
+    ),
 ];
 
 /// A feature, set up for one board.
@@ -89,7 +134,11 @@ impl Feature {
     /// The value for `jump` and the position `after` it.
     #[inline]
     pub fn measure(&self, board: &Board, jump: Jump, after: Position) -> f64 {
-        let beside = || after.holes().map(|hole| (board.neighbours(hole).0 & after.0).count_ones());
+        let beside = || {
+            after
+                .holes()
+                .map(|hole| (board.neighbours(hole).0 & after.0).count_ones())
+        };
         match self {
             Self::Moves => board.count_moves(after) as f64,
             Self::PegsIn(holes) => (after.0 & holes.0).count_ones().into(),
@@ -109,7 +158,12 @@ impl Feature {
             Self::PegsIn(holes) | Self::Into(holes) | Self::OutOf(holes) | Self::Over(holes) => {
                 symmetry.keeps(*holes)
             }
-            Self::Moves | Self::Isolated | Self::Pairs | Self::Sum(_) | Self::Chain | Self::Purges(_) => true,
+            Self::Moves
+            | Self::Isolated
+            | Self::Pairs
+            | Self::Sum(_)
+            | Self::Chain
+            | Self::Purges(_) => true,
         }
     }
 }
@@ -117,7 +171,10 @@ impl Feature {
 /// The length of the longest chain, up to `most`, by the peg in `from` or else by any.
 fn chain(board: &Board, position: Position, from: Option<Hole>, most: u32) -> u32 {
     let mut longest = 0;
-    for jump in board.moves(position).filter(|jump| from.is_none_or(|from| jump.from == from)) {
+    for jump in board
+        .moves(position)
+        .filter(|jump| from.is_none_or(|from| jump.from == from))
+    {
         if longest == most {
             break;
         }
@@ -132,7 +189,8 @@ mod tests {
 
     #[test]
     fn features_measure_a_worked_position() {
-        let (board, after) = Board::from_drawing("t", "triangular", "o\no.\n...\n.oo.\n....o").unwrap();
+        let (board, after) =
+            Board::from_drawing("t", "triangular", "o\no.\n...\n.oo.\n....o").unwrap();
         let [from, over, to] = ["7", "4", "2"].map(|hole| board.hole(hole).unwrap());
         let holes = board.hole_set("2, 3, 4").unwrap();
         let expected = [
@@ -153,13 +211,19 @@ mod tests {
         ];
         for (kind, (name, value)) in FEATURES.iter().zip(expected) {
             let found = (kind.build)(&board, holes).measure(&board, Jump { from, over, to }, after);
-            assert!(kind.name == name && (found - value).abs() < 1e-12, "{name}: {found}");
+            assert!(
+                kind.name == name && (found - value).abs() < 1e-12,
+                "{name}: {found}"
+            );
         }
     }
 
     #[test]
     fn a_chain_follows_one_peg() {
         let (board, position) = Board::from_drawing("l", "square", "oo.o.o.").unwrap();
-        assert_eq!([12, 2].map(|most| chain(&board, position, None, most)), [3, 2]);
+        assert_eq!(
+            [12, 2].map(|most| chain(&board, position, None, most)),
+            [3, 2]
+        );
     }
 }

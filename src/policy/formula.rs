@@ -65,7 +65,11 @@ impl Formula {
     }
 
     fn precedence(&self) -> u8 {
-        if let Self::Run(_, rest) = self { rest[0].0.precedence() } else { 2 }
+        if let Self::Run(_, rest) = self {
+            rest[0].0.precedence()
+        } else {
+            2
+        }
     }
 
     pub(super) fn score(&self, board: &Board, jump: Jump, after: Position) -> Score {
@@ -74,15 +78,16 @@ impl Formula {
             Self::Feature { feature, .. } => feature.measure(board, jump, after).into(),
             Self::Negated(inner) => -inner.score(board, jump, after),
             Self::Run(first, rest) => {
-                rest.iter().fold(first.score(board, jump, after), |left, (operator, term)| {
-                    let right = term.score(board, jump, after);
-                    match operator {
-                        Operator::Add => left + right,
-                        Operator::Subtract => left - right,
-                        Operator::Multiply => left * right,
-                        Operator::Divide => left / right,
-                    }
-                })
+                rest.iter()
+                    .fold(first.score(board, jump, after), |left, (operator, term)| {
+                        let right = term.score(board, jump, after);
+                        match operator {
+                            Operator::Add => left + right,
+                            Operator::Subtract => left - right,
+                            Operator::Multiply => left * right,
+                            Operator::Divide => left / right,
+                        }
+                    })
             }
         }
     }
@@ -93,7 +98,8 @@ impl Formula {
             Self::Feature { feature, .. } => feature.has_symmetry(symmetry),
             Self::Negated(inner) => inner.has_symmetry(symmetry),
             Self::Run(first, rest) => {
-                first.has_symmetry(symmetry) && rest.iter().all(|term| term.1.has_symmetry(symmetry))
+                first.has_symmetry(symmetry)
+                    && rest.iter().all(|term| term.1.has_symmetry(symmetry))
             }
         }
     }
@@ -111,17 +117,28 @@ impl Formula {
 impl Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let part = |part: &Self, above: u8| {
-            if part.precedence() > above { part.to_string() } else { format!("({part})") }
+            if part.precedence() > above {
+                part.to_string()
+            } else {
+                format!("({part})")
+            }
         };
         match self {
             Self::Number(number) => f.write_str(&Self::write_number(*number)),
-            Self::Feature { kind, holes, .. } if kind.takes_holes => write!(f, "{}({holes})", kind.name),
+            Self::Feature { kind, holes, .. } if kind.takes_holes => {
+                write!(f, "{}({holes})", kind.name)
+            }
             Self::Feature { kind, .. } => f.write_str(kind.name),
             Self::Negated(inner) => write!(f, "-{}", part(inner, 1)),
             Self::Run(first, rest) => {
                 f.write_str(&part(first, self.precedence()))?;
                 rest.iter().try_for_each(|(operator, term)| {
-                    write!(f, " {} {}", operator.symbol(), part(term, self.precedence()))
+                    write!(
+                        f,
+                        " {} {}",
+                        operator.symbol(),
+                        part(term, self.precedence())
+                    )
                 })
             }
         }

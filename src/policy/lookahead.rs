@@ -20,7 +20,11 @@ pub struct Lookahead {
 
 impl Lookahead {
     pub fn new(depth: usize, formula: Formula) -> Self {
-        Self { depth, formula, limits: RwLock::default() }
+        Self {
+            depth,
+            formula,
+            limits: RwLock::default(),
+        }
     }
 
     /// The length and final score of the best line that begins with `jump`.
@@ -43,11 +47,19 @@ impl Lookahead {
             for next in board.moves(after) {
                 let line = self.best_line(board, after, next, length + 1)?;
                 if line.0 >= best.0 {
-                    best = if line.0 > best.0 { line } else { (line.0, best.1.max(line.1)) };
+                    best = if line.0 > best.0 {
+                        line
+                    } else {
+                        (line.0, best.1.max(line.1))
+                    };
                 }
             }
         }
-        Ok(if best.0 == length { (length, self.formula.score(board, jump, after)) } else { best })
+        Ok(if best.0 == length {
+            (length, self.formula.score(board, jump, after))
+        } else {
+            best
+        })
     }
 }
 
@@ -58,11 +70,16 @@ impl Policy for Lookahead {
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let lines = turn.moves.iter().map(|&jump| self.best_line(turn.board(), turn.position, jump, 1));
+        let lines = turn
+            .moves
+            .iter()
+            .map(|&jump| self.best_line(turn.board(), turn.position, jump, 1));
         let lines: smallvec::SmallVec<[(usize, Score); 32]> = lines.collect::<Result<_>>()?;
         let longest = lines.iter().map(|line| line.0).max().unwrap_or(0);
-        let best =
-            lines.iter().filter(|line| line.0 == longest).fold(Score::LOWEST, |best, line| best.max(line.1));
+        let best = lines
+            .iter()
+            .filter(|line| line.0 == longest)
+            .fold(Score::LOWEST, |best, line| best.max(line.1));
         for (weight, (length, score)) in weights.iter_mut().zip(lines) {
             *weight = (length == longest && score.ties(best)).into();
         }

@@ -15,7 +15,11 @@ pub struct Switch {
 
 impl Switch {
     fn part(&self, number: usize) -> &dyn Policy {
-        if number < self.at { &*self.before } else { &*self.after }
+        if number < self.at {
+            &*self.before
+        } else {
+            &*self.after
+        }
     }
 }
 
@@ -36,7 +40,13 @@ impl Policy for Switch {
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         let (before, after) = (Seat::new(&*self.before), Seat::new(&*self.after));
         let has_own = matches!(before, Seat::Own(_)) || matches!(after, Seat::Own(_));
-        has_own.then(|| Box::new(Relay { at: self.at, before, after }) as Box<dyn Player>)
+        has_own.then(|| {
+            Box::new(Relay {
+                at: self.at,
+                before,
+                after,
+            }) as Box<dyn Player>
+        })
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
@@ -61,7 +71,11 @@ struct Relay<'a> {
 
 impl Player for Relay<'_> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
-        if turn.number() < self.at { self.before.choose(turn, dice) } else { self.after.choose(turn, dice) }
+        if turn.number() < self.at {
+            self.before.choose(turn, dice)
+        } else {
+            self.after.choose(turn, dice)
+        }
     }
 }
 
@@ -79,14 +93,22 @@ impl Policy for Epsilon {
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         weigh_checked(&*self.policy, turns, weights)?;
         for (_, weights) in each_turn(turns, weights) {
-            let (by_chance, total) = (self.rate / weights.len() as f64, weights.iter().sum::<f64>());
-            weights.iter_mut().for_each(|weight| *weight = by_chance + (1.0 - self.rate) * *weight / total);
+            let (by_chance, total) = (
+                self.rate / weights.len() as f64,
+                weights.iter().sum::<f64>(),
+            );
+            weights
+                .iter_mut()
+                .for_each(|weight| *weight = by_chance + (1.0 - self.rate) * *weight / total);
         }
         Ok(())
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
-        Some(Box::new(Careless { rate: self.rate, player: self.policy.player()? }))
+        Some(Box::new(Careless {
+            rate: self.rate,
+            player: self.policy.player()?,
+        }))
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {

@@ -105,7 +105,11 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     /// A turn to try a policy on. `moves` must be all of [`Board::moves`] for `position`, in order.
     pub fn new(problem: &'a Problem, position: Position, moves: &'a [Jump]) -> Self {
-        Self { problem, position, moves }
+        Self {
+            problem,
+            position,
+            moves,
+        }
     }
 
     /// The board.
@@ -129,12 +133,16 @@ pub(crate) fn each_turn<'t, 'w, 'a>(
     turns: &'t [Turn<'a>],
     mut weights: &'w mut [f64],
 ) -> impl Iterator<Item = (&'t Turn<'a>, &'w mut [f64])> {
-    turns.iter().map_while(move |turn| Some((turn, weights.split_off_mut(..turn.moves.len())?)))
+    turns
+        .iter()
+        .map_while(move |turn| Some((turn, weights.split_off_mut(..turn.moves.len())?)))
 }
 
 /// The policy that in the end makes move `number`.
 pub(crate) fn acting(policy: &dyn Policy, number: usize) -> &dyn Policy {
-    policy.deputy(number).map_or(policy, |deputy| acting(deputy, number))
+    policy
+        .deputy(number)
+        .map_or(policy, |deputy| acting(deputy, number))
 }
 
 pub(crate) fn states_weights(policy: &dyn Policy) -> bool {
@@ -148,7 +156,12 @@ pub(crate) fn has_no_weights() -> Error {
 
 /// Gives a weight of 1 to the moves with the highest score, and 0 to the others.
 pub(crate) fn weigh_highest(scores: impl Iterator<Item = f64>, weights: &mut [f64]) {
-    weights.iter_mut().zip(scores).for_each(|(weight, score)| *weight = score);
+    weights
+        .iter_mut()
+        .zip(scores)
+        .for_each(|(weight, score)| *weight = score);
     let highest = weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    weights.iter_mut().for_each(|weight| *weight = f64::from(*weight == highest));
+    weights
+        .iter_mut()
+        .for_each(|weight| *weight = f64::from(*weight == highest));
 }

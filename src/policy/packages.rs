@@ -24,9 +24,14 @@ pub struct Purge {
 impl Purge {
     /// This run and then `jump`, if some position allows that.
     fn then(&self, jump: Jump) -> Option<(u64, u64, u64)> {
-        let is_possible = (self.needs ^ self.flips ^ jump.takes()) & jump.flips() & self.touches == 0;
+        let is_possible =
+            (self.needs ^ self.flips ^ jump.takes()) & jump.flips() & self.touches == 0;
         let needs = self.needs | jump.takes() & !self.touches;
-        is_possible.then_some((self.touches | jump.flips(), needs, self.flips ^ jump.flips()))
+        is_possible.then_some((
+            self.touches | jump.flips(),
+            needs,
+            self.flips ^ jump.flips(),
+        ))
     }
 }
 
@@ -40,14 +45,22 @@ impl Purges {
         let mut runs = vec![Purge::default()];
         for moves_left in (0..longest as u32).rev() {
             let (mut longer, mut seen) = (Vec::new(), FxHashSet::default());
-            for (run, &jump) in
-                runs.iter().flat_map(|run| board.lines().jumps.iter().map(move |jump| (run, jump)))
+            for (run, &jump) in runs
+                .iter()
+                .flat_map(|run| board.lines().jumps.iter().map(move |jump| (run, jump)))
             {
-                let Some((touches, needs, flips)) = run.then(jump) else { continue };
+                let Some((touches, needs, flips)) = run.then(jump) else {
+                    continue;
+                };
                 // Each move can empty at most two of the holes that the run has filled.
                 let filled = (flips & !needs).count_ones();
                 if filled <= 2 * moves_left && seen.insert((touches, needs, flips)) {
-                    let run = Purge { moves: [&run.moves[..], &[jump]].concat(), touches, needs, flips };
+                    let run = Purge {
+                        moves: [&run.moves[..], &[jump]].concat(),
+                        touches,
+                        needs,
+                        flips,
+                    };
                     if filled == 0 {
                         found.entry(run.moves[0]).or_default().push(run)
                     } else {
@@ -63,7 +76,11 @@ impl Purges {
     /// One purge for each set of pegs that can be removed from `position`.
     pub fn available(&self, board: &Board, position: Position) -> Vec<&Purge> {
         let mut available: Vec<&Purge> = Vec::new();
-        for purge in board.moves(position).filter_map(|jump| self.0.get(&jump)).flatten() {
+        for purge in board
+            .moves(position)
+            .filter_map(|jump| self.0.get(&jump))
+            .flatten()
+        {
             if position.0 & purge.touches == purge.needs
                 && available.iter().all(|other| other.flips != purge.flips)
             {
@@ -100,7 +117,9 @@ impl Packages {
 
 impl Policy for Packages {
     fn player(&self) -> Option<Box<dyn Player + '_>> {
-        Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| self.plan(turn, dice)))
+        Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
+            self.plan(turn, dice)
+        }))
     }
 }
 
@@ -118,7 +137,11 @@ mod tests {
             .map(|purge| Position(purge.flips).to_string())
             .collect();
         assert_eq!(removed, ["2, 4, 5"]);
-        assert!(Purges::new(&board, 2).available(&board, position).is_empty());
+        assert!(
+            Purges::new(&board, 2)
+                .available(&board, position)
+                .is_empty()
+        );
     }
 
     #[test]

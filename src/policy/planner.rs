@@ -14,7 +14,11 @@ pub struct Planner<F> {
 impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump> + 'a> Planner<F> {
     /// `plan` gives one or more moves that are legal from the turn's position.
     pub fn boxed(plan: F) -> Box<dyn Player + 'a> {
-        Box::new(Self { plan, steps: Vec::new().into_iter(), expected: None })
+        Box::new(Self {
+            plan,
+            steps: Vec::new().into_iter(),
+            expected: None,
+        })
     }
 }
 
@@ -24,8 +28,11 @@ impl<F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump>> Player for Planner<F> {
             self.steps = (self.plan)(turn, dice).into_iter();
         }
         let step = self.steps.next();
-        let choice =
-            turn.moves.iter().position(|&jump| Some(jump) == step).expect("a plan holds legal moves");
+        let choice = turn
+            .moves
+            .iter()
+            .position(|&jump| Some(jump) == step)
+            .expect("a plan holds legal moves");
         self.expected = Some(turn.position.after(turn.moves[choice]));
         Ok(choice)
     }

@@ -14,7 +14,9 @@ pub enum Rule {
 
 impl Policy for Rule {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let replies = turn.children().map(|child| turn.board().count_moves(child) as f64);
+        let replies = turn
+            .children()
+            .map(|child| turn.board().count_moves(child) as f64);
         match self {
             Self::Any => weights.fill(1.0),
             Self::MostReplies => weigh_highest(replies, weights),

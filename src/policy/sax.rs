@@ -12,23 +12,36 @@ impl Sax {
         if board.has_shape_of(&Board::named("triangle5")?) {
             return Ok(Self(()));
         }
-        Err(Error::input(format!("`sax` is a rule for the 15-hole triangle, not for {}", board.name()))
-            .help("use `--board triangle`, or a formula such as maximize(moves - 2 * corners)"))
+        Err(Error::input(format!(
+            "`sax` is a rule for the 15-hole triangle, not for {}",
+            board.name()
+        ))
+        .help("use `--board triangle`, or a formula such as maximize(moves - 2 * corners)"))
     }
 }
 
 fn sax_count(position: Position) -> isize {
-    let pegs_in =
-        |holes: &[usize]| holes.iter().filter(|&&hole| position.has_peg(Hole::at(hole - 1))).count() as isize;
-    let sides =
-        [[2, 4, 7], [3, 6, 10], [12, 13, 14]].iter().filter(|side| pegs_in(*side) >= 2).count() as isize;
+    let pegs_in = |holes: &[usize]| {
+        holes
+            .iter()
+            .filter(|&&hole| position.has_peg(Hole::at(hole - 1)))
+            .count() as isize
+    };
+    let sides = [[2, 4, 7], [3, 6, 10], [12, 13, 14]]
+        .iter()
+        .filter(|side| pegs_in(*side) >= 2)
+        .count() as isize;
     sides + pegs_in(&[5, 8, 9]) - pegs_in(&[1, 4, 6, 11, 13, 15])
 }
 
 impl Policy for Sax {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let now = sax_count(turn.position);
-        weigh_highest(turn.children().map(|child| f64::from(sax_count(child) >= now)), weights);
+        weigh_highest(
+            turn.children()
+                .map(|child| f64::from(sax_count(child) >= now)),
+            weights,
+        );
         Ok(())
     }
 

@@ -10,35 +10,53 @@ pub struct Score {
 }
 
 impl Score {
-    pub const LOWEST: Self = Self { value: f64::NEG_INFINITY, slack: 0.0 };
+    pub const LOWEST: Self = Self {
+        value: f64::NEG_INFINITY,
+        slack: 0.0,
+    };
 
     /// A result that was rounded once more. What has no value, such as 0/0 or ∞ − ∞, is 0.
     #[inline]
     fn rounded(value: f64, slack: f64) -> Self {
         if value.is_finite() {
-            Self { value, slack: slack + value.abs() * f64::EPSILON }
+            Self {
+                value,
+                slack: slack + value.abs() * f64::EPSILON,
+            }
         } else {
-            Self { value: if value.is_nan() { 0.0 } else { value }, slack: 0.0 }
+            Self {
+                value: if value.is_nan() { 0.0 } else { value },
+                slack: 0.0,
+            }
         }
     }
 
     /// The value, or 0 if only rounding keeps it from that.
     #[inline]
     fn cleaned(self) -> f64 {
-        if self.value.abs() <= self.slack { 0.0 } else { self.value }
+        if self.value.abs() <= self.slack {
+            0.0
+        } else {
+            self.value
+        }
     }
 
     /// Whether the two agree to a relative 1e-9, or to within their rounding.
     #[inline]
     pub fn ties(self, other: Self) -> bool {
         let gap = (self.value - other.value).abs();
-        let tolerance = (1e-9 * self.value.abs().max(other.value.abs())).max(self.slack + other.slack);
+        let tolerance =
+            (1e-9 * self.value.abs().max(other.value.abs())).max(self.slack + other.slack);
         self.value == other.value || (gap.is_finite() && gap <= tolerance)
     }
 
     #[inline]
     pub fn max(self, other: Self) -> Self {
-        if (other.value, other.slack) > (self.value, self.slack) { other } else { self }
+        if (other.value, other.slack) > (self.value, self.slack) {
+            other
+        } else {
+            self
+        }
     }
 }
 
@@ -53,7 +71,10 @@ impl Neg for Score {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { value: -self.value, ..self }
+        Self {
+            value: -self.value,
+            ..self
+        }
     }
 }
 
@@ -89,7 +110,10 @@ impl Div for Score {
 
     fn div(self, other: Self) -> Self {
         let quotient = self.cleaned() / other.cleaned();
-        Self::rounded(quotient, (self.slack + other.slack * quotient.abs()) / other.value.abs())
+        Self::rounded(
+            quotient,
+            (self.slack + other.slack * quotient.abs()) / other.value.abs(),
+        )
     }
 }
 
@@ -116,7 +140,12 @@ mod tests {
         assert_eq!(infinity.value, f64::INFINITY);
         assert_eq!((n(1.0) / -n(0.0)).value, f64::INFINITY);
         assert_eq!((n(-1e300) * n(1e300)).value, f64::NEG_INFINITY);
-        for undefined in [n(0.0) / n(0.0), nothing / n(0.0), infinity + -infinity, infinity * nothing] {
+        for undefined in [
+            n(0.0) / n(0.0),
+            nothing / n(0.0),
+            infinity + -infinity,
+            infinity * nothing,
+        ] {
             assert_eq!(undefined.value, 0.0);
         }
     }

@@ -13,8 +13,10 @@ pub struct Scored {
 
 impl Policy for Scored {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let scores =
-            turn.moves.iter().map(|&jump| self.formula.score(turn.board(), jump, turn.position.after(jump)));
+        let scores = turn.moves.iter().map(|&jump| {
+            self.formula
+                .score(turn.board(), jump, turn.position.after(jump))
+        });
         weigh_scores(scores, self.temperature, weights);
         Ok(())
     }
@@ -24,8 +26,15 @@ impl Policy for Scored {
     }
 
     fn rule(&self) -> Option<Rule> {
-        let is_moves =
-            |formula: &Formula| matches!(formula, Formula::Feature { feature: Feature::Moves, .. });
+        let is_moves = |formula: &Formula| {
+            matches!(
+                formula,
+                Formula::Feature {
+                    feature: Feature::Moves,
+                    ..
+                }
+            )
+        };
         match &self.formula {
             _ if self.temperature > 0.0 => None,
             Formula::Negated(inner) => is_moves(inner).then_some(Rule::FewestReplies),
@@ -34,7 +43,11 @@ impl Policy for Scored {
     }
 }
 
-pub(super) fn weigh_scores(scores: impl Iterator<Item = Score>, temperature: f64, weights: &mut [f64]) {
+pub(super) fn weigh_scores(
+    scores: impl Iterator<Item = Score>,
+    temperature: f64,
+    weights: &mut [f64],
+) {
     let scores: smallvec::SmallVec<[Score; 32]> = scores.collect();
     let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
     for (weight, score) in weights.iter_mut().zip(scores) {

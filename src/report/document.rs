@@ -27,13 +27,20 @@ impl Document {
     }
 
     /// A table, without the columns that are empty in every row.
-    pub fn table<const N: usize>(&mut self, header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
         let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let used: Vec<usize> =
-            (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+        let used: Vec<usize> = (0..N)
+            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
+            .collect();
         let lines = [header.map(str::to_string)].into_iter().chain(rows);
         self.0.push(Block::Table(
-            lines.map(|line| used.iter().map(|&column| line[column].clone()).collect()).collect(),
+            lines
+                .map(|line| used.iter().map(|&column| line[column].clone()).collect())
+                .collect(),
         ));
     }
 
@@ -65,15 +72,27 @@ impl Document {
             Block::Text(text) => escape(text).replace('\n', "\\\n"),
             Block::Drawing(text) => format!("```text\n{}\n```", text.trim_end()),
             Block::Table(lines) => {
-                let mut rows: Vec<Vec<String>> =
-                    lines.iter().map(|line| line.iter().map(|cell| escape(cell)).collect()).collect();
+                let mut rows: Vec<Vec<String>> = lines
+                    .iter()
+                    .map(|line| line.iter().map(|cell| escape(cell)).collect())
+                    .collect();
                 rows.insert(
                     1,
                     (0..lines[0].len())
-                        .map(|column| if is_numeric(lines, column) { "--:" } else { "---" }.to_string())
+                        .map(|column| {
+                            if is_numeric(lines, column) {
+                                "--:"
+                            } else {
+                                "---"
+                            }
+                            .to_string()
+                        })
                         .collect(),
                 );
-                rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect::<Vec<_>>().join("\n")
+                rows.iter()
+                    .map(|row| format!("| {} |", row.join(" | ")))
+                    .collect::<Vec<_>>()
+                    .join("\n")
             }
         };
         let pictures = charts.map(|name| format!("![{name}]({name}.png)"));
@@ -87,7 +106,12 @@ impl Document {
 }
 
 fn is_numeric(lines: &[Vec<String>], column: usize) -> bool {
-    lines[1..].iter().all(|line| line[column].chars().next().is_none_or(|first| first.is_ascii_digit()))
+    lines[1..].iter().all(|line| {
+        line[column]
+            .chars()
+            .next()
+            .is_none_or(|first| first.is_ascii_digit())
+    })
 }
 
 /// Text that Markdown will show as it is.

@@ -32,7 +32,12 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
     let charts = charts::names(&tables)
         .filter(|name| is_drawn(name))
         .flat_map(|name| [format!("{name}.png"), format!("{name}.svg")]);
-    tables.iter().chain(&[REPORT, RECORD]).map(|name| name.to_string()).chain(charts).collect()
+    tables
+        .iter()
+        .chain(&[REPORT, RECORD])
+        .map(|name| name.to_string())
+        .chain(charts)
+        .collect()
 }
 
 /// The tables with their report, and with their charts if there is a `context` to draw them in.
@@ -46,15 +51,25 @@ pub fn complete(
     let sheet = |(name, bytes): (&String, &Vec<u8>)| {
         Ok((
             name.clone(),
-            Sheet::parse(Source { name: name.clone(), text: String::from_utf8_lossy(bytes).into_owned() })?,
+            Sheet::parse(Source {
+                name: name.clone(),
+                text: String::from_utf8_lossy(bytes).into_owned(),
+            })?,
         ))
     };
     let charts = match context {
-        Some(context) => draw(&tables.iter().map(sheet).collect::<Result<Sheets>>()?, context)?,
+        Some(context) => draw(
+            &tables.iter().map(sheet).collect::<Result<Sheets>>()?,
+            context,
+        )?,
         None => BTreeMap::new(),
     };
-    let pictures = charts::names(&TABLES).filter(|name| charts.contains_key(&format!("{name}.png")));
-    tables.insert(REPORT.to_string(), document.markdown(title, pictures).into_bytes());
+    let pictures =
+        charts::names(&TABLES).filter(|name| charts.contains_key(&format!("{name}.png")));
+    tables.insert(
+        REPORT.to_string(),
+        document.markdown(title, pictures).into_bytes(),
+    );
     tables.extend(charts);
     Ok(tables)
 }

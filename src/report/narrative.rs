@@ -18,7 +18,11 @@ pub fn of_groups(groups: &[Group]) -> Document {
             contest(&mut document, &group.contenders);
         }
         if let Some(counts) = &group.census {
-            census(&mut document, counts, groups.len() == 1 && group.contenders.is_empty());
+            census(
+                &mut document,
+                counts,
+                groups.len() == 1 && group.contenders.is_empty(),
+            );
         }
         for (spec, found) in &group.explanations {
             explanation(&mut document, &group.problem, spec, found);
@@ -27,14 +31,20 @@ pub fn of_groups(groups: &[Group]) -> Document {
     if groups.len() > 1 && groups[0].census.is_some() {
         starts(&mut document, groups);
     }
-    misfits(groups).into_iter().for_each(|warning| document.text(warning));
+    misfits(groups)
+        .into_iter()
+        .for_each(|warning| document.text(warning));
     document
 }
 
 /// A warning for each row whose games do not fit its exact odds.
 pub fn misfits(groups: &[Group]) -> Vec<String> {
-    let contenders =
-        groups.iter().flat_map(|group| group.contenders.iter().map(move |contender| (group, contender)));
+    let contenders = groups.iter().flat_map(|group| {
+        group
+            .contenders
+            .iter()
+            .map(move |contender| (group, contender))
+    });
     let fits = contenders.flat_map(|(group, contender)| {
         (0..contender.played.len())
             .filter_map(move |seed| Some((group, contender, contender.row(seed).fit()?)))
@@ -48,32 +58,49 @@ pub fn misfits(groups: &[Group]) -> Vec<String> {
             group.problem
         )
     };
-    fits.iter().filter(|fit| stats::is_misfit(fit.2, fits.len())).map(warn).collect()
+    fits.iter()
+        .filter(|fit| stats::is_misfit(fit.2, fits.len()))
+        .map(warn)
+        .collect()
 }
 
 fn show(metric: Metric, value: f64) -> String {
-    if metric == Metric::WinRate { chance(value) } else { format!("{value:.3}") }
+    if metric == Metric::WinRate {
+        chance(value)
+    } else {
+        format!("{value:.3}")
+    }
 }
 
 fn margin(Estimate { value, interval }: Estimate) -> String {
-    format!("{value:.3}") + &interval.map_or(String::new(), |(_, high)| format!(" ±{:.3}", high - value))
+    format!("{value:.3}")
+        + &interval.map_or(String::new(), |(_, high)| format!(" ±{:.3}", high - value))
 }
 
 fn contest(document: &mut Document, contenders: &[Contender]) {
     let rows: Vec<Row<'_>> = contenders.iter().map(Contender::pooled).collect();
     let (games, seeds) = (rows[0].tally.games(), contenders[0].played.len());
     if games > 0 {
-        let pooled = if seeds > 1 { format!(", pooled over {seeds} seeds") } else { String::new() };
-        document.text(format!("{} for each policy{pooled}. Intervals are 95 %.", plural(games, "game")));
+        let pooled = if seeds > 1 {
+            format!(", pooled over {seeds} seeds")
+        } else {
+            String::new()
+        };
+        document.text(format!(
+            "{} for each policy{pooled}. Intervals are 95 %.",
+            plural(games, "game")
+        ));
     }
     let verdicts = Metric::BOTH.map(|metric| metric.compare(&rows[1..], &rows[0]));
     let line = |(index, (contender, row)): (usize, (&Contender, &Row<'_>))| {
         let (wins, pegs) = (row.sampled(Metric::WinRate), row.sampled(Metric::MeanPegs));
         let [exact_wins, exact_pegs] =
             Metric::BOTH.map(|metric| row.exactly(metric).map(|value| show(metric, value)));
-        let against = verdicts
-            .each_ref()
-            .map(|verdicts| verdicts[index.checked_sub(1)?].verdict().map(|verdict| verdict.name()));
+        let against = verdicts.each_ref().map(|verdicts| {
+            verdicts[index.checked_sub(1)?]
+                .verdict()
+                .map(|verdict| verdict.name())
+        });
         [
             Some(contender.variant.name()),
             wins.map(|wins| chance(wins.value)),
@@ -83,8 +110,12 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
             pegs.map(margin),
             exact_pegs,
             row.fit().map(|p| format!("{p:.2}")),
-            against[0].zip(against[1]).map(|(wins, pegs)| format!("{wins}, {pegs}")),
-            coverage(contender).filter(|_| seeds > 1).map(|covering| format!("{covering} of {seeds}")),
+            against[0]
+                .zip(against[1])
+                .map(|(wins, pegs)| format!("{wins}, {pegs}")),
+            coverage(contender)
+                .filter(|_| seeds > 1)
+                .map(|covering| format!("{covering} of {seeds}")),
         ]
         .map(Option::unwrap_or_default)
     };
@@ -100,7 +131,10 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
         "seeds covering",
     ];
     document.table(header, contenders.iter().zip(&rows).enumerate().map(line));
-    let judged = rows.iter().filter(|row| row.figure(Metric::WinRate).is_some()).count();
+    let judged = rows
+        .iter()
+        .filter(|row| row.figure(Metric::WinRate).is_some())
+        .count();
     if judged > 1 {
         let exact = rows.iter().filter(|row| row.exact.is_some()).count();
         let basis = match exact {
@@ -113,16 +147,24 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
             }
             _ => "Verdicts go by exact odds.",
         };
-        let bests = Metric::BOTH.iter().filter_map(|&metric| best(contenders, &rows, metric));
-        document.text([basis.to_string()].into_iter().chain(bests).collect::<Vec<_>>().join("\n"));
+        let bests = Metric::BOTH
+            .iter()
+            .filter_map(|&metric| best(contenders, &rows, metric));
+        document.text(
+            [basis.to_string()]
+                .into_iter()
+                .chain(bests)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        );
     }
 }
 
 /// How many seeds have an interval that covers the exact win rate.
 fn coverage(contender: &Contender) -> Option<usize> {
     let exact = contender.exact.as_ref()?.win();
-    let intervals =
-        (0..contender.played.len()).map(|seed| contender.row(seed).sampled(Metric::WinRate)?.interval);
+    let intervals = (0..contender.played.len())
+        .map(|seed| contender.row(seed).sampled(Metric::WinRate)?.interval);
     Some(
         intervals
             .collect::<Option<Vec<_>>>()?
@@ -137,34 +179,57 @@ fn best(contenders: &[Contender], rows: &[Row<'_>], metric: Metric) -> Option<St
     let top = &rows[*leaders.first()?];
     let figure = top.figure(metric)?;
     let names = some_of(
-        &leaders.iter().map(|&index| format!("[{}]", contenders[index].variant.name())).collect::<Vec<_>>(),
+        &leaders
+            .iter()
+            .map(|&index| format!("[{}]", contenders[index].variant.name()))
+            .collect::<Vec<_>>(),
     );
-    let (what, unit) =
-        if metric == Metric::WinRate { ("winning", "") } else { ("leaving few pegs", " pegs") };
-    let source = if top.exact.is_some() { "exactly" } else { "in the games played" };
+    let (what, unit) = if metric == Metric::WinRate {
+        ("winning", "")
+    } else {
+        ("leaving few pegs", " pegs")
+    };
+    let source = if top.exact.is_some() {
+        "exactly"
+    } else {
+        "in the games played"
+    };
     let base = rows[0].figure(metric).filter(|_| !leaders.contains(&0));
-    let against =
-        base.map_or(String::new(), |base| format!(", against {} for the baseline", show(metric, base)));
+    let against = base.map_or(String::new(), |base| {
+        format!(", against {} for the baseline", show(metric, base))
+    });
     Some(match are_level {
         _ if figure == 0.0 => format!(
             "No policy wins{}.",
-            if rows.iter().all(|row| row.exact.is_some() || row.tally.games() == 0) {
+            if rows
+                .iter()
+                .all(|row| row.exact.is_some() || row.tally.games() == 0)
+            {
                 ""
             } else {
                 " in the games played"
             }
         ),
-        true => format!("Best at {what}: {names}, {}{unit} {source}{against}.", show(metric, figure)),
+        true => format!(
+            "Best at {what}: {names}, {}{unit} {source}{against}.",
+            show(metric, figure)
+        ),
         false => format!("No clear best at {what}: these games cannot tell {names} apart."),
     })
 }
 
 fn census(document: &mut Document, census: &Census, with_moves: bool) {
     let (shortest, so_short) = census.shortest();
-    let total = |count: fn(&LevelCounts) -> u64| grouped(census.levels.iter().map(count).sum::<u64>());
-    let finishes: Vec<String> =
-        census.finishes.iter().map(|(hole, wins)| format!("hole {hole} ({})", grouped(wins))).collect();
-    let fraction = census.random_fraction.filter(|fraction| !fraction.is_integer());
+    let total =
+        |count: fn(&LevelCounts) -> u64| grouped(census.levels.iter().map(count).sum::<u64>());
+    let finishes: Vec<String> = census
+        .finishes
+        .iter()
+        .map(|(hole, wins)| format!("hole {hole} ({})", grouped(wins)))
+        .collect();
+    let fraction = census
+        .random_fraction
+        .filter(|fraction| !fraction.is_integer());
     let lines = [
         format!(
             "{}, through {} positions ({} up to symmetry).",
@@ -177,7 +242,11 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
         } else {
             format!("Wins end in {}.", finishes.join(", "))
         },
-        format!("The shortest has {}; there are {} so short.", plural(shortest, "move"), grouped(so_short)),
+        format!(
+            "The shortest has {}; there are {} so short.",
+            plural(shortest, "move"),
+            grouped(so_short)
+        ),
         format!(
             "Random play wins with probability {}{}.",
             fraction.map_or(String::new(), |fraction| format!("{fraction} = ")),
@@ -186,10 +255,20 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
     ];
     document.text(lines.join("\n"));
     let outcome = |(pegs, games, share): (usize, u128, f64)| {
-        [pegs.to_string(), grouped(games), chance(share), chance(census.random.pegs_left(pegs))]
+        [
+            pegs.to_string(),
+            grouped(games),
+            chance(share),
+            chance(census.random.pegs_left(pegs)),
+        ]
     };
     document.table(
-        ["pegs left", "games", "sequence share", "probability in random play"],
+        [
+            "pegs left",
+            "games",
+            "sequence share",
+            "probability in random play",
+        ],
         census.outcomes().map(outcome),
     );
     if with_moves {
@@ -206,26 +285,60 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
             .map(grouped)
         });
         document.table(
-            ["move", "pegs", "positions", "up to symmetry", "sequences", "games ending", "winnable"],
+            [
+                "move",
+                "pegs",
+                "positions",
+                "up to symmetry",
+                "sequences",
+                "games ending",
+                "winnable",
+            ],
             levels,
         );
     }
 }
 
 fn starts(document: &mut Document, groups: &[Group]) {
-    let censuses = || groups.iter().filter_map(|group| Some((&group.problem, group.census.as_ref()?)));
+    let censuses = || {
+        groups
+            .iter()
+            .filter_map(|group| Some((&group.problem, group.census.as_ref()?)))
+    };
     let line = |(problem, census): (&Problem, &Census)| {
         let [wins, interior, at_start] = census.wins_by_place(problem).map(grouped);
-        [problem.to_string(), grouped(census.games), wins, interior, at_start, grouped(census.shortest().0)]
+        [
+            problem.to_string(),
+            grouped(census.games),
+            wins,
+            interior,
+            at_start,
+            grouped(census.shortest().0),
+        ]
     };
     document.heading("All starts");
     document.table(
-        ["start", "games", "wins", "in an interior hole", "in the start hole", "shortest game"],
+        [
+            "start",
+            "games",
+            "wins",
+            "in an interior hole",
+            "in the start hole",
+            "shortest game",
+        ],
         censuses().map(line),
     );
-    if let Some(games) = censuses().try_fold(0u128, |sum, (_, census)| sum.checked_add(census.games)) {
-        let wins: u128 = censuses().map(|(problem, census)| census.wins_by_place(problem)[0]).sum();
-        document.text(format!("In all: {} and {}.", plural(games, "game"), plural(wins, "win")));
+    if let Some(games) =
+        censuses().try_fold(0u128, |sum, (_, census)| sum.checked_add(census.games))
+    {
+        let wins: u128 = censuses()
+            .map(|(problem, census)| census.wins_by_place(problem)[0])
+            .sum();
+        document.text(format!(
+            "In all: {} and {}.",
+            plural(games, "game"),
+            plural(wins, "win")
+        ));
     }
 }
 
@@ -236,13 +349,28 @@ fn explanation(
     Explanation { by_move, blunders }: &Explanation,
 ) {
     if by_move[0].0 == 0.0 {
-        return document.text(format!("This start cannot be won, so {spec} has no win to throw away."));
+        return document.text(format!(
+            "This start cannot be won, so {spec} has no win to throw away."
+        ));
     }
-    document
-        .text(format!("The policy {spec} wins with probability {}.", chance(by_move[by_move.len() - 1].0)));
-    let line = |(made, &(still, lost)): (usize, &(f64, f64))| [made.to_string(), chance(still), chance(lost)];
-    document.table(["move", "still winnable", "thrown away"], by_move.iter().enumerate().map(line));
-    for Blunder { position, reached, lost, moves } in blunders {
+    document.text(format!(
+        "The policy {spec} wins with probability {}.",
+        chance(by_move[by_move.len() - 1].0)
+    ));
+    let line = |(made, &(still, lost)): (usize, &(f64, f64))| {
+        [made.to_string(), chance(still), chance(lost)]
+    };
+    document.table(
+        ["move", "still winnable", "thrown away"],
+        by_move.iter().enumerate().map(line),
+    );
+    for Blunder {
+        position,
+        reached,
+        lost,
+        moves,
+    } in blunders
+    {
         let number = problem.move_number(position.pegs());
         document.text(format!(
             "At move {number}, {} of all games come here or to a mirror image, and {} are lost here:",
@@ -251,16 +379,31 @@ fn explanation(
         ));
         document.drawing(problem.board().draw_numbered(*position));
         let lines = moves.iter().map(|&(jump, p, keeps)| {
-            [jump.to_string(), chance(p), if keeps { "keeps it" } else { "loses it" }.to_string()]
+            [
+                jump.to_string(),
+                chance(p),
+                if keeps { "keeps it" } else { "loses it" }.to_string(),
+            ]
         });
         document.table(["move", "probability", "the win"], lines);
     }
 }
 
 pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
-    let about = |is_sampled: bool, figure: String| if is_sampled { format!("~{figure}") } else { figure };
+    let about = |is_sampled: bool, figure: String| {
+        if is_sampled {
+            format!("~{figure}")
+        } else {
+            figure
+        }
+    };
     let mut document = Document::default();
-    for Training { problem, courses, baselines } in trainings {
+    for Training {
+        problem,
+        courses,
+        baselines,
+    } in trainings
+    {
         document.heading(problem);
         document.text(format!(
             "Means over {} of each kind, with 95 % intervals. A ~ marks figures from sampled games, where \
@@ -284,7 +427,10 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
                 ]
             })
         });
-        document.table(["learner", "games played", "mean pegs", "wins", "interval"], points);
+        document.table(
+            ["learner", "games played", "mean pegs", "wins", "interval"],
+            points,
+        );
         let compared = baselines.iter().map(|(spec, mark)| {
             format!(
                 "For comparison, {spec} leaves {} pegs and wins {}.",
@@ -303,24 +449,39 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
     for (case, rows) in plan.cases.iter().zip(&forecast.rows) {
         document.heading(&case.problem);
         let lines = case.entrants.iter().zip(rows).map(|((variant, _), row)| {
-            let needed =
-                row.win.map(|win| stats::games_needed(win).map_or("never wins".to_string(), grouped));
+            let needed = row
+                .win
+                .map(|win| stats::games_needed(win).map_or("never wins".to_string(), grouped));
             [
                 Some(variant.label.clone()),
                 Some(variant.spec.clone()),
-                row.seconds.map(|seconds| duration(seconds) + if row.is_partial { " or more" } else { "" }),
+                row.seconds.map(|seconds| {
+                    duration(seconds) + if row.is_partial { " or more" } else { "" }
+                }),
                 row.win.map(chance),
                 needed,
             ]
             .map(Option::unwrap_or_default)
         });
         if !case.entrants.is_empty() {
-            document.table(["policy", "spec", "time", "exact wins", "games to see that within 10 %"], lines);
+            document.table(
+                [
+                    "policy",
+                    "spec",
+                    "time",
+                    "exact wins",
+                    "games to see that within 10 %",
+                ],
+                lines,
+            );
         }
     }
     let (rows, games) = (plural(plan.rows(), "row"), plural(plan.games, "game"));
-    let partial =
-        if forecast.is_partial { ", and more for the work that a short trial cannot time" } else { "" };
+    let partial = if forecast.is_partial {
+        ", and more for the work that a short trial cannot time"
+    } else {
+        ""
+    };
     document.text(format!(
         "{rows} of {games}. Estimated time: {}{partial}.\nThis was a dry run; the results would go to {}.",
         duration(forecast.seconds),

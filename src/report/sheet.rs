@@ -26,51 +26,80 @@ pub struct Line<'a> {
 impl Sheet {
     pub fn parse(Source { name, text }: Source) -> Result<Self> {
         let is_header = |record: &csv::StringRecord| {
-            ["board", "start", "goal"].iter().all(|key| record.iter().any(|cell| fold(cell) == *key))
+            ["board", "start", "goal"]
+                .iter()
+                .all(|key| record.iter().any(|cell| fold(cell) == *key))
         };
         for delimiter in *b",;\t|" {
             let mut reader = csv::ReaderBuilder::new();
-            reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-            let mut records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-            let Some(header) = records.by_ref().take(50).find(is_header) else { continue };
+            reader
+                .delimiter(delimiter)
+                .has_headers(false)
+                .flexible(true)
+                .trim(csv::Trim::All);
+            let mut records = reader
+                .from_reader(text.as_bytes())
+                .into_records()
+                .map_while(Result::ok);
+            let Some(header) = records.by_ref().take(50).find(is_header) else {
+                continue;
+            };
             let records: Vec<_> = records
                 .filter(|record| record.iter().any(|cell| !cell.is_empty()) && *record != header)
                 .collect();
-            let header: Vec<(String, String)> =
-                header.iter().map(|cell| (fold(cell), cell.to_lowercase())).collect();
+            let header: Vec<(String, String)> = header
+                .iter()
+                .map(|cell| (fold(cell), cell.to_lowercase()))
+                .collect();
             let is_text = |column: usize| {
                 header.get(column).is_none_or(|name| {
                     ["board", "start", "policy", "spec", "baseline"].contains(&name.0.as_str())
                 })
             };
-            let has_decimal_commas =
-                records.iter().flat_map(|record| record.iter().enumerate()).any(|(column, cell)| {
+            let has_decimal_commas = records
+                .iter()
+                .flat_map(|record| record.iter().enumerate())
+                .any(|(column, cell)| {
                     let digits = cell.trim_end_matches('%').trim_end();
                     digits.contains(',')
                         && !is_text(column)
                         && digits.replace(',', ".").parse::<f64>().is_ok()
                         && (digits.starts_with('0') || !is_grouped(digits, ','))
                 });
-            return Ok(Self { name, header, records, has_decimal_commas });
+            return Ok(Self {
+                name,
+                header,
+                records,
+                has_decimal_commas,
+            });
         }
-        Err(Error::input(format!("`{name}` has no header with the columns board, start and goal"))
-            .help("restore its first line, or run the experiment again"))
+        Err(Error::input(format!(
+            "`{name}` has no header with the columns board, start and goal"
+        ))
+        .help("restore its first line, or run the experiment again"))
     }
 
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        self.records.iter().map(|record| Line { sheet: self, record })
+        self.records.iter().map(|record| Line {
+            sheet: self,
+            record,
+        })
     }
 
     pub fn parameter_columns(&self) -> impl Iterator<Item = String> {
-        let names = self.header.iter().filter_map(|(_, written)| written.strip_prefix("param"));
+        let names = self
+            .header
+            .iter()
+            .filter_map(|(_, written)| written.strip_prefix("param"));
         names.map(|name| format!("param_{}", name.trim_start_matches([' ', '_', '-'])))
     }
 }
 
 impl<'a> Line<'a> {
     pub fn text(&self, column: &str) -> Result<&'a str> {
-        let is_named =
-            |(folded, written): &(String, String)| written == column || *folded == column.replace('_', "");
+        let is_named = |(folded, written): &(String, String)| {
+            written == column || *folded == column.replace('_', "")
+        };
         let index = (self
             .sheet
             .header
@@ -81,7 +110,12 @@ impl<'a> Line<'a> {
             Error::input(format!("`{}` has no column `{column}`", self.sheet.name))
                 .help("restore it, or run the experiment again")
         })?;
-        if self.record.iter().skip(self.sheet.header.len()).any(|cell| !cell.is_empty()) {
+        if self
+            .record
+            .iter()
+            .skip(self.sheet.header.len())
+            .any(|cell| !cell.is_empty())
+        {
             return Err(self.refuse(
                 "has more cells than the header".to_string(),
                 "put quotes around a cell that holds the separator",
@@ -96,23 +130,39 @@ impl<'a> Line<'a> {
         if cell.is_empty() {
             return Ok(None);
         }
-        let (digits, scale) = cell.strip_suffix('%').map_or((cell, 1.0), |digits| (digits.trim_end(), 0.01));
-        let (point, other) = if self.sheet.has_decimal_commas { (',', '.') } else { ('.', ',') };
+        let (digits, scale) = cell
+            .strip_suffix('%')
+            .map_or((cell, 1.0), |digits| (digits.trim_end(), 0.01));
+        let (point, other) = if self.sheet.has_decimal_commas {
+            (',', '.')
+        } else {
+            ('.', ',')
+        };
         let whole = digits.split(point).next().unwrap_or_default();
         let mark = [other, ' ', '\u{a0}', '\u{202f}', '\'', '’']
             .into_iter()
             .find(|&mark| !whole.starts_with('0') && is_grouped(whole, mark));
-        let value =
-            digits.replace(|c| Some(c) == mark, "").replace(point, ".").replace('−', "-").parse::<f64>().ok();
-        let value = value.map(|value| value * scale).filter(|value| value.is_finite());
-        value
-            .map(Some)
-            .ok_or_else(|| self.refuse(format!("has {} for `{column}`", quote(cell)), "write a number there"))
+        let value = digits
+            .replace(|c| Some(c) == mark, "")
+            .replace(point, ".")
+            .replace('−', "-")
+            .parse::<f64>()
+            .ok();
+        let value = value
+            .map(|value| value * scale)
+            .filter(|value| value.is_finite());
+        value.map(Some).ok_or_else(|| {
+            self.refuse(
+                format!("has {} for `{column}`", quote(cell)),
+                "write a number there",
+            )
+        })
     }
 
     /// A number that must be there, from 0 to `most`.
     pub fn amount(&self, column: &str, most: f64) -> Result<f64> {
-        self.bounded(column, most)?.ok_or_else(|| self.lacks(column))
+        self.bounded(column, most)?
+            .ok_or_else(|| self.lacks(column))
     }
 
     /// A number from 0 to `most`, if the cell has any.
@@ -131,15 +181,24 @@ impl<'a> Line<'a> {
         let holes = |column: &str| match self.text(column)? {
             "" => Err(self.lacks(column)),
             // A spreadsheet may have given a hole's number decimals, or a word a capital.
-            cell => {
-                Ok(self.number(column).ok().flatten().map_or(cell.to_lowercase(), |hole| hole.to_string()))
-            }
+            cell => Ok(self
+                .number(column)
+                .ok()
+                .flatten()
+                .map_or(cell.to_lowercase(), |hole| hole.to_string())),
         };
-        Ok([self.text("board")?.to_string(), holes("start")?, holes("goal")?])
+        Ok([
+            self.text("board")?.to_string(),
+            holes("start")?,
+            holes("goal")?,
+        ])
     }
 
     fn lacks(&self, column: &str) -> Error {
-        self.refuse(format!("has nothing for `{column}`"), "restore the cell, or remove the line")
+        self.refuse(
+            format!("has nothing for `{column}`"),
+            "restore the cell, or remove the line",
+        )
     }
 
     fn refuse(&self, why: String, fix: &str) -> Error {
@@ -162,7 +221,11 @@ mod tests {
             "board,start,goal,games,win_rate\nt,5,any,1E+05,\"0,00125\"\n",
         ];
         for text in texts {
-            let sheet = Sheet::parse(Source { name: "s".into(), text: text.into() }).unwrap();
+            let sheet = Sheet::parse(Source {
+                name: "s".into(),
+                text: text.into(),
+            })
+            .unwrap();
             let numbers: Vec<_> = sheet
                 .lines()
                 .flat_map(|line| ["games", "win_rate"].map(|column| line.number(column).unwrap()))
@@ -174,12 +237,20 @@ mod tests {
     #[test]
     fn a_problem_is_read_through_a_spreadsheets_formats_and_a_line_of_totals_is_refused() {
         let text = "board;start;goal;rate\nt;5,00;Any;0,5\nt;5+8;13,0;0,5\nTotal;;;1\n";
-        let sheet = Sheet::parse(Source { name: "s".into(), text: text.into() }).unwrap();
+        let sheet = Sheet::parse(Source {
+            name: "s".into(),
+            text: text.into(),
+        })
+        .unwrap();
         let problems: Vec<_> = sheet.lines().map(|line| line.problem()).collect();
         assert_eq!(problems[0].as_ref().unwrap(), &["t", "5", "any"]);
         assert_eq!(problems[1].as_ref().unwrap(), &["t", "5+8", "13"]);
         assert!(
-            problems[2].as_ref().unwrap_err().to_string().contains("line 4 of `s` has nothing for `start`")
+            problems[2]
+                .as_ref()
+                .unwrap_err()
+                .to_string()
+                .contains("line 4 of `s` has nothing for `start`")
         );
     }
 }

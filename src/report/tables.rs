@@ -31,12 +31,18 @@ pub struct Training {
 }
 
 pub(super) fn names(plan: &Plan) -> Vec<&'static str> {
-    let wanted = [(plan.has_rows(), 0..4), (plan.enumerate, 4..8), (plan.explain, 8..9)];
+    let wanted = [
+        (plan.has_rows(), 0..4),
+        (plan.enumerate, 4..8),
+        (plan.explain, 8..9),
+    ];
     match plan.train {
         Some(_) => TABLES[9..].to_vec(),
-        None => {
-            wanted.into_iter().filter(|part| part.0).flat_map(|part| TABLES[part.1].iter().copied()).collect()
-        }
+        None => wanted
+            .into_iter()
+            .filter(|part| part.0)
+            .flat_map(|part| TABLES[part.1].iter().copied())
+            .collect(),
     }
 }
 
@@ -54,7 +60,10 @@ fn real(value: impl Into<Option<f64>>) -> String {
         None => String::new(),
         Some(0.0) => "0".to_string(),
         Some(value) if (1e-4..1e6).contains(&value.abs()) => {
-            format!("{value:.*}", (11.0 - libm::log10(value.abs()).floor()) as usize)
+            format!(
+                "{value:.*}",
+                (11.0 - libm::log10(value.abs()).floor()) as usize
+            )
         }
         Some(value) => format!("{value:.11e}"),
     }
@@ -71,17 +80,27 @@ fn estimate(estimate: Option<Estimate>) -> Line {
 }
 
 fn rate(hits: u64, trials: u64) -> Line {
-    [cells![hits], estimate((trials > 0).then(|| Rate { hits, trials }.estimate()))].concat()
+    [
+        cells![hits],
+        estimate((trials > 0).then(|| Rate { hits, trials }.estimate())),
+    ]
+    .concat()
 }
 
 /// A file whose lines begin with their problem.
 fn table<'a>(header: &str, lines: impl Iterator<Item = (&'a Problem, Line)>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer
-        .write_record(["board", "start", "goal"].into_iter().chain(header.split(',')))
+        .write_record(
+            ["board", "start", "goal"]
+                .into_iter()
+                .chain(header.split(',')),
+        )
         .map_err(Error::failed)?;
     for (problem, line) in lines {
-        writer.write_record(problem.cells().into_iter().chain(line)).map_err(Error::failed)?;
+        writer
+            .write_record(problem.cells().into_iter().chain(line))
+            .map_err(Error::failed)?;
     }
     writer.into_inner().map_err(Error::failed)
 }
@@ -93,16 +112,24 @@ pub fn result_tables(plan: &Plan, groups: &[Group]) -> Result<Files> {
             group
                 .contenders
                 .iter()
-                .map(|contender| (0..plan.seeds.len()).map(|seed| lines(contender, seed)).collect())
+                .map(|contender| {
+                    (0..plan.seeds.len())
+                        .map(|seed| lines(contender, seed))
+                        .collect()
+                })
                 .collect()
         })
     };
     let by_census = |header: &str, lines: fn(&Problem, &Census) -> Vec<Line>| {
-        let censuses = groups.iter().filter_map(|group| Some((&group.problem, group.census.as_ref()?)));
+        let censuses = groups
+            .iter()
+            .filter_map(|group| Some((&group.problem, group.census.as_ref()?)));
         table(
             header,
             censuses.flat_map(|(problem, census)| {
-                lines(problem, census).into_iter().map(move |line| (problem, line))
+                lines(problem, census)
+                    .into_iter()
+                    .map(move |line| (problem, line))
             }),
         )
     };
@@ -111,28 +138,42 @@ pub fn result_tables(plan: &Plan, groups: &[Group]) -> Result<Files> {
             "games,wins,win_rate,win_low,win_high,exact_win_rate,mean_pegs,mean_pegs_low,mean_pegs_high,exact_mean_pegs,fit_p",
             &summary,
         ),
-        "distribution.csv" => {
-            by_row("pegs_left,count,share,share_low,share_high,exact_probability", &distribution)
-        }
+        "distribution.csv" => by_row(
+            "pegs_left,count,share,share_low,share_high,exact_probability",
+            &distribution,
+        ),
         "comparisons.csv" => row_table(
             plan,
             groups,
             "baseline,metric,difference,difference_low,difference_high,verdict,exact_difference,exact_verdict",
             comparisons,
         ),
-        "convergence.csv" => by_row("games,wins,win_rate,win_low,win_high,exact_win_rate", &convergence),
-        "starts.csv" => {
-            by_census("games,wins,interior_wins,wins_at_start,shortest_game,shortest_games", starts)
-        }
+        "convergence.csv" => by_row(
+            "games,wins,win_rate,win_low,win_high,exact_win_rate",
+            &convergence,
+        ),
+        "starts.csv" => by_census(
+            "games,wins,interior_wins,wins_at_start,shortest_game,shortest_games",
+            starts,
+        ),
         "moves.csv" => by_census(
             "move,pegs,positions,positions_up_to_symmetry,sequences,games_ending,winnable_positions",
             moves,
         ),
-        "outcomes.csv" => by_census("pegs_left,games,sequence_share,random_probability", outcomes),
+        "outcomes.csv" => by_census(
+            "pegs_left,games,sequence_share,random_probability",
+            outcomes,
+        ),
         "finishes.csv" => by_census("hole,wins", finishes),
-        _ => table("spec,move,still_winnable,thrown_away", groups.iter().flat_map(by_move)),
+        _ => table(
+            "spec,move,still_winnable,thrown_away",
+            groups.iter().flat_map(by_move),
+        ),
     };
-    names(plan).into_iter().map(|name| Ok((name.to_string(), write(name)?))).collect()
+    names(plan)
+        .into_iter()
+        .map(|name| Ok((name.to_string(), write(name)?)))
+        .collect()
 }
 
 /// A file of rows. `lines` gives a group's lines by policy, then by seed.
@@ -152,34 +193,68 @@ fn row_table(
                     .find(|(own, _)| own == column)
                     .map(|found| Formula::write_number(found.1))
             };
-            let parameters: Line =
-                plan.columns.iter().map(|column| value(column).unwrap_or_default()).collect();
+            let parameters: Line = plan
+                .columns
+                .iter()
+                .map(|column| value(column).unwrap_or_default())
+                .collect();
             for (seed, lines) in plan.seeds.iter().zip(by_seed) {
-                let whole =
-                    |line| [cells![variant.label, variant.spec, seed], line, parameters.clone()].concat();
+                let whole = |line| {
+                    [
+                        cells![variant.label, variant.spec, seed],
+                        line,
+                        parameters.clone(),
+                    ]
+                    .concat()
+                };
                 all.extend(lines.into_iter().map(|line| (&group.problem, whole(line))));
             }
         }
     }
-    let columns: String = plan.columns.iter().map(|column| format!(",{column}")).collect();
-    table(&format!("policy,spec,seed,{header}{columns}"), all.into_iter())
+    let columns: String = plan
+        .columns
+        .iter()
+        .map(|column| format!(",{column}"))
+        .collect();
+    table(
+        &format!("policy,spec,seed,{header}{columns}"),
+        all.into_iter(),
+    )
 }
 
 fn summary(contender: &Contender, seed: usize) -> Vec<Line> {
     let row = contender.row(seed);
-    let figures = Metric::BOTH
-        .map(|metric| [estimate(row.sampled(metric)), cells![real(row.exactly(metric))]].concat());
-    vec![[cells![row.tally.games(), row.tally.wins()], figures.concat(), cells![real(row.fit())]].concat()]
+    let figures = Metric::BOTH.map(|metric| {
+        [
+            estimate(row.sampled(metric)),
+            cells![real(row.exactly(metric))],
+        ]
+        .concat()
+    });
+    vec![
+        [
+            cells![row.tally.games(), row.tally.wins()],
+            figures.concat(),
+            cells![real(row.fit())],
+        ]
+        .concat(),
+    ]
 }
 
 fn distribution(contender: &Contender, seed: usize) -> Vec<Line> {
     let Row { tally, exact } = contender.row(seed);
     let chance = |pegs| exact.map(|odds| odds.pegs_left(pegs));
-    let most =
-        (1..tally.0.len()).rfind(|&pegs| tally.pegs_left(pegs) > 0 || chance(pegs) > Some(0.0)).unwrap_or(1);
+    let most = (1..tally.0.len())
+        .rfind(|&pegs| tally.pegs_left(pegs) > 0 || chance(pegs) > Some(0.0))
+        .unwrap_or(1);
     (1..=most)
         .map(|pegs| {
-            [cells![pegs], rate(tally.pegs_left(pegs), tally.games()), cells![real(chance(pegs))]].concat()
+            [
+                cells![pegs],
+                rate(tally.pegs_left(pegs), tally.games()),
+                cells![real(chance(pegs))],
+            ]
+            .concat()
         })
         .collect()
 }
@@ -191,11 +266,14 @@ fn comparisons(group: &Group) -> Vec<Vec<Vec<Line>>> {
         (0..baseline.played.len()).flat_map(|seed| Metric::BOTH.map(|metric| (seed, metric)))
     {
         let rows: Vec<Row<'_>> = others.iter().map(|contender| contender.row(seed)).collect();
-        for (lines, comparison) in lines[1..].iter_mut().zip(metric.compare(&rows, &baseline.row(seed))) {
+        for (lines, comparison) in lines[1..]
+            .iter_mut()
+            .zip(metric.compare(&rows, &baseline.row(seed)))
+        {
             let ((difference, verdict), (exact, exact_verdict)) =
                 (comparison.sampled.unzip(), comparison.exact.unzip());
-            let [verdict, exact_verdict] =
-                [verdict, exact_verdict].map(|verdict| verdict.map_or("", |verdict| verdict.name()));
+            let [verdict, exact_verdict] = [verdict, exact_verdict]
+                .map(|verdict| verdict.map_or("", |verdict| verdict.name()));
             lines[seed].push(
                 [
                     cells![baseline.variant.name(), metric.name()],
@@ -210,7 +288,10 @@ fn comparisons(group: &Group) -> Vec<Vec<Vec<Line>>> {
 }
 
 fn convergence(contender: &Contender, seed: usize) -> Vec<Line> {
-    let (played, exact) = (&contender.played[seed], contender.exact.as_ref().map(|odds| odds.win()));
+    let (played, exact) = (
+        &contender.played[seed],
+        contender.exact.as_ref().map(|odds| odds.win()),
+    );
     let mut stops = played.wins_after.clone();
     stops.extend((played.tally.games() > 0).then(|| (played.tally.games(), played.tally.wins())));
     stops.dedup();
@@ -223,14 +304,29 @@ fn convergence(contender: &Contender, seed: usize) -> Vec<Line> {
 fn starts(problem: &Problem, census: &Census) -> Vec<Line> {
     let ([wins, interior, at_start], (shortest, so_short)) =
         (census.wins_by_place(problem), census.shortest());
-    vec![cells![census.games, wins, interior, at_start, shortest, so_short]]
+    vec![cells![
+        census.games,
+        wins,
+        interior,
+        at_start,
+        shortest,
+        so_short
+    ]]
 }
 
 fn moves(_: &Problem, census: &Census) -> Vec<Line> {
     let levels = census.levels.iter().enumerate();
     levels
         .map(|(made, at)| {
-            cells![made, at.pegs, at.positions, at.up_to_symmetry, at.sequences, at.ending, at.winnable]
+            cells![
+                made,
+                at.pegs,
+                at.positions,
+                at.up_to_symmetry,
+                at.sequences,
+                at.ending,
+                at.winnable
+            ]
         })
         .collect()
 }
@@ -238,26 +334,48 @@ fn moves(_: &Problem, census: &Census) -> Vec<Line> {
 fn outcomes(_: &Problem, census: &Census) -> Vec<Line> {
     census
         .outcomes()
-        .map(|(pegs, games, share)| cells![pegs, games, real(share), real(census.random.pegs_left(pegs))])
+        .map(|(pegs, games, share)| {
+            cells![
+                pegs,
+                games,
+                real(share),
+                real(census.random.pegs_left(pegs))
+            ]
+        })
         .collect()
 }
 
 fn finishes(problem: &Problem, census: &Census) -> Vec<Line> {
-    problem.board().holes().map(|hole| cells![hole, census.wins_in([hole].into_iter().collect())]).collect()
+    problem
+        .board()
+        .holes()
+        .map(|hole| cells![hole, census.wins_in([hole].into_iter().collect())])
+        .collect()
 }
 
 fn by_move(group: &Group) -> impl Iterator<Item = (&Problem, Line)> {
-    group.explanations.iter().flat_map(move |(spec, explanation)| {
-        let moves = explanation.by_move.iter().enumerate();
-        moves.map(move |(made, &(still, lost))| (&group.problem, cells![spec, made, real(still), real(lost)]))
-    })
+    group
+        .explanations
+        .iter()
+        .flat_map(move |(spec, explanation)| {
+            let moves = explanation.by_move.iter().enumerate();
+            moves.map(move |(made, &(still, lost))| {
+                (&group.problem, cells![spec, made, real(still), real(lost)])
+            })
+        })
 }
 
 pub fn learning_tables(trainings: &[Training]) -> Result<Files> {
     let (mut curves, mut baselines) = (Vec::new(), Vec::new());
-    for Training { problem, courses, baselines: marks } in trainings {
-        for (kind, point) in
-            courses.iter().flat_map(|(kind, course)| course.curve.iter().map(move |point| (kind, point)))
+    for Training {
+        problem,
+        courses,
+        baselines: marks,
+    } in trainings
+    {
+        for (kind, point) in courses
+            .iter()
+            .flat_map(|(kind, course)| course.curve.iter().map(move |point| (kind, point)))
         {
             curves.push((
                 problem,
@@ -269,11 +387,12 @@ pub fn learning_tables(trainings: &[Training]) -> Result<Files> {
                 .concat(),
             ));
         }
-        baselines.extend(
-            marks
-                .iter()
-                .map(|(spec, mark)| (problem, cells![spec, real(mark.mean_pegs), real(mark.win_rate)])),
-        );
+        baselines.extend(marks.iter().map(|(spec, mark)| {
+            (
+                problem,
+                cells![spec, real(mark.mean_pegs), real(mark.win_rate)],
+            )
+        }));
     }
     let tables = [
         (
@@ -283,7 +402,10 @@ pub fn learning_tables(trainings: &[Training]) -> Result<Files> {
                 curves.into_iter(),
             )?,
         ),
-        ("baselines.csv", table("spec,mean_pegs,win_rate", baselines.into_iter())?),
+        (
+            "baselines.csv",
+            table("spec,mean_pegs,win_rate", baselines.into_iter())?,
+        ),
     ];
     Ok(tables.map(|(name, bytes)| (name.to_string(), bytes)).into())
 }

@@ -3,8 +3,12 @@
 /// `1,234,567`.
 pub fn grouped(count: impl ToString) -> String {
     let digits = count.to_string();
-    let groups: Vec<&str> =
-        digits.as_bytes().rchunks(3).rev().filter_map(|group| str::from_utf8(group).ok()).collect();
+    let groups: Vec<&str> = digits
+        .as_bytes()
+        .rchunks(3)
+        .rev()
+        .filter_map(|group| str::from_utf8(group).ok())
+        .collect();
     groups.join(",")
 }
 
@@ -14,7 +18,11 @@ pub fn chance(p: f64) -> String {
         0.0 => "0".to_string(),
         ..1e-5 => format!("{p:.3e}"),
         1.0.. => "100 %".to_string(),
-        _ => format!("{:.*} %", (1.0 - (p * 1.000_05).log10().floor()) as usize, 100.0 * p),
+        _ => format!(
+            "{:.*} %",
+            (1.0 - (p * 1.000_05).log10().floor()) as usize,
+            100.0 * p
+        ),
     }
 }
 
@@ -30,10 +38,22 @@ pub fn plural(count: impl ToString, noun: &str) -> String {
 
 /// A rough length of time.
 pub fn duration(seconds: f64) -> String {
-    let units =
-        [("year", 31_557_600.0), ("day", 86_400.0), ("hour", 3600.0), ("minute", 60.0), ("second", 1.0)];
-    let (unit, length) = units.into_iter().find(|(_, length)| seconds >= 2.0 * length).unwrap_or(units[4]);
-    if seconds < 1.0 { "under 1 second".to_string() } else { plural((seconds / length).round(), unit) }
+    let units = [
+        ("year", 31_557_600.0),
+        ("day", 86_400.0),
+        ("hour", 3600.0),
+        ("minute", 60.0),
+        ("second", 1.0),
+    ];
+    let (unit, length) = units
+        .into_iter()
+        .find(|(_, length)| seconds >= 2.0 * length)
+        .unwrap_or(units[4]);
+    if seconds < 1.0 {
+        "under 1 second".to_string()
+    } else {
+        plural((seconds / length).round(), unit)
+    }
 }
 
 #[cfg(test)]
@@ -47,7 +67,11 @@ mod tests {
             ["0", "2.698e-8", "0.1726 %", "10.00 %", "50.00 %", "100 %"]
         );
         assert_eq!(
-            [plural(1, "game"), plural(1_234_567, "game"), duration(7300.0)],
+            [
+                plural(1, "game"),
+                plural(1_234_567, "game"),
+                duration(7300.0)
+            ],
             ["1 game", "1,234,567 games", "2 hours"]
         );
     }

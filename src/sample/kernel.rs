@@ -73,7 +73,8 @@ impl Games<'_> {
         let zero = lanes.splat(0);
         let (mut choices, mut draws) = ([zero; GROUPS], [zero; GROUPS]);
         let mut states = [game.start(lanes, lanes.less(zero, zero)); GROUPS];
-        let (mut generators, mut outputs) = ([lanes.generators(self.seed, 0); GROUPS], [zero; GROUPS]);
+        let (mut generators, mut outputs) =
+            ([lanes.generators(self.seed, 0); GROUPS], [zero; GROUPS]);
         for first in self.indices.clone().step_by(GROUPS * L::COUNT) {
             for group in 0..GROUPS {
                 let first = first.saturating_add((group * L::COUNT) as u64);
@@ -94,10 +95,16 @@ impl Games<'_> {
                 let (mut moved, half) = (0, lanes.splat((1 << Dice::BITS) - 1));
                 for group in 0..GROUPS {
                     moved += lanes.count(lanes.less(zero, choices[group]));
-                    let mut products = lanes.multiply(lanes.and(outputs[group], half), choices[group]);
+                    let mut products =
+                        lanes.multiply(lanes.and(outputs[group], half), choices[group]);
                     if lanes.count(lanes.less(lanes.and(products, half), choices[group])) != 0 {
                         std::hint::cold_path();
-                        products = lanes.settle(&mut generators[group], self.seed, products, choices[group]);
+                        products = lanes.settle(
+                            &mut generators[group],
+                            self.seed,
+                            products,
+                            choices[group],
+                        );
                     }
                     draws[group] = lanes.shift_down(products, Dice::BITS);
                 }
@@ -109,8 +116,10 @@ impl Games<'_> {
             }
             // After an early end there are no choices, and so no wins.
             for (state, &choices) in states.iter().zip(&choices) {
-                wins +=
-                    lanes.count(lanes.less(zero, lanes.select(game.is_at_goal(lanes, state), choices, zero)));
+                wins += lanes.count(lanes.less(
+                    zero,
+                    lanes.select(game.is_at_goal(lanes, state), choices, zero),
+                ));
             }
         }
         let mut playing = self.indices.end - self.indices.start;

@@ -12,7 +12,10 @@ pub struct Column {
 impl Column {
     pub fn new(of_line: impl Fn(usize) -> u64) -> Self {
         let wide: [u64; 256] = std::array::from_fn(of_line);
-        Self { wide, narrow: wide.map(|value| value as u32) }
+        Self {
+            wide,
+            narrow: wide.map(|value| value as u32),
+        }
     }
 }
 
@@ -61,7 +64,11 @@ pub trait Lanes: Copy {
     /// One line's word, for every game.
     #[inline(always)]
     fn broadcast(self, column: &Column, line: usize) -> Self::Words {
-        self.splat(if Self::BITS == 64 { column.wide[line % 256] } else { column.narrow[line % 256].into() })
+        self.splat(if Self::BITS == 64 {
+            column.wide[line % 256]
+        } else {
+            column.narrow[line % 256].into()
+        })
     }
 
     /// The effects of each game's line, which is at most `last`.

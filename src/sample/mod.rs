@@ -50,10 +50,15 @@ pub(crate) fn moves_of_game(
     game: u64,
 ) -> Result<Vec<Jump>> {
     let mut moves = Vec::new();
-    play_out(problem, &mut Seat::new(policy), &mut Dice::new(seed, game), |jump| {
-        moves.push(jump);
-        Ok(())
-    })?;
+    play_out(
+        problem,
+        &mut Seat::new(policy),
+        &mut Dice::new(seed, game),
+        |jump| {
+            moves.push(jump);
+            Ok(())
+        },
+    )?;
     Ok(moves)
 }
 
@@ -76,7 +81,12 @@ enum Method {
 
 impl<'a> Sampler<'a> {
     /// Compiles `policy` in the way that suits about so many `games`.
-    pub fn new(problem: &'a Problem, policy: &'a dyn Policy, games: u64, limits: &'a Limits) -> Result<Self> {
+    pub fn new(
+        problem: &'a Problem,
+        policy: &'a dyn Policy,
+        games: u64,
+        limits: &'a Limits,
+    ) -> Result<Self> {
         let cpu = Cpu::chosen()?;
         let method = if states_weights(policy) {
             let rules = Rules::new(problem, policy);
@@ -87,11 +97,20 @@ impl<'a> Sampler<'a> {
                 None => games.min(1 << 21),
             };
             let table = Table::new(problem, policy, positions as usize, limits)?;
-            table.map(Method::Table).or(rules.map(Method::Rules)).unwrap_or(Method::Weights)
+            table
+                .map(Method::Table)
+                .or(rules.map(Method::Rules))
+                .unwrap_or(Method::Weights)
         } else {
             Method::Players
         };
-        Ok(Self { problem, policy, limits, method, cpu })
+        Ok(Self {
+            problem,
+            policy,
+            limits,
+            method,
+            cpu,
+        })
     }
 
     /// The tally of the games with these indices.
@@ -102,7 +121,9 @@ impl<'a> Sampler<'a> {
             Method::Weights => Batch::SIZE as u64,
             Method::Players => 16,
         };
-        let task_size = count.div_ceil(rayon::current_num_threads() as u64).clamp(most / 16, most);
+        let task_size = count
+            .div_ceil(rayon::current_num_threads() as u64)
+            .clamp(most / 16, most);
         let play_task = |mut tally: Tally, task: u64| {
             self.limits.check_running()?;
             let first = games.start + task * task_size;
@@ -125,7 +146,11 @@ impl<'a> Sampler<'a> {
             if self.play(seed, first..end)?.wins() == 0 {
                 self.limits.observer.advance(end - first);
                 first = end;
-                span = if is_near { span } else { (2 * span).min(1 << 24) };
+                span = if is_near {
+                    span
+                } else {
+                    (2 * span).min(1 << 24)
+                };
             } else if span == 1 {
                 return Ok(Some(first));
             } else {
@@ -137,16 +162,35 @@ impl<'a> Sampler<'a> {
 
     fn play_here(&self, seed: Seed, games: Range<u64>, counts: &mut [u64]) -> Result<()> {
         match &self.method {
-            Method::Rules(rules) => {
-                kernel::dispatch(self.cpu, (rules, Games { seed, indices: games, counts }))
-            }
-            Method::Table(table) => table.play(self.cpu, Games { seed, indices: games, counts }),
+            Method::Rules(rules) => kernel::dispatch(
+                self.cpu,
+                (
+                    rules,
+                    Games {
+                        seed,
+                        indices: games,
+                        counts,
+                    },
+                ),
+            ),
+            Method::Table(table) => table.play(
+                self.cpu,
+                Games {
+                    seed,
+                    indices: games,
+                    counts,
+                },
+            ),
             Method::Weights => self.play_by_weights(seed, games, counts)?,
             Method::Players => {
                 for game in games {
                     let watch = |_| self.limits.check_running();
-                    let end =
-                        play_out(self.problem, &mut Seat::new(self.policy), &mut seed.dice(game), watch)?;
+                    let end = play_out(
+                        self.problem,
+                        &mut Seat::new(self.policy),
+                        &mut seed.dice(game),
+                        watch,
+                    )?;
                     counts[self.problem.outcome(end)] += 1;
                 }
             }
@@ -155,8 +199,9 @@ impl<'a> Sampler<'a> {
     }
 
     fn play_by_weights(&self, seed: Seed, games: Range<u64>, counts: &mut [u64]) -> Result<()> {
-        let mut live: Vec<(Position, Dice)> =
-            games.map(|game| (self.problem.start(), seed.dice(game))).collect();
+        let mut live: Vec<(Position, Dice)> = games
+            .map(|game| (self.problem.start(), seed.dice(game)))
+            .collect();
         let (mut batch, mut positions) = (Batch::default(), Vec::with_capacity(live.len()));
         while let Some((first, _)) = live.first() {
             self.limits.check_running()?;

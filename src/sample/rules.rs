@@ -26,7 +26,10 @@ impl Rules {
     /// `None` unless a rule makes every move of `policy`.
     pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
         let rule = |pegs: usize| acting(policy, problem.move_number(pegs)).rule();
-        let rules: Vec<Rule> = (2..=problem.start().pegs()).rev().map(rule).collect::<Option<_>>()?;
+        let rules: Vec<Rule> = (2..=problem.start().pegs())
+            .rev()
+            .map(rule)
+            .collect::<Option<_>>()?;
         let lines = problem.board().lines().count();
         (!rules.is_empty()).then(|| Self {
             rules,
@@ -44,18 +47,31 @@ impl Encoding {
             let at_goal = problem.goal().is_some_and(|goal| position.has_peg(goal));
             sets[lines.count() / 64].middles |= u64::from(at_goal) << (lines.count() % 64);
             let set = sets[word * width / 64];
-            [set.middles, set.ends].map(|bits| bits >> (word * width % 64) & u64::MAX >> (64 - width))
+            [set.middles, set.ends]
+                .map(|bits| bits >> (word * width % 64) & u64::MAX >> (64 - width))
         };
         let effect = |word: usize, set: usize| {
             Column::new(|line| {
-                lines.jumps.get(2 * line).map_or(0, |jump| encode(Position(jump.flips()), word)[set])
+                lines
+                    .jumps
+                    .get(2 * line)
+                    .map_or(0, |jump| encode(Position(jump.flips()), word)[set])
             })
         };
         let words = 0..=lines.count() / width;
-        let mut start: Vec<[u64; 2]> = words.clone().map(|word| encode(problem.start(), word)).collect();
+        let mut start: Vec<[u64; 2]> = words
+            .clone()
+            .map(|word| encode(problem.start(), word))
+            .collect();
         // Without a goal the bit is set, and no jump changes it.
-        start[lines.count() / width][0] |= u64::from(problem.goal().is_none()) << (lines.count() % width);
-        Self { start, effects: words.map(|word| [effect(word, 0), effect(word, 1)]).collect() }
+        start[lines.count() / width][0] |=
+            u64::from(problem.goal().is_none()) << (lines.count() % width);
+        Self {
+            start,
+            effects: words
+                .map(|word| [effect(word, 0), effect(word, 1)])
+                .collect(),
+        }
     }
 }
 
@@ -84,8 +100,16 @@ struct Kernel<'a, const W: usize> {
 impl<const W: usize> Kernel<'_, W> {
     fn play<L: Lanes>(rules: &Rules, lanes: L, games: Games<'_>) {
         let Encoding { start, effects } = &rules.encodings[L::BITS / 64];
-        let (start, effects) = start.as_array().zip(effects.as_array()).expect("the encoding has W words");
-        let kernel = Kernel::<W> { rules: &rules.rules, lines: rules.lines, start, effects };
+        let (start, effects) = start
+            .as_array()
+            .zip(effects.as_array())
+            .expect("the encoding has W words");
+        let kernel = Kernel::<W> {
+            rules: &rules.rules,
+            lines: rules.lines,
+            start,
+            effects,
+        };
         lanes.run(
             #[inline(always)]
             || games.play(lanes, &kernel),
@@ -97,29 +121,40 @@ impl<const W: usize> Kernel<'_, W> {
     fn best<L: Lanes>(&self, lanes: L, rule: Rule, state: &State<L, W>) -> [L::Words; W] {
         let zero = lanes.splat(0);
         // Scores are above 1; an illegal move's is 0.
-        let order = lanes.splat(if rule == Rule::MostReplies { 0x100 } else { 0x1ff });
+        let order = lanes.splat(if rule == Rule::MostReplies {
+            0x100
+        } else {
+            0x1ff
+        });
         let (mut best, mut kept) = (lanes.splat(1), [zero; W]);
         for word in 0..W {
             let mut lines = lanes.union(state.offered[word]);
             while lines != 0 {
-                let (line, bit) =
-                    (word * L::BITS + lines.trailing_zeros() as usize, lines & lines.wrapping_neg());
+                let (line, bit) = (
+                    word * L::BITS + lines.trailing_zeros() as usize,
+                    lines & lines.wrapping_neg(),
+                );
                 lines ^= bit;
                 let mut replies = [zero; W];
                 for ((replies, [middles, ends]), effect) in
                     replies.iter_mut().zip(state.sets).zip(self.effects)
                 {
                     let middles = lanes.xor(middles, lanes.broadcast(&effect[0], line));
-                    *replies = lanes.and(middles, lanes.xor(ends, lanes.broadcast(&effect[1], line)));
+                    *replies =
+                        lanes.and(middles, lanes.xor(ends, lanes.broadcast(&effect[1], line)));
                 }
-                let (bit, mut score) = (lanes.splat(bit), lanes.xor(lanes.count_ones(replies), order));
+                let (bit, mut score) = (
+                    lanes.splat(bit),
+                    lanes.xor(lanes.count_ones(replies), order),
+                );
                 if L::COUNT > 1 {
                     score = lanes.select(lanes.holds(state.offered[word], bit), score, zero);
                 }
                 for kept in &mut kept {
                     *kept = lanes.select(lanes.less(best, score), zero, *kept);
                 }
-                kept[word] = lanes.xor(kept[word], lanes.select(lanes.less(score, best), zero, bit));
+                kept[word] =
+                    lanes.xor(kept[word], lanes.select(lanes.less(score, best), zero, bit));
                 best = lanes.max(best, score);
             }
         }
@@ -143,9 +178,15 @@ impl<L: Lanes, const W: usize> Game<L> for Kernel<'_, W> {
         let zero = lanes.splat(0);
         let mut sets = [[zero; 2]; W];
         for (sets, &[middles, ends]) in sets.iter_mut().zip(self.start) {
-            *sets = [lanes.select(play, lanes.splat(middles), zero), lanes.splat(ends)];
+            *sets = [
+                lanes.select(play, lanes.splat(middles), zero),
+                lanes.splat(ends),
+            ];
         }
-        State { sets, offered: [zero; W] }
+        State {
+            sets,
+            offered: [zero; W],
+        }
     }
 
     #[inline(always)]
@@ -179,22 +220,37 @@ impl<L: Lanes, const W: usize> Game<L> for Kernel<'_, W> {
         draws: &mut [L::Words; GROUPS],
     ) {
         let zero = lanes.splat(0);
-        for ((State { offered, .. }, &choices), draw) in states.iter().zip(choices).zip(&mut *draws) {
-            let (mut word, mut within, mut first_line, mut before) = (offered[0], *draw, zero, zero);
+        for ((State { offered, .. }, &choices), draw) in states.iter().zip(choices).zip(&mut *draws)
+        {
+            let (mut word, mut within, mut first_line, mut before) =
+                (offered[0], *draw, zero, zero);
             for later in 1..W {
                 before = lanes.add(before, lanes.count_ones([offered[later - 1]]));
                 let is_earlier = lanes.less(*draw, before);
                 word = lanes.select(is_earlier, word, offered[later]);
                 within = lanes.select(is_earlier, within, lanes.sub(*draw, before));
-                first_line = lanes.select(is_earlier, first_line, lanes.splat((later * L::BITS) as u64));
+                first_line = lanes.select(
+                    is_earlier,
+                    first_line,
+                    lanes.splat((later * L::BITS) as u64),
+                );
             }
             // From here on the draw is its line.
             let line = lanes.add(first_line, lanes.nth_one(word, within));
-            *draw = lanes.select(lanes.less(zero, choices), line, lanes.splat(self.lines as u64));
+            *draw = lanes.select(
+                lanes.less(zero, choices),
+                line,
+                lanes.splat(self.lines as u64),
+            );
         }
         for (state, &line) in states.iter_mut().zip(&*draws) {
             let effects = lanes.look_up(self.effects, self.lines, line);
-            for (set, &effect) in state.sets.as_flattened_mut().iter_mut().zip(effects.as_flattened()) {
+            for (set, &effect) in state
+                .sets
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(effects.as_flattened())
+            {
                 *set = lanes.xor(*set, effect);
             }
         }
@@ -202,6 +258,9 @@ impl<L: Lanes, const W: usize> Game<L> for Kernel<'_, W> {
 
     #[inline(always)]
     fn is_at_goal(&self, lanes: L, state: &Self::State) -> L::Mask {
-        lanes.holds(state.sets[W - 1][0], lanes.splat(1 << (self.lines % L::BITS)))
+        lanes.holds(
+            state.sets[W - 1][0],
+            lanes.splat(1 << (self.lines % L::BITS)),
+        )
     }
 }

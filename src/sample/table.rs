@@ -27,9 +27,19 @@ type Fork = smallvec::SmallVec<[(Position, f64); 4]>;
 
 impl Table {
     /// `None` if the policy reaches more than `most` positions, or they do not fit in memory.
-    pub fn new(problem: &Problem, policy: &dyn Policy, most: usize, limits: &Limits) -> Result<Option<Self>> {
+    pub fn new(
+        problem: &Problem,
+        policy: &dyn Policy,
+        most: usize,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
         match Self::build(problem, policy, &limits.clone().with_positions(most as u64)) {
-            Err(error) if matches!(error.kind(), ErrorKind::TooManyPositions | ErrorKind::OutOfMemory) => {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::TooManyPositions | ErrorKind::OutOfMemory
+                ) =>
+            {
                 Ok(None)
             }
             table => table.map(Some),
@@ -39,14 +49,22 @@ impl Table {
     fn build(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Self> {
         // Until the end, entries hold the numbers of positions, in the order that they were met.
         let (mut entries, mut sums) = (Vec::<u32>::new(), vec![0.0; problem.outcomes()]);
-        let (mut node_of, mut level, mut memory) = (Vec::<u32>::new(), vec![problem.start()], Vec::new());
+        let (mut node_of, mut level, mut memory) =
+            (Vec::<u32>::new(), vec![problem.start()], Vec::new());
         while !level.is_empty() {
             let met = node_of.len() + level.len();
             limits.check_positions(met as u64)?;
             memory.push(limits.reserve(400 * level.len())?);
             let (mut next, mut numbers) = (Vec::new(), FxHashMap::default());
-            for (&position, fork) in level.iter().zip(forks(problem, policy, &level)?.into_iter().flatten()) {
-                let first = if fork.is_empty() { problem.outcome(position) } else { sums.len() };
+            for (&position, fork) in level
+                .iter()
+                .zip(forks(problem, policy, &level)?.into_iter().flatten())
+            {
+                let first = if fork.is_empty() {
+                    problem.outcome(position)
+                } else {
+                    sums.len()
+                };
                 node_of.push((first << 8 | fork.len()) as u32);
                 let mut sum = 0.0;
                 for (child, weight) in fork {
@@ -59,18 +77,27 @@ impl Table {
                 }
             }
             if sums.len() >= 1 << 24 {
-                return Err(Error::new(ErrorKind::TooManyPositions, "a node has 24 bits for its place"));
+                return Err(Error::new(
+                    ErrorKind::TooManyPositions,
+                    "a node has 24 bits for its place",
+                ));
             }
             level = next;
         }
         let ends = (0..problem.outcomes() as u32).map(|outcome| outcome << 8);
-        let mut nodes: Vec<u32> =
-            ends.chain(entries.into_iter().map(|number| node_of[number as usize])).collect();
+        let mut nodes: Vec<u32> = ends
+            .chain(entries.into_iter().map(|number| node_of[number as usize]))
+            .collect();
         nodes.resize(nodes.len().next_power_of_two(), 0);
         if sums.iter().all(|&sum| sum == 0.0) {
             sums = Vec::new();
         }
-        Ok(Self { start: node_of[0], nodes, sums, _memory: memory })
+        Ok(Self {
+            start: node_of[0],
+            nodes,
+            sums,
+            _memory: memory,
+        })
     }
 
     pub fn play(&self, cpu: Cpu, games: Games<'_>) {
@@ -86,7 +113,10 @@ impl Table {
                     dice.below(count)
                 } else {
                     let target = dice.fraction() * sums[count - 1];
-                    sums[..count - 1].iter().filter(|&&sum| sum <= target).count()
+                    sums[..count - 1]
+                        .iter()
+                        .filter(|&&sum| sum <= target)
+                        .count()
                 };
                 node = self.nodes[first + choice] as usize;
             }
@@ -97,15 +127,27 @@ impl Table {
 
 /// The forks of `positions`, batch by batch. Even weights come back as zeros.
 fn forks(problem: &Problem, policy: &dyn Policy, positions: &[Position]) -> Result<Vec<Vec<Fork>>> {
-    let of_batch = |batch: &mut Batch, positions: &[Position]| {
-        let forks = batch.weigh(policy, problem, positions)?.zip(positions).map(|(weighed, position)| {
-            let scale = if is_even(weighed.weights) { 0.0 } else { 1.0 };
-            let played = weighed.moves.iter().zip(weighed.weights).filter(|(_, weight)| **weight > 0.0);
-            played.map(|(&jump, weight)| (position.after(jump), scale * weight)).collect()
-        });
-        Ok(forks.collect())
-    };
-    positions.par_chunks(Batch::SIZE).map_init(Batch::default, of_batch).collect()
+    let of_batch =
+        |batch: &mut Batch, positions: &[Position]| {
+            let forks = batch.weigh(policy, problem, positions)?.zip(positions).map(
+                |(weighed, position)| {
+                    let scale = if is_even(weighed.weights) { 0.0 } else { 1.0 };
+                    let played = weighed
+                        .moves
+                        .iter()
+                        .zip(weighed.weights)
+                        .filter(|(_, weight)| **weight > 0.0);
+                    played
+                        .map(|(&jump, weight)| (position.after(jump), scale * weight))
+                        .collect()
+                },
+            );
+            Ok(forks.collect())
+        };
+    positions
+        .par_chunks(Batch::SIZE)
+        .map_init(Batch::default, of_batch)
+        .collect()
 }
 
 impl Job for (&Table, Games<'_>) {
@@ -126,7 +168,13 @@ impl<L: Lanes> Game<L> for Table {
     }
 
     #[inline(always)]
-    fn offer(&self, lanes: L, _: usize, nodes: &mut [L::Words; GROUPS], choices: &mut [L::Words; GROUPS]) {
+    fn offer(
+        &self,
+        lanes: L,
+        _: usize,
+        nodes: &mut [L::Words; GROUPS],
+        choices: &mut [L::Words; GROUPS],
+    ) {
         for (&node, choices) in nodes.iter().zip(choices) {
             *choices = lanes.and(node, lanes.splat(0xff));
         }

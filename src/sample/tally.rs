@@ -46,11 +46,17 @@ impl Tally {
     }
 
     pub(crate) fn win_rate(&self) -> Rate {
-        Rate { hits: self.wins(), trials: self.games() }
+        Rate {
+            hits: self.wins(),
+            trials: self.games(),
+        }
     }
 
     pub(crate) fn plus(mut self, other: &Self) -> Self {
-        self.0.iter_mut().zip(&other.0).for_each(|(count, more)| *count += more);
+        self.0
+            .iter_mut()
+            .zip(&other.0)
+            .for_each(|(count, more)| *count += more);
         self
     }
 }

@@ -14,16 +14,25 @@ pub struct Beam {
 
 impl Policy for Beam {
     fn prepare(&self, _: &Problem, limits: &Limits) -> Result<()> {
-        limits.reserve(self.width * Guide::BYTES * rayon::current_num_threads()).map(drop)
+        limits
+            .reserve(self.width * Guide::BYTES * rayon::current_num_threads())
+            .map(drop)
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
             let problem = turn.problem;
-            let towards =
-                problem.goal().map_or(problem.board().holes().collect(), |goal| Position(goal.bit()));
+            let towards = problem
+                .goal()
+                .map_or(problem.board().holes().collect(), |goal| {
+                    Position(goal.bit())
+                });
             let guide = Guide::new(problem.board(), towards, 1.0, 2.0);
-            guide.search(turn.position, self.width, dice.bits(), |end| problem.is_won(end)).moves
+            guide
+                .search(turn.position, self.width, dice.bits(), |end| {
+                    problem.is_won(end)
+                })
+                .moves
         }))
     }
 }
@@ -62,7 +71,11 @@ impl<'a> Guide<'a> {
         let of_hole = board
             .holes()
             .map(|hole| (UNIT * distance * board.squared_distance(hole, towards)).round() as i32);
-        Self { board, of_hole: of_hole.collect(), of_side: (UNIT * sides) as i32 }
+        Self {
+            board,
+            of_hole: of_hole.collect(),
+            of_side: (UNIT * sides) as i32,
+        }
     }
 
     fn change(&self, position: Position, jump: Jump) -> i32 {
@@ -84,7 +97,12 @@ impl<'a> Guide<'a> {
     ) -> Line {
         let lines = self.board.lines();
         let rank = |step: &Step| (step.cost, Seed::mix(step.position.0 ^ salt));
-        let mut levels = vec![vec![Step { position: start, cost: 0, parent: 0, jump: 0 }]];
+        let mut levels = vec![vec![Step {
+            position: start,
+            cost: 0,
+            parent: 0,
+            jump: 0,
+        }]];
         let (mut seen, mut next, mut is_exhaustive) = (FxHashSet::default(), Vec::new(), true);
         let wanted = loop {
             let level = &levels[levels.len() - 1];
@@ -128,6 +146,10 @@ impl<'a> Guide<'a> {
         });
         let mut moves: Vec<Jump> = back.collect();
         moves.reverse();
-        Line { moves, is_wanted: wanted.is_some(), is_exhaustive }
+        Line {
+            moves,
+            is_wanted: wanted.is_some(),
+            is_exhaustive,
+        }
     }
 }

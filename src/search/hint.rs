@@ -28,10 +28,26 @@ pub fn advise(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result
     let mut all = Vec::new();
     for (jump, played) in problem.board().moves(start).zip(chances) {
         let after = start.after(jump);
-        let best = tablebase.best(after).expect("the start reaches its children");
-        let won = if best == 0 { odds(&problem.continued_from(after), policy, limits)?.win() } else { 0.0 };
-        all.push(Advice { jump, best, played, won });
+        let best = tablebase
+            .best(after)
+            .expect("the start reaches its children");
+        let won = if best == 0 {
+            odds(&problem.continued_from(after), policy, limits)?.win()
+        } else {
+            0.0
+        };
+        all.push(Advice {
+            jump,
+            best,
+            played,
+            won,
+        });
     }
-    all.sort_by(|a, b| a.best.cmp(&b.best).then(b.won.total_cmp(&a.won)).then(a.jump.cmp(&b.jump)));
+    all.sort_by(|a, b| {
+        a.best
+            .cmp(&b.best)
+            .then(b.won.total_cmp(&a.won))
+            .then(a.jump.cmp(&b.jump))
+    });
     Ok(all)
 }

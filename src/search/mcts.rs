@@ -27,7 +27,12 @@ struct Node {
 
 impl Node {
     fn new(position: Position) -> Self {
-        Self { position, children: 0..0, visits: 0.0, outcomes: 0.0 }
+        Self {
+            position,
+            children: 0..0,
+            visits: 0.0,
+            outcomes: 0.0,
+        }
     }
 }
 
@@ -35,7 +40,9 @@ impl Policy for Mcts {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         // A rollout adds a node for each move of one position, which is seldom more than the holes.
         let tree = self.rollouts * problem.board().size() * size_of::<Node>();
-        limits.reserve(tree * rayon::current_num_threads()).map(drop)
+        limits
+            .reserve(tree * rayon::current_num_threads())
+            .map(drop)
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
@@ -48,7 +55,8 @@ impl Player for Mcts {
         if turn.moves.len() == 1 {
             return Ok(0);
         }
-        let (mut tree, mut path, mut weights) = (vec![Node::new(turn.position)], Vec::new(), Vec::new());
+        let (mut tree, mut path, mut weights) =
+            (vec![Node::new(turn.position)], Vec::new(), Vec::new());
         let mut pick = |nodes: &[Node], score: &dyn Fn(&Node) -> f64, dice: &mut Dice| {
             weights.resize(nodes.len(), 0.0);
             weigh_highest(nodes.iter().map(score), &mut weights);
@@ -60,7 +68,11 @@ impl Player for Mcts {
                 path.push(at);
                 if tree[at].children.is_empty() && (at == 0 || tree[at].visits > 0.0) {
                     let (position, first) = (tree[at].position, tree.len());
-                    tree.extend(turn.board().moves(position).map(|jump| Node::new(position.after(jump))));
+                    tree.extend(
+                        turn.board()
+                            .moves(position)
+                            .map(|jump| Node::new(position.after(jump))),
+                    );
                     tree[at].children = first..tree.len();
                 }
                 let children = tree[at].children.clone();
@@ -88,7 +100,10 @@ impl Player for Mcts {
 
 fn rollout(problem: &Problem, mut position: Position, dice: &mut Dice) -> usize {
     let board = problem.board();
-    while let Some(jump) = board.moves(position).nth(dice.below(board.count_moves(position))) {
+    while let Some(jump) = board
+        .moves(position)
+        .nth(dice.below(board.count_moves(position)))
+    {
         position = position.after(jump);
     }
     problem.outcome(position)

@@ -16,7 +16,10 @@ pub struct Optimal {
 
 impl Optimal {
     pub fn new(problem: &Problem) -> Self {
-        Self { problem: problem.clone(), tablebase: OnceLock::new() }
+        Self {
+            problem: problem.clone(),
+            tablebase: OnceLock::new(),
+        }
     }
 }
 
@@ -32,9 +35,12 @@ impl Policy for Optimal {
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let score = |child| Some(-(self.tablebase.get()?.best(child)? as f64));
-        let scores: smallvec::SmallVec<[f64; 32]> = (turn.children().map(score).collect::<Option<_>>())
-            .ok_or_else(|| {
-                Error::failed(format!("`optimal` was not prepared for pegs in {}", turn.position))
+        let scores: smallvec::SmallVec<[f64; 32]> =
+            (turn.children().map(score).collect::<Option<_>>()).ok_or_else(|| {
+                Error::failed(format!(
+                    "`optimal` was not prepared for pegs in {}",
+                    turn.position
+                ))
             })?;
         weigh_highest(scores.into_iter(), weights);
         Ok(())

@@ -45,9 +45,14 @@ fn by_beams(problem: &Problem, salt: u64, limits: &Limits) -> Result<Option<Opti
     // Up to 33 pegs, a walk through every position is quicker than a very wide beam.
     let widths = [1 << 6, 1 << 8, 1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18];
     let widths = &widths[..if problem.start().pegs() <= 33 { 5 } else { 7 }];
-    let finishes: Vec<Position> =
-        problem.possible_finishes().holes().map(|hole| Position(hole.bit())).collect();
-    limits.observer.begin(&format!("searching, {problem}"), widths.len() as u64);
+    let finishes: Vec<Position> = problem
+        .possible_finishes()
+        .holes()
+        .map(|hole| Position(hole.bit()))
+        .collect();
+    limits
+        .observer
+        .begin(&format!("searching, {problem}"), widths.len() as u64);
     for (round, &width) in widths.iter().enumerate() {
         let attempt = |index: usize| {
             let (distance, sides) = [(1.0, 2.0), (1.0, 0.0), (0.25, 2.0)][index % 3];
@@ -57,17 +62,25 @@ fn by_beams(problem: &Problem, salt: u64, limits: &Limits) -> Result<Option<Opti
             let _memory = limits.reserve(width * Guide::BYTES)?;
             if index % 6 < 3 {
                 let towards = if index < 6 { all } else { finish };
-                let line = guide(towards).search(problem.start(), width, salt, |end| problem.is_won(end));
-                Ok((line.is_wanted || line.is_exhaustive).then(|| line.is_wanted.then_some(line.moves)))
+                let line =
+                    guide(towards).search(problem.start(), width, salt, |end| problem.is_won(end));
+                Ok((line.is_wanted || line.is_exhaustive)
+                    .then(|| line.is_wanted.then_some(line.moves)))
             } else {
                 // With pegs and holes exchanged, the same jumps in reverse order undo a game.
                 let towards = if index < 6 { all } else { problem.vacancies() };
-                let line = guide(towards)
-                    .search(board.complement(finish), width, salt, |end| end == problem.vacancies());
-                Ok(line.is_wanted.then(|| Some(line.moves.into_iter().rev().collect())))
+                let line = guide(towards).search(board.complement(finish), width, salt, |end| {
+                    end == problem.vacancies()
+                });
+                Ok(line
+                    .is_wanted
+                    .then(|| Some(line.moves.into_iter().rev().collect())))
             }
         };
-        if let Some(answer) = (0..12).into_par_iter().find_map_first(|index| attempt(index).transpose()) {
+        if let Some(answer) = (0..12)
+            .into_par_iter()
+            .find_map_first(|index| attempt(index).transpose())
+        {
             return answer.map(Some);
         }
         limits.observer.advance(1);
@@ -95,12 +108,22 @@ mod tests {
     #[test]
     fn beams_solve_every_start_that_class_allows_whatever_the_salt() {
         let limits = Limits::default();
-        for name in ["english", "french", "triangle5", "triangle6", "triangle7", "triangle8"] {
+        for name in [
+            "english",
+            "french",
+            "triangle5",
+            "triangle6",
+            "triangle7",
+            "triangle8",
+        ] {
             let board = Board::named(name).unwrap();
             for (salt, empty) in board.starts("all").unwrap().into_iter().enumerate() {
                 let problem = Problem::new(board.clone(), board.complement(empty), None).unwrap();
                 if problem.possible_finishes().pegs() > 0 {
-                    let moves = by_beams(&problem, salt as u64, &limits).unwrap().flatten().unwrap();
+                    let moves = by_beams(&problem, salt as u64, &limits)
+                        .unwrap()
+                        .flatten()
+                        .unwrap();
                     assert!(problem.is_won(end_of(problem.start(), moves)));
                 }
             }
@@ -112,7 +135,11 @@ mod tests {
         let board = Board::named("french").unwrap();
         let mut starts = board.starts("distinct").unwrap();
         starts.retain(|&empty| {
-            Problem::new(board.clone(), board.complement(empty), None).unwrap().possible_finishes().pegs() > 0
+            Problem::new(board.clone(), board.complement(empty), None)
+                .unwrap()
+                .possible_finishes()
+                .pegs()
+                > 0
         });
         assert_eq!(starts, board.starts("c1 d2 d3").unwrap());
     }

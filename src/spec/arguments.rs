@@ -37,22 +37,30 @@ impl Value {
 
 impl Arguments {
     pub fn policy(&self, index: usize) -> Shared {
-        let Value::Policy(inner) = &self.0[index] else { unreachable!("the catalog states a policy") };
+        let Value::Policy(inner) = &self.0[index] else {
+            unreachable!("the catalog states a policy")
+        };
         Arc::clone(&inner.policy)
     }
 
     pub fn formula(&self, index: usize) -> Formula {
-        let Value::Formula(formula) = &self.0[index] else { unreachable!("the catalog states a formula") };
+        let Value::Formula(formula) = &self.0[index] else {
+            unreachable!("the catalog states a formula")
+        };
         formula.clone()
     }
 
     pub fn text(&self, index: usize) -> &str {
-        let Value::Text(text) = &self.0[index] else { unreachable!("the catalog states a text") };
+        let Value::Text(text) = &self.0[index] else {
+            unreachable!("the catalog states a text")
+        };
         text
     }
 
     pub fn real(&self, index: usize) -> f64 {
-        let Value::Number(number) = self.0[index] else { unreachable!("the catalog states a number") };
+        let Value::Number(number) = self.0[index] else {
+            unreachable!("the catalog states a number")
+        };
         number
     }
 

@@ -34,18 +34,29 @@ pub(super) enum Type {
 }
 
 const fn needs(name: &'static str, kind: Type) -> Parameter {
-    Parameter { name, kind, default: None }
+    Parameter {
+        name,
+        kind,
+        default: None,
+    }
 }
 
 const fn takes(name: &'static str, kind: Type, default: &'static str) -> Parameter {
-    Parameter { name, kind, default: Some(default) }
+    Parameter {
+        name,
+        kind,
+        default: Some(default),
+    }
 }
 
 impl PolicyKind {
     /// How it is written, such as `softmax(score, temperature = 1)`.
     pub fn usage(&self) -> String {
-        let show =
-            |p: &Parameter| p.default.map_or(p.name.to_string(), |default| format!("{} = {default}", p.name));
+        let show = |p: &Parameter| {
+            p.default.map_or(p.name.to_string(), |default| {
+                format!("{} = {default}", p.name)
+            })
+        };
         self.call(self.parameters.iter().map(show).collect())
     }
 
@@ -86,36 +97,69 @@ pub static POLICIES: [PolicyKind; 16] = [
         ],
         about: "`after` from move `at` of the game on",
         build: |given, _| {
-            Ok(Arc::new(Switch { at: given.whole(0), before: given.policy(1), after: given.policy(2) }))
+            Ok(Arc::new(Switch {
+                at: given.whole(0),
+                before: given.policy(1),
+                after: given.policy(2),
+            }))
         },
     },
     PolicyKind {
         name: "maximize",
         parameters: &[needs("score", Type::Formula)],
         about: "the move with the highest value of a formula",
-        build: |given, _| Ok(Arc::new(Scored { formula: given.formula(0), temperature: 0.0 })),
+        build: |given, _| {
+            Ok(Arc::new(Scored {
+                formula: given.formula(0),
+                temperature: 0.0,
+            }))
+        },
     },
     PolicyKind {
         name: "minimize",
         parameters: &[needs("score", Type::Formula)],
         about: "the move with the lowest value of a formula",
-        build: |given, _| Ok(Arc::new(Scored { formula: given.formula(0).negated(), temperature: 0.0 })),
+        build: |given, _| {
+            Ok(Arc::new(Scored {
+                formula: given.formula(0).negated(),
+                temperature: 0.0,
+            }))
+        },
     },
     PolicyKind {
         name: "softmax",
-        parameters: &[needs("score", Type::Formula), takes("temperature", Type::Real(1e-300, 1e300), "1")],
+        parameters: &[
+            needs("score", Type::Formula),
+            takes("temperature", Type::Real(1e-300, 1e300), "1"),
+        ],
         about: "each move in proportion to exp(score / temperature)",
-        build: |given, _| Ok(Arc::new(Scored { formula: given.formula(0), temperature: given.real(1) })),
+        build: |given, _| {
+            Ok(Arc::new(Scored {
+                formula: given.formula(0),
+                temperature: given.real(1),
+            }))
+        },
     },
     PolicyKind {
         name: "epsilon",
-        parameters: &[needs("rate", Type::Real(0.0, 1.0)), needs("policy", Type::Policy)],
+        parameters: &[
+            needs("rate", Type::Real(0.0, 1.0)),
+            needs("policy", Type::Policy),
+        ],
         about: "at each move: `random` with chance `rate`, else `policy`",
-        build: |given, _| Ok(Arc::new(Epsilon { rate: given.real(0), policy: given.policy(1) })),
+        build: |given, _| {
+            Ok(Arc::new(Epsilon {
+                rate: given.real(0),
+                policy: given.policy(1),
+            }))
+        },
     },
     PolicyKind {
         name: "lookahead",
-        parameters: &[needs("depth", Type::Whole(1, bounds::DEPTH)), takes("score", Type::Formula, "moves")],
+        parameters: &[
+            needs("depth", Type::Whole(1, bounds::DEPTH)),
+            takes("score", Type::Formula, "moves"),
+        ],
         about: "the move with the longest line of up to `depth` moves, then the best final score",
         build: |given, _| Ok(Arc::new(Lookahead::new(given.whole(0), given.formula(1)))),
     },
@@ -133,23 +177,37 @@ pub static POLICIES: [PolicyKind; 16] = [
     },
     PolicyKind {
         name: "packages",
-        parameters: &[takes("score", Type::Formula, "moves"), takes("length", Type::Whole(2, 4), "3")],
+        parameters: &[
+            takes("score", Type::Formula, "moves"),
+            takes("length", Type::Whole(2, 4), "3"),
+        ],
         about: "the best purge of up to `length` moves, else the best move (sampled only)",
         build: |given, supplies| {
-            Ok(Arc::new(Packages { formula: given.formula(0), purges: supplies.purges(given.whole(1)) }))
+            Ok(Arc::new(Packages {
+                formula: given.formula(0),
+                purges: supplies.purges(given.whole(1)),
+            }))
         },
     },
     PolicyKind {
         name: "mcts",
         parameters: &[needs("rollouts", Type::Whole(1, bounds::SEARCH))],
         about: "Monte Carlo tree search, with so many rollouts for each move (sampled only)",
-        build: |given, _| Ok(Arc::new(Mcts { rollouts: given.whole(0) })),
+        build: |given, _| {
+            Ok(Arc::new(Mcts {
+                rollouts: given.whole(0),
+            }))
+        },
     },
     PolicyKind {
         name: "beam",
         parameters: &[needs("width", Type::Whole(1, bounds::SEARCH))],
         about: "the best line of a beam search among compact positions (sampled only)",
-        build: |given, _| Ok(Arc::new(Beam { width: given.whole(0) })),
+        build: |given, _| {
+            Ok(Arc::new(Beam {
+                width: given.whole(0),
+            }))
+        },
     },
     PolicyKind {
         name: "learned",
@@ -159,8 +217,13 @@ pub static POLICIES: [PolicyKind; 16] = [
     },
     PolicyKind {
         name: "external",
-        parameters: &[needs("command", Type::Text), takes("timeout", Type::Real(0.1, 86_400.0), "20")],
+        parameters: &[
+            needs("command", Type::Text),
+            takes("timeout", Type::Real(0.1, 86_400.0), "20"),
+        ],
         about: "the weights that another program gives, each within `timeout` seconds",
-        build: |given, supplies| supplies.program(given.text(0), Duration::from_secs_f64(given.real(1))),
+        build: |given, supplies| {
+            supplies.program(given.text(0), Duration::from_secs_f64(given.real(1)))
+        },
     },
 ];

@@ -19,7 +19,11 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(problem: &'a Problem, sources: &'a mut Sources) -> Self {
-        Self { supplies: Supplies::new(problem, sources), policies: HashMap::new(), features: HashMap::new() }
+        Self {
+            supplies: Supplies::new(problem, sources),
+            policies: HashMap::new(),
+            features: HashMap::new(),
+        }
     }
 
     /// `choice` has a value for each of the template's sweeps.
@@ -48,7 +52,15 @@ impl<'a> Compiler<'a> {
         let runs_program = call.runs_program();
         let policy = (call.kind.build)(&Arguments(values), &mut self.supplies)
             .map_err(|error| error.at(call.span.clone()))?;
-        Ok(self.policies.entry(spec.clone()).or_insert(Compiled { policy, spec, runs_program }).clone())
+        Ok(self
+            .policies
+            .entry(spec.clone())
+            .or_insert(Compiled {
+                policy,
+                spec,
+                runs_program,
+            })
+            .clone())
     }
 
     fn formula(&mut self, expression: &Expression, choice: &[f64]) -> Result<Formula> {
@@ -63,12 +75,19 @@ impl<'a> Compiler<'a> {
                 })?
             }
             Expression::Feature(kind, words) => {
-                let holes =
-                    words.iter().map(|(word, span)| board.hole(word).map_err(|error| error.at(span.clone())));
+                let holes = words
+                    .iter()
+                    .map(|(word, span)| board.hole(word).map_err(|error| error.at(span.clone())));
                 let holes: Position = holes.collect::<Result<_>>()?;
-                let feature =
-                    self.features.entry((kind.name, holes)).or_insert_with(|| (kind.build)(board, holes));
-                Formula::Feature { kind, holes, feature: feature.clone() }
+                let feature = self
+                    .features
+                    .entry((kind.name, holes))
+                    .or_insert_with(|| (kind.build)(board, holes));
+                Formula::Feature {
+                    kind,
+                    holes,
+                    feature: feature.clone(),
+                }
             }
         })
     }

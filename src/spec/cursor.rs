@@ -42,7 +42,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        let is_next = self.rest().get(..token.len()).is_some_and(|next| next.eq_ignore_ascii_case(token));
+        let is_next = self
+            .rest()
+            .get(..token.len())
+            .is_some_and(|next| next.eq_ignore_ascii_case(token));
         if is_next {
             self.take(token.len());
         }
@@ -54,13 +57,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect(&mut self, token: &str, wanted: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(wanted)) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(wanted))
+        }
     }
 
     pub fn expected(&self, wanted: &str) -> Error {
-        let found = if self.rest().is_empty() { "the end".to_string() } else { quote(self.rest()) };
-        let error =
-            Error::input(format!("expected {wanted}, but found {found}")).at(self.place()..self.place() + 1);
+        let found = if self.rest().is_empty() {
+            "the end".to_string()
+        } else {
+            quote(self.rest())
+        };
+        let error = Error::input(format!("expected {wanted}, but found {found}"))
+            .at(self.place()..self.place() + 1);
         if self.rest().starts_with(['“', '”', '‘', '’']) {
             error.help("replace the curly quotes with straight ones: \"")
         } else {
@@ -71,14 +82,18 @@ impl<'a> Cursor<'a> {
     /// A name that begins with a letter. It may hold spaces, and any of `joiners`.
     pub fn name(&mut self, joiners: &[char]) -> Option<Token> {
         let rest = self.rest();
-        let end = rest.find(|c: char| !c.is_alphanumeric() && !c.is_whitespace() && !joiners.contains(&c));
+        let end = rest
+            .find(|c: char| !c.is_alphanumeric() && !c.is_whitespace() && !joiners.contains(&c));
         rest.starts_with(char::is_alphabetic)
             .then(|| self.take(rest[..end.unwrap_or(rest.len())].trim_end().len()))
     }
 
     /// A hole's number or name.
     pub fn word(&mut self) -> Option<Token> {
-        let length = self.rest().find(|c: char| !c.is_alphanumeric()).unwrap_or(self.rest().len());
+        let length = self
+            .rest()
+            .find(|c: char| !c.is_alphanumeric())
+            .unwrap_or(self.rest().len());
         (length > 0).then(|| self.take(length))
     }
 
@@ -88,7 +103,11 @@ impl<'a> Cursor<'a> {
         let sign = if ahead.eat_minus() { "-" } else { "" };
         let bytes = ahead.rest().as_bytes();
         let digits = |from: usize| {
-            from + bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit() || **byte == b'_').count()
+            from + bytes
+                .iter()
+                .skip(from)
+                .take_while(|byte| byte.is_ascii_digit() || **byte == b'_')
+                .count()
         };
         let mut end = digits(0);
         if bytes.get(end) == Some(&b'.') && bytes.get(end + 1) != Some(&b'.') {
@@ -106,7 +125,12 @@ impl<'a> Cursor<'a> {
 
     /// A text in single or double quotes, within which nothing is special.
     pub fn quoted(&mut self) -> Result<String> {
-        let Some(mark) = self.rest().chars().next().filter(|mark| matches!(mark, '"' | '\'')) else {
+        let Some(mark) = self
+            .rest()
+            .chars()
+            .next()
+            .filter(|mark| matches!(mark, '"' | '\''))
+        else {
             return Err(self.expected("a text in quotes"));
         };
         let length = self.rest()[1..].find(mark).ok_or_else(|| {

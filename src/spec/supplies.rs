@@ -44,7 +44,11 @@ pub struct Supplies<'a> {
 
 impl<'a> Supplies<'a> {
     pub fn new(problem: &'a Problem, sources: &'a mut Sources) -> Self {
-        Self { problem, sources, purges: HashMap::new() }
+        Self {
+            problem,
+            sources,
+            purges: HashMap::new(),
+        }
     }
 
     pub fn purges(&mut self, longest: usize) -> Arc<Purges> {
@@ -56,14 +60,25 @@ impl<'a> Supplies<'a> {
     }
 
     pub fn model(&mut self, name: &str) -> Result<Shared> {
-        let Sources { base, moved, models, model_paths, .. } = &mut *self.sources;
+        let Sources {
+            base,
+            moved,
+            models,
+            model_paths,
+            ..
+        } = &mut *self.sources;
         if !models.contains_key(name) {
             let path = moved.get(name).cloned().unwrap_or_else(|| base.join(name));
-            models.insert(name.to_string(), input::read_bytes(&path, bounds::DATA_BYTES)?);
+            models.insert(
+                name.to_string(),
+                input::read_bytes(&path, bounds::DATA_BYTES)?,
+            );
             model_paths.push(path);
         }
         let model = Model::from_bytes(&models[name], self.problem.board());
-        Ok(Arc::new(model.map_err(|error| error.context(format!("cannot play the model {}", quote(name))))?))
+        Ok(Arc::new(model.map_err(|error| {
+            error.context(format!("cannot play the model {}", quote(name)))
+        })?))
     }
 
     pub fn program(&mut self, command: &str, timeout: Duration) -> Result<Shared> {
@@ -71,7 +86,9 @@ impl<'a> Supplies<'a> {
         for (name, path) in program.files() {
             // A file too large to read is data, not the script.
             let bytes = input::read_bytes(&path, 64 * bounds::TEXT_BYTES).unwrap_or_default();
-            self.sources.scripts.insert(name.to_string(), input::digest([&bytes[..]]));
+            self.sources
+                .scripts
+                .insert(name.to_string(), input::digest([&bytes[..]]));
         }
         Ok(Arc::new(program))
     }

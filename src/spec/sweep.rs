@@ -43,7 +43,11 @@ impl Values {
                 .help("give each value once")
                 .at(span));
         }
-        Ok(Some(Self { values, is_sweep, span }))
+        Ok(Some(Self {
+            values,
+            is_sweep,
+            span,
+        }))
     }
 }
 
@@ -54,13 +58,20 @@ fn item(cursor: &mut Cursor<'_>, first: &str, values: &mut Vec<f64>) -> Result<b
         return Ok(false);
     }
     cursor.eat("=");
-    let last = cursor.number().ok_or_else(|| cursor.expected("the end of the range"))?;
-    let step =
-        if cursor.eat("by") { Some(cursor.number().ok_or_else(|| cursor.expected("a step"))?) } else { None };
+    let last = cursor
+        .number()
+        .ok_or_else(|| cursor.expected("the end of the range"))?;
+    let step = if cursor.eat("by") {
+        Some(cursor.number().ok_or_else(|| cursor.expected("a step"))?)
+    } else {
+        None
+    };
     let (first, last) = (decimal(first)?, decimal(&last)?);
     if first > last {
-        return Err(Error::input(format!("the range {first}..{last} runs backwards"))
-            .help(format!("write `{last}..{first}`")));
+        return Err(
+            Error::input(format!("the range {first}..{last} runs backwards"))
+                .help(format!("write `{last}..{first}`")),
+        );
     }
     let step = match step {
         Some(step) => decimal(&step)?,
@@ -71,10 +82,12 @@ fn item(cursor: &mut Cursor<'_>, first: &str, values: &mut Vec<f64>) -> Result<b
         }
     };
     if step <= Decimal::ZERO {
-        return Err(Error::input(format!("the step {step} is not allowed")).help("give a step above 0"));
+        return Err(
+            Error::input(format!("the step {step} is not allowed")).help("give a step above 0")
+        );
     }
-    for value in
-        std::iter::successors(Some(first), |value| value.checked_add(step)).take_while(|value| *value <= last)
+    for value in std::iter::successors(Some(first), |value| value.checked_add(step))
+        .take_while(|value| *value <= last)
     {
         if values.len() >= bounds::ROWS {
             return Err(too_many_rows());
@@ -93,9 +106,9 @@ pub fn too_many_rows() -> Error {
 
 fn float(text: &str) -> Result<f64> {
     let value = text.parse().ok().filter(|value: &f64| value.is_finite());
-    value
-        .map(|value| value + 0.0)
-        .ok_or_else(|| Error::input(format!("the number {text} is too large")).help("keep it below 1e308"))
+    value.map(|value| value + 0.0).ok_or_else(|| {
+        Error::input(format!("the number {text} is too large")).help("keep it below 1e308")
+    })
 }
 
 /// Ranges are stepped in decimal, so that `0..1 by 0.1` holds 0.3 and not 0.30000000000000004.

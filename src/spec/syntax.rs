@@ -55,12 +55,19 @@ impl Template {
             return Err(Error::input("this policy is too long")
                 .help(format!("the limit is {} characters", bounds::POLICY_BYTES)));
         }
-        let mut parser = Parser { cursor: Cursor::new(text), sweeps: Vec::new(), depth: 0 };
+        let mut parser = Parser {
+            cursor: Cursor::new(text),
+            sweeps: Vec::new(),
+            depth: 0,
+        };
         let root = parser.call()?;
         if !parser.cursor.rest().is_empty() {
             return Err(parser.cursor.expected("the end of the policy"));
         }
-        Ok(Self { root, sweeps: parser.sweeps })
+        Ok(Self {
+            root,
+            sweeps: parser.sweeps,
+        })
     }
 
     /// The CSV column of each sweep.
@@ -74,7 +81,11 @@ impl Template {
             choices
                 .iter()
                 .flat_map(|choice| {
-                    sweep.values.values.iter().map(move |&value| [&choice[..], &[value]].concat())
+                    sweep
+                        .values
+                        .values
+                        .iter()
+                        .map(move |&value| [&choice[..], &[value]].concat())
                 })
                 .collect()
         })
@@ -124,14 +135,19 @@ impl Parser<'_> {
     }
 
     fn call(&mut self) -> Result<Call> {
-        let (name, span) =
-            self.cursor.name(&['-', '_', '–']).ok_or_else(|| self.cursor.expected("the name of a policy"))?;
+        let (name, span) = self
+            .cursor
+            .name(&['-', '_', '–'])
+            .ok_or_else(|| self.cursor.expected("the name of a policy"))?;
         let spelled = fold(&name).replace('–', "").replace("imise", "imize");
         let kind = (POLICIES.iter().find(|kind| fold(kind.name) == spelled)).ok_or_else(|| {
             unknown("policy", &name, POLICIES.iter().map(|kind| kind.name)).at(span.clone())
         })?;
-        let misused =
-            |why: String, span| Error::input(why).help(format!("write it as {}", kind.usage())).at(span);
+        let misused = |why: String, span| {
+            Error::input(why)
+                .help(format!("write it as {}", kind.usage()))
+                .at(span)
+        };
         let mut given: Vec<Option<Argument>> = kind.parameters.iter().map(|_| None).collect();
         if self.cursor.eat("(") {
             let mut next = 0;
@@ -153,28 +169,42 @@ impl Parser<'_> {
                         ));
                     }
                     Some(None) => {
-                        given[index] = Some(self.nested(|parser| parser.argument(&kind.parameters[index]))?)
+                        given[index] =
+                            Some(self.nested(|parser| parser.argument(&kind.parameters[index]))?)
                     }
                 }
-                next = given.iter().position(Option::is_none).unwrap_or(given.len());
+                next = given
+                    .iter()
+                    .position(Option::is_none)
+                    .unwrap_or(given.len());
                 if !self.cursor.rest().starts_with(')') {
                     self.cursor.expect(",", "`,` or `)`")?;
                 }
             }
         }
         let span = self.cursor.since(span.start);
-        let complete = |(parameter, given): (&Parameter, Option<Argument>)| match (given, parameter.default) {
-            (Some(argument), _) => Ok(argument),
-            (None, Some(default)) => {
-                Parser { cursor: Cursor::new(default), sweeps: Vec::new(), depth: 0 }.argument(parameter)
-            }
-            (None, None) => {
-                Err(misused(format!("`{}` needs its `{}`", kind.name, parameter.name), span.clone()))
-            }
-        };
+        let complete =
+            |(parameter, given): (&Parameter, Option<Argument>)| match (given, parameter.default) {
+                (Some(argument), _) => Ok(argument),
+                (None, Some(default)) => Parser {
+                    cursor: Cursor::new(default),
+                    sweeps: Vec::new(),
+                    depth: 0,
+                }
+                .argument(parameter),
+                (None, None) => Err(misused(
+                    format!("`{}` needs its `{}`", kind.name, parameter.name),
+                    span.clone(),
+                )),
+            };
         Ok(Call {
             kind,
-            arguments: kind.parameters.iter().zip(given).map(complete).collect::<Result<_>>()?,
+            arguments: kind
+                .parameters
+                .iter()
+                .zip(given)
+                .map(complete)
+                .collect::<Result<_>>()?,
             span,
         })
     }
@@ -182,11 +212,15 @@ impl Parser<'_> {
     /// The parameter that a `name =` picks, if one comes next.
     fn named_parameter(&mut self, kind: &PolicyKind) -> Result<Option<usize>> {
         let mut ahead = self.cursor;
-        let Some((name, span)) = ahead.name(&['_']).filter(|_| ahead.eat("=")) else { return Ok(None) };
+        let Some((name, span)) = ahead.name(&['_']).filter(|_| ahead.eat("=")) else {
+            return Ok(None);
+        };
         self.cursor = ahead;
         let names = kind.parameters.iter().map(|parameter| parameter.name);
         let index = names.clone().position(|known| known == fold(&name));
-        index.map(Some).ok_or_else(|| unknown(&format!("`{}` argument", kind.name), &name, names).at(span))
+        index
+            .map(Some)
+            .ok_or_else(|| unknown(&format!("`{}` argument", kind.name), &name, names).at(span))
     }
 
     fn argument(&mut self, parameter: &Parameter) -> Result<Argument> {
@@ -206,10 +240,16 @@ impl Parser<'_> {
             .find(|&&value| !(low..=high).contains(&value) || is_whole && value.fract() != 0.0)
         {
             let [wrong, low, high] = [wrong, low, high].map(Formula::write_number);
-            let percent = if high == "1" { ", such as 0.1 for 10 %" } else { "" };
+            let percent = if high == "1" {
+                ", such as 0.1 for 10 %"
+            } else {
+                ""
+            };
             let whole = if is_whole { "whole " } else { "" };
             return Err(Error::input(format!("`{name}` cannot be {wrong}"))
-                .help(format!("give a {whole}number from {low} to {high}{percent}"))
+                .help(format!(
+                    "give a {whole}number from {low} to {high}{percent}"
+                ))
                 .at(values.span));
         }
         self.number(values, Some(name)).map(Argument::Number)
@@ -219,7 +259,12 @@ impl Parser<'_> {
         if !values.is_sweep {
             return Ok(Number::Fixed(values.values[0]));
         }
-        if self.sweeps.iter().map(|sweep| sweep.values.values.len()).product::<usize>() * values.values.len()
+        if self
+            .sweeps
+            .iter()
+            .map(|sweep| sweep.values.values.len())
+            .product::<usize>()
+            * values.values.len()
             > bounds::ROWS
         {
             return Err(too_many_rows().at(values.span));
@@ -227,8 +272,10 @@ impl Parser<'_> {
         let named = name
             .map(|name| format!("param_{name}"))
             .filter(|column| self.sweeps.iter().all(|sweep| sweep.column != *column));
-        self.sweeps
-            .push(Sweep { column: named.unwrap_or(format!("param_{}", self.sweeps.len() + 1)), values });
+        self.sweeps.push(Sweep {
+            column: named.unwrap_or(format!("param_{}", self.sweeps.len() + 1)),
+            values,
+        });
         Ok(Number::Swept(self.sweeps.len() - 1))
     }
 
@@ -261,7 +308,11 @@ impl Parser<'_> {
         while let Some(operator) = operator(&mut self.cursor) {
             rest.push((operator, term(self)?));
         }
-        Ok(if rest.is_empty() { first } else { Expression::Run(Box::new(first), rest) })
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            Expression::Run(Box::new(first), rest)
+        })
     }
 
     fn factor(&mut self) -> Result<Expression> {
@@ -280,24 +331,30 @@ impl Parser<'_> {
     }
 
     fn feature(&mut self) -> Result<Expression> {
-        let (name, span) =
-            self.cursor.name(&['_']).ok_or_else(|| self.cursor.expected("a number or a feature"))?;
-        let kind = (FEATURES.iter().find(|kind| fold(kind.name) == fold(&name))).ok_or_else(|| {
-            unknown("feature", &name, FEATURES.iter().map(|kind| kind.name)).at(span.clone())
-        })?;
+        let (name, span) = self
+            .cursor
+            .name(&['_'])
+            .ok_or_else(|| self.cursor.expected("a number or a feature"))?;
+        let kind =
+            (FEATURES.iter().find(|kind| fold(kind.name) == fold(&name))).ok_or_else(|| {
+                unknown("feature", &name, FEATURES.iter().map(|kind| kind.name)).at(span.clone())
+            })?;
         let mut holes = Vec::new();
         if self.cursor.eat("(") {
             while !self.cursor.eat(")") {
-                holes.push(
+                holes.push(self.cursor.word().ok_or_else(|| {
                     self.cursor
-                        .word()
-                        .ok_or_else(|| self.cursor.expected("a hole, which cannot be swept, or `)`"))?,
-                );
+                        .expected("a hole, which cannot be swept, or `)`")
+                })?);
                 self.cursor.eat(",");
             }
         }
         if holes.is_empty() == kind.takes_holes {
-            let (why, holes) = if kind.takes_holes { ("needs", "(1, 2, 3)") } else { ("takes no", "") };
+            let (why, holes) = if kind.takes_holes {
+                ("needs", "(1, 2, 3)")
+            } else {
+                ("takes no", "")
+            };
             return Err(Error::input(format!("`{}` {why} holes", kind.name))
                 .help(format!("write it as {}{holes}", kind.name))
                 .at(self.cursor.since(span.start)));

@@ -12,20 +12,34 @@ fn spec(text: &str) -> Result<String> {
 #[test]
 fn equal_policies_have_one_spec() {
     let cases: [(&str, &[&str]); 5] = [
-        ("max-next-moves", &["MAX_NEXT_MOVES", " max next moves ", "Max-Next-Moves()"]),
+        (
+            "max-next-moves",
+            &["MAX_NEXT_MOVES", " max next moves ", "Max-Next-Moves()"],
+        ),
         (
             "switch(at = 10, before = random, after = max-next-moves)",
             &["switch(10)", "SWITCH( after=max_next_moves, AT=1e1, )"],
         ),
         (
             "maximize(score = moves - 2 * count(1, 11, 15))",
-            &["maximize(moves-2*count(15,a1,11))", "Maximise(((moves) - (2.0 * COUNT(1 11 15))))"],
+            &[
+                "maximize(moves-2*count(15,a1,11))",
+                "Maximise(((moves) - (2.0 * COUNT(1 11 15))))",
+            ],
         ),
-        ("softmax(score = -(moves - pegs) / -0.5, temperature = 1)", &["softmax(-(moves - pegs) / -(.5))"]),
-        ("minimize(score = 1 - (out_of(5) - 3))", &["minimize(1 - (out of(b3) - 3))"]),
+        (
+            "softmax(score = -(moves - pegs) / -0.5, temperature = 1)",
+            &["softmax(-(moves - pegs) / -(.5))"],
+        ),
+        (
+            "minimize(score = 1 - (out_of(5) - 3))",
+            &["minimize(1 - (out of(b3) - 3))"],
+        ),
     ];
     for (expected, texts) in cases {
-        texts.iter().for_each(|text| assert_eq!(spec(text).unwrap(), expected));
+        texts
+            .iter()
+            .for_each(|text| assert_eq!(spec(text).unwrap(), expected));
     }
 }
 
@@ -33,12 +47,27 @@ fn equal_policies_have_one_spec() {
 fn sweeps_have_their_columns_and_values() {
     let sweep = |text: &str| {
         let template = Template::parse(text).unwrap();
-        (template.columns().collect::<Vec<_>>().join(","), template.choices().concat())
+        (
+            template.columns().collect::<Vec<_>>().join(","),
+            template.choices().concat(),
+        )
     };
-    assert_eq!(sweep("switch(1..=3)"), ("param_at".into(), vec![1.0, 2.0, 3.0]));
-    assert_eq!(sweep("epsilon(0..0.3 by 0.1, random)"), ("param_rate".into(), vec![0.0, 0.1, 0.2, 0.3]));
-    assert_eq!(sweep("maximize(moves + -1..1 * pegs)"), ("param_1".into(), vec![-1.0, 0.0, 1.0]));
-    assert_eq!(sweep("maximize(moves -1..2 * pegs)"), ("param_1".into(), vec![1.0, 2.0]));
+    assert_eq!(
+        sweep("switch(1..=3)"),
+        ("param_at".into(), vec![1.0, 2.0, 3.0])
+    );
+    assert_eq!(
+        sweep("epsilon(0..0.3 by 0.1, random)"),
+        ("param_rate".into(), vec![0.0, 0.1, 0.2, 0.3])
+    );
+    assert_eq!(
+        sweep("maximize(moves + -1..1 * pegs)"),
+        ("param_1".into(), vec![-1.0, 0.0, 1.0])
+    );
+    assert_eq!(
+        sweep("maximize(moves -1..2 * pegs)"),
+        ("param_1".into(), vec![1.0, 2.0])
+    );
     assert_eq!(
         sweep("switch([2, 4,], after = switch([7]))"),
         ("param_at,param_2".into(), vec![2.0, 7.0, 4.0, 7.0])
@@ -74,11 +103,24 @@ fn refusals_name_the_fix() {
 fn any_formula() -> impl Strategy<Value = String> {
     let feature = (0..FEATURES.len(), 1..=15).prop_map(|(index, hole)| {
         FEATURES[index].name.to_string()
-            + &if FEATURES[index].takes_holes { format!("({hole}, a3)") } else { String::new() }
+            + &if FEATURES[index].takes_holes {
+                format!("({hole}, a3)")
+            } else {
+                String::new()
+            }
     });
-    let number =
-        proptest::sample::select(&["0", "1", "-2", "0.1", "1e300", "1e-300", "123456789012345678901"][..])
-            .prop_map(String::from);
+    let number = proptest::sample::select(
+        &[
+            "0",
+            "1",
+            "-2",
+            "0.1",
+            "1e300",
+            "1e-300",
+            "123456789012345678901",
+        ][..],
+    )
+    .prop_map(String::from);
     prop_oneof![feature, number].prop_recursive(4, 12, 2, |inner| {
         prop_oneof![
             (inner.clone(), "[-+*/]", inner.clone())
@@ -90,7 +132,10 @@ fn any_formula() -> impl Strategy<Value = String> {
 
 fn any_policy() -> impl Strategy<Value = String> {
     let plain = "random|sax|optimal|min-next-moves|mcts\\(3\\)|beam\\(2\\)|packages";
-    let scored = ("maximize\\(|minimize\\(|softmax\\(|lookahead\\(2, ", any_formula())
+    let scored = (
+        "maximize\\(|minimize\\(|softmax\\(|lookahead\\(2, ",
+        any_formula(),
+    )
         .prop_map(|(head, score)| format!("{head}{score})"));
     prop_oneof![1 => plain, 2 => scored].prop_recursive(2, 4, 2, |inner| {
         prop_oneof![

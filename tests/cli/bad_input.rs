@@ -12,7 +12,10 @@ fn untidy_input_gives_the_same_results_as_clean_input() {
     let untidy: [Vec<u8>; 12] = [
         swap("\n", "\r\n"),
         format!("\u{feff}{clean}").into(),
-        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{clean}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
         clean.chars().map(|c| c as u8).collect(),
         swap("board = \"triangle\"", "  BOARD  =  \" Triangle5 \""),
         swap("[1, 5]", "[\"a1\", \" 5\",]"),
@@ -38,19 +41,29 @@ fn a_bad_file_is_refused_with_the_place_and_the_fix() {
     let cases: [(&str, &[&str]); 16] = [
         (
             "[policies]\ngreedy = \"max-next-move\"",
-            &["e.toml:2:11", "^^^^^^^^^^^^^", "did you mean `max-next-moves`"],
+            &[
+                "e.toml:2:11",
+                "^^^^^^^^^^^^^",
+                "did you mean `max-next-moves`",
+            ],
         ),
         ("gams = 5", &["e.toml:1:1", "did you mean `games`"]),
         ("games = 5\nGames = 6", &["given twice"]),
         ("games = \"100.000\"", &["ambiguous", "100000"]),
         ("games = 100,000", &["games = \"100,000\""]),
         ("title = “Mine”", &["curly quotes"]),
-        ("[policies]\ngreedy = max-next-moves", &["greedy = \"max-next-moves\""]),
+        (
+            "[policies]\ngreedy = max-next-moves",
+            &["greedy = \"max-next-moves\""],
+        ),
         ("[policies]\na = 'random'\ngames = 5", &["move it above"]),
         ("[policies]\n'=1+1' = 'random'", &["spreadsheet", "formula"]),
         ("start = 16", &["`16`", "1 to 15"]),
         ("start = '5+8'\ngoal = 'start'", &["one empty hole"]),
-        ("[board]\ndrawing = '''\noo.\nox.\n'''", &["e.toml:4:2", "`x`", "set `peg` and `empty`"]),
+        (
+            "[board]\ndrawing = '''\noo.\nox.\n'''",
+            &["e.toml:4:2", "`x`", "set `peg` and `empty`"],
+        ),
         ("format = 2", &["later peglab"]),
         ("[train]", &["peglab train e.toml"]),
         (&deep, &["not valid TOML"]),
@@ -80,7 +93,10 @@ fn a_bad_flag_is_refused_with_its_value_and_what_is_allowed() {
         ("run --games 1e16", &["`1e16`"]),
         ("run --games 0 --exact never", &["nothing to do"]),
         ("run --seed 1..1e18", &["10000 rows"]),
-        ("run --start all --policy 'switch(1..1000)'", &["10000 rows"]),
+        (
+            "run --start all --policy 'switch(1..1000)'",
+            &["10000 rows"],
+        ),
         ("run --policy 'lookahead(99)'", &["from 1 to 16"]),
         ("run --threads 0", &["from 1 to 1024"]),
         ("run --memory 4", &["300M"]),

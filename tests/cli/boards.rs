@@ -21,19 +21,33 @@ fn a_drawn_triangle_gives_the_results_of_the_built_in_one() {
 fn every_command_takes_a_board_file_of_every_lattice() {
     let lab = Lab::new();
     for (lattice, moves) in [("square", "2"), ("triangular", "3"), ("diagonal", "3")] {
-        lab.write("b.toml", format!("lattice = '{lattice}'\ndrawing = '''\n.ooo\noooo\noooo\n'''"));
+        lab.write(
+            "b.toml",
+            format!("lattice = '{lattice}'\ndrawing = '''\n.ooo\noooo\noooo\n'''"),
+        );
         lab.ok("enumerate --board b.toml --no-charts --out o");
         assert_eq!(lab.csv("o/moves.csv")[1]["positions"], moves);
-        for command in ["run --games 100", "explain --policy random", "train --games 2 --learners 1"] {
+        for command in [
+            "run --games 100",
+            "explain --policy random",
+            "train --games 2 --learners 1",
+        ] {
             assert_has(
-                &lab.ok(&format!("{command} --board b.toml --no-charts --out o")).out,
+                &lab.ok(&format!("{command} --board b.toml --no-charts --out o"))
+                    .out,
                 &["b from hole 1"],
             );
         }
         assert_has(&lab.ok("hint --board b.toml").out, &["3->1"]);
-        assert_has(&lab.ok("replay --board b.toml c1-a1").out, &["10 pegs left"]);
+        assert_has(
+            &lab.ok("replay --board b.toml c1-a1").out,
+            &["10 pegs left"],
+        );
         assert_has(&lab.ok("solve --board b.toml --shortest-game").out, &["->"]);
-        assert_has(&lab.ok("list boards b.toml").out, &["12 holes", lattice, "d3"]);
+        assert_has(
+            &lab.ok("list boards b.toml").out,
+            &["12 holes", lattice, "d3"],
+        );
     }
 }
 
@@ -42,7 +56,10 @@ fn the_start_is_the_centre_if_there_is_one() {
     let lab = Lab::new();
     lab.ok("run --board triangle --board english --board european --board hexagon19 --board 6x6 --policy random --games 1 --exact never --no-charts --out o");
     let rows = lab.csv("o/summary.csv");
-    assert_eq!(column(&rows, "board"), ["triangle5", "english", "french", "hexagon19", "6x6"]);
+    assert_eq!(
+        column(&rows, "board"),
+        ["triangle5", "english", "french", "hexagon19", "6x6"]
+    );
     assert_eq!(column(&rows, "start"), ["1", "17", "19", "10", "1"]);
 }
 

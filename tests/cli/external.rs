@@ -12,18 +12,30 @@ done"#;
 fn a_script_gets_exact_odds_and_needs_leave_only_in_a_file() {
     let lab = Lab::new();
     lab.write("in/even.sh", EVEN);
-    lab.write("in/e.toml", "start = 5\ngames = 5000\npolicies = ['random', 'external(\"sh even.sh 2.5\")']");
+    lab.write(
+        "in/e.toml",
+        "start = 5\ngames = 5000\npolicies = ['random', 'external(\"sh even.sh 2.5\")']",
+    );
     lab.refuses("run in/e.toml", &["--allow-external"]);
     lab.ok("run in/e.toml --allow-external --no-charts --out o");
     let rows = lab.csv("o/summary.csv");
-    assert!(is_close(number(&rows[0], "exact_win_rate"), number(&rows[1], "exact_win_rate")));
+    assert!(is_close(
+        number(&rows[0], "exact_win_rate"),
+        number(&rows[1], "exact_win_rate")
+    ));
     assert_eq!(rows[0]["mean_pegs"], rows[1]["mean_pegs"]);
 
     lab.ok("run o/experiment.toml --allow-external --no-charts --out again");
     assert_eq!(lab.tables("o"), lab.tables("again"));
     lab.write("in/even.sh", format!("# changed\n{EVEN}"));
-    lab.refuses("run in/e.toml --allow-external --out o --resume", &["content of `even.sh`"]);
-    lab.refuses("run --policy 'external(\"no-such-program; true\")'", &["no program", "no shell"]);
+    lab.refuses(
+        "run in/e.toml --allow-external --out o --resume",
+        &["content of `even.sh`"],
+    );
+    lab.refuses(
+        "run --policy 'external(\"no-such-program; true\")'",
+        &["no program", "no shell"],
+    );
 }
 
 #[test]
@@ -38,9 +50,15 @@ fn a_faulty_script_ends_the_run_with_the_position_and_its_errors() {
         ("echo '[1, 0]'; echo '[0, 1]'", "return the weights"),
     ];
     for (answer, message) in faults {
-        lab.write("p.sh", format!("read -r board; read -r batch; echo 'my own words' >&2; {answer}"));
+        lab.write(
+            "p.sh",
+            format!("read -r board; read -r batch; echo 'my own words' >&2; {answer}"),
+        );
         let ran = lab.exits(1, "run --start 5 --policy 'external(\"sh p.sh\")' --out o");
-        assert_has(&ran.err, &[message, "pegs in 1, 2, 3, 4, 6,", "my own words"]);
+        assert_has(
+            &ran.err,
+            &[message, "pegs in 1, 2, 3, 4, 6,", "my own words"],
+        );
         assert!(!lab.path("o").exists());
     }
 }
@@ -50,7 +68,10 @@ fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
     let lab = Lab::new();
     // It answers evenly for the exact odds, and from the second first move on favours the first jump.
     let turncoat = EVEN
-        .replace("; do\n", "; do\n  case $batch in *'\"move\":1,'*) lead=${lead+9};; esac; : \"${lead=}\"\n")
+        .replace(
+            "; do\n",
+            "; do\n  case $batch in *'\"move\":1,'*) lead=${lead+9};; esac; : \"${lead=}\"\n",
+        )
         .replace("[&]", "[$lead&]");
     lab.write("p.sh", turncoat);
     let ran = lab.ok("run --policy 'external(\"sh p.sh 1\")' --no-charts --quiet --out o");
@@ -64,11 +85,16 @@ fn a_script_that_hangs_is_ended_with_all_that_it_started() {
     let lab = Lab::new();
     lab.write("p.sh", "sleep 1000 & echo $$ $! > pids; wait");
     assert_has(
-        &lab.exits(1, "run --policy 'external(\"sh p.sh\", timeout = 2)'").err,
+        &lab.exits(1, "run --policy 'external(\"sh p.sh\", timeout = 2)'")
+            .err,
         &["no answer within", "pegs in 2, 3"],
     );
     for pid in lab.read("pids").split_whitespace() {
-        wait_for(|| std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default().is_empty());
+        wait_for(|| {
+            std::fs::read(format!("/proc/{pid}/cmdline"))
+                .unwrap_or_default()
+                .is_empty()
+        });
     }
 }
 
@@ -76,7 +102,10 @@ fn a_script_that_hangs_is_ended_with_all_that_it_started() {
 #[ignore = "needs Python"]
 fn the_python_example_plays_as_its_formula_does() {
     let lab = Lab::new();
-    lab.write("my policy.py", std::fs::read(repository("examples/my_policy.py")).unwrap());
+    lab.write(
+        "my policy.py",
+        std::fs::read(repository("examples/my_policy.py")).unwrap(),
+    );
     lab.write(
         "e.toml",
         "start = 'distinct'\n[policies]\npython = '''external(\"python3 'my policy.py'\")'''",
@@ -103,11 +132,15 @@ fn the_python_example_plays_as_its_formula_does() {
         let problem = peglab::Problem::parse("triangle", &row["start"], "any").unwrap();
         assert!(is_close(
             number(&row, "exact_mean_pegs"),
-            peglab::odds(&problem, &Sociable, &Default::default()).unwrap().mean_pegs()
+            peglab::odds(&problem, &Sociable, &Default::default())
+                .unwrap()
+                .mean_pegs()
         ));
         assert_eq!(
             number(&row, "wins") as u64,
-            peglab::play(&problem, &Sociable, 100_000, 0).unwrap().wins()
+            peglab::play(&problem, &Sociable, 100_000, 0)
+                .unwrap()
+                .wins()
         );
     }
 }
@@ -115,10 +148,14 @@ fn the_python_example_plays_as_its_formula_does() {
 #[test]
 fn a_program_from_the_path_is_no_part_of_the_experiment_even_in_its_folder() {
     let lab = Lab::new();
-    lab.write("bin/tool", "#!/bin/sh\nread greeting\nwhile read line; do echo [1]; echo [1]; done");
+    lab.write(
+        "bin/tool",
+        "#!/bin/sh\nread greeting\nwhile read line; do echo [1]; echo [1]; done",
+    );
     let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
     std::fs::set_permissions(lab.path("bin/tool"), mode).unwrap();
-    let run = "run --board line3 --start 1 --games 1 --policy 'external(\"tool\")' --shard 1/1 --out o";
+    let run =
+        "run --board line3 --start 1 --games 1 --policy 'external(\"tool\")' --shard 1/1 --out o";
     for line in [run, "merge o --allow-external --no-charts --out o"] {
         let mut command = lab.command(line);
         command.env("PATH", lab.path("bin"));

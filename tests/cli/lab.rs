@@ -47,12 +47,20 @@ impl Lab {
     /// The program with these arguments, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_peglab"));
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.0.path());
         command
     }
 
     pub fn spawn(&self, line: &str) -> Running {
-        Running(self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+        Running(
+            self.command(line)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     #[track_caller]
@@ -79,10 +87,13 @@ impl Lab {
 
     /// The text of the CSV files in a folder, of which there must be some.
     pub fn tables(&self, folder: &str) -> BTreeMap<String, String> {
-        let tables =
-            self.files(folder).into_iter().filter(|(name, _)| name.ends_with(".csv") && !name.contains('/'));
-        let tables: BTreeMap<_, _> =
-            tables.map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap())).collect();
+        let tables = self
+            .files(folder)
+            .into_iter()
+            .filter(|(name, _)| name.ends_with(".csv") && !name.contains('/'));
+        let tables: BTreeMap<_, _> = tables
+            .map(|(name, bytes)| (name, String::from_utf8(bytes).unwrap()))
+            .collect();
         assert!(!tables.is_empty());
         tables
     }
@@ -97,7 +108,11 @@ impl Lab {
         let mut json: serde_json::Value = serde_json::from_str(&self.read(&name)).unwrap();
         edit(&mut json["state"]);
         let digest = <sha2::Sha256 as sha2::Digest>::digest(json["state"].to_string());
-        json["checksum"] = digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>().into();
+        json["checksum"] = digest
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect::<String>()
+            .into();
         self.write(&name, json.to_string());
     }
 
@@ -114,7 +129,10 @@ impl Lab {
             .collect();
         assert_eq!(self.tables(folder).into_keys().collect::<Vec<_>>(), names);
         for name in names {
-            assert_agree(&self.csv(&format!("{folder}/{name}")), &csv(&expected.join(name)));
+            assert_agree(
+                &self.csv(&format!("{folder}/{name}")),
+                &csv(&expected.join(name)),
+            );
         }
     }
 }
@@ -157,7 +175,10 @@ impl Drop for Running {
 
 #[track_caller]
 pub fn finish(command: Command, status: i32, input: &str) -> Ran {
-    let asserted = assert_cmd::Command::from_std(command).write_stdin(input).assert().code(status);
+    let asserted = assert_cmd::Command::from_std(command)
+        .write_stdin(input)
+        .assert()
+        .code(status);
     let [out, err] = [&asserted.get_output().stdout, &asserted.get_output().stderr]
         .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
     Ran { out, err }
@@ -171,7 +192,11 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         if entry.path().is_dir() {
             let inside = files(&entry.path());
             all.extend(inside.is_empty().then(|| (format!("{name}/"), Vec::new())));
-            all.extend(inside.into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
+            all.extend(
+                inside
+                    .into_iter()
+                    .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
+            );
         } else {
             all.insert(name, fs::read(entry.path()).unwrap());
         }
@@ -180,7 +205,11 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 }
 
 pub fn csv(path: &Path) -> Vec<Record> {
-    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_path(path)
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 pub fn number(record: &Record, column: &str) -> f64 {
@@ -203,7 +232,8 @@ pub fn assert_agree(found: &[Record], expected: &[Record]) {
         for (name, cell) in expected {
             let is_real = cell.contains('.') && cell.parse::<f64>().is_ok();
             assert!(
-                found[name] == *cell || is_real && is_close(number(found, name), number(expected, name)),
+                found[name] == *cell
+                    || is_real && is_close(number(found, name), number(expected, name)),
                 "{name}: {found:?} {expected:?}"
             );
         }
@@ -222,7 +252,10 @@ pub fn assert_has(text: &str, words: &[&str]) {
 pub fn wait_for(mut is_done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_done() {
-        assert!(began.elapsed() < Duration::from_secs(240), "it never happened");
+        assert!(
+            began.elapsed() < Duration::from_secs(240),
+            "it never happened"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }

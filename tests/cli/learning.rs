@@ -10,7 +10,10 @@ fn a_hundred_networks_leave_at_most_2_6_pegs_after_20_games() {
     assert!(lab.read("o/learning.csv").starts_with(
         "board,start,goal,learner,games_played,mean_pegs,mean_pegs_low,mean_pegs_high,win_rate\n"
     ));
-    assert_eq!(column(&curve, "games_played"), ["0", "1", "2", "5", "10", "20"]);
+    assert_eq!(
+        column(&curve, "games_played"),
+        ["0", "1", "2", "5", "10", "20"]
+    );
     assert!(number(&curve[5], "mean_pegs") <= 2.6 && number(&curve[0], "mean_pegs") > 3.5);
     assert!(lab.path("o/learning.png").exists());
 }
@@ -33,16 +36,24 @@ fn a_model_scores_as_its_curve_says_and_only_on_its_own_board() {
     let lab = Lab::new();
     lab.ok("train --start 4 --goal 4 --learners 1 --games 30 --opening 2 --no-charts --out m");
     let policy = "--policy 'switch(3, after = learned(\"m/model.safetensors\"))'";
-    lab.ok(&format!("run --start 4 --goal 4 {policy} --no-charts --out o"));
+    lab.ok(&format!(
+        "run --start 4 --goal 4 {policy} --no-charts --out o"
+    ));
     let row = &lab.csv("o/summary.csv")[0];
     assert!(is_close(
         number(row, "exact_mean_pegs"),
         number(lab.csv("m/learning.csv").last().unwrap(), "mean_pegs")
     ));
     assert!(number(row, "fit_p") > 0.001);
-    assert_has(&lab.ok(&format!("explain {policy} --no-charts")).out, &["still winnable"]);
+    assert_has(
+        &lab.ok(&format!("explain {policy} --no-charts")).out,
+        &["still winnable"],
+    );
 
-    lab.refuses(&format!("run --board 3x5 {policy}"), &["trained on the board `triangle5`"]);
+    lab.refuses(
+        &format!("run --board 3x5 {policy}"),
+        &["trained on the board `triangle5`"],
+    );
     lab.write("m/model.safetensors", "not a model");
     lab.refuses(&format!("run {policy}"), &["damaged"]);
 }
@@ -56,19 +67,32 @@ fn ctrl_c_saves_the_model() {
     // One request may arrive twice.
     running.signal(rustix::process::Signal::TERM);
     assert_eq!(running.interrupt(), Some(1));
-    assert_has(&lab.ok("hint --policy 'learned(\"m/model.safetensors\")'").out, &["4->1"]);
+    assert_has(
+        &lab.ok("hint --policy 'learned(\"m/model.safetensors\")'")
+            .out,
+        &["4->1"],
+    );
 }
 
 #[test]
 fn the_shipped_english_network_wins_most_games_that_are_still_winnable() {
     let problem = peglab::Problem::parse("english", "centre", "any").unwrap();
     let model = repository("results/english-network/model.safetensors");
-    let policy =
-        peglab::parse_policy(&format!("switch(9, after = learned('{}'))", model.display()), &problem)
-            .unwrap();
-    let optimal =
-        number(&crate::lab::csv(&repository("tests/reference/english-switch.csv"))[8], "win_after_optimal");
-    assert!(peglab::odds(&problem, &*policy, &Default::default()).unwrap().win() >= 0.7 * optimal);
+    let policy = peglab::parse_policy(
+        &format!("switch(9, after = learned('{}'))", model.display()),
+        &problem,
+    )
+    .unwrap();
+    let optimal = number(
+        &crate::lab::csv(&repository("tests/reference/english-switch.csv"))[8],
+        "win_after_optimal",
+    );
+    assert!(
+        peglab::odds(&problem, &*policy, &Default::default())
+            .unwrap()
+            .win()
+            >= 0.7 * optimal
+    );
 }
 
 #[test]
@@ -89,10 +113,16 @@ fn a_run_neither_removes_its_model_nor_resumes_with_another() {
     let lab = Lab::new();
     let run = "run --games 10 --policy 'learned(\"m/model.safetensors\")' --no-charts";
     lab.ok("train --learners 1 --games 5 --no-charts --out m");
-    lab.refuses(&format!("{run} --out m"), &["would replace it", "another --out"]);
+    lab.refuses(
+        &format!("{run} --out m"),
+        &["would replace it", "another --out"],
+    );
     lab.ok(&format!("{run} --out o"));
     lab.ok("train --learners 1 --games 5 --seed 1 --no-charts --out m");
-    lab.refuses(&format!("{run} --out o --resume"), &["the content of the model"]);
+    lab.refuses(
+        &format!("{run} --out o --resume"),
+        &["the content of the model"],
+    );
     lab.write("t.toml", "enumerate = true\n[train]");
     lab.refuses("train t.toml", &["cannot stand beside `train`"]);
 }

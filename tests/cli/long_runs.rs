@@ -2,18 +2,25 @@
 
 use crate::lab::{Lab, assert_has, column, number, wait_for};
 
-const RUN: &str =
-    "run --start 1,5 --policy random --policy 'switch(9..10)' --policy 'beam(1)' --seed 1..2 --no-charts";
+const RUN: &str = "run --start 1,5 --policy random --policy 'switch(9..10)' --policy 'beam(1)' --seed 1..2 --no-charts";
 
 #[test]
 fn an_extended_run_has_the_bytes_of_a_plain_one() {
     let lab = Lab::new();
     lab.ok(&format!("{RUN} --games 2345 --out plain"));
-    assert_has(&lab.ok(&format!("{RUN} --games 123 --resume --out o")).err, &["nothing to resume"]);
-    assert_has(&lab.ok(&format!("{RUN} --games 1000 --resume --out o")).err, &["resuming after 1,968 games"]);
+    assert_has(
+        &lab.ok(&format!("{RUN} --games 123 --resume --out o")).err,
+        &["nothing to resume"],
+    );
+    assert_has(
+        &lab.ok(&format!("{RUN} --games 1000 --resume --out o")).err,
+        &["resuming after 1,968 games"],
+    );
     lab.ok(&format!("{RUN} --games 2345 --resume --out o"));
     assert_eq!(lab.tables("o"), lab.tables("plain"));
-    let stops = ["1", "2", "5", "10", "20", "50", "100", "200", "500", "1000", "2000", "2345", "1"];
+    let stops = [
+        "1", "2", "5", "10", "20", "50", "100", "200", "500", "1000", "2000", "2345", "1",
+    ];
     assert_eq!(column(&lab.csv("o/convergence.csv")[..13], "games"), stops);
 }
 
@@ -29,15 +36,21 @@ fn resume_names_what_has_changed_and_trusts_no_damage() {
         ("--policy random", "policies"),
         ("--games 99", "games"),
     ] {
-        lab.refuses(&format!("{run} --resume {change}"), &["cannot resume", name]);
+        lab.refuses(
+            &format!("{run} --resume {change}"),
+            &["cannot resume", name],
+        );
     }
     lab.write("b.toml", "drawing = 'oo.ooo'");
     lab.refuses(&format!("{run} --resume"), &["drawing of the board"]);
     lab.ok(&format!("{run} --games 100"));
 
     let whole = lab.read("o/checkpoint.json");
-    for damaged in [whole.replace("\"games\":100", "\"games\":101"), whole[..200].to_string(), String::new()]
-    {
+    for damaged in [
+        whole.replace("\"games\":100", "\"games\":101"),
+        whole[..200].to_string(),
+        String::new(),
+    ] {
         lab.write("o/checkpoint.json", damaged);
         lab.refuses(&format!("{run} --resume"), &["damaged", "--force"]);
     }
@@ -49,7 +62,10 @@ fn costly_work_is_replaced_only_by_force() {
     let lab = Lab::new();
     lab.copy("results/english-network", "o");
     for command in ["run", "enumerate", "train --games 1"] {
-        lab.refuses(&format!("{command} --out o"), &["more than a minute", "--force"]);
+        lab.refuses(
+            &format!("{command} --out o"),
+            &["more than a minute", "--force"],
+        );
     }
     lab.ok("run --no-charts --out o --force");
     lab.ok("run --no-charts --out o --games 5");
@@ -65,7 +81,10 @@ fn a_run_survives_a_kill_and_ctrl_c_and_admits_no_second_writer() {
     let tally = || -> Option<Vec<u64>> {
         let json: serde_json::Value =
             serde_json::from_slice(&std::fs::read(lab.path("o/checkpoint.json")).ok()?).unwrap();
-        Some(serde_json::from_value(json["state"]["cases"][0][0]["played"][0]["tally"].clone()).unwrap())
+        Some(
+            serde_json::from_value(json["state"]["cases"][0][0]["played"][0]["tally"].clone())
+                .unwrap(),
+        )
     };
     let running = lab.spawn(line);
     wait_for(|| tally().is_some());
@@ -78,9 +97,13 @@ fn a_run_survives_a_kill_and_ctrl_c_and_admits_no_second_writer() {
     let kept = tally().unwrap();
     assert!(kept[4] > killed[4] && !lab.path("o/summary.csv").exists());
     let problem = peglab::Problem::parse("triangle", "5", "any").unwrap();
-    let plain =
-        peglab::play(&problem, &*peglab::parse_policy("random", &problem).unwrap(), kept.iter().sum(), 0)
-            .unwrap();
+    let plain = peglab::play(
+        &problem,
+        &*peglab::parse_policy("random", &problem).unwrap(),
+        kept.iter().sum(),
+        0,
+    )
+    .unwrap();
     assert_eq!((plain.wins(), plain.pegs_left(4)), (kept[0], kept[4]));
 }
 
@@ -91,8 +114,11 @@ fn a_full_disk_loses_nothing() {
     lab.ok(&format!("{RUN} --games 100 --out o"));
     let before = lab.files("o");
     let mut limited = std::process::Command::new("sh");
-    let script = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {RUN} --games 300 --resume --out o");
-    limited.args(["-c", &script, env!("CARGO_BIN_EXE_peglab")]).current_dir(lab.path(""));
+    let script =
+        format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {RUN} --games 300 --resume --out o");
+    limited
+        .args(["-c", &script, env!("CARGO_BIN_EXE_peglab")])
+        .current_dir(lab.path(""));
     assert_has(&crate::lab::finish(limited, 1, "").err, &["cannot write"]);
     assert!(lab.files("o") == before);
     lab.ok(&format!("{RUN} --games 300 --resume --out o"));
@@ -105,7 +131,9 @@ fn merged_shards_have_the_bytes_of_a_plain_run() {
     let lab = Lab::new();
     for games in [2, 1500] {
         lab.ok(&format!("{RUN} --games {games} --out plain"));
-        (1..=3).for_each(|shard| drop(lab.ok(&format!("{RUN} --games {games} --shard {shard}/3 --out o"))));
+        (1..=3).for_each(|shard| {
+            drop(lab.ok(&format!("{RUN} --games {games} --shard {shard}/3 --out o")))
+        });
         lab.ok("merge o/shard-3-of-3 o/shard-1-of-3 o/shard-2-of-3 --no-charts --out joined");
         lab.ok("merge o --no-charts --out o");
         assert_eq!(lab.tables("joined"), lab.tables("plain"));
@@ -122,7 +150,13 @@ fn merged_shards_have_the_bytes_of_a_plain_run() {
 #[test]
 fn merge_names_the_shards_that_are_wrong() {
     let lab = Lab::new();
-    for flags in ["1/5 --out o", "2/5 --out o", "2/5 --out twin", "3/5 --out o --seed 9", "4/5 --out o"] {
+    for flags in [
+        "1/5 --out o",
+        "2/5 --out o",
+        "2/5 --out twin",
+        "3/5 --out o --seed 9",
+        "4/5 --out o",
+    ] {
         lab.ok(&format!("run --games 100 --shard {flags}"));
     }
     std::fs::remove_file(lab.path("o/shard-4-of-5/experiment.toml")).unwrap();
@@ -143,8 +177,17 @@ fn about_95_of_100_seeds_cover_the_exact_value() {
         (number(row, "win_low")..=number(row, "win_high")).contains(&number(row, "exact_win_rate"))
     };
     let covering = lab.csv("o/summary.csv").iter().filter(covers).count();
-    assert!(covering >= 87, "a sound sampler does this badly once in 2,000 times");
-    assert_has(&ran.out, &[&format!("{covering} of 100"), "100,000 games for each policy, pooled"]);
+    assert!(
+        covering >= 87,
+        "a sound sampler does this badly once in 2,000 times"
+    );
+    assert_has(
+        &ran.out,
+        &[
+            &format!("{covering} of 100"),
+            "100,000 games for each policy, pooled",
+        ],
+    );
     assert_has(&lab.read("o/seeds.svg"), &[&format!("{covering} of 100")]);
 }
 
@@ -153,7 +196,9 @@ fn finished_exact_rows_are_not_computed_again() {
     let lab = Lab::new();
     let run = "run --policy random --games 0 --no-charts --resume --out o";
     lab.ok(run);
-    lab.edit_checkpoint("o", |state| state["cases"][0][0]["exact"]["odds"][0] = 0.25.into());
+    lab.edit_checkpoint("o", |state| {
+        state["cases"][0][0]["exact"]["odds"][0] = 0.25.into()
+    });
     lab.ok(run);
     assert_eq!(number(&lab.csv("o/summary.csv")[0], "exact_win_rate"), 0.25);
 }
@@ -163,8 +208,18 @@ fn finished_exact_rows_are_not_computed_again() {
 fn a_deep_search_outlives_its_terminal_under_nohup_and_stops_when_asked() {
     let lab = Lab::new();
     let mut nohup = std::process::Command::new("nohup");
-    nohup.args([env!("CARGO_BIN_EXE_peglab"), "run", "--board", "english", "--policy", "lookahead(16)"]);
-    nohup.current_dir(lab.path("")).stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null());
+    nohup.args([
+        env!("CARGO_BIN_EXE_peglab"),
+        "run",
+        "--board",
+        "english",
+        "--policy",
+        "lookahead(16)",
+    ]);
+    nohup
+        .current_dir(lab.path(""))
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null());
     let running = crate::lab::Running(nohup.spawn().unwrap());
     running.let_work();
     running.signal(rustix::process::Signal::HUP);

@@ -13,7 +13,10 @@ fn every_command_in_the_readme_works() {
     let blocks = readme.split("```").skip(1).step_by(2);
     let commands: Vec<&str> = blocks
         .flat_map(str::lines)
-        .filter_map(|line| line.strip_prefix("peglab ").or(line.strip_prefix("cargo run --release -- ")))
+        .filter_map(|line| {
+            line.strip_prefix("peglab ")
+                .or(line.strip_prefix("cargo run --release -- "))
+        })
         .collect();
     assert!(commands.len() >= 10);
     commands.iter().for_each(|line| drop(lab.ok(line)));
@@ -24,7 +27,8 @@ fn every_command_has_an_example_that_works() {
     let lab = Lab::new();
     lab.ok("run keltch --no-charts");
     lab.ok("run needle --games 10 --exact never --shard 1/1");
-    let commands = "run enumerate explain train solve hint replay submit merge plot init list completions";
+    let commands =
+        "run enumerate explain train solve hint replay submit merge plot init list completions";
     for command in commands.split(' ') {
         let help = lab.ok(&format!("{command} --help")).out;
         let examples = help.split_once("Examples:").unwrap().1.replace('\n', " ");
@@ -43,10 +47,18 @@ fn the_manual_names_every_policy_feature_and_experiment() {
         ("experiments", "results/README.md"),
     ] {
         let listed = lab.ok(&format!("list {topic}")).out;
-        let names =
-            listed.split("\n\n").nth(1).unwrap().lines().skip(1).map(|line| line.split("  ").next().unwrap());
+        let names = listed
+            .split("\n\n")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .skip(1)
+            .map(|line| line.split("  ").next().unwrap());
         let names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
         assert!(names.len() >= 10);
-        assert_has(&read(page), &names.iter().map(String::as_str).collect::<Vec<_>>());
+        assert_has(
+            &read(page),
+            &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        );
     }
 }

@@ -15,11 +15,18 @@ fn quoted() -> String {
 fn a_dry_run_prints_the_scripts_for_what_is_unfinished() {
     let lab = Lab::new();
     for shard in [2, 1001] {
-        lab.ok(&format!("run keltch --shard {shard}/1003 --out {}", quoted()));
+        lab.ok(&format!(
+            "run keltch --shard {shard}/1003 --out {}",
+            quoted()
+        ));
     }
     let before = lab.files("");
-    let printed =
-        lab.ok(&format!("submit keltch --shards 1003 --out {} --dry-run -- --time=5", quoted())).out;
+    let printed = lab
+        .ok(&format!(
+            "submit keltch --shards 1003 --out {} --dry-run -- --time=5",
+            quoted()
+        ))
+        .out;
     assert_has(
         &printed,
         &[
@@ -45,17 +52,27 @@ while [ "${1#--}" != "$1" ]; do case $1 in --array=*) tasks=$(echo "${1#*=}" | t
 for task in $tasks; do SLURM_ARRAY_TASK_ID=$task sh "$@" >&2; done
 echo 7"#;
     lab.write("bin/sbatch", sbatch);
-    std::fs::set_permissions(lab.path("bin/sbatch"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
-        .unwrap();
+    std::fs::set_permissions(
+        lab.path("bin/sbatch"),
+        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+    )
+    .unwrap();
     let mut submit = lab.command(&format!("submit --wait {line}"));
-    submit.env("PATH", format!("{}:/usr/bin:/bin", lab.path("bin").display()));
+    submit.env(
+        "PATH",
+        format!("{}:/usr/bin:/bin", lab.path("bin").display()),
+    );
     finish(submit, status, "")
 }
 
 #[test]
 fn the_scripts_do_the_work_under_a_stand_in_for_sbatch() {
     let lab = Lab::new();
-    submit_here(&lab, 0, &format!("keltch --games 500 --shards 2 --out {}", quoted()));
+    submit_here(
+        &lab,
+        0,
+        &format!("keltch --games 500 --shards 2 --out {}", quoted()),
+    );
     lab.ok("run keltch --games 500 --no-charts --out plain");
     assert_eq!(lab.tables(OUT), lab.tables("plain"));
     assert!(!lab.path("oops").exists());
@@ -80,7 +97,10 @@ fn other_shards_that_are_costly_together_go_only_by_force() {
         lab.age(&format!("o/shard-{shard}-of-2"), 40);
     }
     let line = "keltch --games 9 --shards 1 --out o";
-    assert_has(&submit_here(&lab, 2, line).err, &["together took more than a minute"]);
+    assert_has(
+        &submit_here(&lab, 2, line).err,
+        &["together took more than a minute"],
+    );
     assert!(lab.path("o/shard-2-of-2/checkpoint.json").exists());
     submit_here(&lab, 0, &format!("{line} --force"));
     assert!(!lab.path("o/shard-2-of-2").exists());
@@ -93,20 +113,36 @@ fn a_killed_task_is_finished_by_submitting_again() {
     // The policy stalls the first task that meets the file `stall`, so that it can be killed in mid-run.
     let script = "if mv stall stalled 2>/dev/null; then echo $SLURM_JOB_ID > job; exec sleep 1000; fi\nexec python3 p.py";
     lab.write("p.sh", script);
-    lab.write("p.py", std::fs::read(crate::lab::repository("examples/my_policy.py")).unwrap());
+    lab.write(
+        "p.py",
+        std::fs::read(crate::lab::repository("examples/my_policy.py")).unwrap(),
+    );
     lab.write("e.toml", "board = 'triangle'\ngames = 3e6\n[policies]\n\"it's\" = 'random'\nlate = 'external(\"sh p.sh\", 900)'");
     lab.ok("run e.toml --allow-external --no-charts --out plain");
 
     lab.write("stall", "");
-    let submit = format!("submit e.toml --allow-external --shards 3 --wait --out {} -- --time=10", quoted());
+    let submit = format!(
+        "submit e.toml --allow-external --shards 3 --wait --out {} -- --time=10",
+        quoted()
+    );
     let mut first = lab.spawn(&submit);
     wait_for(|| lab.path("job").exists() && lab.read("job").ends_with('\n'));
-    let task = Command::new("squeue").args(["-h", "-t", "R", "-o", "%A %i"]).output().unwrap().stdout;
-    let task = String::from_utf8(task)
+    let task = Command::new("squeue")
+        .args(["-h", "-t", "R", "-o", "%A %i"])
+        .output()
         .unwrap()
-        .lines()
-        .find_map(|line| line.strip_prefix(&format!("{} ", lab.read("job").trim())).map(String::from));
-    assert!(Command::new("scancel").arg(task.unwrap()).status().unwrap().success());
+        .stdout;
+    let task = String::from_utf8(task).unwrap().lines().find_map(|line| {
+        line.strip_prefix(&format!("{} ", lab.read("job").trim()))
+            .map(String::from)
+    });
+    assert!(
+        Command::new("scancel")
+            .arg(task.unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!(first.0.wait().unwrap().code(), Some(1));
     assert!(!lab.path(OUT).join("summary.csv").exists());
 
@@ -116,7 +152,8 @@ fn a_killed_task_is_finished_by_submitting_again() {
         .files(&format!("{OUT}/slurm"))
         .into_iter()
         .filter_map(|(name, log)| {
-            name.starts_with("shard-").then(|| String::from_utf8_lossy(&log).into_owned())
+            name.starts_with("shard-")
+                .then(|| String::from_utf8_lossy(&log).into_owned())
         })
         .collect();
     assert_eq!(logs.len(), 4, "only the killed shard runs again");

@@ -16,7 +16,8 @@ fn a_saved_run_runs_again_plots_and_extends() {
     lab.assert_reproduces("again", &lab.path("run"));
     assert_has(&lab.ok("plot run").out, &["sweep.png", "finishes.png"]);
     assert_has(
-        &lab.ok("run run/experiment.toml --games 300 --resume --no-charts --out run").err,
+        &lab.ok("run run/experiment.toml --games 300 --resume --no-charts --out run")
+            .err,
         &["resuming"],
     );
     lab.ok("run run/experiment.toml --games 300 --no-charts --out again");
@@ -27,7 +28,10 @@ fn a_saved_run_runs_again_plots_and_extends() {
 fn a_saved_checkpoint_resumes() {
     let lab = with_fixtures();
     let line = "run --start 5 --policy random --policy 'softmax(moves)' --games 3e6 --no-charts";
-    assert_has(&lab.ok(&format!("{line} --resume --out checkpoint")).err, &["resuming"]);
+    assert_has(
+        &lab.ok(&format!("{line} --resume --out checkpoint")).err,
+        &["resuming"],
+    );
     lab.ok(&format!("{line} --out plain"));
     lab.assert_reproduces("checkpoint", &lab.path("plain"));
 }

@@ -37,7 +37,9 @@ impl Board {
             "english" => "sq:..ooo/..ooo/ooooooo/ooooooo/ooooooo/..ooo/..ooo".to_string(),
             "french" => "sq:..ooo/.ooooo/ooooooo/ooooooo/ooooooo/.ooooo/..ooo".to_string(),
             s if !s.contains(':') => {
-                let rows: Vec<_> = (1..=s[3..].parse().unwrap()).map(|n| "o".repeat(n)).collect();
+                let rows: Vec<_> = (1..=s[3..].parse().unwrap())
+                    .map(|n| "o".repeat(n))
+                    .collect();
                 format!("tri:{}", rows.join("/"))
             }
             s => s.to_string(),
@@ -45,7 +47,12 @@ impl Board {
         let (lattice, rows) = spec.split_once(':').unwrap();
         let mut cells = vec![];
         for (r, row) in rows.split('/').enumerate() {
-            cells.extend(row.chars().enumerate().filter(|c| c.1 == 'o').map(|c| (r as i32, c.0 as i32)));
+            cells.extend(
+                row.chars()
+                    .enumerate()
+                    .filter(|c| c.1 == 'o')
+                    .map(|c| (r as i32, c.0 as i32)),
+            );
         }
         let at = |p: (i32, i32)| cells.iter().position(|&q| q == p);
         let mut steps = vec![(0, 1), (0, -1), (1, 0), (-1, 0)];
@@ -65,13 +72,17 @@ impl Board {
         for m in 0..81 {
             let e = |k: u32| m / 3i32.pow(k) % 3 - 1;
             let f = |p: (i32, i32)| (e(0) * p.0 + e(1) * p.1, e(2) * p.0 + e(3) * p.1);
-            if (e(0) * e(3) - e(1) * e(2)).abs() != 1 || !steps.iter().all(|&s| steps.contains(&f(s))) {
+            if (e(0) * e(3) - e(1) * e(2)).abs() != 1
+                || !steps.iter().all(|&s| steps.contains(&f(s)))
+            {
                 continue;
             }
             let image: Vec<_> = cells.iter().map(|&p| f(p)).collect();
             let low = *image.iter().min().unwrap();
-            let perm: Option<Vec<_>> =
-                image.iter().map(|p| at((p.0 - low.0 + cells[0].0, p.1 - low.1 + cells[0].1))).collect();
+            let perm: Option<Vec<_>> = image
+                .iter()
+                .map(|p| at((p.0 - low.0 + cells[0].0, p.1 - low.1 + cells[0].1)))
+                .collect();
             let Some(perm) = perm else { continue };
             let byte = |k: usize| {
                 std::array::from_fn(|v| {
@@ -83,10 +94,17 @@ impl Board {
             };
             maps.push((0..cells.len().div_ceil(8)).map(byte).collect());
         }
-        Board { holes: cells.len(), jumps, maps }
+        Board {
+            holes: cells.len(),
+            jumps,
+            maps,
+        }
     }
     fn image(map: &[[u64; 256]], s: u64) -> u64 {
-        map.iter().enumerate().map(|(k, t)| t[(s >> (8 * k)) as u8 as usize]).sum()
+        map.iter()
+            .enumerate()
+            .map(|(k, t)| t[(s >> (8 * k)) as u8 as usize])
+            .sum()
     }
     fn canon(&self, s: u64) -> u64 {
         self.maps.iter().map(|m| Self::image(m, s)).min().unwrap()
@@ -100,7 +118,12 @@ impl Board {
     /// The positions a player picks among: all (sign 0), or those with most (+1) or fewest (-1) replies.
     fn choices(&self, s: u64, sign: i32, out: &mut Vec<u64>) {
         out.clear();
-        out.extend(self.jumps.iter().filter(|j| s & (j.0 | j.1) == j.0).map(|j| s ^ j.0 ^ j.1));
+        out.extend(
+            self.jumps
+                .iter()
+                .filter(|j| s & (j.0 | j.1) == j.0)
+                .map(|j| s ^ j.0 ^ j.1),
+        );
         if sign != 0 {
             let best = out.iter().map(|&q| sign * self.mobility(q)).max();
             out.retain(|&q| Some(sign * self.mobility(q)) == best);
@@ -158,7 +181,9 @@ fn main() {
             }
         }
         "odds" => {
-            let (name, from) = a[4].split_once('@').map_or((&a[4][..], 1), |(n, m)| (n, m.parse().unwrap()));
+            let (name, from) = a[4]
+                .split_once('@')
+                .map_or((&a[4][..], 1), |(n, m)| (n, m.parse().unwrap()));
             let sign = match name {
                 "max" => 1,
                 "min" => -1,

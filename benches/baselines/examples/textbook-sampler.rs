@@ -14,15 +14,18 @@ fn jumps(board: &str) -> (Vec<(u64, u64)>, usize) {
         steps.extend([(1, 1), (-1, -1)]);
         grid.filter(|&(r, c)| r < 5 && c <= r).collect()
     } else {
-        grid.filter(|(r, c)| (2..5).contains(r) || (2..5).contains(c)).collect()
+        grid.filter(|(r, c)| (2..5).contains(r) || (2..5).contains(c))
+            .collect()
     };
     let bit = |p| cells.iter().position(|&q| q == p).map(|i| 1u64 << i);
     let mut all = vec![];
     for &(r, c) in &cells {
         for &(a, b) in &steps {
-            if let (Some(from), Some(over), Some(to)) =
-                (bit((r, c)), bit((r + a, c + b)), bit((r + 2 * a, c + 2 * b)))
-            {
+            if let (Some(from), Some(over), Some(to)) = (
+                bit((r, c)),
+                bit((r + a, c + b)),
+                bit((r + 2 * a, c + 2 * b)),
+            ) {
                 all.push((from | over, from | over | to));
             }
         }
@@ -37,7 +40,11 @@ fn play(jumps: &[(u64, u64)], mut pegs: u64, greedy: bool, rng: &mut Pcg64Mcg) -
         for &(need, line) in jumps {
             if pegs & line == need {
                 let next = pegs ^ line;
-                let score = if greedy { jumps.iter().filter(|j| next & j.1 == j.0).count() } else { 0 };
+                let score = if greedy {
+                    jumps.iter().filter(|j| next & j.1 == j.0).count()
+                } else {
+                    0
+                };
                 if score > top {
                     (n, top) = (0, score);
                 }
@@ -59,7 +66,10 @@ fn main() {
     let (jumps, holes) = jumps(&a[1]);
     let start = ((1u64 << holes) - 1) ^ 1 << (a[2].parse::<u32>().unwrap() - 1);
     let greedy = a[3] == "max";
-    rayon::ThreadPoolBuilder::new().num_threads(a[5].parse().unwrap()).build_global().unwrap();
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(a[5].parse().unwrap())
+        .build_global()
+        .unwrap();
     let tally = (0..a[4].parse::<u64>().unwrap())
         .into_par_iter()
         .fold(

@@ -20,17 +20,20 @@ fn per_problem(
     let problems = figure.first_of(by_problem(data.sheet)?, 2 * MOST_PANELS, "starts");
     let mut panels = Vec::new();
     for (problem, lines) in &problems {
-        panels.extend(
-            panel(lines, problems.len() == 1)?
-                .map(|panel| Panel { title: Problem::describe(problem), ..panel }),
-        );
+        panels.extend(panel(lines, problems.len() == 1)?.map(|panel| Panel {
+            title: Problem::describe(problem),
+            ..panel
+        }));
     }
     figure.grid(None, panels);
     Ok(Some(figure))
 }
 
 fn points(lines: &[Line<'_>], x: &str, y: &str, most: f64) -> Result<Vec<Point>> {
-    lines.iter().map(|line| Ok((line.amount(x, 64.0)?, line.amount(y, most)?))).collect()
+    lines
+        .iter()
+        .map(|line| Ok((line.amount(x, 64.0)?, line.amount(y, most)?)))
+        .collect()
 }
 
 pub(super) fn outcomes(data: &Data<'_>) -> Result<Option<Figure>> {
@@ -48,15 +51,27 @@ pub(super) fn outcomes(data: &Data<'_>) -> Result<Option<Figure>> {
         for (((column, _), colour), side) in columns.iter().zip(PALETTE).zip([-0.4, 0.4]) {
             let points = points(lines, "pegs_left", column, 1.0)?;
             marks.extend(
-                points.iter().map(|&(pegs, share)| Mark::Bar((pegs + side, 0.0), (pegs, share), colour)),
+                points
+                    .iter()
+                    .map(|&(pegs, share)| Mark::Bar((pegs + side, 0.0), (pegs, share), colour)),
             );
             all.extend(points);
         }
         let heights: Vec<f64> = all.iter().map(|point| point.1).collect();
         let ticks = if is_alone { 10 } else { 4 };
         let y = Axis::of_rates("share", &heights, &[0.0], ticks);
-        let x = Axis::linear("pegs left", all.iter().map(|point| point.0), Unit::Whole, 3 * ticks);
-        Ok(Some(Panel { x, y, marks, ..Panel::default() }))
+        let x = Axis::linear(
+            "pegs left",
+            all.iter().map(|point| point.0),
+            Unit::Whole,
+            3 * ticks,
+        );
+        Ok(Some(Panel {
+            x,
+            y,
+            marks,
+            ..Panel::default()
+        }))
     })
 }
 
@@ -76,14 +91,33 @@ pub(super) fn moves(data: &Data<'_>) -> Result<Option<Figure>> {
         for ((column, _), colour) in columns.iter().zip(PALETTE).rev() {
             let points = points(lines, "move", column, MANY)?;
             marks.push(Mark::Line(points.clone(), colour));
-            marks.extend(points.iter().filter(|_| is_alone).map(|&point| Mark::Dot(point, colour)));
+            marks.extend(
+                points
+                    .iter()
+                    .filter(|_| is_alone)
+                    .map(|&point| Mark::Dot(point, colour)),
+            );
             all.extend(points);
         }
         let ticks = if is_alone { 10 } else { 5 };
-        let y =
-            Axis::log("positions", &all.iter().map(|point| point.1).collect::<Vec<_>>(), Unit::Whole, ticks);
-        let x = Axis::linear("moves made", all.iter().map(|point| point.0), Unit::Whole, 2 * ticks);
-        Ok(Some(Panel { x, y, marks, ..Panel::default() }))
+        let y = Axis::log(
+            "positions",
+            &all.iter().map(|point| point.1).collect::<Vec<_>>(),
+            Unit::Whole,
+            ticks,
+        );
+        let x = Axis::linear(
+            "moves made",
+            all.iter().map(|point| point.0),
+            Unit::Whole,
+            2 * ticks,
+        );
+        Ok(Some(Panel {
+            x,
+            y,
+            marks,
+            ..Panel::default()
+        }))
     })
 }
 
@@ -102,7 +136,10 @@ pub(super) fn finishes(data: &Data<'_>) -> Result<Option<Figure>> {
         else {
             return Ok(None);
         };
-        let (wins, empty) = (points(lines, "hole", "wins", MANY)?, board.hole_set(&start).ok());
+        let (wins, empty) = (
+            points(lines, "hole", "wins", MANY)?,
+            board.hole_set(&start).ok(),
+        );
         let (most, total) = (
             wins.iter().map(|point| point.1).fold(1.0, f64::max),
             wins.iter().map(|point| point.1).sum::<f64>(),
@@ -110,33 +147,75 @@ pub(super) fn finishes(data: &Data<'_>) -> Result<Option<Figure>> {
         let mut marks = Vec::new();
         for hole in board.holes() {
             let (x, y) = place(&board, hole);
-            let wins = wins.iter().find(|point| point.0 == hole.number() as f64).map_or(0.0, |point| point.1);
-            let (fill, ink) = if wins > 0.0 { shade(0.25 + 0.75 * wins / most) } else { (PALE, GREY) };
+            let wins = wins
+                .iter()
+                .find(|point| point.0 == hole.number() as f64)
+                .map_or(0.0, |point| point.1);
+            let (fill, ink) = if wins > 0.0 {
+                shade(0.25 + 0.75 * wins / most)
+            } else {
+                (PALE, GREY)
+            };
             marks.extend(
-                empty.filter(|empty| empty.has_peg(hole)).map(|_| Mark::Disc((x, y), 0.5, PALETTE[1])),
+                empty
+                    .filter(|empty| empty.has_peg(hole))
+                    .map(|_| Mark::Disc((x, y), 0.5, PALETTE[1])),
             );
             marks.push(Mark::Disc((x, y), 0.42, fill));
             let has_count = is_alone && wins > 0.0;
-            let count = if wins < 1e6 { grouped(wins) } else { format!("{:.1} %", 100.0 * wins / total) };
+            let count = if wins < 1e6 {
+                grouped(wins)
+            } else {
+                format!("{:.1} %", 100.0 * wins / total)
+            };
             marks.extend(has_count.then_some(Mark::Text((x, y - 0.12), count, ink)));
-            marks.extend(
-                (is_alone || board.size() <= 21)
-                    .then(|| Mark::Text((x, y + if has_count { 0.14 } else { 0.0 }), hole.to_string(), ink)),
-            );
+            marks.extend((is_alone || board.size() <= 21).then(|| {
+                Mark::Text(
+                    (x, y + if has_count { 0.14 } else { 0.0 }),
+                    hole.to_string(),
+                    ink,
+                )
+            }));
         }
         let extents = [0, 1].map(|axis| {
-            extent(board.holes().map(|hole| <[f64; 2]>::from(place(&board, hole))[axis])).unwrap_or_default()
+            extent(
+                board
+                    .holes()
+                    .map(|hole| <[f64; 2]>::from(place(&board, hole))[axis]),
+            )
+            .unwrap_or_default()
         });
-        let half = extents.iter().map(|(low, high)| (high - low) / 2.0).fold(0.0, f64::max) + 0.55;
+        let half = extents
+            .iter()
+            .map(|(low, high)| (high - low) / 2.0)
+            .fold(0.0, f64::max)
+            + 0.55;
         let [x, y] = extents.map(|(low, high)| {
-            Axis::ticked("", ((low + high) / 2.0 - half, (low + high) / 2.0 + half), Vec::new())
+            Axis::ticked(
+                "",
+                ((low + high) / 2.0 - half, (low + high) / 2.0 + half),
+                Vec::new(),
+            )
         });
-        Ok(Some(Panel { x, y, marks, is_picture: true, ..Panel::default() }))
+        Ok(Some(Panel {
+            x,
+            y,
+            marks,
+            is_picture: true,
+            ..Panel::default()
+        }))
     })
 }
 
 /// Where a hole stands on paper, with neighbours one step apart.
 fn place(board: &Board, hole: Hole) -> Point {
-    let row_height = if board.lattice() == Lattice::Triangular { 0.75f64.sqrt() } else { 1.0 };
-    (f64::from(board.lattice().across(board.cell(hole))) / 2.0, -f64::from(board.cell(hole).0) * row_height)
+    let row_height = if board.lattice() == Lattice::Triangular {
+        0.75f64.sqrt()
+    } else {
+        1.0
+    };
+    (
+        f64::from(board.lattice().across(board.cell(hole))) / 2.0,
+        -f64::from(board.cell(hole).0) * row_height,
+    )
 }

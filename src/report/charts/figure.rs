@@ -64,7 +64,10 @@ pub enum Mark {
 
 impl Figure {
     pub fn new(title: &str) -> Self {
-        Self { title: title.to_string(), ..Self::default() }
+        Self {
+            title: title.to_string(),
+            ..Self::default()
+        }
     }
 
     /// Adds a key to the legend, unless it is there.
@@ -76,7 +79,12 @@ impl Figure {
 
     /// Adds `panels` side by side.
     pub fn row(&mut self, heading: &str, height: u32, panels: Vec<Panel>) {
-        self.rows.push(Row { heading: Some(heading.to_string()), height, columns: panels.len(), panels });
+        self.rows.push(Row {
+            heading: Some(heading.to_string()),
+            height,
+            columns: panels.len(),
+            panels,
+        });
     }
 
     /// Adds `panels` in as many rows as they need; the more there are, the smaller.
@@ -101,7 +109,9 @@ impl Figure {
     /// Keeps the first `most` of `items`, and says so if there were more.
     pub fn first_of<T>(&mut self, mut items: Vec<T>, most: usize, what: &str) -> Vec<T> {
         if items.len() > most {
-            self.note(format!("Only the first {most} {what} are drawn; the CSV file has all."));
+            self.note(format!(
+                "Only the first {most} {what} are drawn; the CSV file has all."
+            ));
             items.truncate(most);
         }
         items
@@ -120,5 +130,8 @@ pub const KEY: Point = (0.0, 0.0);
 /// A colour from pale (0) to deep blue (1), and one for text on it.
 pub fn shade(fraction: f64) -> (Colour, Colour) {
     let mix = |pale: f64, deep: f64| (pale + (deep - pale) * fraction.clamp(0.0, 1.0)) as u8;
-    (RGBColor(mix(226.0, 0.0), mix(238.0, 68.0), mix(248.0, 130.0)), if fraction > 0.5 { WHITE } else { INK })
+    (
+        RGBColor(mix(226.0, 0.0), mix(238.0, 68.0), mix(248.0, 130.0)),
+        if fraction > 0.5 { WHITE } else { INK },
+    )
 }

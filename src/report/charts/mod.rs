@@ -44,7 +44,11 @@ const CHARTS: [(&str, &str, Chart); 11] = [
     ("win-rate", "summary.csv", ranking::chart),
     ("sweep", "summary.csv", sweep::chart),
     ("distribution", "distribution.csv", distribution::linear),
-    ("distribution-log", "distribution.csv", distribution::logarithmic),
+    (
+        "distribution-log",
+        "distribution.csv",
+        distribution::logarithmic,
+    ),
     ("seeds", "summary.csv", sampling::seeds),
     ("convergence", "convergence.csv", sampling::convergence),
     ("outcomes", "outcomes.csv", census::outcomes),
@@ -56,24 +60,50 @@ const CHARTS: [(&str, &str, Chart); 11] = [
 
 /// The charts that can be made from these tables.
 pub(super) fn names<'a>(tables: &'a [&str]) -> impl Iterator<Item = &'static str> + 'a {
-    CHARTS.iter().filter(|(_, table, _)| tables.contains(table)).map(|chart| chart.0)
+    CHARTS
+        .iter()
+        .filter(|(_, table, _)| tables.contains(table))
+        .map(|chart| chart.0)
 }
 
 /// Every chart that `sheets` allow, as PNG and SVG.
 pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
-    let compared = &sheets.get("comparisons.csv").map(rows::compared).transpose()?.unwrap_or_default();
+    let compared = &sheets
+        .get("comparisons.csv")
+        .map(rows::compared)
+        .transpose()?
+        .unwrap_or_default();
     let mut figures = Vec::new();
     for (name, table, chart) in CHARTS {
         if let Some(sheet) = sheets.get(table) {
-            let figure = chart(&Data { sheet, sheets, compared, boards: &context.boards })?;
-            figures.extend(figure.filter(|figure| !figure.rows.is_empty()).map(|figure| (name, figure)));
+            let figure = chart(&Data {
+                sheet,
+                sheets,
+                compared,
+                boards: &context.boards,
+            })?;
+            figures.extend(
+                figure
+                    .filter(|figure| !figure.rows.is_empty())
+                    .map(|figure| (name, figure)),
+            );
         }
     }
-    let files = figures.into_par_iter().with_max_len(1).map(|(name, figure)| {
-        let svg = render::svg(&figure, context.title.as_deref())?;
-        Ok([(format!("{name}.png"), render::png(&svg)?), (format!("{name}.svg"), svg.into_bytes())])
-    });
-    Ok(files.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    let files = figures
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(name, figure)| {
+            let svg = render::svg(&figure, context.title.as_deref())?;
+            Ok([
+                (format!("{name}.png"), render::png(&svg)?),
+                (format!("{name}.svg"), svg.into_bytes()),
+            ])
+        });
+    Ok(files
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .flatten()
+        .collect())
 }
 
 /// The items under each key, in the order in which the keys first come.

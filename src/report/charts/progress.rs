@@ -9,14 +9,25 @@ use crate::report::sheet::Line;
 
 pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("When the win is thrown away");
-    figure.key(Mark::Line(Vec::new(), BLUE), "a win is still possible after this move");
+    figure.key(
+        Mark::Line(Vec::new(), BLUE),
+        "a win is still possible after this move",
+    );
     figure.key(Mark::Bar(KEY, KEY, RED), "this move lost it");
-    let games =
-        grouped_by(data.sheet.lines(), |line| Ok((Problem::describe(&line.problem()?), line.text("spec")?)))?;
+    let games = grouped_by(data.sheet.lines(), |line| {
+        Ok((Problem::describe(&line.problem()?), line.text("spec")?))
+    })?;
     let games = figure.first_of(games, 2 * MOST_PANELS, "rows");
     let lines = games.iter().flat_map(|(_, lines)| lines);
-    let chances: Vec<f64> = lines.map(|line| line.amount("still_winnable", 1.0)).collect::<Result<_>>()?;
-    let y = Axis::of_rates("chance", &chances, &[0.0, 1.0], if games.len() > 9 { 4 } else { 8 });
+    let chances: Vec<f64> = lines
+        .map(|line| line.amount("still_winnable", 1.0))
+        .collect::<Result<_>>()?;
+    let y = Axis::of_rates(
+        "chance",
+        &chances,
+        &[0.0, 1.0],
+        if games.len() > 9 { 4 } else { 8 },
+    );
     let has_one_policy = games.iter().all(|((_, spec), _)| *spec == games[0].0.1);
     let mut panels = Vec::new();
     for ((problem, spec), lines) in &games {
@@ -38,13 +49,27 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
         );
         marks.push(Mark::Line(still.clone(), BLUE));
         marks.extend(still.into_iter().map(|point| Mark::Dot(point, BLUE)));
-        let (heading, title) =
-            if has_one_policy { (*spec, problem.as_str()) } else { (problem.as_str(), *spec) };
-        panels
-            .push((heading, Panel { title: title.to_string(), x, y: y.clone(), marks, ..Panel::default() }));
+        let (heading, title) = if has_one_policy {
+            (*spec, problem.as_str())
+        } else {
+            (problem.as_str(), *spec)
+        };
+        panels.push((
+            heading,
+            Panel {
+                title: title.to_string(),
+                x,
+                y: y.clone(),
+                marks,
+                ..Panel::default()
+            },
+        ));
     }
     for (heading, panels) in grouped_by(panels, |(heading, _)| Ok(*heading))? {
-        figure.grid(Some(heading.to_string()), panels.into_iter().map(|(_, panel)| panel).collect());
+        figure.grid(
+            Some(heading.to_string()),
+            panels.into_iter().map(|(_, panel)| panel).collect(),
+        );
     }
     Ok(Some(figure))
 }
@@ -52,23 +77,45 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
 pub(super) fn learning(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("Learning curves");
     figure.note("Means over the learners, with 95 % intervals for the pegs left.");
-    let baselines = data.sheets.get("baselines.csv").map(by_problem).transpose()?.unwrap_or_default();
+    let baselines = data
+        .sheets
+        .get("baselines.csv")
+        .map(by_problem)
+        .transpose()?
+        .unwrap_or_default();
     for (problem, lines) in figure.first_of(by_problem(data.sheet)?, MOST_PANELS, "starts") {
-        let games: Vec<f64> =
-            lines.iter().map(|line| line.amount("games_played", 1e15)).collect::<Result<_>>()?;
+        let games: Vec<f64> = lines
+            .iter()
+            .map(|line| line.amount("games_played", 1e15))
+            .collect::<Result<_>>()?;
         let x = Axis::log("games played", &games, Unit::Whole, 7);
         let learners = grouped_by(lines, |line| line.text("learner"))?;
-        let baselines = baselines.iter().find(|(own, _)| *own == problem).map_or(&[][..], |found| &found.1);
+        let baselines = baselines
+            .iter()
+            .find(|(own, _)| *own == problem)
+            .map_or(&[][..], |found| &found.1);
         let mut panel = |column: &str, most: f64| -> Result<(Vec<Mark>, Vec<f64>)> {
             let (mut marks, mut heights) = (Vec::new(), Vec::new());
             for ((learner, lines), colour) in learners.iter().zip(PALETTE) {
                 let points: Vec<Point> = lines
                     .iter()
-                    .map(|line| Ok((line.amount("games_played", 1e15)?, line.amount(column, most)?)))
+                    .map(|line| {
+                        Ok((
+                            line.amount("games_played", 1e15)?,
+                            line.amount(column, most)?,
+                        ))
+                    })
                     .collect::<Result<_>>()?;
-                let band = if column == "mean_pegs" { intervals(lines)? } else { Vec::new() };
+                let band = if column == "mean_pegs" {
+                    intervals(lines)?
+                } else {
+                    Vec::new()
+                };
                 heights.extend(
-                    points.iter().map(|point| point.1).chain(band.iter().flat_map(|span| [span.1, span.2])),
+                    points
+                        .iter()
+                        .map(|point| point.1)
+                        .chain(band.iter().flat_map(|span| [span.1, span.2])),
                 );
                 figure.key(Mark::Line(Vec::new(), colour), learner);
                 marks.extend([Mark::Band(band, colour), Mark::Line(points.clone(), colour)]);
@@ -84,11 +131,26 @@ pub(super) fn learning(data: &Data<'_>) -> Result<Option<Figure>> {
         };
         let ((mut pegs, peg_heights), (wins, win_heights)) =
             (panel("mean_pegs", 64.0)?, panel("win_rate", 1.0)?);
-        figure.key(Mark::Band(Vec::new(), GREY), "people, after 10 to 20 games on the triangle");
-        pegs.insert(0, Mark::Band(x.across().map(|x| (x, 2.0, 3.0)).into(), GREY));
-        let pegs_axis =
-            Axis::linear("mean pegs left", peg_heights.into_iter().chain([1.0, 3.0]), Unit::Plain, 8);
-        let wins_axis = Axis::linear("win rate", win_heights.into_iter().chain([0.0]), Unit::Percent, 8);
+        figure.key(
+            Mark::Band(Vec::new(), GREY),
+            "people, after 10 to 20 games on the triangle",
+        );
+        pegs.insert(
+            0,
+            Mark::Band(x.across().map(|x| (x, 2.0, 3.0)).into(), GREY),
+        );
+        let pegs_axis = Axis::linear(
+            "mean pegs left",
+            peg_heights.into_iter().chain([1.0, 3.0]),
+            Unit::Plain,
+            8,
+        );
+        let wins_axis = Axis::linear(
+            "win rate",
+            win_heights.into_iter().chain([0.0]),
+            Unit::Percent,
+            8,
+        );
         let panels = [(pegs_axis, pegs), (wins_axis, wins)].map(|(y, marks)| Panel {
             x: x.clone(),
             y,
@@ -105,9 +167,14 @@ fn intervals(lines: &[Line<'_>]) -> Result<Vec<(f64, f64, f64)>> {
     let span = |line: &Line<'_>| {
         let (games, ends) = (
             line.amount("games_played", 1e15)?,
-            line.number("mean_pegs_low")?.zip(line.number("mean_pegs_high")?),
+            line.number("mean_pegs_low")?
+                .zip(line.number("mean_pegs_high")?),
         );
         Ok(ends.map(|(low, high)| (games, low.max(1.0), high.min(64.0))))
     };
-    lines.iter().map(span).filter_map(Result::transpose).collect()
+    lines
+        .iter()
+        .map(span)
+        .filter_map(Result::transpose)
+        .collect()
 }

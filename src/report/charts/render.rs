@@ -28,38 +28,79 @@ type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
     LazyLock::force(&FONTS);
     let room = WIDTH - 2 * MARGIN;
-    let title = title
-        .map(|title| if title.ends_with(['.', '?', '!']) { title.to_string() } else { format!("{title}.") });
-    let notes = title.into_iter().chain(figure.notes.iter().cloned()).collect::<Vec<_>>().join(" ");
-    let titles = wrap(&figure.title, TITLE, room).into_iter().map(|line| (line, TITLE, INK));
-    let lines: Vec<_> =
-        titles.chain(wrap(&notes, BODY, room).into_iter().map(|line| (line, BODY, figure::GREY))).collect();
+    let title = title.map(|title| {
+        if title.ends_with(['.', '?', '!']) {
+            title.to_string()
+        } else {
+            format!("{title}.")
+        }
+    });
+    let notes = title
+        .into_iter()
+        .chain(figure.notes.iter().cloned())
+        .collect::<Vec<_>>()
+        .join(" ");
+    let titles = wrap(&figure.title, TITLE, room)
+        .into_iter()
+        .map(|line| (line, TITLE, INK));
+    let lines: Vec<_> = titles
+        .chain(
+            wrap(&notes, BODY, room)
+                .into_iter()
+                .map(|line| (line, BODY, figure::GREY)),
+        )
+        .collect();
     let keys = place_keys(figure, room);
     let keys_top = MARGIN + lines.iter().map(|line| line.1 + 5).sum::<i32>();
     let head = keys_top + keys.last().map_or(0, |key| key.0.1 + 26);
-    let rows: Vec<(&Row, Layout)> = figure.rows.iter().map(|row| (row, Layout::of(row))).collect();
+    let rows: Vec<(&Row, Layout)> = figure
+        .rows
+        .iter()
+        .map(|row| (row, Layout::of(row)))
+        .collect();
     let row_height = |row: &Row, layout: &Layout| {
         row.height as i32 + layout.extra + if row.heading.is_some() { 34 } else { 0 }
     };
-    let height = head + rows.iter().map(|(row, layout)| row_height(row, layout)).sum::<i32>() + MARGIN / 2;
+    let height = head
+        + rows
+            .iter()
+            .map(|(row, layout)| row_height(row, layout))
+            .sum::<i32>()
+        + MARGIN / 2;
 
     let mut svg = String::new();
     let draw = |area: Area<'_>| -> Drawn {
         area.fill(&WHITE)?;
         let mut top = MARGIN;
         for (line, size, colour) in &lines {
-            write(&area, line, (MARGIN, top + size / 2 - 4), *size, *colour, HPos::Left)?;
+            write(
+                &area,
+                line,
+                (MARGIN, top + size / 2 - 4),
+                *size,
+                *colour,
+                HPos::Left,
+            )?;
             top += size + 5;
         }
         for (((x, y), meaning), (sample, _)) in keys.iter().zip(&figure.legend) {
             let (x, y) = (MARGIN + x, keys_top + y + 11);
-            draw_mark(&area, &as_key(sample), 6, 1.0, &|(dx, dy)| (x + 11 + dx as i32, y + dy as i32))?;
+            draw_mark(&area, &as_key(sample), 6, 1.0, &|(dx, dy)| {
+                (x + 11 + dx as i32, y + dy as i32)
+            })?;
             write(&area, meaning, (x + 28, y), BODY - 1, INK, HPos::Left)?;
         }
         top = head;
         for (row, layout) in &rows {
             if let Some(heading) = &row.heading {
-                write(&area, &fit(heading, BODY + 2, room), (MARGIN, top + 22), BODY + 2, INK, HPos::Left)?;
+                write(
+                    &area,
+                    &fit(heading, BODY + 2, room),
+                    (MARGIN, top + 22),
+                    BODY + 2,
+                    INK,
+                    HPos::Left,
+                )?;
             }
             top += row_height(row, layout);
             draw_row(&area, row, layout, top - row.height as i32)?;
@@ -72,12 +113,24 @@ pub fn svg(figure: &Figure, title: Option<&str>) -> Result<String> {
 }
 
 pub fn png(svg: &str) -> Result<Vec<u8>> {
-    let resolvers = usvg::Resolvers { font: &*FONTS, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(undrawable)?;
-    let (width, height) = ((tree.size().width() * SCALE) as u32, (tree.size().height() * SCALE) as u32);
-    let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or_else(|| undrawable("it is too large"))?;
+    let resolvers = usvg::Resolvers {
+        font: &*FONTS,
+        ..usvg::Resolvers::default()
+    };
+    let tree =
+        usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(undrawable)?;
+    let (width, height) = (
+        (tree.size().width() * SCALE) as u32,
+        (tree.size().height() * SCALE) as u32,
+    );
+    let mut pixels =
+        tiny_skia::Pixmap::new(width, height).ok_or_else(|| undrawable("it is too large"))?;
     pixels.data_mut().fill(255);
-    resvg::render(&tree, tiny_skia::Transform::from_scale(SCALE, SCALE), &mut pixels.as_mut());
+    resvg::render(
+        &tree,
+        tiny_skia::Transform::from_scale(SCALE, SCALE),
+        &mut pixels.as_mut(),
+    );
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
@@ -90,7 +143,8 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
 }
 
 fn undrawable(cause: impl std::fmt::Display) -> Error {
-    Error::failed(format!("cannot draw a chart: {cause}")).help("add --no-charts to get the CSV files alone")
+    Error::failed(format!("cannot draw a chart: {cause}"))
+        .help("add --no-charts to get the CSV files alone")
 }
 
 /// Where each key of the legend begins, with its text.
@@ -99,7 +153,11 @@ fn place_keys(figure: &Figure, room: i32) -> Vec<(Pixel, String)> {
     let place = |(_, meaning): &(Mark, String)| {
         let meaning = fit(meaning, BODY - 1, room - 60);
         let length = width(&meaning, BODY - 1) + 50;
-        let at = if next.0 + length > room { (0, next.1 + 22) } else { next };
+        let at = if next.0 + length > room {
+            (0, next.1 + 22)
+        } else {
+            next
+        };
         next = (at.0 + length, at.1);
         (at, meaning)
     };
@@ -133,20 +191,44 @@ impl Layout {
     fn of(row: &Row) -> Self {
         let size = if row.columns > 2 { SMALL } else { BODY - 1 };
         let gutter = |panel: &Panel| {
-            let ticks = panel.y.ticks.iter().map(|tick| width(&tick.1, size)).max().unwrap_or(0).min(380);
+            let ticks = panel
+                .y
+                .ticks
+                .iter()
+                .map(|tick| width(&tick.1, size))
+                .max()
+                .unwrap_or(0)
+                .min(380);
             if panel.is_picture {
                 0
             } else {
-                ticks + 10 + if panel.y.label.is_empty() { 0 } else { size + 6 }
+                ticks
+                    + 10
+                    + if panel.y.label.is_empty() {
+                        0
+                    } else {
+                        size + 6
+                    }
             }
         };
         let gutters: Vec<i32> = row.panels.iter().map(gutter).collect();
         let taken: i32 = gutters.iter().cycle().take(row.columns).sum();
         let plot = (WIDTH - 2 * MARGIN - taken + 16) / row.columns as i32 - 16;
-        let titles = row.panels.iter().map(|panel| wrap_into(3, &panel.title, size, plot + 14));
+        let titles = row
+            .panels
+            .iter()
+            .map(|panel| wrap_into(3, &panel.title, size, plot + 14));
         let panels: Vec<_> = gutters.into_iter().zip(titles).collect();
-        let lines = panels.iter().map(|(_, title)| title.len() as i32).fold(1, i32::max);
-        Self { size, panels, plot, extra: (lines - 1) * size }
+        let lines = panels
+            .iter()
+            .map(|(_, title)| title.len() as i32)
+            .fold(1, i32::max);
+        Self {
+            size,
+            panels,
+            plot,
+            extra: (lines - 1) * size,
+        }
     }
 }
 
@@ -203,9 +285,14 @@ fn draw_panel(
     } else {
         (corner, plot)
     };
-    let own = area.clone().shrink((corner.0 - gutters.0, corner.1), (plot.0 + gutters.0, plot.1 + gutters.1));
+    let own = area.clone().shrink(
+        (corner.0 - gutters.0, corner.1),
+        (plot.0 + gutters.0, plot.1 + gutters.1),
+    );
     let mut y = panel.y.clone();
-    y.ticks.iter_mut().for_each(|tick| tick.1 = fit(&tick.1, size, 380));
+    y.ticks
+        .iter_mut()
+        .for_each(|tick| tick.1 = fit(&tick.1, size, 380));
     let mut chart = ChartBuilder::on(&own)
         .y_label_area_size(gutters.0)
         .x_label_area_size(gutters.1)
@@ -228,22 +315,39 @@ fn draw_panel(
             HPos::Center,
         )?;
     }
-    let (diamond, step) = ((plot.0 / 50).clamp(3, 6), f64::from(plot.0) / panel.x.length());
-    panel
-        .marks
-        .iter()
-        .try_for_each(|mark| draw_mark(area, mark, diamond, step, &|point| chart.backend_coord(&point)))
+    let (diamond, step) = (
+        (plot.0 / 50).clamp(3, 6),
+        f64::from(plot.0) / panel.x.length(),
+    );
+    panel.marks.iter().try_for_each(|mark| {
+        draw_mark(area, mark, diamond, step, &|point| {
+            chart.backend_coord(&point)
+        })
+    })
 }
 
 /// `diamond` is the radius of one, and `step` the length of a unit of the x axis.
-fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, step: f64, at: &dyn Fn(Point) -> Pixel) -> Drawn {
+fn draw_mark(
+    area: &Area<'_>,
+    mark: &Mark,
+    diamond: i32,
+    step: f64,
+    at: &dyn Fn(Point) -> Pixel,
+) -> Drawn {
     let path = |points: &[Point]| points.iter().map(|&point| at(point)).collect::<Vec<_>>();
     match mark {
-        Mark::Bar(from, to, colour) => area.draw(&Rectangle::new([at(*from), at(*to)], colour.filled())),
-        Mark::Line(points, colour) => area.draw(&PathElement::new(path(points), colour.stroke_width(2))),
-        Mark::Dashes(points, colour) => {
-            area.draw(&plotters::element::DashedPathElement::new(path(points), 7, 5, colour.stroke_width(2)))
+        Mark::Bar(from, to, colour) => {
+            area.draw(&Rectangle::new([at(*from), at(*to)], colour.filled()))
         }
+        Mark::Line(points, colour) => {
+            area.draw(&PathElement::new(path(points), colour.stroke_width(2)))
+        }
+        Mark::Dashes(points, colour) => area.draw(&plotters::element::DashedPathElement::new(
+            path(points),
+            7,
+            5,
+            colour.stroke_width(2),
+        )),
         Mark::Band(spans, colour) => {
             let outline = spans
                 .iter()
@@ -255,14 +359,24 @@ fn draw_mark(area: &Area<'_>, mark: &Mark, diamond: i32, step: f64, at: &dyn Fn(
         Mark::Exact(point) => {
             let (x, y) = at(*point);
             area.draw(&PathElement::new(
-                [(x - diamond, y), (x, y - diamond), (x + diamond, y), (x, y + diamond), (x - diamond, y)],
+                [
+                    (x - diamond, y),
+                    (x, y - diamond),
+                    (x + diamond, y),
+                    (x, y + diamond),
+                    (x - diamond, y),
+                ],
                 INK,
             ))
         }
-        Mark::Disc(point, radius, colour) => {
-            area.draw(&Circle::new(at(*point), (radius * step) as i32, colour.filled()))
+        Mark::Disc(point, radius, colour) => area.draw(&Circle::new(
+            at(*point),
+            (radius * step) as i32,
+            colour.filled(),
+        )),
+        Mark::Text(point, text, colour) => {
+            write(area, text, at(*point), SMALL - 1, *colour, HPos::Center)
         }
-        Mark::Text(point, text, colour) => write(area, text, at(*point), SMALL - 1, *colour, HPos::Center),
     }
 }
 
@@ -272,7 +386,9 @@ fn write(area: &Area<'_>, text: &str, at: Pixel, size: i32, colour: Colour, anch
     }
     area.draw_text(
         text,
-        &TextStyle::from((FONT, size)).color(&colour).pos(Pos::new(anchor, VPos::Center)),
+        &TextStyle::from((FONT, size))
+            .color(&colour)
+            .pos(Pos::new(anchor, VPos::Center)),
         at,
     )
 }

@@ -41,7 +41,11 @@ pub(super) fn series<'a>(data: &Data<'a>) -> Result<Vec<(String, Vec<Series<'a>>
     let mut all = in_order_of_lines(data.sheet)?;
     // The lines may have been sorted since. The baseline is the one policy that is not compared.
     for (problem, policies) in &mut all {
-        if let Some(others) = data.compared.get(problem).filter(|others| others.len() + 1 == policies.len()) {
+        if let Some(others) = data
+            .compared
+            .get(problem)
+            .filter(|others| others.len() + 1 == policies.len())
+        {
             policies.sort_by_cached_key(|series| others.contains(&series.variant.name()));
         }
     }
@@ -52,7 +56,12 @@ pub(super) fn series<'a>(data: &Data<'a>) -> Result<Vec<(String, Vec<Series<'a>>
 pub type Compared = HashMap<String, HashSet<String>>;
 
 pub fn compared(comparisons: &Sheet) -> Result<Compared> {
-    let names = |policies: Vec<Series<'_>>| policies.iter().map(|series| series.variant.name()).collect();
+    let names = |policies: Vec<Series<'_>>| {
+        policies
+            .iter()
+            .map(|series| series.variant.name())
+            .collect()
+    };
     Ok(in_order_of_lines(comparisons)?
         .into_iter()
         .map(|(problem, policies)| (problem, names(policies)))
@@ -62,9 +71,12 @@ pub fn compared(comparisons: &Sheet) -> Result<Compared> {
 fn in_order_of_lines(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
     let columns: Vec<String> = sheet.parameter_columns().collect();
     let variant = |line: &Line<'_>| -> Result<Variant> {
-        let values =
-            columns.iter().map(|column| Ok(line.number(column)?.map(|value| (column.clone(), value))));
-        let parameters = values.filter_map(Result::transpose).collect::<Result<_>>()?;
+        let values = columns
+            .iter()
+            .map(|column| Ok(line.number(column)?.map(|value| (column.clone(), value))));
+        let parameters = values
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?;
         Ok(Variant {
             label: line.text("policy")?.to_string(),
             spec: line.text("spec")?.to_string(),
@@ -74,15 +86,26 @@ fn in_order_of_lines(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
     let mut all = Vec::new();
     for (problem, lines) in by_problem(sheet)? {
         let policies = grouped_by(lines, |line| Ok(variant(line)?.name()))?.into_iter();
-        let policies = policies.map(|(_, lines)| Ok(Series { variant: variant(&lines[0])?, lines }));
-        all.push((Problem::describe(&problem), policies.collect::<Result<_>>()?));
+        let policies = policies.map(|(_, lines)| {
+            Ok(Series {
+                variant: variant(&lines[0])?,
+                lines,
+            })
+        });
+        all.push((
+            Problem::describe(&problem),
+            policies.collect::<Result<_>>()?,
+        ));
     }
     Ok(all)
 }
 
 pub(super) fn summaries(data: &Data<'_>) -> Result<Vec<(String, Vec<Summary>)>> {
     let summarise = |(problem, policies): (String, Vec<Series<'_>>)| {
-        Ok((problem, policies.iter().map(Summary::of).collect::<Result<_>>()?))
+        Ok((
+            problem,
+            policies.iter().map(Summary::of).collect::<Result<_>>()?,
+        ))
     };
     series(data)?.into_iter().map(summarise).collect()
 }
@@ -94,8 +117,13 @@ pub fn total(lines: &[Line<'_>], column: &str) -> Result<f64> {
 
 impl Reading {
     pub fn of_rate(hits: f64, trials: f64, exact: Option<f64>) -> Self {
-        let estimate =
-            (trials >= 1.0).then(|| Rate { hits: hits.min(trials) as u64, trials: trials as u64 }.estimate());
+        let estimate = (trials >= 1.0).then(|| {
+            Rate {
+                hits: hits.min(trials) as u64,
+                trials: trials as u64,
+            }
+            .estimate()
+        });
         Self {
             sampled: estimate.map(|estimate| estimate.value),
             interval: estimate.and_then(|estimate| estimate.interval),
@@ -122,7 +150,9 @@ impl Reading {
     }
 
     pub fn bounds(self) -> impl Iterator<Item = f64> {
-        self.interval.into_iter().flat_map(|(low, high)| [low, high])
+        self.interval
+            .into_iter()
+            .flat_map(|(low, high)| [low, high])
     }
 
     /// The sampled figure as a dot on its interval. `at` gives the point for a value.
@@ -130,29 +160,57 @@ impl Reading {
         if self.sampled.is_some() {
             figure.key(Mark::Dot(KEY, BLUE), "simulated, with 95 % interval");
         }
-        let whisker = self.interval.map(|(low, high)| Mark::Line(vec![at(low), at(high)], BLUE));
-        whisker.into_iter().chain(self.sampled.map(|value| Mark::Dot(at(value), BLUE))).collect()
+        let whisker = self
+            .interval
+            .map(|(low, high)| Mark::Line(vec![at(low), at(high)], BLUE));
+        whisker
+            .into_iter()
+            .chain(self.sampled.map(|value| Mark::Dot(at(value), BLUE)))
+            .collect()
     }
 
     /// The exact figure as a diamond.
     pub fn diamond(self, figure: &mut Figure, at: impl Fn(f64) -> Point) -> Option<Mark> {
-        self.exact.inspect(|_| figure.key(Mark::Exact(KEY), "exact")).map(|exact| Mark::Exact(at(exact)))
+        self.exact
+            .inspect(|_| figure.key(Mark::Exact(KEY), "exact"))
+            .map(|exact| Mark::Exact(at(exact)))
     }
 }
 
 impl Summary {
     fn of(Series { variant, lines }: &Series<'_>) -> Result<Self> {
-        let column =
-            |name: &str| lines.iter().map(|line| line.number(name)).collect::<Result<Option<Vec<f64>>>>();
-        let (means, highs, seeds) = (column("mean_pegs")?, column("mean_pegs_high")?, lines.len() as f64);
-        let sampled = means.as_ref().map(|means| means.iter().sum::<f64>() / seeds);
+        let column = |name: &str| {
+            lines
+                .iter()
+                .map(|line| line.number(name))
+                .collect::<Result<Option<Vec<f64>>>>()
+        };
+        let (means, highs, seeds) = (
+            column("mean_pegs")?,
+            column("mean_pegs_high")?,
+            lines.len() as f64,
+        );
+        let sampled = means
+            .as_ref()
+            .map(|means| means.iter().sum::<f64>() / seeds);
         // The seeds play equally many games, and their errors add in squares.
         let half = means.zip(highs).map(|(means, highs)| {
-            means.iter().zip(highs).map(|(mean, high)| (high - mean).powi(2)).sum::<f64>().sqrt() / seeds
+            means
+                .iter()
+                .zip(highs)
+                .map(|(mean, high)| (high - mean).powi(2))
+                .sum::<f64>()
+                .sqrt()
+                / seeds
         });
-        let interval =
-            sampled.zip(half).map(|(mean, half)| ((mean - half).max(1.0), (mean + half).min(64.0)));
-        let pegs = Reading { sampled, interval, exact: lines[0].bounded("exact_mean_pegs", 64.0)? };
+        let interval = sampled
+            .zip(half)
+            .map(|(mean, half)| ((mean - half).max(1.0), (mean + half).min(64.0)));
+        let pegs = Reading {
+            sampled,
+            interval,
+            exact: lines[0].bounded("exact_mean_pegs", 64.0)?,
+        };
         Ok(Self {
             variant: variant.clone(),
             games: total(lines, "games")?,
@@ -162,25 +220,41 @@ impl Summary {
     }
 
     pub fn reading(&self, metric: Metric) -> Reading {
-        if metric == Metric::WinRate { self.wins } else { self.pegs }
+        if metric == Metric::WinRate {
+            self.wins
+        } else {
+            self.pegs
+        }
     }
 }
 
 pub fn note_games(figure: &mut Figure, games: f64) {
     if games > 0.0 {
-        figure.note(format!("{} for each policy.", plural(games.round(), "game")));
+        figure.note(format!(
+            "{} for each policy.",
+            plural(games.round(), "game")
+        ));
     }
 }
 
 /// The axis that holds `readings` of a metric.
 pub fn metric_axis(metric: Metric, readings: &[Reading], most_ticks: usize) -> Axis {
-    let values: Vec<f64> = readings.iter().flat_map(|reading| reading.values()).collect();
-    let bounds: Vec<f64> = readings.iter().flat_map(|reading| reading.bounds()).collect();
+    let values: Vec<f64> = readings
+        .iter()
+        .flat_map(|reading| reading.values())
+        .collect();
+    let bounds: Vec<f64> = readings
+        .iter()
+        .flat_map(|reading| reading.bounds())
+        .collect();
     match metric {
         Metric::WinRate => Axis::of_rates("win rate", &values, &bounds, most_ticks),
-        Metric::MeanPegs => {
-            Axis::linear("mean pegs left", values.into_iter().chain(bounds), Unit::Plain, most_ticks)
-        }
+        Metric::MeanPegs => Axis::linear(
+            "mean pegs left",
+            values.into_iter().chain(bounds),
+            Unit::Plain,
+            most_ticks,
+        ),
     }
 }
 
@@ -194,7 +268,10 @@ pub fn baseline_and_best<T>(
     let mut order: Vec<usize> = (1..items.len()).collect();
     order.sort_by(|&a, &b| merit(&items[b]).total_cmp(&merit(&items[a])));
     if items.len() > most {
-        figure.note(format!("Only the baseline and the {} best others are drawn.", most - 1));
+        figure.note(format!(
+            "Only the baseline and the {} best others are drawn.",
+            most - 1
+        ));
         order.truncate(most - 1);
     }
     items

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use crate::error::{ErrorKind, Result, Source};
+use crate::error::{ErrorKind, Result, Setting, Source};
 use crate::experiment::{Found, Plan, Request, SHIPPED, Shard, TEMPLATE};
 use crate::game::testing::seeded;
 use crate::game::{Board, Problem, read_moves};
@@ -84,7 +84,7 @@ fn damaged(samples: &[&'static str]) -> impl Strategy<Value = String> + use<> {
 fn check<T>(text: &str, parse: impl FnOnce(&str) -> Result<T>) {
     if let Err(error) = Given::flag("input", text).parse(parse) {
         assert_eq!(error.kind(), ErrorKind::Input, "{error}");
-        assert!(error.render().starts_with("error: "));
+        assert!(error.render(Setting::in_rust).starts_with("error: "));
     }
 }
 

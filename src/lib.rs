@@ -39,13 +39,14 @@ mod sample;
 mod search;
 mod spec;
 mod stats;
+mod system;
 
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::{Error, ErrorKind};
 pub use exact::{Odds, odds};
 pub use game::{Board, Hole, Jump, Position, Problem, Symmetry};
-pub use limits::Limits;
+pub use limits::{Limits, Notice, Observer};
 pub use policy::{Dice, Player, Policy, Turn};
 pub use sample::{Tally, play};
 pub use spec::parse_policy;

@@ -1,25 +1,40 @@
 //! Standard output and error, and the progress bar.
 
 use std::io::{self, Write};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock};
+use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::args::Machine;
+use super::{flags, signals};
 use crate::bounds;
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
 use crate::input::{self, Given};
-use crate::limits::{Limits, Observer};
+use crate::limits::{Limits, Notice, Observer};
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(700);
+/// How often the bar's clock is drawn again.
+const TICK: Duration = Duration::from_millis(200);
+const BAR_TEMPLATE: &str = "{bar:30} {percent:>3} % {elapsed:>4}, about {eta} left  {wide_msg}";
+
+/// There is one terminal, and so one bar. It is finished, and shows nothing, between tasks.
+static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template(BAR_TEMPLATE).expect("the template is valid");
+    let bar = ProgressBar::hidden().with_style(style);
+    bar.finish_and_clear();
+    bar
+});
 
 /// Prints a result. A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
+    BAR.finish_and_clear();
     let mut stdout = io::stdout().lock();
-    match writeln!(stdout, "{}", text.trim_end()).and_then(|()| stdout.flush()) {
+    let printed = writeln!(stdout, "{}", text.trim_end()).and_then(|()| stdout.flush());
+    match printed {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failed(format!("cannot print the results: {cause}")))
         }
@@ -27,44 +42,37 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
+/// Prints an error or a warning.
 pub fn complain(text: &str) {
+    BAR.finish_and_clear();
     writeln!(io::stderr(), "{text}").ok();
 }
 
-struct Console {
-    bar: ProgressBar,
-    is_quiet: bool,
+/// Shows progress and notices on standard error, and stops the work on Ctrl-C.
+pub struct Console {
+    pub is_quiet: bool,
 }
 
 impl Observer for Console {
     fn begin(&self, task: &str, total: u64) {
-        self.bar.reset();
-        self.bar.set_length(total);
-        self.bar.set_message(task.to_string());
+        BAR.reset();
+        BAR.set_length(total);
+        BAR.set_message(task.to_string());
     }
 
     fn advance(&self, steps: u64) {
-        self.bar.inc(steps);
+        BAR.inc(steps);
     }
 
-    fn pause(&self) {
-        self.bar.finish_and_clear();
-    }
-
-    fn notice(&self, text: &str) {
+    fn notice(&self, notice: &Notice) {
         if !self.is_quiet {
-            self.bar.suspend(|| complain(&format!("note: {text}")));
+            let text = notice.render(flags::spell);
+            BAR.suspend(|| writeln!(io::stderr(), "note: {text}").ok());
         }
     }
 
     fn wants_to_stop(&self) -> bool {
-        super::signals::is_interrupted()
-    }
-}
-
-impl Drop for Console {
-    fn drop(&mut self) {
-        self.pause();
+        signals::is_interrupted()
     }
 }
 
@@ -72,57 +80,40 @@ impl Machine {
     /// Sets up the threads, and gives the limits that the work is to run under.
     pub fn start(&self) -> Result<Limits> {
         Cpu::chosen()?;
-        let threads = self.threads.as_ref().map(|text| {
-            Given::flag("--threads", text)
-                .parse(|text| input::count("threads", text, 1..=bounds::THREADS))
-        });
-        let memory = self
-            .memory
-            .as_ref()
-            .map(|text| Given::flag("--memory", text).parse(input::size))
-            .transpose()?;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads.transpose()?.unwrap_or(0) as usize)
-            .build_global();
-        pool.map_err(|cause| {
+        let console = Console {
+            is_quiet: self.quiet,
+        };
+        let mut limits = Limits::default().with_observer(Arc::new(console));
+        if let Some(text) = &self.memory {
+            limits = limits.with_memory(Given::flag("--memory", text).parse(input::size)?);
+        }
+        self.start_threads()?;
+        if !self.quiet {
+            thread::spawn(show_bar_later);
+        }
+        Ok(limits)
+    }
+
+    fn start_threads(&self) -> Result<()> {
+        let mut pool = rayon::ThreadPoolBuilder::new();
+        if let Some(text) = &self.threads {
+            let threads = Given::flag("--threads", text)
+                .parse(|text| input::count("threads", text, 1..=bounds::THREADS))?;
+            pool = pool.num_threads(threads as usize);
+        }
+        pool.build_global().map_err(|cause| {
             Error::failed(format!("cannot start the threads: {cause}"))
                 .help("ask for fewer with --threads")
-        })?;
-
-        let style = ProgressStyle::with_template(
-            "{bar:30} {percent:>3} % {elapsed:>4}, about {eta} left  {wide_msg}",
-        )
-        .map_err(Error::failed)?;
-        let console = Arc::new(Console {
-            bar: ProgressBar::hidden().with_style(style),
-            is_quiet: self.quiet,
-        });
-        console.pause();
-        if !self.quiet {
-            show_later(Arc::downgrade(&console));
-        }
-        Ok(memory
-            .into_iter()
-            .fold(Limits::default(), Limits::with_memory)
-            .observed_by(console))
+        })
     }
 }
 
 /// Shows the bar once the work has proved long, and keeps its clock going.
-fn show_later(console: Weak<Console>) {
-    std::thread::spawn(move || {
-        std::thread::sleep(PATIENCE);
-        console
-            .upgrade()?
-            .bar
-            .set_draw_target(ProgressDrawTarget::stderr());
-        while console
-            .upgrade()
-            .map(|console| console.bar.tick())
-            .is_some()
-        {
-            std::thread::sleep(Duration::from_millis(200));
-        }
-        Some(())
-    });
+fn show_bar_later() {
+    thread::sleep(PATIENCE);
+    BAR.set_draw_target(ProgressDrawTarget::stderr());
+    loop {
+        BAR.tick();
+        thread::sleep(TICK);
+    }
 }

@@ -66,6 +66,5 @@ pub fn hint(args: &args::Hint) -> Result<()> {
             );
         }
     }
-    limits.observer.pause();
     print(&document.terminal())
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod flags;
 mod game;
 mod hint;
 mod init;
@@ -28,7 +29,7 @@ pub fn main() -> ExitCode {
     match dispatch(Cli::parse().command) {
         Ok(status) => status,
         Err(error) => {
-            console::complain(&error.render());
+            console::complain(&error.render(flags::spell));
             ExitCode::from(if error.kind() == ErrorKind::Input {
                 2
             } else {

@@ -35,7 +35,6 @@ impl Results {
         work: &Work,
         limits: &Limits,
     ) -> Result<()> {
-        limits.observer.pause();
         let title = context.title.as_deref().unwrap_or("peglab results");
         self.files.extend(report::complete(
             self.tables,
@@ -49,7 +48,7 @@ impl Results {
             .as_ref()
             .map_or(String::new(), |title| format!("{title}\n\n"));
         print(&(heading + &self.document.terminal()))?;
-        limits.observer.notice(&format!(
+        limits.progress.notice(format!(
             "the results are in {}; begin with report.md",
             folder.path().display()
         ));

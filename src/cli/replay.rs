@@ -43,7 +43,6 @@ pub fn replay(args: &args::Replay) -> Result<()> {
         document.drawing(board.draw_numbered(position));
     }
     document.text(ending(&problem, position));
-    limits.observer.pause();
     print(&document.terminal())
 }
 

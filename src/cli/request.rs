@@ -6,7 +6,7 @@ use super::args::{Design, Problem};
 use crate::error::{Error, Result};
 use crate::experiment::{Place, Request, find, load_board};
 use crate::input::Given;
-use crate::limits::Observer;
+use crate::limits::Progress;
 
 pub fn flags<'a>(name: &str, values: impl IntoIterator<Item = &'a String>) -> Vec<Given> {
     values
@@ -33,13 +33,13 @@ impl Problem {
         &self,
         experiment: Option<&Path>,
         command: &str,
-        observer: &dyn Observer,
+        observer: &Progress,
     ) -> Result<(Request, PathBuf)> {
         let (mut request, folder) = match experiment.map(find).transpose()? {
             None => (Request::default(), Path::new("scratch").join(command)),
             Some(found) => {
                 if found.folder.is_none() {
-                    observer.notice(&format!("using the built-in experiment `{0}`; `peglab init FILE --from {0}` makes a copy to edit", found.stem));
+                    observer.notice(format!("using the built-in experiment `{0}`; `peglab init FILE --from {0}` makes a copy to edit", found.stem));
                 }
                 let stem = found.stem.clone().into();
                 (Request::read(found)?, stem)
@@ -51,11 +51,7 @@ impl Problem {
 }
 
 impl Design {
-    pub fn request(
-        &self,
-        problem: &Problem,
-        observer: &dyn Observer,
-    ) -> Result<(Request, PathBuf)> {
+    pub fn request(&self, problem: &Problem, observer: &Progress) -> Result<(Request, PathBuf)> {
         let (mut request, folder) = problem.request(self.experiment.as_deref(), "run", observer)?;
         if let Some(experiment) = self.experiment.as_ref().filter(|_| request.train.is_some()) {
             return Err(Error::input("this is a training experiment")

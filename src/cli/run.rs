@@ -19,7 +19,7 @@ pub fn run(args: &args::Run) -> Result<()> {
         .pop()
         .map(|given| given.parse(Shard::parse))
         .transpose()?;
-    let (request, usual) = args.design.request(&args.problem, &*limits.observer)?;
+    let (request, usual) = args.design.request(&args.problem, &limits.progress)?;
     let plan = Plan::new(request)?;
     if shard.is_some() {
         plan.needs_games()?;
@@ -60,7 +60,7 @@ fn without_games(
     ask: impl FnOnce(&mut Request),
 ) -> Result<()> {
     let limits = work.machine.start()?;
-    let (mut request, usual) = problem.request(None, command, &*limits.observer)?;
+    let (mut request, usual) = problem.request(None, command, &limits.progress)?;
     (request.games, request.exact) = (
         Some(Given::flag("games", "0")),
         Some(Given::flag("exact", "never")),
@@ -110,7 +110,7 @@ fn start(
     let earlier = if resume { Checkpoint::load(out)? } else { None };
     let checkpoint = if let Some(earlier) = earlier {
         let resumed = earlier.resumed_as(&fresh)?;
-        limits.observer.notice(&format!(
+        limits.progress.notice(format!(
             "resuming after {}",
             plural(resumed.games_played(), "game")
         ));
@@ -121,7 +121,7 @@ fn start(
         }
         if resume {
             limits
-                .observer
+                .progress
                 .notice("there is nothing to resume; starting afresh");
         }
         fresh
@@ -155,7 +155,6 @@ fn carry_out(
     }
     if let Some(shard) = shard {
         folder.replace(&files, checkpoint.seconds())?;
-        limits.observer.pause();
         let games = plural(checkpoint.games_played(), "game");
         return print(&format!(
             "Shard {shard} has played its {games}, in {}. `peglab merge` joins the shards.",

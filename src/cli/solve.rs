@@ -45,7 +45,6 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
         if !matches!(solution, Solution::Game(_)) {
             status = ExitCode::FAILURE;
         }
-        limits.observer.pause();
         print(&format!("{name}: {text}"))?;
     }
     Ok(status)

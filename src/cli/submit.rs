@@ -1,25 +1,21 @@
 //! `submit`.
 
 use super::args;
-use super::console::{complain, print};
+use super::console::print;
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::experiment::{Plan, Submission};
 use crate::input::{self, Given};
-use crate::limits::Observer;
-
-struct Notices;
-
-impl Observer for Notices {
-    fn notice(&self, text: &str) {
-        complain(&format!("note: {text}"));
-    }
-}
 
 pub fn submit(args: &args::Submit) -> Result<()> {
     let shards = Given::flag("--shards", &args.shards)
         .parse(|text| input::count("shards", text, 1..=bounds::SHARDS))?;
-    let (request, usual) = args.design.request(&args.problem, &Notices)?;
+    let (request, usual) = args.design.request(
+        &args.problem,
+        &crate::limits::Progress::new(std::sync::Arc::new(super::console::Console {
+            is_quiet: false,
+        })),
+    )?;
     let plan = Plan::new(request)?;
     plan.needs_games()?;
     let out = args.out.as_ref().unwrap_or(&usual);

@@ -19,7 +19,7 @@ pub fn train(args: &args::Train) -> Result<()> {
     let limits = work.machine.start()?;
     let (mut request, usual) =
         args.problem
-            .request(args.experiment.as_deref(), "train", &*limits.observer)?;
+            .request(args.experiment.as_deref(), "train", &limits.progress)?;
     if let Some(experiment) = args.experiment.as_ref().filter(|_| request.train.is_none()) {
         return Err(
             Error::input("this experiment has no `[train]` table").help(format!(
@@ -112,7 +112,7 @@ fn train_all(
         for (place, &kind) in settings.kinds.iter().enumerate() {
             let course = learn::train(problem, kind, settings, plan.games, plan.seeds[0], limits)?;
             files.insert(model_name(case, place, kind), course.model.to_bytes()?);
-            limits.check_running()?;
+            limits.progress.check_running()?;
             courses.push((kind, course));
         }
         let mark = |(spec, rule): (&'static str, Rule)| {

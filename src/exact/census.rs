@@ -82,7 +82,7 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
     let layout = &walk.layout;
     let (mut levels, mut finishes, mut level) = (Vec::new(), Vec::new(), walk.first(1)?);
     limits
-        .observer
+        .progress
         .begin(&format!("counting games, {problem}"), level.pegs as u64);
     while !level.is_empty() {
         if level.pegs == 1 {
@@ -114,7 +114,7 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
             winnable: 0,
         });
         level = step.next;
-        limits.observer.advance(1);
+        limits.progress.advance(1);
     }
     drop(walk);
     let games = levels.iter().map(|level| level.ending).fold(0, u128::plus);

@@ -91,7 +91,7 @@ impl<'a> Chooser<'a> {
         let mut batch = std::mem::take(&mut self.batch);
         let (mut blocks, mut at) = (page.blocks.iter().peekable(), 0);
         for positions in positions.chunks(Batch::SIZE) {
-            limits.check_running()?;
+            limits.progress.check_running()?;
             for weighed in batch.weigh(policy, self.problem, positions)? {
                 let (inner, mass) = (page.inners[at], page.values[at]);
                 if weighed.moves.is_empty() {

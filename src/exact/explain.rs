@@ -45,7 +45,7 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
     let walk = Walk::new(problem, limits, |symmetry| {
         problem.goal_has(symmetry) && policy.has_symmetry(symmetry)
     })?;
-    limits.observer.begin(
+    limits.progress.begin(
         &format!("following the policy, {problem}"),
         by_move.len() as u64,
     );
@@ -74,7 +74,7 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
         }
         keep_worst(&mut blunders);
         level = walk.follow(&level, 0, policy)?.next;
-        limits.observer.advance(1);
+        limits.progress.advance(1);
     }
     Ok(Explanation { by_move, blunders })
 }

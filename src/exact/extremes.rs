@@ -29,7 +29,7 @@ fn first_game(
 ) -> Result<Option<Vec<Jump>>> {
     let walk = Walk::<()>::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
     let (layout, mut earlier, mut level) = (&walk.layout, Vec::new(), walk.first(())?);
-    limits.observer.begin(
+    limits.progress.begin(
         &format!("searching every position, {problem}"),
         level.pegs as u64,
     );
@@ -42,7 +42,7 @@ fn first_game(
             None => {
                 let next = walk.copy_onward(&level, 0)?;
                 earlier.push(std::mem::replace(&mut level, next));
-                limits.observer.advance(1);
+                limits.progress.advance(1);
             }
         }
     };
@@ -76,7 +76,7 @@ pub fn fewest_chains(problem: &Problem, limits: &Limits) -> Result<Option<Vec<Ju
     if !tablebase.is_winnable(problem.start()) {
         return Ok(None);
     }
-    limits.observer.begin(
+    limits.progress.begin(
         &format!("counting chains, {problem}"),
         tablebase.levels.len() as u64,
     );
@@ -95,7 +95,7 @@ pub fn fewest_chains(problem: &Problem, limits: &Limits) -> Result<Option<Vec<Ju
         };
         let level = level.filter_map(needed.layout, limits, chains)?;
         needed.by_pegs.push(level);
-        limits.observer.advance(1);
+        limits.progress.advance(1);
     }
     let (mut position, mut moves, mut peg) = (problem.start(), Vec::new(), None);
     while let Some((chains, jump)) = needed.best_chain(position, peg) {

@@ -72,7 +72,7 @@ pub fn odds_of_each(
             policies[row].has_symmetry(symmetry)
         })
     };
-    limits.observer.begin(
+    limits.progress.begin(
         &format!("exact odds, {problem}"),
         (policies.len() * problem.start().pegs()) as u64,
     );
@@ -148,7 +148,7 @@ impl Tree<'_, '_> {
             };
             match step {
                 Ok(Step { ended, next }) => {
-                    walk.limits.observer.advance(rows.len() as u64);
+                    walk.limits.progress.advance(rows.len() as u64);
                     let mut onward = Branch {
                         rows,
                         chances: branch.chances.clone(),
@@ -189,7 +189,7 @@ impl Tree<'_, '_> {
             branch.chances[1] += mass * ((images - won) as f64 / images as f64);
         }
         limits
-            .observer
+            .progress
             .advance((branch.rows.len() * level.pegs) as u64);
         branch
             .rows

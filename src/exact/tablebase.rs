@@ -22,7 +22,7 @@ pub struct Tablebase {
 impl Tablebase {
     pub fn new(problem: &Problem, limits: &Limits) -> Result<Self> {
         let walk = Walk::<()>::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
-        limits.observer.begin(
+        limits.progress.begin(
             &format!("solving every position, {problem}"),
             2 * problem.start().pegs() as u64,
         );
@@ -33,12 +33,12 @@ impl Tablebase {
                 Some(problem.outcome(position) as u8)
             })?);
             level = walk.copy_onward(&level, met)?;
-            limits.observer.advance(1);
+            limits.progress.advance(1);
         }
         for moves in (1..levels.len()).rev() {
             let (earlier, later) = levels.split_at_mut(moves);
             back_up(&walk, &mut earlier[moves - 1], &later[0])?;
-            limits.observer.advance(1);
+            limits.progress.advance(1);
         }
         Ok(Self {
             layout: walk.layout,

@@ -47,7 +47,7 @@ pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
     let within = |time| {
         limits
             .clone()
-            .observed_by(Arc::new(Deadline(Instant::now() + time)))
+            .with_observer(Arc::new(Deadline(Instant::now() + time)))
     };
     let mut rows: Vec<Vec<RowForecast>> = plan
         .cases

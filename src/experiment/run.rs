@@ -74,7 +74,7 @@ impl<'a> Run<'a> {
         let (problem, limits) = (&case.problem, self.limits);
         let is_whole = self.checkpoint.shard.is_none();
         if problem.possible_finishes().pegs() == 0 {
-            limits.observer.notice(&format!(
+            limits.progress.notice(format!(
                 "position class proves that {problem} cannot be won"
             ));
         }
@@ -162,7 +162,7 @@ impl<'a> Run<'a> {
                 .map(|((variant, _), _)| format!("`{}`", variant.name()))
                 .collect();
             if !names.is_empty() {
-                self.limits.observer.notice(&format!(
+                self.limits.progress.notice(format!(
                     "no exact odds for {} on {problem}: {why}",
                     some_of(&names)
                 ));
@@ -184,7 +184,7 @@ impl<'a> Run<'a> {
                 continue;
             }
             compiled.policy.prepare(&case.problem, limits)?;
-            limits.observer.begin(
+            limits.progress.begin(
                 &format!("playing {}, {}", variant.name(), case.problem),
                 to_play,
             );
@@ -211,7 +211,7 @@ impl<'a> Run<'a> {
                         tally,
                     });
                     slice = next_slice(end - first, began.elapsed());
-                    limits.observer.advance(end - first);
+                    limits.progress.advance(end - first);
                     self.save_if_due()?;
                 }
             }

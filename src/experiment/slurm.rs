@@ -145,7 +145,7 @@ impl<'a> Submission<'a> {
 
     /// Submits what is unfinished, and tells of each job. With `wait`, returns once the merge has ended.
     pub fn submit(&self, wait: bool, tell: impl Fn(String)) -> Result<()> {
-        which::which("sbatch").map_err(|_| {
+        crate::system::find_program("sbatch", Path::new(".")).ok_or_else(|| {
             Error::failed("there is no `sbatch` on the PATH")
                 .help("submit from a Slurm login node; elsewhere use `run --shard K/N` and `merge`")
         })?;

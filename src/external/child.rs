@@ -103,7 +103,7 @@ impl Child {
     pub fn receive(&mut self, timeout: Duration) -> Result<String> {
         let began = Instant::now();
         while began.elapsed() < timeout {
-            self.limits.check_running()?;
+            self.limits.progress.check_running()?;
             match self.output.recv_timeout(Duration::from_millis(50)) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -112,8 +112,8 @@ impl Child {
                         .end()
                         .map_or(String::new(), |status| format!(" ({status})"));
                     // A scheduler signals every process of a job, and ours may come a moment later.
-                    wait_until(|| self.limits.check_running().is_err());
-                    self.limits.check_running()?;
+                    wait_until(|| self.limits.progress.check_running().is_err());
+                    self.limits.progress.check_running()?;
                     return Err(Error::failed(format!("it ended without an answer{status}")));
                 }
             }

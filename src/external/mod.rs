@@ -14,6 +14,7 @@ use crate::game::{Hole, Jump, Position, Problem};
 use crate::input::quote;
 use crate::limits::Limits;
 use crate::policy::{Policy, Turn, each_turn};
+use crate::system;
 
 const PROTOCOL: u32 = 1;
 /// So many of the first positions are all asked twice, and after them one in `SPOT_CHECK`.
@@ -48,9 +49,10 @@ impl External {
         let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
         let is_named_by_path =
             Path::new(program).is_relative() && program.contains(std::path::is_separator);
-        let program = which::which_in(program, std::env::var_os("PATH"), &folder).map_err(|_| {
-            Error::input(format!("there is no program {} to run", quote(program)))
-                .help("name a program on the PATH, or the path of an executable file; no shell is used")
+        let program = system::find_program(program, &folder).ok_or_else(|| {
+            Error::input(format!("there is no program {} to run", quote(program))).help(
+                "name a program on the PATH, or the path of an executable file; no shell is used",
+            )
         })?;
         Ok(Self {
             command: command.into(),

@@ -74,7 +74,7 @@ pub fn train(
         view: view.clone(),
         learned: learner.learned(),
     };
-    limits.observer.begin(
+    limits.progress.begin(
         &format!("training {}, {problem}", kind.name()),
         games.saturating_mul(class.len() as u64),
     );

@@ -67,8 +67,8 @@ impl School<'_> {
 
     /// Tells of games played, and hears whether to stop.
     fn report(&self, games: u64) -> Result<()> {
-        self.limits.observer.advance(games);
-        self.limits.check_running()
+        self.limits.progress.advance(games);
+        self.limits.progress.check_running()
     }
 
     /// Plays a game: a random opening, then the child of highest `value`, or by chance any.

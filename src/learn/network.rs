@@ -142,7 +142,7 @@ impl Learner for Network {
             let rate = settings.rate
                 * (1.0 - (1.0 - settings.anneal) * first as f64 / school.games as f64);
             while self.owed >= settings.batch as f64 {
-                school.limits.check_running()?;
+                school.limits.progress.check_running()?;
                 self.owed -= settings.batch as f64;
                 self.rehearse(school, rate as f32);
             }

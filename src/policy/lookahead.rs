@@ -41,7 +41,7 @@ impl Lookahead {
                 .read()
                 .unwrap_or_else(PoisonError::into_inner)
                 .iter()
-                .try_for_each(Limits::check_running)?;
+                .try_for_each(|limits| limits.progress.check_running())?;
         }
         if length < self.depth {
             for next in board.moves(after) {

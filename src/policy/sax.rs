@@ -16,7 +16,7 @@ impl Sax {
             "`sax` is a rule for the 15-hole triangle, not for {}",
             board.name()
         ))
-        .help("use `--board triangle`, or a formula such as maximize(moves - 2 * corners)"))
+        .help("choose the board `triangle`, or a formula such as maximize(moves - 2 * corners)"))
     }
 }
 

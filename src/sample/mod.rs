@@ -125,7 +125,7 @@ impl<'a> Sampler<'a> {
             .div_ceil(rayon::current_num_threads() as u64)
             .clamp(most / 16, most);
         let play_task = |mut tally: Tally, task: u64| {
-            self.limits.check_running()?;
+            self.limits.progress.check_running()?;
             let first = games.start + task * task_size;
             self.play_here(seed, first..games.end.min(first + task_size), &mut tally.0)?;
             Ok(tally)
@@ -139,12 +139,12 @@ impl<'a> Sampler<'a> {
 
     /// The index of the first win among so many `games`.
     pub fn first_win(&self, seed: u64, games: u64) -> Result<Option<u64>> {
-        self.limits.observer.begin("looking for a win", games);
+        self.limits.progress.begin("looking for a win", games);
         let (mut first, mut span, mut is_near) = (0, 1, false);
         while first < games {
             let end = games.min(first + span);
             if self.play(seed, first..end)?.wins() == 0 {
-                self.limits.observer.advance(end - first);
+                self.limits.progress.advance(end - first);
                 first = end;
                 span = if is_near {
                     span
@@ -184,7 +184,7 @@ impl<'a> Sampler<'a> {
             Method::Weights => self.play_by_weights(seed, games, counts)?,
             Method::Players => {
                 for game in games {
-                    let watch = |_| self.limits.check_running();
+                    let watch = |_| self.limits.progress.check_running();
                     let end = play_out(
                         self.problem,
                         &mut Seat::new(self.policy),
@@ -204,7 +204,7 @@ impl<'a> Sampler<'a> {
             .collect();
         let (mut batch, mut positions) = (Batch::default(), Vec::with_capacity(live.len()));
         while let Some((first, _)) = live.first() {
-            self.limits.check_running()?;
+            self.limits.progress.check_running()?;
             let policy = acting(self.policy, self.problem.move_number(first.pegs()));
             positions.clear();
             positions.extend(live.iter().map(|game| game.0));

@@ -51,7 +51,7 @@ fn by_beams(problem: &Problem, salt: u64, limits: &Limits) -> Result<Option<Opti
         .map(|hole| Position(hole.bit()))
         .collect();
     limits
-        .observer
+        .progress
         .begin(&format!("searching, {problem}"), widths.len() as u64);
     for (round, &width) in widths.iter().enumerate() {
         let attempt = |index: usize| {
@@ -83,7 +83,7 @@ fn by_beams(problem: &Problem, salt: u64, limits: &Limits) -> Result<Option<Opti
         {
             return answer.map(Some);
         }
-        limits.observer.advance(1);
+        limits.progress.advance(1);
     }
     Ok(None)
 }

@@ -10,7 +10,7 @@ use resvg::{tiny_skia, usvg};
 use super::axis::Axis;
 use super::figure::{self, Colour, Figure, INK, Mark, PALE, Panel, Point, Row};
 use super::text::{FONT, FONTS, fit, width, wrap, wrap_into};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting};
 
 const WIDTH: i32 = 1100;
 const MARGIN: i32 = 24;
@@ -144,7 +144,7 @@ pub fn png(svg: &str) -> Result<Vec<u8>> {
 
 fn undrawable(cause: impl std::fmt::Display) -> Error {
     Error::failed(format!("cannot draw a chart: {cause}"))
-        .help("add --no-charts to get the CSV files alone")
+        .help_with("get the CSV files alone", Setting::NoCharts)
 }
 
 /// Where each key of the legend begins, with its text.

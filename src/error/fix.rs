@@ -1,0 +1,56 @@
+//! How to put a fault right, in words that suit any front.
+//!
+//! The library never names a flag. A fix names a [`Setting`], and each front spells that in its
+//! own way: "replace it with `Output::force`" in Rust, and the same with a flag in a terminal.
+
+use std::fmt::Display;
+
+/// Something that the caller can set to get past a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    AllowExternal,
+    ExactAlways,
+    Folder,
+    Force,
+    Games,
+    Memory,
+    NoCharts,
+    Resume,
+}
+
+impl Setting {
+    /// Its name in the public API.
+    pub fn in_rust(self) -> &'static str {
+        match self {
+            Self::AllowExternal => "`Experiment::allow_external`",
+            Self::ExactAlways => "`Exactness::Always`",
+            Self::Folder => "`Output::new`",
+            Self::Force => "`Output::force`",
+            Self::Games => "`Experiment::games`",
+            Self::Memory => "`Limits::with_memory`",
+            Self::NoCharts => "`Output::charts`",
+            Self::Resume => "`Output::resume`",
+        }
+    }
+}
+
+/// One thing that the user could do, and the setting that does it.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    action: String,
+    setting: Option<Setting>,
+}
+
+impl Fix {
+    pub fn new(action: impl Display, setting: Option<Setting>) -> Self {
+        let action = action.to_string();
+        Self { action, setting }
+    }
+
+    pub fn render(&self, spell: fn(Setting) -> &'static str) -> String {
+        match self.setting {
+            Some(setting) => format!("{} with {}", self.action, spell(setting)),
+            None => self.action.clone(),
+        }
+    }
+}

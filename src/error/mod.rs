@@ -1,0 +1,188 @@
+//! The one error type, and the place in a user's input that it points at.
+
+mod fix;
+
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+pub(crate) use fix::{Fix, Setting};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input was wrong, and no work was done.
+    Input,
+    /// The work began and could not finish.
+    Failed,
+    /// Exact work met more positions than its [`Limits`](crate::Limits) allow.
+    TooManyPositions,
+    /// The work would have taken more memory than its [`Limits`](crate::Limits) allow.
+    OutOfMemory,
+    /// The user stopped the work.
+    Interrupted,
+}
+
+/// A text that a user wrote: a file, or the value of a flag.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+/// A problem, with the place in the input and the fix where they are known.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    /// Any one of them would do.
+    fixes: Vec<Fix>,
+    span: Option<Range<usize>>,
+    source: Option<Arc<Source>>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            kind,
+            message,
+            fixes: Vec::new(),
+            span: None,
+            source: None,
+        }))
+    }
+
+    /// Work that could not finish, such as a policy that cannot weigh a position.
+    ///
+    /// ```
+    /// let error = peglab::Error::failed("the network has no weights yet");
+    /// assert_eq!(error.to_string(), "the network has no weights yet");
+    /// ```
+    pub fn failed(message: impl Display) -> Self {
+        Self::new(ErrorKind::Failed, message)
+    }
+
+    /// What kind of thing went wrong.
+    ///
+    /// ```
+    /// # use peglab::{Board, ErrorKind};
+    /// assert_eq!(Board::named("chess").unwrap_err().kind(), ErrorKind::Input);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Self {
+        Self::failed(format!("cannot write `{}`: {cause}", path.display()))
+    }
+
+    /// Says how to put it right, in place of any earlier advice.
+    pub(crate) fn help(mut self, action: impl Display) -> Self {
+        self.0.fixes.clear();
+        self.or(action)
+    }
+
+    /// Like [`Self::help`], for an action that takes a setting.
+    pub(crate) fn help_with(mut self, action: impl Display, setting: Setting) -> Self {
+        self.0.fixes.clear();
+        self.or_with(action, setting)
+    }
+
+    /// Adds another way to put it right.
+    pub(crate) fn or(mut self, action: impl Display) -> Self {
+        self.0.fixes.push(Fix::new(action, None));
+        self
+    }
+
+    /// Like [`Self::or`], for an action that takes a setting.
+    pub(crate) fn or_with(mut self, action: impl Display, setting: Setting) -> Self {
+        self.0.fixes.push(Fix::new(action, Some(setting)));
+        self
+    }
+
+    /// What went wrong, without the advice.
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Says what was being done.
+    pub(crate) fn context(mut self, context: impl Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Points at these bytes of the text being parsed, unless it already points at some.
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.0.span.get_or_insert(span);
+        self
+    }
+
+    /// Ties the error to `source`, where the parsed text fills `whole`. A span inside that text
+    /// survives only if the text stands there `verbatim`, without escapes.
+    pub(crate) fn within(
+        mut self,
+        source: &Arc<Source>,
+        whole: Range<usize>,
+        verbatim: bool,
+    ) -> Self {
+        if self.0.source.is_some() {
+            return self;
+        }
+        self.0.span = match self.0.span.take() {
+            Some(inner) if verbatim => Some(whole.start + inner.start..whole.start + inner.end),
+            _ => Some(whole),
+        };
+        self.0.source = Some(Arc::clone(source));
+        self
+    }
+
+    /// The error in the manner of a compiler's: the line quoted, and the place underlined. Settings
+    /// go by the names that `spell` gives them.
+    pub(crate) fn render(&self, spell: fn(Setting) -> &'static str) -> String {
+        let fault = match (&self.0.source, &self.0.span) {
+            (Some(source), Some(span)) => underline(self.message(), source, span),
+            _ => format!("error: {}", self.message()),
+        };
+        fault + &self.help_line(spell)
+    }
+
+    /// The advice on a line of its own, or nothing if there is none.
+    fn help_line(&self, spell: fn(Setting) -> &'static str) -> String {
+        if self.0.fixes.is_empty() {
+            return String::new();
+        }
+        let fixes: Vec<String> = self.0.fixes.iter().map(|fix| fix.render(spell)).collect();
+        format!("\nhelp: {}", fixes.join(", or "))
+    }
+}
+
+fn underline(message: &str, source: &Source, span: &Range<usize>) -> String {
+    let text = source.text.as_str();
+    let span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end);
+    let snippet = Snippet::source(text)
+        .path(source.name.as_str())
+        .annotation(AnnotationKind::Primary.span(span));
+    Renderer::plain().render(&[Level::ERROR.primary_title(message).element(snippet)])
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.message(), self.help_line(Setting::in_rust))
+    }
+}
+
+impl std::error::Error for Error {}

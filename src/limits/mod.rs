@@ -1,0 +1,122 @@
+//! What long work may use, and who watches it.
+
+mod memory;
+mod progress;
+
+use std::sync::Arc;
+
+pub(crate) use memory::{MemoryBudget, Reserved};
+pub(crate) use progress::Progress;
+pub use progress::{Notice, Observer};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The budgets of long work, and the [`Observer`] that follows it.
+///
+/// The default allows any number of positions and most of the free memory, and has no observer.
+/// Clones draw on one budget of memory.
+#[derive(Clone)]
+pub struct Limits {
+    positions: u64,
+    memory: MemoryBudget,
+    pub(crate) progress: Progress,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            positions: u64::MAX,
+            memory: MemoryBudget::most_of_what_is_free(),
+            progress: Progress::default(),
+        }
+    }
+}
+
+impl Limits {
+    /// Gives up past this many positions, with [`ErrorKind::TooManyPositions`].
+    ///
+    /// ```
+    /// # use peglab::{ErrorKind, Limits, Problem, odds, parse_policy};
+    /// let problem = Problem::parse("english", "centre", "any")?;
+    /// let random = parse_policy("random", &problem)?;
+    /// let limits = Limits::default().with_positions(1000);
+    /// let error = odds(&problem, &*random, &limits).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::TooManyPositions);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_positions(self, positions: u64) -> Self {
+        Self { positions, ..self }
+    }
+
+    /// Gives up before using this many bytes, with [`ErrorKind::OutOfMemory`].
+    ///
+    /// ```
+    /// # use peglab::{ErrorKind, Limits, Problem, odds, parse_policy};
+    /// let problem = Problem::parse("english", "centre", "any")?;
+    /// let random = parse_policy("random", &problem)?;
+    /// let limits = Limits::default().with_memory(1 << 20);
+    /// let error = odds(&problem, &*random, &limits).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Self {
+            memory: MemoryBudget::new(bytes),
+            ..self
+        }
+    }
+
+    /// Tells `observer` of the progress of the work, and stops when it asks.
+    ///
+    /// ```
+    /// # use std::sync::Arc;
+    /// # use peglab::{ErrorKind, Limits, Observer, Problem, odds, parse_policy};
+    /// struct Impatient;
+    ///
+    /// impl Observer for Impatient {
+    ///     fn wants_to_stop(&self) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let problem = Problem::parse("english", "centre", "any")?;
+    /// let random = parse_policy("random", &problem)?;
+    /// let limits = Limits::default().with_observer(Arc::new(Impatient));
+    /// let error = odds(&problem, &*random, &limits).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Interrupted);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_observer(self, observer: Arc<dyn Observer>) -> Self {
+        Self {
+            progress: Progress::new(observer),
+            ..self
+        }
+    }
+
+    /// The same limits for a part of some larger task, whose progress it must not disturb.
+    pub(crate) fn without_progress(&self) -> Self {
+        Self {
+            progress: self.progress.muted(),
+            ..self.clone()
+        }
+    }
+
+    /// Refuses to go on once the work has `met` more positions than are allowed.
+    pub(crate) fn check_positions(&self, met: u64) -> Result<()> {
+        if met > self.positions {
+            let message = format!("more than {} positions", self.positions);
+            return Err(Error::new(ErrorKind::TooManyPositions, message));
+        }
+        Ok(())
+    }
+
+    /// Counts `bytes` against the budget, or refuses if they do not fit. Work that allocates is
+    /// long work, so this is also a place to stop when asked.
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<Reserved> {
+        self.progress.check_running()?;
+        self.memory.reserve(bytes)
+    }
+}

@@ -1,0 +1,51 @@
+//! A target with an operating system.
+
+use std::path::{Path, PathBuf};
+
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The bytes taken to be free on a system that does not say.
+const ASSUMED_FREE: u64 = 4 << 30;
+
+/// The program of this name on the PATH, or at this path from `folder`.
+pub fn find_program(name: &str, folder: &Path) -> Option<PathBuf> {
+    which::which_in(name, std::env::var_os("PATH"), folder).ok()
+}
+
+/// The bytes that this process could take: the least that its machine, its container and its
+/// `ulimit` allow.
+pub fn free_memory() -> u64 {
+    let Ok(mut system) = System::new() else {
+        return ASSUMED_FREE;
+    };
+    system.refresh_memory();
+    let mut free = match system.available_memory() {
+        0 => ASSUMED_FREE,
+        bytes => bytes,
+    };
+    let groups = [own_control_group(&mut system), system.cgroup_limits()];
+    for group in groups.into_iter().flatten() {
+        free = free.min(group.total_memory.saturating_sub(group.rss));
+    }
+    if let Some(address_space) = address_space_limit() {
+        // Thread stacks and allocator arenas count against it too.
+        free = free.min(address_space / 2);
+    }
+    free
+}
+
+fn own_control_group(system: &mut System) -> Option<CGroupLimits> {
+    let pid = sysinfo::get_current_pid().ok()?;
+    let only_this = ProcessesToUpdate::Some(&[pid]);
+    system.refresh_processes_specifics(only_this, false, ProcessRefreshKind::nothing());
+    system.process(pid)?.cgroup_limits()
+}
+
+/// The bytes of a `ulimit -v`, on Linux.
+fn address_space_limit() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let values = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?;
+    values.split_whitespace().next()?.parse().ok()
+}

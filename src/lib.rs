@@ -44,9 +44,13 @@ mod system;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::{Error, ErrorKind};
-pub use exact::{Odds, odds};
-pub use game::{Board, Hole, Jump, Position, Problem, Symmetry};
+pub use exact::{
+    Blunder, Census, Explanation, Finish, JudgedMove, LevelCounts, Odds, Survival, enumerate,
+    explain, odds,
+};
+pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};
 pub use limits::{Limits, Notice, Observer};
 pub use policy::{Dice, Player, Policy, Turn};
 pub use sample::{Tally, play};
+pub use search::{Advice, Aim, Proof, Solution, hint, solve};
 pub use spec::parse_policy;

@@ -19,7 +19,7 @@ pub fn hint(args: &args::Hint) -> Result<()> {
     }
     catch_interrupts();
     let advice =
-        search::advise(&problem, &*policy, &limits).map_err(|error| match error.kind() {
+        search::hint(&problem, Some(&*policy), &limits).map_err(|error| match error.kind() {
             ErrorKind::OutOfMemory => error.help(
                 "ask again later in the game, or raise --memory; `peglab solve` needs far less",
             ),
@@ -27,11 +27,11 @@ pub fn hint(args: &args::Hint) -> Result<()> {
         })?;
     let mut document = Document::default();
     document.drawing(problem.board().draw_numbered(problem.start()));
-    match advice.first().map(|advice| advice.best) {
+    match advice.first().map(|advice| advice.wins) {
         None => document.text(ending(&problem, problem.start())),
-        Some(best) => {
-            let wins = advice.iter().filter(|advice| advice.best == 0).count();
-            let verdict = if best == 0 {
+        Some(can_win) => {
+            let wins = advice.iter().filter(|advice| advice.wins).count();
+            let verdict = if can_win {
                 format!(
                     "A win is still possible, after {wins} of {}.",
                     plural(advice.len(), "legal move")
@@ -41,17 +41,17 @@ pub fn hint(args: &args::Hint) -> Result<()> {
             };
             document.text(format!("{verdict} The chances are those of {spec}."));
             let line = |advice: &search::Advice| {
-                let result = match advice.best {
-                    0 => "wins",
+                let result = match advice.fewest_pegs {
+                    _ if advice.wins => "wins",
                     1 => "misses the goal",
                     _ => "loses",
                 };
                 [
                     advice.jump.to_string(),
-                    advice.best.max(1).to_string(),
+                    advice.fewest_pegs.to_string(),
                     result.to_string(),
-                    chance(advice.played),
-                    chance(advice.won),
+                    advice.chance.map(chance).unwrap_or_default(),
+                    advice.win_after.map(chance).unwrap_or_default(),
                 ]
             };
             document.table(

@@ -8,7 +8,7 @@ use super::game::listed;
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem};
 use crate::report::{pegs_left, plural};
-use crate::search::{self, Aim, Solution};
+use crate::search::{self, Aim, Proof, Solution};
 
 pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     let limits = args.played.machine.start()?;
@@ -33,16 +33,16 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
         let solution = search::solve(problem, aim, &limits)
             .map_err(|error| error.context(format!("gave up on {problem} without an answer")))?;
         let text = match &solution {
-            Solution::Game(moves) => tell(problem, moves, aim),
-            Solution::WrongClass => {
+            Solution::Found(game) => tell(problem, &game.moves, aim),
+            Solution::Impossible(Proof::Class) => {
                 "no solution. Its position class is not that of any winning position.".to_string()
             }
-            Solution::Exhausted => {
+            Solution::Impossible(Proof::Search) => {
                 "no solution. The search is exhausted: no position that it can reach is a win."
                     .to_string()
             }
         };
-        if !matches!(solution, Solution::Game(_)) {
+        if !matches!(solution, Solution::Found(_)) {
             status = ExitCode::FAILURE;
         }
         print(&format!("{name}: {text}"))?;

@@ -11,73 +11,83 @@ use crate::game::{Hole, Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Rule;
 
-/// Everything that `enumerate` tells of one problem.
+/// The counts of all games and positions of one problem, from [`enumerate`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Census {
-    /// By the number of moves made.
-    pub levels: Vec<LevelCounts>,
-    /// The wins that end in each hole where any does.
-    pub finishes: Vec<(Hole, u128)>,
+    /// The possible games, which are the sequences of moves that cannot go on.
     pub games: u128,
+    /// The games that are won.
+    pub wins: u128,
+    /// The wins that end in a hole that has every neighbour of its lattice.
+    pub interior_wins: u128,
+    /// The wins that end in a hole that was empty at the start.
+    pub wins_at_start: u128,
+    /// The moves in the shortest game.
+    pub shortest_game: usize,
+    /// The games that are so short.
+    pub shortest_games: u128,
+    /// By the number of moves made, from 0.
+    pub levels: Vec<LevelCounts>,
+    /// The holes in which any win ends, in order.
+    pub finishes: Vec<Finish>,
+    /// The odds of random play.
     pub random: Odds,
     /// The chance that random play wins, on a board small enough for a fraction.
-    pub random_fraction: Option<Ratio<u128>>,
+    pub(crate) random_fraction: Option<Ratio<u128>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// The positions and games after some number of moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LevelCounts {
+    /// The pegs in each of these positions.
     pub pegs: usize,
+    /// The positions that can be reached.
     pub positions: u64,
+    /// The same, counting once those that a symmetry of the start joins.
     pub up_to_symmetry: u64,
+    /// The sequences of so many moves.
     pub sequences: u128,
+    /// The games that end here.
     pub ending: u128,
+    /// The positions that can still be won.
     pub winnable: u64,
 }
 
+/// A hole in which wins end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Finish {
+    /// The hole of the last peg.
+    pub hole: Hole,
+    /// The games that end there.
+    pub wins: u128,
+}
+
 impl Census {
-    pub fn wins_in(&self, holes: Position) -> u128 {
-        self.finishes
-            .iter()
-            .filter(|finish| holes.has_peg(finish.0))
-            .map(|finish| finish.1)
-            .sum()
+    /// The levels at which any game ends, the fewest pegs first.
+    pub(crate) fn endings(&self) -> impl Iterator<Item = &LevelCounts> {
+        self.levels.iter().rev().filter(|level| level.ending > 0)
     }
 
-    /// All wins, those that end in an interior hole, and those that end where the start is empty.
-    pub fn wins_by_place(&self, problem: &Problem) -> [u128; 3] {
-        let board = problem.board();
-        [
-            board.holes().collect(),
-            board.interior(),
-            problem.vacancies(),
-        ]
-        .map(|holes| self.wins_in(holes))
+    /// The fraction of all games that end at `level`.
+    pub(crate) fn sequence_share(&self, level: &LevelCounts) -> f64 {
+        level.ending as f64 / self.games as f64
     }
 
-    /// Each number of pegs that a game can leave, with its games and their share of all.
-    pub fn outcomes(&self) -> impl Iterator<Item = (usize, u128, f64)> {
-        let ends = self.levels.iter().rev().filter(|level| level.ending > 0);
-        ends.map(|level| {
-            (
-                level.pegs,
-                level.ending,
-                level.ending as f64 / self.games as f64,
-            )
-        })
-    }
-
-    /// The moves in the shortest game, and how many games are that short.
-    pub fn shortest(&self) -> (usize, u128) {
-        self.levels
-            .iter()
-            .map(|level| level.ending)
-            .enumerate()
-            .find(|&(_, ending)| ending > 0)
-            .unwrap_or_default()
+    pub(crate) fn wins_in(&self, hole: Hole) -> u128 {
+        wins_among(&self.finishes, Position::only(hole))
     }
 }
 
-pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
+fn wins_among(finishes: &[Finish], holes: Position) -> u128 {
+    let among = finishes.iter().filter(|finish| holes.has_peg(finish.hole));
+    among.map(|finish| finish.wins).sum()
+}
+
+/// Counts every game and position of `problem`.
+pub fn enumerate(problem: &Problem, limits: &Limits) -> Result<Census> {
     let walk = Walk::<u128>::new(problem, limits, |_| true)?;
     let layout = &walk.layout;
     let (mut levels, mut finishes, mut level) = (Vec::new(), Vec::new(), walk.first(1)?);
@@ -95,7 +105,10 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
                 let at_goal = images
                     .holes()
                     .filter(|&hole| problem.goal().is_none_or(|goal| goal == hole));
-                finishes.extend(at_goal.map(|hole| (hole, games / images.pegs() as u128)));
+                finishes.extend(at_goal.map(|hole| Finish {
+                    hole,
+                    wins: games / images.pegs() as u128,
+                }));
             }
         }
         let (pegs, up_to_symmetry, positions, sequences) = (
@@ -138,10 +151,19 @@ pub fn census(problem: &Problem, limits: &Limits) -> Result<Census> {
     } else {
         None
     };
+    let shortest_game = levels
+        .iter()
+        .position(|level| level.ending > 0)
+        .unwrap_or(0);
     Ok(Census {
+        games,
+        wins: finishes.iter().map(|finish| finish.wins).sum(),
+        interior_wins: wins_among(&finishes, problem.board().interior()),
+        wins_at_start: wins_among(&finishes, problem.vacancies()),
+        shortest_game,
+        shortest_games: levels[shortest_game].ending,
         levels,
         finishes,
-        games,
         random: odds(problem, &Rule::Any, limits)?,
         random_fraction,
     })

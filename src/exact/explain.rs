@@ -13,29 +13,55 @@ use crate::policy::{Batch, Policy};
 /// How many of the costliest positions are kept.
 const BLUNDERS: usize = 5;
 
+/// When and where a policy throws the win away, from [`explain`].
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Explanation {
-    /// After each number of moves, from 0: the chance that a win is still possible, and the chance
-    /// that this move lost it.
-    pub by_move: Vec<(f64, f64)>,
-    /// The costliest first.
+    /// By the number of moves made, from 0.
+    pub by_move: Vec<Survival>,
+    /// The few costliest, the worst first.
     pub blunders: Vec<Blunder>,
+}
+
+/// How the win has fared after some number of moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Survival {
+    /// The chance that a win is still possible.
+    pub still_winnable: f64,
+    /// The chance that the last of these moves lost it.
+    pub thrown_away: f64,
 }
 
 /// A winnable position in which the policy may play a losing move. It stands for its images too.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Blunder {
+    /// The pegs before the move.
     pub position: Position,
     /// The chance that a game comes here.
     pub reached: f64,
     /// The chance that a game comes here and loses here.
     pub lost: f64,
-    /// Each legal move, its probability, and whether it keeps the win.
-    pub moves: Vec<(Jump, f64, bool)>,
+    /// Every legal move.
+    pub moves: Vec<JudgedMove>,
 }
 
+/// One legal move of a [`Blunder`]'s position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JudgedMove {
+    /// The move.
+    pub jump: Jump,
+    /// The chance that the policy plays it.
+    pub chance: f64,
+    /// Whether a win is still possible after it.
+    pub keeps_win: bool,
+}
+
+/// Finds when and where `policy` throws away the win of `problem`.
 pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Explanation> {
-    let mut by_move = vec![(0.0, 0.0); problem.start().pegs()];
+    let mut by_move = vec![Survival::default(); problem.start().pegs()];
     let mut blunders = Vec::new();
     if problem.possible_finishes().pegs() == 0 {
         return Ok(Explanation { by_move, blunders });
@@ -54,7 +80,7 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
         level = level.filter_map(&walk.layout, limits, |position, mass| {
             tablebase.is_winnable(position).then_some(mass)
         })?;
-        by_move[moves].0 = level
+        by_move[moves].still_winnable = level
             .pages
             .iter()
             .flat_map(|page| &page.values)
@@ -69,7 +95,7 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
             .map(|page| losses(&walk, &tablebase, policy, page))
             .collect::<Result<_>>()?;
         for (lost, worst) in losses {
-            by_move[moves + 1].1 += lost;
+            by_move[moves + 1].thrown_away += lost;
             blunders.extend(worst);
         }
         keep_worst(&mut blunders);
@@ -97,9 +123,12 @@ fn losses(
             .zip(positions)
             .zip(masses)
         {
-            let judge =
-                |(&jump, chance)| (jump, chance, tablebase.is_winnable(position.after(jump)));
-            let mut moves: Vec<(Jump, f64, bool)> = weighed
+            let judge = |(&jump, chance)| JudgedMove {
+                jump,
+                chance,
+                keeps_win: tablebase.is_winnable(position.after(jump)),
+            };
+            let mut moves: Vec<JudgedMove> = weighed
                 .moves
                 .iter()
                 .zip(weighed.chances())
@@ -108,12 +137,12 @@ fn losses(
             let lost = reached
                 * moves
                     .iter()
-                    .filter(|(_, _, keeps)| !keeps)
-                    .map(|(_, chance, _)| chance)
+                    .filter(|judged| !judged.keeps_win)
+                    .map(|judged| judged.chance)
                     .sum::<f64>();
             if lost > 0.0 {
                 total += lost;
-                moves.sort_by_key(|(jump, ..)| (jump.from, jump.to));
+                moves.sort_by_key(|judged| (judged.jump.from, judged.jump.to));
                 worst.push(Blunder {
                     position,
                     reached,

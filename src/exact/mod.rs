@@ -19,8 +19,8 @@ mod tablebase;
 mod tests;
 mod walk;
 
-pub(crate) use census::{Census, LevelCounts, census};
-pub(crate) use explain::{Blunder, Explanation, explain};
+pub use census::{Census, Finish, LevelCounts, enumerate};
+pub use explain::{Blunder, Explanation, JudgedMove, Survival, explain};
 pub(crate) use extremes::{any_win, fewest_chains, shortest_game};
 pub(crate) use odds::odds_of_each;
 pub use odds::{Odds, odds};

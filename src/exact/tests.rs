@@ -140,7 +140,7 @@ proptest! {
                 fewest = Some(fewest.unwrap_or(usize::MAX).min(chains(moves)));
             }
         });
-        let found = census(&problem, &limits).unwrap();
+        let found = enumerate(&problem, &limits).unwrap();
         prop_assert_eq!(found.levels.len(), levels.len());
         for (level, (positions, sequences, ending)) in found.levels.iter().zip(levels.values()) {
             let group = || board.symmetries().iter().filter(|symmetry| symmetry.keeps(problem.start()));
@@ -149,23 +149,23 @@ proptest! {
             prop_assert_eq!((level.sequences, level.ending), (*sequences, *ending));
             prop_assert_eq!(level.winnable, positions.intersection(&winnable).count() as u64);
         }
-        prop_assert_eq!(&found.finishes, &finishes.into_iter().collect::<Vec<_>>());
+        prop_assert_eq!(&found.finishes, &finishes.into_iter().map(|(hole, wins)| Finish { hole, wins }).collect::<Vec<_>>());
         let fraction = found.random_fraction.unwrap();
         prop_assert!(are_equal(*fraction.numer() as f64 / *fraction.denom() as f64, found.random.win()));
         prop_assert_eq!(fewest_chains(&problem, &limits).unwrap().map(|moves| chains(&moves)), fewest);
         prop_assert_eq!(any_win(&problem, &limits).unwrap().is_some(), fewest.is_some());
 
         let shortest = shortest_game(&problem, &limits).unwrap();
-        prop_assert_eq!(shortest.len(), found.shortest().0);
+        prop_assert_eq!(shortest.len(), found.shortest_game);
         prop_assert_eq!(board.count_moves(shortest.into_iter().fold(problem.start(), Position::after)), 0);
 
         let policy = parse_policy("softmax(moves)", &problem).unwrap();
         let chances = naive_chances(&problem, &*policy);
         let by_move = explain(&problem, &*policy, &limits).unwrap().by_move;
-        for (made, &(still, lost)) in by_move.iter().enumerate() {
+        for (made, &Survival { still_winnable: still, thrown_away: lost }) in by_move.iter().enumerate() {
             let alive = winnable.iter().filter(|position| position.pegs() + made == problem.start().pegs());
             prop_assert!(are_equal(still, alive.map(|position| chances[position]).sum()));
-            prop_assert!(made == 0 || are_equal(still + lost, by_move[made - 1].0));
+            prop_assert!(made == 0 || are_equal(still + lost, by_move[made - 1].still_winnable));
         }
     }
 }

@@ -95,7 +95,13 @@ impl Record {
             settled
                 .problems
                 .iter()
-                .map(|problem| problem.cells()[column].clone())
+                .map(|problem| {
+                    if column == 1 {
+                        problem.key().start
+                    } else {
+                        problem.key().goal
+                    }
+                })
                 .collect::<Vec<_>>()
                 .join(", ")
         };

@@ -7,7 +7,7 @@ use super::plan::Case;
 use super::request::Exactness;
 use super::{Checkpoint, Contender, Folder, Group, Plan};
 use crate::error::{ErrorKind, Result};
-use crate::exact::{AUTO_POSITIONS, census, explain, odds_of_each};
+use crate::exact::{AUTO_POSITIONS, enumerate, explain, odds_of_each};
 use crate::input::some_of;
 use crate::limits::Limits;
 use crate::policy::{Policy, states_weights};
@@ -104,7 +104,7 @@ impl<'a> Run<'a> {
             });
         let contenders = contenders.filter(|_| plan.has_rows()).collect();
         let census = (is_whole && plan.enumerate)
-            .then(|| census(problem, limits))
+            .then(|| enumerate(problem, limits))
             .transpose()?;
         Ok(Group {
             problem: case.problem,

@@ -199,12 +199,11 @@ fn triples(jumps: &[Jump]) -> Vec<[usize; 3]> {
 fn greeting(problem: &Problem) -> Value {
     let board = problem.board();
     let describe = |hole: Hole| {
-        let (row, column) = board.cell(hole);
         json!({
             "hole": hole.number(),
             "name": board.hole_name(hole),
-            "row": row + 1,
-            "column": column + 1,
+            "row": board.row(hole) + 1,
+            "column": board.column(hole) + 1,
             "neighbours": numbers(board.neighbours(hole)),
         })
     };

@@ -162,7 +162,22 @@ impl Board {
         &self.0.symmetries
     }
 
-    pub(crate) fn cell(&self, hole: Hole) -> Cell {
+    /// The row of `hole` on its lattice, from 0 at the top.
+    pub(crate) fn row(&self, hole: Hole) -> i32 {
+        self.cell(hole).0
+    }
+
+    /// The column of `hole` on its lattice, from 0 at the left.
+    pub(crate) fn column(&self, hole: Hole) -> i32 {
+        self.cell(hole).1
+    }
+
+    /// Where `hole` stands on paper, in half steps to the right.
+    pub(crate) fn across(&self, hole: Hole) -> i32 {
+        self.lattice().across(self.cell(hole))
+    }
+
+    pub(super) fn cell(&self, hole: Hole) -> Cell {
         self.0.cells[hole.index()]
     }
 

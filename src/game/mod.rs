@@ -8,6 +8,7 @@ mod lattice;
 mod lines;
 mod position;
 mod problem;
+mod replay;
 mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -22,5 +23,7 @@ pub(crate) use lines::{Lines, WORDS};
 pub(crate) use position::{ByteMap, bits};
 pub use position::{Hole, Jump, Position};
 pub use problem::Problem;
+pub(crate) use problem::ProblemKey;
+pub use replay::{Game, replay};
 pub use symmetry::Symmetry;
 pub(crate) use transcript::read_moves;

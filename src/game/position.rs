@@ -75,6 +75,49 @@ impl Display for Jump {
 pub struct Position(pub(crate) u64);
 
 impl Position {
+    pub(crate) const EMPTY: Self = Self(0);
+
+    /// A peg in `hole` and in no other.
+    #[inline(always)]
+    pub(crate) fn only(hole: Hole) -> Self {
+        Self(hole.bit())
+    }
+
+    /// The position with a peg in hole n + 1 for each bit n that is set. For kernels and stored formats.
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The inverse of [`Self::from_bits`].
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    /// The pegs that are in both.
+    #[inline(always)]
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// The pegs that are in either.
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// The pegs that are not in `other`.
+    #[inline(always)]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// The number of pegs.
     pub fn pegs(self) -> usize {
         self.0.count_ones() as usize

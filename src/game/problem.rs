@@ -137,35 +137,43 @@ impl Problem {
         self.goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)
     }
 
-    /// The `board`, `start` and `goal` cells of a CSV file.
-    pub(crate) fn cells(&self) -> [String; 3] {
-        let goal = self.goal.map_or("any".to_string(), |hole| hole.to_string());
-        [
-            self.board.name().to_string(),
-            self.vacancies().joined("+"),
-            goal,
-        ]
-    }
-
-    /// The problem in words, from its cells.
-    pub(crate) fn describe([board, start, goal]: &[String; 3]) -> String {
-        let start = match start.split('+').count() {
-            1 => format!("hole {start}"),
-            2..=5 => format!("holes {start}"),
-            many => format!("{many} empty holes"),
-        };
-        let goal = if goal == "any" {
-            String::new()
-        } else {
-            format!(" to hole {goal}")
-        };
-        format!("{board} from {start}{goal}")
+    pub(crate) fn key(&self) -> ProblemKey {
+        ProblemKey {
+            board: self.board.name().to_string(),
+            start: self.vacancies().joined("+"),
+            goal: self.goal.map_or("any".to_string(), |hole| hole.to_string()),
+        }
     }
 }
 
 impl std::fmt::Display for Problem {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&Self::describe(&self.cells()))
+        self.key().fmt(f)
+    }
+}
+
+/// A problem as the first three cells of every CSV file give it. It prints in words.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ProblemKey {
+    pub board: String,
+    /// The empty holes, joined by `+`.
+    pub start: String,
+    /// `any`, or a hole's number.
+    pub goal: String,
+}
+
+impl std::fmt::Display for ProblemKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { board, start, goal } = self;
+        match start.split('+').count() {
+            1 => write!(f, "{board} from hole {start}")?,
+            2..=5 => write!(f, "{board} from holes {start}")?,
+            many => write!(f, "{board} from {many} empty holes")?,
+        }
+        if goal != "any" {
+            write!(f, " to hole {goal}")?;
+        }
+        Ok(())
     }
 }
 

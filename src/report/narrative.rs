@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::words::{chance, duration, grouped, plural};
 use super::{Document, Training};
-use crate::exact::{Blunder, Census, Explanation, LevelCounts};
+use crate::exact::{Blunder, Census, Explanation, JudgedMove, LevelCounts, Survival};
 use crate::experiment::{Contender, Forecast, Group, Metric, Plan, Row};
 use crate::game::Problem;
 use crate::input::some_of;
@@ -219,13 +219,13 @@ fn best(contenders: &[Contender], rows: &[Row<'_>], metric: Metric) -> Option<St
 }
 
 fn census(document: &mut Document, census: &Census, with_moves: bool) {
-    let (shortest, so_short) = census.shortest();
+    let (shortest, so_short) = (census.shortest_game, census.shortest_games);
     let total =
         |count: fn(&LevelCounts) -> u64| grouped(census.levels.iter().map(count).sum::<u64>());
     let finishes: Vec<String> = census
         .finishes
         .iter()
-        .map(|(hole, wins)| format!("hole {hole} ({})", grouped(wins)))
+        .map(|finish| format!("hole {} ({})", finish.hole, grouped(finish.wins)))
         .collect();
     let fraction = census
         .random_fraction
@@ -254,7 +254,8 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
         ),
     ];
     document.text(lines.join("\n"));
-    let outcome = |(pegs, games, share): (usize, u128, f64)| {
+    let outcome = |level: &LevelCounts| {
+        let (pegs, games, share) = (level.pegs, level.ending, census.sequence_share(level));
         [
             pegs.to_string(),
             grouped(games),
@@ -269,7 +270,7 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
             "sequence share",
             "probability in random play",
         ],
-        census.outcomes().map(outcome),
+        census.endings().map(outcome),
     );
     if with_moves {
         let levels = census.levels.iter().enumerate().map(|(made, at)| {
@@ -306,14 +307,15 @@ fn starts(document: &mut Document, groups: &[Group]) {
             .filter_map(|group| Some((&group.problem, group.census.as_ref()?)))
     };
     let line = |(problem, census): (&Problem, &Census)| {
-        let [wins, interior, at_start] = census.wins_by_place(problem).map(grouped);
+        let [wins, interior, at_start] =
+            [census.wins, census.interior_wins, census.wins_at_start].map(grouped);
         [
             problem.to_string(),
             grouped(census.games),
             wins,
             interior,
             at_start,
-            grouped(census.shortest().0),
+            grouped(census.shortest_game),
         ]
     };
     document.heading("All starts");
@@ -331,9 +333,7 @@ fn starts(document: &mut Document, groups: &[Group]) {
     if let Some(games) =
         censuses().try_fold(0u128, |sum, (_, census)| sum.checked_add(census.games))
     {
-        let wins: u128 = censuses()
-            .map(|(problem, census)| census.wins_by_place(problem)[0])
-            .sum();
+        let wins: u128 = censuses().map(|(_, census)| census.wins).sum();
         document.text(format!(
             "In all: {} and {}.",
             plural(games, "game"),
@@ -348,18 +348,22 @@ fn explanation(
     spec: &str,
     Explanation { by_move, blunders }: &Explanation,
 ) {
-    if by_move[0].0 == 0.0 {
+    if by_move[0].still_winnable == 0.0 {
         return document.text(format!(
             "This start cannot be won, so {spec} has no win to throw away."
         ));
     }
     document.text(format!(
         "The policy {spec} wins with probability {}.",
-        chance(by_move[by_move.len() - 1].0)
+        chance(by_move[by_move.len() - 1].still_winnable)
     ));
-    let line = |(made, &(still, lost)): (usize, &(f64, f64))| {
-        [made.to_string(), chance(still), chance(lost)]
-    };
+    let line = |(
+        made,
+        &Survival {
+            still_winnable: still,
+            thrown_away: lost,
+        },
+    ): (usize, &Survival)| { [made.to_string(), chance(still), chance(lost)] };
     document.table(
         ["move", "still winnable", "thrown away"],
         by_move.iter().enumerate().map(line),
@@ -378,13 +382,19 @@ fn explanation(
             chance(*lost)
         ));
         document.drawing(problem.board().draw_numbered(*position));
-        let lines = moves.iter().map(|&(jump, p, keeps)| {
-            [
-                jump.to_string(),
-                chance(p),
-                if keeps { "keeps it" } else { "loses it" }.to_string(),
-            ]
-        });
+        let lines = moves.iter().map(
+            |&JudgedMove {
+                 jump,
+                 chance: p,
+                 keeps_win: keeps,
+             }| {
+                [
+                    jump.to_string(),
+                    chance(p),
+                    if keeps { "keeps it" } else { "loses it" }.to_string(),
+                ]
+            },
+        );
         document.table(["move", "probability", "the win"], lines);
     }
 }

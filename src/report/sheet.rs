@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result, Source};
+use crate::game::ProblemKey;
 use crate::input::{fold, is_grouped, quote};
 
 /// By file name.
@@ -177,7 +178,7 @@ impl<'a> Line<'a> {
     }
 
     /// The `board`, `start` and `goal` cells.
-    pub fn problem(&self) -> Result<[String; 3]> {
+    pub fn problem(&self) -> Result<ProblemKey> {
         let holes = |column: &str| match self.text(column)? {
             "" => Err(self.lacks(column)),
             // A spreadsheet may have given a hole's number decimals, or a word a capital.
@@ -187,11 +188,11 @@ impl<'a> Line<'a> {
                 .flatten()
                 .map_or(cell.to_lowercase(), |hole| hole.to_string())),
         };
-        Ok([
-            self.text("board")?.to_string(),
-            holes("start")?,
-            holes("goal")?,
-        ])
+        Ok(ProblemKey {
+            board: self.text("board")?.to_string(),
+            start: holes("start")?,
+            goal: holes("goal")?,
+        })
     }
 
     fn lacks(&self, column: &str) -> Error {
@@ -243,8 +244,11 @@ mod tests {
         })
         .unwrap();
         let problems: Vec<_> = sheet.lines().map(|line| line.problem()).collect();
-        assert_eq!(problems[0].as_ref().unwrap(), &["t", "5", "any"]);
-        assert_eq!(problems[1].as_ref().unwrap(), &["t", "5+8", "13"]);
+        assert_eq!(problems[0].as_ref().unwrap().to_string(), "t from hole 5");
+        assert_eq!(
+            problems[1].as_ref().unwrap().to_string(),
+            "t from holes 5+8 to hole 13"
+        );
         assert!(
             problems[2]
                 .as_ref()

@@ -99,7 +99,14 @@ fn table<'a>(header: &str, lines: impl Iterator<Item = (&'a Problem, Line)>) -> 
         .map_err(Error::failed)?;
     for (problem, line) in lines {
         writer
-            .write_record(problem.cells().into_iter().chain(line))
+            .write_record(
+                {
+                    let key = problem.key();
+                    [key.board, key.start, key.goal]
+                }
+                .into_iter()
+                .chain(line),
+            )
             .map_err(Error::failed)?;
     }
     writer.into_inner().map_err(Error::failed)
@@ -301,16 +308,14 @@ fn convergence(contender: &Contender, seed: usize) -> Vec<Line> {
         .collect()
 }
 
-fn starts(problem: &Problem, census: &Census) -> Vec<Line> {
-    let ([wins, interior, at_start], (shortest, so_short)) =
-        (census.wins_by_place(problem), census.shortest());
+fn starts(_: &Problem, census: &Census) -> Vec<Line> {
     vec![cells![
         census.games,
-        wins,
-        interior,
-        at_start,
-        shortest,
-        so_short
+        census.wins,
+        census.interior_wins,
+        census.wins_at_start,
+        census.shortest_game,
+        census.shortest_games
     ]]
 }
 
@@ -333,8 +338,9 @@ fn moves(_: &Problem, census: &Census) -> Vec<Line> {
 
 fn outcomes(_: &Problem, census: &Census) -> Vec<Line> {
     census
-        .outcomes()
-        .map(|(pegs, games, share)| {
+        .endings()
+        .map(|level| {
+            let (pegs, games, share) = (level.pegs, level.ending, census.sequence_share(level));
             cells![
                 pegs,
                 games,
@@ -349,7 +355,7 @@ fn finishes(problem: &Problem, census: &Census) -> Vec<Line> {
     problem
         .board()
         .holes()
-        .map(|hole| cells![hole, census.wins_in([hole].into_iter().collect())])
+        .map(|hole| cells![hole, census.wins_in(hole)])
         .collect()
 }
 
@@ -359,8 +365,16 @@ fn by_move(group: &Group) -> impl Iterator<Item = (&Problem, Line)> {
         .iter()
         .flat_map(move |(spec, explanation)| {
             let moves = explanation.by_move.iter().enumerate();
-            moves.map(move |(made, &(still, lost))| {
-                (&group.problem, cells![spec, made, real(still), real(lost)])
+            moves.map(move |(made, after)| {
+                (
+                    &group.problem,
+                    cells![
+                        spec,
+                        made,
+                        real(after.still_winnable),
+                        real(after.thrown_away)
+                    ],
+                )
             })
         })
 }

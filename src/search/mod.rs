@@ -7,7 +7,7 @@ mod optimal;
 mod solve;
 
 pub use beam::Beam;
-pub use hint::{Advice, advise};
+pub use hint::{Advice, hint};
 pub use mcts::Mcts;
 pub use optimal::Optimal;
-pub use solve::{Aim, Solution, solve};
+pub use solve::{Aim, Proof, Solution, solve};

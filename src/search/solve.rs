@@ -5,36 +5,59 @@ use rayon::prelude::*;
 use super::beam::Guide;
 use crate::error::Result;
 use crate::exact;
-use crate::game::{Jump, Position, Problem};
+use crate::game::{Game, Jump, Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Seed;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What [`solve`] looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Aim {
+    /// Any win.
     Win,
+    /// A win in as few chains as can be.
     FewestChains,
+    /// The quickest dead end.
     ShortestGame,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+/// The answer of [`solve`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Solution {
-    Game(Vec<Jump>),
-    WrongClass,
-    Exhausted,
+    /// A game that meets the aim.
+    Found(Game),
+    /// There is no win, for this reason.
+    Impossible(Proof),
+}
+
+/// Why a problem has no win.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proof {
+    /// No winning position is in the position class of the start.
+    Class,
+    /// Every position that can be reached has been tried.
+    Search,
 }
 
 /// A game that meets `aim`, or the reason why none does. Giving up is an error.
 pub fn solve(problem: &Problem, aim: Aim, limits: &Limits) -> Result<Solution> {
     let game = match aim {
         Aim::ShortestGame => Some(exact::shortest_game(problem, limits)?),
-        _ if problem.possible_finishes().pegs() == 0 => return Ok(Solution::WrongClass),
+        _ if problem.possible_finishes().pegs() == 0 => {
+            return Ok(Solution::Impossible(Proof::Class));
+        }
         Aim::FewestChains => exact::fewest_chains(problem, limits)?,
         Aim::Win => match by_beams(problem, 0, limits)? {
             Some(answer) => answer,
             None => exact::any_win(problem, limits)?,
         },
     };
-    Ok(game.map_or(Solution::Exhausted, Solution::Game))
+    Ok(match game {
+        Some(moves) => Solution::Found(Game::new(problem, moves)),
+        None => Solution::Impossible(Proof::Search),
+    })
 }
 
 /// Tries ever wider beams, under several guides and from both ends. `Some(None)` is a proof that
@@ -153,8 +176,8 @@ mod tests {
             let is_winnable = Tablebase::new(&problem, &limits).unwrap().is_winnable(problem.start());
             for aim in [Aim::Win, Aim::FewestChains] {
                 let solution = solve(&problem, aim, &limits).unwrap();
-                prop_assert_eq!(matches!(solution, Solution::Game(_)), is_winnable);
-                if let Solution::Game(moves) = solution {
+                prop_assert_eq!(matches!(solution, Solution::Found(_)), is_winnable);
+                if let Solution::Found(Game { moves, .. }) = solution {
                     let end = end_of(problem.start(), moves.clone());
                     prop_assert!(problem.is_won(end));
                     prop_assert_eq!(end_of(problem.board().complement(end), moves.into_iter().rev()), problem.vacancies());

@@ -4,7 +4,7 @@ use super::axis::{Axis, Unit, extent};
 use super::figure::{Figure, GREY, KEY, MOST_PANELS, Mark, PALE, PALETTE, Panel, Point, shade};
 use super::{Data, by_problem};
 use crate::error::Result;
-use crate::game::{Board, Hole, Lattice, Problem};
+use crate::game::{Board, Hole, Lattice};
 use crate::report::sheet::Line;
 use crate::report::words::grouped;
 
@@ -21,7 +21,7 @@ fn per_problem(
     let mut panels = Vec::new();
     for (problem, lines) in &problems {
         panels.extend(panel(lines, problems.len() == 1)?.map(|panel| Panel {
-            title: Problem::describe(problem),
+            title: problem.to_string(),
             ..panel
         }));
     }
@@ -126,7 +126,9 @@ pub(super) fn finishes(data: &Data<'_>) -> Result<Option<Figure>> {
     figure
         .note("The darker a hole, the more wins end in it; none ends in a grey one. A ring marks the start.");
     per_problem(data, figure, |lines, is_alone| {
-        let [name, start, _] = lines[0].problem()?;
+        let crate::game::ProblemKey {
+            board: name, start, ..
+        } = lines[0].problem()?;
         let Some(board) = data
             .boards
             .iter()
@@ -215,7 +217,7 @@ fn place(board: &Board, hole: Hole) -> Point {
         1.0
     };
     (
-        f64::from(board.lattice().across(board.cell(hole))) / 2.0,
-        -f64::from(board.cell(hole).0) * row_height,
+        f64::from(board.across(hole)) / 2.0,
+        -f64::from(board.row(hole)) * row_height,
     )
 }

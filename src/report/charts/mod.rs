@@ -19,7 +19,7 @@ use super::sheet::Line;
 use super::{Sheet, Sheets};
 use crate::error::Result;
 use crate::experiment::Files;
-use crate::game::Board;
+use crate::game::{Board, ProblemKey};
 
 /// What charts need beyond the sheets.
 #[derive(Default)]
@@ -123,6 +123,6 @@ fn grouped_by<T, K: Clone + Eq + std::hash::Hash>(
 }
 
 /// The lines of each problem of a sheet.
-fn by_problem(sheet: &Sheet) -> Result<Vec<([String; 3], Vec<Line<'_>>)>> {
+fn by_problem(sheet: &Sheet) -> Result<Vec<(ProblemKey, Vec<Line<'_>>)>> {
     grouped_by(sheet.lines(), Line::problem)
 }

@@ -4,7 +4,6 @@ use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, GREY, INK, KEY, MOST_PANELS, Mark, PALETTE, Panel, Point, RED};
 use super::{Data, by_problem, grouped_by};
 use crate::error::Result;
-use crate::game::Problem;
 use crate::report::sheet::Line;
 
 pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
@@ -15,7 +14,7 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
     );
     figure.key(Mark::Bar(KEY, KEY, RED), "this move lost it");
     let games = grouped_by(data.sheet.lines(), |line| {
-        Ok((Problem::describe(&line.problem()?), line.text("spec")?))
+        Ok((line.problem()?.to_string(), line.text("spec")?))
     })?;
     let games = figure.first_of(games, 2 * MOST_PANELS, "rows");
     let lines = games.iter().flat_map(|(_, lines)| lines);
@@ -157,7 +156,7 @@ pub(super) fn learning(data: &Data<'_>) -> Result<Option<Figure>> {
             marks,
             ..Panel::default()
         });
-        figure.row(&Problem::describe(&problem), 440, panels.into());
+        figure.row(&problem.to_string(), 440, panels.into());
     }
     Ok(Some(figure))
 }

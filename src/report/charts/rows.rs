@@ -7,7 +7,6 @@ use super::figure::{BLUE, Figure, KEY, Mark, Point};
 use super::{Data, by_problem, grouped_by};
 use crate::error::Result;
 use crate::experiment::{Metric, Variant};
-use crate::game::Problem;
 use crate::report::Sheet;
 use crate::report::sheet::Line;
 use crate::report::words::plural;
@@ -92,10 +91,7 @@ fn in_order_of_lines(sheet: &Sheet) -> Result<Vec<(String, Vec<Series<'_>>)>> {
                 lines,
             })
         });
-        all.push((
-            Problem::describe(&problem),
-            policies.collect::<Result<_>>()?,
-        ));
+        all.push((problem.to_string(), policies.collect::<Result<_>>()?));
     }
     Ok(all)
 }

@@ -82,7 +82,7 @@ fn damaged(samples: &[&'static str]) -> impl Strategy<Value = String> + use<> {
 
 /// The text is taken, or refused as bad input with a message that can be shown.
 fn check<T>(text: &str, parse: impl FnOnce(&str) -> Result<T>) {
-    if let Err(error) = Given::flag("input", text).parse(parse) {
+    if let Err(error) = Given::named("input", text).parse(parse) {
         assert_eq!(error.kind(), ErrorKind::Input, "{error}");
         assert!(error.render(Setting::in_rust).starts_with("error: "));
     }
@@ -144,7 +144,7 @@ proptest! {
         "lookahead(2, out_of(4))",
     ])) {
         let mut request = Request::default();
-        request.set_policies(vec![Given::flag("--policy", &text)]);
+        request.set_policies(vec![Given::named("--policy", &text)]);
         check("", |_| Plan::new(request));
     }
 

@@ -85,7 +85,7 @@ impl Machine {
         };
         let mut limits = Limits::default().with_observer(Arc::new(console));
         if let Some(text) = &self.memory {
-            limits = limits.with_memory(Given::flag("--memory", text).parse(input::size)?);
+            limits = limits.with_memory(Given::named("--memory", text).parse(input::size)?);
         }
         self.start_threads()?;
         if !self.quiet {
@@ -97,7 +97,7 @@ impl Machine {
     fn start_threads(&self) -> Result<()> {
         let mut pool = rayon::ThreadPoolBuilder::new();
         if let Some(text) = &self.threads {
-            let threads = Given::flag("--threads", text)
+            let threads = Given::named("--threads", text)
                 .parse(|text| input::count("threads", text, 1..=bounds::THREADS))?;
             pool = pool.num_threads(threads as usize);
         }

@@ -27,12 +27,12 @@ impl Game {
                     input::read_stream(std::io::stdin(), "standard input", bounds::TEXT_BYTES)?;
                 // What `solve` prints has the moves on its second line.
                 let is_solution = text.starts_with(&format!("{} from ", problem.board().name()));
-                Given::flag(
+                Given::named(
                     "standard input",
                     text.lines().nth(1).filter(|_| is_solution).unwrap_or(&text),
                 )
             }
-            words => Given::flag("MOVES", &words.join(" ")),
+            words => Given::named("MOVES", &words.join(" ")),
         };
         given
             .parse(|text| read_moves(problem, text))
@@ -70,7 +70,7 @@ pub fn listed(moves: &[Jump]) -> String {
 }
 
 pub fn policy(text: &str, problem: &Problem) -> Result<Compiled> {
-    Given::flag("--policy", text).parse(|text| compile_one(text, problem))
+    Given::named("--policy", text).parse(|text| compile_one(text, problem))
 }
 
 pub fn ending(problem: &Problem, position: Position) -> String {

@@ -15,7 +15,7 @@ pub fn hint(args: &args::Hint) -> Result<()> {
     let (limits, problem) = (args.played.machine.start()?, args.played.now()?);
     let Compiled { policy, spec, .. } = policy(&args.policy, &problem)?;
     if !states_weights(&*policy) {
-        return Err(Given::flag("--policy", &args.policy).blame(has_no_weights()));
+        return Err(Given::named("--policy", &args.policy).blame(has_no_weights()));
     }
     catch_interrupts();
     let advice =

@@ -31,7 +31,7 @@ pub fn list(topic: Option<&str>, board: Option<&str>) -> Result<()> {
         }
         Some(name) => draw(
             &mut document,
-            &load_board(&Given::flag("BOARD", name), Path::new(""))?.board,
+            &load_board(&Given::named("BOARD", name), Path::new(""))?.board,
         ),
         None if let Some(topic) = chosen => topic(&mut document)?,
         None => TOPICS

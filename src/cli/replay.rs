@@ -55,7 +55,7 @@ fn sampled_game(
     limits: &Limits,
 ) -> Result<(u64, Vec<Jump>)> {
     let count = |flag: &str, text: &str, allowed| {
-        Given::flag(flag, text).parse(|text| input::count(&flag[2..], text, allowed))
+        Given::named(flag, text).parse(|text| input::count(&flag[2..], text, allowed))
     };
     let policy = &*compiled.policy;
     let seed = count("--seed", args.seed.as_deref().unwrap_or("0"), 0..=u64::MAX)?;

@@ -11,7 +11,7 @@ use crate::limits::Progress;
 pub fn flags<'a>(name: &str, values: impl IntoIterator<Item = &'a String>) -> Vec<Given> {
     values
         .into_iter()
-        .map(|value| Given::flag(name, value))
+        .map(|value| Given::named(name, value))
         .collect()
 }
 

@@ -62,8 +62,8 @@ fn without_games(
     let limits = work.machine.start()?;
     let (mut request, usual) = problem.request(None, command, &limits.progress)?;
     (request.games, request.exact) = (
-        Some(Given::flag("games", "0")),
-        Some(Given::flag("exact", "never")),
+        Some(Given::named("games", "0")),
+        Some(Given::named("exact", "never")),
     );
     ask(&mut request);
     start(

@@ -8,7 +8,7 @@ use crate::experiment::{Plan, Submission};
 use crate::input::{self, Given};
 
 pub fn submit(args: &args::Submit) -> Result<()> {
-    let shards = Given::flag("--shards", &args.shards)
+    let shards = Given::named("--shards", &args.shards)
         .parse(|text| input::count("shards", text, 1..=bounds::SHARDS))?;
     let (request, usual) = args.design.request(
         &args.problem,

@@ -9,7 +9,7 @@ use super::request::flags;
 use super::signals::catch_interrupts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Files, Folder, Plan, RECORD};
-use crate::learn::{self, Kind, Mark, Settings};
+use crate::learn::{self, Evaluation, LearnerKind, Settings};
 use crate::limits::Limits;
 use crate::policy::Rule;
 use crate::report::{self, Training};
@@ -118,7 +118,7 @@ fn train_all(
         let mark = |(spec, rule): (&'static str, Rule)| {
             Ok((
                 spec,
-                Mark::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?,
+                Evaluation::of(problem, Arc::new(rule), settings, plan.seeds[0], limits)?,
             ))
         };
         let baselines = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)]
@@ -134,7 +134,7 @@ fn train_all(
     Ok(())
 }
 
-fn model_name(case: usize, place: usize, kind: Kind) -> String {
+fn model_name(case: usize, place: usize, kind: LearnerKind) -> String {
     match (case, place) {
         (0, 0) => "model.safetensors".to_string(),
         (0, _) => format!("model-{}.safetensors", kind.name()),

@@ -8,7 +8,7 @@ use super::walk::{Step, Walk};
 use crate::error::{ErrorKind, Result};
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::{Policy, Rule, acting};
+use crate::policy::{Policy, Rule, policy_for_move};
 
 /// The chance of each ending of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +59,7 @@ type Report<'a> = dyn FnMut(usize, Result<Odds>) -> Result<()> + 'a;
 
 /// Reports the odds of each prepared policy as they are found, or that it has too many positions.
 ///
-/// Policies share the walk for as long as the same deputy moves for them, so a sweep of `switch`
+/// Policies share the walk for as long as the same delegate moves for them, so a sweep of `switch`
 /// plays its opening once. Each gets the very bits that it would get alone.
 pub fn odds_of_each(
     problem: &Problem,
@@ -128,7 +128,7 @@ impl Tree<'_, '_> {
             return self.finish(&level, branch);
         }
         let (walk, policies, pegs) = (self.walk, self.policies, level.pegs);
-        let mover = |row: usize| acting(policies[row], walk.problem.move_number(pegs));
+        let mover = |row: usize| policy_for_move(policies[row], walk.problem.move_number(pegs));
         // Policies of no size can share an address, so the whole pointer is compared.
         let mut sets = partition(branch.rows.clone(), |&row| {
             mover(row).rule().ok_or(std::ptr::from_ref(mover(row)))

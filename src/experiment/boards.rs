@@ -6,7 +6,7 @@ use super::shipped::stem_of;
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::{Board, Drawing, Lattice, Position};
-use crate::input::{self, Entry, Given, Table, quote};
+use crate::input::{self, Entry, Given, TomlTable, quote};
 
 /// A board, with the pegs of its drawing if it was drawn.
 #[derive(Clone)]
@@ -26,7 +26,7 @@ pub fn load_board(given: &Given, base: &Path) -> Result<GivenBoard> {
                 drawn: None,
             });
         }
-        let file = Table::parse(input::read_source(&path, bounds::TEXT_BYTES)?)?;
+        let file = TomlTable::parse(input::read_source(&path, bounds::TEXT_BYTES)?)?;
         let wrapped = file
             .get("board")
             .filter(|_| file.entries().len() == 1)
@@ -51,7 +51,7 @@ pub fn read_boards(entry: &Entry, base: &Path, stem: &str) -> Result<Vec<GivenBo
     items.iter().map(board).collect()
 }
 
-fn drawn(table: &Table, stem: &str) -> Result<GivenBoard> {
+fn drawn(table: &TomlTable, stem: &str) -> Result<GivenBoard> {
     if let Some(entry) = ["start", "pegs", "goal", "games", "seed", "policies"]
         .iter()
         .find_map(|key| table.get(key))

@@ -82,7 +82,7 @@ impl Checkpoint {
                     exact: Exact::Unknown,
                     played
                 };
-                case.entrants.len()
+                case.policies.len()
             ]
         });
         Self {

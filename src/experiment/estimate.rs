@@ -52,17 +52,17 @@ pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
     let mut rows: Vec<Vec<RowForecast>> = plan
         .cases
         .iter()
-        .map(|case| vec![RowForecast::default(); case.entrants.len()])
+        .map(|case| vec![RowForecast::default(); case.policies.len()])
         .collect();
     let (began, exact_limits) = (Instant::now(), within(BUDGET));
     let mut has_all_odds = true;
     for (case, rows) in plan.cases.iter().zip(&mut rows) {
         let (mut indices, mut policies) = (Vec::new(), Vec::<&dyn Policy>::new());
-        for (index, (_, compiled)) in case
-            .entrants
+        for (index, crate::experiment::PlannedPolicy { compiled, .. }) in case
+            .policies
             .iter()
             .enumerate()
-            .filter(|(_, entrant)| states_weights(&*entrant.1.policy))
+            .filter(|(_, entrant)| states_weights(&*entrant.compiled.policy))
         {
             let is_ready = !compiled.runs_program
                 && if_in_time(compiled.policy.prepare(&case.problem, &exact_limits))?.is_some();
@@ -87,11 +87,11 @@ pub fn estimate(plan: &Plan, games: u64, limits: &Limits) -> Result<Forecast> {
 
     let (began, games) = (Instant::now(), games * plan.seeds.len() as u64);
     for (case, rows) in plan.cases.iter().zip(&mut rows) {
-        for ((_, compiled), row) in case
-            .entrants
+        for (crate::experiment::PlannedPolicy { compiled, .. }, row) in case
+            .policies
             .iter()
             .zip(rows)
-            .filter(|(entrant, _)| !entrant.1.runs_program)
+            .filter(|(entrant, _)| !entrant.compiled.runs_program)
         {
             if began.elapsed() < BUDGET {
                 if_in_time(time_games(

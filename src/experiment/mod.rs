@@ -19,10 +19,10 @@ pub use checkpoint::Checkpoint;
 pub use estimate::{Forecast, estimate};
 pub use folder::Folder;
 pub use merge::gather;
-pub use plan::{Plan, Variant, parameter_name};
+pub use plan::{Plan, PlannedPolicy, Variant, parameter_name};
 pub use record::{Files, RECORD};
 pub use request::{Place, Request};
-pub use results::{Contender, Group, Metric, Row};
+pub use results::{Metric, PolicyResult, ProblemResult, Row};
 pub use run::Run;
 pub use shard::Shard;
 #[cfg(test)]

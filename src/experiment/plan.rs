@@ -29,7 +29,12 @@ pub struct Plan {
 /// One problem, with every policy that plays it.
 pub struct Case {
     pub problem: Problem,
-    pub entrants: Vec<(Variant, Compiled)>,
+    pub policies: Vec<PlannedPolicy>,
+}
+
+pub struct PlannedPolicy {
+    pub variant: Variant,
+    pub compiled: Compiled,
 }
 
 /// A policy of the experiment, with a value for each of its sweeps.
@@ -73,7 +78,7 @@ impl Plan {
         }
         if request.policies.is_empty() && (has_rows || request.explain) && !is_training {
             request.policies = ["random", "max-next-moves"]
-                .map(|policy| (None, Given::flag("policies", policy)))
+                .map(|policy| (None, Given::named("policies", policy)))
                 .into();
         }
         let listed = read_policies(
@@ -130,7 +135,7 @@ impl Plan {
     pub fn rows(&self) -> usize {
         self.cases
             .iter()
-            .map(|case| case.entrants.len() * self.seeds.len())
+            .map(|case| case.policies.len() * self.seeds.len())
             .sum()
     }
 }
@@ -225,17 +230,20 @@ impl Case {
                     return Err(given.blame(has_no_weights()));
                 }
                 let parameters = template.columns().map(str::to_string).zip(choice).collect();
-                entrants.push((
-                    Variant {
+                entrants.push(PlannedPolicy {
+                    variant: Variant {
                         label: label.clone(),
                         spec: compiled.spec.clone(),
                         parameters,
                     },
                     compiled,
-                ));
+                });
             }
         }
-        Ok(Self { problem, entrants })
+        Ok(Self {
+            problem,
+            policies: entrants,
+        })
     }
 }
 

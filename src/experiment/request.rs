@@ -7,7 +7,7 @@ use super::shipped::Found;
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::{Board, Position, Problem};
-use crate::input::{self, Entry, Given, Table, quote};
+use crate::input::{self, Entry, Given, TomlTable, quote};
 use crate::learn::Settings;
 use crate::spec::Sources;
 
@@ -75,7 +75,7 @@ pub struct Place {
 
 impl Request {
     pub fn read(found: Found) -> Result<Self> {
-        let table = Table::parse(found.source)?;
+        let table = TomlTable::parse(found.source)?;
         if let Some(given) = table.one("format")? {
             let later = |error: Error| {
                 error.help(format!(
@@ -165,11 +165,11 @@ impl Request {
     }
 }
 
-fn read_policies(file: &Table) -> Result<Vec<(Option<Given>, Given)>> {
+fn read_policies(file: &TomlTable) -> Result<Vec<(Option<Given>, Given)>> {
     let Some(entry) = file.get("policies") else {
         return Ok(Vec::new());
     };
-    match entry.as_table().map(Table::entries) {
+    match entry.as_table().map(TomlTable::entries) {
         Some([]) => Err(entry.refuse("holds no policy", "add a line such as random = \"random\"")),
         Some(entries) => entries
             .iter()
@@ -183,12 +183,12 @@ fn read_policies(file: &Table) -> Result<Vec<(Option<Given>, Given)>> {
     }
 }
 
-fn read_sources(file: &Table, base: &Path) -> Result<Sources> {
+fn read_sources(file: &TomlTable, base: &Path) -> Result<Sources> {
     let models = file
         .get("models")
         .map(Entry::table)
         .transpose()?
-        .map_or(&[][..], Table::entries);
+        .map_or(&[][..], TomlTable::entries);
     let moved = models
         .iter()
         .map(|entry| Ok((entry.key.text().to_string(), base.join(entry.one()?.text()))));

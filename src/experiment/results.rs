@@ -8,17 +8,17 @@ use crate::sample::Tally;
 use crate::stats::{self, Difference, Estimate};
 
 /// The results for one problem.
-pub struct Group {
+pub struct ProblemResult {
     pub problem: Problem,
     /// The first is the baseline.
-    pub contenders: Vec<Contender>,
+    pub policies: Vec<PolicyResult>,
     pub census: Option<Census>,
     /// By `spec`.
     pub explanations: Vec<(String, Explanation)>,
 }
 
 /// One policy's results.
-pub struct Contender {
+pub struct PolicyResult {
     pub variant: Variant,
     pub exact: Option<Odds>,
     /// By seed.
@@ -52,7 +52,7 @@ pub struct Comparison {
     pub exact: Option<(f64, Verdict)>,
 }
 
-impl Contender {
+impl PolicyResult {
     pub fn row(&self, seed: usize) -> Row<'_> {
         Row {
             tally: self.played[seed].tally.clone(),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::checkpoint::{Exact, Played};
 use super::plan::Case;
 use super::request::Exactness;
-use super::{Checkpoint, Contender, Folder, Group, Plan};
+use super::{Checkpoint, Folder, Plan, PolicyResult, ProblemResult};
 use crate::error::{ErrorKind, Result};
 use crate::exact::{AUTO_POSITIONS, enumerate, explain, odds_of_each};
 use crate::input::some_of;
@@ -46,9 +46,9 @@ impl<'a> Run<'a> {
 
     /// Does what is left to do. It takes the plan's cases, so as to free each one's policies, and
     /// returns the results with the last checkpoint.
-    pub fn finish(mut self, plan: &mut Plan) -> Result<(Vec<Group>, Checkpoint)> {
+    pub fn finish(mut self, plan: &mut Plan) -> Result<(Vec<ProblemResult>, Checkpoint)> {
         let cases = std::mem::take(&mut plan.cases).into_iter().enumerate();
-        let groups: Result<Vec<Group>> = cases
+        let groups: Result<Vec<ProblemResult>> = cases
             .map(|(index, case)| self.case(plan, index, case))
             .collect();
         self.checkpoint.seconds = self.seconds();
@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn case(&mut self, plan: &Plan, index: usize, case: Case) -> Result<Group> {
+    fn case(&mut self, plan: &Plan, index: usize, case: Case) -> Result<ProblemResult> {
         let (problem, limits) = (&case.problem, self.limits);
         let is_whole = self.checkpoint.shard.is_none();
         if problem.possible_finishes().pegs() == 0 {
@@ -83,49 +83,58 @@ impl<'a> Run<'a> {
         }
         self.play(plan, index, &case)?;
         let mut explanations = Vec::new();
-        for (variant, compiled) in case.entrants.iter().filter(|_| is_whole && plan.explain) {
+        for crate::experiment::PlannedPolicy { variant, compiled } in
+            case.policies.iter().filter(|_| is_whole && plan.explain)
+        {
             explanations.push((
                 variant.spec.clone(),
                 explain(problem, &*compiled.policy, limits)?,
             ));
         }
-        let contenders = case
-            .entrants
+        let policies = case
+            .policies
             .into_iter()
             .zip(&self.checkpoint.cases[index])
-            .map(|((variant, _), progress)| Contender {
-                variant,
-                exact: if let Exact::Odds(odds) = &progress.exact {
-                    Some(odds.clone())
-                } else {
-                    None
+            .map(
+                |(crate::experiment::PlannedPolicy { variant, .. }, progress)| PolicyResult {
+                    variant,
+                    exact: if let Exact::Odds(odds) = &progress.exact {
+                        Some(odds.clone())
+                    } else {
+                        None
+                    },
+                    played: progress.played.clone(),
                 },
-                played: progress.played.clone(),
-            });
-        let contenders = contenders.filter(|_| plan.has_rows()).collect();
+            );
+        let policies = policies.filter(|_| plan.has_rows()).collect();
         let census = (is_whole && plan.enumerate)
             .then(|| enumerate(problem, limits))
             .transpose()?;
-        Ok(Group {
+        Ok(ProblemResult {
             problem: case.problem,
-            contenders,
+            policies,
             census,
             explanations,
         })
     }
 
     fn find_odds(&mut self, exactness: Exactness, index: usize, case: &Case) -> Result<()> {
-        let Case { problem, entrants } = case;
+        let Case {
+            problem,
+            policies: entrants,
+        } = case;
         for (runs_program, most) in [(false, AUTO_POSITIONS), (true, AUTO_POSITIONS_EXTERNAL)] {
             let is_due = |&row: &usize| {
-                let compiled = &entrants[row].1;
+                let compiled = &entrants[row].compiled;
                 compiled.runs_program == runs_program
                     && states_weights(&*compiled.policy)
                     && self.checkpoint.cases[index][row].exact == Exact::Unknown
             };
             let rows: Vec<usize> = (0..entrants.len()).filter(is_due).collect();
-            let policies: Vec<&dyn Policy> =
-                rows.iter().map(|&row| &*entrants[row].1.policy).collect();
+            let policies: Vec<&dyn Policy> = rows
+                .iter()
+                .map(|&row| &*entrants[row].compiled.policy)
+                .collect();
             policies
                 .iter()
                 .try_for_each(|policy| policy.prepare(problem, self.limits))?;
@@ -159,7 +168,9 @@ impl<'a> Run<'a> {
                 .zip(&self.checkpoint.cases[index])
                 .filter(|(_, progress)| progress.exact == state);
             let names: Vec<String> = rows
-                .map(|((variant, _), _)| format!("`{}`", variant.name()))
+                .map(|(crate::experiment::PlannedPolicy { variant, .. }, _)| {
+                    format!("`{}`", variant.name())
+                })
                 .collect();
             if !names.is_empty() {
                 self.limits.progress.notice(format!(
@@ -173,7 +184,9 @@ impl<'a> Run<'a> {
 
     fn play(&mut self, plan: &Plan, index: usize, case: &Case) -> Result<()> {
         let (range, limits) = (self.checkpoint.range(), self.limits);
-        for (row, (variant, compiled)) in case.entrants.iter().enumerate() {
+        for (row, crate::experiment::PlannedPolicy { variant, compiled }) in
+            case.policies.iter().enumerate()
+        {
             let left = |played: &Played| range.end - range.start - played.tally.games();
             let to_play: u64 = self.checkpoint.cases[index][row]
                 .played

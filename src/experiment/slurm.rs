@@ -49,8 +49,8 @@ impl<'a> Submission<'a> {
         let runs_program = plan
             .cases
             .iter()
-            .flat_map(|case| &case.entrants)
-            .any(|(_, compiled)| compiled.runs_program);
+            .flat_map(|case| &case.policies)
+            .any(|crate::experiment::PlannedPolicy { compiled, .. }| compiled.runs_program);
         let program = std::env::current_exe()
             .map_err(|cause| Error::failed(format!("cannot find this program's path: {cause}")))?;
         let (program, experiment, folder) = (

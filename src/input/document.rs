@@ -10,7 +10,7 @@ use crate::error::{Error, Result, Source};
 
 /// A TOML table, in the order of the file.
 #[derive(Clone, Debug, Default)]
-pub struct Table(Vec<Entry>);
+pub struct TomlTable(Vec<Entry>);
 
 /// A key with its value.
 #[derive(Clone, Debug)]
@@ -23,10 +23,10 @@ pub struct Entry {
 enum Value {
     One(Given),
     List(Vec<Value>),
-    Table(Table),
+    Table(TomlTable),
 }
 
-impl Table {
+impl TomlTable {
     pub fn parse(source: Source) -> Result<Self> {
         let source = Arc::new(source);
         match DeTable::parse(&source.text) {
@@ -126,7 +126,7 @@ impl Entry {
         }
     }
 
-    pub fn as_table(&self) -> Option<&Table> {
+    pub fn as_table(&self) -> Option<&TomlTable> {
         if let Value::Table(table) = &self.value {
             Some(table)
         } else {
@@ -134,7 +134,7 @@ impl Entry {
         }
     }
 
-    pub fn table(&self) -> Result<&Table> {
+    pub fn table(&self) -> Result<&TomlTable> {
         let fix = format!(
             "write `[{}]` on a line of its own, with its keys below",
             self.key.text()
@@ -160,7 +160,7 @@ impl Value {
                     .map(|item| Self::convert(item, source))
                     .collect(),
             ),
-            DeValue::Table(table) => Self::Table(Table::convert(table, source)),
+            DeValue::Table(table) => Self::Table(TomlTable::convert(table, source)),
             _ => one(&source.text[value.span()]),
         }
     }

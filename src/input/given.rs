@@ -13,9 +13,16 @@ pub struct Given {
     span: Range<usize>,
 }
 
+/// A value that Rust code gave, and that so has no better name.
+impl From<&str> for Given {
+    fn from(value: &str) -> Self {
+        Self::named("text", value)
+    }
+}
+
 impl Given {
-    /// The value of a flag such as `--games`.
-    pub fn flag(name: &str, value: &str) -> Self {
+    /// A value that stands alone. An error that quotes it calls it `name`.
+    pub fn named(name: &str, value: &str) -> Self {
         let source = Source {
             name: name.to_string(),
             text: value.to_string(),

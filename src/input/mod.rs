@@ -5,7 +5,7 @@ mod file;
 mod given;
 mod number;
 
-pub use document::{Entry, Table};
+pub use document::{Entry, TomlTable};
 pub use file::{digest, read_bytes, read_source, read_stream};
 pub use given::Given;
 pub use number::{count, is_grouped, real, size, whole_range};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::genetic::Genetic;
 use super::network::Network;
 use super::table::Table;
-use super::{Kind, Learner, Model, School, Settings, View};
+use super::{Learner, LearnerKind, Model, School, Settings, View};
 use crate::error::{ErrorKind, Result};
 use crate::exact::{AUTO_POSITIONS, odds_of_each};
 use crate::game::Problem;
@@ -22,14 +22,14 @@ const SAMPLED_GAMES: u64 = 20_000;
 
 /// How well a policy plays after the openings that training uses.
 #[derive(Clone, Copy)]
-pub struct Mark {
+pub struct Evaluation {
     pub mean_pegs: f64,
     pub win_rate: f64,
     pub is_sampled: bool,
 }
 
 /// How the learners of one kind did, after so many games each.
-pub struct Progress {
+pub struct CurvePoint {
     pub games: u64,
     pub mean_pegs: Estimate,
     pub win_rate: Estimate,
@@ -37,20 +37,20 @@ pub struct Progress {
 }
 
 /// The training of one kind of learner. If it was interrupted, the curve stops short.
-pub struct Course {
-    pub curve: Vec<Progress>,
+pub struct TrainingRun {
+    pub curve: Vec<CurvePoint>,
     /// The first learner's.
     pub model: Model,
 }
 
 pub fn train(
     problem: &Problem,
-    kind: Kind,
+    kind: LearnerKind,
     settings: &Settings,
     games: u64,
     seed: u64,
     limits: &Limits,
-) -> Result<Course> {
+) -> Result<TrainingRun> {
     let view = &View::new(problem.board(), problem.goal())?;
     let enrol = |index: usize| {
         let school = School {
@@ -62,9 +62,9 @@ pub fn train(
             seed: Seed::new(Seed::new(seed).dice(index as u64).bits()),
         };
         let learner: Box<dyn Learner> = match kind {
-            Kind::Network => Box::new(Network::new(&school)?),
-            Kind::Table => Box::new(Table::default()),
-            Kind::Genetic => Box::new(Genetic::new(&school)?),
+            LearnerKind::Network => Box::new(Network::new(&school)?),
+            LearnerKind::Table => Box::new(Table::default()),
+            LearnerKind::Genetic => Box::new(Genetic::new(&school)?),
         };
         Ok((school, learner))
     };
@@ -83,7 +83,7 @@ pub fn train(
     for stop in std::iter::once(0).chain(milestones(games)) {
         let lesson = |(school, learner): &mut (School<'_>, Box<dyn Learner>)| {
             learner.practise(school, played..stop)?;
-            Mark::of(
+            Evaluation::of(
                 problem,
                 Arc::new(model_of(&**learner)),
                 settings,
@@ -91,19 +91,19 @@ pub fn train(
                 limits,
             )
         };
-        let marks: Vec<Mark> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
+        let marks: Vec<Evaluation> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {
-                return Ok(Course {
+                return Ok(TrainingRun {
                     curve,
                     model: model_of(&*class[0].1),
                 });
             }
             marks => marks?,
         };
-        let mean = |figure: fn(&Mark) -> f64| {
+        let mean = |figure: fn(&Evaluation) -> f64| {
             Mean::of(marks.iter().map(|mark| (figure(mark), 1))).estimate()
         };
-        curve.push(Progress {
+        curve.push(CurvePoint {
             games: stop,
             mean_pegs: mean(|mark| mark.mean_pegs),
             win_rate: mean(|mark| mark.win_rate),
@@ -111,13 +111,13 @@ pub fn train(
         });
         played = stop;
     }
-    Ok(Course {
+    Ok(TrainingRun {
         curve,
         model: model_of(&*class[0].1),
     })
 }
 
-impl Mark {
+impl Evaluation {
     /// Exact where the board allows, and averaged over the lengths of the opening.
     pub fn of(
         problem: &Problem,
@@ -184,7 +184,7 @@ mod tests {
             Problem::parse("triangle", "5", "any").unwrap(),
             Limits::default(),
         );
-        for kind in Kind::ALL {
+        for kind in LearnerKind::ALL {
             let course = train(&problem, kind, &Settings::default(), 100, 0, &limits).unwrap();
             let [untrained, .., trained] = &course.curve[..] else {
                 panic!("too short a curve")
@@ -214,11 +214,18 @@ mod tests {
             hidden: vec![2],
             ..Settings::default()
         };
-        let bytes = train(&problem, Kind::Network, &settings, 5, 0, &Limits::default())
-            .unwrap()
-            .model
-            .to_bytes()
-            .unwrap();
+        let bytes = train(
+            &problem,
+            LearnerKind::Network,
+            &settings,
+            5,
+            0,
+            &Limits::default(),
+        )
+        .unwrap()
+        .model
+        .to_bytes()
+        .unwrap();
         for at in 0..bytes.len() {
             let mut damaged = bytes.clone();
             damaged[at] ^= 1;

@@ -6,7 +6,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
 use super::net::{Floats, Net};
-use super::{Kind, Learned, Model, View};
+use super::{Learned, LearnerKind, Model, View};
 use crate::error::{Error, Result};
 use crate::game::{Board, Position};
 use crate::input::{digest, quote};
@@ -79,7 +79,11 @@ impl Model {
             .filter(|&goal| goal != "any")
             .map(|goal| board.hole(goal))
             .transpose()?;
-        let learned = learned_from(Kind::parse(field("learner")?)?, &tensors, board.size());
+        let learned = learned_from(
+            LearnerKind::parse(field("learner")?)?,
+            &tensors,
+            board.size(),
+        );
         Ok(Self {
             view: View::new(board, goal)?,
             learned: learned.ok_or_else(|| damaged("its tensors do not fit its learner"))?,
@@ -136,7 +140,7 @@ fn tensors_of(learned: &Learned) -> Tensors {
     }
 }
 
-fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> {
+fn learned_from(kind: LearnerKind, tensors: &Tensors, holes: usize) -> Option<Learned> {
     let floats = |name: &str, wanted: &[usize]| {
         let (_, _, bytes) = tensors
             .get(name)
@@ -153,8 +157,8 @@ fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> 
             .then_some(values)
     };
     match kind {
-        Kind::Genetic => floats("weights", &[holes]).map(Learned::Genetic),
-        Kind::Table => {
+        LearnerKind::Genetic => floats("weights", &[holes]).map(Learned::Genetic),
+        LearnerKind::Table => {
             let (_, shape, bytes) = tensors
                 .get("positions")
                 .filter(|tensor| tensor.0 == Dtype::U64)?;
@@ -167,7 +171,7 @@ fn learned_from(kind: Kind, tensors: &Tensors, holes: usize) -> Option<Learned> 
                 positions.zip(floats("values", shape)?).collect(),
             ))
         }
-        Kind::Network => {
+        LearnerKind::Network => {
             let mut net = Net {
                 widths: vec![holes],
                 parameters: Floats::new(64),

@@ -14,10 +14,10 @@ mod table;
 
 use std::ops::Range;
 
-pub use curve::{Course, Mark, train};
+pub use curve::{Evaluation, TrainingRun, train};
 pub use model::Model;
 use model::{Learned, View};
-pub use settings::{Kind, Settings};
+pub use settings::{LearnerKind, Settings};
 
 use crate::error::Result;
 use crate::game::{Position, Problem};

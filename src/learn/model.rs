@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Kind;
+use super::LearnerKind;
 use super::net::{Net, Pass};
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -66,11 +66,11 @@ pub fn weigh_holes(weights: &[f32], position: Position) -> f32 {
 }
 
 impl Model {
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> LearnerKind {
         match self.learned {
-            Learned::Network(_) => Kind::Network,
-            Learned::Table(_) => Kind::Table,
-            Learned::Genetic(_) => Kind::Genetic,
+            Learned::Network(_) => LearnerKind::Network,
+            Learned::Table(_) => LearnerKind::Table,
+            Learned::Genetic(_) => LearnerKind::Genetic,
         }
     }
 
@@ -104,6 +104,6 @@ impl Policy for Model {
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.kind() != Kind::Genetic && self.view.has(symmetry)
+        self.kind() != LearnerKind::Genetic && self.view.has(symmetry)
     }
 }

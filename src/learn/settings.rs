@@ -4,16 +4,16 @@ use std::ops::RangeInclusive;
 
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::input::{self, Given, Table};
+use crate::input::{self, Given, TomlTable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LearnerKind {
     Network,
     Table,
     Genetic,
 }
 
-impl Kind {
+impl LearnerKind {
     pub const ALL: [Self; 3] = [Self::Network, Self::Table, Self::Genetic];
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -43,7 +43,7 @@ const TARGETS: [(&str, Target); 2] = [
 
 #[derive(Clone, Debug)]
 pub struct Settings {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<LearnerKind>,
     pub learners: usize,
     pub opening: RangeInclusive<usize>,
     pub hidden: Vec<usize>,
@@ -66,7 +66,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            kinds: vec![Kind::Network],
+            kinds: vec![LearnerKind::Network],
             learners: 10,
             opening: 0..=0,
             hidden: vec![32],
@@ -114,7 +114,7 @@ impl Settings {
         ]
     }
 
-    pub fn read(table: &Table) -> Result<Self> {
+    pub fn read(table: &TomlTable) -> Result<Self> {
         let mut settings = Self::default();
         let lines = settings.lines();
         table.allow(
@@ -166,7 +166,7 @@ impl Settings {
             self.kinds.clear();
         }
         for given in kinds {
-            let kind = given.parse(Kind::parse)?;
+            let kind = given.parse(LearnerKind::parse)?;
             if self.kinds.contains(&kind) {
                 return Err(given.blame(
                     Error::input(format!("the learner `{}` is given twice", kind.name()))

@@ -58,7 +58,7 @@ impl Policy for Switch {
         self.after.prepare(problem, limits)
     }
 
-    fn deputy(&self, number: usize) -> Option<&dyn Policy> {
+    fn delegate(&self, number: usize) -> Option<&dyn Policy> {
         Some(self.part(number))
     }
 }

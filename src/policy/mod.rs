@@ -73,7 +73,7 @@ pub trait Policy: Send + Sync {
 
     /// Another policy that makes move `number` in this one's place.
     #[doc(hidden)]
-    fn deputy(&self, _number: usize) -> Option<&dyn Policy> {
+    fn delegate(&self, _number: usize) -> Option<&dyn Policy> {
         None
     }
 
@@ -139,10 +139,10 @@ pub(crate) fn each_turn<'t, 'w, 'a>(
 }
 
 /// The policy that in the end makes move `number`.
-pub(crate) fn acting(policy: &dyn Policy, number: usize) -> &dyn Policy {
+pub(crate) fn policy_for_move(policy: &dyn Policy, number: usize) -> &dyn Policy {
     policy
-        .deputy(number)
-        .map_or(policy, |deputy| acting(deputy, number))
+        .delegate(number)
+        .map_or(policy, |delegate| policy_for_move(delegate, number))
 }
 
 pub(crate) fn states_weights(policy: &dyn Policy) -> bool {

@@ -5,23 +5,23 @@ use std::path::Path;
 use super::words::{chance, duration, grouped, plural};
 use super::{Document, Training};
 use crate::exact::{Blunder, Census, Explanation, JudgedMove, LevelCounts, Survival};
-use crate::experiment::{Contender, Forecast, Group, Metric, Plan, Row};
+use crate::experiment::{Forecast, Metric, Plan, PolicyResult, ProblemResult, Row};
 use crate::game::Problem;
 use crate::input::some_of;
 use crate::stats::{self, Estimate};
 
-pub fn of_groups(groups: &[Group]) -> Document {
+pub fn of_groups(groups: &[ProblemResult]) -> Document {
     let mut document = Document::default();
     for group in groups {
         document.heading(&group.problem);
-        if !group.contenders.is_empty() {
-            contest(&mut document, &group.contenders);
+        if !group.policies.is_empty() {
+            contest(&mut document, &group.policies);
         }
         if let Some(counts) = &group.census {
             census(
                 &mut document,
                 counts,
-                groups.len() == 1 && group.contenders.is_empty(),
+                groups.len() == 1 && group.policies.is_empty(),
             );
         }
         for (spec, found) in &group.explanations {
@@ -38,23 +38,20 @@ pub fn of_groups(groups: &[Group]) -> Document {
 }
 
 /// A warning for each row whose games do not fit its exact odds.
-pub fn misfits(groups: &[Group]) -> Vec<String> {
-    let contenders = groups.iter().flat_map(|group| {
-        group
-            .contenders
-            .iter()
-            .map(move |contender| (group, contender))
-    });
-    let fits = contenders.flat_map(|(group, contender)| {
-        (0..contender.played.len())
-            .filter_map(move |seed| Some((group, contender, contender.row(seed).fit()?)))
+pub fn misfits(groups: &[ProblemResult]) -> Vec<String> {
+    let policies = groups
+        .iter()
+        .flat_map(|group| group.policies.iter().map(move |result| (group, result)));
+    let fits = policies.flat_map(|(group, result)| {
+        (0..result.played.len())
+            .filter_map(move |seed| Some((group, result, result.row(seed).fit()?)))
     });
     let fits: Vec<_> = fits.collect();
-    let warn = |(group, contender, p): &(&Group, &Contender, f64)| {
+    let warn = |(group, result, p): &(&ProblemResult, &PolicyResult, f64)| {
         format!(
             "WARNING: the games of {} on {} DO NOT FIT its exact odds (p = {p:.1e}). Trust neither figure: \
              the policy's weights must depend on the position alone.",
-            contender.variant.name(),
+            result.variant.name(),
             group.problem
         )
     };
@@ -77,9 +74,9 @@ fn margin(Estimate { value, interval }: Estimate) -> String {
         + &interval.map_or(String::new(), |(_, high)| format!(" ±{:.3}", high - value))
 }
 
-fn contest(document: &mut Document, contenders: &[Contender]) {
-    let rows: Vec<Row<'_>> = contenders.iter().map(Contender::pooled).collect();
-    let (games, seeds) = (rows[0].tally.games(), contenders[0].played.len());
+fn contest(document: &mut Document, policies: &[PolicyResult]) {
+    let rows: Vec<Row<'_>> = policies.iter().map(PolicyResult::pooled).collect();
+    let (games, seeds) = (rows[0].tally.games(), policies[0].played.len());
     if games > 0 {
         let pooled = if seeds > 1 {
             format!(", pooled over {seeds} seeds")
@@ -92,7 +89,7 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
         ));
     }
     let verdicts = Metric::BOTH.map(|metric| metric.compare(&rows[1..], &rows[0]));
-    let line = |(index, (contender, row)): (usize, (&Contender, &Row<'_>))| {
+    let line = |(index, (result, row)): (usize, (&PolicyResult, &Row<'_>))| {
         let (wins, pegs) = (row.sampled(Metric::WinRate), row.sampled(Metric::MeanPegs));
         let [exact_wins, exact_pegs] =
             Metric::BOTH.map(|metric| row.exactly(metric).map(|value| show(metric, value)));
@@ -102,7 +99,7 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
                 .map(|verdict| verdict.name())
         });
         [
-            Some(contender.variant.name()),
+            Some(result.variant.name()),
             wins.map(|wins| chance(wins.value)),
             wins.and_then(|wins| wins.interval)
                 .map(|(low, high)| format!("{} to {}", chance(low), chance(high))),
@@ -113,7 +110,7 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
             against[0]
                 .zip(against[1])
                 .map(|(wins, pegs)| format!("{wins}, {pegs}")),
-            coverage(contender)
+            coverage(result)
                 .filter(|_| seeds > 1)
                 .map(|covering| format!("{covering} of {seeds}")),
         ]
@@ -130,7 +127,7 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
         "vs first: wins, pegs",
         "seeds covering",
     ];
-    document.table(header, contenders.iter().zip(&rows).enumerate().map(line));
+    document.table(header, policies.iter().zip(&rows).enumerate().map(line));
     let judged = rows
         .iter()
         .filter(|row| row.figure(Metric::WinRate).is_some())
@@ -149,7 +146,7 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
         };
         let bests = Metric::BOTH
             .iter()
-            .filter_map(|&metric| best(contenders, &rows, metric));
+            .filter_map(|&metric| best(policies, &rows, metric));
         document.text(
             [basis.to_string()]
                 .into_iter()
@@ -161,10 +158,10 @@ fn contest(document: &mut Document, contenders: &[Contender]) {
 }
 
 /// How many seeds have an interval that covers the exact win rate.
-fn coverage(contender: &Contender) -> Option<usize> {
-    let exact = contender.exact.as_ref()?.win();
-    let intervals = (0..contender.played.len())
-        .map(|seed| contender.row(seed).sampled(Metric::WinRate)?.interval);
+fn coverage(result: &PolicyResult) -> Option<usize> {
+    let exact = result.exact.as_ref()?.win();
+    let intervals =
+        (0..result.played.len()).map(|seed| result.row(seed).sampled(Metric::WinRate)?.interval);
     Some(
         intervals
             .collect::<Option<Vec<_>>>()?
@@ -174,14 +171,14 @@ fn coverage(contender: &Contender) -> Option<usize> {
     )
 }
 
-fn best(contenders: &[Contender], rows: &[Row<'_>], metric: Metric) -> Option<String> {
+fn best(policies: &[PolicyResult], rows: &[Row<'_>], metric: Metric) -> Option<String> {
     let (leaders, are_level) = metric.leaders(rows);
     let top = &rows[*leaders.first()?];
     let figure = top.figure(metric)?;
     let names = some_of(
         &leaders
             .iter()
-            .map(|&index| format!("[{}]", contenders[index].variant.name()))
+            .map(|&index| format!("[{}]", policies[index].variant.name()))
             .collect::<Vec<_>>(),
     );
     let (what, unit) = if metric == Metric::WinRate {
@@ -300,7 +297,7 @@ fn census(document: &mut Document, census: &Census, with_moves: bool) {
     }
 }
 
-fn starts(document: &mut Document, groups: &[Group]) {
+fn starts(document: &mut Document, groups: &[ProblemResult]) {
     let censuses = || {
         groups
             .iter()
@@ -458,22 +455,24 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
     let mut document = Document::default();
     for (case, rows) in plan.cases.iter().zip(&forecast.rows) {
         document.heading(&case.problem);
-        let lines = case.entrants.iter().zip(rows).map(|((variant, _), row)| {
-            let needed = row
-                .win
-                .map(|win| stats::games_needed(win).map_or("never wins".to_string(), grouped));
-            [
-                Some(variant.label.clone()),
-                Some(variant.spec.clone()),
-                row.seconds.map(|seconds| {
-                    duration(seconds) + if row.is_partial { " or more" } else { "" }
-                }),
-                row.win.map(chance),
-                needed,
-            ]
-            .map(Option::unwrap_or_default)
-        });
-        if !case.entrants.is_empty() {
+        let lines = case.policies.iter().zip(rows).map(
+            |(crate::experiment::PlannedPolicy { variant, .. }, row)| {
+                let needed = row
+                    .win
+                    .map(|win| stats::games_needed(win).map_or("never wins".to_string(), grouped));
+                [
+                    Some(variant.label.clone()),
+                    Some(variant.spec.clone()),
+                    row.seconds.map(|seconds| {
+                        duration(seconds) + if row.is_partial { " or more" } else { "" }
+                    }),
+                    row.win.map(chance),
+                    needed,
+                ]
+                .map(Option::unwrap_or_default)
+            },
+        );
+        if !case.policies.is_empty() {
             document.table(
                 [
                     "policy",

@@ -2,9 +2,9 @@
 
 use crate::error::{Error, Result};
 use crate::exact::Census;
-use crate::experiment::{Contender, Files, Group, Metric, Plan, Row};
+use crate::experiment::{Files, Metric, Plan, PolicyResult, ProblemResult, Row};
 use crate::game::Problem;
-use crate::learn::{Course, Kind, Mark};
+use crate::learn::{Evaluation, LearnerKind, TrainingRun};
 use crate::policy::Formula;
 use crate::stats::{Estimate, Rate};
 
@@ -26,8 +26,8 @@ pub const TABLES: [&str; 11] = [
 /// The training of every kind of learner on one problem, and the policies that it is set beside.
 pub struct Training {
     pub problem: Problem,
-    pub courses: Vec<(Kind, Course)>,
-    pub baselines: Vec<(&'static str, Mark)>,
+    pub courses: Vec<(LearnerKind, TrainingRun)>,
+    pub baselines: Vec<(&'static str, Evaluation)>,
 }
 
 pub(super) fn names(plan: &Plan) -> Vec<&'static str> {
@@ -113,15 +113,15 @@ fn table<'a>(header: &str, lines: impl Iterator<Item = (&'a Problem, Line)>) -> 
 }
 
 /// The tables of a finished plan.
-pub fn result_tables(plan: &Plan, groups: &[Group]) -> Result<Files> {
-    let by_row = |header: &str, lines: &dyn Fn(&Contender, usize) -> Vec<Line>| {
+pub fn result_tables(plan: &Plan, groups: &[ProblemResult]) -> Result<Files> {
+    let by_row = |header: &str, lines: &dyn Fn(&PolicyResult, usize) -> Vec<Line>| {
         row_table(plan, groups, header, |group| {
             group
-                .contenders
+                .policies
                 .iter()
-                .map(|contender| {
+                .map(|result| {
                     (0..plan.seeds.len())
-                        .map(|seed| lines(contender, seed))
+                        .map(|seed| lines(result, seed))
                         .collect()
                 })
                 .collect()
@@ -186,13 +186,13 @@ pub fn result_tables(plan: &Plan, groups: &[Group]) -> Result<Files> {
 /// A file of rows. `lines` gives a group's lines by policy, then by seed.
 fn row_table(
     plan: &Plan,
-    groups: &[Group],
+    groups: &[ProblemResult],
     header: &str,
-    lines: impl Fn(&Group) -> Vec<Vec<Vec<Line>>>,
+    lines: impl Fn(&ProblemResult) -> Vec<Vec<Vec<Line>>>,
 ) -> Result<Vec<u8>> {
     let mut all = Vec::new();
     for group in groups {
-        for (Contender { variant, .. }, by_seed) in group.contenders.iter().zip(lines(group)) {
+        for (PolicyResult { variant, .. }, by_seed) in group.policies.iter().zip(lines(group)) {
             let value = |column: &String| {
                 variant
                     .parameters
@@ -229,8 +229,8 @@ fn row_table(
     )
 }
 
-fn summary(contender: &Contender, seed: usize) -> Vec<Line> {
-    let row = contender.row(seed);
+fn summary(result: &PolicyResult, seed: usize) -> Vec<Line> {
+    let row = result.row(seed);
     let figures = Metric::BOTH.map(|metric| {
         [
             estimate(row.sampled(metric)),
@@ -248,8 +248,8 @@ fn summary(contender: &Contender, seed: usize) -> Vec<Line> {
     ]
 }
 
-fn distribution(contender: &Contender, seed: usize) -> Vec<Line> {
-    let Row { tally, exact } = contender.row(seed);
+fn distribution(result: &PolicyResult, seed: usize) -> Vec<Line> {
+    let Row { tally, exact } = result.row(seed);
     let chance = |pegs| exact.map(|odds| odds.pegs_left(pegs));
     let most = (1..tally.0.len())
         .rfind(|&pegs| tally.pegs_left(pegs) > 0 || chance(pegs) > Some(0.0))
@@ -266,13 +266,13 @@ fn distribution(contender: &Contender, seed: usize) -> Vec<Line> {
         .collect()
 }
 
-fn comparisons(group: &Group) -> Vec<Vec<Vec<Line>>> {
-    let (baseline, others) = (&group.contenders[0], &group.contenders[1..]);
-    let mut lines = vec![vec![Vec::new(); baseline.played.len()]; group.contenders.len()];
+fn comparisons(group: &ProblemResult) -> Vec<Vec<Vec<Line>>> {
+    let (baseline, others) = (&group.policies[0], &group.policies[1..]);
+    let mut lines = vec![vec![Vec::new(); baseline.played.len()]; group.policies.len()];
     for (seed, metric) in
         (0..baseline.played.len()).flat_map(|seed| Metric::BOTH.map(|metric| (seed, metric)))
     {
-        let rows: Vec<Row<'_>> = others.iter().map(|contender| contender.row(seed)).collect();
+        let rows: Vec<Row<'_>> = others.iter().map(|result| result.row(seed)).collect();
         for (lines, comparison) in lines[1..]
             .iter_mut()
             .zip(metric.compare(&rows, &baseline.row(seed)))
@@ -294,10 +294,10 @@ fn comparisons(group: &Group) -> Vec<Vec<Vec<Line>>> {
     lines
 }
 
-fn convergence(contender: &Contender, seed: usize) -> Vec<Line> {
+fn convergence(result: &PolicyResult, seed: usize) -> Vec<Line> {
     let (played, exact) = (
-        &contender.played[seed],
-        contender.exact.as_ref().map(|odds| odds.win()),
+        &result.played[seed],
+        result.exact.as_ref().map(|odds| odds.win()),
     );
     let mut stops = played.wins_after.clone();
     stops.extend((played.tally.games() > 0).then(|| (played.tally.games(), played.tally.wins())));
@@ -359,7 +359,7 @@ fn finishes(problem: &Problem, census: &Census) -> Vec<Line> {
         .collect()
 }
 
-fn by_move(group: &Group) -> impl Iterator<Item = (&Problem, Line)> {
+fn by_move(group: &ProblemResult) -> impl Iterator<Item = (&Problem, Line)> {
     group
         .explanations
         .iter()

@@ -29,7 +29,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Batch, Dice, Policy, Seat, Seed, acting, play_out, states_weights};
+use crate::policy::{Batch, Dice, Policy, Seat, Seed, play_out, policy_for_move, states_weights};
 
 /// Plays `games` games of `policy`. Game k depends on `seed` and k alone, so the tally is the same
 /// on any machine and any number of threads.
@@ -205,7 +205,7 @@ impl<'a> Sampler<'a> {
         let (mut batch, mut positions) = (Batch::default(), Vec::with_capacity(live.len()));
         while let Some((first, _)) = live.first() {
             self.limits.progress.check_running()?;
-            let policy = acting(self.policy, self.problem.move_number(first.pegs()));
+            let policy = policy_for_move(self.policy, self.problem.move_number(first.pegs()));
             positions.clear();
             positions.extend(live.iter().map(|game| game.0));
             let mut weighed = batch.weigh(policy, self.problem, &positions)?;

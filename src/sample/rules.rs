@@ -6,7 +6,7 @@
 use super::kernel::{GROUPS, Game, Games, Job};
 use super::lanes::{Column, Effects, Lanes};
 use crate::game::{Position, Problem, WORDS};
-use crate::policy::{Policy, Rule, acting};
+use crate::policy::{Policy, Rule, policy_for_move};
 
 pub struct Rules {
     /// The rule for each move.
@@ -25,7 +25,7 @@ struct Encoding {
 impl Rules {
     /// `None` unless a rule makes every move of `policy`.
     pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
-        let rule = |pegs: usize| acting(policy, problem.move_number(pegs)).rule();
+        let rule = |pegs: usize| policy_for_move(policy, problem.move_number(pegs)).rule();
         let rules: Vec<Rule> = (2..=problem.start().pegs())
             .rev()
             .map(rule)

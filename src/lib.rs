@@ -21,6 +21,7 @@
 //! Both run on the current `rayon` thread pool, and give the same result on any number of threads.
 
 mod bounds;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
 mod error;
@@ -41,6 +42,7 @@ mod spec;
 mod stats;
 mod system;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::{Error, ErrorKind};

@@ -3,16 +3,18 @@
 mod charts;
 mod document;
 mod narrative;
-mod sheet;
+mod results;
+mod table;
 mod tables;
 mod words;
 
 use std::collections::BTreeMap;
 
-pub use charts::{Context, draw};
+pub use charts::{Chart, Context, draw};
 pub use document::Document;
 pub use narrative::{misfits, of_courses, of_forecast, of_groups};
-pub use sheet::{Sheet, Sheets};
+pub use results::Results;
+pub use table::{Row, Table, Table as Sheet, Tables as Sheets};
 pub use tables::{TABLES, Training, learning_tables, result_tables};
 pub use words::{chance, grouped, pegs_left, plural};
 

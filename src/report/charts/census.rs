@@ -5,7 +5,7 @@ use super::figure::{Figure, GREY, KEY, MOST_PANELS, Mark, PALE, PALETTE, Panel, 
 use super::{Data, by_problem};
 use crate::error::Result;
 use crate::game::{Board, Hole, Lattice};
-use crate::report::sheet::Line;
+use crate::report::table::Row as Line;
 use crate::report::words::grouped;
 
 /// Above any count that fits 128 bits.

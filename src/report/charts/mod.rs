@@ -15,7 +15,7 @@ mod text;
 use figure::Figure;
 use rayon::prelude::*;
 
-use super::sheet::Line;
+use super::table::Row as Line;
 use super::{Sheet, Sheets};
 use crate::error::Result;
 use crate::experiment::Files;
@@ -37,10 +37,10 @@ struct Data<'a> {
     boards: &'a [Board],
 }
 
-type Chart = fn(&Data<'_>) -> Result<Option<Figure>>;
+type Design = fn(&Data<'_>) -> Result<Option<Figure>>;
 
 /// Each chart's name, its sheet and its function, which gives `None` if it has nothing to show.
-const CHARTS: [(&str, &str, Chart); 11] = [
+const CHARTS: [(&str, &str, Design); 11] = [
     ("win-rate", "summary.csv", ranking::chart),
     ("sweep", "summary.csv", sweep::chart),
     ("distribution", "distribution.csv", distribution::linear),
@@ -66,8 +66,33 @@ pub(super) fn names<'a>(tables: &'a [&str]) -> impl Iterator<Item = &'static str
         .map(|chart| chart.0)
 }
 
-/// Every chart that `sheets` allow, as PNG and SVG.
-pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
+/// A chart of some [`Results`](crate::Results).
+#[derive(Clone, Debug)]
+pub struct Chart {
+    name: &'static str,
+    svg: String,
+}
+
+impl Chart {
+    /// Its name, such as `win-rate`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// The text of an SVG file.
+    pub fn svg(&self) -> &str {
+        &self.svg
+    }
+
+    /// The bytes of a PNG file.
+    #[cfg(feature = "png")]
+    pub fn png(&self) -> Result<Vec<u8>> {
+        render::png(&self.svg)
+    }
+}
+
+/// Every chart that `sheets` allow.
+pub(super) fn all(sheets: &Sheets, context: &Context) -> Result<Vec<Chart>> {
     let compared = &sheets
         .get("comparisons.csv")
         .map(rows::compared)
@@ -89,14 +114,25 @@ pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
             );
         }
     }
-    let files = figures
+    figures
         .into_par_iter()
-        .with_max_len(1)
         .map(|(name, figure)| {
             let svg = render::svg(&figure, context.title.as_deref())?;
+            Ok(Chart { name, svg })
+        })
+        .collect()
+}
+
+/// Every chart that `sheets` allow, as files.
+pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
+    let files = all(sheets, context)?
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|chart| {
             Ok([
-                (format!("{name}.png"), render::png(&svg)?),
-                (format!("{name}.svg"), svg.into_bytes()),
+                #[cfg(feature = "png")]
+                (format!("{}.png", chart.name), chart.png()?),
+                (format!("{}.svg", chart.name), chart.svg.into_bytes()),
             ])
         });
     Ok(files
@@ -124,5 +160,5 @@ fn grouped_by<T, K: Clone + Eq + std::hash::Hash>(
 
 /// The lines of each problem of a sheet.
 fn by_problem(sheet: &Sheet) -> Result<Vec<(ProblemKey, Vec<Line<'_>>)>> {
-    grouped_by(sheet.lines(), Line::problem)
+    grouped_by(sheet.rows(), Line::problem)
 }

@@ -4,7 +4,7 @@ use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, GREY, INK, KEY, MOST_PANELS, Mark, PALETTE, Panel, Point, RED};
 use super::{Data, by_problem, grouped_by};
 use crate::error::Result;
-use crate::report::sheet::Line;
+use crate::report::table::Row as Line;
 
 pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
     let mut figure = Figure::new("When the win is thrown away");
@@ -13,7 +13,7 @@ pub(super) fn by_move(data: &Data<'_>) -> Result<Option<Figure>> {
         "a win is still possible after this move",
     );
     figure.key(Mark::Bar(KEY, KEY, RED), "this move lost it");
-    let games = grouped_by(data.sheet.lines(), |line| {
+    let games = grouped_by(data.sheet.rows(), |line| {
         Ok((line.problem()?.to_string(), line.text("spec")?))
     })?;
     let games = figure.first_of(games, 2 * MOST_PANELS, "rows");

@@ -8,7 +8,7 @@ use super::{Data, by_problem, grouped_by};
 use crate::error::Result;
 use crate::experiment::{Metric, Variant};
 use crate::report::Sheet;
-use crate::report::sheet::Line;
+use crate::report::table::Row as Line;
 use crate::report::words::plural;
 use crate::stats::Rate;
 

@@ -7,9 +7,10 @@ use crate::game::ProblemKey;
 use crate::input::{fold, is_grouped, quote};
 
 /// By file name.
-pub type Sheets = BTreeMap<String, Sheet>;
+pub type Tables = BTreeMap<String, Table>;
 
-pub struct Sheet {
+/// One CSV file of some [`Results`](crate::Results).
+pub struct Table {
     name: String,
     /// Folded, and as written.
     header: Vec<(String, String)>,
@@ -17,15 +18,15 @@ pub struct Sheet {
     has_decimal_commas: bool,
 }
 
-/// One line of a sheet.
+/// One row of a [`Table`].
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
-    sheet: &'a Sheet,
+pub struct Row<'a> {
+    table: &'a Table,
     record: &'a csv::StringRecord,
 }
 
-impl Sheet {
-    pub fn parse(Source { name, text }: Source) -> Result<Self> {
+impl Table {
+    pub(crate) fn parse(Source { name, text }: Source) -> Result<Self> {
         let is_header = |record: &csv::StringRecord| {
             ["board", "start", "goal"]
                 .iter()
@@ -80,14 +81,20 @@ impl Sheet {
         .help("restore its first line, or run the experiment again"))
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> {
-        self.records.iter().map(|record| Line {
-            sheet: self,
+    /// The names of the columns, in order.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.header.iter().map(|(_, written)| written.as_str())
+    }
+
+    /// The rows below the header, in order.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.records.iter().map(|record| Row {
+            table: self,
             record,
         })
     }
 
-    pub fn parameter_columns(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn parameter_columns(&self) -> impl Iterator<Item = String> {
         let names = self
             .header
             .iter()
@@ -96,25 +103,26 @@ impl Sheet {
     }
 }
 
-impl<'a> Line<'a> {
+impl<'a> Row<'a> {
+    /// The text in a cell.
     pub fn text(&self, column: &str) -> Result<&'a str> {
         let is_named = |(folded, written): &(String, String)| {
             written == column || *folded == column.replace('_', "")
         };
         let index = (self
-            .sheet
+            .table
             .header
             .iter()
             .position(|name| name.1 == column)
-            .or_else(|| self.sheet.header.iter().position(is_named)))
+            .or_else(|| self.table.header.iter().position(is_named)))
         .ok_or_else(|| {
-            Error::input(format!("`{}` has no column `{column}`", self.sheet.name))
+            Error::input(format!("`{}` has no column `{column}`", self.table.name))
                 .help("restore it, or run the experiment again")
         })?;
         if self
             .record
             .iter()
-            .skip(self.sheet.header.len())
+            .skip(self.table.header.len())
             .any(|cell| !cell.is_empty())
         {
             return Err(self.refuse(
@@ -134,7 +142,7 @@ impl<'a> Line<'a> {
         let (digits, scale) = cell
             .strip_suffix('%')
             .map_or((cell, 1.0), |digits| (digits.trim_end(), 0.01));
-        let (point, other) = if self.sheet.has_decimal_commas {
+        let (point, other) = if self.table.has_decimal_commas {
             (',', '.')
         } else {
             ('.', ',')
@@ -161,13 +169,13 @@ impl<'a> Line<'a> {
     }
 
     /// A number that must be there, from 0 to `most`.
-    pub fn amount(&self, column: &str, most: f64) -> Result<f64> {
+    pub(crate) fn amount(&self, column: &str, most: f64) -> Result<f64> {
         self.bounded(column, most)?
             .ok_or_else(|| self.lacks(column))
     }
 
     /// A number from 0 to `most`, if the cell has any.
-    pub fn bounded(&self, column: &str, most: f64) -> Result<Option<f64>> {
+    pub(crate) fn bounded(&self, column: &str, most: f64) -> Result<Option<f64>> {
         match self.number(column)? {
             Some(value) if !(0.0..=most).contains(&value) => Err(self.refuse(
                 format!("has {} for `{column}`", quote(self.text(column)?)),
@@ -178,7 +186,7 @@ impl<'a> Line<'a> {
     }
 
     /// The `board`, `start` and `goal` cells.
-    pub fn problem(&self) -> Result<ProblemKey> {
+    pub(crate) fn problem(&self) -> Result<ProblemKey> {
         let holes = |column: &str| match self.text(column)? {
             "" => Err(self.lacks(column)),
             // A spreadsheet may have given a hole's number decimals, or a word a capital.
@@ -204,7 +212,7 @@ impl<'a> Line<'a> {
 
     fn refuse(&self, why: String, fix: &str) -> Error {
         let line = self.record.position().map_or(0, csv::Position::line);
-        Error::input(format!("line {line} of `{}` {why}", self.sheet.name)).help(fix)
+        Error::input(format!("line {line} of `{}` {why}", self.table.name)).help(fix)
     }
 }
 
@@ -222,13 +230,13 @@ mod tests {
             "board,start,goal,games,win_rate\nt,5,any,1E+05,\"0,00125\"\n",
         ];
         for text in texts {
-            let sheet = Sheet::parse(Source {
+            let sheet = Table::parse(Source {
                 name: "s".into(),
                 text: text.into(),
             })
             .unwrap();
             let numbers: Vec<_> = sheet
-                .lines()
+                .rows()
                 .flat_map(|line| ["games", "win_rate"].map(|column| line.number(column).unwrap()))
                 .collect();
             assert_eq!(numbers, [Some(100_000.0), Some(0.00125)], "{text}");
@@ -238,12 +246,12 @@ mod tests {
     #[test]
     fn a_problem_is_read_through_a_spreadsheets_formats_and_a_line_of_totals_is_refused() {
         let text = "board;start;goal;rate\nt;5,00;Any;0,5\nt;5+8;13,0;0,5\nTotal;;;1\n";
-        let sheet = Sheet::parse(Source {
+        let sheet = Table::parse(Source {
             name: "s".into(),
             text: text.into(),
         })
         .unwrap();
-        let problems: Vec<_> = sheet.lines().map(|line| line.problem()).collect();
+        let problems: Vec<_> = sheet.rows().map(|line| line.problem()).collect();
         assert_eq!(problems[0].as_ref().unwrap().to_string(), "t from hole 5");
         assert_eq!(
             problems[1].as_ref().unwrap().to_string(),

@@ -1,0 +1,95 @@
+//! The tables and charts of one finished job.
+
+use std::sync::OnceLock;
+
+use super::charts::{self, Chart, Context};
+use super::table::{Table, Tables};
+use crate::error::{Error, Result, Source};
+use crate::experiment::Files;
+use crate::input::quote;
+
+/// The tables of a finished experiment, and the charts that can be drawn from them.
+pub struct Results {
+    /// CSV files that fill `tables` on first use, so that a job which only saves them never
+    /// pays for parsing.
+    unparsed: Files,
+    tables: OnceLock<Result<Tables>>,
+    context: Context,
+}
+
+impl Results {
+    pub(crate) fn new(tables: Tables, context: Context) -> Self {
+        Self {
+            unparsed: Files::new(),
+            tables: OnceLock::from(Ok(tables)),
+            context,
+        }
+    }
+
+    /// From the bytes of CSV files.
+    pub(crate) fn from_tables(tables: &Files, context: Context) -> Result<Self> {
+        Ok(Self {
+            unparsed: tables.clone(),
+            tables: OnceLock::new(),
+            context,
+        })
+    }
+
+    /// The table with this name, such as `summary`. The error lists the tables that there are.
+    pub fn table(&self, name: &str) -> Result<&Table> {
+        let tables = self.tables()?;
+        let stem = name.trim_end_matches(".csv");
+        tables.get(&format!("{stem}.csv")).ok_or_else(|| {
+            let names = tables.keys().map(|file| file.trim_end_matches(".csv"));
+            missing("table", name, names.collect())
+        })
+    }
+
+    /// The chart with this name, such as `sweep`. The error lists the charts that there are.
+    pub fn chart(&self, name: &str) -> Result<Chart> {
+        let charts = self.charts()?;
+        match charts.iter().find(|chart| chart.name() == name) {
+            Some(chart) => Ok(chart.clone()),
+            None => Err(missing(
+                "chart",
+                name,
+                charts.iter().map(Chart::name).collect(),
+            )),
+        }
+    }
+
+    /// Every chart that has something to show.
+    pub fn charts(&self) -> Result<Vec<Chart>> {
+        charts::all(self.tables()?, &self.context)
+    }
+
+    /// Every chart as SVG, and with the `png` feature also as PNG.
+    pub(crate) fn chart_files(&self) -> Result<Files> {
+        charts::draw(self.tables()?, &self.context)
+    }
+
+    fn tables(&self) -> Result<&Tables> {
+        let tables = self.tables.get_or_init(|| parse(&self.unparsed));
+        tables.as_ref().map_err(Error::clone)
+    }
+}
+
+pub(super) fn parse(files: &Files) -> Result<Tables> {
+    let mut tables = Tables::new();
+    for (name, bytes) in files {
+        let source = Source {
+            name: name.clone(),
+            text: String::from_utf8_lossy(bytes).into_owned(),
+        };
+        tables.insert(name.clone(), Table::parse(source)?);
+    }
+    Ok(tables)
+}
+
+fn missing(kind: &str, name: &str, names: Vec<&str>) -> Error {
+    let error = Error::input(format!("these results have no {kind} {}", quote(name)));
+    if names.is_empty() {
+        return error;
+    }
+    error.help(format!("choose one of {}", names.join(", ")))
+}

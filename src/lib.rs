@@ -54,6 +54,6 @@ pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};
 pub use limits::{Limits, Notice, Observer};
 pub use policy::{Dice, Player, Policy, Turn};
 pub use report::{Chart, Results, Row, Table};
-pub use sample::{Tally, play};
+pub use sample::{Tally, play, play_within, sample_game};
 pub use search::{Advice, Aim, Proof, Solution, hint, solve};
 pub use spec::parse_policy;

@@ -7,6 +7,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod first_win;
 mod kernel;
 mod lanes;
 mod portable;
@@ -20,6 +21,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+pub(crate) use first_win::{FirstWin, first_win};
 use kernel::Games;
 use rules::Rules;
 use table::Table;
@@ -27,19 +29,87 @@ pub use tally::Tally;
 
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Jump, Position, Problem};
-use crate::limits::Limits;
+use crate::game::{Game, Jump, Position, Problem};
+use crate::limits::{Limits, Progress};
 use crate::policy::{Batch, Dice, Policy, Seat, Seed, play_out, policy_for_move, states_weights};
 
 /// Plays `games` games of `policy`. Game k depends on `seed` and k alone, so the tally is the same
 /// on any machine and any number of threads.
 ///
+/// ```
+/// # use peglab::{Problem, parse_policy, play};
+/// let problem = Problem::parse("triangle", "5", "any")?;
+/// let random = parse_policy("random", &problem)?;
+/// let tally = play(&problem, &*random, 1000, 7)?;
+/// assert_eq!(tally.games(), 1000);
+/// assert_eq!(tally, play(&problem, &*random, 1000, 7)?);
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
 /// # Errors
-/// If the policy fails or gives bad weights.
+/// If the policy fails, gives bad weights, or chooses a move that there is not.
 pub fn play(problem: &Problem, policy: &dyn Policy, games: u64, seed: u64) -> Result<Tally> {
-    let limits = Limits::default();
-    policy.prepare(problem, &limits)?;
-    Sampler::new(problem, policy, games, &limits)?.play(seed, 0..games)
+    play_within(problem, policy, games, seed, &Limits::default())
+}
+
+/// [`play`] with budgets, progress and cancellation. The observer hears of one step for each game.
+///
+/// ```
+/// # use peglab::{Limits, Problem, parse_policy, play, play_within};
+/// let problem = Problem::parse("triangle", "5", "any")?;
+/// let random = parse_policy("random", &problem)?;
+/// let limits = Limits::default().with_memory(1 << 20);
+/// let tally = play_within(&problem, &*random, 1000, 7, &limits)?;
+/// assert_eq!(tally, play(&problem, &*random, 1000, 7)?);
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`play`]; also if the policy cannot be prepared within `limits`, or the observer stops the
+/// work.
+pub fn play_within(
+    problem: &Problem,
+    policy: &dyn Policy,
+    games: u64,
+    seed: u64,
+    limits: &Limits,
+) -> Result<Tally> {
+    policy.prepare(problem, limits)?;
+    let sampler = Sampler::new(problem, policy, games, limits)?;
+    limits.progress.begin(&format!("games, {problem}"), games);
+    sampler.play_with_progress(seed, 0..games, &limits.progress)
+}
+
+/// The game with this `index`, from 0, among those that [`play`] plays with `seed`.
+///
+/// ```
+/// # use peglab::{Limits, Problem, parse_policy, play, sample_game};
+/// let problem = Problem::parse("triangle", "5", "any")?;
+/// let random = parse_policy("random", &problem)?;
+/// let game = sample_game(&problem, &*random, 7, 0, &Limits::default())?;
+/// let tally = play(&problem, &*random, 1, 7)?;
+/// assert_eq!(tally.pegs_left(game.end.pegs()), 1);
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`play_within`].
+pub fn sample_game(
+    problem: &Problem,
+    policy: &dyn Policy,
+    seed: u64,
+    index: u64,
+    limits: &Limits,
+) -> Result<Game> {
+    policy.prepare(problem, limits)?;
+    let mut player = Seat::new(policy);
+    let mut dice = Dice::new(seed, index);
+    let mut moves = Vec::new();
+    play_out(problem, &mut player, &mut dice, |jump| {
+        moves.push(jump);
+        limits.progress.check_running()
+    })?;
+    Ok(Game::new(problem, moves))
 }
 
 /// The moves of the game with this index, from 0, of a prepared policy.
@@ -115,6 +185,15 @@ impl<'a> Sampler<'a> {
 
     /// The tally of the games with these indices.
     pub fn play(&self, seed: u64, games: Range<u64>) -> Result<Tally> {
+        self.play_with_progress(seed, games, &self.limits.progress.muted())
+    }
+
+    fn play_with_progress(
+        &self,
+        seed: u64,
+        games: Range<u64>,
+        progress: &Progress,
+    ) -> Result<Tally> {
         let (seed, count) = (Seed::new(seed), games.end - games.start);
         let most = match self.method {
             Method::Rules(_) | Method::Table(_) => 1 << 14,
@@ -127,7 +206,9 @@ impl<'a> Sampler<'a> {
         let play_task = |mut tally: Tally, task: u64| {
             self.limits.progress.check_running()?;
             let first = games.start + task * task_size;
-            self.play_here(seed, first..games.end.min(first + task_size), &mut tally.0)?;
+            let end = games.end.min(first + task_size);
+            self.play_here(seed, first..end, &mut tally.0)?;
+            progress.advance(end - first);
             Ok(tally)
         };
         let empty = || Tally::empty(self.problem);
@@ -135,29 +216,6 @@ impl<'a> Sampler<'a> {
             .into_par_iter()
             .try_fold(empty, play_task)
             .try_reduce(empty, |a, b| Ok(a.plus(&b)))
-    }
-
-    /// The index of the first win among so many `games`.
-    pub fn first_win(&self, seed: u64, games: u64) -> Result<Option<u64>> {
-        self.limits.progress.begin("looking for a win", games);
-        let (mut first, mut span, mut is_near) = (0, 1, false);
-        while first < games {
-            let end = games.min(first + span);
-            if self.play(seed, first..end)?.wins() == 0 {
-                self.limits.progress.advance(end - first);
-                first = end;
-                span = if is_near {
-                    span
-                } else {
-                    (2 * span).min(1 << 24)
-                };
-            } else if span == 1 {
-                return Ok(Some(first));
-            } else {
-                (span, is_near) = (span / 2, true);
-            }
-        }
-        Ok(None)
     }
 
     fn play_here(&self, seed: Seed, games: Range<u64>, counts: &mut [u64]) -> Result<()> {

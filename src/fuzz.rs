@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use crate::error::{ErrorKind, Result, Setting, Source};
-use crate::experiment::{Found, Plan, Request, SHIPPED, Shard, TEMPLATE};
+use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, SHIPPED, Shard, TEMPLATE};
 use crate::game::testing::seeded;
 use crate::game::{Board, Problem, read_moves};
 use crate::input::{self, Given};
@@ -89,15 +89,25 @@ fn check<T>(text: &str, parse: impl FnOnce(&str) -> Result<T>) {
 }
 
 fn plan(text: &str) -> Result<Plan> {
-    let source = Source {
-        name: "mine.toml".into(),
-        text: text.into(),
-    };
-    Plan::new(Request::read(Found {
-        source,
-        stem: "mine".into(),
-        folder: None,
-    })?)
+    Plan::new(&Experiment::parse(text)?)
+}
+
+fn check_policy(text: &str) {
+    let mut experiment = Experiment::default();
+    experiment.replace_policies(vec![text.into()]);
+    check("", |_| Plan::new(&experiment));
+}
+
+/// Whatever is taken must also be written as a record that is taken as the same.
+fn check_experiment(text: &str) {
+    check("", |_| {
+        let first = plan(text)?;
+        let files = first.record().files("out".as_ref());
+        let again = plan(str::from_utf8(&files[RECORD]).unwrap()).unwrap();
+        let [first, again] = [first, again].map(|plan| Checkpoint::new(&plan, None));
+        assert_eq!(again.identity, first.identity);
+        Ok(())
+    });
 }
 
 const DRAWN: &str = "seed = \"1..3\"\ngoal = 2\npolicies = [\"random\"]\n[board]\nlattice = \"triangular\"\npeg = \"x\"\ndrawing = \"\"\"\n  .\n x x\nx x x\n\"\"\"";
@@ -143,9 +153,7 @@ proptest! {
         "learned(\"none\")",
         "lookahead(2, out_of(4))",
     ])) {
-        let mut request = Request::default();
-        request.set_policies(vec![Given::named("--policy", &text)]);
-        check("", |_| Plan::new(request));
+        check_policy(&text);
     }
 
     #[test]
@@ -168,13 +176,7 @@ proptest! {
 
     #[test]
     fn experiments(text in damaged(&[TEMPLATE, DRAWN, SHIPPED[0].1, SHIPPED[SHIPPED.len() - 1].1])) {
-        check("", |_| {
-            // Whatever is taken must also be written as a record that is taken as the same.
-            let first = plan(&text)?;
-            let record = first.record.files("out".as_ref()).into_values().next().unwrap();
-            assert_eq!(plan(str::from_utf8(&record).unwrap()).unwrap().record.identity, first.record.identity);
-            Ok(())
-        });
+        check_experiment(&text);
     }
 }
 

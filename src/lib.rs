@@ -32,6 +32,7 @@ mod external;
 mod fuzz;
 mod game;
 mod input;
+mod job;
 mod learn;
 mod limits;
 mod policy;

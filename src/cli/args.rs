@@ -222,7 +222,7 @@ pub struct Train {
 
 /// A problem, and the moves already played in it.
 #[derive(Args)]
-pub struct Game {
+pub struct Played {
     /// Moves, such as '6->1, 13->6' or d2-d4; `-` reads them from standard input
     pub moves: Vec<String>,
     #[command(flatten)]
@@ -240,7 +240,7 @@ pub struct Solve {
     #[arg(long)]
     pub shortest_game: bool,
     #[command(flatten)]
-    pub played: Game,
+    pub played: Played,
 }
 
 #[derive(Args)]
@@ -249,7 +249,7 @@ pub struct Hint {
     #[arg(long, value_name = "P", default_value = "random")]
     pub policy: String,
     #[command(flatten)]
-    pub played: Game,
+    pub played: Played,
 }
 
 #[derive(Args)]
@@ -277,7 +277,7 @@ pub struct Replay {
     #[arg(long, value_name = "N", requires = "policy")]
     pub games: Option<String>,
     #[command(flatten)]
-    pub played: Game,
+    pub played: Played,
 }
 
 #[derive(Args)]

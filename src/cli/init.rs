@@ -1,47 +1,52 @@
 //! `init`.
 
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::console::print;
 use crate::error::{Error, Result};
-use crate::experiment::{Request, TEMPLATE, find};
+use crate::experiment::{Experiment, ExperimentFile, TEMPLATE};
 
-pub fn init(file: &Path, from: Option<&Path>) -> Result<()> {
-    let found = from.map(find).transpose()?;
-    let is_moved = found
-        .as_ref()
-        .and_then(|found| found.folder.as_deref())
-        .is_some_and(|folder| Some(folder) != file.parent());
-    let (text, command) = match found {
-        Some(found) => (
-            found.source.text.clone(),
-            if Request::read(found)?.train.is_some() {
-                "train"
-            } else {
-                "run"
-            },
-        ),
-        None => (TEMPLATE.to_string(), "run"),
+pub fn init(path: &Path, from: Option<&Path>) -> Result<()> {
+    let original = match from {
+        Some(from) => ExperimentFile::find(from)?,
+        None => ExperimentFile::from_text("template", TEMPLATE),
     };
-    let created = file
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::File::create_new(file));
-    let mut created = created.map_err(|cause| {
-        Error::input(format!("cannot create `{}`: {cause}", file.display()))
+    let has_moved = original.folder.is_some() && original.folder.as_deref() != path.parent();
+    let text = original.source.text.clone();
+    let command = command_for(&Experiment::read(original)?);
+
+    let mut file = create(path).map_err(|cause| {
+        Error::input(format!("cannot create `{}`: {cause}", path.display()))
             .help("give the path of a new file; `init` replaces nothing")
     })?;
-    created
-        .write_all(text.as_bytes())
-        .map_err(|cause| Error::unwritable(file, cause))?;
-    let paths = if is_moved {
+    file.write_all(text.as_bytes())
+        .map_err(|cause| Error::unwritable(path, cause))?;
+
+    let warning = if has_moved {
         " Any path in it now starts from its new folder."
     } else {
         ""
     };
+    let path = path.display();
     print(&format!(
-        "Wrote {0}.{paths} Edit it, then: peglab {command} {0}",
-        file.display()
+        "Wrote {path}.{warning} Edit it, then: peglab {command} {path}"
     ))
+}
+
+/// The command that does `experiment`.
+pub fn command_for(experiment: &Experiment) -> &'static str {
+    if experiment.train.is_some() {
+        "train"
+    } else {
+        "run"
+    }
+}
+
+fn create(path: &Path) -> io::Result<File> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    File::create_new(path)
 }

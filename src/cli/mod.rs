@@ -2,20 +2,18 @@
 
 mod args;
 mod console;
+mod experiment;
 mod flags;
 mod game;
 mod hint;
 mod init;
+mod jobs;
 mod list;
 mod plot;
-mod publish;
 mod replay;
-mod request;
-mod run;
 mod signals;
 mod solve;
 mod submit;
-mod train;
 
 use std::process::ExitCode;
 
@@ -24,42 +22,46 @@ use clap::{CommandFactory, Parser};
 
 use crate::error::{ErrorKind, Result};
 
+/// The exit status for bad input. Work that failed, and an answer of no, have 1.
+const BAD_INPUT: u8 = 2;
+
 /// Runs the `peglab` program.
 pub fn main() -> ExitCode {
-    match dispatch(Cli::parse().command) {
-        Ok(status) => status,
-        Err(error) => {
-            console::complain(&error.render(flags::spell));
-            ExitCode::from(if error.kind() == ErrorKind::Input {
-                2
-            } else {
-                1
-            })
-        }
+    let error = match dispatch(Cli::parse().command) {
+        Ok(status) => return status,
+        Err(error) => error,
+    };
+    console::complain(&error.render(flags::spell));
+    if error.kind() == ErrorKind::Input {
+        ExitCode::from(BAD_INPUT)
+    } else {
+        ExitCode::FAILURE
     }
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Solve(args) => return solve::solve(&args),
-        Command::Hint(args) => hint::hint(&args),
-        Command::Replay(args) => replay::replay(&args),
-        Command::Run(args) => run::run(&args),
-        Command::Enumerate(args) => run::enumerate(&args),
-        Command::Explain(args) => run::explain(&args),
-        Command::Merge(args) => run::merge(&args),
-        Command::Train(args) => train::train(&args),
-        Command::Submit(args) => submit::submit(&args),
-        Command::Plot { dir } => plot::plot(&dir),
-        Command::Init { file, from } => init::init(&file, from.as_deref()),
+        Command::Hint(args) => hint::hint(&args)?,
+        Command::Replay(args) => replay::replay(&args)?,
+        Command::Run(args) => jobs::run(&args)?,
+        Command::Enumerate(args) => jobs::enumerate(&args)?,
+        Command::Explain(args) => jobs::explain(&args)?,
+        Command::Merge(args) => jobs::merge(&args)?,
+        Command::Train(args) => jobs::train(&args)?,
+        Command::Submit(args) => submit::submit(&args)?,
+        Command::Plot { dir } => plot::plot(&dir)?,
+        Command::Init { file, from } => init::init(&file, from.as_deref())?,
         Command::List { topic, name, board } => {
-            list::list(topic.as_deref(), name.or(board).as_deref())
+            list::list(topic.as_deref(), name.or(board).as_deref())?
         }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "peglab", &mut script);
-            console::print(&String::from_utf8_lossy(&script))
-        }
-    }?;
+        Command::Completions { shell } => completions(shell)?,
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "peglab", &mut script);
+    console::print(&String::from_utf8_lossy(&script))
 }

@@ -30,7 +30,7 @@ pub fn replay(args: &args::Replay) -> Result<()> {
             return Err(Error::input("there is no game to replay")
                 .help("give MOVES, or `-` to read them, or --policy P --game K"));
         }
-        None => args.played.moves(&problem)?,
+        None => args.played.game(&problem)?.moves,
     };
     let (board, mut position) = (problem.board(), problem.start());
     document.drawing(board.draw_numbered(position));

@@ -13,7 +13,7 @@ use crate::search::{self, Aim, Proof, Solution};
 pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     let limits = args.played.machine.start()?;
     let problems = if args.played.moves.is_empty() {
-        args.played.problem.place()?.problems()?
+        args.played.problem.problems()?.list()?
     } else {
         vec![args.played.now()?]
     };

@@ -24,7 +24,7 @@ impl Setting {
         match self {
             Self::AllowExternal => "`Experiment::allow_external`",
             Self::ExactAlways => "`Exactness::Always`",
-            Self::Folder => "`Output::new`",
+            Self::Folder => "`Output`",
             Self::Force => "`Output::force`",
             Self::Games => "`Experiment::games`",
             Self::Memory => "`Limits::with_memory`",
@@ -37,19 +37,30 @@ impl Setting {
 /// One thing that the user could do, and the setting that does it.
 #[derive(Clone, Debug)]
 pub struct Fix {
+    /// The words before the setting's name.
     action: String,
     setting: Option<Setting>,
 }
 
 impl Fix {
     pub fn new(action: impl Display, setting: Option<Setting>) -> Self {
-        let action = action.to_string();
+        let action = match setting {
+            Some(_) => format!("{action} with"),
+            None => action.to_string(),
+        };
         Self { action, setting }
+    }
+
+    pub fn another_folder() -> Self {
+        Self {
+            action: "choose another".to_string(),
+            setting: Some(Setting::Folder),
+        }
     }
 
     pub fn render(&self, spell: fn(Setting) -> &'static str) -> String {
         match self.setting {
-            Some(setting) => format!("{} with {}", self.action, spell(setting)),
+            Some(setting) => format!("{} {}", self.action, spell(setting)),
             None => self.action.clone(),
         }
     }

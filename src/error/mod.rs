@@ -114,6 +114,12 @@ impl Error {
         self
     }
 
+    /// Adds that another results folder would do.
+    pub(crate) fn or_another_folder(mut self) -> Self {
+        self.0.fixes.push(Fix::another_folder());
+        self
+    }
+
     /// What went wrong, without the advice.
     pub(crate) fn message(&self) -> &str {
         &self.0.message

@@ -1,4 +1,4 @@
-//! The work that a run has done so far. `docs/files.md` gives the format.
+//! The work that a job has done so far. `docs/files.md` gives the format.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,15 +6,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::record::Identity;
-use super::{Plan, Shard};
+use super::{Identity, Plan, Shard};
 use crate::bounds;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting};
 use crate::exact::Odds;
 use crate::input::{self, digest};
 use crate::sample::Tally;
 
-const FORMAT: u32 = 1;
+/// The format that is written. Format 1 differs only in its identity.
+const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {
@@ -27,30 +27,30 @@ struct Envelope<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub(super) identity: Identity,
+    pub identity: Identity,
     /// For each row of the whole run.
-    pub(super) games: u64,
-    pub(super) shard: Option<Shard>,
+    pub games: u64,
+    pub shard: Option<Shard>,
     /// Spent on the work, in all sittings.
-    pub(super) seconds: u64,
+    pub seconds: u64,
     /// Whether the files beside it are the results of this work.
     #[serde(default)]
-    pub(super) is_finished: bool,
+    pub is_finished: bool,
     /// By problem, then by policy.
-    pub(super) cases: Vec<Vec<Progress>>,
+    pub cases: Vec<Vec<PolicyWork>>,
 }
 
 /// How far one policy has come on one problem.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Progress {
-    pub exact: Exact,
+pub struct PolicyWork {
+    pub exact: ExactOdds,
     /// By seed.
     pub played: Vec<Played>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Exact {
+pub enum ExactOdds {
     Unknown,
     TooManyPositions,
     Odds(Odds),
@@ -69,29 +69,25 @@ impl Checkpoint {
 
     /// No work done yet.
     pub fn new(plan: &Plan, shard: Option<Shard>) -> Self {
-        let cases = plan.cases.iter().map(|case| {
-            let played = vec![
-                Played {
-                    tally: Tally::empty(&case.problem),
-                    wins_after: Vec::new()
-                };
-                plan.seeds.len()
-            ];
-            vec![
-                Progress {
-                    exact: Exact::Unknown,
-                    played
-                };
-                case.policies.len()
-            ]
-        });
+        let mut cases = Vec::new();
+        for case in &plan.cases {
+            let no_games = Played {
+                tally: Tally::empty(&case.problem),
+                wins_after: Vec::new(),
+            };
+            let no_work = PolicyWork {
+                exact: ExactOdds::Unknown,
+                played: vec![no_games; plan.seeds.len()],
+            };
+            cases.push(vec![no_work; case.policies.len()]);
+        }
         Self {
-            identity: plan.record.identity.clone(),
+            identity: plan.identity(),
             games: plan.games,
             shard,
             seconds: 0,
             is_finished: false,
-            cases: cases.collect(),
+            cases,
         }
     }
 
@@ -101,25 +97,45 @@ impl Checkpoint {
         if !path.exists() {
             return Ok(None);
         }
-        let refuse = |why: String| {
-            Error::input(format!("the checkpoint `{}` {why}", path.display()))
-                .help("restore it from a copy, or start afresh with --force and without --resume")
-        };
-        let damaged = |cause: serde_json::Error| refuse(format!("is damaged: {cause}"));
-        let bytes = input::read_bytes(&path, bounds::DATA_BYTES)?;
-        let Envelope {
-            format,
-            checksum,
-            state,
-        } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if format != FORMAT {
-            return Err(refuse(format!(
-                "has format {format}: it is damaged, or needs a later peglab"
-            )));
-        } else if checksum != digest([state.get().as_bytes()]) {
-            return Err(refuse("is damaged: its checksum is wrong".to_string()));
+        match Self::from_bytes(&input::read_bytes(&path, bounds::DATA_BYTES)?) {
+            Ok(checkpoint) => Ok(Some(checkpoint)),
+            Err(fault) => Err(
+                Error::input(format!("the checkpoint `{}` {fault}", path.display()))
+                    .help("restore it from a copy")
+                    .or_with("start afresh, not resuming,", Setting::Force),
+            ),
         }
-        serde_json::from_str(state.get()).map(Some).map_err(damaged)
+    }
+
+    /// The checkpoint, or the end of a sentence that says what is wrong with it.
+    fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+        let damaged = |cause: serde_json::Error| format!("is damaged: {cause}");
+        let envelope: Envelope<'_> = serde_json::from_slice(bytes).map_err(damaged)?;
+        let format = envelope.format;
+        if !(1..=FORMAT).contains(&format) {
+            return Err(format!(
+                "has format {format}: it is damaged, or needs a later peglab"
+            ));
+        }
+        let state = envelope.state.get();
+        if envelope.checksum != digest([state.as_bytes()]) {
+            return Err("is damaged: its checksum is wrong".to_string());
+        }
+        if format == 1 {
+            Self::from_format_1(state).map_err(damaged)
+        } else {
+            serde_json::from_str(state).map_err(damaged)
+        }
+    }
+
+    fn from_format_1(state: &str) -> serde_json::Result<Self> {
+        let mut state: serde_json::Map<String, serde_json::Value> = serde_json::from_str(state)?;
+        let phrases = serde_json::from_value(state.remove("identity").unwrap_or_default())?;
+        let Some(identity) = Identity::from_format_1(&phrases) else {
+            return Err(serde::de::Error::custom("its identity cannot be read"));
+        };
+        state.insert("identity".to_string(), serde_json::to_value(identity)?);
+        serde_json::from_value(state.into())
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -129,105 +145,103 @@ impl Checkpoint {
             checksum: digest([state.get().as_bytes()]),
             state: &state,
         };
-        Ok((serde_json::to_string(&envelope).map_err(Error::failed)? + "\n").into_bytes())
+        let mut bytes = serde_json::to_vec(&envelope).map_err(Error::failed)?;
+        bytes.push(b'\n');
+        Ok(bytes)
     }
 
     /// What keeps `wanted` from going on from this checkpoint, if anything does.
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
-        let part = |shard: Option<Shard>| {
-            shard.map_or("a whole run".to_string(), |shard| format!("shard {shard}"))
-        };
-        let shape = |checkpoint: &Self| {
-            checkpoint
-                .rows()
-                .map(|played| played.tally.0.len())
-                .collect::<Vec<_>>()
-        };
-        wanted.identity.difference(&self.identity).or_else(|| {
-            if self.shard != wanted.shard {
-                Some(format!(
-                    "it was {} and is now {}",
-                    part(self.shard),
-                    part(wanted.shard)
-                ))
-            } else if wanted.games < self.games {
-                Some(format!(
-                    "`games` was {} and is now only {}",
-                    self.games, wanted.games
-                ))
-            } else if wanted.games > self.games && self.shard.is_some() {
-                Some(format!(
-                    "`games` was {} and is now {}, and only a merged run can be extended",
-                    self.games, wanted.games
-                ))
-            } else {
-                (shape(self) != shape(wanted)).then(|| "its rows differ".to_string())
-            }
-        })
+        if let Some(difference) = wanted.identity.difference(&self.identity) {
+            return Some(difference);
+        }
+        let was = self.games;
+        let now = wanted.games;
+        if self.shard != wanted.shard {
+            Some(format!(
+                "it was {} and is now {}",
+                self.extent(),
+                wanted.extent()
+            ))
+        } else if now < was {
+            Some(format!("`games` was {was} and is now only {now}"))
+        } else if now > was && self.shard.is_some() {
+            Some(format!(
+                "`games` was {was} and is now {now}, and only a merged run can be extended"
+            ))
+        } else if !self.has_rows_of(wanted) {
+            Some("its rows differ".to_string())
+        } else {
+            None
+        }
     }
 
-    /// This work, to be carried on as `wanted` asks.
-    pub fn resumed_as(self, wanted: &Self) -> Result<Self> {
-        match self.obstacle(wanted) {
-            None => Ok(Self {
-                games: wanted.games,
-                ..self
-            }),
-            Some(obstacle) => Err(Error::input(format!("cannot resume: {obstacle}")).help(
-                "undo the change, or leave out --resume to start afresh, or choose another --out",
-            )),
+    fn extent(&self) -> String {
+        match self.shard {
+            Some(shard) => format!("shard {shard}"),
+            None => "a whole run".to_string(),
         }
+    }
+
+    fn has_rows_of(&self, other: &Self) -> bool {
+        let outcomes = |played: &Played| played.tally.0.len();
+        self.rows().map(outcomes).eq(other.rows().map(outcomes))
+    }
+
+    /// Adds the games of the next shard of the same run.
+    pub fn append(&mut self, shard: &Self) {
+        let works = self.cases.iter_mut().flatten();
+        let rows = works.flat_map(|work| &mut work.played);
+        for (row, next) in rows.zip(shard.rows()) {
+            row.append(next);
+        }
+        self.seconds += shard.seconds;
     }
 
     /// Takes the exact odds that an `earlier` run of the same experiment found.
     pub fn keep_odds_of(&mut self, earlier: Self) {
-        let both = self
-            .cases
-            .iter_mut()
-            .flatten()
-            .zip(earlier.cases.into_iter().flatten());
-        both.for_each(|(own, earlier)| own.exact = earlier.exact);
-    }
-
-    pub fn shard(&self) -> Option<Shard> {
-        self.shard
-    }
-
-    pub fn seconds(&self) -> u64 {
-        self.seconds
+        let earlier = earlier.cases.into_iter().flatten();
+        for (work, earlier) in self.cases.iter_mut().flatten().zip(earlier) {
+            work.exact = earlier.exact;
+        }
     }
 
     /// The indices of the games that each row is to play.
-    pub(super) fn range(&self) -> Range<u64> {
-        self.shard
-            .map_or(0..self.games, |shard| shard.games(self.games))
+    pub fn range(&self) -> Range<u64> {
+        Shard::games_of(self.shard, self.games)
     }
 
     fn rows(&self) -> impl Iterator<Item = &Played> {
-        self.cases
-            .iter()
-            .flatten()
-            .flat_map(|progress| &progress.played)
+        self.cases.iter().flatten().flat_map(|work| &work.played)
     }
 
     pub fn games_played(&self) -> u64 {
         self.rows().map(|played| played.tally.games()).sum()
     }
 
-    pub(super) fn has_all_games(&self) -> bool {
+    pub fn has_all_games(&self) -> bool {
+        let range = self.range();
         self.rows()
-            .all(|played| played.tally.games() == self.range().end - self.range().start)
+            .all(|played| played.tally.games() == range.end - range.start)
+    }
+}
+
+impl ExactOdds {
+    pub fn known(&self) -> Option<&Odds> {
+        match self {
+            Self::Odds(odds) => Some(odds),
+            Self::Unknown | Self::TooManyPositions => None,
+        }
     }
 }
 
 impl Played {
     /// Adds the games that came next.
-    pub(super) fn append(&mut self, next: &Self) {
-        self.wins_after.extend(
-            next.wins_after
-                .iter()
-                .map(|&(games, wins)| (games, self.tally.wins() + wins)),
-        );
+    pub fn append(&mut self, next: &Self) {
+        let earlier_wins = self.tally.wins();
+        for &(games, wins) in &next.wins_after {
+            self.wins_after.push((games, earlier_wins + wins));
+        }
         self.tally = self.tally.clone().plus(&next.tally);
     }
 }

@@ -1,31 +1,33 @@
-//! From a file and flags to a checked plan; running, resuming and merging it.
+//! What is to be done, and the data of what has been done. `job` does it.
+//!
+//! An [`Experiment`] is filled from a file, from flags or by Rust code. It becomes a [`Plan`] by
+//! being checked as a whole, once. A plan has a [`Record`], which is the file that runs it again,
+//! and an [`Identity`], which ties a [`Checkpoint`] to it.
 
 mod boards;
 mod checkpoint;
-mod estimate;
-mod folder;
-mod merge;
+mod definition;
+mod file;
+mod forecast;
+mod identity;
 mod plan;
+mod problems;
 mod record;
-mod request;
 mod results;
-mod run;
+mod seeds;
 mod shard;
 mod shipped;
-mod slurm;
 
 pub use boards::load_board;
-pub use checkpoint::Checkpoint;
-pub use estimate::{Forecast, estimate};
-pub use folder::Folder;
-pub use merge::gather;
-pub use plan::{Plan, PlannedPolicy, Variant, parameter_name};
-pub use record::{Files, RECORD};
-pub use request::{Place, Request};
+pub use checkpoint::{Checkpoint, ExactOdds, Played};
+pub use definition::{Exactness, Experiment, ListedPolicy, parse_games};
+pub use forecast::{Forecast, forecast};
+use identity::Identity;
+pub use plan::{Case, Plan, PlannedPolicy, Variant, parameter_name};
+pub use problems::Problems;
+use record::Record;
+pub use record::{Files, RECORD, RECORD_HEADER};
 pub use results::{Metric, PolicyResult, ProblemResult, Row};
-pub use run::Run;
+pub use seeds::{as_ranges, parse_seeds};
 pub use shard::Shard;
-#[cfg(test)]
-pub use shipped::Found;
-pub use shipped::{SHIPPED, TEMPLATE, find, shipped};
-pub use slurm::Submission;
+pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};

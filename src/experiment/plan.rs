@@ -1,16 +1,24 @@
-//! A request that has been checked as a whole. Nothing downstream checks it again.
+//! An experiment that has been checked as a whole. Nothing downstream checks it again.
 
 use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::record::{Record, Settled};
-use super::request::{EXACTNESS, Exactness, Request, check_rows, is_setting};
+use super::boards::GivenBoard;
+use super::file::is_setting;
+use super::seeds::check_distinct;
+use super::{Exactness, Experiment, Identity, ListedPolicy, Record, parse_games};
 use crate::bounds;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Setting};
 use crate::game::Problem;
 use crate::input::{self, Given, quote};
 use crate::learn::Settings;
-use crate::policy::{Formula, has_no_weights, states_weights};
-use crate::spec::{Compiled, Compiler, Template};
+use crate::policy::{Formula, Policy, has_no_weights, states_weights};
+use crate::spec::{Compiled, Compiler, Sources, Template};
+
+const DEFAULT_GAMES: u64 = 100_000;
+const DEFAULT_TRAINING_GAMES: u64 = 1000;
+const DEFAULT_SEED: u64 = 0;
+const DEFAULT_POLICIES: [&str; 2] = ["random", "max-next-moves"];
 
 pub struct Plan {
     pub title: Option<String>,
@@ -23,7 +31,12 @@ pub struct Plan {
     pub train: Option<Settings>,
     /// The `param_` columns.
     pub columns: Vec<String>,
-    pub record: Record,
+    /// What it was made from, with its default policies and its title as checked.
+    pub(super) experiment: Experiment,
+    pub(super) boards: Vec<GivenBoard>,
+    parsed: Vec<ParsedPolicy>,
+    /// The files that the policies have read, which are never read again.
+    sources: Mutex<Sources>,
 }
 
 /// One problem, with every policy that plays it.
@@ -32,9 +45,11 @@ pub struct Case {
     pub policies: Vec<PlannedPolicy>,
 }
 
+/// What is known of a policy before it is made to play.
 pub struct PlannedPolicy {
     pub variant: Variant,
-    pub compiled: Compiled,
+    pub states_weights: bool,
+    pub runs_program: bool,
 }
 
 /// A policy of the experiment, with a value for each of its sweeps.
@@ -42,80 +57,136 @@ pub struct PlannedPolicy {
 pub struct Variant {
     pub label: String,
     pub spec: String,
+    /// Each sweep's column, and its value.
     pub parameters: Vec<(String, f64)>,
 }
 
-/// A policy as the user listed it.
-struct Listed {
+/// A listed policy whose text has been read.
+struct ParsedPolicy {
     label: String,
-    given: Given,
-    template: Template,
+    text: Given,
+    form: Form,
+}
+
+enum Form {
+    Notation(Template),
+    Own(Arc<dyn Policy>),
 }
 
 impl Plan {
-    pub fn new(mut request: Request) -> Result<Self> {
-        let is_training = request.train.is_some();
-        let problems = request.place.problems()?;
-        let count_games =
-            |given: &Given| given.parse(|text| input::count("games", text, 0..=bounds::GAMES));
-        let games = request
-            .games
-            .as_ref()
-            .map_or(Ok(if is_training { 1000 } else { 100_000 }), count_games)?;
-        let seeds = read_seeds(&request.seeds, is_training)?;
-        let choose_exactness =
-            |given: &Given| given.parse(|text| input::choose("`exact` setting", text, &EXACTNESS));
-        let exact = request
-            .exact
-            .as_ref()
-            .map_or(Ok(Exactness::Auto), choose_exactness)?;
-        let has_rows = !is_training && (games > 0 || exact != Exactness::Never);
-        if !(has_rows || is_training || request.enumerate || request.explain) {
+    pub fn new(experiment: &Experiment) -> Result<Self> {
+        let problems = experiment.problems.list()?;
+        let mut plan = Self::without_policies(experiment)?;
+        let needs_policies = plan.has_rows() || plan.explain;
+        if !(needs_policies || plan.enumerate || plan.train.is_some()) {
             return Err(
                 Error::input("with 0 games and no exact odds there is nothing to do")
                     .help("play some games, or set `exact` to auto"),
             );
         }
-        if request.policies.is_empty() && (has_rows || request.explain) && !is_training {
-            request.policies = ["random", "max-next-moves"]
-                .map(|policy| (None, Given::named("policies", policy)))
-                .into();
+        if needs_policies && experiment.policies.is_empty() {
+            let defaults = DEFAULT_POLICIES.map(|text| ListedPolicy::unlabelled(text.into()));
+            plan.experiment.policies = defaults.into();
         }
-        let listed = read_policies(
-            &request.policies,
-            problems.len().saturating_mul(seeds.len()),
-        )?;
-        let cases = problems
-            .iter()
-            .map(|problem| Case::new(problem.clone(), &listed, &mut request))
-            .collect::<Result<_>>()?;
-        let mut seen = HashSet::new();
-        let columns = listed
-            .iter()
-            .flat_map(|policy| policy.template.columns())
-            .filter(|column| seen.insert(*column));
-        let runs_program = listed.iter().any(|policy| policy.template.runs_program());
+        let repeats = problems.len().saturating_mul(plan.seeds.len());
+        plan.parsed = parse_policies(&plan.experiment, repeats)?;
+        plan.columns = parameter_columns(&plan.parsed);
+        for problem in problems {
+            let policies = plan.check_policies(&problem)?;
+            plan.cases.push(Case { problem, policies });
+        }
+        Ok(plan)
+    }
+
+    /// The plain settings, checked and with their defaults.
+    fn without_policies(experiment: &Experiment) -> Result<Self> {
+        let games = match experiment.games.clone() {
+            Some(games) => parse_games(&games?.to_string())?,
+            None if experiment.train.is_some() => DEFAULT_TRAINING_GAMES,
+            None => DEFAULT_GAMES,
+        };
+        let boards = experiment.problems.boards()?;
+        for given in &boards {
+            input::label(given.board.name())?;
+        }
+        let paths = experiment.paths.clone();
+        let sources = Sources {
+            base: paths.base,
+            moved: paths.moved_models,
+            workdir: paths.workdir,
+            ..Sources::default()
+        };
         Ok(Self {
-            title: request.title.clone(),
-            enumerate: request.enumerate,
-            explain: request.explain,
-            train: request.train.clone(),
-            record: Record::new(
-                request,
-                &Settled {
-                    problems: &problems,
-                    games,
-                    seeds: &seeds,
-                    exact,
-                    runs_program,
-                },
-            )?,
-            cases,
+            title: experiment.title.as_deref().map(input::title).transpose()?,
+            cases: Vec::new(),
             games,
-            seeds,
-            exact,
-            columns: columns.map(str::to_string).collect(),
+            seeds: checked_seeds(experiment)?,
+            exact: experiment.exact.clone().transpose()?.unwrap_or_default(),
+            enumerate: experiment.enumerate,
+            explain: experiment.explain,
+            train: experiment.train.clone(),
+            columns: Vec::new(),
+            experiment: experiment.clone(),
+            boards,
+            parsed: Vec::new(),
+            sources: Mutex::new(sources),
         })
+    }
+
+    /// Makes every policy once, to find what would stop it from playing `problem`.
+    fn check_policies(&self, problem: &Problem) -> Result<Vec<PlannedPolicy>> {
+        let mut sources = self.sources();
+        let mut compiler = Compiler::new(problem, &mut sources);
+        let mut planned = Vec::new();
+        for parsed in &self.parsed {
+            for choice in parsed.choices() {
+                let compiled = parsed.compile(&mut compiler, &choice)?;
+                let states_weights = states_weights(&*compiled.policy);
+                if self.explain && !states_weights {
+                    return Err(parsed.text.blame(has_no_weights()));
+                }
+                planned.push(PlannedPolicy {
+                    variant: Variant {
+                        label: parsed.label.clone(),
+                        spec: compiled.spec,
+                        parameters: parsed.columns().into_iter().zip(choice).collect(),
+                    },
+                    states_weights,
+                    runs_program: compiled.runs_program,
+                });
+            }
+        }
+        Ok(planned)
+    }
+
+    /// Makes the policies of a case, in its order. The plan does not keep them, since one that has
+    /// played may hold a large table or a running program.
+    pub fn make_policies(&self, case: &Case) -> Result<Vec<Arc<dyn Policy>>> {
+        let mut sources = self.sources();
+        let mut compiler = Compiler::new(&case.problem, &mut sources);
+        let mut policies = Vec::new();
+        for parsed in &self.parsed {
+            for choice in parsed.choices() {
+                policies.push(parsed.compile(&mut compiler, &choice)?.policy);
+            }
+        }
+        Ok(policies)
+    }
+
+    pub(super) fn sources(&self) -> MutexGuard<'_, Sources> {
+        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
+        self.parsed.iter().map(|parsed| parsed.label.as_str())
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        Identity::of(self)
+    }
+
+    pub fn record(&self) -> Record<'_> {
+        Record::of(self)
     }
 
     /// Whether there are games to play or odds to find, and so the files of `run` to write.
@@ -123,153 +194,174 @@ impl Plan {
         self.train.is_none() && (self.games > 0 || self.exact != Exactness::Never)
     }
 
+    pub fn runs_program(&self) -> bool {
+        self.parsed.iter().any(ParsedPolicy::runs_program)
+    }
+
     /// Refuses a plan that shards would have nothing to do for.
     pub fn needs_games(&self) -> Result<()> {
         if self.games == 0 {
             return Err(Error::input("there are no games to share among shards")
-                .help("use a plain `run`, or give --games"));
+                .help("use a plain `run`")
+                .or_with("ask for some", Setting::Games));
         }
         Ok(())
     }
 
     pub fn rows(&self) -> usize {
-        self.cases
-            .iter()
-            .map(|case| case.policies.len() * self.seeds.len())
-            .sum()
+        let policies: usize = self.cases.iter().map(|case| case.policies.len()).sum();
+        policies * self.seeds.len()
     }
 }
 
-fn read_seeds(given: &[Given], only_one: bool) -> Result<Vec<u64>> {
-    let (mut seeds, mut seen) = (Vec::new(), HashSet::new());
-    let mut add = |text: &str| {
-        let list = text.trim_matches(['[', ']']).trim().trim_end_matches(',');
-        let is_grouped = |end: &str| {
-            end.contains(',')
-                && input::count("seed", end.trim_start_matches('='), 0..=u64::MAX).is_ok()
-        };
-        if !text.starts_with('[') && list.split("..").any(is_grouped) {
-            return Err(Error::input(format!(
-                "the seed {} is ambiguous: its comma could group digits or part a list",
-                quote(text)
-            ))
-            .help(format!("write `{}` or `[{list}]`", list.replace(',', ""))));
-        }
-        for part in list.split(',') {
-            for seed in input::whole_range("seed", part, 0..=u64::MAX)? {
-                if !seen.insert(seed) {
-                    return Err(Error::input(format!("the seed {seed} is given twice"))
-                        .help("give each seed once"));
-                } else if only_one && !seeds.is_empty() {
-                    return Err(Error::input("training takes one seed")
-                        .help("for several independent learners, set `learners`"));
-                }
-                seeds.push(seed);
-                check_rows(seeds.len())?;
-            }
-        }
-        Ok(())
-    };
-    given.iter().try_for_each(|given| given.parse(&mut add))?;
-    Ok(if seeds.is_empty() { vec![0] } else { seeds })
+pub fn check_rows(rows: usize) -> Result<()> {
+    if rows > bounds::ROWS {
+        let message = format!("this experiment has more than {} rows", bounds::ROWS);
+        return Err(Error::input(message).help(
+            "the rows are starts × policies × sweep values × seeds; \
+             cut one of them, or split the experiment",
+        ));
+    }
+    Ok(())
 }
 
-/// Parses the policies, each of whose rows is repeated so many `times`.
-fn read_policies(policies: &[(Option<Given>, Given)], times: usize) -> Result<Vec<Listed>> {
-    let (mut listed, mut labels, mut rows) = (Vec::new(), HashSet::new(), 0usize);
-    for (label, given) in policies {
-        let template = given.parse(Template::parse).map_err(|error| match label {
-            Some(label) if is_setting(label.text()) => error.help(format!(
-                "if `{}` is a setting, move it above `[policies]`",
-                label.text()
-            )),
-            _ => error,
-        })?;
-        rows = rows.saturating_add(template.choices().len().saturating_mul(times));
-        check_rows(rows).map_err(|error| given.blame(error))?;
-        let text = match label {
-            Some(label) => label.parse(input::label)?,
-            None => given
-                .text()
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" "),
-        };
-        if !labels.insert(text.clone()) {
-            let twice = Error::input(format!("{} is given twice", quote(&text)))
+fn checked_seeds(experiment: &Experiment) -> Result<Vec<u64>> {
+    let mut seeds = experiment.seeds.clone().transpose()?.unwrap_or_default();
+    if seeds.is_empty() {
+        seeds.push(DEFAULT_SEED);
+    }
+    check_rows(seeds.len())?;
+    check_distinct(&seeds)?;
+    if experiment.train.is_some() && seeds.len() > 1 {
+        return Err(Error::input("training takes one seed")
+            .help("for several independent learners, set `learners`"));
+    }
+    Ok(seeds)
+}
+
+/// Parses the policies, each of whose rows comes so many times.
+fn parse_policies(experiment: &Experiment, repeats: usize) -> Result<Vec<ParsedPolicy>> {
+    let mut all = Vec::new();
+    let mut labels = HashSet::new();
+    let mut rows = 0usize;
+    for listed in &experiment.policies {
+        let parsed = ParsedPolicy::new(listed)?;
+        rows = rows.saturating_add(parsed.choices().len().saturating_mul(repeats));
+        check_rows(rows).map_err(|error| listed.text.blame(error))?;
+        if !labels.insert(parsed.label.clone()) {
+            let twice = Error::input(format!("{} is given twice", quote(&parsed.label)))
                 .help("give each policy once, or under labels that differ");
-            return Err(label.as_ref().unwrap_or(given).blame(twice));
+            return Err(listed.label.as_ref().unwrap_or(&listed.text).blame(twice));
         }
-        listed.push(Listed {
-            label: text,
-            given: given.clone(),
-            template,
-        });
+        if parsed.runs_program() && !experiment.allows_external {
+            let refusal = Error::input("this policy runs another program")
+                .help_with("if you trust the file, allow that", Setting::AllowExternal);
+            return Err(listed.text.blame(refusal));
+        }
+        all.push(parsed);
     }
-    Ok(listed)
+    Ok(all)
 }
 
-impl Case {
-    fn new(problem: Problem, listed: &[Listed], request: &mut Request) -> Result<Self> {
-        let (mut compiler, mut entrants) =
-            (Compiler::new(&problem, &mut request.sources), Vec::new());
-        for Listed {
-            label,
-            given,
-            template,
-        } in listed
-        {
-            if template.runs_program() && !request.is_trusted {
-                let refusal = Error::input("this policy runs another program")
-                    .help("if you trust the file, add --allow-external");
-                return Err(given.blame(refusal));
-            }
-            for choice in template.choices() {
-                let compiled = given.parse(|_| compiler.compile(template, &choice))?;
-                if request.explain && !states_weights(&*compiled.policy) {
-                    return Err(given.blame(has_no_weights()));
-                }
-                let parameters = template.columns().map(str::to_string).zip(choice).collect();
-                entrants.push(PlannedPolicy {
-                    variant: Variant {
-                        label: label.clone(),
-                        spec: compiled.spec.clone(),
-                        parameters,
-                    },
-                    compiled,
-                });
-            }
+/// The column of every sweep, once, in the order in which they first come.
+fn parameter_columns(policies: &[ParsedPolicy]) -> Vec<String> {
+    let mut columns = Vec::new();
+    for column in policies.iter().flat_map(ParsedPolicy::columns) {
+        if !columns.contains(&column) {
+            columns.push(column);
         }
+    }
+    columns
+}
+
+impl ParsedPolicy {
+    fn new(listed: &ListedPolicy) -> Result<Self> {
+        let form = match &listed.own {
+            Some(policy) => Form::Own(Arc::clone(policy)),
+            None => Form::Notation(parse_template(listed)?),
+        };
+        let label = match &listed.label {
+            Some(label) => label.parse(input::label)?,
+            None => {
+                let words: Vec<&str> = listed.text.text().split_whitespace().collect();
+                words.join(" ")
+            }
+        };
         Ok(Self {
-            problem,
-            policies: entrants,
+            label,
+            text: listed.text.clone(),
+            form,
         })
     }
+
+    /// Every choice of a value for each sweep.
+    fn choices(&self) -> Vec<Vec<f64>> {
+        match &self.form {
+            Form::Notation(template) => template.choices(),
+            Form::Own(_) => vec![Vec::new()],
+        }
+    }
+
+    fn columns(&self) -> Vec<String> {
+        match &self.form {
+            Form::Notation(template) => template.columns().map(str::to_string).collect(),
+            Form::Own(_) => Vec::new(),
+        }
+    }
+
+    fn runs_program(&self) -> bool {
+        matches!(&self.form, Form::Notation(template) if template.runs_program())
+    }
+
+    fn compile(&self, compiler: &mut Compiler<'_>, choice: &[f64]) -> Result<Compiled> {
+        match &self.form {
+            Form::Notation(template) => self.text.parse(|_| compiler.compile(template, choice)),
+            Form::Own(policy) => Ok(Compiled {
+                policy: Arc::clone(policy),
+                spec: self.text.text().to_string(),
+                runs_program: false,
+            }),
+        }
+    }
+}
+
+/// Reads a policy's notation. Two causes of a fault are known only here.
+fn parse_template(listed: &ListedPolicy) -> Result<Template> {
+    let is_stand_in = listed.text.text().split('(').next() == Some(ListedPolicy::OWN);
+    let label = listed.label.as_ref().map(Given::text);
+    listed
+        .text
+        .parse(Template::parse)
+        .map_err(|error| match label {
+            Some(label) if is_setting(label) => error.help(format!(
+                "if `{label}` is a setting, move it above `[policies]`"
+            )),
+            _ if is_stand_in => {
+                error.help("it stands for a policy in a program's own code; run that program")
+            }
+            _ => error,
+        })
 }
 
 impl Variant {
     /// The label, and the values of its sweeps: `delayed: at = 10`.
     pub fn name(&self) -> String {
-        let show = |(column, value): &(String, f64)| {
-            format!(
-                "{} = {}",
-                parameter_name(column),
-                Formula::write_number(*value)
-            )
-        };
-        let values: Vec<String> = self.parameters.iter().map(show).collect();
-        if values.is_empty() {
-            self.label.clone()
-        } else {
-            format!("{}: {}", self.label, values.join(", "))
+        if self.parameters.is_empty() {
+            return self.label.clone();
         }
+        let mut values = Vec::new();
+        for (column, value) in &self.parameters {
+            let value = Formula::write_number(*value);
+            values.push(format!("{} = {value}", parameter_name(column)));
+        }
+        format!("{}: {}", self.label, values.join(", "))
     }
 }
 
 /// `at` for `param_at`, and `#2` for `param_2`.
 pub fn parameter_name(column: &str) -> String {
     let name = column.trim_start_matches("param_");
-    if name.starts_with(|c: char| c.is_ascii_digit()) {
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
         format!("#{name}")
     } else {
         name.to_string()

@@ -1,270 +1,151 @@
-//! The experiment as it was run: a file that runs it again, and what tells it from any other.
+//! The experiment as it was run: a file, and copies of its models, that run it again.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::request::{EXACTNESS, Exactness, FORMAT, Request};
-use crate::error::{Error, Result};
-use crate::game::Problem;
-use crate::input::{Given, digest, quote};
+use super::boards::GivenBoard;
+use super::file::FORMAT;
+use super::{Plan, as_ranges};
+use crate::input::Given;
 
 /// The name of the record in a results folder.
 pub const RECORD: &str = "experiment.toml";
 
 /// The first line of every record.
-pub(super) const HEADER: &str =
+pub const RECORD_HEADER: &str =
     "# The experiment as it was run. Running this file gives the same results.";
 
 /// The bytes of files, by name.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// What a request comes to, once it is checked and has its defaults.
-pub struct Settled<'a> {
-    pub problems: &'a [Problem],
-    pub games: u64,
-    pub seeds: &'a [u64],
-    pub exact: Exactness,
-    pub runs_program: bool,
+pub struct Record<'a> {
+    plan: &'a Plan,
 }
 
-pub struct Record {
-    table: Table,
-    models: BTreeMap<String, Vec<u8>>,
-    model_paths: Vec<PathBuf>,
-    /// Where its programs run, if it has any.
-    workdir: Option<PathBuf>,
-    pub identity: Identity,
-}
-
-/// Everything but the number of games that decides the results, by the name that a user knows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Identity(BTreeMap<String, String>);
-
-impl Record {
-    pub fn new(request: Request, settled: &Settled<'_>) -> Result<Self> {
-        let (place, boards) = (&request.place, request.place.boards()?);
-        let texts = |given: &[Given]| {
-            given
-                .iter()
-                .map(|given| number_or_text(given.text()))
-                .collect()
-        };
-        let exact = EXACTNESS
-            .iter()
-            .find(|(_, exact)| *exact == settled.exact)
-            .map_or("", |found| found.0);
-        let mut table = Table::new();
-        let mut set = |key: &str, value: Option<Value>| {
-            table.extend(value.map(|value| (key.to_string(), value)))
-        };
-        set("format", Some((FORMAT as i64).into()));
-        set("version", Some(env!("CARGO_PKG_VERSION").into()));
-        set("title", request.title.as_deref().map(Value::from));
-        set(
-            "board",
-            one_or_list(boards.iter().map(|board| board.to_toml()).collect()),
-        );
-        set("start", one_or_list(texts(&place.starts)));
-        set("pegs", one_or_list(texts(&place.pegs)));
-        set("goal", one_or_list(texts(place.goal.as_slice())));
-        set("games", Some((settled.games as i64).into()));
-        set(
-            "seed",
-            one_or_list(
-                runs(settled.seeds)
-                    .iter()
-                    .map(|run| number_or_text(run))
-                    .collect(),
-            ),
-        );
-        set("exact", request.train.is_none().then(|| exact.into()));
-        set("enumerate", request.enumerate.then(|| true.into()));
-        set("explain", request.explain.then(|| true.into()));
-        set("policies", policies(&request.policies));
-        let train = request.train.iter().flat_map(|settings| settings.lines());
-        let train: Table = train
-            .map(|(key, value)| Ok((key.to_string(), value.parse().map_err(Error::failed)?)))
-            .collect::<Result<_>>()?;
-        set("train", request.train.is_some().then(|| train.into()));
-
-        let sources = request.sources;
-        let cells = |column: usize| {
-            settled
-                .problems
-                .iter()
-                .map(|problem| {
-                    if column == 1 {
-                        problem.key().start
-                    } else {
-                        problem.key().goal
-                    }
-                })
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let mut identity = BTreeMap::from([
-            ("the start".to_string(), cells(1)),
-            ("the goal".to_string(), cells(2)),
-        ]);
-        for key in ["title", "seed", "exact", "enumerate", "explain", "policies"] {
-            identity.extend(
-                table
-                    .get(key)
-                    .map(|value| (format!("`{key}`"), plain(value))),
-            );
-        }
-        identity.insert(
-            "the board".to_string(),
-            boards
-                .iter()
-                .map(|given| given.board.name())
-                .collect::<Vec<_>>()
-                .join(", "),
-        );
-        for given in boards.iter().filter(|given| given.drawn.is_some()) {
-            identity.insert(
-                format!("the drawing of the board `{}`", given.board.name()),
-                plain(&given.to_toml()),
-            );
-        }
-        identity.extend(sources.models.iter().map(|(name, bytes)| {
-            (
-                format!("the content of the model `{name}`"),
-                digest([&bytes[..]]),
-            )
-        }));
-        identity.extend(
-            sources
-                .scripts
-                .iter()
-                .map(|(name, digest)| (format!("the content of `{name}`"), digest.clone())),
-        );
-        let workdir = settled
-            .runs_program
-            .then(|| sources.workdir().to_path_buf());
-        Ok(Self {
-            table,
-            models: sources.models,
-            model_paths: sources.model_paths,
-            workdir,
-            identity: Identity(identity),
-        })
+impl<'a> Record<'a> {
+    pub(super) fn of(plan: &'a Plan) -> Self {
+        Self { plan }
     }
 
     /// Where its models were read from.
-    pub fn model_paths(&self) -> &[PathBuf] {
-        &self.model_paths
+    pub fn model_paths(&self) -> Vec<PathBuf> {
+        self.plan.sources().model_paths.clone()
     }
 
     /// The record and its models, as they are to stand in the folder `out`.
     pub fn files(&self, out: &Path) -> Files {
-        let (mut table, mut files, mut moved) = (self.table.clone(), Files::new(), Table::new());
-        for (index, (name, bytes)) in self.models.iter().enumerate() {
+        let mut table = self.settings();
+        let mut files = Files::new();
+        let mut copies = Table::new();
+        let sources = self.plan.sources();
+        for (index, (name, bytes)) in sources.models.iter().enumerate() {
             let copy = format!("learned-{}.safetensors", index + 1);
-            moved.insert(name.clone(), copy.as_str().into());
+            copies.insert(name.clone(), copy.as_str().into());
             files.insert(copy, bytes.clone());
         }
-        table.extend((!moved.is_empty()).then(|| ("models".to_string(), moved.into())));
-        if let Some(workdir) = &self.workdir {
-            let real = |path: &Path| {
-                path.join(".")
-                    .canonicalize()
-                    .or_else(|_| std::path::absolute(path))
-                    .unwrap_or_else(|_| path.into())
-            };
-            let path =
-                pathdiff::diff_paths(real(workdir), real(out)).unwrap_or_else(|| real(workdir));
-            table.insert(
-                "workdir".to_string(),
-                path.to_string_lossy().as_ref().into(),
-            );
+        if !copies.is_empty() {
+            set(&mut table, "models", copies);
         }
-        files.insert(RECORD.to_string(), format!("{HEADER}\n{table}").into());
+        if self.plan.runs_program() {
+            let workdir = relative_path(sources.workdir(), out);
+            set(&mut table, "workdir", workdir.to_string_lossy().as_ref());
+        }
+        let text = format!("{RECORD_HEADER}\n{table}");
+        files.insert(RECORD.to_string(), text.into_bytes());
         files
     }
-}
 
-impl Identity {
-    /// What differs from `earlier`, in words; `None` if nothing does.
-    pub fn difference(&self, earlier: &Self) -> Option<String> {
-        let mut keys: Vec<&String> = self.0.keys().chain(earlier.0.keys()).collect();
-        keys.sort();
-        keys.dedup();
-        let show =
-            |value: Option<&String>| value.map_or("not set".to_string(), |value| quote(value));
-        let changes = keys
-            .into_iter()
-            .filter(|&key| self.0.get(key) != earlier.0.get(key))
-            .map(|key| {
-                if key.contains(" of ") {
-                    format!("{key} differs")
-                } else {
-                    format!(
-                        "{key} was {} and is now {}",
-                        show(earlier.0.get(key)),
-                        show(self.0.get(key))
-                    )
-                }
-            });
-        Some(changes.collect::<Vec<_>>().join("; ")).filter(|changes| !changes.is_empty())
+    /// The keys that do not depend on where the record stands.
+    fn settings(&self) -> Table {
+        let plan = self.plan;
+        let problems = &plan.experiment.problems;
+        let mut table = Table::new();
+        set(&mut table, "format", FORMAT as i64);
+        set(&mut table, "version", env!("CARGO_PKG_VERSION"));
+        if let Some(title) = &plan.title {
+            set(&mut table, "title", title.as_str());
+        }
+        set_list(
+            &mut table,
+            "board",
+            plan.boards.iter().map(GivenBoard::to_toml),
+        );
+        set_list(&mut table, "start", problems.starts.iter().map(as_given));
+        set_list(&mut table, "pegs", problems.pegs.iter().map(as_given));
+        set_list(&mut table, "goal", problems.goal.iter().map(as_given));
+        set(&mut table, "games", plan.games as i64);
+        let seeds = as_ranges(&plan.seeds);
+        set_list(
+            &mut table,
+            "seed",
+            seeds.iter().map(|seed| number_or_text(seed)),
+        );
+        if let Some(settings) = &plan.train {
+            set(&mut table, "train", settings.to_toml());
+            return table;
+        }
+        set(&mut table, "exact", plan.exact.name());
+        if plan.enumerate {
+            set(&mut table, "enumerate", true);
+        }
+        if plan.explain {
+            set(&mut table, "explain", true);
+        }
+        if !plan.experiment.policies.is_empty() {
+            set(&mut table, "policies", self.policies());
+        }
+        table
+    }
+
+    /// A plain list, or a table if any policy has a label.
+    fn policies(&self) -> Value {
+        let listed = &self.plan.experiment.policies;
+        let texts = listed.iter().map(|policy| Value::from(policy.text.text()));
+        if listed.iter().all(|policy| policy.label.is_none()) {
+            return Value::Array(texts.collect());
+        }
+        let labels = self.plan.labels().map(str::to_string);
+        Value::Table(labels.zip(texts).collect())
     }
 }
 
-/// A value as text that no change in the TOML library can alter, since checkpoints hold it.
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
-        Value::Table(table) => table
-            .iter()
-            .map(|(key, value)| format!("{key} = {}", plain(value)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        other => other.to_string(),
+fn set(table: &mut Table, key: &str, value: impl Into<Value>) {
+    table.insert(key.to_string(), value.into());
+}
+
+/// Sets `key` to a list, to its only value, or not at all.
+fn set_list(table: &mut Table, key: &str, values: impl Iterator<Item = Value>) {
+    let mut values: Vec<Value> = values.collect();
+    match values.len() {
+        0 => {}
+        1 => set(table, key, values.remove(0)),
+        _ => set(table, key, values),
     }
 }
 
-fn policies(policies: &[(Option<Given>, Given)]) -> Option<Value> {
-    let labelled = policies
-        .iter()
-        .map(|(label, policy)| Some((label.as_ref()?.text().to_string(), policy.text().into())));
-    let plain = || {
-        policies
-            .iter()
-            .map(|(_, policy)| policy.text())
-            .collect::<Vec<_>>()
-            .into()
-    };
-    (!policies.is_empty()).then(|| {
-        labelled
-            .collect::<Option<Table>>()
-            .map_or_else(plain, Value::Table)
-    })
+fn as_given(given: &Given) -> Value {
+    number_or_text(given.text())
 }
 
 fn number_or_text(text: &str) -> Value {
-    text.parse().map_or_else(|_| text.into(), Value::Integer)
-}
-
-fn one_or_list(mut values: Vec<Value>) -> Option<Value> {
-    if values.len() > 1 {
-        Some(values.into())
-    } else {
-        values.pop()
+    match text.parse() {
+        Ok(number) => Value::Integer(number),
+        Err(_) => text.into(),
     }
 }
 
-/// The numbers, with each run of three or more as a range: `1..4`, `7`.
-pub(super) fn runs(numbers: &[u64]) -> Vec<String> {
-    let write = |run: &[u64]| match run {
-        [first, _, .., last] => vec![format!("{first}..{last}")],
-        _ => run.iter().map(u64::to_string).collect(),
-    };
-    numbers
-        .chunk_by(|a, b| a.checked_add(1) == Some(*b))
-        .flat_map(write)
-        .collect()
+/// The way to `target` from the folder `base`, which need not exist yet.
+fn relative_path(target: &Path, base: &Path) -> PathBuf {
+    let target = resolved(target);
+    pathdiff::diff_paths(&target, resolved(base)).unwrap_or(target)
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    // The empty path is the current folder only once something is joined to it.
+    path.join(".")
+        .canonicalize()
+        .or_else(|_| std::path::absolute(path))
+        .unwrap_or_else(|_| path.into())
 }

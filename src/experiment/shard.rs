@@ -21,10 +21,10 @@ pub struct Shard {
 
 impl Shard {
     pub fn parse(text: &str) -> Result<Self> {
-        let (number, of) = (text.split_once('/')).ok_or_else(|| {
-            Error::input(format!("{} is not a shard", quote(text)))
-                .help("write K/N, such as 2/8; shards count from 1")
-        })?;
+        let Some((number, of)) = text.split_once('/') else {
+            return Err(Error::input(format!("{} is not a shard", quote(text)))
+                .help("write K/N, such as 2/8; shards count from 1"));
+        };
         let of = input::count("the number of shards", of, 1..=bounds::SHARDS)?;
         Ok(Self {
             number: input::count("the shard", number, 1..=of)?,
@@ -44,21 +44,18 @@ impl Shard {
 
     /// The shard whose own folder `path` is.
     pub fn of_folder(path: &Path) -> Option<Self> {
-        Self::parse(
-            &path
-                .file_name()?
-                .to_str()?
-                .strip_prefix(PREFIX)?
-                .replace("-of-", "/"),
-        )
-        .ok()
+        let name = path.file_name()?.to_str()?;
+        let fraction = name.strip_prefix(PREFIX)?.replace("-of-", "/");
+        Self::parse(&fraction).ok()
     }
 
-    /// The indices of its games, out of so many in each row.
-    pub fn games(self, games: u64) -> Range<u64> {
-        let end =
-            |number: u64| (u128::from(games) * u128::from(number) / u128::from(self.of)) as u64;
-        end(self.number - 1)..end(self.number)
+    /// The indices of the games that a shard plays, or a whole run, out of so many in each row.
+    pub fn games_of(shard: Option<Self>, games: u64) -> Range<u64> {
+        let Some(Self { number, of }) = shard else {
+            return 0..games;
+        };
+        let end = |number: u64| (u128::from(games) * u128::from(number) / u128::from(of)) as u64;
+        end(number - 1)..end(number)
     }
 }
 

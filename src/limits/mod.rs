@@ -96,6 +96,12 @@ impl Limits {
         }
     }
 
+    /// The same limits, but for no more than this many positions.
+    pub(crate) fn with_fewer_positions(self, positions: u64) -> Self {
+        let positions = positions.min(self.positions);
+        self.with_positions(positions)
+    }
+
     /// The same limits for a part of some larger task, whose progress it must not disturb.
     pub(crate) fn without_progress(&self) -> Self {
         Self {

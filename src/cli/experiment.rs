@@ -1,0 +1,157 @@
+//! Filling an experiment from flags.
+
+use std::path::{Path, PathBuf};
+
+use super::args::{Design, Problem, Train, Work};
+use crate::error::{Error, Result};
+use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
+use crate::experiment::{load_board, parse_games, parse_seeds};
+use crate::input::Given;
+use crate::job::Output;
+use crate::learn::Settings;
+use crate::limits::Limits;
+
+/// An experiment, and where its results go unless the user says otherwise.
+pub struct Chosen {
+    pub experiment: Experiment,
+    pub usual_folder: PathBuf,
+}
+
+/// The values of a flag that may be given several times.
+pub fn each_value(flag: &str, values: &[String]) -> Vec<Given> {
+    values
+        .iter()
+        .map(|value| Given::named(flag, value))
+        .collect()
+}
+
+/// The value of a flag, read by `parse`, if the flag was given.
+pub fn parse_flag<T>(
+    flag: &str,
+    value: &Option<String>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    match value {
+        Some(value) => Given::named(flag, value).parse(parse).map(Some),
+        None => Ok(None),
+    }
+}
+
+impl Problem {
+    pub fn problems(&self) -> Result<Problems> {
+        let mut boards = Vec::new();
+        for board in each_value("--board", &self.board) {
+            boards.push(load_board(&board, Path::new(""))?);
+        }
+        Ok(Problems {
+            boards,
+            starts: each_value("--start", &self.start),
+            pegs: each_value("--pegs", self.pegs.as_slice()),
+            goal: each_value("--goal", self.goal.as_slice()).pop(),
+        })
+    }
+
+    /// The experiment at `path`, or else the default one of a `command`, on this problem.
+    pub fn experiment(
+        &self,
+        path: Option<&Path>,
+        command: &str,
+        limits: &Limits,
+    ) -> Result<Chosen> {
+        let mut chosen = match path {
+            Some(path) => load(path, limits)?,
+            None => Chosen {
+                experiment: Experiment::default(),
+                usual_folder: Path::new("results").join("scratch").join(command),
+            },
+        };
+        chosen.experiment.problems.override_with(self.problems()?);
+        Ok(chosen)
+    }
+}
+
+fn load(path: &Path, limits: &Limits) -> Result<Chosen> {
+    let file = ExperimentFile::find(path)?;
+    let stem = &file.stem;
+    if file.folder.is_none() {
+        limits.progress.notice(format!(
+            "using the built-in experiment `{stem}`; \
+             `peglab init FILE --from {stem}` makes a copy to edit"
+        ));
+    }
+    Ok(Chosen {
+        usual_folder: Path::new("results").join(stem),
+        experiment: Experiment::read(file)?,
+    })
+}
+
+impl Design {
+    pub fn experiment(&self, problem: &Problem, limits: &Limits) -> Result<Chosen> {
+        let mut chosen = problem.experiment(self.experiment.as_deref(), "run", limits)?;
+        let experiment = &mut chosen.experiment;
+        if let Some(path) = &self.experiment
+            && experiment.train.is_some()
+        {
+            return Err(Error::input("this is a training experiment")
+                .help(format!("use `peglab train {}`", path.display())));
+        }
+        experiment.allows_external = self.allow_external;
+        if !self.policy.is_empty() {
+            experiment.replace_policies(each_value("--policy", &self.policy));
+        }
+        set_sampling(experiment, &self.games, &self.seed)?;
+        if let Some(exact) = parse_flag("--exact", &self.exact, Exactness::parse)? {
+            experiment.exact = Some(Ok(exact));
+        }
+        Ok(chosen)
+    }
+}
+
+impl Train {
+    pub fn experiment(&self, limits: &Limits) -> Result<Chosen> {
+        let path = self.experiment.as_deref();
+        let mut chosen = self.problem.experiment(path, "train", limits)?;
+        let experiment = &mut chosen.experiment;
+        if let Some(path) = path
+            && experiment.train.is_none()
+        {
+            return Err(Error::input("this experiment has no `[train]` table")
+                .help(format!("use `peglab run {}`, or add one", path.display())));
+        }
+        let settings = experiment.train.get_or_insert_default();
+        if !self.learner.is_empty() {
+            settings.kinds = Settings::parse_kinds(&each_value("--learner", &self.learner))?;
+        }
+        if let Some(learners) = parse_flag("--learners", &self.learners, Settings::parse_learners)?
+        {
+            settings.learners = learners;
+        }
+        if let Some(opening) = parse_flag("--opening", &self.opening, Settings::parse_opening)? {
+            settings.opening = opening;
+        }
+        set_sampling(experiment, &self.games, self.seed.as_slice())?;
+        Ok(chosen)
+    }
+}
+
+fn set_sampling(
+    experiment: &mut Experiment,
+    games: &Option<String>,
+    seeds: &[String],
+) -> Result<()> {
+    if let Some(games) = parse_flag("--games", games, parse_games)? {
+        experiment.games = Some(Ok(games));
+    }
+    if !seeds.is_empty() {
+        experiment.seeds = Some(Ok(parse_seeds(&each_value("--seed", seeds))?));
+    }
+    Ok(())
+}
+
+impl Work {
+    pub fn output(&self, usual_folder: &Path) -> Output {
+        Output::new(self.out.as_deref().unwrap_or(usual_folder))
+            .force(self.force)
+            .charts(!self.no_charts)
+    }
+}

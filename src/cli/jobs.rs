@@ -1,0 +1,101 @@
+//! `run`, `enumerate`, `explain`, `train` and `merge`, which each carry out a job and print its
+//! results.
+
+use std::path::Path;
+
+use super::args;
+use super::console::{complain, print};
+use super::experiment::{each_value, parse_flag};
+use super::signals::catch_interrupts;
+use crate::error::Result;
+use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
+use crate::job::{self, Opening, Output};
+use crate::limits::Limits;
+use crate::report::{self, plural};
+
+pub fn run(args: &args::Run) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let shard = parse_flag("--shard", &args.shard, Shard::parse)?;
+    let chosen = args.design.experiment(&args.problem, &limits)?;
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
+    let plan = Plan::new(&chosen.experiment)?;
+    let opening = Opening::new(&plan, shard)?;
+    if args.dry_run {
+        let forecast = forecast(&plan, shard, &limits)?;
+        let document = report::of_forecast(&plan, &forecast, &output.folder_of(shard));
+        return print(&document.terminal());
+    }
+    carry_out(&plan, opening, &output, &limits)
+}
+
+pub fn enumerate(args: &args::Enumerate) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let chosen = args.problem.experiment(None, "enumerate", &limits)?;
+    let mut experiment = without_rows(chosen.experiment);
+    experiment.enumerate = true;
+    let output = args.work.output(&chosen.usual_folder);
+    carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
+}
+
+pub fn explain(args: &args::Explain) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let chosen = args.problem.experiment(None, "explain", &limits)?;
+    let mut experiment = without_rows(chosen.experiment);
+    experiment.explain = true;
+    experiment.replace_policies(each_value("--policy", &args.policy));
+    let output = args.work.output(&chosen.usual_folder);
+    carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
+}
+
+pub fn train(args: &args::Train) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let chosen = args.experiment(&limits)?;
+    let output = args.work.output(&chosen.usual_folder);
+    carry_out(
+        &Plan::new(&chosen.experiment)?,
+        Opening::Whole,
+        &output,
+        &limits,
+    )
+}
+
+pub fn merge(args: &args::Merge) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let shards = job::gather(&args.dirs)?;
+    let experiment = shards.experiment()?.allow_external(args.allow_external);
+    let plan = Plan::new(&experiment)?;
+    let opening = Opening::Merged(Box::new(shards.join(&plan)?));
+    carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)
+}
+
+fn without_rows(experiment: Experiment) -> Experiment {
+    experiment.games(0).exact(Exactness::Never)
+}
+
+fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<()> {
+    catch_interrupts();
+    let shard = opening.shard();
+    let findings = job::carry_out(plan, opening, output, limits)?;
+    let folder = output.folder_of(shard);
+    if let Some(shard) = shard {
+        return print(&format!(
+            "Shard {shard} has played its {}, in {}. `peglab merge` joins the shards.",
+            plural(findings.games_played, "game"),
+            folder.display()
+        ));
+    }
+    let text = findings.document.terminal();
+    match &plan.title {
+        Some(title) => print(&format!("{title}\n\n{text}"))?,
+        None => print(&text)?,
+    }
+    let whereabouts = format!(
+        "the results are in {}; begin with report.md",
+        folder.display()
+    );
+    limits.progress.notice(whereabouts);
+    for warning in &findings.warnings {
+        complain(warning);
+    }
+    Ok(())
+}

@@ -1,0 +1,300 @@
+//! An experiment as its author gives it, before it is checked as a whole.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Problems;
+use super::boards::GivenBoard;
+use crate::bounds;
+use crate::error::Result;
+use crate::game::Board;
+use crate::input::{self, Given};
+use crate::learn::Settings;
+use crate::policy::Policy;
+
+/// Some problems, the policies that play them, and how many games they play.
+///
+/// Read one from a file with [`load`](Self::load), or begin with the default, which plays `random`
+/// and `max-next-moves` on the triangle. Each method sets the key of the same name in an experiment
+/// file. Nothing is checked until the experiment is [`run`](Self::run).
+///
+/// ```
+/// use peglab::{Experiment, Limits};
+///
+/// let results = Experiment::default()
+///     .start("5")
+///     .games(1000)
+///     .policy("random", "random")
+///     .policy("late", "switch(at = 9..10)")
+///     .run(&Limits::default())?;
+///
+/// assert_eq!(results.table("summary")?.rows().count(), 3);
+/// # Ok::<(), peglab::Error>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Experiment {
+    pub(crate) title: Option<String>,
+    pub(crate) problems: Problems,
+    pub(crate) games: Option<Overridable<u64>>,
+    pub(crate) seeds: Option<Overridable<Vec<u64>>>,
+    pub(crate) exact: Option<Overridable<Exactness>>,
+    pub(crate) enumerate: bool,
+    pub(crate) explain: bool,
+    pub(crate) policies: Vec<ListedPolicy>,
+    pub(crate) train: Option<Settings>,
+    pub(crate) paths: Paths,
+    /// Whether the policies may run other programs.
+    pub(crate) allows_external: bool,
+}
+
+/// A value, or the fault in a file's text for it. The fault counts only if nothing overrides it.
+pub type Overridable<T> = Result<T>;
+
+/// When an experiment computes exact odds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exactness {
+    /// For each row that does not meet too many positions.
+    #[default]
+    Auto,
+    /// For each row whose policy states its weights, however long that takes.
+    Always,
+    /// For no row.
+    Never,
+}
+
+/// One policy of an experiment, which may be a sweep.
+#[derive(Clone)]
+pub struct ListedPolicy {
+    pub label: Option<Given>,
+    pub text: Given,
+    /// The caller's own policy, for which `text` only stands in.
+    pub own: Option<Arc<dyn Policy>>,
+}
+
+/// Where the policies find their files.
+#[derive(Clone, Default)]
+pub struct Paths {
+    /// The folder that paths are relative to.
+    pub base: PathBuf,
+    /// Models that are to be read from another path than a policy gives.
+    pub moved_models: HashMap<String, PathBuf>,
+    /// The folder that programs run in, if it is not `base`.
+    pub workdir: Option<PathBuf>,
+}
+
+impl Experiment {
+    /// Sets the title of the report and the charts.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().title("Greed").run(&Limits::default())?;
+    /// assert!(results.chart("win-rate")?.svg().contains("Greed"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn title(mut self, title: &str) -> Self {
+        self.title = Some(title.to_string());
+        self
+    }
+
+    /// Plays on this board alone, from its usual start and with any goal until others are set.
+    ///
+    /// ```
+    /// # use peglab::{Board, Experiment, Limits};
+    /// let experiment = Experiment::default().board(Board::named("triangle4")?);
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert!(results.chart("win-rate")?.svg().contains("triangle4"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn board(mut self, board: Board) -> Self {
+        self.problems.override_with(Problems {
+            boards: vec![GivenBoard::new(board)],
+            ..Problems::default()
+        });
+        self
+    }
+
+    /// Sets the empty hole (`5`, `d4`), several (`5+8`), a list (`1, 2`), `all` or `distinct`.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().start("distinct").policy("any", "random");
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 4);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn start(mut self, start: &str) -> Self {
+        self.problems.override_with(Problems {
+            starts: vec![start.into()],
+            ..Problems::default()
+        });
+        self
+    }
+
+    /// Sets where the last peg must stand: `any`, `start` or a hole.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().goal("13").run(&Limits::default())?;
+    /// assert!(results.chart("win-rate")?.svg().contains("to hole 13"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn goal(mut self, goal: &str) -> Self {
+        self.problems.goal = Some(goal.into());
+        self
+    }
+
+    /// Sets the games for each row; 0 for exact odds alone. The default is 100,000.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().games(0).run(&Limits::default())?;
+    /// assert_eq!(results.table("convergence")?.rows().count(), 0);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn games(mut self, games: u64) -> Self {
+        self.games = Some(Ok(games));
+        self
+    }
+
+    /// Repeats every row for each of these seeds. The default is 0 alone.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().games(100).seeds(1..=5);
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 10);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn seeds(mut self, seeds: impl IntoIterator<Item = u64>) -> Self {
+        // One too many is enough for the plan to refuse.
+        let seeds = seeds.into_iter().take(bounds::ROWS + 1);
+        self.seeds = Some(Ok(seeds.collect()));
+        self
+    }
+
+    /// Sets when exact odds are computed.
+    ///
+    /// ```
+    /// # use peglab::{Exactness, Experiment, Limits};
+    /// let nothing_to_do = Experiment::default().games(0).exact(Exactness::Never);
+    /// assert!(nothing_to_do.run(&Limits::default()).is_err());
+    /// ```
+    #[must_use]
+    pub fn exact(mut self, exact: Exactness) -> Self {
+        self.exact = Some(Ok(exact));
+        self
+    }
+
+    /// Adds a policy in the notation, which may be a sweep. The first is the baseline.
+    /// [`Experiment`] has an example.
+    #[must_use]
+    pub fn policy(mut self, label: &str, policy: &str) -> Self {
+        self.policies.push(ListedPolicy {
+            label: Some(label.into()),
+            text: policy.into(),
+            own: None,
+        });
+        self
+    }
+
+    /// Adds a policy of your own. Its `spec` is `own("LABEL")`, and a checkpoint knows it by that
+    /// alone, so give it a new label when its play changes.
+    ///
+    /// ```
+    /// # use std::sync::Arc;
+    /// # use peglab::{Error, Experiment, Limits, Policy, Turn};
+    /// struct FirstMove;
+    ///
+    /// impl Policy for FirstMove {
+    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+    ///         weights[0] = 1.0;
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// let results = Experiment::default()
+    ///     .policy("random", "random")
+    ///     .own_policy("mine", Arc::new(FirstMove))
+    ///     .run(&Limits::default())?;
+    /// assert!(results.chart("win-rate")?.svg().contains("mine"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn own_policy(mut self, label: &str, policy: Arc<dyn Policy>) -> Self {
+        self.policies.push(ListedPolicy {
+            label: Some(label.into()),
+            text: format!("{}({label:?})", ListedPolicy::OWN).as_str().into(),
+            own: Some(policy),
+        });
+        self
+    }
+
+    /// Lets `external` policies run their programs, which they otherwise may not.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().policy("mine", "external('no-such-program')");
+    /// let refusal = experiment.run(&Limits::default()).err().unwrap();
+    /// assert!(refusal.to_string().contains("allow_external"));
+    ///
+    /// let failure = experiment.allow_external(true).run(&Limits::default()).err().unwrap();
+    /// assert!(failure.to_string().contains("no program"));
+    /// ```
+    #[must_use]
+    pub fn allow_external(mut self, is_allowed: bool) -> Self {
+        self.allows_external = is_allowed;
+        self
+    }
+
+    /// Puts policies that the user typed in place of a file's. Their paths start from the current
+    /// folder, and they need no leave to run a program.
+    pub(crate) fn replace_policies(&mut self, texts: Vec<Given>) {
+        self.policies = texts.into_iter().map(ListedPolicy::unlabelled).collect();
+        self.paths = Paths::default();
+        self.allows_external = true;
+    }
+}
+
+impl ListedPolicy {
+    /// The name that stands in for a policy of the caller's own.
+    pub const OWN: &str = "own";
+
+    pub fn unlabelled(text: Given) -> Self {
+        Self {
+            label: None,
+            text,
+            own: None,
+        }
+    }
+}
+
+impl Exactness {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let all = [Self::Auto, Self::Always, Self::Never];
+        input::choose(
+            "`exact` setting",
+            text,
+            &all.map(|exact| (exact.name(), exact)),
+        )
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Always => "always",
+            Self::Never => "never",
+        }
+    }
+}
+
+pub fn parse_games(text: &str) -> Result<u64> {
+    input::count("games", text, 0..=bounds::GAMES)
+}

@@ -1,0 +1,208 @@
+//! Reading an experiment file. `docs/experiments.md` gives its keys.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::boards::read_boards;
+use super::definition::{Overridable, Paths};
+use super::{Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
+use super::{parse_games, parse_seeds};
+use crate::error::Result;
+use crate::input::{self, Entry, TomlTable};
+use crate::learn::Settings;
+
+/// The format of the experiment files that this program writes, and the latest that it reads.
+pub const FORMAT: u64 = 1;
+
+const KEYS: [&str; 16] = [
+    "title",
+    "board",
+    "start",
+    "pegs",
+    "goal",
+    "games",
+    "seed",
+    "exact",
+    "enumerate",
+    "explain",
+    "policies",
+    "train",
+    "format",
+    "version",
+    "models",
+    "workdir",
+];
+
+impl Experiment {
+    /// The experiment in the file at `path`, or else the shipped one of that name.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 15);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such file, or it is not an experiment.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(ExperimentFile::find(path.as_ref())?)
+    }
+
+    /// The experiment that the text of a file describes. Its paths start from the current folder.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::parse("start = 5\ngames = 0\nenumerate = true")?;
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert_eq!(results.table("finishes")?.rows().count(), 15);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not an experiment.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::read(ExperimentFile::from_text("experiment", text))
+    }
+
+    pub(crate) fn read(file: ExperimentFile) -> Result<Self> {
+        let table = TomlTable::parse(file.source)?;
+        check_format(&table)?;
+        check_keys(&table)?;
+        let base = file.folder.unwrap_or_default();
+        let train = table.get("train").map(Entry::table).transpose()?;
+        let table_of_games = match train {
+            Some(train) if train.get("games").is_some() => train,
+            _ => &table,
+        };
+        Ok(Self {
+            title: read_value(&table, "title", input::title)?.transpose()?,
+            problems: read_problems(&table, &base, &file.stem)?,
+            games: read_value(table_of_games, "games", parse_games)?,
+            seeds: read_seeds(&table)?,
+            exact: read_value(&table, "exact", Exactness::parse)?,
+            enumerate: table.is_on("enumerate")?,
+            explain: table.is_on("explain")?,
+            policies: read_policies(&table)?,
+            train: train.map(Settings::read).transpose()?,
+            paths: read_paths(&table, &base)?,
+            allows_external: false,
+        })
+    }
+}
+
+/// Whether `key` is a setting, such as one that has strayed below `[policies]`.
+pub fn is_setting(key: &str) -> bool {
+    KEYS.contains(&input::fold(key).as_str())
+}
+
+fn check_format(table: &TomlTable) -> Result<()> {
+    let Some(given) = table.one("format")? else {
+        return Ok(());
+    };
+    let help = format!("this peglab reads format {FORMAT}; a later format needs a later peglab");
+    given
+        .parse(|text| input::count("format", text, 1..=FORMAT))
+        .map_err(|error| error.help(help))?;
+    Ok(())
+}
+
+/// Refuses keys that are unknown, misplaced, or at odds with each other.
+fn check_keys(table: &TomlTable) -> Result<()> {
+    if let Some(entry) = table.get("drawing") {
+        let fix = "give a board file as the board, or put the drawing under `[board]`";
+        return Err(entry.refuse("belongs to a board", fix));
+    }
+    table.allow(&KEYS)?;
+    for (one, other) in [("start", "pegs"), ("policies", "train")] {
+        if let Some(entry) = table.get(one).and(table.get(other)) {
+            let why = format!("cannot stand beside `{one}`");
+            return Err(entry.refuse(&why, "keep one of the two"));
+        }
+    }
+    if table.get("train").is_some() {
+        for key in ["enumerate", "explain", "exact"] {
+            if let Some(entry) = table.get(key)
+                && !has_default_value(table, key)
+            {
+                let fix = "move it to an experiment for `run`";
+                return Err(entry.refuse("cannot stand beside `train`", fix));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether `key` is off or `auto`, as the template leaves it.
+fn has_default_value(table: &TomlTable, key: &str) -> bool {
+    let is_off = matches!(table.is_on(key), Ok(false));
+    let is_auto = matches!(table.one(key), Ok(Some(given)) if input::fold(given.text()) == "auto");
+    is_off || is_auto
+}
+
+fn read_value<T>(
+    table: &TomlTable,
+    key: &str,
+    parse: fn(&str) -> Result<T>,
+) -> Result<Option<Overridable<T>>> {
+    Ok(table.one(key)?.map(|given| given.parse(parse)))
+}
+
+fn read_seeds(table: &TomlTable) -> Result<Option<Overridable<Vec<u64>>>> {
+    let given = table.list("seed")?;
+    if given.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(parse_seeds(&given)))
+}
+
+fn read_problems(table: &TomlTable, base: &Path, stem: &str) -> Result<Problems> {
+    let boards = match table.get("board") {
+        Some(entry) => read_boards(entry, base, stem)?,
+        None => Vec::new(),
+    };
+    Ok(Problems {
+        boards,
+        starts: table.list("start")?,
+        pegs: table.list("pegs")?,
+        goal: table.one("goal")?,
+    })
+}
+
+fn read_policies(table: &TomlTable) -> Result<Vec<ListedPolicy>> {
+    let Some(entry) = table.get("policies") else {
+        return Ok(Vec::new());
+    };
+    let Some(labelled) = entry.as_table() else {
+        let texts = table.list("policies")?;
+        return Ok(texts.into_iter().map(ListedPolicy::unlabelled).collect());
+    };
+    if labelled.entries().is_empty() {
+        let fix = "add a line such as random = \"random\"";
+        return Err(entry.refuse("holds no policy", fix));
+    }
+    let mut policies = Vec::new();
+    for entry in labelled.entries() {
+        policies.push(ListedPolicy {
+            label: Some(entry.key.clone()),
+            text: entry.one()?,
+            own: None,
+        });
+    }
+    Ok(policies)
+}
+
+fn read_paths(table: &TomlTable, base: &Path) -> Result<Paths> {
+    let mut moved_models = HashMap::new();
+    if let Some(models) = table.get("models") {
+        for entry in models.table()?.entries() {
+            let copy = base.join(entry.one()?.text());
+            moved_models.insert(entry.key.text().to_string(), copy);
+        }
+    }
+    Ok(Paths {
+        base: base.into(),
+        moved_models,
+        workdir: table.one("workdir")?.map(|given| base.join(given.text())),
+    })
+}

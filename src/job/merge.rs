@@ -1,0 +1,195 @@
+//! Joining the shards of a run.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result, Setting};
+use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, Shard, as_ranges};
+use crate::input::some_of;
+
+/// The shards of one run: each of them once, finished, and in order.
+pub struct Shards(Vec<StoredShard>);
+
+struct StoredShard {
+    folder: PathBuf,
+    shard: Shard,
+    checkpoint: Checkpoint,
+}
+
+/// The shards in or under `folders`. A refusal names everything that is wrong with the set.
+pub fn gather(folders: &[PathBuf]) -> Result<Shards> {
+    let mut found = Vec::new();
+    let mut faults = Vec::new();
+    for folder in folders {
+        for folder in shard_folders(folder)? {
+            match StoredShard::load(folder) {
+                Ok(stored) => found.push(stored),
+                Err(fault) => faults.push(fault.message().to_string()),
+            }
+        }
+    }
+    let mut shards = largest_run(found, &mut faults);
+    shards.sort_by_key(|stored| stored.shard);
+    check_complete(&shards, &mut faults);
+    if !faults.is_empty() {
+        let message = format!("these shards cannot be merged\n  {}", faults.join("\n  "));
+        let fix = "give each shard of one experiment once; finish one by running it again";
+        return Err(Error::input(message).help_with(fix, Setting::Resume));
+    }
+    Ok(Shards(shards))
+}
+
+impl Shards {
+    /// The experiment that they belong to.
+    pub fn experiment(&self) -> Result<Experiment> {
+        Experiment::load(self.0[0].folder.join(RECORD))
+    }
+
+    /// All their games, as the work so far on `plan`.
+    pub fn join(&self, plan: &Plan) -> Result<Checkpoint> {
+        let mut whole = Checkpoint::new(plan, None);
+        let mut wanted = Checkpoint::new(plan, None);
+        for stored in &self.0 {
+            wanted.shard = Some(stored.shard);
+            if let Some(obstacle) = stored.checkpoint.obstacle(&wanted) {
+                let name = stored.name();
+                let message =
+                    format!("the experiment has changed since {name} was played: {obstacle}");
+                return Err(Error::input(message).help("undo the change, or play the shards again"));
+            }
+            whole.append(&stored.checkpoint);
+        }
+        Ok(whole)
+    }
+}
+
+/// The shard folders inside `folder`, or else itself.
+fn shard_folders(folder: &Path) -> Result<Vec<PathBuf>> {
+    let refuse = |why: String| {
+        Error::input(why)
+            .help("give the results folder of the shards, or the shard-K-of-N folders in it")
+    };
+    let entries = std::fs::read_dir(folder)
+        .map_err(|cause| refuse(format!("cannot read `{}`: {cause}", folder.display())))?;
+    let paths = entries.flatten().map(|entry| entry.path());
+    let mut inside: Vec<PathBuf> = paths
+        .filter(|path| path.is_dir() && Shard::is_folder(path))
+        .collect();
+    inside.sort();
+    if !inside.is_empty() {
+        Ok(inside)
+    } else if Shard::is_folder(folder) || folder.join(Checkpoint::FILE).exists() {
+        Ok(vec![folder.into()])
+    } else {
+        Err(refuse(format!(
+            "there is no shard in `{}`",
+            folder.display()
+        )))
+    }
+}
+
+/// The shards of the run that most belong to. Each other run is a fault.
+fn largest_run(shards: Vec<StoredShard>, faults: &mut Vec<String>) -> Vec<StoredShard> {
+    let mut runs: Vec<Vec<StoredShard>> = Vec::new();
+    for stored in shards {
+        match runs
+            .iter_mut()
+            .find(|run| run[0].difference(&stored).is_none())
+        {
+            Some(run) => run.push(stored),
+            None => runs.push(vec![stored]),
+        }
+    }
+    runs.sort_by_key(|run| Reverse(run.len()));
+    let mut runs = runs.into_iter();
+    let largest = runs.next().unwrap_or_default();
+    for other in runs {
+        let names: Vec<String> = other.iter().map(StoredShard::name).collect();
+        let difference = largest[0].difference(&other[0]).unwrap_or_default();
+        faults.push(format!(
+            "from another experiment: {} ({difference})",
+            some_of(&names)
+        ));
+    }
+    largest
+}
+
+/// Notes the shards of one run that are unfinished, doubled or missing.
+fn check_complete(shards: &[StoredShard], faults: &mut Vec<String>) {
+    let Some(first) = shards.first() else {
+        return;
+    };
+    let of = first.shard.of;
+    let mut by_number: BTreeMap<u64, Vec<String>> = BTreeMap::new();
+    for stored in shards {
+        by_number
+            .entry(stored.shard.number)
+            .or_default()
+            .push(stored.name());
+        if !stored.checkpoint.has_all_games() || !stored.folder.join(RECORD).exists() {
+            faults.push(format!(
+                "unfinished: shard {} in {}",
+                stored.shard,
+                stored.name()
+            ));
+        }
+    }
+    for (number, names) in &by_number {
+        if names.len() > 1 {
+            let names = some_of(names);
+            faults.push(format!(
+                "doubled: shard {number}/{of} is given twice or more, in {names}"
+            ));
+        }
+    }
+    let missing: Vec<u64> = (1..=of)
+        .filter(|number| !by_number.contains_key(number))
+        .collect();
+    if !missing.is_empty() {
+        faults.push(format!(
+            "missing: shard {} of {of}",
+            as_ranges(&missing).join(", ")
+        ));
+    }
+}
+
+impl StoredShard {
+    fn load(folder: PathBuf) -> Result<Self> {
+        if let Some(checkpoint) = Checkpoint::load(&folder)?
+            && let Some(shard) = checkpoint.shard
+        {
+            return Ok(Self {
+                folder,
+                shard,
+                checkpoint,
+            });
+        }
+        let folder = folder.display();
+        Err(Error::input(format!(
+            "unfinished: `{folder}` holds no games of a shard"
+        )))
+    }
+
+    fn name(&self) -> String {
+        format!("`{}`", self.folder.display())
+    }
+
+    /// How `other` is of another run than this shard, if it is.
+    fn difference(&self, other: &Self) -> Option<String> {
+        let own = &self.checkpoint;
+        let its = &other.checkpoint;
+        if let Some(difference) = its.identity.difference(&own.identity) {
+            Some(difference)
+        } else if its.games != own.games {
+            Some(format!("it has {} games, not {}", its.games, own.games))
+        } else if other.shard.of != self.shard.of {
+            Some(format!(
+                "it has {} shards, not {}",
+                other.shard.of, self.shard.of
+            ))
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Carrying out a plan: resuming it, saving it as it goes, and publishing its results.
+//!
+//! A kind of [`Job`] says only how its work is done. What happens around the work is the same for
+//! every kind, and is written once, in [`carry_out`]:
+//!
+//! 1. Lock the folder, and choose the checkpoint to begin from (`opening`).
+//! 2. Begin a transaction, which refuses now if the results could not be written later (`folder`).
+//! 3. Do the work, which saves itself through a `journal`.
+//! 4. Commit the tables, the report, the charts, the record and the checkpoint together.
+
+mod folder;
+mod journal;
+mod merge;
+mod opening;
+mod output;
+mod run;
+mod slurm;
+mod stored;
+mod train;
+
+use folder::{Change, Folder};
+use journal::Journal;
+pub use merge::gather;
+pub use opening::Opening;
+pub use output::Output;
+use run::Run;
+pub use slurm::{Commands, Submission, Submitted};
+pub use stored::redraw;
+use train::Train;
+
+use crate::error::Result;
+use crate::experiment::{Checkpoint, Experiment, Files, Plan};
+use crate::limits::Limits;
+use crate::report::{self, Context, Document, Results};
+
+const DEFAULT_TITLE: &str = "peglab results";
+
+/// One kind of work on a checked plan.
+trait Job {
+    /// The files that it leaves beside its tables, charts, report and record.
+    fn own_files(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Does what the journal's checkpoint has not done yet.
+    fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings>;
+}
+
+/// What a job found.
+#[derive(Default)]
+pub struct Findings {
+    tables: Files,
+    /// Those that [`Job::own_files`] names.
+    own_files: Files,
+    /// The results in words.
+    pub document: Document,
+    /// Reasons to distrust them.
+    pub warnings: Vec<String>,
+    pub games_played: u64,
+}
+
+fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
+    match &plan.train {
+        Some(settings) => Box::new(Train { plan, settings }),
+        None => Box::new(Run { plan }),
+    }
+}
+
+/// Does the work of `plan` from this `opening`, and puts its results in the `output` folder.
+/// A shard has no results of its own, and leaves only its record and its checkpoint.
+pub fn carry_out(
+    plan: &Plan,
+    opening: Opening,
+    output: &Output,
+    limits: &Limits,
+) -> Result<Findings> {
+    let job = job_of(plan);
+    let is_whole = opening.shard().is_none();
+    let folder = Folder::lock(&output.folder_of(opening.shard()))?;
+    let start = opening.start(plan, folder.path(), output, &limits.progress)?;
+
+    let mut files = plan.record().files(folder.path());
+    let mut writes: Vec<String> = files.keys().cloned().collect();
+    if is_whole {
+        writes.extend(report::file_names(plan, output.has_charts));
+        writes.extend(job.own_files());
+    }
+    let transaction = folder.begin(&Change {
+        effect: start.effect,
+        writes,
+        reads: plan.record().model_paths(),
+        force: output.is_forced,
+    })?;
+
+    let mut journal = Journal::new(plan, start.checkpoint, Some(transaction));
+    let findings = match job.work(&mut journal, limits) {
+        Ok(findings) => findings,
+        Err(error) => return Err(journal.abandon(error)),
+    };
+    if is_whole {
+        files.extend(findings.files(plan, output.has_charts)?);
+    }
+    journal.commit(files)?;
+    Ok(findings)
+}
+
+impl Findings {
+    /// The tables, the report, the charts if they are wanted, and the job's own files.
+    fn files(&self, plan: &Plan, has_charts: bool) -> Result<Files> {
+        let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
+        let context = context_of(plan);
+        let charts = if has_charts { Some(&context) } else { None };
+        let mut files = report::complete(self.tables.clone(), title, &self.document, charts)?;
+        files.extend(self.own_files.clone());
+        Ok(files)
+    }
+
+    fn into_results(self, plan: &Plan, limits: &Limits) -> Result<Results> {
+        for warning in &self.warnings {
+            limits.progress.notice(warning);
+        }
+        Results::from_tables(&self.tables, context_of(plan))
+    }
+}
+
+fn context_of(plan: &Plan) -> Context {
+    let boards = plan.cases.iter().map(|case| case.problem.board().clone());
+    Context {
+        title: plan.title.clone(),
+        boards: boards.collect(),
+    }
+}

@@ -1,0 +1,249 @@
+//! The job of `run`, `enumerate` and `explain`: for each problem its exact odds, its games, its
+//! explanations and its census, as far as the plan asks for them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Findings, Job, Journal};
+use crate::error::{Result, Setting};
+use crate::exact::{AUTO_POSITIONS, enumerate, explain, odds_of_each};
+use crate::experiment::{Case, ExactOdds, Exactness, Plan, Played, PolicyResult, ProblemResult};
+use crate::input::some_of;
+use crate::limits::Limits;
+use crate::policy::Policy;
+use crate::report;
+use crate::sample::Sampler;
+use crate::stats::milestones;
+use crate::system::Instant;
+
+/// In place of `AUTO_POSITIONS`, for a policy that asks another program.
+const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
+/// Games are played in slices of about this long, between which they can be saved.
+const SLICE: Duration = Duration::from_millis(500);
+/// A slice has at most so many times the games of the one before, whose time may mislead.
+const SLICE_GROWTH: f64 = 64.0;
+
+pub struct Run<'a> {
+    pub plan: &'a Plan,
+}
+
+impl Job for Run<'_> {
+    fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
+        let plan = self.plan;
+        let mut results = Vec::new();
+        for (index, case) in plan.cases.iter().enumerate() {
+            let run = CaseRun {
+                plan,
+                case,
+                index,
+                policies: plan.make_policies(case)?,
+                journal,
+                limits,
+            };
+            results.push(run.finish()?);
+        }
+        let mut findings = Findings {
+            games_played: journal.checkpoint.games_played(),
+            ..Findings::default()
+        };
+        if journal.checkpoint.shard.is_none() {
+            findings.tables = report::result_tables(plan, &results)?;
+            findings.document = report::of_groups(&results);
+            findings.warnings = report::misfits(&results);
+        }
+        Ok(findings)
+    }
+}
+
+/// The work on one problem.
+struct CaseRun<'a> {
+    plan: &'a Plan,
+    case: &'a Case,
+    /// Of the case, in the plan and in the checkpoint.
+    index: usize,
+    policies: Vec<Arc<dyn Policy>>,
+    journal: &'a mut Journal,
+    limits: &'a Limits,
+}
+
+impl CaseRun<'_> {
+    fn finish(mut self) -> Result<ProblemResult> {
+        let problem = &self.case.problem;
+        // A shard only plays; its merge does the rest.
+        let is_whole = self.journal.checkpoint.shard.is_none();
+        if problem.possible_finishes().is_empty() {
+            let proof = format!("position class proves that {problem} cannot be won");
+            self.limits.progress.notice(proof);
+        }
+        if is_whole && self.plan.exact != Exactness::Never {
+            self.find_odds(false, AUTO_POSITIONS)?;
+            self.find_odds(true, AUTO_POSITIONS_EXTERNAL)?;
+            self.tell_of_missing_odds();
+        }
+        for policy in 0..self.policies.len() {
+            self.play(policy)?;
+        }
+        let mut result = ProblemResult {
+            problem: problem.clone(),
+            policies: self.policy_results(),
+            census: None,
+            explanations: Vec::new(),
+        };
+        if is_whole && self.plan.explain {
+            for (planned, policy) in self.case.policies.iter().zip(&self.policies) {
+                let explanation = explain(problem, &**policy, self.limits)?;
+                result
+                    .explanations
+                    .push((planned.variant.spec.clone(), explanation));
+            }
+        }
+        // The census may need the memory that the policies hold.
+        self.policies.clear();
+        if is_whole && self.plan.enumerate {
+            result.census = Some(enumerate(problem, self.limits)?);
+        }
+        Ok(result)
+    }
+
+    /// Finds the odds that are still unknown, of the policies that run a program or of the others.
+    fn find_odds(&mut self, of_programs: bool, auto_positions: u64) -> Result<()> {
+        let problem = &self.case.problem;
+        let works = &self.journal.checkpoint.cases[self.index];
+        let mut due = Vec::new();
+        for (index, planned) in self.case.policies.iter().enumerate() {
+            let is_unknown = works[index].exact == ExactOdds::Unknown;
+            if is_unknown && planned.states_weights && planned.runs_program == of_programs {
+                self.policies[index].prepare(problem, self.limits)?;
+                due.push(index);
+            }
+        }
+        let mut limits = self.limits.clone();
+        if self.plan.exact == Exactness::Auto {
+            limits = limits.with_fewer_positions(auto_positions);
+        }
+        let policies: Vec<&dyn Policy> = due.iter().map(|&index| &*self.policies[index]).collect();
+        odds_of_each(problem, &policies, &limits, &mut |place, odds| {
+            self.journal.checkpoint.cases[self.index][due[place]].exact = match odds {
+                Ok(odds) => ExactOdds::Odds(odds),
+                Err(_) => ExactOdds::TooManyPositions,
+            };
+            self.journal.save_if_due()
+        })
+    }
+
+    fn tell_of_missing_odds(&self) {
+        let progress = &self.limits.progress;
+        if let Some(lack) = self.lack_of_odds(&ExactOdds::TooManyPositions) {
+            let notice = format!("{lack}: too many positions for `exact = \"auto\"`");
+            progress.notice_with(notice, "go on", Setting::ExactAlways);
+        }
+        if let Some(lack) = self.lack_of_odds(&ExactOdds::Unknown) {
+            progress.notice(format!(
+                "{lack}: a policy that searches at random or remembers can only be sampled"
+            ));
+        }
+    }
+
+    /// Names the policies whose odds are in this `state`, if there are any.
+    fn lack_of_odds(&self, state: &ExactOdds) -> Option<String> {
+        let works = &self.journal.checkpoint.cases[self.index];
+        let mut names = Vec::new();
+        for (planned, work) in self.case.policies.iter().zip(works) {
+            if work.exact == *state {
+                names.push(format!("`{}`", planned.variant.name()));
+            }
+        }
+        if names.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "no exact odds for {} on {}",
+            some_of(&names),
+            self.case.problem
+        ))
+    }
+
+    /// Plays the games that one policy has left, seed by seed.
+    fn play(&mut self, index: usize) -> Result<()> {
+        let problem = &self.case.problem;
+        let policy = &*self.policies[index];
+        let range = self.journal.checkpoint.range();
+        let mut games_left = 0;
+        for played in &self.journal.checkpoint.cases[self.index][index].played {
+            games_left += range.end - range.start - played.tally.games();
+        }
+        if games_left == 0 {
+            return Ok(());
+        }
+        policy.prepare(problem, self.limits)?;
+        let task = format!(
+            "playing {}, {problem}",
+            self.case.policies[index].variant.name()
+        );
+        self.limits.progress.begin(&task, games_left);
+        let sampler = Sampler::new(problem, policy, games_left, self.limits)?;
+        let mut slices = Slices::new(&sampler);
+        for (seed_index, &seed) in self.plan.seeds.iter().enumerate() {
+            loop {
+                let played =
+                    &mut self.journal.checkpoint.cases[self.index][index].played[seed_index];
+                let first = range.start + played.tally.games();
+                if first == range.end {
+                    break;
+                }
+                let slice = slices.play(seed, first, range.end)?;
+                played.append(&slice);
+                self.limits.progress.advance(slice.tally.games());
+                self.journal.save_if_due()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn policy_results(&self) -> Vec<PolicyResult> {
+        let mut results = Vec::new();
+        if self.plan.has_rows() {
+            let works = &self.journal.checkpoint.cases[self.index];
+            for (planned, work) in self.case.policies.iter().zip(works) {
+                results.push(PolicyResult {
+                    variant: planned.variant.clone(),
+                    exact: work.exact.known().cloned(),
+                    played: work.played.clone(),
+                });
+            }
+        }
+        results
+    }
+}
+
+/// Plays games in slices that take about [`SLICE`] each, and that end at every milestone.
+struct Slices<'a> {
+    sampler: &'a Sampler<'a>,
+    /// The games in the next slice. Every thread gets at least one.
+    size: u64,
+}
+
+impl<'a> Slices<'a> {
+    fn new(sampler: &'a Sampler<'a>) -> Self {
+        let size = rayon::current_num_threads() as u64;
+        Self { sampler, size }
+    }
+
+    /// Plays one slice, from the game `first` up to `end` at most.
+    fn play(&mut self, seed: u64, first: u64, end: u64) -> Result<Played> {
+        let milestone = milestones(u64::MAX).find(|&games| games > first);
+        let milestone = milestone.unwrap_or(u64::MAX);
+        let end = end.min(milestone).min(first + self.size);
+        let began = Instant::now();
+        let tally = self.sampler.play(seed, first..end)?;
+
+        let growth = SLICE.div_duration_f64(began.elapsed()).min(SLICE_GROWTH);
+        let size = ((end - first) as f64 * growth) as u64;
+        self.size = size.max(rayon::current_num_threads() as u64);
+        let mut wins_after = Vec::new();
+        if end == milestone {
+            wins_after.push((end, tally.wins()));
+        }
+        Ok(Played { tally, wins_after })
+    }
+}

@@ -1,0 +1,79 @@
+//! Results that are in a folder: loading them, and drawing their charts again.
+
+use std::path::Path;
+
+use super::folder::{Change, Effect, Folder};
+use crate::bounds;
+use crate::error::{Error, Result};
+use crate::experiment::{Experiment, RECORD};
+use crate::input::read_source;
+use crate::report::{Context, Results, Sheets, TABLES, Table};
+
+impl Results {
+    /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Output, Results};
+    /// let folder = tempfile::tempdir().unwrap();
+    /// let output = Output::new(folder.path()).charts(false);
+    /// Experiment::default().run_into(&output, &Limits::default())?;
+    ///
+    /// let results = Results::load(folder.path())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 2);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folder holds no results, or a file cannot be read.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        let mut tables = Sheets::new();
+        for name in TABLES {
+            let path = folder.join(name);
+            if path.exists() {
+                let table = Table::parse(read_source(&path, bounds::DATA_BYTES)?)?;
+                tables.insert(name.to_string(), table);
+            }
+        }
+        if tables.is_empty() {
+            return Err(no_results(folder));
+        }
+        Ok(Self::new(tables, context_in(folder)?))
+    }
+}
+
+/// Draws the charts of the results in `folder` again, and returns the names of their files.
+pub fn redraw(folder: &Path) -> Result<Vec<String>> {
+    let charts = Results::load(folder)?.chart_files()?;
+    if charts.is_empty() {
+        return Err(no_results(folder));
+    }
+    let names: Vec<String> = charts.keys().cloned().collect();
+    let mut transaction = Folder::lock(folder)?.begin(&Change {
+        effect: Effect::Add,
+        writes: names.clone(),
+        reads: Vec::new(),
+        force: false,
+    })?;
+    transaction.save(&charts, 0)?;
+    Ok(names)
+}
+
+/// The title and the drawn boards, which only the record has.
+fn context_in(folder: &Path) -> Result<Context> {
+    let record = folder.join(RECORD);
+    if !record.exists() {
+        return Ok(Context::default());
+    }
+    let experiment = Experiment::load(record)?;
+    let boards = experiment.problems.boards.into_iter();
+    Ok(Context {
+        title: experiment.title,
+        boards: boards.map(|given| given.board).collect(),
+    })
+}
+
+fn no_results(folder: &Path) -> Error {
+    Error::input(format!("there are no results in `{}`", folder.display()))
+        .help("give a folder that peglab wrote, with a file such as summary.csv in it")
+}

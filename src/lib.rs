@@ -51,7 +51,9 @@ pub use exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LevelCounts, Odds, Survival, enumerate,
     explain, odds,
 };
+pub use experiment::{Exactness, Experiment};
 pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};
+pub use job::Output;
 pub use limits::{Limits, Notice, Observer};
 pub use policy::{Dice, Player, Policy, Turn};
 pub use report::{Chart, Results, Row, Table};

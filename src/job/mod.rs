@@ -130,3 +130,27 @@ fn context_of(plan: &Plan) -> Context {
         boards: boards.collect(),
     }
 }
+
+impl Experiment {
+    /// Does the experiment in memory, and writes no file. [`Experiment`] has an example.
+    ///
+    /// # Errors
+    /// If the experiment is not sound, a policy fails, or the work passes `limits`.
+    pub fn run(&self, limits: &Limits) -> Result<Results> {
+        let plan = Plan::new(self)?;
+        let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
+        let findings = job_of(&plan).work(&mut journal, limits)?;
+        findings.into_results(&plan, limits)
+    }
+
+    /// Does the experiment as the `peglab` program would: it saves its work as it goes, and leaves
+    /// the CSV files, the report and the charts in a folder. [`Output`] has an example.
+    ///
+    /// # Errors
+    /// As [`run`](Self::run), and if the folder cannot be written without losing something.
+    pub fn run_into(&self, output: &Output, limits: &Limits) -> Result<Results> {
+        let plan = Plan::new(self)?;
+        let findings = carry_out(&plan, Opening::Whole, output, limits)?;
+        findings.into_results(&plan, limits)
+    }
+}

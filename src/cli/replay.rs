@@ -2,39 +2,60 @@
 
 use super::args;
 use super::console::print;
+use super::experiment::parse_flag;
 use super::game::{ending, listed, policy};
 use super::signals::catch_interrupts;
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::exact::odds;
-use crate::game::{Jump, Problem};
-use crate::input::{self, Given};
+use crate::game::{Game, Problem};
+use crate::input;
 use crate::limits::Limits;
 use crate::policy::states_weights;
 use crate::report::{Document, grouped};
-use crate::sample::{Sampler, moves_of_game};
+use crate::sample::{FirstWin, first_win, sample_game};
 use crate::spec::Compiled;
 
+/// The games that are searched for a first win, unless the user says how many.
+const SEARCHED_GAMES: u64 = 1_000_000_000;
+/// The same for a policy that states no weights, and so plays far more slowly.
+const SEARCHED_SLOW_GAMES: u64 = 100_000;
+
+/// Which game of a run is wanted.
+enum Wanted {
+    Index(u64),
+    FirstWin,
+}
+
 pub fn replay(args: &args::Replay) -> Result<()> {
-    let (limits, problem) = (args.played.machine.start()?, args.played.one_problem()?);
+    let limits = args.played.machine.start()?;
+    let problem = args.played.one_problem()?;
     let mut document = Document::default();
     document.heading(&problem);
-    let moves = match args.policy.as_ref().zip(args.game.as_ref()) {
-        Some((text, game)) => {
-            let (number, moves) =
-                sampled_game(args, &problem, &policy(text, &problem)?, game, &limits)?;
-            document.text(format!("Game {number}: {}", listed(&moves)));
-            moves
-        }
-        None if args.played.moves.is_empty() => {
-            return Err(Error::input("there is no game to replay")
-                .help("give MOVES, or `-` to read them, or --policy P --game K"));
-        }
-        None => args.played.game(&problem)?.moves,
+    let game = if let Some(text) = &args.policy {
+        let compiled = policy(text, &problem)?;
+        let seed = parse_flag("--seed", &args.seed, |text| {
+            input::count("seed", text, 0..=u64::MAX)
+        })?;
+        let seed = seed.unwrap_or(0);
+        let index = index_of_game(args, &problem, &compiled, seed, &limits)?;
+        let game = sample_game(&problem, &*compiled.policy, seed, index, &limits)?;
+        document.text(format!("Game {}: {}", index + 1, listed(&game.moves)));
+        game
+    } else if args.played.moves.is_empty() {
+        return Err(Error::input("there is no game to replay")
+            .help("give MOVES, or `-` to read them, or --policy P --game K"));
+    } else {
+        args.played.game(&problem)?
     };
-    let (board, mut position) = (problem.board(), problem.start());
+    draw(&mut document, &problem, &game);
+    print(&document.terminal())
+}
+
+fn draw(document: &mut Document, problem: &Problem, game: &Game) {
+    let board = problem.board();
+    let mut position = game.start;
     document.drawing(board.draw_numbered(position));
-    for (number, jump) in (1..).zip(moves) {
+    for (number, &jump) in (1..).zip(&game.moves) {
         position = position.after(jump);
         document.text(format!(
             "Move {number}: {} over {} to {}",
@@ -42,58 +63,51 @@ pub fn replay(args: &args::Replay) -> Result<()> {
         ));
         document.drawing(board.draw_numbered(position));
     }
-    document.text(ending(&problem, position));
-    print(&document.terminal())
+    document.text(ending(problem, position));
 }
 
-/// The number and the moves of the game of a run that `game` names.
-fn sampled_game(
+fn index_of_game(
     args: &args::Replay,
     problem: &Problem,
     compiled: &Compiled,
-    game: &str,
+    seed: u64,
     limits: &Limits,
-) -> Result<(u64, Vec<Jump>)> {
-    let count = |flag: &str, text: &str, allowed| {
-        Given::named(flag, text).parse(|text| input::count(&flag[2..], text, allowed))
-    };
+) -> Result<u64> {
     let policy = &*compiled.policy;
-    let seed = count("--seed", args.seed.as_deref().unwrap_or("0"), 0..=u64::MAX)?;
-    let most = count(
-        "--games",
-        args.games
-            .as_deref()
-            .unwrap_or(if states_weights(policy) { "1e9" } else { "1e5" }),
-        1..=bounds::GAMES,
-    )?;
-    let number =
-        (input::fold(game) != "firstwin").then(|| count("--game", game, 1..=bounds::GAMES));
-    let number = number
-        .transpose()
-        .map_err(|error| error.help("give a game's number, counted from 1, or `first-win`"))?;
-    catch_interrupts();
-    policy.prepare(problem, limits)?;
-    let index = match number {
-        Some(number) => number - 1,
-        None => {
-            let cheaply = limits.clone().with_positions(200_000);
-            if problem.possible_finishes().pegs() == 0
-                || odds(problem, policy, &cheaply).is_ok_and(|odds| odds.win() == 0.0)
-            {
-                return Err(
-                    Error::failed(format!("{} never wins {problem}", compiled.spec))
-                        .help("`peglab explain` shows where it loses"),
-                );
-            }
-            (Sampler::new(problem, policy, most.min(100_000), limits)?.first_win(seed, most)?)
-                .ok_or_else(|| {
-                    Error::failed(format!(
-                        "none of the first {} games is a win",
-                        grouped(most)
-                    ))
-                    .help("search further with --games")
-                })?
-        }
+    let most = parse_flag("--games", &args.games, |text| {
+        input::count("games", text, 1..=bounds::GAMES)
+    })?;
+    let most = match most {
+        Some(most) => most,
+        None if states_weights(policy) => SEARCHED_GAMES,
+        None => SEARCHED_SLOW_GAMES,
     };
-    Ok((index + 1, moves_of_game(problem, policy, seed, index)?))
+    let wanted = parse_flag("--game", &args.game, Wanted::parse)?;
+    catch_interrupts();
+    if let Some(Wanted::Index(index)) = wanted {
+        return Ok(index);
+    }
+    match first_win(problem, policy, seed, most, limits)? {
+        FirstWin::Found(index) => Ok(index),
+        FirstWin::Impossible => Err(Error::failed(format!(
+            "{} never wins {problem}",
+            compiled.spec
+        ))
+        .help("`peglab explain` shows where it loses")),
+        FirstWin::NotAmongThem => {
+            let message = format!("none of the first {} games is a win", grouped(most));
+            Err(Error::failed(message).help("search further with --games"))
+        }
+    }
+}
+
+impl Wanted {
+    fn parse(text: &str) -> Result<Self> {
+        if input::fold(text) == "firstwin" {
+            return Ok(Self::FirstWin);
+        }
+        let number = input::count("game", text, 1..=bounds::GAMES)
+            .map_err(|error| error.help("give a game's number, counted from 1, or `first-win`"))?;
+        Ok(Self::Index(number - 1))
+    }
 }

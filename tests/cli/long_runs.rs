@@ -91,7 +91,8 @@ fn a_run_survives_a_kill_and_ctrl_c_and_admits_no_second_writer() {
     assert_has(&lab.exits(1, line).err, &["another peglab"]);
     drop(running);
 
-    let (killed, running) = (tally().unwrap(), lab.spawn(line));
+    let killed = tally().unwrap();
+    let running = lab.spawn(line);
     wait_for(|| tally().unwrap() != killed);
     assert_eq!(running.interrupt(), Some(1));
     let kept = tally().unwrap();
@@ -131,9 +132,9 @@ fn merged_shards_have_the_bytes_of_a_plain_run() {
     let lab = Lab::new();
     for games in [2, 1500] {
         lab.ok(&format!("{RUN} --games {games} --out plain"));
-        (1..=3).for_each(|shard| {
-            drop(lab.ok(&format!("{RUN} --games {games} --shard {shard}/3 --out o")))
-        });
+        for shard in 1..=3 {
+            lab.ok(&format!("{RUN} --games {games} --shard {shard}/3 --out o"));
+        }
         lab.ok("merge o/shard-3-of-3 o/shard-1-of-3 o/shard-2-of-3 --no-charts --out joined");
         lab.ok("merge o --no-charts --out o");
         assert_eq!(lab.tables("joined"), lab.tables("plain"));
@@ -170,25 +171,24 @@ fn merge_names_the_shards_that_are_wrong() {
 }
 
 #[test]
-fn about_95_of_100_seeds_cover_the_exact_value() {
+fn about_95_in_100_seeds_cover_the_exact_value() {
     let lab = Lab::new();
-    let ran = lab.ok("run --policy max-next-moves --games 1000 --seed 1..100 --out o");
-    let covers = |row: &&_| {
-        (number(row, "win_low")..=number(row, "win_high")).contains(&number(row, "exact_win_rate"))
+    let run = "run --policy max-next-moves --games 1000 --out o";
+    let covering = || {
+        let covers = |row: &&_| {
+            let interval = number(row, "win_low")..=number(row, "win_high");
+            interval.contains(&number(row, "exact_win_rate"))
+        };
+        lab.csv("o/summary.csv").iter().filter(covers).count()
     };
-    let covering = lab.csv("o/summary.csv").iter().filter(covers).count();
-    assert!(
-        covering >= 87,
-        "a sound sampler does this badly once in 2,000 times"
-    );
-    assert_has(
-        &ran.out,
-        &[
-            &format!("{covering} of 100"),
-            "100,000 games for each policy, pooled",
-        ],
-    );
-    assert_has(&lab.read("o/seeds.svg"), &[&format!("{covering} of 100")]);
+    lab.ok(&format!("{run} --seed 1..2000 --no-charts"));
+    // Four standard deviations to either side of 1,900.
+    assert!((1861..=1939).contains(&covering()), "{}", covering());
+
+    let ran = lab.ok(&format!("{run} --seed 1..100"));
+    let count = format!("{} of 100", covering());
+    assert_has(&ran.out, &[&count, "100,000 games for each policy, pooled"]);
+    assert_has(&lab.read("o/seeds.svg"), &[&count]);
 }
 
 #[test]

@@ -93,7 +93,9 @@ pub fn scaling(bench: &Bench) {
         );
         (measured, bench.result("distribution.csv"))
     };
-    let ((one, alone), (two, together), (long, _)) = (run(1, 5e7), run(2, 5e7), run(2, 5e8));
+    let (one, alone) = run(1, 5e7);
+    let (two, together) = run(2, 5e7);
+    let (long, _) = run(2, 5e8);
     assert_eq!(alone, together);
     println!("two threads: {:.2}x one", one.seconds / two.seconds);
     println!(
@@ -111,7 +113,8 @@ pub fn other_boards(bench: &Bench) {
         ("triangle8", "random"),
         ("8x8", "random"),
     ] {
-        let (flags, mut tallies) = (format!("--board {board} --policy '{policy}'"), Vec::new());
+        let flags = format!("--board {board} --policy '{policy}'");
+        let mut tallies = Vec::new();
         print!("{board} {policy}");
         for kernel in kernels(bench) {
             print!(

@@ -191,7 +191,9 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
         let name = entry.file_name().into_string().unwrap();
         if entry.path().is_dir() {
             let inside = files(&entry.path());
-            all.extend(inside.is_empty().then(|| (format!("{name}/"), Vec::new())));
+            if inside.is_empty() {
+                all.insert(format!("{name}/"), Vec::new());
+            }
             all.extend(
                 inside
                     .into_iter()

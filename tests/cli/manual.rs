@@ -8,7 +8,8 @@ fn read(path: &str) -> String {
 
 #[test]
 fn every_command_in_the_readme_works() {
-    let (lab, readme) = (Lab::new(), read("README.md"));
+    let lab = Lab::new();
+    let readme = read("README.md");
     lab.copy("experiments", "experiments");
     let blocks = readme.split("```").skip(1).step_by(2);
     let commands: Vec<&str> = blocks
@@ -19,7 +20,9 @@ fn every_command_in_the_readme_works() {
         })
         .collect();
     assert!(commands.len() >= 10);
-    commands.iter().for_each(|line| drop(lab.ok(line)));
+    for line in commands {
+        lab.ok(line);
+    }
 }
 
 #[test]
@@ -34,7 +37,9 @@ fn every_command_has_an_example_that_works() {
         let examples = help.split_once("Examples:").unwrap().1.replace('\n', " ");
         let examples: Vec<&str> = examples.split("  peglab ").skip(1).collect();
         assert!(!examples.is_empty() && examples.iter().all(|line| line.starts_with(command)));
-        examples.iter().for_each(|line| drop(lab.ok(line)));
+        for line in examples {
+            lab.ok(line);
+        }
     }
 }
 

@@ -64,7 +64,8 @@ fn exact_odds_on_the_english_board_are_the_reference() {
     check_odds("english", "english-odds");
     let lab = Lab::new();
     lab.ok("run --board english --policy 'switch(1..31)' --games 0 --no-charts --out o");
-    let (found, expected) = (lab.csv("o/summary.csv"), reference("english-switch"));
+    let found = lab.csv("o/summary.csv");
+    let expected = reference("english-switch");
     assert_eq!(column(&found, "param_at"), column(&expected, "at"));
     assert!(found.iter().zip(&expected).all(|(a, b)| is_close(
         number(a, "exact_win_rate"),
@@ -125,7 +126,8 @@ fn butlers_and_keltchs_tables_are_reproduced() {
 fn the_english_central_game_has_its_published_counts() {
     let lab = Lab::new();
     lab.ok("enumerate --board english --no-charts --out any");
-    let (moves, starts) = (lab.csv("any/moves.csv"), lab.csv("any/starts.csv"));
+    let moves = lab.csv("any/moves.csv");
+    let starts = lab.csv("any/starts.csv");
     assert_agree(&moves, &reference("english-moves"));
     // Butler; OEIS A335656, A112737, A351286 and A112738.
     assert_eq!(total(&starts, "games"), 577_116_156_815_309_849_672);

@@ -197,10 +197,8 @@ fn auto_gives_up_on_too_many_positions_and_class_is_noticed() {
 fn a_goal_is_one_of_the_single_pegs() {
     let lab = Lab::new();
     lab.ok("run --start 4 --goal start --policy random --no-charts --out o");
-    let (summary, one_peg) = (
-        &lab.csv("o/summary.csv")[0],
-        &lab.csv("o/distribution.csv")[0],
-    );
+    let summary = &lab.csv("o/summary.csv")[0];
+    let one_peg = &lab.csv("o/distribution.csv")[0];
     assert_eq!(summary["goal"], "4");
     assert!(0.0 < number(summary, "wins") && number(summary, "wins") < number(one_peg, "count"));
     assert!(
@@ -279,9 +277,9 @@ fn plot_draws_the_same_charts_even_from_a_spreadsheets_files() {
     };
     let before = charts();
     assert_eq!(before.len(), 5);
-    before
-        .iter()
-        .for_each(|(name, _)| std::fs::remove_file(lab.path(&format!("o/{name}"))).unwrap());
+    for (name, _) in &before {
+        std::fs::remove_file(lab.path(&format!("o/{name}"))).unwrap();
+    }
     for (name, text) in lab.tables("o") {
         let mut writer = csv::WriterBuilder::new()
             .delimiter(b';')

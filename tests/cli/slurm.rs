@@ -151,10 +151,8 @@ fn a_killed_task_is_finished_by_submitting_again() {
     let logs: Vec<String> = lab
         .files(&format!("{OUT}/slurm"))
         .into_iter()
-        .filter_map(|(name, log)| {
-            name.starts_with("shard-")
-                .then(|| String::from_utf8_lossy(&log).into_owned())
-        })
+        .filter(|(name, _)| name.starts_with("shard-"))
+        .map(|(_, log)| String::from_utf8_lossy(&log).into_owned())
         .collect();
     assert_eq!(logs.len(), 4, "only the killed shard runs again");
     assert_has(&logs.concat(), &["resuming after 1,000,000 games"]);

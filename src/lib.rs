@@ -18,7 +18,27 @@
 //! # Ok::<(), peglab::Error>(())
 //! ```
 //!
-//! Both run on the current `rayon` thread pool, and give the same result on any number of threads.
+//! | to | use |
+//! | --- | --- |
+//! | count every game and position | [`enumerate`] |
+//! | find a win, or prove that there is none | [`solve`] |
+//! | judge each legal move | [`hint`] |
+//! | see where a policy loses | [`explain`] |
+//! | check a game, or see one that a policy played | [`replay`], [`sample_game`] |
+//! | set many policies side by side, your own among them | [`Experiment`] |
+//! | read tables and draw charts | [`Results`] |
+//! | bound long work, follow it and stop it | [`Limits`], [`Observer`] |
+//!
+//! All work runs on the current `rayon` thread pool, and gives the same result on any number of
+//! threads.
+//!
+//! # Features
+//!
+//! `cli` is the `peglab` program, and `png` renders charts as PNG as well as SVG. Both are on by
+//! default. Without them the library also builds for `wasm32-unknown-unknown`.
+
+// Merging shards, submitting to Slurm and the like are not public, so only the program calls them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod bounds;
 #[cfg(feature = "cli")]

@@ -2,7 +2,9 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
-/// The normal quantile of a two-sided 95 % interval.
+/// A two-sided 95 % interval ends at this quantile.
+const UPPER_QUANTILE: f64 = 0.975;
+/// That quantile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 /// The chance of any false verdict in one family of comparisons.
 const FALSE_VERDICT: f64 = 0.05;
@@ -10,24 +12,35 @@ const FALSE_VERDICT: f64 = 0.05;
 const FALSE_ALARM: f64 = 0.001;
 /// The fewest games expected in a bin of the fit test.
 const FULL_BIN: f64 = 10.0;
+/// From these degrees of freedom on, the normal distribution stands in for Student's. The two
+/// hardly differ there, and `statrs` is not to be trusted with huge degrees of freedom.
+const NORMAL_FREEDOM: f64 = 5000.0;
+/// Exact values that differ by this share of their size differ only by rounding.
+const ROUNDING_ERROR: f64 = 1e-9;
+/// (Z / 10 %)², the wins that show a rare win's rate to within 10 % of itself.
+const WINS_FOR_TEN_PERCENT: f64 = 384.0;
 
-/// A figure, with its 95 % interval if the sample is large enough to have one.
+/// The low end and the high end.
+pub type Interval = (f64, f64);
+
+/// A value, with its 95 % interval if the sample is large enough to have one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub value: f64,
-    pub interval: Option<(f64, f64)>,
+    pub interval: Option<Interval>,
 }
 
-/// A difference between two samples, and its p-value if there is none in truth.
+/// A difference between two samples.
 #[derive(Clone, Copy, Debug)]
 pub struct Difference {
     pub estimate: Estimate,
-    pub p: f64,
+    /// The chance of so large a difference if there is none in truth.
+    pub p_value: f64,
 }
 
-/// Whether two exact figures are the same but for rounding.
+/// Whether two exact values are the same but for rounding.
 pub fn are_equal(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-9 * a.abs().max(b.abs())
+    (a - b).abs() <= ROUNDING_ERROR * a.abs().max(b.abs())
 }
 
 /// So many hits in so many trials, of which there is at least one.
@@ -42,22 +55,25 @@ impl Rate {
         self.hits as f64 / self.trials as f64
     }
 
-    fn wilson(self) -> (f64, f64) {
-        let (hits, misses, trials) = (
-            self.hits as f64,
-            (self.trials - self.hits) as f64,
-            self.trials as f64,
-        );
-        let far = hits + Z * Z / 2.0 + Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
-        // The lower end comes from the product of the two roots, which cancels nothing.
+    /// Wilson's score interval. Its ends are the roots of (trials + Z²)p² − (2 hits + Z²)p +
+    /// hits² / trials.
+    fn wilson(self) -> Interval {
+        let hits = self.hits as f64;
+        let misses = (self.trials - self.hits) as f64;
+        let trials = self.trials as f64;
+        let centre = hits + Z * Z / 2.0;
+        let radius = Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
         let high = if misses == 0.0 {
             1.0
         } else {
-            (far / (trials + Z * Z)).min(1.0)
+            ((centre + radius) / (trials + Z * Z)).min(1.0)
         };
-        (hits * hits / trials / far, high)
+        // `centre - radius` would lose digits, so the low end comes from the product of the roots.
+        let low = hits * hits / trials / (centre + radius);
+        (low, high)
     }
 
+    /// With Wilson's interval.
     pub fn estimate(self) -> Estimate {
         Estimate {
             value: self.value(),
@@ -65,33 +81,38 @@ impl Rate {
         }
     }
 
-    /// Newcombe's interval, and the pooled z test with a continuity correction.
     pub fn minus(self, other: Self) -> Difference {
-        let (a, b) = (self.value(), other.value());
-        let ((a_low, a_high), (b_low, b_high)) = (self.wilson(), other.wilson());
-        let value = a - b;
-        let interval = (
-            value - libm::hypot(a - a_low, b_high - b),
-            value + libm::hypot(a_high - a, b - b_low),
-        );
-        let pooled = Self {
+        Difference {
+            estimate: self.newcombe(other),
+            p_value: self.z_test(other),
+        }
+    }
+
+    /// The difference with Newcombe's interval, which adds the errors of two Wilson intervals in
+    /// squares.
+    fn newcombe(self, other: Self) -> Estimate {
+        let (own_low, own_high) = self.wilson();
+        let (other_low, other_high) = other.wilson();
+        let below = libm::hypot(self.value() - own_low, other_high - other.value());
+        let above = libm::hypot(own_high - self.value(), other.value() - other_low);
+        let value = self.value() - other.value();
+        Estimate {
+            value,
+            interval: Some((value - below, value + above)),
+        }
+    }
+
+    /// The p-value of the pooled z test, with a continuity correction.
+    fn z_test(self, other: Self) -> f64 {
+        let both = Self {
             hits: self.hits + other.hits,
             trials: self.trials + other.trials,
-        }
-        .value();
-        let spread = 1.0 / self.trials as f64 + 1.0 / other.trials as f64;
-        let p = two_sided(
-            value.abs() - spread / 2.0,
-            (pooled * (1.0 - pooled) * spread).sqrt(),
-            f64::INFINITY,
-        );
-        Difference {
-            estimate: Estimate {
-                value,
-                interval: Some(interval),
-            },
-            p,
-        }
+        };
+        let pooled = both.value();
+        let inverse_sizes = 1.0 / self.trials as f64 + 1.0 / other.trials as f64;
+        let distance = (self.value() - other.value()).abs() - inverse_sizes / 2.0;
+        let standard_error = (pooled * (1.0 - pooled) * inverse_sizes).sqrt();
+        two_sided_p_value(distance, standard_error, f64::INFINITY)
     }
 }
 
@@ -100,206 +121,221 @@ impl Rate {
 pub struct Mean {
     value: f64,
     size: f64,
-    /// The variance of the mean.
+    /// Of the mean, not of the sample.
     variance: f64,
 }
 
 impl Mean {
     /// From each value and how often it came.
     pub fn of(counted: impl Iterator<Item = (f64, u64)> + Clone) -> Self {
-        let total = |term: &dyn Fn(f64) -> f64| {
-            counted
-                .clone()
-                .map(|(x, count)| term(x) * count as f64)
-                .sum::<f64>()
-        };
-        let size = total(&|_| 1.0);
-        let value = total(&|x| x) / size;
+        let mut size = 0.0;
+        let mut sum = 0.0;
+        for (value, count) in counted.clone() {
+            size += count as f64;
+            sum += value * count as f64;
+        }
+        let mean = sum / size;
+        let mut squares = 0.0;
+        for (value, count) in counted {
+            squares += (value - mean) * (value - mean) * count as f64;
+        }
+        let sample_variance = squares / (size - 1.0).max(1.0);
         Self {
-            value,
+            value: mean,
             size,
-            variance: total(&|x| (x - value) * (x - value)) / (size - 1.0).max(1.0) / size,
+            variance: sample_variance / size,
         }
     }
 
     /// With Student's interval.
     pub fn estimate(self) -> Estimate {
-        around(self.value, self.variance, self.size - 1.0)
+        student_estimate(self.value, self.variance, self.size - 1.0)
     }
 
     /// Welch's interval and test, with the smaller sample's degrees of freedom.
     pub fn minus(self, other: Self) -> Difference {
-        let (value, variance) = (self.value - other.value, self.variance + other.variance);
+        let value = self.value - other.value;
+        let variance = self.variance + other.variance;
         let freedom = self.size.min(other.size) - 1.0;
         // A few games that happen to end alike show no spread; grant them that of one odd game.
-        let least = 1.0 / (self.size * self.size) + 1.0 / (other.size * other.size);
-        let p = if freedom < 1.0 {
+        let least_variance = 1.0 / (self.size * self.size) + 1.0 / (other.size * other.size);
+        let p_value = if freedom < 1.0 {
             1.0
         } else {
-            two_sided(value.abs(), variance.max(least).sqrt(), freedom)
+            two_sided_p_value(value.abs(), variance.max(least_variance).sqrt(), freedom)
         };
         Difference {
-            estimate: around(value, variance, freedom),
-            p,
+            estimate: student_estimate(value, variance, freedom),
+            p_value,
         }
     }
 }
 
-/// Student's distribution, where it differs from the normal one. `statrs` is not to be trusted
-/// with huge degrees of freedom.
+/// Student's distribution, or `None` where the normal one stands in for it.
 fn student(freedom: f64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom)
-        .ok()
-        .filter(|_| freedom < 5000.0)
-}
-
-fn around(value: f64, variance: f64, freedom: f64) -> Estimate {
-    let half = student(freedom).map_or(Z, |t| t.inverse_cdf(0.975)) * variance.sqrt();
-    Estimate {
-        value,
-        interval: (freedom >= 1.0).then_some((value - half, value + half)),
+    if freedom >= NORMAL_FREEDOM {
+        return None;
     }
+    StudentsT::new(0.0, 1.0, freedom).ok()
 }
 
-fn two_sided(distance: f64, error: f64, freedom: f64) -> f64 {
+fn student_estimate(value: f64, variance: f64, freedom: f64) -> Estimate {
+    let mut interval = None;
+    if freedom >= 1.0 {
+        let quantile = student(freedom).map_or(Z, |t| t.inverse_cdf(UPPER_QUANTILE));
+        let error = quantile * variance.sqrt();
+        interval = Some((value - error, value + error));
+    }
+    Estimate { value, interval }
+}
+
+fn two_sided_p_value(distance: f64, standard_error: f64, freedom: f64) -> f64 {
     if distance <= 0.0 {
         return 1.0;
     }
-    2.0 * student(freedom).map_or_else(
-        || Normal::standard().sf(distance / error),
-        |t| t.sf(distance / error),
-    )
+    let statistic = distance / standard_error;
+    let one_tail = match student(freedom) {
+        Some(student) => student.sf(statistic),
+        None => Normal::standard().sf(statistic),
+    };
+    2.0 * one_tail
 }
 
-/// Which of a family of differences are real, by Holm's correction.
+/// Which of a family of differences are real, by Holm's correction: from the smallest p-value up,
+/// each must pass a limit that is shared among those left, and the first to fail ends the search.
 pub fn significant(family: &[Difference]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..family.len()).collect();
-    order.sort_by(|&a, &b| family[a].p.total_cmp(&family[b].p));
-    let mut verdicts = vec![false; family.len()];
+    order.sort_by(|&a, &b| family[a].p_value.total_cmp(&family[b].p_value));
+    let mut is_real = vec![false; family.len()];
     for (rank, index) in order.into_iter().enumerate() {
-        if family[index].p * (family.len() - rank) as f64 > FALSE_VERDICT {
+        let Difference { estimate, p_value } = family[index];
+        let tests_left = (family.len() - rank) as f64;
+        if p_value * tests_left > FALSE_VERDICT {
             break;
         }
-        verdicts[index] = family[index]
-            .estimate
+        // A verdict must not contradict the interval that is printed beside it.
+        is_real[index] = estimate
             .interval
             .is_some_and(|(low, high)| low > 0.0 || high < 0.0);
     }
-    verdicts
+    is_real
+}
+
+/// The games with one outcome, or with several that are pooled.
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    observed: f64,
+    expected: f64,
+}
+
+impl Bin {
+    fn absorb(&mut self, other: Self) {
+        self.observed += other.observed;
+        self.expected += other.expected;
+    }
+
+    fn chi_square(&self) -> f64 {
+        let excess = self.observed - self.expected;
+        excess * excess / self.expected
+    }
 }
 
 /// The p-value of `counts` against `chances`, by the chi-square test with rare outcomes pooled.
 pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
-    if counts
-        .iter()
-        .zip(chances)
-        .any(|(&count, &chance)| count > 0 && chance == 0.0)
-    {
-        return 0.0;
-    }
     let games = counts.iter().sum::<u64>() as f64;
-    let mut outcomes: Vec<(f64, f64)> = counts
-        .iter()
-        .zip(chances)
-        .map(|(&count, chance)| (count as f64, chance * games))
-        .collect();
-    outcomes.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let mut bins: Vec<(f64, f64)> = Vec::new();
-    let mut open = (0.0, 0.0);
-    for (seen, expected) in outcomes {
-        open = (open.0 + seen, open.1 + expected);
-        if open.1 >= FULL_BIN {
-            bins.push(std::mem::take(&mut open));
+    let mut outcomes = Vec::new();
+    for (&count, &chance) in counts.iter().zip(chances) {
+        if count > 0 && chance == 0.0 {
+            return 0.0;
+        }
+        outcomes.push(Bin {
+            observed: count as f64,
+            expected: chance * games,
+        });
+    }
+    let bins = pool_rare(outcomes);
+    let statistic: f64 = bins.iter().map(Bin::chi_square).sum();
+    match ChiSquared::new(bins.len() as f64 - 1.0) {
+        Ok(distribution) => distribution.sf(statistic),
+        // With fewer than two bins there is nothing to test.
+        Err(_) => 1.0,
+    }
+}
+
+/// Joins outcomes, the rarest first, into bins that each expect at least [`FULL_BIN`] games.
+fn pool_rare(mut outcomes: Vec<Bin>) -> Vec<Bin> {
+    outcomes.sort_by(|a, b| a.expected.total_cmp(&b.expected));
+    let mut bins = Vec::new();
+    let mut filling = Bin::default();
+    for outcome in outcomes {
+        filling.absorb(outcome);
+        if filling.expected >= FULL_BIN {
+            bins.push(filling);
+            filling = Bin::default();
         }
     }
     if let Some(last) = bins.last_mut() {
-        *last = (last.0 + open.0, last.1 + open.1);
+        last.absorb(filling);
     }
-    let statistic: f64 = bins
-        .iter()
-        .map(|(seen, expected)| (seen - expected) * (seen - expected) / expected)
-        .sum();
-    ChiSquared::new(bins.len() as f64 - 1.0).map_or(1.0, |distribution| distribution.sf(statistic))
+    bins
 }
 
 /// Whether a fit's p-value is too small to be chance, as one of so many `rows`.
-pub fn is_misfit(p: f64, rows: usize) -> bool {
-    p * (rows as f64) < FALSE_ALARM
+pub fn is_misfit(p_value: f64, rows: usize) -> bool {
+    p_value * (rows as f64) < FALSE_ALARM
 }
 
-/// The games that show a win rate `p` to within 10 % of itself, 19 times in 20.
-pub fn games_needed(p: f64) -> Option<f64> {
-    (p > 0.0).then(|| (384.0 * (1.0 - p) / p).ceil().max(1.0))
+/// The games that show a win rate to within 10 % of itself, 19 times in 20.
+pub fn games_needed(win_rate: f64) -> Option<f64> {
+    if win_rate <= 0.0 {
+        return None;
+    }
+    let games = WINS_FOR_TEN_PERCENT * (1.0 - win_rate) / win_rate;
+    Some(games.ceil().max(1.0))
 }
 
 /// 1, 2, 5, 10, 20, … and last `games`: where a growing sample is looked at.
 pub fn milestones(games: u64) -> impl Iterator<Item = u64> {
-    let round = (0..19).flat_map(|zeros| [1, 2, 5].map(|lead| lead * 10u64.pow(zeros)));
-    round
-        .take_while(move |&stop| stop < games)
-        .chain((games > 0).then_some(games))
+    let mut milestones: Vec<u64> = (0..u64::MAX.ilog10())
+        .flat_map(|zeros| [1, 2, 5].map(|digit| digit * 10u64.pow(zeros)))
+        .take_while(|&round| round < games)
+        .collect();
+    if games > 0 {
+        milestones.push(games);
+    }
+    milestones.into_iter()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn assert_interval(estimate: Estimate, (low, high): (f64, f64)) {
-        let found = estimate.interval.unwrap();
+    fn rate(hits: u64, trials: u64) -> Rate {
+        Rate { hits, trials }
+    }
+
+    fn assert_interval(estimate: Estimate, (low, high): Interval) {
+        let (found_low, found_high) = estimate.interval.unwrap();
         assert!(
-            (found.0 - low).abs() < 1e-4 && (found.1 - high).abs() < 1e-4,
-            "{found:?}"
+            (found_low - low).abs() < 1e-4 && (found_high - high).abs() < 1e-4,
+            "{estimate:?}"
         );
     }
 
     // The first two tests use the worked examples of Newcombe (1998).
     #[test]
     fn wilson_intervals_are_right_and_reach_the_ends() {
-        assert_interval(
-            Rate {
-                hits: 81,
-                trials: 263,
-            }
-            .estimate(),
-            (0.2553, 0.3662),
-        );
-        assert_interval(
-            Rate {
-                hits: 0,
-                trials: 20,
-            }
-            .estimate(),
-            (0.0, 0.1611),
-        );
-        assert_eq!(
-            Rate {
-                hits: 0,
-                trials: 1 << 50
-            }
-            .wilson()
-            .0,
-            0.0
-        );
-        assert_eq!(Rate { hits: 7, trials: 7 }.wilson().1, 1.0);
+        assert_interval(rate(81, 263).estimate(), (0.2553, 0.3662));
+        assert_interval(rate(0, 20).estimate(), (0.0, 0.1611));
+        assert_eq!(rate(0, 1 << 50).wilson().0, 0.0);
+        assert_eq!(rate(7, 7).wilson().1, 1.0);
     }
 
     #[test]
     fn a_difference_of_rates_has_newcombes_interval() {
-        let difference = Rate {
-            hits: 56,
-            trials: 70,
-        }
-        .minus(Rate {
-            hits: 48,
-            trials: 80,
-        });
+        let difference = rate(56, 70).minus(rate(48, 80));
         assert_interval(difference.estimate, (0.0524, 0.3339));
-        assert_eq!(
-            Rate { hits: 0, trials: 9 }
-                .minus(Rate { hits: 0, trials: 9 })
-                .p,
-            1.0
-        );
+        assert_eq!(rate(0, 9).minus(rate(0, 9)).p_value, 1.0);
     }
 
     #[test]
@@ -329,7 +365,7 @@ mod tests {
             value: 2.0,
             interval: Some((1.0, 3.0)),
         };
-        let family = [0.04, 0.001, 0.03].map(|p| Difference { estimate, p });
+        let family = [0.04, 0.001, 0.03].map(|p_value| Difference { estimate, p_value });
         assert_eq!(significant(&family), [false, true, false]);
     }
 

@@ -25,13 +25,14 @@ pub struct PolicyResult {
     pub played: Vec<Played>,
 }
 
-/// Some games beside their exact odds. Either may be missing.
+/// One row of an experiment: a policy's games beside their exact odds. Either may be missing.
 #[derive(Clone)]
 pub struct Row<'a> {
     pub tally: Tally,
     pub exact: Option<&'a Odds>,
 }
 
+/// A measure of how well a policy plays.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Metric {
     WinRate,
@@ -42,17 +43,35 @@ pub enum Metric {
 pub enum Verdict {
     Better,
     Worse,
+    /// The games played cannot tell.
     Undecided,
+    /// By exact odds.
     Equal,
 }
 
-/// One row against another, on one metric.
+/// One row against a baseline, on one metric.
 pub struct Comparison {
-    pub sampled: Option<(Estimate, Verdict)>,
-    pub exact: Option<(f64, Verdict)>,
+    pub sampled: Option<Judged<Estimate>>,
+    pub exact: Option<Judged<f64>>,
+}
+
+/// A row's value less the baseline's, and what that says of the row.
+#[derive(Clone, Copy)]
+pub struct Judged<T> {
+    pub difference: T,
+    pub verdict: Verdict,
+}
+
+/// The rows that no other is shown to beat.
+pub struct Leaders {
+    /// That of the row with the best value is first.
+    pub indices: Vec<usize>,
+    /// If not, some are only too close to tell apart.
+    pub are_exactly_level: bool,
 }
 
 impl PolicyResult {
+    /// The games of the seed with this index.
     pub fn row(&self, seed: usize) -> Row<'_> {
         Row {
             tally: self.played[seed].tally.clone(),
@@ -62,153 +81,180 @@ impl PolicyResult {
 
     /// The games of all seeds together.
     pub fn pooled(&self) -> Row<'_> {
-        let first = self.row(0);
-        Row {
-            tally: self.played[1..]
-                .iter()
-                .fold(first.tally, |sum, played| sum.plus(&played.tally)),
-            ..first
+        let mut row = self.row(0);
+        for played in &self.played[1..] {
+            row.tally = row.tally.plus(&played.tally);
         }
+        row
     }
 }
 
 impl Row<'_> {
+    fn has_games(&self) -> bool {
+        self.tally.games() > 0
+    }
+
     pub fn sampled(&self, metric: Metric) -> Option<Estimate> {
-        (self.tally.games() > 0).then(|| match metric {
+        if !self.has_games() {
+            return None;
+        }
+        Some(match metric {
             Metric::WinRate => self.tally.win_rate().estimate(),
             Metric::MeanPegs => self.tally.pegs().estimate(),
         })
     }
 
     pub fn exactly(&self, metric: Metric) -> Option<f64> {
-        self.exact.map(|odds| {
-            if metric == Metric::WinRate {
-                odds.win()
-            } else {
-                odds.mean_pegs()
-            }
+        let odds = self.exact?;
+        Some(match metric {
+            Metric::WinRate => odds.win(),
+            Metric::MeanPegs => odds.mean_pegs(),
         })
     }
 
-    /// The exact figure, or failing that the sampled one.
-    pub fn figure(&self, metric: Metric) -> Option<f64> {
-        self.exactly(metric)
-            .or(self.sampled(metric).map(|estimate| estimate.value))
+    /// The exact value, or failing that the sampled one.
+    pub fn value(&self, metric: Metric) -> Option<f64> {
+        let sampled = self.sampled(metric).map(|estimate| estimate.value);
+        self.exactly(metric).or(sampled)
     }
 
+    /// The p-value of the games against the exact odds.
     pub fn fit(&self) -> Option<f64> {
-        self.exact
-            .filter(|_| self.tally.games() > 0)
-            .map(|odds| stats::fit(&self.tally.0, &odds.0))
+        let odds = self.exact?;
+        if !self.has_games() {
+            return None;
+        }
+        Some(stats::fit(&self.tally.0, &odds.0))
     }
 }
 
 impl Metric {
     pub const BOTH: [Self; 2] = [Self::WinRate, Self::MeanPegs];
 
+    /// As in `comparisons.csv`.
     pub fn name(self) -> &'static str {
-        if self == Self::WinRate {
-            "win_rate"
-        } else {
-            "mean_pegs"
+        match self {
+            Self::WinRate => "win_rate",
+            Self::MeanPegs => "mean_pegs",
         }
     }
 
-    /// The figure, turned so that more is better.
-    fn merit(self, figure: f64) -> f64 {
-        if self == Self::WinRate {
-            figure
-        } else {
-            -figure
-        }
-    }
-
-    /// Each of `rows` against `base`. The sampled verdicts are one family for Holm's correction.
-    pub fn compare(self, rows: &[Row<'_>], base: &Row<'_>) -> Vec<Comparison> {
-        let verdict = |difference: f64| {
-            if self.merit(difference) > 0.0 {
-                Verdict::Better
-            } else {
-                Verdict::Worse
-            }
+    /// The verdict on a row whose value truly differs from the baseline's by so much.
+    fn judge(self, difference: f64) -> Verdict {
+        let is_better = match self {
+            Self::WinRate => difference > 0.0,
+            Self::MeanPegs => difference < 0.0,
         };
+        if is_better {
+            Verdict::Better
+        } else {
+            Verdict::Worse
+        }
+    }
+
+    /// Each of `rows` against `baseline`.
+    pub fn compare(self, rows: &[Row<'_>], baseline: &Row<'_>) -> Vec<Comparison> {
+        let sampled = self.compare_games(rows, baseline);
+        let mut comparisons = Vec::new();
+        for (row, sampled) in rows.iter().zip(sampled) {
+            let exact = self.compare_odds(row, baseline);
+            comparisons.push(Comparison { sampled, exact });
+        }
+        comparisons
+    }
+
+    /// The rows are judged together, as one family for Holm's correction.
+    fn compare_games(self, rows: &[Row<'_>], baseline: &Row<'_>) -> Vec<Option<Judged<Estimate>>> {
+        if !baseline.has_games() {
+            return vec![None; rows.len()];
+        }
         let difference = |row: &Row<'_>| match self {
-            Self::WinRate => row.tally.win_rate().minus(base.tally.win_rate()),
-            Self::MeanPegs => row.tally.pegs().minus(base.tally.pegs()),
+            Self::WinRate => row.tally.win_rate().minus(baseline.tally.win_rate()),
+            Self::MeanPegs => row.tally.pegs().minus(baseline.tally.pegs()),
         };
-        let family: Vec<Difference> = rows
-            .iter()
-            .filter(|_| base.tally.games() > 0)
-            .map(difference)
-            .collect();
-        let mut sampled = family.iter().zip(stats::significant(&family));
-        let against_base = |row: &Row<'_>| Comparison {
-            sampled: (sampled.next()).map(|(Difference { estimate, .. }, is_real)| {
-                (
-                    *estimate,
-                    if is_real {
-                        verdict(estimate.value)
-                    } else {
-                        Verdict::Undecided
-                    },
-                )
-            }),
-            exact: (row.exactly(self).zip(base.exactly(self))).map(|(own, base)| {
-                if stats::are_equal(own, base) {
-                    (0.0, Verdict::Equal)
-                } else {
-                    (own - base, verdict(own - base))
-                }
-            }),
-        };
-        rows.iter().map(against_base).collect()
+        let family: Vec<Difference> = rows.iter().map(difference).collect();
+        let mut judged = Vec::new();
+        for (member, is_real) in family.iter().zip(stats::significant(&family)) {
+            let difference = member.estimate;
+            let verdict = if is_real {
+                self.judge(difference.value)
+            } else {
+                Verdict::Undecided
+            };
+            judged.push(Some(Judged {
+                difference,
+                verdict,
+            }));
+        }
+        judged
     }
 
-    /// The rows that none is shown to beat, the leading one first, and whether they are level by
-    /// exact odds rather than too close to tell. A row without figures is left out.
-    pub fn leaders(self, rows: &[Row<'_>]) -> (Vec<usize>, bool) {
-        let merits = rows
-            .iter()
-            .enumerate()
-            .filter_map(|(index, row)| Some((index, self.merit(row.figure(self)?))));
-        let Some((top, _)) = merits.reduce(|best, next| {
-            if next.1 > best.1 && !stats::are_equal(next.1, best.1) {
-                next
-            } else {
-                best
-            }
-        }) else {
-            return (Vec::new(), false);
+    fn compare_odds(self, row: &Row<'_>, baseline: &Row<'_>) -> Option<Judged<f64>> {
+        Some(self.compare_values(row.exactly(self)?, baseline.exactly(self)?))
+    }
+
+    fn compare_values(self, own: f64, baseline: f64) -> Judged<f64> {
+        if stats::are_equal(own, baseline) {
+            return Judged {
+                difference: 0.0,
+                verdict: Verdict::Equal,
+            };
+        }
+        let difference = own - baseline;
+        Judged {
+            difference,
+            verdict: self.judge(difference),
+        }
+    }
+
+    /// Rows with neither games nor odds are left out, and there are no leaders if all are such.
+    pub fn leaders(self, rows: &[Row<'_>]) -> Option<Leaders> {
+        let top = self.best_row(rows)?;
+        let mut leaders = Leaders {
+            indices: vec![top],
+            are_exactly_level: true,
         };
-        let (mut leaders, mut are_level) = (vec![top], true);
-        for (index, comparison) in self
-            .compare(rows, &rows[top])
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| *index != top)
-        {
-            if let Some(verdict) = comparison
-                .verdict()
-                .filter(|&verdict| verdict != Verdict::Worse)
-            {
-                leaders.push(index);
-                are_level &= verdict == Verdict::Equal;
+        for (index, comparison) in self.compare(rows, &rows[top]).iter().enumerate() {
+            let Some(verdict) = comparison.verdict() else {
+                continue;
+            };
+            if index != top && verdict != Verdict::Worse {
+                leaders.indices.push(index);
+                leaders.are_exactly_level &= verdict == Verdict::Equal;
             }
         }
-        (leaders, are_level)
+        Some(leaders)
+    }
+
+    /// The index of the row with the best value; among equals, the first.
+    fn best_row(self, rows: &[Row<'_>]) -> Option<usize> {
+        let mut best_index = None;
+        let mut best_value = None;
+        for (index, row) in rows.iter().enumerate() {
+            let Some(value) = row.value(self) else {
+                continue;
+            };
+            let beats = |best| self.compare_values(value, best).verdict == Verdict::Better;
+            if best_value.is_none_or(beats) {
+                best_index = Some(index);
+                best_value = Some(value);
+            }
+        }
+        best_index
     }
 }
 
 impl Comparison {
     /// By exact odds if there are any, else by the games.
     pub fn verdict(&self) -> Option<Verdict> {
-        self.exact
-            .map(|exact| exact.1)
-            .or(self.sampled.map(|sampled| sampled.1))
+        let by_odds = self.exact.map(|exact| exact.verdict);
+        let by_games = self.sampled.map(|sampled| sampled.verdict);
+        by_odds.or(by_games)
     }
 }
 
 impl Verdict {
+    /// As in `comparisons.csv`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Better => "better",

@@ -1,29 +1,42 @@
 //! A text with tables, written once for the terminal and for Markdown.
 
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::{CellAlignment, presets};
+
+use super::charts::picture_file;
+
+/// Spaces between the columns of a table in the terminal.
+const COLUMN_GAP: u16 = 2;
 
 #[derive(Default)]
-pub struct Document(Vec<Block>);
+pub struct Document {
+    blocks: Vec<Block>,
+}
 
 enum Block {
     Heading(String),
     Text(String),
+    /// Text whose spacing matters.
     Drawing(String),
-    /// The header, then the rows.
-    Table(Vec<Vec<String>>),
+    Grid(Grid),
+}
+
+/// The cells of a table that is meant for reading.
+struct Grid {
+    header: Vec<String>,
+    body: Vec<Vec<String>>,
 }
 
 impl Document {
     pub fn heading(&mut self, text: impl ToString) {
-        self.0.push(Block::Heading(text.to_string()));
+        self.blocks.push(Block::Heading(text.to_string()));
     }
 
     pub fn text(&mut self, text: impl ToString) {
-        self.0.push(Block::Text(text.to_string()));
+        self.blocks.push(Block::Text(text.to_string()));
     }
 
     pub fn drawing(&mut self, text: impl ToString) {
-        self.0.push(Block::Drawing(text.to_string()));
+        self.blocks.push(Block::Drawing(text.to_string()));
     }
 
     /// A table, without the columns that are empty in every row.
@@ -33,94 +46,113 @@ impl Document {
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
         let rows: Vec<[String; N]> = rows.into_iter().collect();
-        let used: Vec<usize> = (0..N)
-            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
-            .collect();
-        let lines = [header.map(str::to_string)].into_iter().chain(rows);
-        self.0.push(Block::Table(
-            lines
-                .map(|line| used.iter().map(|&column| line[column].clone()).collect())
-                .collect(),
-        ));
+        let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
+        let used: Vec<usize> = (0..N).filter(|&column| is_used(column)).collect();
+        let used_cells =
+            |row: &[String; N]| used.iter().map(|&column| row[column].clone()).collect();
+        self.blocks.push(Block::Grid(Grid {
+            header: used_cells(&header.map(String::from)),
+            body: rows.iter().map(used_cells).collect(),
+        }));
     }
 
     pub fn terminal(&self) -> String {
-        let block = |block: &Block| match block {
-            Block::Heading(text) => format!("{text}\n{}", "=".repeat(text.chars().count())),
-            Block::Text(text) | Block::Drawing(text) => text.trim_end().to_string(),
-            Block::Table(lines) => {
-                let mut table = Table::new();
-                table.load_style(presets::NOTHING).add_rows(lines);
-                for (index, column) in table.column_iter_mut().enumerate() {
-                    column.set_padding((0, 2));
-                    column.set_cell_alignment(if is_numeric(lines, index) {
-                        CellAlignment::Right
-                    } else {
-                        CellAlignment::Left
-                    });
-                }
-                table.trim_fmt()
-            }
-        };
-        self.0.iter().map(block).collect::<Vec<_>>().join("\n\n")
+        let blocks: Vec<String> = self.blocks.iter().map(Block::terminal).collect();
+        blocks.join("\n\n")
     }
 
     /// The whole as a page, with the named charts at its end.
     pub fn markdown<'a>(&self, title: &str, charts: impl Iterator<Item = &'a str>) -> String {
-        let block = |block: &Block| match block {
-            Block::Heading(text) => format!("## {}", escape(text)),
-            Block::Text(text) => escape(text).replace('\n', "\\\n"),
-            Block::Drawing(text) => format!("```text\n{}\n```", text.trim_end()),
-            Block::Table(lines) => {
-                let mut rows: Vec<Vec<String>> = lines
-                    .iter()
-                    .map(|line| line.iter().map(|cell| escape(cell)).collect())
-                    .collect();
-                rows.insert(
-                    1,
-                    (0..lines[0].len())
-                        .map(|column| {
-                            if is_numeric(lines, column) {
-                                "--:"
-                            } else {
-                                "---"
-                            }
-                            .to_string()
-                        })
-                        .collect(),
-                );
-                rows.iter()
-                    .map(|row| format!("| {} |", row.join(" | ")))
-                    .collect::<Vec<_>>()
-                    .join("\n")
-            }
-        };
-        let pictures = charts.map(|name| format!("![{name}]({name}.png)"));
-        let parts: Vec<String> = [format!("# {}", escape(title))]
-            .into_iter()
-            .chain(self.0.iter().map(block))
-            .chain(pictures)
-            .collect();
+        let mut parts = vec![format!("# {}", escape(title))];
+        for block in &self.blocks {
+            parts.push(block.markdown());
+        }
+        for name in charts {
+            parts.push(format!("![{name}]({})", picture_file(name)));
+        }
         parts.join("\n\n") + "\n"
     }
 }
 
-fn is_numeric(lines: &[Vec<String>], column: usize) -> bool {
-    lines[1..].iter().all(|line| {
-        line[column]
-            .chars()
-            .next()
-            .is_none_or(|first| first.is_ascii_digit())
-    })
+impl Block {
+    fn terminal(&self) -> String {
+        match self {
+            Self::Heading(text) => format!("{text}\n{}", "=".repeat(text.chars().count())),
+            Self::Text(text) | Self::Drawing(text) => text.trim_end().to_string(),
+            Self::Grid(grid) => grid.terminal(),
+        }
+    }
+
+    fn markdown(&self) -> String {
+        match self {
+            Self::Heading(text) => format!("## {}", escape(text)),
+            // A backslash keeps a line break.
+            Self::Text(text) => escape(text).replace('\n', "\\\n"),
+            Self::Drawing(text) => format!("```text\n{}\n```", text.trim_end()),
+            Self::Grid(grid) => grid.markdown(),
+        }
+    }
+}
+
+impl Grid {
+    fn is_numeric(&self, column: usize) -> bool {
+        let mut cells = self.body.iter().map(|row| &row[column]);
+        cells.all(|cell| cell.is_empty() || cell.starts_with(|first: char| first.is_ascii_digit()))
+    }
+
+    fn terminal(&self) -> String {
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING);
+        table.add_row(&self.header);
+        table.add_rows(&self.body);
+        for (index, column) in table.column_iter_mut().enumerate() {
+            let alignment = if self.is_numeric(index) {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            };
+            column.set_cell_alignment(alignment);
+            column.set_padding((0, COLUMN_GAP));
+        }
+        table.trim_fmt()
+    }
+
+    fn markdown(&self) -> String {
+        let alignments: Vec<&str> = (0..self.header.len())
+            .map(|column| {
+                if self.is_numeric(column) {
+                    "--:"
+                } else {
+                    "---"
+                }
+            })
+            .collect();
+        let mut lines = vec![markdown_row(&self.header), markdown_row(&alignments)];
+        for row in &self.body {
+            lines.push(markdown_row(row));
+        }
+        lines.join("\n")
+    }
+}
+
+fn markdown_row(cells: &[impl AsRef<str>]) -> String {
+    let cells: Vec<String> = cells.iter().map(|cell| escape(cell.as_ref())).collect();
+    format!("| {} |", cells.join(" | "))
 }
 
 /// Text that Markdown will show as it is.
 fn escape(text: &str) -> String {
-    let escaped = |c: char| match c {
-        '<' => "&lt;".to_string(),
-        '&' => "&amp;".to_string(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => format!("\\{c}"),
-        _ => c.to_string(),
-    };
-    text.chars().map(escaped).collect()
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
+                escaped.push('\\');
+                escaped.push(character);
+            }
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }

@@ -1,77 +1,68 @@
 //! Results as CSV, charts, Markdown and terminal tables. Nothing here writes a file or prints.
+//!
+//! `export` turns what a job found into CSV files, and `narrative` turns it into a [`Document`].
+//! Charts are drawn from the CSV files alone, which `table` reads back, so that a folder of results
+//! gives the same charts as the job that wrote it.
 
 mod charts;
 mod document;
+mod export;
 mod narrative;
 mod results;
 mod table;
-mod tables;
 mod words;
-
-use std::collections::BTreeMap;
 
 pub use charts::{Chart, Context, draw};
 pub use document::Document;
+pub use export::{TABLES, learning_tables, result_tables};
 pub use narrative::{misfits, of_courses, of_forecast, of_groups};
 pub use results::Results;
-pub use table::{Row, Table, Table as Sheet, Tables as Sheets};
-pub use tables::{TABLES, Training, learning_tables, result_tables};
+pub use table::{Table, Table as Sheet, TableRow, Tables as Sheets};
 pub use words::{chance, grouped, pegs_left, plural};
 
-use crate::error::{Result, Source};
+use crate::error::Result;
 use crate::experiment::{Files, Plan, RECORD};
+use crate::game::Problem;
+use crate::learn::{Evaluation, LearnerKind, TrainingRun};
 
 const REPORT: &str = "report.md";
 
+/// The training of every kind of learner on one problem, and the policies that it is set beside.
+pub struct Training {
+    pub problem: Problem,
+    pub courses: Vec<(LearnerKind, TrainingRun)>,
+    /// By `spec`.
+    pub baselines: Vec<(&'static str, Evaluation)>,
+}
+
 /// The names of all the files that the results of `plan` can have, but for models and the checkpoint.
 pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
-    let tables = tables::names(plan);
-    let is_drawn = |name: &str| {
-        with_charts
-            && (name != "sweep" || !plan.columns.is_empty())
-            && (name != "seeds" || plan.seeds.len() > 1)
-    };
-    let charts = charts::names(&tables)
-        .filter(|name| is_drawn(name))
-        .flat_map(|name| [format!("{name}.png"), format!("{name}.svg")]);
-    tables
-        .iter()
-        .chain(&[REPORT, RECORD])
-        .map(|name| name.to_string())
-        .chain(charts)
-        .collect()
+    let tables = export::names(plan);
+    let mut names: Vec<String> = tables.iter().map(ToString::to_string).collect();
+    names.push(REPORT.to_string());
+    names.push(RECORD.to_string());
+    if with_charts {
+        names.extend(charts::file_names(plan, &tables));
+    }
+    names
 }
 
 /// The tables with their report, and with their charts if there is a `context` to draw them in.
-/// Charts are drawn from the tables' text, just as `plot` draws them.
 pub fn complete(
-    mut tables: Files,
+    tables: Files,
     title: &str,
     document: &Document,
     context: Option<&Context>,
 ) -> Result<Files> {
-    let sheet = |(name, bytes): (&String, &Vec<u8>)| {
-        Ok((
-            name.clone(),
-            Sheet::parse(Source {
-                name: name.clone(),
-                text: String::from_utf8_lossy(bytes).into_owned(),
-            })?,
-        ))
-    };
     let charts = match context {
-        Some(context) => draw(
-            &tables.iter().map(sheet).collect::<Result<Sheets>>()?,
-            context,
-        )?,
-        None => BTreeMap::new(),
+        Some(context) => draw(&table::parse_all(&tables)?, context)?,
+        None => Files::new(),
     };
-    let pictures =
-        charts::names(&TABLES).filter(|name| charts.contains_key(&format!("{name}.png")));
-    tables.insert(
-        REPORT.to_string(),
-        document.markdown(title, pictures).into_bytes(),
-    );
-    tables.extend(charts);
-    Ok(tables)
+    let drawn = charts::names().filter(|name| charts.contains_key(&charts::picture_file(name)));
+    let report = document.markdown(title, drawn);
+
+    let mut files = tables;
+    files.insert(REPORT.to_string(), report.into_bytes());
+    files.extend(charts);
+    Ok(files)
 }

@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::charts::{self, Chart, Context};
-use super::table::{Table, Tables};
-use crate::error::{Error, Result, Source};
+use super::table::{self, Table, Tables};
+use crate::error::{Error, Result};
 use crate::experiment::Files;
 use crate::input::quote;
 
@@ -69,21 +69,9 @@ impl Results {
     }
 
     fn tables(&self) -> Result<&Tables> {
-        let tables = self.tables.get_or_init(|| parse(&self.unparsed));
+        let tables = self.tables.get_or_init(|| table::parse_all(&self.unparsed));
         tables.as_ref().map_err(Error::clone)
     }
-}
-
-pub(super) fn parse(files: &Files) -> Result<Tables> {
-    let mut tables = Tables::new();
-    for (name, bytes) in files {
-        let source = Source {
-            name: name.clone(),
-            text: String::from_utf8_lossy(bytes).into_owned(),
-        };
-        tables.insert(name.clone(), Table::parse(source)?);
-    }
-    Ok(tables)
 }
 
 fn missing(kind: &str, name: &str, names: Vec<&str>) -> Error {

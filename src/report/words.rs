@@ -1,31 +1,43 @@
 //! Numbers for people to read.
 
+/// Units of time with their lengths in seconds, longest first.
+const LONG_UNITS: [(&str, f64); 4] = [
+    ("year", 365.25 * 86_400.0),
+    ("day", 86_400.0),
+    ("hour", 3600.0),
+    ("minute", 60.0),
+];
+
 /// `1,234,567`.
 pub fn grouped(count: impl ToString) -> String {
     let digits = count.to_string();
-    let groups: Vec<&str> = digits
-        .as_bytes()
-        .rchunks(3)
-        .rev()
-        .filter_map(|group| str::from_utf8(group).ok())
-        .collect();
-    groups.join(",")
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        let digits_left = digits.len() - index;
+        if index > 0 && digits_left.is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
 }
 
 /// A probability to four digits: `0.1726 %`, or `2.698e-8` where a percentage would be mostly zeros.
-pub fn chance(p: f64) -> String {
-    match p {
+pub fn chance(probability: f64) -> String {
+    match probability {
         0.0 => "0".to_string(),
-        ..1e-5 => format!("{p:.3e}"),
+        ..1e-5 => format!("{probability:.3e}"),
         1.0.. => "100 %".to_string(),
-        _ => format!(
-            "{:.*} %",
-            (1.0 - (p * 1.000_05).log10().floor()) as usize,
-            100.0 * p
-        ),
+        _ => {
+            // Rounding to four digits can carry into a fifth, as from 9.9999 to 10.00.
+            let rounded_up = probability * 1.000_05;
+            let decimals = (1.0 - rounded_up.log10().floor()) as usize;
+            format!("{:.decimals$} %", 100.0 * probability)
+        }
     }
 }
 
+/// `1 peg left`, `2 pegs left`.
 pub fn pegs_left(pegs: usize) -> String {
     format!("{} left", plural(pegs, "peg"))
 }
@@ -33,27 +45,21 @@ pub fn pegs_left(pegs: usize) -> String {
 /// `1 game`, `1,000 games`.
 pub fn plural(count: impl ToString, noun: &str) -> String {
     let count = grouped(count);
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
-/// A rough length of time.
+/// A rough length of time, in the longest unit of which it has at least two.
 pub fn duration(seconds: f64) -> String {
-    let units = [
-        ("year", 31_557_600.0),
-        ("day", 86_400.0),
-        ("hour", 3600.0),
-        ("minute", 60.0),
-        ("second", 1.0),
-    ];
-    let (unit, length) = units
-        .into_iter()
-        .find(|(_, length)| seconds >= 2.0 * length)
-        .unwrap_or(units[4]);
     if seconds < 1.0 {
-        "under 1 second".to_string()
-    } else {
-        plural((seconds / length).round(), unit)
+        return "under 1 second".to_string();
     }
+    for (unit, length) in LONG_UNITS {
+        if seconds >= 2.0 * length {
+            return plural((seconds / length).round(), unit);
+        }
+    }
+    plural(seconds.round(), "second")
 }
 
 #[cfg(test)]

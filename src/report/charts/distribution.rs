@@ -1,168 +1,221 @@
 //! `distribution`: the pegs left, as bars with intervals and exact marks.
 
-use super::axis::{Axis, Unit, spans};
-use super::figure::{Colour, Figure, INK, KEY, MOST_PANELS, Mark, PALETTE, Panel};
-use super::rows::{Reading, Series, baseline_and_best, note_games, series, total};
-use super::{Data, grouped_by};
+use super::Data;
+use super::axis::{Axis, Unit, differ_by};
+use super::figure::{Figure, INK, MOST_PANELS, Mark, PALETTE, Panel, Symbol};
+use super::group::group_by;
+use super::reading::{MOST_PEGS, Reading, total};
+use super::series::{Contest, Series, contests, note_games};
 use crate::error::Result;
 
 /// The most panels of one policy each; with more, only the best policies are drawn.
 const MOST_SMALL_PANELS: usize = 64;
 
+/// Shares that differ by this factor also get a chart with a log axis.
+const RARE_RATIO: f64 = 1e5;
+
+/// The width of all the bars at one number of pegs.
+const BARS_WIDTH: f64 = 0.8;
+
+/// How one policy's games ended.
 struct Distribution {
     name: String,
     games: f64,
-    /// By the pegs left.
-    shares: Vec<(f64, Reading)>,
+    /// Fewest pegs first.
+    endings: Vec<Ending>,
 }
 
-pub(super) fn linear(data: &Data<'_>) -> Result<Option<Figure>> {
-    chart(data, false)
+struct Ending {
+    pegs: f64,
+    share: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scale {
+    Linear,
+    Log,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arrangement {
+    /// A small panel for each policy.
+    PanelPerPolicy,
+    /// The only problem in one wide panel, with its policies' bars side by side.
+    OnePanel,
+    /// Such a panel for each problem, with all its policies.
+    PanelPerProblem,
+    /// Such a panel for each problem, with only its best policies.
+    BestPerProblem,
+}
+
+pub(super) fn linear(data: &Data<'_>) -> Result<Figure> {
+    design(data, Scale::Linear)
 }
 
 /// Drawn only where a linear axis would hide the rare endings.
-pub(super) fn logarithmic(data: &Data<'_>) -> Result<Option<Figure>> {
-    chart(data, true)
+pub(super) fn logarithmic(data: &Data<'_>) -> Result<Figure> {
+    design(data, Scale::Log)
 }
 
-fn chart(data: &Data<'_>, is_log: bool) -> Result<Option<Figure>> {
+fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
     let mut figure = Figure::new("Pegs left at the end of a game");
-    let mut problems = Vec::new();
-    for (problem, policies) in figure.first_of(series(data)?, MOST_PANELS, "starts") {
-        problems.push((
-            problem,
-            policies
-                .iter()
-                .map(Distribution::of)
-                .collect::<Result<Vec<_>>>()?,
-        ));
+    let mut all = Vec::new();
+    for contest in figure.keep_first(contests(data)?, MOST_PANELS, "starts") {
+        all.push(contest.try_map(Distribution::of)?);
     }
-    let shares = || {
-        problems
-            .iter()
-            .flat_map(|(_, all)| all)
-            .flat_map(|distribution| &distribution.shares)
-    };
-    let values: Vec<f64> = shares().flat_map(|(_, share)| share.values()).collect();
-    if is_log && !spans(&values, 1e5) {
-        return Ok(None);
-    }
-    let is_crowded = problems.iter().map(|(_, all)| all.len()).sum::<usize>() > MOST_SMALL_PANELS;
-    let is_grouped = is_crowded || problems.iter().all(|(_, all)| all.len() <= PALETTE.len());
-    let is_wide = is_grouped && problems.len() == 1;
-    let x = Axis::linear(
-        "pegs left",
-        shares().map(|share| share.0),
-        Unit::Whole,
-        if is_wide { 34 } else { 8 },
-    );
-    let heights: Vec<f64> = shares()
-        .flat_map(|(_, share)| share.bounds())
-        .chain(values)
-        .chain([0.0])
+    let shares: Vec<f64> = endings(&all)
+        .flat_map(|ending| ending.share.values())
         .collect();
-    let y = if is_log {
-        Axis::log(
-            "share",
-            &heights,
-            Unit::Percent,
-            if is_wide { 10 } else { 4 },
-        )
-    } else {
-        Axis::linear("share of games", heights, Unit::Percent, 7)
-    };
+    if scale == Scale::Log && !differ_by(&shares, RARE_RATIO) {
+        return Ok(figure);
+    }
+    let arrangement = Arrangement::of(&all);
+    let x = pegs_axis(&all, arrangement);
+    let y = share_axis(&all, arrangement, scale);
+    let panel = |title: &str, marks| Panel::new(x.clone(), y.clone(), marks).titled(title);
 
-    let mut grouped = Vec::new();
-    for (problem, all) in problems {
-        note_games(&mut figure, all[0].games);
-        let panel = |title: String, marks| Panel {
-            title,
-            x: x.clone(),
-            y: y.clone(),
-            marks,
-            ..Panel::default()
-        };
-        if is_grouped {
-            let shown = baseline_and_best(&mut figure, all, PALETTE.len(), |distribution| {
-                distribution.shares[0].1.value().unwrap_or(0.0)
-            });
-            let mut marks = Vec::new();
-            for (index, distribution) in shown.iter().enumerate() {
-                // Where the best differ from start to start, a colour can only stand for a place.
-                let name = if is_crowded && !is_wide && index > 0 {
-                    format!("best other {index} of that start")
-                } else {
-                    distribution.name.clone()
-                };
-                figure.key(Mark::Bar(KEY, KEY, PALETTE[index]), &name);
-                marks.extend(distribution.bars(&mut figure, index, shown.len(), PALETTE[index]));
+    let mut problem_panels = Vec::new();
+    for contest in all {
+        note_games(&mut figure, contest.baseline().games);
+        if arrangement == Arrangement::PanelPerPolicy {
+            let mut panels = Vec::new();
+            for policy in &contest.policies {
+                panels.push(panel(&policy.name, policy.bars(&mut figure, 0, 1)));
             }
-            grouped.push(panel(problem, marks));
+            figure.add_grid(Some(contest.problem), panels);
         } else {
-            let panels = all
-                .iter()
-                .map(|distribution| {
-                    panel(
-                        distribution.name.clone(),
-                        distribution.bars(&mut figure, 0, 1, PALETTE[0]),
-                    )
-                })
-                .collect();
-            figure.grid(Some(problem), panels);
+            let marks = bars_side_by_side(&mut figure, contest.policies, arrangement);
+            problem_panels.push(panel(&contest.problem, marks));
         }
     }
+    figure.add_grid(None, problem_panels);
+    // The policies' colours come first.
     figure
         .legend
-        .sort_by_key(|(sample, _)| !matches!(sample, Mark::Bar(..)));
-    figure.grid(None, grouped);
-    Ok(Some(figure))
+        .sort_by_key(|key| !matches!(key.symbol, Symbol::Bar(_)));
+    Ok(figure)
+}
+
+impl Arrangement {
+    fn of(contests: &[Contest<Distribution>]) -> Self {
+        let sizes = || contests.iter().map(|contest| contest.policies.len());
+        let is_crowded = sizes().sum::<usize>() > MOST_SMALL_PANELS;
+        let has_enough_colours = sizes().all(|size| size <= PALETTE.len());
+        if !is_crowded && !has_enough_colours {
+            Self::PanelPerPolicy
+        } else if contests.len() == 1 {
+            Self::OnePanel
+        } else if is_crowded {
+            Self::BestPerProblem
+        } else {
+            Self::PanelPerProblem
+        }
+    }
+}
+
+fn endings(contests: &[Contest<Distribution>]) -> impl Iterator<Item = &Ending> {
+    let policies = contests.iter().flat_map(|contest| &contest.policies);
+    policies.flat_map(|policy| &policy.endings)
+}
+
+fn pegs_axis(contests: &[Contest<Distribution>], arrangement: Arrangement) -> Axis {
+    let most_ticks = if arrangement == Arrangement::OnePanel {
+        34
+    } else {
+        8
+    };
+    let pegs = endings(contests).map(|ending| ending.pegs);
+    Axis::linear("pegs left", pegs, Unit::Whole, most_ticks)
+}
+
+fn share_axis(contests: &[Contest<Distribution>], arrangement: Arrangement, scale: Scale) -> Axis {
+    let mut heights = vec![0.0];
+    for ending in endings(contests) {
+        heights.extend(ending.share.values());
+        heights.extend(ending.share.bounds());
+    }
+    if scale == Scale::Linear {
+        return Axis::linear("share of games", heights, Unit::Percent, 7);
+    }
+    let most_ticks = if arrangement == Arrangement::OnePanel {
+        10
+    } else {
+        4
+    };
+    Axis::log("share", &heights, Unit::Percent, most_ticks)
+}
+
+fn bars_side_by_side(
+    figure: &mut Figure,
+    policies: Vec<Distribution>,
+    arrangement: Arrangement,
+) -> Vec<Mark> {
+    let shown = figure.keep_best(policies, PALETTE.len(), Distribution::best_ending_share);
+    let mut marks = Vec::new();
+    for (place, policy) in shown.iter().enumerate() {
+        // Where the best differ from start to start, a colour can only stand for a place.
+        let meaning = if arrangement == Arrangement::BestPerProblem && place > 0 {
+            format!("best other {place} of that start")
+        } else {
+            policy.name.clone()
+        };
+        figure.add_key(Symbol::Bar(PALETTE[place]), &meaning);
+        marks.extend(policy.bars(figure, place, shown.len()));
+    }
+    marks
 }
 
 impl Distribution {
-    fn of(Series { variant, lines }: &Series<'_>) -> Result<Self> {
-        let games = total(lines, "count")?;
-        let mut shares = Vec::new();
-        for (pegs, lines) in grouped_by(lines.iter().copied(), |line| {
-            Ok(line.amount("pegs_left", 64.0)? as u8)
-        })? {
-            let exact = lines[0].bounded("exact_probability", 1.0)?;
-            shares.push((
-                f64::from(pegs),
-                Reading::of_rate(total(&lines, "count")?, games, exact),
-            ));
+    fn of(series: &Series<'_>) -> Result<Self> {
+        let games = total(&series.rows, "count")?;
+        let by_pegs = group_by(series.rows.iter().copied(), |row| {
+            Ok(row.amount("pegs_left", MOST_PEGS)? as u8)
+        })?;
+        let mut endings = Vec::new();
+        for group in by_pegs {
+            let exact = group.items[0].optional_amount("exact_probability", 1.0)?;
+            let count = total(&group.items, "count")?;
+            endings.push(Ending {
+                pegs: f64::from(group.key),
+                share: Reading::of_rate(count, games, exact),
+            });
         }
-        shares.sort_by(|a, b| a.0.total_cmp(&b.0));
+        endings.sort_by(|a, b| a.pegs.total_cmp(&b.pegs));
         Ok(Self {
-            name: variant.name(),
+            name: series.variant.name(),
             games,
-            shares,
+            endings,
         })
     }
 
+    fn best_ending_share(&self) -> f64 {
+        self.endings[0].share.value().unwrap_or(0.0)
+    }
+
     /// Its marks, as the bars in `place` of so many `places` side by side.
-    fn bars(&self, figure: &mut Figure, place: usize, places: usize, colour: Colour) -> Vec<Mark> {
-        let (width, mut marks) = (0.8 / places as f64, Vec::new());
-        for &(pegs, share) in self
-            .shares
-            .iter()
-            .filter(|(pegs, share)| *pegs == 1.0 || share.values().any(|value| value > 0.0))
-        {
-            let left = pegs - 0.4 + place as f64 * width;
-            let at = |value| (left + width / 2.0, value);
-            marks.extend(
-                share
-                    .sampled
-                    .or(share.exact)
-                    .map(|height| Mark::Bar((left, 0.0), (left + width, height), colour)),
-            );
+    fn bars(&self, figure: &mut Figure, place: usize, places: usize) -> Vec<Mark> {
+        let width = BARS_WIDTH / places as f64;
+        let mut marks = Vec::new();
+        for &Ending { pegs, share } in &self.endings {
+            // That one peg is never left is worth showing; other empty bars are not.
+            let happens = share.values().any(|value| value > 0.0);
+            if !happens && pegs != 1.0 {
+                continue;
+            }
+            let left = pegs - BARS_WIDTH / 2.0 + place as f64 * width;
+            let at = |height| (left + width / 2.0, height);
+            if let Some(height) = share.sampled.or(share.exact) {
+                marks.push(Mark::Bar(
+                    (left, 0.0),
+                    (left + width, height),
+                    PALETTE[place],
+                ));
+            }
             if let Some((low, high)) = share.interval {
-                figure.key(
-                    Mark::Line(Vec::new(), INK),
-                    "95 % interval of the simulated bar",
-                );
+                figure.add_key(Symbol::Line(INK), "95 % interval of the simulated bar");
                 marks.push(Mark::Line(vec![at(low), at(high)], INK));
             }
-            marks.extend(share.diamond(figure, at));
+            share.mark_exact(figure, &mut marks, at);
         }
         marks
     }

@@ -1,21 +1,27 @@
-//! A chart as plain data: rows of panels, each with two axes and some marks.
+//! A chart as plain data.
+//!
+//! A [`Figure`] is a stack of [`Strip`]s. A strip is some [`Panel`]s side by side, and a panel is
+//! two axes with [`Mark`]s between them.
 
 use plotters::style::RGBColor;
 
-use super::axis::Axis;
+use super::axis::{Axis, BEYOND_THE_ENDS};
 
 pub type Colour = RGBColor;
+/// An x and a y, in the units of the axes.
 pub type Point = (f64, f64);
 
-/// Okabe and Ito's palette, which people of every colour vision can tell apart.
-pub const PALETTE: [Colour; 4] = [BLUE, ORANGE, RGBColor(0, 158, 115), RGBColor(204, 121, 167)];
 pub const BLUE: Colour = RGBColor(0, 114, 178);
 pub const ORANGE: Colour = RGBColor(230, 159, 0);
+pub const GREEN: Colour = RGBColor(0, 158, 115);
+pub const PINK: Colour = RGBColor(204, 121, 167);
 pub const RED: Colour = RGBColor(213, 94, 0);
 pub const INK: Colour = RGBColor(34, 34, 34);
 pub const GREY: Colour = RGBColor(120, 120, 120);
 pub const PALE: Colour = RGBColor(232, 232, 232);
 pub const WHITE: Colour = RGBColor(255, 255, 255);
+/// From Okabe and Ito's palette, which people of every colour vision can tell apart.
+pub const PALETTE: [Colour; 4] = [BLUE, ORANGE, GREEN, PINK];
 
 /// The most problems, or sweeps, that one figure shows.
 pub const MOST_PANELS: usize = 24;
@@ -24,42 +30,72 @@ pub const MOST_PANELS: usize = 24;
 pub struct Figure {
     pub title: String,
     pub notes: Vec<String>,
-    /// A sample of each kind of mark, and what it means.
-    pub legend: Vec<(Mark, String)>,
-    pub rows: Vec<Row>,
+    pub legend: Vec<Key>,
+    pub strips: Vec<Strip>,
 }
 
-pub struct Row {
+/// One entry of a legend.
+pub struct Key {
+    pub symbol: Symbol,
+    pub meaning: String,
+}
+
+/// How a legend shows a kind of [`Mark`].
+#[derive(Clone, Copy)]
+pub enum Symbol {
+    Bar(Colour),
+    Line(Colour),
+    Dashes(Colour),
+    Band(Colour),
+    Dot(Colour),
+    Diamond,
+}
+
+pub struct Strip {
     pub heading: Option<String>,
-    pub height: u32,
-    /// The row is divided into this many equal places, of which the panels fill the first.
+    pub height: i32,
+    /// The width is divided into this many equal places, of which the panels fill the first.
     pub columns: usize,
     pub panels: Vec<Panel>,
 }
 
-#[derive(Default)]
 pub struct Panel {
     pub title: String,
     pub x: Axis,
     pub y: Axis,
+    /// Later ones are drawn over earlier ones.
     pub marks: Vec<Mark>,
     /// The axes are not drawn, and a step is as long on one as on the other.
     pub is_picture: bool,
 }
 
-#[derive(Clone)]
+/// A shape in a panel.
 pub enum Mark {
+    /// A rectangle between two opposite corners.
     Bar(Point, Point, Colour),
     Line(Vec<Point>, Colour),
     Dashes(Vec<Point>, Colour),
-    /// A see-through area, from each x with its low and high y.
-    Band(Vec<(f64, f64, f64)>, Colour),
+    /// A see-through area.
+    Band(Vec<Span>, Colour),
     Dot(Point, Colour),
     /// An open diamond, which always stands for an exact value.
-    Exact(Point),
+    Diamond(Point),
     /// A circle whose radius is in the units of the x axis.
     Disc(Point, f64, Colour),
     Text(Point, String, Colour),
+}
+
+/// How far a band reaches at one x.
+pub struct Span {
+    pub x: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The colour of an area, and one that can be read on it.
+pub struct Shade {
+    pub fill: Colour,
+    pub ink: Colour,
 }
 
 impl Figure {
@@ -70,16 +106,25 @@ impl Figure {
         }
     }
 
-    /// Adds a key to the legend, unless it is there.
-    pub fn key(&mut self, sample: Mark, meaning: &str) {
-        if self.legend.iter().all(|key| key.1 != meaning) {
-            self.legend.push((sample, meaning.to_string()));
+    /// Adds a sentence under the title, unless it is there.
+    pub fn add_note(&mut self, note: impl ToString) {
+        let note = note.to_string();
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Adds a key to the legend, unless one has this meaning.
+    pub fn add_key(&mut self, symbol: Symbol, meaning: &str) {
+        if self.legend.iter().all(|key| key.meaning != meaning) {
+            let meaning = meaning.to_string();
+            self.legend.push(Key { symbol, meaning });
         }
     }
 
     /// Adds `panels` side by side.
-    pub fn row(&mut self, heading: &str, height: u32, panels: Vec<Panel>) {
-        self.rows.push(Row {
+    pub fn add_strip(&mut self, heading: &str, height: i32, panels: Vec<Panel>) {
+        self.strips.push(Strip {
             heading: Some(heading.to_string()),
             height,
             columns: panels.len(),
@@ -87,29 +132,29 @@ impl Figure {
         });
     }
 
-    /// Adds `panels` in as many rows as they need; the more there are, the smaller.
-    pub fn grid(&mut self, mut heading: Option<String>, panels: Vec<Panel>) {
+    /// Adds `panels` in as many strips as they need; the more there are, the smaller.
+    pub fn add_grid(&mut self, mut heading: Option<String>, mut panels: Vec<Panel>) {
         let (columns, height) = match panels.len() {
             ..=1 => (1, 460),
             2 | 4 => (2, 340),
             3..=9 => (3, 270),
             _ => (5, 190),
         };
-        let mut panels = panels.into_iter().peekable();
-        while panels.peek().is_some() {
-            self.rows.push(Row {
+        while !panels.is_empty() {
+            let count = columns.min(panels.len());
+            self.strips.push(Strip {
                 heading: heading.take(),
                 height,
                 columns,
-                panels: panels.by_ref().take(columns).collect(),
+                panels: panels.drain(..count).collect(),
             });
         }
     }
 
     /// Keeps the first `most` of `items`, and says so if there were more.
-    pub fn first_of<T>(&mut self, mut items: Vec<T>, most: usize, what: &str) -> Vec<T> {
+    pub fn keep_first<T>(&mut self, mut items: Vec<T>, most: usize, what: &str) -> Vec<T> {
         if items.len() > most {
-            self.note(format!(
+            self.add_note(format!(
                 "Only the first {most} {what} are drawn; the CSV file has all."
             ));
             items.truncate(most);
@@ -117,21 +162,96 @@ impl Figure {
         items
     }
 
-    pub fn note(&mut self, note: impl ToString) {
-        if !self.notes.contains(&note.to_string()) {
-            self.notes.push(note.to_string());
+    /// Keeps the baseline, which is first, and the others of highest `merit`: `most` in all, in
+    /// their own order. Says so if there were more.
+    pub fn keep_best<T>(
+        &mut self,
+        items: Vec<T>,
+        most: usize,
+        merit: impl Fn(&T) -> f64,
+    ) -> Vec<T> {
+        if items.len() <= most {
+            return items;
+        }
+        let others = most - 1;
+        self.add_note(format!(
+            "Only the baseline and the {others} best others are drawn."
+        ));
+        let mut kept: Vec<(usize, T)> = items.into_iter().enumerate().collect();
+        kept[1..].sort_by(|(_, a), (_, b)| merit(b).total_cmp(&merit(a)));
+        kept.truncate(most);
+        kept.sort_by_key(|&(index, _)| index);
+        kept.into_iter().map(|(_, item)| item).collect()
+    }
+}
+
+impl Panel {
+    pub fn new(x: Axis, y: Axis, marks: Vec<Mark>) -> Self {
+        Self {
+            title: String::new(),
+            x,
+            y,
+            marks,
+            is_picture: false,
+        }
+    }
+
+    pub fn titled(mut self, title: impl ToString) -> Self {
+        self.title = title.to_string();
+        self
+    }
+}
+
+impl Mark {
+    /// Dashes across the whole panel.
+    pub fn horizontal_rule(y: f64, colour: Colour) -> Self {
+        Self::Dashes(BEYOND_THE_ENDS.map(|x| (x, y)).into(), colour)
+    }
+
+    /// Dashes up the whole panel.
+    pub fn vertical_rule(x: f64, colour: Colour) -> Self {
+        Self::Dashes(BEYOND_THE_ENDS.map(|y| (x, y)).into(), colour)
+    }
+
+    /// A line with a dot at each of its points.
+    pub fn line_with_dots(points: &[Point], colour: Colour) -> Vec<Self> {
+        let mut marks = vec![Self::Line(points.to_vec(), colour)];
+        for &point in points {
+            marks.push(Self::Dot(point, colour));
+        }
+        marks
+    }
+}
+
+impl Shade {
+    const LIGHTEST: Colour = RGBColor(226, 238, 248);
+    const DARKEST: Colour = RGBColor(0, 68, 130);
+
+    /// From pale blue at 0 to deep blue at 1.
+    pub fn at(depth: f64) -> Self {
+        let mix = |light: u8, dark: u8| {
+            let change = f64::from(dark) - f64::from(light);
+            (f64::from(light) + change * depth.clamp(0.0, 1.0)) as u8
+        };
+        let red = mix(Self::LIGHTEST.0, Self::DARKEST.0);
+        let green = mix(Self::LIGHTEST.1, Self::DARKEST.1);
+        let blue = mix(Self::LIGHTEST.2, Self::DARKEST.2);
+        Self {
+            fill: RGBColor(red, green, blue),
+            ink: if depth > 0.5 { WHITE } else { INK },
         }
     }
 }
 
-/// The origin, for a sample in the legend.
-pub const KEY: Point = (0.0, 0.0);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A colour from pale (0) to deep blue (1), and one for text on it.
-pub fn shade(fraction: f64) -> (Colour, Colour) {
-    let mix = |pale: f64, deep: f64| (pale + (deep - pale) * fraction.clamp(0.0, 1.0)) as u8;
-    (
-        RGBColor(mix(226.0, 0.0), mix(238.0, 68.0), mix(248.0, 130.0)),
-        if fraction > 0.5 { WHITE } else { INK },
-    )
+    #[test]
+    fn the_baseline_is_kept_however_poor_and_the_order_stays() {
+        let mut figure = Figure::default();
+        let kept = figure.keep_best(vec![0.0, 5.0, 1.0, 9.0], 3, |&merit| merit);
+        assert_eq!(kept, [0.0, 5.0, 9.0]);
+        assert_eq!(figure.notes.len(), 1);
+    }
 }

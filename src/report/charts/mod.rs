@@ -1,69 +1,51 @@
-//! Charts. Each is a function from CSV sheets to a [`Figure`], which `render` turns into files.
+//! Charts.
+//!
+//! A chart is made in two steps. Its *design*, a function listed in [`CHARTS`], reads CSV tables and
+//! gives a [`Figure`], which is plain data. Then `svg` draws that figure, and `png` renders the SVG.
 
 mod axis;
+mod by_move;
 mod census;
+mod convergence;
 mod distribution;
 mod figure;
-mod progress;
+mod finishes;
+mod group;
+mod layout;
+mod learning;
+#[cfg(feature = "png")]
+mod png;
 mod ranking;
-mod render;
-mod rows;
-mod sampling;
+mod reading;
+mod series;
+mod svg;
 mod sweep;
 mod text;
 
+use std::fmt::Display;
+
 use figure::Figure;
 use rayon::prelude::*;
+use series::Challengers;
 
-use super::table::Row as Line;
-use super::{Sheet, Sheets};
-use crate::error::Result;
-use crate::experiment::Files;
-use crate::game::{Board, ProblemKey};
+use super::table::{Table, Tables};
+use crate::error::{Error, Result, Setting};
+use crate::experiment::{Files, Plan};
+use crate::game::Board;
 
-/// What charts need beyond the sheets.
+/// The file extensions under which each chart is saved. A report links the first.
+const EXTENSIONS: &[&str] = &[
+    #[cfg(feature = "png")]
+    "png",
+    "svg",
+];
+
+/// What charts need beyond the tables.
 #[derive(Default)]
 pub struct Context {
     pub title: Option<String>,
     /// Drawn boards; built-in ones are known by name.
     pub boards: Vec<Board>,
-}
-
-/// What a chart is made from: its own sheet, and the others.
-struct Data<'a> {
-    sheet: &'a Sheet,
-    sheets: &'a Sheets,
-    compared: &'a rows::Compared,
-    boards: &'a [Board],
-}
-
-type Design = fn(&Data<'_>) -> Result<Option<Figure>>;
-
-/// Each chart's name, its sheet and its function, which gives `None` if it has nothing to show.
-const CHARTS: [(&str, &str, Design); 11] = [
-    ("win-rate", "summary.csv", ranking::chart),
-    ("sweep", "summary.csv", sweep::chart),
-    ("distribution", "distribution.csv", distribution::linear),
-    (
-        "distribution-log",
-        "distribution.csv",
-        distribution::logarithmic,
-    ),
-    ("seeds", "summary.csv", sampling::seeds),
-    ("convergence", "convergence.csv", sampling::convergence),
-    ("outcomes", "outcomes.csv", census::outcomes),
-    ("moves", "moves.csv", census::moves),
-    ("finishes", "finishes.csv", census::finishes),
-    ("by-move", "by-move.csv", progress::by_move),
-    ("learning", "learning.csv", progress::learning),
-];
-
-/// The charts that can be made from these tables.
-pub(super) fn names<'a>(tables: &'a [&str]) -> impl Iterator<Item = &'static str> + 'a {
-    CHARTS
-        .iter()
-        .filter(|(_, table, _)| tables.contains(table))
-        .map(|chart| chart.0)
 }
 
 /// A chart of some [`Results`](crate::Results).
@@ -84,81 +66,177 @@ impl Chart {
         &self.svg
     }
 
-    /// The bytes of a PNG file.
+    /// The bytes of a PNG file. This needs the `png` feature.
     #[cfg(feature = "png")]
     pub fn png(&self) -> Result<Vec<u8>> {
-        render::png(&self.svg)
+        png::render(&self.svg)
+    }
+
+    fn files(self) -> Result<Files> {
+        let mut files = Files::new();
+        #[cfg(feature = "png")]
+        files.insert(format!("{}.png", self.name), self.png()?);
+        files.insert(format!("{}.svg", self.name), self.svg.into_bytes());
+        Ok(files)
     }
 }
 
-/// Every chart that `sheets` allow.
-pub(super) fn all(sheets: &Sheets, context: &Context) -> Result<Vec<Chart>> {
-    let compared = &sheets
-        .get("comparisons.csv")
-        .map(rows::compared)
-        .transpose()?
-        .unwrap_or_default();
+/// What a design reads.
+struct Data<'a> {
+    /// The table that its row of [`CHARTS`] names.
+    table: &'a Table,
+    all_tables: &'a Tables,
+    challengers: &'a Challengers,
+    boards: &'a [Board],
+}
+
+struct ChartKind {
+    name: &'static str,
+    table: &'static str,
+    /// Gives a figure without panels if there is nothing to show.
+    design: fn(&Data<'_>) -> Result<Figure>,
+    /// Whether a plan that writes the table can have anything to show.
+    suits: fn(&Plan) -> bool,
+}
+
+/// Every chart, in the order of a report.
+const CHARTS: [ChartKind; 11] = [
+    ChartKind {
+        name: "win-rate",
+        table: "summary.csv",
+        design: ranking::design,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "sweep",
+        table: "summary.csv",
+        design: sweep::design,
+        suits: |plan| !plan.columns.is_empty(),
+    },
+    ChartKind {
+        name: "distribution",
+        table: "distribution.csv",
+        design: distribution::linear,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "distribution-log",
+        table: "distribution.csv",
+        design: distribution::logarithmic,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "seeds",
+        table: "summary.csv",
+        design: convergence::by_seed,
+        suits: |plan| plan.seeds.len() > 1,
+    },
+    ChartKind {
+        name: "convergence",
+        table: "convergence.csv",
+        design: convergence::by_games,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "outcomes",
+        table: "outcomes.csv",
+        design: census::outcomes,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "moves",
+        table: "moves.csv",
+        design: census::moves,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "finishes",
+        table: "finishes.csv",
+        design: finishes::design,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "by-move",
+        table: "by-move.csv",
+        design: by_move::design,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "learning",
+        table: "learning.csv",
+        design: learning::design,
+        suits: any_plan,
+    },
+];
+
+fn any_plan(_: &Plan) -> bool {
+    true
+}
+
+/// The name of every chart, in the order of a report.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    CHARTS.iter().map(|kind| kind.name)
+}
+
+/// The file of a chart that a report links.
+pub(super) fn picture_file(name: &str) -> String {
+    format!("{name}.{}", EXTENSIONS[0])
+}
+
+/// The chart files that `plan`, which writes these `tables`, can have.
+pub(super) fn file_names(plan: &Plan, tables: &[&str]) -> Vec<String> {
+    let mut names = Vec::new();
+    for kind in &CHARTS {
+        if tables.contains(&kind.table) && (kind.suits)(plan) {
+            for extension in EXTENSIONS {
+                names.push(format!("{}.{extension}", kind.name));
+            }
+        }
+    }
+    names
+}
+
+/// Every chart that has something to show.
+pub(super) fn all(tables: &Tables, context: &Context) -> Result<Vec<Chart>> {
+    let challengers = match tables.get("comparisons.csv") {
+        Some(comparisons) => series::challengers(comparisons)?,
+        None => Challengers::new(),
+    };
     let mut figures = Vec::new();
-    for (name, table, chart) in CHARTS {
-        if let Some(sheet) = sheets.get(table) {
-            let figure = chart(&Data {
-                sheet,
-                sheets,
-                compared,
-                boards: &context.boards,
-            })?;
-            figures.extend(
-                figure
-                    .filter(|figure| !figure.rows.is_empty())
-                    .map(|figure| (name, figure)),
-            );
+    for kind in &CHARTS {
+        let Some(table) = tables.get(kind.table) else {
+            continue;
+        };
+        let figure = (kind.design)(&Data {
+            table,
+            all_tables: tables,
+            challengers: &challengers,
+            boards: &context.boards,
+        })?;
+        if !figure.strips.is_empty() {
+            figures.push((kind.name, figure));
         }
     }
     figures
         .into_par_iter()
         .map(|(name, figure)| {
-            let svg = render::svg(&figure, context.title.as_deref())?;
+            let svg = svg::draw(&figure, context.title.as_deref())?;
             Ok(Chart { name, svg })
         })
         .collect()
 }
 
-/// Every chart that `sheets` allow, as files.
-pub fn draw(sheets: &Sheets, context: &Context) -> Result<Files> {
-    let files = all(sheets, context)?
+/// The files of every chart that has something to show.
+pub fn draw(tables: &Tables, context: &Context) -> Result<Files> {
+    let files: Vec<Files> = all(tables, context)?
         .into_par_iter()
         .with_max_len(1)
-        .map(|chart| {
-            Ok([
-                #[cfg(feature = "png")]
-                (format!("{}.png", chart.name), chart.png()?),
-                (format!("{}.svg", chart.name), chart.svg.into_bytes()),
-            ])
-        });
-    Ok(files
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect())
+        .map(Chart::files)
+        .collect::<Result<_>>()?;
+    Ok(files.into_iter().flatten().collect())
 }
 
-/// The items under each key, in the order in which the keys first come.
-fn grouped_by<T, K: Clone + Eq + std::hash::Hash>(
-    items: impl IntoIterator<Item = T>,
-    key: impl Fn(&T) -> Result<K>,
-) -> Result<Vec<(K, Vec<T>)>> {
-    let (mut groups, mut places) = (Vec::<(K, Vec<T>)>::new(), std::collections::HashMap::new());
-    for item in items {
-        let place = *places.entry(key(&item)?).or_insert_with_key(|key| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[place].1.push(item);
-    }
-    Ok(groups)
-}
-
-/// The lines of each problem of a sheet.
-fn by_problem(sheet: &Sheet) -> Result<Vec<(ProblemKey, Vec<Line<'_>>)>> {
-    grouped_by(sheet.rows(), Line::problem)
+fn undrawable(cause: impl Display) -> Error {
+    Error::failed(format!("cannot draw a chart: {cause}"))
+        .help_with("get the CSV files alone", Setting::NoCharts)
 }

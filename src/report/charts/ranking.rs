@@ -1,79 +1,107 @@
 //! `win-rate`: the policies in order of their win rates, with their mean pegs beside.
 
+use std::cmp::Ordering;
+
 use super::Data;
-use super::axis::Axis;
-use super::figure::{Figure, GREY, MOST_PANELS, Mark, Panel};
-use super::rows::{Summary, baseline_and_best, metric_axis, note_games, summaries};
+use super::axis::{Axis, Extent, Tick};
+use super::figure::{Figure, GREY, MOST_PANELS, Mark, Panel, Symbol};
+use super::reading::{Reading, metric_axis};
+use super::series::{Contest, Summary, note_games, summaries};
 use crate::error::Result;
 use crate::experiment::Metric;
 
-/// The most lines in the whole figure.
-const MOST_LINES: usize = 240;
+const MOST_POLICIES_IN_ALL: usize = 240;
+const MOST_POLICIES_PER_PROBLEM: usize = 100;
 
-pub(super) fn chart(data: &Data<'_>) -> Result<Option<Figure>> {
+// In pixels.
+const HEIGHT_OF_AXES: i32 = 90;
+const HEIGHT_PER_POLICY: i32 = 21;
+
+pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Win rates, ranked");
-    let problems = figure.first_of(summaries(data)?, MOST_PANELS, "starts");
-    let everyone = || problems.iter().flat_map(|(_, rows)| rows);
-    let axes = Metric::BOTH.map(|metric| {
-        metric_axis(
-            metric,
-            &everyone()
-                .map(|row| row.reading(metric))
-                .collect::<Vec<_>>(),
-            6,
-        )
-    });
-    let figure_of = |row: &Summary, metric| row.reading(metric).value().unwrap_or(0.0);
-    for (problem, rows) in &problems {
-        note_games(&mut figure, rows[0].games);
-        let most = (MOST_LINES / problems.len()).min(100);
-        let mut ranked = baseline_and_best(&mut figure, rows.iter().collect(), most, |row| {
-            figure_of(row, Metric::WinRate)
-        });
-        // Rounded to single precision, figures that are equal on paper tie.
-        ranked.sort_by(|a, b| {
-            let order =
-                |metric| (figure_of(a, metric) as f32).total_cmp(&(figure_of(b, metric) as f32));
-            order(Metric::WinRate)
-                .reverse()
-                .then(order(Metric::MeanPegs))
-        });
-        let panels = Metric::BOTH.into_iter().zip(&axes).map(|(metric, x)| {
-            let name = |row: &Summary| {
-                if metric == Metric::WinRate {
-                    row.variant.name()
-                } else {
-                    String::new()
-                }
-            };
-            let ticks = ranked
-                .iter()
-                .enumerate()
-                .map(|(rank, row)| (-(rank as f64), name(row)))
-                .collect();
-            let y = Axis::ticked("", (0.4 - ranked.len() as f64, 0.6), ticks);
-            let mut marks = Vec::new();
-            if let Some(base) = rows[0].reading(metric).value().filter(|_| rows.len() > 1) {
-                figure.key(
-                    Mark::Dashes(Vec::new(), GREY),
-                    &format!("baseline: {}", rows[0].variant.name()),
-                );
-                marks.push(Mark::Dashes(y.across().map(|y| (base, y)).into(), GREY));
-            }
-            for (rank, row) in ranked.iter().enumerate() {
-                let at = |value| (value, -(rank as f64));
-                marks.extend(row.reading(metric).dot(&mut figure, at));
-                marks.extend(row.reading(metric).diamond(&mut figure, at));
-            }
-            Panel {
-                x: x.clone(),
-                y,
-                marks,
-                ..Panel::default()
-            }
-        });
-        let panels = panels.collect();
-        figure.row(problem, 90 + 21 * ranked.len() as u32, panels);
+    let contests = figure.keep_first(summaries(data)?, MOST_PANELS, "starts");
+    let axes = Metric::BOTH.map(|metric| shared_axis(&contests, metric));
+    for contest in &contests {
+        note_games(&mut figure, contest.baseline().games);
+        let most = (MOST_POLICIES_IN_ALL / contests.len()).min(MOST_POLICIES_PER_PROBLEM);
+        let everyone = contest.policies.iter().collect();
+        let mut ranked = figure.keep_best(everyone, most, |policy| value(policy, Metric::WinRate));
+        ranked.sort_by(|a, b| best_first(a, b));
+
+        let mut panels = Vec::new();
+        for (metric, x) in Metric::BOTH.into_iter().zip(&axes) {
+            let y = rank_axis(&ranked, metric);
+            let marks = marks(&mut figure, contest, &ranked, metric);
+            panels.push(Panel::new(x.clone(), y, marks));
+        }
+        let height = HEIGHT_OF_AXES + HEIGHT_PER_POLICY * ranked.len() as i32;
+        figure.add_strip(&contest.problem, height, panels);
     }
-    Ok(Some(figure))
+    Ok(figure)
+}
+
+/// One axis for all problems, so that they can be compared by eye.
+fn shared_axis(contests: &[Contest<Summary>], metric: Metric) -> Axis {
+    let policies = contests.iter().flat_map(|contest| &contest.policies);
+    let readings: Vec<Reading> = policies.map(|policy| policy.reading(metric)).collect();
+    metric_axis(metric, &readings, 6)
+}
+
+fn value(policy: &Summary, metric: Metric) -> f64 {
+    policy.reading(metric).value().unwrap_or(0.0)
+}
+
+/// Most wins first, and among equals the fewest pegs.
+fn best_first(a: &Summary, b: &Summary) -> Ordering {
+    // Rounded to single precision, values that are equal on paper tie.
+    let order = |metric| (value(a, metric) as f32).total_cmp(&(value(b, metric) as f32));
+    order(Metric::WinRate)
+        .reverse()
+        .then(order(Metric::MeanPegs))
+}
+
+/// The best policy is at the top.
+fn height_of(rank: usize) -> f64 {
+    -(rank as f64)
+}
+
+/// Only the left panel, that of the win rate, names the policies.
+fn rank_axis(ranked: &[&Summary], metric: Metric) -> Axis {
+    let mut ticks = Vec::new();
+    for (rank, policy) in ranked.iter().enumerate() {
+        let label = match metric {
+            Metric::WinRate => policy.variant.name(),
+            Metric::MeanPegs => String::new(),
+        };
+        let value = height_of(rank);
+        ticks.push(Tick { value, label });
+    }
+    let ends = Extent {
+        low: height_of(ranked.len()) + 0.4,
+        high: 0.6,
+    };
+    Axis::with_ticks("", ends, ticks)
+}
+
+fn marks(
+    figure: &mut Figure,
+    contest: &Contest<Summary>,
+    ranked: &[&Summary],
+    metric: Metric,
+) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let baseline = contest.baseline();
+    if contest.policies.len() > 1
+        && let Some(value) = baseline.reading(metric).value()
+    {
+        figure.add_key(Symbol::Dashes(GREY), &baseline.as_baseline());
+        marks.push(Mark::vertical_rule(value, GREY));
+    }
+    for (rank, policy) in ranked.iter().enumerate() {
+        let at = |value| (value, height_of(rank));
+        let reading = policy.reading(metric);
+        reading.mark_sampled(figure, &mut marks, at);
+        reading.mark_exact(figure, &mut marks, at);
+    }
+    marks
 }

@@ -1,207 +1,296 @@
-//! `sweep`: results against one swept number as a line, or against two as a heat map.
+//! `sweep`: results against one swept number as a curve, or against two as a heat map.
 
-use super::axis::{Axis, Unit, extent, spans};
-use super::figure::{Figure, GREY, INK, MOST_PANELS, Mark, Panel, shade};
-use super::rows::{Reading, Summary, metric_axis, note_games, summaries};
-use super::{Data, grouped_by};
+use std::collections::BTreeMap;
+
+use super::Data;
+use super::axis::{Axis, Extent, Tick, Unit, WIDE_RATIO, differ_by};
+use super::figure::{Figure, GREY, INK, MOST_PANELS, Mark, Panel, Point, Shade, Symbol};
+use super::group::group_by;
+use super::reading::{Reading, metric_axis};
+use super::series::{Contest, Summary, note_games, summaries};
 use crate::error::Result;
 use crate::experiment::{Metric, parameter_name};
 
-pub(super) fn chart(data: &Data<'_>) -> Result<Option<Figure>> {
+// A heat map with more cells than this has no room for numbers in them.
+const MOST_NUMBERED_COLUMNS: usize = 14;
+const MOST_NUMBERED_ROWS: usize = 16;
+const MOST_HEAT_MAP_TICKS: usize = 13;
+
+/// The variants of one swept policy on one problem.
+struct Sweep<'a> {
+    heading: String,
+    variants: Vec<&'a Summary>,
+    baseline: &'a Summary,
+}
+
+/// One swept number.
+struct Parameter {
+    /// Its place among the parameters of a variant.
+    index: usize,
+    label: String,
+    /// Its different values, in order.
+    steps: Vec<f64>,
+}
+
+pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Results across the sweep");
-    let problems = summaries(data)?;
-    let mut sweeps = Vec::new();
-    for (problem, rows) in &problems {
-        let swept = rows.iter().filter(|row| !row.variant.parameters.is_empty());
-        let by_policy = grouped_by(swept, |row| {
-            Ok((row.variant.label.clone(), row.variant.parameters.len()))
-        })?;
-        sweeps.extend(
-            by_policy
-                .into_iter()
-                .map(|((label, _), sweep)| (format!("{label}, {problem}"), sweep, &rows[0])),
-        );
-    }
+    let contests = summaries(data)?;
+    let sweeps = sweeps(&contests)?;
     let height = if sweeps.len() == 1 { 440 } else { 330 };
-    for (heading, sweep, baseline) in figure.first_of(sweeps, MOST_PANELS, "sweeps") {
-        note_games(&mut figure, baseline.games);
-        let varying: Vec<usize> = (0..sweep[0].variant.parameters.len())
-            .filter(|&index| steps(&sweep, index).len() > 1)
-            .collect();
-        let panels = Metric::BOTH.map(|metric| match varying[..] {
-            [x, y, ..] => heat_map(&mut figure, &sweep, [x, y], metric),
-            _ => line(
-                &mut figure,
-                &sweep,
-                varying.first().copied().unwrap_or(0),
-                baseline,
-                metric,
-            ),
+    for sweep in figure.keep_first(sweeps, MOST_PANELS, "sweeps") {
+        note_games(&mut figure, sweep.baseline.games);
+        let varying = sweep.varying_parameters();
+        let panels = Metric::BOTH.map(|metric| match &varying[..] {
+            [] => curve(&mut figure, &sweep, &sweep.parameter(0), metric),
+            [x] => curve(&mut figure, &sweep, x, metric),
+            [x, y, ..] => heat_map(&mut figure, &sweep, x, y, metric),
         });
         if varying.len() > 2 {
-            figure.note("Each cell shows the best over the further sweeps.");
+            figure.add_note("Each cell shows the best over the further sweeps.");
         }
-        figure.row(&heading, height, panels.into());
+        figure.add_strip(&sweep.heading, height, panels.into());
     }
-    Ok(Some(figure))
+    Ok(figure)
 }
 
-/// The different values of one swept number, in order.
-fn steps(sweep: &[&Summary], parameter: usize) -> Vec<f64> {
-    let mut values: Vec<f64> = sweep
-        .iter()
-        .map(|row| row.variant.parameters[parameter].1)
-        .collect();
-    values.sort_by(f64::total_cmp);
-    values.dedup();
-    values
+fn sweeps(contests: &[Contest<Summary>]) -> Result<Vec<Sweep<'_>>> {
+    let mut sweeps = Vec::new();
+    for contest in contests {
+        let policies = contest.policies.iter();
+        let swept = policies.filter(|policy| !policy.variant.parameters.is_empty());
+        // In an edited table, rows of one label may differ in how many parameters they have.
+        let groups = group_by(swept, |policy| {
+            Ok((&policy.variant.label, policy.variant.parameters.len()))
+        })?;
+        for group in groups {
+            let (label, _) = group.key;
+            sweeps.push(Sweep {
+                heading: format!("{label}, {}", contest.problem),
+                variants: group.items,
+                baseline: contest.baseline(),
+            });
+        }
+    }
+    Ok(sweeps)
 }
 
-fn label(sweep: &[&Summary], parameter: usize) -> String {
-    match parameter_name(&sweep[0].variant.parameters[parameter].0).as_str() {
-        "at" => "at: the second policy's first move".to_string(),
-        name if name.starts_with('#') => format!("swept number {name}"),
-        name => name.to_string(),
+impl Sweep<'_> {
+    fn varying_parameters(&self) -> Vec<Parameter> {
+        let count = self.variants[0].variant.parameters.len();
+        (0..count)
+            .map(|index| self.parameter(index))
+            .filter(|parameter| parameter.steps.len() > 1)
+            .collect()
+    }
+
+    fn parameter(&self, index: usize) -> Parameter {
+        let (column, _) = &self.variants[0].variant.parameters[index];
+        let label = match parameter_name(column).as_str() {
+            "at" => "at: the second policy's first move".to_string(),
+            name if name.starts_with('#') => format!("swept number {name}"),
+            name => name.to_string(),
+        };
+        let values = self
+            .variants
+            .iter()
+            .map(|variant| swept_value(variant, index));
+        let mut steps: Vec<f64> = values.collect();
+        steps.sort_by(f64::total_cmp);
+        steps.dedup();
+        Parameter {
+            index,
+            label,
+            steps,
+        }
     }
 }
 
-fn line(
-    figure: &mut Figure,
-    sweep: &[&Summary],
-    parameter: usize,
-    baseline: &Summary,
-    metric: Metric,
-) -> Panel {
-    let (xs, label) = (steps(sweep, parameter), label(sweep, parameter));
-    let unit = if xs.iter().all(|x| x.fract() == 0.0) {
-        Unit::Whole
-    } else {
-        Unit::Plain
-    };
-    let is_geometric =
-        spans(&xs, 20.0) && xs[0] >= 0.0 && xs[xs.len() / 2] < 0.3 * xs[xs.len() - 1];
-    let x = if is_geometric {
-        Axis::log(&label, &xs, unit, 7)
-    } else {
-        Axis::linear(&label, xs, unit, if unit == Unit::Whole { 17 } else { 8 })
-    };
-    let mut points: Vec<(f64, Reading)> = sweep
-        .iter()
-        .map(|row| (row.variant.parameters[parameter].1, row.reading(metric)))
-        .collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+fn swept_value(summary: &Summary, index: usize) -> f64 {
+    let (_, value) = summary.variant.parameters[index];
+    value
+}
+
+impl Parameter {
+    /// Which of the steps a variant has.
+    fn step_of(&self, variant: &Summary) -> usize {
+        let value = swept_value(variant, self.index);
+        self.steps.partition_point(|&step| step < value)
+    }
+
+    /// Whether the steps grow by factors, so that a linear axis would crowd most at its start.
+    fn is_geometric(&self) -> bool {
+        let first = self.steps[0];
+        let median = self.steps[self.steps.len() / 2];
+        let last = self.steps[self.steps.len() - 1];
+        differ_by(&self.steps, 20.0) && first >= 0.0 && median < 0.3 * last
+    }
+
+    /// An axis on which each step stands at its value.
+    fn axis_of_values(&self) -> Axis {
+        let is_whole = self.steps.iter().all(|step| step.fract() == 0.0);
+        let unit = if is_whole { Unit::Whole } else { Unit::Plain };
+        if self.is_geometric() {
+            return Axis::log(&self.label, &self.steps, unit, 7);
+        }
+        let most_ticks = if is_whole { 17 } else { 8 };
+        Axis::linear(&self.label, self.steps.iter().copied(), unit, most_ticks)
+    }
+
+    /// An axis on which the steps stand at 0, 1, 2, …, each in a cell of width 1.
+    fn axis_of_cells(&self) -> Axis {
+        let stride = self.steps.len().div_ceil(MOST_HEAT_MAP_TICKS);
+        let mut ticks = Vec::new();
+        for (index, &step) in self.steps.iter().enumerate().step_by(stride) {
+            ticks.push(Tick {
+                value: index as f64,
+                label: Unit::Plain.write(step),
+            });
+        }
+        let ends = Extent {
+            low: -0.5,
+            high: self.steps.len() as f64 - 0.5,
+        };
+        Axis::with_ticks(&self.label, ends, ticks)
+    }
+}
+
+fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, metric: Metric) -> Panel {
+    let x_of = |variant: &Summary| swept_value(variant, parameter.index);
+    let mut variants = sweep.variants.clone();
+    variants.sort_by(|a, b| x_of(a).total_cmp(&x_of(b)));
 
     let mut marks = Vec::new();
-    let base = baseline.reading(metric).value();
-    if let Some(base) = base {
-        figure.key(
-            Mark::Dashes(Vec::new(), GREY),
-            &format!("baseline: {}", baseline.variant.name()),
-        );
-        marks.push(Mark::Dashes(x.across().map(|x| (x, base)).into(), GREY));
+    let baseline = sweep.baseline.reading(metric).value();
+    if let Some(baseline) = baseline {
+        figure.add_key(Symbol::Dashes(GREY), &sweep.baseline.as_baseline());
+        marks.push(Mark::horizontal_rule(baseline, GREY));
     }
-    let exact: Vec<(f64, f64)> = points
-        .iter()
-        .filter_map(|(x, reading)| Some((*x, reading.exact?)))
-        .collect();
-    if exact.len() > 1 {
-        figure.key(Mark::Line(Vec::new(), INK), "exact line");
-        marks.push(Mark::Line(exact.clone(), INK));
-    }
-    for &(x, reading) in &points {
-        marks.extend(reading.dot(figure, |y| (x, y)));
-        if exact.len() == 1 {
-            marks.extend(reading.diamond(figure, |y| (x, y)));
+
+    let mut exact_points: Vec<Point> = Vec::new();
+    for variant in &variants {
+        if let Some(exact) = variant.reading(metric).exact {
+            exact_points.push((x_of(variant), exact));
         }
     }
-    let readings: Vec<Reading> = points
-        .iter()
-        .map(|point| point.1)
-        .chain([Reading {
-            exact: base,
-            ..Reading::default()
-        }])
-        .collect();
-    Panel {
-        x,
-        y: metric_axis(metric, &readings, 8),
-        marks,
-        ..Panel::default()
+    let has_exact_line = exact_points.len() > 1;
+    if has_exact_line {
+        figure.add_key(Symbol::Line(INK), "exact line");
+        marks.push(Mark::Line(exact_points, INK));
     }
+
+    let mut readings = vec![Reading::only_exact(baseline)];
+    for variant in &variants {
+        let at = |y| (x_of(variant), y);
+        let reading = variant.reading(metric);
+        reading.mark_sampled(figure, &mut marks, at);
+        if !has_exact_line {
+            reading.mark_exact(figure, &mut marks, at);
+        }
+        readings.push(reading);
+    }
+    Panel::new(
+        parameter.axis_of_values(),
+        metric_axis(metric, &readings, 8),
+        marks,
+    )
+}
+
+/// A place in a heat map, by the steps of its two parameters.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cell {
+    x: usize,
+    y: usize,
 }
 
 fn heat_map(
     figure: &mut Figure,
-    sweep: &[&Summary],
-    parameters: [usize; 2],
+    sweep: &Sweep<'_>,
+    across: &Parameter,
+    up: &Parameter,
     metric: Metric,
 ) -> Panel {
-    figure.note("Darker cells are better, by exact figures where there are any.");
-    let steps = parameters.map(|parameter| steps(sweep, parameter));
-    let mut cells = std::collections::BTreeMap::<[usize; 2], f64>::new();
-    for row in sweep {
-        let cell = [0, 1].map(|axis| {
-            steps[axis].partition_point(|&step| step < row.variant.parameters[parameters[axis]].1)
-        });
-        if let Some(value) = row.reading(metric).value() {
-            let best = cells.entry(cell).or_insert(value);
-            *best = if metric == Metric::WinRate {
-                best.max(value)
-            } else {
-                best.min(value)
-            };
+    figure.add_note("Darker cells are better, by exact figures where there are any.");
+    let cells = best_by_cell(sweep, across, up, metric);
+    let values: Vec<f64> = cells.values().copied().collect();
+    let scale = colour_scale(&values, metric);
+    let has_numbers =
+        across.steps.len() <= MOST_NUMBERED_COLUMNS && up.steps.len() <= MOST_NUMBERED_ROWS;
+
+    let mut marks = Vec::new();
+    for (cell, value) in cells {
+        let x = cell.x as f64;
+        let y = cell.y as f64;
+        let shade = match metric {
+            Metric::WinRate => Shade::at(scale.place(value)),
+            Metric::MeanPegs => Shade::at(1.0 - scale.place(value)),
+        };
+        marks.push(Mark::Bar(
+            (x - 0.5, y - 0.5),
+            (x + 0.5, y + 0.5),
+            shade.fill,
+        ));
+        if has_numbers {
+            marks.push(Mark::Text((x, y), cell_text(value, metric), shade.ink));
         }
     }
-    let values: Vec<f64> = cells.values().copied().collect();
-    let scale = if metric == Metric::WinRate && spans(&values, 100.0) {
-        Axis::log("", &values, Unit::Percent, 5)
-    } else {
-        Axis::linear("", values.clone(), Unit::Plain, 5)
-    };
-    let (low, high) = extent(values).unwrap_or_default();
-    let (name, factor) = if metric == Metric::WinRate {
-        ("win rate in %", 100.0)
-    } else {
-        ("mean pegs left", 1.0)
-    };
-    let write = |value: f64| match factor * value {
-        0.0 => "0".to_string(),
-        value @ ..0.01 => format!("{value:.0e}"),
-        value => format!("{value:.*}", if value < 10.0 { 2 } else { 1 }),
-    };
-    let mut marks = Vec::new();
-    for ([x, y], value) in cells {
-        let (x, y) = (x as f64, y as f64);
-        let (fill, ink) = shade(if metric == Metric::WinRate {
-            scale.place(value)
-        } else {
-            1.0 - scale.place(value)
-        });
-        marks.push(Mark::Bar((x - 0.5, y - 0.5), (x + 0.5, y + 0.5), fill));
-        marks.extend(
-            (steps[0].len() <= 14 && steps[1].len() <= 16)
-                .then(|| Mark::Text((x, y), write(value), ink)),
-        );
+    Panel::new(across.axis_of_cells(), up.axis_of_cells(), marks)
+        .titled(heat_map_title(Extent::of(values), metric))
+}
+
+/// Several variants share a cell if more than two numbers are swept.
+fn best_by_cell(
+    sweep: &Sweep<'_>,
+    across: &Parameter,
+    up: &Parameter,
+    metric: Metric,
+) -> BTreeMap<Cell, f64> {
+    let mut cells = BTreeMap::new();
+    for variant in &sweep.variants {
+        let Some(value) = variant.reading(metric).value() else {
+            continue;
+        };
+        let cell = Cell {
+            x: across.step_of(variant),
+            y: up.step_of(variant),
+        };
+        let best = cells.entry(cell).or_insert(value);
+        *best = match metric {
+            Metric::WinRate => value.max(*best),
+            Metric::MeanPegs => value.min(*best),
+        };
     }
-    let [x, y] = [0, 1].map(|axis| {
-        let ticks = steps[axis]
-            .iter()
-            .enumerate()
-            .step_by(steps[axis].len().div_ceil(13));
-        let ticks = ticks
-            .map(|(index, &step)| (index as f64, Unit::Plain.write(step)))
-            .collect();
-        Axis::ticked(
-            &label(sweep, parameters[axis]),
-            (-0.5, steps[axis].len() as f64 - 0.5),
-            ticks,
-        )
-    });
-    Panel {
-        title: format!("{name}, from {} to {}", write(low), write(high)),
-        x,
-        y,
-        marks,
-        ..Panel::default()
+    cells
+}
+
+/// An axis that is never drawn: a value's place on it gives the depth of its colour.
+fn colour_scale(values: &[f64], metric: Metric) -> Axis {
+    if metric == Metric::WinRate && differ_by(values, WIDE_RATIO) {
+        Axis::log("", values, Unit::Percent, 5)
+    } else {
+        Axis::linear("", values.iter().copied(), Unit::Plain, 5)
+    }
+}
+
+fn heat_map_title(values: Extent, metric: Metric) -> String {
+    let name = match metric {
+        Metric::WinRate => "win rate in %",
+        Metric::MeanPegs => "mean pegs left",
+    };
+    let low = cell_text(values.low, metric);
+    let high = cell_text(values.high, metric);
+    format!("{name}, from {low} to {high}")
+}
+
+/// A number short enough for a cell.
+fn cell_text(value: f64, metric: Metric) -> String {
+    let shown = match metric {
+        Metric::WinRate => 100.0 * value,
+        Metric::MeanPegs => value,
+    };
+    match shown {
+        0.0 => "0".to_string(),
+        ..0.01 => format!("{shown:.0e}"),
+        ..10.0 => format!("{shown:.2}"),
+        _ => format!("{shown:.1}"),
     }
 }

@@ -1,73 +1,98 @@
 //! The font, and fitting text into the room that it has.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontStyle};
-use resvg::usvg;
+use ab_glyph::{Font, FontRef, ScaleFont};
 
-pub const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
+use crate::input::is_printable;
+
+pub const FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
+
+/// More characters than fit across a chart.
+const MOST_CHARACTERS: usize = 200;
 
 /// The font is built in, so that no system font is needed and charts look the same everywhere.
-pub static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
-    plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()).ok();
-    let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(
-        dejavu::sans::regular(),
-    )));
-    usvg::FontdbResolver::new(|| fonts)
-});
+pub fn font_file() -> &'static [u8] {
+    dejavu::sans::regular()
+}
 
+static FONT: LazyLock<FontRef<'static>> =
+    LazyLock::new(|| FontRef::try_from_slice(font_file()).expect("the built-in font is valid"));
+
+/// The width of `text` in pixels. `plotters` could measure it too, but on WebAssembly it does so by
+/// asking a browser's page.
 pub fn width(text: &str, size: i32) -> i32 {
-    FontDesc::from((FONT, size))
-        .box_size(text)
-        .map_or(0, |size| size.0 as i32)
+    let font = FONT.as_scaled(size as f32);
+    let mut width = 0.0;
+    let mut previous = None;
+    for character in text.chars() {
+        let glyph = font.glyph_id(character);
+        width += font.h_advance(glyph);
+        if let Some(previous) = previous {
+            width += font.kern(previous, glyph);
+        }
+        previous = Some(glyph);
+    }
+    width as i32
 }
 
 /// `text` in printable characters, with as much of its middle cut out as it takes to fit.
 pub fn fit(text: &str, size: i32, room: i32) -> String {
-    let letters: Vec<char> = text
-        .chars()
-        .map(|c| {
-            if crate::input::is_printable(c) {
-                c
-            } else {
-                ' '
-            }
-        })
-        .collect();
-    let cut = |keep: usize| {
-        letters[..keep / 2]
-            .iter()
-            .chain(&['…'])
-            .chain(&letters[letters.len() - keep.div_ceil(2)..])
-            .collect()
-    };
-    let shorter = (0..letters.len().min(200)).rev().map(cut);
-    std::iter::once(letters.iter().collect())
-        .chain(shorter)
-        .find(|text: &String| width(text, size) <= room)
-        .unwrap_or_default()
+    let whole = text.replace(|character| !is_printable(character), " ");
+    if width(&whole, size) <= room {
+        return whole;
+    }
+    let characters: Vec<char> = whole.chars().collect();
+    for kept in (0..characters.len().min(MOST_CHARACTERS)).rev() {
+        let head = String::from_iter(&characters[..kept / 2]);
+        let tail = String::from_iter(&characters[characters.len() - kept.div_ceil(2)..]);
+        let shortened = format!("{head}…{tail}");
+        if width(&shortened, size) <= room {
+            return shortened;
+        }
+    }
+    String::new()
 }
 
+/// `text` broken between words into lines that fit.
 pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace().map(|word| fit(word, size, room)) {
-        match lines.last_mut() {
-            Some(line) if width(&format!("{line} {word}"), size) <= room => {
-                *line += &format!(" {word}")
+    for word in text.split_whitespace() {
+        let word = fit(word, size, room);
+        if let Some(line) = lines.last_mut() {
+            let longer = format!("{line} {word}");
+            if width(&longer, size) <= room {
+                *line = longer;
+                continue;
             }
-            _ => lines.push(word),
         }
+        lines.push(word);
     }
     lines
 }
 
-/// At most so many lines, of which the last is cut to fit.
-pub fn wrap_into(most: usize, text: &str, size: i32, room: i32) -> Vec<String> {
+/// Like [`wrap`], but in at most so many lines, of which the last is cut to fit.
+pub fn wrap_into(most_lines: usize, text: &str, size: i32, room: i32) -> Vec<String> {
     let mut lines = wrap(text, size, room);
-    if lines.len() > most {
-        let rest = lines.split_off(most - 1).join(" ");
+    if lines.len() > most_lines {
+        let rest = lines.split_off(most_lines - 1).join(" ");
         lines.push(fit(&rest, size, room));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_that_is_too_long_loses_its_middle() {
+        let text = "the first words and the last";
+        let room = width(text, 14);
+        assert_eq!(fit(text, 14, room), text);
+
+        let shortened = fit(text, 14, room / 2);
+        assert!(width(&shortened, 14) <= room / 2);
+        assert!(shortened.starts_with("the f") && shortened.ends_with("last"));
+    }
 }

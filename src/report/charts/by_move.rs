@@ -1,0 +1,94 @@
+//! `by-move`: the chance that a win is still possible, through the moves of a game.
+
+use super::Data;
+use super::axis::{Axis, Unit};
+use super::figure::{BLUE, Figure, MOST_PANELS, Mark, Panel, RED, Symbol};
+use super::group::{Group, group_by};
+use super::reading::MOST_PEGS;
+use crate::error::Result;
+use crate::report::table::TableRow;
+
+const HALF_BAR_WIDTH: f64 = 0.35;
+
+/// A sum of probabilities may be rounded to a little over 1.
+const MOST_THROWN_AWAY: f64 = 1.0 + 1e-9;
+
+/// What one panel is about.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Subject {
+    problem: String,
+    spec: String,
+}
+
+type Explained<'a> = Group<Subject, TableRow<'a>>;
+
+pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
+    let mut figure = Figure::new("When the win is thrown away");
+    figure.add_key(
+        Symbol::Line(BLUE),
+        "a win is still possible after this move",
+    );
+    figure.add_key(Symbol::Bar(RED), "this move lost it");
+    let all = group_by(data.table.rows(), subject)?;
+    let all = figure.keep_first(all, 2 * MOST_PANELS, "rows");
+    let y = chance_axis(&all)?;
+    let most_x_ticks = if all.len() == 1 { 20 } else { 8 };
+
+    // Panels are gathered under their problem, unless all are of one policy.
+    let has_one_policy = all
+        .iter()
+        .all(|explained| explained.key.spec == all[0].key.spec);
+    let sections = group_by(&all, |Group { key, .. }| {
+        Ok(if has_one_policy {
+            &key.spec
+        } else {
+            &key.problem
+        })
+    })?;
+    for section in sections {
+        let mut panels = Vec::new();
+        for Group { key, items } in section.items {
+            let title = if has_one_policy {
+                &key.problem
+            } else {
+                &key.spec
+            };
+            panels.push(panel(items, &y, most_x_ticks)?.titled(title));
+        }
+        figure.add_grid(Some(section.key.clone()), panels);
+    }
+    Ok(figure)
+}
+
+fn subject(row: &TableRow<'_>) -> Result<Subject> {
+    Ok(Subject {
+        problem: row.problem()?.to_string(),
+        spec: row.text("spec")?.to_string(),
+    })
+}
+
+fn chance_axis(all: &[Explained<'_>]) -> Result<Axis> {
+    let mut chances = Vec::new();
+    for row in all.iter().flat_map(|explained| &explained.items) {
+        chances.push(row.amount("still_winnable", 1.0)?);
+    }
+    let most_ticks = if all.len() > 9 { 4 } else { 8 };
+    Ok(Axis::of_rates("chance", &chances, &[0.0, 1.0], most_ticks))
+}
+
+fn panel(rows: &[TableRow<'_>], y: &Axis, most_x_ticks: usize) -> Result<Panel> {
+    let mut marks = Vec::new();
+    let mut still_winnable = Vec::new();
+    for row in rows {
+        let made = row.amount("move", MOST_PEGS)?;
+        still_winnable.push((made, row.amount("still_winnable", 1.0)?));
+        let thrown_away = row.amount("thrown_away", MOST_THROWN_AWAY)?;
+        let bottom_left = (made - HALF_BAR_WIDTH, 0.0);
+        let top_right = (made + HALF_BAR_WIDTH, thrown_away);
+        marks.push(Mark::Bar(bottom_left, top_right, RED));
+    }
+    marks.extend(Mark::line_with_dots(&still_winnable, BLUE));
+    let moves = still_winnable.iter().map(|&(made, _)| made);
+    let x = Axis::linear("move", moves, Unit::Whole, most_x_ticks);
+    Ok(Panel::new(x, y.clone(), marks))
+}

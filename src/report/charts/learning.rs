@@ -1,0 +1,137 @@
+//! `learning`: how learners improve with the games that they play.
+
+use super::Data;
+use super::axis::{Axis, BEYOND_THE_ENDS, Unit};
+use super::figure::{Figure, GREY, INK, MOST_PANELS, Mark, PALETTE, Panel, Span, Symbol};
+use super::group::{Group, by_problem, group_by};
+use super::reading::{MOST_GAMES, MOST_PEGS};
+use crate::error::Result;
+use crate::experiment::Metric;
+use crate::report::table::TableRow;
+
+const STRIP_HEIGHT: i32 = 440;
+
+// The pegs that people leave on the triangle, after 10 to 20 games.
+const PEOPLE_LOW: f64 = 2.0;
+const PEOPLE_HIGH: f64 = 3.0;
+
+/// The rows of one problem.
+struct Training<'a> {
+    /// By the kind of learner.
+    learners: Vec<Group<&'a str, TableRow<'a>>>,
+    baselines: &'a [TableRow<'a>],
+}
+
+/// The marks of a panel, and the heights that its y axis must hold.
+#[derive(Default)]
+struct Curves {
+    marks: Vec<Mark>,
+    heights: Vec<f64>,
+}
+
+pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
+    let mut figure = Figure::new("Learning curves");
+    figure.add_note("Means over the learners, with 95 % intervals for the pegs left.");
+    let baselines = match data.all_tables.get("baselines.csv") {
+        Some(table) => by_problem(table)?,
+        None => Vec::new(),
+    };
+    for problem in figure.keep_first(by_problem(data.table)?, MOST_PANELS, "starts") {
+        let games: Vec<f64> = problem
+            .items
+            .iter()
+            .map(games_played)
+            .collect::<Result<_>>()?;
+        let x = Axis::log("games played", &games, Unit::Whole, 7);
+        let own_baselines = baselines.iter().find(|group| group.key == problem.key);
+        let training = Training {
+            learners: group_by(problem.items, |row| row.text("learner"))?,
+            baselines: own_baselines.map_or(&[], |group| &group.items),
+        };
+        let panels = vec![
+            pegs_panel(&mut figure, &training, x.clone())?,
+            wins_panel(&mut figure, &training, x)?,
+        ];
+        figure.add_strip(&problem.key.to_string(), STRIP_HEIGHT, panels);
+    }
+    Ok(figure)
+}
+
+fn pegs_panel(figure: &mut Figure, training: &Training<'_>, x: Axis) -> Result<Panel> {
+    let mut curves = curves(figure, training, Metric::MeanPegs)?;
+    let people = BEYOND_THE_ENDS.map(|x| Span {
+        x,
+        low: PEOPLE_LOW,
+        high: PEOPLE_HIGH,
+    });
+    figure.add_key(
+        Symbol::Band(GREY),
+        "people, after 10 to 20 games on the triangle",
+    );
+    curves.marks.insert(0, Mark::Band(people.into(), GREY));
+    curves.heights.extend([1.0, PEOPLE_HIGH]);
+    let y = Axis::linear("mean pegs left", curves.heights, Unit::Plain, 8);
+    Ok(Panel::new(x, y, curves.marks))
+}
+
+fn wins_panel(figure: &mut Figure, training: &Training<'_>, x: Axis) -> Result<Panel> {
+    let mut curves = curves(figure, training, Metric::WinRate)?;
+    curves.heights.push(0.0);
+    let y = Axis::linear("win rate", curves.heights, Unit::Percent, 8);
+    Ok(Panel::new(x, y, curves.marks))
+}
+
+/// A curve for each kind of learner, and a level for each baseline.
+fn curves(figure: &mut Figure, training: &Training<'_>, metric: Metric) -> Result<Curves> {
+    let mut curves = Curves::default();
+    for (learner, colour) in training.learners.iter().zip(PALETTE) {
+        let mut points = Vec::new();
+        let mut band = Vec::new();
+        for row in &learner.items {
+            let height = value(row, metric)?;
+            points.push((games_played(row)?, height));
+            curves.heights.push(height);
+            if metric == Metric::MeanPegs
+                && let Some(span) = pegs_interval(row)?
+            {
+                curves.heights.extend([span.low, span.high]);
+                band.push(span);
+            }
+        }
+        figure.add_key(Symbol::Line(colour), learner.key);
+        curves.marks.push(Mark::Band(band, colour));
+        curves.marks.extend(Mark::line_with_dots(&points, colour));
+    }
+    for (row, colour) in training.baselines.iter().zip([GREY, INK]) {
+        let height = value(row, metric)?;
+        figure.add_key(Symbol::Dashes(colour), row.text("spec")?);
+        curves.marks.push(Mark::horizontal_rule(height, colour));
+        curves.heights.push(height);
+    }
+    Ok(curves)
+}
+
+fn games_played(row: &TableRow<'_>) -> Result<f64> {
+    row.amount("games_played", MOST_GAMES)
+}
+
+fn value(row: &TableRow<'_>, metric: Metric) -> Result<f64> {
+    match metric {
+        Metric::WinRate => row.amount("win_rate", 1.0),
+        Metric::MeanPegs => row.amount("mean_pegs", MOST_PEGS),
+    }
+}
+
+/// There is none for a single learner.
+fn pegs_interval(row: &TableRow<'_>) -> Result<Option<Span>> {
+    let low = row.number("mean_pegs_low")?;
+    let high = row.number("mean_pegs_high")?;
+    let (Some(low), Some(high)) = (low, high) else {
+        return Ok(None);
+    };
+    Ok(Some(Span {
+        x: games_played(row)?,
+        low: low.max(1.0),
+        high: high.min(MOST_PEGS),
+    }))
+}

@@ -1,0 +1,56 @@
+//! Rendering a chart's SVG as PNG, with `resvg`.
+
+use std::sync::{Arc, LazyLock};
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, fontdb};
+
+use super::text::font_file;
+use super::undrawable;
+use crate::error::Result;
+
+/// Pixels of a PNG to a unit of the SVG.
+const SCALE: f32 = 1.5;
+
+static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_font_source(fontdb::Source::Binary(Arc::new(font_file())));
+    usvg::FontdbResolver::new(|| fonts)
+});
+
+pub fn render(svg: &str) -> Result<Vec<u8>> {
+    let pixels = rasterize(svg)?;
+    encode(&pixels).map_err(undrawable)
+}
+
+fn rasterize(svg: &str) -> Result<Pixmap> {
+    let resolvers = usvg::Resolvers {
+        font: &*FONTS,
+        ..usvg::Resolvers::default()
+    };
+    let options = usvg::Options::default();
+    let tree = usvg::Tree::from_str(svg, &options, &resolvers).map_err(undrawable)?;
+    let width = (tree.size().width() * SCALE) as u32;
+    let height = (tree.size().height() * SCALE) as u32;
+    let mut pixels = Pixmap::new(width, height).ok_or_else(|| undrawable("it is too large"))?;
+    // Opaque white, in every channel.
+    pixels.data_mut().fill(u8::MAX);
+    resvg::render(
+        &tree,
+        Transform::from_scale(SCALE, SCALE),
+        &mut pixels.as_mut(),
+    );
+    Ok(pixels)
+}
+
+/// `Pixmap` has an encoder of its own, but no way to ask it for fast compression.
+fn encode(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.data())?;
+    writer.finish()?;
+    Ok(bytes)
+}

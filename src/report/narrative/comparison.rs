@@ -1,0 +1,207 @@
+//! The policies that played one problem: how each did, and which is best.
+
+use super::{cell, chance_interval, mean_pegs, mean_pegs_with_error};
+use crate::experiment::{Metric, PolicyResult, ProblemResult, Row};
+use crate::input::some_of;
+use crate::report::Document;
+use crate::report::words::{chance, plural};
+use crate::stats;
+
+const HEADER: [&str; 9] = [
+    "policy",
+    "wins",
+    "interval",
+    "exact wins",
+    "mean pegs",
+    "exact pegs",
+    "fit p",
+    "vs first: wins, pegs",
+    "seeds covering",
+];
+
+/// The first of `policies` is the baseline.
+pub fn describe(document: &mut Document, policies: &[PolicyResult]) {
+    let rows: Vec<Row<'_>> = policies.iter().map(PolicyResult::pooled).collect();
+    let games = rows[0].tally.games();
+    if games > 0 {
+        document.text(games_played(games, policies[0].played.len()));
+    }
+
+    let mut cells = Vec::new();
+    for (index, verdicts) in verdict_cells(&rows).into_iter().enumerate() {
+        cells.push(policy_cells(&policies[index], &rows[index], verdicts));
+    }
+    document.table(HEADER, cells);
+
+    let has_result = |row: &&Row<'_>| row.value(Metric::WinRate).is_some();
+    let judged = rows.iter().filter(has_result).count();
+    if judged > 1 {
+        let mut sentences = vec![basis_of_verdicts(&rows, judged).to_string()];
+        for metric in Metric::BOTH {
+            if let Some(sentence) = name_the_best(policies, &rows, metric) {
+                sentences.push(sentence);
+            }
+        }
+        document.text(sentences.join("\n"));
+    }
+}
+
+fn games_played(games: u64, seeds: usize) -> String {
+    let mut text = format!("{} for each policy", plural(games, "game"));
+    if seeds > 1 {
+        text += &format!(", pooled over {seeds} seeds");
+    }
+    text + ". Intervals are 95 %."
+}
+
+/// For each row, such as `better, worse`. That of the baseline is empty.
+fn verdict_cells(rows: &[Row<'_>]) -> Vec<String> {
+    let by_wins = Metric::WinRate.compare(&rows[1..], &rows[0]);
+    let by_pegs = Metric::MeanPegs.compare(&rows[1..], &rows[0]);
+    let mut cells = vec![String::new()];
+    for (wins, pegs) in by_wins.iter().zip(&by_pegs) {
+        cells.push(match (wins.verdict(), pegs.verdict()) {
+            (Some(wins), Some(pegs)) => format!("{}, {}", wins.name(), pegs.name()),
+            _ => String::new(),
+        });
+    }
+    cells
+}
+
+fn policy_cells(policy: &PolicyResult, row: &Row<'_>, verdicts: String) -> [String; HEADER.len()] {
+    let wins = row.sampled(Metric::WinRate);
+    [
+        policy.variant.name(),
+        cell(wins, |wins| chance(wins.value)),
+        cell(wins.and_then(|wins| wins.interval), chance_interval),
+        cell(row.exactly(Metric::WinRate), chance),
+        cell(row.sampled(Metric::MeanPegs), mean_pegs_with_error),
+        cell(row.exactly(Metric::MeanPegs), mean_pegs),
+        cell(row.fit(), |p_value| format!("{p_value:.2}")),
+        verdicts,
+        coverage(policy).unwrap_or_default(),
+    ]
+}
+
+/// How many of several seeds have an interval that covers the exact win rate, such as `19 of 20`.
+fn coverage(policy: &PolicyResult) -> Option<String> {
+    let seeds = policy.played.len();
+    if seeds < 2 {
+        return None;
+    }
+    let exact = policy.exact.as_ref()?.win();
+    let mut covering = 0;
+    for seed in 0..seeds {
+        let (low, high) = policy.row(seed).sampled(Metric::WinRate)?.interval?;
+        if (low..=high).contains(&exact) {
+            covering += 1;
+        }
+    }
+    Some(format!("{covering} of {seeds}"))
+}
+
+/// `judged` of the rows have games or exact odds.
+fn basis_of_verdicts(rows: &[Row<'_>], judged: usize) -> &'static str {
+    let exact = rows.iter().filter(|row| row.exact.is_some()).count();
+    if exact == 0 {
+        "Verdicts go by the games played."
+    } else if judged < rows.len() {
+        "Verdicts go by exact odds, and leave out the policies that have none."
+    } else if exact < rows.len() {
+        "Verdicts go by exact odds where both policies have them, else by the games played."
+    } else {
+        "Verdicts go by exact odds."
+    }
+}
+
+fn name_the_best(policies: &[PolicyResult], rows: &[Row<'_>], metric: Metric) -> Option<String> {
+    let leaders = metric.leaders(rows)?;
+    let top = &rows[leaders.indices[0]];
+    let top_value = top.value(metric)?;
+    if top_value == 0.0 {
+        return Some(nobody_wins(rows).to_string());
+    }
+
+    let name = |&index: &usize| format!("[{}]", policies[index].variant.name());
+    let names: Vec<String> = leaders.indices.iter().map(name).collect();
+    let names = some_of(&names);
+    let (skill, unit) = match metric {
+        Metric::WinRate => ("winning", ""),
+        Metric::MeanPegs => ("leaving few pegs", " pegs"),
+    };
+    if !leaders.are_exactly_level {
+        return Some(format!(
+            "No clear best at {skill}: these games cannot tell {names} apart."
+        ));
+    }
+
+    let value = write(metric, top_value);
+    let source = if top.exact.is_some() {
+        "exactly"
+    } else {
+        "in the games played"
+    };
+    let mut sentence = format!("Best at {skill}: {names}, {value}{unit} {source}");
+    let baseline_leads = leaders.indices.contains(&0);
+    if !baseline_leads && let Some(baseline) = rows[0].value(metric) {
+        sentence += &format!(", against {} for the baseline", write(metric, baseline));
+    }
+    Some(sentence + ".")
+}
+
+fn nobody_wins(rows: &[Row<'_>]) -> &'static str {
+    let is_only_sampled = |row: &Row<'_>| row.exact.is_none() && row.tally.games() > 0;
+    if rows.iter().any(is_only_sampled) {
+        "No policy wins in the games played."
+    } else {
+        "No policy wins."
+    }
+}
+
+fn write(metric: Metric, value: f64) -> String {
+    match metric {
+        Metric::WinRate => chance(value),
+        Metric::MeanPegs => mean_pegs(value),
+    }
+}
+
+/// The test of one seed's games against the exact odds.
+struct Fit<'a> {
+    result: &'a ProblemResult,
+    policy: &'a PolicyResult,
+    p_value: f64,
+}
+
+/// A warning for each row whose games do not fit its exact odds.
+pub fn misfits(results: &[ProblemResult]) -> Vec<String> {
+    let mut fits = Vec::new();
+    for result in results {
+        for policy in &result.policies {
+            for seed in 0..policy.played.len() {
+                if let Some(p_value) = policy.row(seed).fit() {
+                    fits.push(Fit {
+                        result,
+                        policy,
+                        p_value,
+                    });
+                }
+            }
+        }
+    }
+    fits.iter()
+        .filter(|fit| stats::is_misfit(fit.p_value, fits.len()))
+        .map(Fit::warning)
+        .collect()
+}
+
+impl Fit<'_> {
+    fn warning(&self) -> String {
+        format!(
+            "WARNING: the games of {} on {} DO NOT FIT its exact odds (p = {:.1e}). Trust neither \
+             figure: the policy's weights must depend on the position alone.",
+            self.policy.variant.name(),
+            self.result.problem,
+            self.p_value
+        )
+    }
+}

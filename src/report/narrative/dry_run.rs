@@ -1,0 +1,68 @@
+//! What a plan would do, and how long that would take.
+
+use std::path::Path;
+
+use super::cell;
+use crate::experiment::{Forecast, Plan};
+use crate::report::Document;
+use crate::report::words::{chance, duration, grouped, plural};
+use crate::stats;
+
+const HEADER: [&str; 5] = [
+    "policy",
+    "spec",
+    "time",
+    "exact wins",
+    "games to see that within 10 %",
+];
+
+/// The report of a dry run, whose results would have gone to the folder `out`.
+pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
+    let mut document = Document::default();
+    for (case, forecasts) in plan.cases.iter().zip(&forecast.rows) {
+        document.heading(&case.problem);
+        let mut rows = Vec::new();
+        for (policy, forecast) in case.policies.iter().zip(forecasts) {
+            rows.push([
+                policy.variant.label.clone(),
+                policy.variant.spec.clone(),
+                cell(forecast.seconds, |seconds| {
+                    time(seconds, forecast.is_partial)
+                }),
+                cell(forecast.win, chance),
+                cell(forecast.win, games_needed),
+            ]);
+        }
+        if !rows.is_empty() {
+            document.table(HEADER, rows);
+        }
+    }
+    document.text(conclusion(plan, forecast, out));
+    document
+}
+
+fn time(seconds: f64, is_partial: bool) -> String {
+    let time = duration(seconds);
+    if is_partial { time + " or more" } else { time }
+}
+
+fn games_needed(win_rate: f64) -> String {
+    match stats::games_needed(win_rate) {
+        Some(games) => grouped(games),
+        None => "never wins".to_string(),
+    }
+}
+
+fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
+    let rows = plural(plan.rows(), "row");
+    let games = plural(plan.games, "game");
+    let mut time = duration(forecast.seconds);
+    if forecast.is_partial {
+        time += ", and more for the work that a short trial cannot time";
+    }
+    format!(
+        "{rows} of {games}. Estimated time: {time}.\n\
+         This was a dry run; the results would go to {}.",
+        out.display()
+    )
+}

@@ -7,6 +7,8 @@ use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// On a dense board the search for longer chains has no end in sight.
 const LONGEST_CHAIN: u32 = 12;
+/// The moves in the longest purge that `purges` counts.
+const LONGEST_PURGE: usize = 3;
 
 /// A feature's name, and how to set it up for a board and the holes that were named.
 #[derive(Debug)]
@@ -17,102 +19,104 @@ pub struct FeatureKind {
     pub build: fn(&Board, Position) -> Feature,
 }
 
-const fn plain(
-    name: &'static str,
-    about: &'static str,
-    build: fn(&Board, Position) -> Feature,
-) -> FeatureKind {
-    FeatureKind {
-        name,
-        takes_holes: false,
-        about,
-        build,
-    }
-}
-
-const fn of_holes(
-    name: &'static str,
-    about: &'static str,
-    build: fn(&Board, Position) -> Feature,
-) -> FeatureKind {
-    FeatureKind {
-        name,
-        takes_holes: true,
-        about,
-        build,
-    }
-}
-
 pub static FEATURES: [FeatureKind; 14] = [
-    plain("moves", "legal moves", |_, _| Feature::Moves),
-    plain("pegs", "pegs on the board", |board, _| {
-        Feature::PegsIn(board.holes().collect())
-    }),
-    plain(
-        "corners",
-        "pegs in holes that cannot be jumped over",
-        |board, _| Feature::PegsIn(board.corners()),
-    ),
-    plain(
-        "edges",
-        "pegs in holes that are neither corner nor interior",
-        |board, _| {
-            Feature::PegsIn(board.complement(Position(board.corners().0 | board.interior().0)))
-        },
-    ),
-    plain(
-        "interior",
-        "pegs in holes that have every neighbour",
-        |board, _| Feature::PegsIn(board.interior()),
-    ),
-    plain("isolated", "pegs with no peg next to them", |_, _| {
-        Feature::Isolated
-    }),
-    plain("pairs", "pairs of pegs next to each other", |_, _| {
-        Feature::Pairs
-    }),
-    plain(
-        "spread",
-        "the sum of the pegs' squared distances from the board's centre, in steps",
-        |board, _| {
-            let all = board.holes().collect();
-            Feature::Sum(
-                board
-                    .holes()
-                    .map(|hole| board.squared_distance(hole, all))
-                    .collect(),
-            )
-        },
-    ),
-    plain(
-        "chain",
-        "jumps in the longest chain that one peg could make, up to 12",
-        |_, _| Feature::Chain,
-    ),
-    plain(
-        "purges",
-        "sets of pegs that a run of 2 or 3 moves could remove, leaving the rest as it is",
-        |board, _| Feature::Purges(Arc::new(Purges::new(board, 3))),
-    ),
-    of_holes("count", "pegs in those holes", |_, holes| {
-        Feature::PegsIn(holes)
-    }),
-    of_holes(
-        "into",
-        "1 if the move lands in one of those holes, else 0",
-        |_, holes| Feature::Into(holes),
-    ),
-    of_holes(
-        "out_of",
-        "1 if the move starts from one of those holes, else 0",
-        |_, holes| Feature::OutOf(holes),
-    ),
-    of_holes(
-        "over",
-        "1 if the move takes the peg in one of those holes, else 0",
-        |_, holes| Feature::Over(holes),
-    ),
+    FeatureKind {
+        name: "moves",
+        takes_holes: false,
+        about: "legal moves",
+        build: |_, _| Feature::Moves,
+    },
+    FeatureKind {
+        name: "pegs",
+        takes_holes: false,
+        about: "pegs on the board",
+        build: |board, _| Feature::PegsIn(board.holes().collect()),
+    },
+    FeatureKind {
+        name: "corners",
+        takes_holes: false,
+        about: "pegs in holes that cannot be jumped over",
+        build: |board, _| Feature::PegsIn(board.corners()),
+    },
+    FeatureKind {
+        name: "edges",
+        takes_holes: false,
+        about: "pegs in holes that are neither corner nor interior",
+        build: |board, _| Feature::PegsIn(edges(board)),
+    },
+    FeatureKind {
+        name: "interior",
+        takes_holes: false,
+        about: "pegs in holes that have every neighbour",
+        build: |board, _| Feature::PegsIn(board.interior()),
+    },
+    FeatureKind {
+        name: "isolated",
+        takes_holes: false,
+        about: "pegs with no peg next to them",
+        build: |_, _| Feature::Isolated,
+    },
+    FeatureKind {
+        name: "pairs",
+        takes_holes: false,
+        about: "pairs of pegs next to each other",
+        build: |_, _| Feature::Pairs,
+    },
+    FeatureKind {
+        name: "spread",
+        takes_holes: false,
+        about: "the sum of the pegs' squared distances from the board's centre, in steps",
+        build: |board, _| Feature::Sum(squared_distances_from_centre(board)),
+    },
+    FeatureKind {
+        name: "chain",
+        takes_holes: false,
+        about: "jumps in the longest chain that one peg could make, up to 12",
+        build: |_, _| Feature::Chain,
+    },
+    FeatureKind {
+        name: "purges",
+        takes_holes: false,
+        about: "sets of pegs that a run of 2 or 3 moves could remove, leaving the rest as it is",
+        build: |board, _| Feature::Purges(Arc::new(Purges::new(board, LONGEST_PURGE))),
+    },
+    FeatureKind {
+        name: "count",
+        takes_holes: true,
+        about: "pegs in those holes",
+        build: |_, holes| Feature::PegsIn(holes),
+    },
+    FeatureKind {
+        name: "into",
+        takes_holes: true,
+        about: "1 if the move lands in one of those holes, else 0",
+        build: |_, holes| Feature::Into(holes),
+    },
+    FeatureKind {
+        name: "out_of",
+        takes_holes: true,
+        about: "1 if the move starts from one of those holes, else 0",
+        build: |_, holes| Feature::OutOf(holes),
+    },
+    FeatureKind {
+        name: "over",
+        takes_holes: true,
+        about: "1 if the move takes the peg in one of those holes, else 0",
+        build: |_, holes| Feature::Over(holes),
+    },
 ];
+
+fn edges(board: &Board) -> Position {
+    board.complement(board.corners().union(board.interior()))
+}
+
+fn squared_distances_from_centre(board: &Board) -> Vec<f64> {
+    let all_holes = board.holes().collect();
+    board
+        .holes()
+        .map(|hole| board.squared_distance(hole, all_holes))
+        .collect()
+}
 
 /// A feature, set up for one board.
 #[derive(Clone, Debug)]
@@ -134,18 +138,16 @@ impl Feature {
     /// The value for `jump` and the position `after` it.
     #[inline]
     pub fn measure(&self, board: &Board, jump: Jump, after: Position) -> f64 {
-        let beside = || {
-            after
-                .holes()
-                .map(|hole| (board.neighbours(hole).0 & after.0).count_ones())
-        };
         match self {
             Self::Moves => board.count_moves(after) as f64,
-            Self::PegsIn(holes) => (after.0 & holes.0).count_ones().into(),
-            Self::Isolated => beside().filter(|&pegs| pegs == 0).count() as f64,
-            Self::Pairs => (beside().sum::<u32>() / 2).into(),
+            Self::PegsIn(holes) => after.intersection(*holes).pegs() as f64,
+            Self::Isolated => neighbour_counts(board, after)
+                .filter(|&pegs| pegs == 0)
+                .count() as f64,
+            // Each pair is counted from both of its pegs.
+            Self::Pairs => f64::from(neighbour_counts(board, after).sum::<u32>() / 2),
             Self::Sum(values) => after.holes().map(|hole| values[hole.index()]).sum(),
-            Self::Chain => chain(board, after, None, LONGEST_CHAIN).into(),
+            Self::Chain => longest_chain(board, after, None, LONGEST_CHAIN).into(),
             Self::Purges(purges) => purges.available(board, after).len() as f64,
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
@@ -153,6 +155,7 @@ impl Feature {
         }
     }
 
+    /// Whether a move and its image under `symmetry` always measure the same.
     pub fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         match self {
             Self::PegsIn(holes) | Self::Into(holes) | Self::OutOf(holes) | Self::Over(holes) => {
@@ -168,17 +171,26 @@ impl Feature {
     }
 }
 
+/// For each peg, how many pegs are next to it.
+#[inline]
+fn neighbour_counts(board: &Board, position: Position) -> impl Iterator<Item = u32> {
+    position
+        .holes()
+        .map(move |hole| board.neighbours(hole).intersection(position).pegs() as u32)
+}
+
 /// The length of the longest chain, up to `most`, by the peg in `from` or else by any.
-fn chain(board: &Board, position: Position, from: Option<Hole>, most: u32) -> u32 {
+fn longest_chain(board: &Board, position: Position, from: Option<Hole>, most: u32) -> u32 {
     let mut longest = 0;
-    for jump in board
-        .moves(position)
-        .filter(|jump| from.is_none_or(|from| jump.from == from))
-    {
+    for jump in board.moves(position) {
+        if from.is_some_and(|from| jump.from != from) {
+            continue;
+        }
         if longest == most {
             break;
         }
-        longest = longest.max(1 + chain(board, position.after(jump), Some(jump.to), most - 1));
+        let onward = longest_chain(board, position.after(jump), Some(jump.to), most - 1);
+        longest = longest.max(1 + onward);
     }
     longest
 }
@@ -191,7 +203,11 @@ mod tests {
     fn features_measure_a_worked_position() {
         let (board, after) =
             Board::from_drawing("t", "triangular", "o\no.\n...\n.oo.\n....o").unwrap();
-        let [from, over, to] = ["7", "4", "2"].map(|hole| board.hole(hole).unwrap());
+        let jump = Jump {
+            from: board.hole("7").unwrap(),
+            over: board.hole("4").unwrap(),
+            to: board.hole("2").unwrap(),
+        };
         let holes = board.hole_set("2, 3, 4").unwrap();
         let expected = [
             ("moves", 3.0),
@@ -209,21 +225,20 @@ mod tests {
             ("out_of", 0.0),
             ("over", 1.0),
         ];
+        let names: Vec<&str> = FEATURES.iter().map(|kind| kind.name).collect();
+        let tested_names = expected.map(|(name, _)| name);
+        assert_eq!(names, tested_names, "every feature needs a worked value");
         for (kind, (name, value)) in FEATURES.iter().zip(expected) {
-            let found = (kind.build)(&board, holes).measure(&board, Jump { from, over, to }, after);
-            assert!(
-                kind.name == name && (found - value).abs() < 1e-12,
-                "{name}: {found}"
-            );
+            let feature = (kind.build)(&board, holes);
+            let found = feature.measure(&board, jump, after);
+            assert!((found - value).abs() < 1e-12, "{name}: {found}");
         }
     }
 
     #[test]
     fn a_chain_follows_one_peg() {
         let (board, position) = Board::from_drawing("l", "square", "oo.o.o.").unwrap();
-        assert_eq!(
-            [12, 2].map(|most| chain(&board, position, None, most)),
-            [3, 2]
-        );
+        assert_eq!(longest_chain(&board, position, None, LONGEST_CHAIN), 3);
+        assert_eq!(longest_chain(&board, position, None, 2), 2);
     }
 }

@@ -1,22 +1,33 @@
 //! Formulas over features, which score a move.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use super::score::Score;
 use super::{Feature, FeatureKind};
 use crate::game::{Board, Jump, Position, Symmetry};
 
+/// Numbers of these sizes are written in full, and others with an exponent.
+const WRITTEN_IN_FULL: Range<f64> = 1e-12..1e18;
+
+/// A formula, as a tree. It prints in the policy notation.
 #[derive(Clone, Debug)]
 pub enum Formula {
     Number(f64),
     Feature {
         kind: &'static FeatureKind,
+        /// The holes that were named, if the kind takes any.
         holes: Position,
         feature: Feature,
     },
     Negated(Box<Formula>),
-    /// Terms of one precedence, worked from left to right.
-    Run(Box<Formula>, Vec<(Operator, Formula)>),
+    /// Terms joined by operators of one precedence, and worked from left to right. As a list, a
+    /// long sum does not make a deep tree.
+    Terms {
+        first: Box<Formula>,
+        /// Never empty.
+        rest: Vec<(Operator, Formula)>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +36,14 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+}
+
+/// How tightly a formula holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    Sum,
+    Product,
+    Atom,
 }
 
 impl Operator {
@@ -37,8 +56,21 @@ impl Operator {
         }
     }
 
-    fn precedence(self) -> u8 {
-        u8::from(matches!(self, Self::Multiply | Self::Divide))
+    fn precedence(self) -> Precedence {
+        match self {
+            Self::Add | Self::Subtract => Precedence::Sum,
+            Self::Multiply | Self::Divide => Precedence::Product,
+        }
+    }
+
+    #[inline]
+    fn apply(self, left: Score, right: Score) -> Score {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+        }
     }
 }
 
@@ -46,6 +78,7 @@ impl Formula {
     /// `-self`, in the one form that prints and reads back.
     pub fn negated(self) -> Self {
         match self {
+            // Unlike `-number`, this never gives a negative zero.
             Self::Number(number) => Self::Number(0.0 - number),
             Self::Negated(inner) => *inner,
             other => Self::Negated(Box::new(other)),
@@ -54,40 +87,41 @@ impl Formula {
 
     /// `self`, `operator`, `term`, with no brackets that would change nothing.
     pub fn then(self, operator: Operator, term: Self) -> Self {
-        let joins = self.precedence() == operator.precedence();
+        let is_same_precedence = self.precedence() == operator.precedence();
         match self {
-            Self::Run(first, mut rest) if joins => {
+            Self::Terms { first, mut rest } if is_same_precedence => {
                 rest.push((operator, term));
-                Self::Run(first, rest)
+                Self::Terms { first, rest }
             }
-            first => Self::Run(Box::new(first), vec![(operator, term)]),
+            first => Self::Terms {
+                first: Box::new(first),
+                rest: vec![(operator, term)],
+            },
         }
     }
 
-    fn precedence(&self) -> u8 {
-        if let Self::Run(_, rest) = self {
-            rest[0].0.precedence()
-        } else {
-            2
+    fn precedence(&self) -> Precedence {
+        match self {
+            Self::Terms { rest, .. } => {
+                let (operator, _) = &rest[0];
+                operator.precedence()
+            }
+            _ => Precedence::Atom,
         }
     }
 
+    /// The value for `jump` and the position `after` it.
     pub(super) fn score(&self, board: &Board, jump: Jump, after: Position) -> Score {
         match self {
-            Self::Number(number) => (*number).into(),
-            Self::Feature { feature, .. } => feature.measure(board, jump, after).into(),
+            Self::Number(number) => Score::from(*number),
+            Self::Feature { feature, .. } => Score::from(feature.measure(board, jump, after)),
             Self::Negated(inner) => -inner.score(board, jump, after),
-            Self::Run(first, rest) => {
-                rest.iter()
-                    .fold(first.score(board, jump, after), |left, (operator, term)| {
-                        let right = term.score(board, jump, after);
-                        match operator {
-                            Operator::Add => left + right,
-                            Operator::Subtract => left - right,
-                            Operator::Multiply => left * right,
-                            Operator::Divide => left / right,
-                        }
-                    })
+            Self::Terms { first, rest } => {
+                let mut score = first.score(board, jump, after);
+                for (operator, term) in rest {
+                    score = operator.apply(score, term.score(board, jump, after));
+                }
+                score
             }
         }
     }
@@ -97,49 +131,54 @@ impl Formula {
             Self::Number(_) => true,
             Self::Feature { feature, .. } => feature.has_symmetry(symmetry),
             Self::Negated(inner) => inner.has_symmetry(symmetry),
-            Self::Run(first, rest) => {
+            Self::Terms { first, rest } => {
                 first.has_symmetry(symmetry)
-                    && rest.iter().all(|term| term.1.has_symmetry(symmetry))
+                    && rest.iter().all(|(_, term)| term.has_symmetry(symmetry))
             }
         }
     }
 
     /// A number as the notation writes it: in full, unless that would be very long.
     pub fn write_number(number: f64) -> String {
-        if number == 0.0 || (1e-12..1e18).contains(&number.abs()) {
-            (number + 0.0).to_string()
+        if number == 0.0 {
+            // A negative zero too.
+            "0".to_string()
+        } else if WRITTEN_IN_FULL.contains(&number.abs()) {
+            number.to_string()
         } else {
             format!("{number:e}")
+        }
+    }
+
+    /// Writes this as a part of a formula of the precedence `outer`, in brackets if it needs them.
+    fn write_within(&self, outer: Precedence, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.precedence() > outer {
+            write!(f, "{self}")
+        } else {
+            write!(f, "({self})")
         }
     }
 }
 
 impl Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let part = |part: &Self, above: u8| {
-            if part.precedence() > above {
-                part.to_string()
-            } else {
-                format!("({part})")
-            }
-        };
         match self {
             Self::Number(number) => f.write_str(&Self::write_number(*number)),
             Self::Feature { kind, holes, .. } if kind.takes_holes => {
                 write!(f, "{}({holes})", kind.name)
             }
             Self::Feature { kind, .. } => f.write_str(kind.name),
-            Self::Negated(inner) => write!(f, "-{}", part(inner, 1)),
-            Self::Run(first, rest) => {
-                f.write_str(&part(first, self.precedence()))?;
-                rest.iter().try_for_each(|(operator, term)| {
-                    write!(
-                        f,
-                        " {} {}",
-                        operator.symbol(),
-                        part(term, self.precedence())
-                    )
-                })
+            Self::Negated(inner) => {
+                f.write_str("-")?;
+                inner.write_within(Precedence::Product, f)
+            }
+            Self::Terms { first, rest } => {
+                first.write_within(self.precedence(), f)?;
+                for (operator, term) in rest {
+                    write!(f, " {} ", operator.symbol())?;
+                    term.write_within(self.precedence(), f)?;
+                }
+                Ok(())
             }
         }
     }

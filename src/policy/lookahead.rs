@@ -1,8 +1,10 @@
-//! `lookahead`.
+//! `lookahead`: the policy that tries every way to play the next few moves.
 
+use std::cmp::Ordering;
 use std::sync::{PoisonError, RwLock};
 
 use super::score::Score;
+use super::scored::PerMove;
 use super::{Formula, Policy, Turn};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem, Symmetry};
@@ -11,11 +13,44 @@ use crate::limits::Limits;
 /// A search with this many moves still to go is long enough to ask whether it should stop.
 const DEEP: usize = 5;
 
-/// The move with the best line of up to `depth` moves: the longest, then the best final score.
+/// The move with the best continuation of up to `depth` moves.
 pub struct Lookahead {
     depth: usize,
     formula: Formula,
+    /// Those of the last `prepare`, through which a long search hears that it should stop.
     limits: RwLock<Option<Limits>>,
+}
+
+/// How good a sequence of moves is. A longer one is better, and then one with a higher score.
+#[derive(Clone, Copy)]
+struct Continuation {
+    length: usize,
+    /// The score of its last move.
+    score: Score,
+}
+
+impl Continuation {
+    /// Worse than any that has a move.
+    const NONE: Self = Self {
+        length: 0,
+        score: Score::LOWEST,
+    };
+
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        match self.length.cmp(&other.length) {
+            Ordering::Less => other,
+            Ordering::Greater => self,
+            Ordering::Equal => Self {
+                length: self.length,
+                score: self.score.max(other.score),
+            },
+        }
+    }
+
+    fn ties(self, other: Self) -> bool {
+        self.length == other.length && self.score.ties(other.score)
+    }
 }
 
 impl Lookahead {
@@ -27,39 +62,41 @@ impl Lookahead {
         }
     }
 
-    /// The length and final score of the best line that begins with `jump`.
-    fn best_line(
+    /// The best continuation that has `jump`, from `position`, as its move number `length`.
+    fn best_through(
         &self,
         board: &Board,
         position: Position,
         jump: Jump,
         length: usize,
-    ) -> Result<(usize, Score)> {
-        let (after, mut best) = (position.after(jump), (length, Score::LOWEST));
-        if self.depth - length >= DEEP {
-            self.limits
-                .read()
-                .unwrap_or_else(PoisonError::into_inner)
-                .iter()
-                .try_for_each(|limits| limits.progress.check_running())?;
+    ) -> Result<Continuation> {
+        let moves_to_go = self.depth - length;
+        if moves_to_go >= DEEP {
+            self.check_running()?;
         }
-        if length < self.depth {
+        let after = position.after(jump);
+        let mut best = Continuation::NONE;
+        if moves_to_go > 0 {
             for next in board.moves(after) {
-                let line = self.best_line(board, after, next, length + 1)?;
-                if line.0 >= best.0 {
-                    best = if line.0 > best.0 {
-                        line
-                    } else {
-                        (line.0, best.1.max(line.1))
-                    };
-                }
+                best = best.max(self.best_through(board, after, next, length + 1)?);
             }
         }
-        Ok(if best.0 == length {
-            (length, self.formula.score(board, jump, after))
-        } else {
-            best
+        if best.length > length {
+            return Ok(best);
+        }
+        // The search or the game ends with this move.
+        Ok(Continuation {
+            length,
+            score: self.formula.score(board, jump, after),
         })
+    }
+
+    fn check_running(&self) -> Result<()> {
+        let limits = self.limits.read().unwrap_or_else(PoisonError::into_inner);
+        match &*limits {
+            Some(limits) => limits.progress.check_running(),
+            None => Ok(()),
+        }
     }
 }
 
@@ -70,18 +107,16 @@ impl Policy for Lookahead {
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let lines = turn
-            .moves
+        let mut continuations = PerMove::new();
+        for &jump in turn.moves {
+            continuations.push(self.best_through(turn.board(), turn.position, jump, 1)?);
+        }
+        let best = continuations
             .iter()
-            .map(|&jump| self.best_line(turn.board(), turn.position, jump, 1));
-        let lines: smallvec::SmallVec<[(usize, Score); 32]> = lines.collect::<Result<_>>()?;
-        let longest = lines.iter().map(|line| line.0).max().unwrap_or(0);
-        let best = lines
-            .iter()
-            .filter(|line| line.0 == longest)
-            .fold(Score::LOWEST, |best, line| best.max(line.1));
-        for (weight, (length, score)) in weights.iter_mut().zip(lines) {
-            *weight = (length == longest && score.ties(best)).into();
+            .copied()
+            .fold(Continuation::NONE, Continuation::max);
+        for (weight, continuation) in weights.iter_mut().zip(continuations) {
+            *weight = f64::from(continuation.ties(best));
         }
         Ok(())
     }

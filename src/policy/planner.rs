@@ -4,19 +4,22 @@ use super::{Dice, Player, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Position};
 
-/// Follows a plan for as long as the game does, and makes a new one when it ends or is upset.
+/// Follows a plan for as long as the game does. It makes a new one when the plan runs out, or when
+/// another player has moved in its place, as under `epsilon`.
 pub struct Planner<F> {
-    plan: F,
-    steps: std::vec::IntoIter<Jump>,
+    make_plan: F,
+    /// The rest of the plan.
+    moves_left: std::vec::IntoIter<Jump>,
+    /// The position that the rest of the plan begins from.
     expected: Option<Position>,
 }
 
 impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump> + 'a> Planner<F> {
-    /// `plan` gives one or more moves that are legal from the turn's position.
-    pub fn boxed(plan: F) -> Box<dyn Player + 'a> {
+    /// `make_plan` gives one or more moves that are legal from the turn's position.
+    pub fn boxed(make_plan: F) -> Box<dyn Player + 'a> {
         Box::new(Self {
-            plan,
-            steps: Vec::new().into_iter(),
+            make_plan,
+            moves_left: Vec::new().into_iter(),
             expected: None,
         })
     }
@@ -24,16 +27,13 @@ impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump> + 'a> Planner<F> {
 
 impl<F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump>> Player for Planner<F> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
-        if self.steps.len() == 0 || self.expected != Some(turn.position) {
-            self.steps = (self.plan)(turn, dice).into_iter();
+        let is_on_plan = self.moves_left.len() > 0 && self.expected == Some(turn.position);
+        if !is_on_plan {
+            self.moves_left = (self.make_plan)(turn, dice).into_iter();
         }
-        let step = self.steps.next();
-        let choice = turn
-            .moves
-            .iter()
-            .position(|&jump| Some(jump) == step)
-            .expect("a plan holds legal moves");
-        self.expected = Some(turn.position.after(turn.moves[choice]));
-        Ok(choice)
+        let planned = self.moves_left.next().expect("a plan has a move");
+        let choice = turn.moves.iter().position(|&jump| jump == planned);
+        self.expected = Some(turn.position.after(planned));
+        Ok(choice.expect("a plan holds legal moves"))
     }
 }

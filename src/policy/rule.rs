@@ -7,8 +7,11 @@ use crate::game::Symmetry;
 /// Which of the legal moves to draw among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
+    /// All of them.
     Any,
+    /// Those that leave the most legal moves.
     MostReplies,
+    /// Those that leave the fewest.
     FewestReplies,
 }
 

@@ -1,58 +1,63 @@
 //! Arithmetic for formulas that never gives NaN, and in which rounding never breaks a tie.
+//!
+//! In floating point, `0.1 * 3 - 0.3` is 5.6e-17, so a move with that score would beat one with 0.
+//! Here each value carries a bound on its rounding error, which for that one is about 2.7e-16. The
+//! two are closer than their bounds, and so they tie.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
+
+/// Scores tie if they differ by no more than this part of the larger.
+const RELATIVE_TOLERANCE: f64 = 1e-9;
 
 /// A number, with a bound on how far rounding may have moved it.
 #[derive(Clone, Copy, Debug)]
 pub struct Score {
     pub value: f64,
-    slack: f64,
+    error: f64,
 }
 
 impl Score {
     pub const LOWEST: Self = Self {
         value: f64::NEG_INFINITY,
-        slack: 0.0,
+        error: 0.0,
     };
 
     /// A result that was rounded once more. What has no value, such as 0/0 or ∞ − ∞, is 0.
     #[inline]
-    fn rounded(value: f64, slack: f64) -> Self {
+    fn rounded(value: f64, error: f64) -> Self {
         if value.is_finite() {
-            Self {
-                value,
-                slack: slack + value.abs() * f64::EPSILON,
-            }
-        } else {
-            Self {
-                value: if value.is_nan() { 0.0 } else { value },
-                slack: 0.0,
-            }
+            let error = error + value.abs() * f64::EPSILON;
+            return Self { value, error };
+        }
+        Self {
+            value: if value.is_nan() { 0.0 } else { value },
+            error: 0.0,
         }
     }
 
     /// The value, or 0 if only rounding keeps it from that.
     #[inline]
-    fn cleaned(self) -> f64 {
-        if self.value.abs() <= self.slack {
+    fn snapped_to_zero(self) -> f64 {
+        if self.value.abs() <= self.error {
             0.0
         } else {
             self.value
         }
     }
 
-    /// Whether the two agree to a relative 1e-9, or to within their rounding.
+    /// Whether the two agree to [`RELATIVE_TOLERANCE`], or to within their rounding.
     #[inline]
     pub fn ties(self, other: Self) -> bool {
         let gap = (self.value - other.value).abs();
-        let tolerance =
-            (1e-9 * self.value.abs().max(other.value.abs())).max(self.slack + other.slack);
+        let larger = self.value.abs().max(other.value.abs());
+        let tolerance = (RELATIVE_TOLERANCE * larger).max(self.error + other.error);
         self.value == other.value || (gap.is_finite() && gap <= tolerance)
     }
 
+    /// The higher value; of two equal ones, that with the wider bound, so that order plays no part.
     #[inline]
     pub fn max(self, other: Self) -> Self {
-        if (other.value, other.slack) > (self.value, self.slack) {
+        if (other.value, other.error) > (self.value, self.error) {
             other
         } else {
             self
@@ -82,7 +87,7 @@ impl Add for Score {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self::rounded(self.value + other.value, self.slack + other.slack)
+        Self::rounded(self.value + other.value, self.error + other.error)
     }
 }
 
@@ -90,7 +95,7 @@ impl Sub for Score {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self::rounded(self.value - other.value, self.slack + other.slack)
+        Self::rounded(self.value - other.value, self.error + other.error)
     }
 }
 
@@ -98,10 +103,9 @@ impl Mul for Score {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self::rounded(
-            self.cleaned() * other.cleaned(),
-            self.slack * other.value.abs() + other.slack * self.value.abs(),
-        )
+        let product = self.snapped_to_zero() * other.snapped_to_zero();
+        let error = self.error * other.value.abs() + other.error * self.value.abs();
+        Self::rounded(product, error)
     }
 }
 
@@ -109,11 +113,9 @@ impl Div for Score {
     type Output = Self;
 
     fn div(self, other: Self) -> Self {
-        let quotient = self.cleaned() / other.cleaned();
-        Self::rounded(
-            quotient,
-            (self.slack + other.slack * quotient.abs()) / other.value.abs(),
-        )
+        let quotient = self.snapped_to_zero() / other.snapped_to_zero();
+        let error = (self.error + other.error * quotient.abs()) / other.value.abs();
+        Self::rounded(quotient, error)
     }
 }
 
@@ -121,28 +123,28 @@ impl Div for Score {
 mod tests {
     use super::*;
 
-    fn n(value: f64) -> Score {
+    fn score(value: f64) -> Score {
         value.into()
     }
 
     #[test]
     fn scores_that_are_equal_on_paper_tie() {
-        assert!((n(0.1) * n(3.0) - n(0.3)).ties(n(0.0)));
-        assert!((n(1e12) + n(0.1) - n(1e12)).ties(n(0.1)));
-        assert!(!n(1e-30).ties(n(2e-30)));
-        assert!(!n(f64::INFINITY).ties(n(1e300)));
+        assert!((score(0.1) * score(3.0) - score(0.3)).ties(score(0.0)));
+        assert!((score(1e12) + score(0.1) - score(1e12)).ties(score(0.1)));
+        assert!(!score(1e-30).ties(score(2e-30)));
+        assert!(!score(f64::INFINITY).ties(score(1e300)));
     }
 
     #[test]
     fn division_by_zero_and_overflow_have_values() {
-        let nothing = n(0.3) - n(0.1) * n(3.0);
-        let infinity = n(1.0) / nothing;
+        let nothing = score(0.3) - score(0.1) * score(3.0);
+        let infinity = score(1.0) / nothing;
         assert_eq!(infinity.value, f64::INFINITY);
-        assert_eq!((n(1.0) / -n(0.0)).value, f64::INFINITY);
-        assert_eq!((n(-1e300) * n(1e300)).value, f64::NEG_INFINITY);
+        assert_eq!((score(1.0) / -score(0.0)).value, f64::INFINITY);
+        assert_eq!((score(-1e300) * score(1e300)).value, f64::NEG_INFINITY);
         for undefined in [
-            n(0.0) / n(0.0),
-            nothing / n(0.0),
+            score(0.0) / score(0.0),
+            nothing / score(0.0),
             infinity + -infinity,
             infinity * nothing,
         ] {

@@ -1,9 +1,14 @@
 //! Policies that choose by a formula: `maximize`, `minimize` and `softmax`.
 
+use smallvec::SmallVec;
+
 use super::score::Score;
 use super::{Feature, Formula, Policy, Rule, Turn};
 use crate::error::Result;
 use crate::game::Symmetry;
+
+/// A list with an item for each move of a turn. Few turns have so many that it must allocate.
+pub(super) type PerMove<T> = SmallVec<[T; 32]>;
 
 /// Weighs each move by exp(score / temperature); at temperature 0, plays a best one.
 pub struct Scored {
@@ -14,8 +19,8 @@ pub struct Scored {
 impl Policy for Scored {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let scores = turn.moves.iter().map(|&jump| {
-            self.formula
-                .score(turn.board(), jump, turn.position.after(jump))
+            let after = turn.position.after(jump);
+            self.formula.score(turn.board(), jump, after)
         });
         weigh_scores(scores, self.temperature, weights);
         Ok(())
@@ -26,35 +31,40 @@ impl Policy for Scored {
     }
 
     fn rule(&self) -> Option<Rule> {
-        let is_moves = |formula: &Formula| {
-            matches!(
-                formula,
-                Formula::Feature {
-                    feature: Feature::Moves,
-                    ..
-                }
-            )
-        };
+        if self.temperature > 0.0 {
+            return None;
+        }
         match &self.formula {
-            _ if self.temperature > 0.0 => None,
-            Formula::Negated(inner) => is_moves(inner).then_some(Rule::FewestReplies),
-            formula => is_moves(formula).then_some(Rule::MostReplies),
+            Formula::Negated(inner) if is_moves(inner) => Some(Rule::FewestReplies),
+            formula if is_moves(formula) => Some(Rule::MostReplies),
+            _ => None,
         }
     }
 }
 
+/// Whether `formula` is the feature `moves` and nothing more.
+fn is_moves(formula: &Formula) -> bool {
+    match formula {
+        Formula::Feature { feature, .. } => matches!(feature, Feature::Moves),
+        _ => false,
+    }
+}
+
+/// A softmax of `scores`, scaled so that those that tie with the best have a weight of 1.
 pub(super) fn weigh_scores(
     scores: impl Iterator<Item = Score>,
     temperature: f64,
     weights: &mut [f64],
 ) {
-    let scores: smallvec::SmallVec<[Score; 32]> = scores.collect();
+    let scores: PerMove<Score> = scores.collect();
     let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
     for (weight, score) in weights.iter_mut().zip(scores) {
-        *weight = match temperature {
-            _ if score.ties(best) => 1.0,
-            0.0 => 0.0,
-            _ => libm::exp((score.value - best.value) / temperature),
+        *weight = if score.ties(best) {
+            1.0
+        } else if temperature == 0.0 {
+            0.0
+        } else {
+            libm::exp((score.value - best.value) / temperature)
         };
     }
 }

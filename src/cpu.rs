@@ -5,56 +5,79 @@ use std::sync::OnceLock;
 use crate::error::{Error, Result};
 use crate::input;
 
-/// An instruction set that this processor has been seen to support.
+/// The instructions that hot code can be compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu(Tier);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tier {
+pub enum InstructionSet {
+    /// Only those that every processor of the target has.
     Portable,
     Avx2,
     Avx512,
 }
 
-const TIERS: [(&str, Tier); 3] = [
-    ("off", Tier::Portable),
-    ("avx2", Tier::Avx2),
-    ("avx512", Tier::Avx512),
+/// Each set under its name in `PEGLAB_SIMD`, slowest first.
+const NAMED_SETS: [(&str, InstructionSet); 3] = [
+    ("off", InstructionSet::Portable),
+    ("avx2", InstructionSet::Avx2),
+    ("avx512", InstructionSet::Avx512),
 ];
 
-impl Cpu {
-    /// The set that `PEGLAB_SIMD` names, or else the best.
-    pub fn chosen() -> Result<Self> {
-        static CHOSEN: OnceLock<Result<Cpu>> = OnceLock::new();
-        CHOSEN.get_or_init(Self::choose).clone()
-    }
-
-    fn choose() -> Result<Self> {
-        let name = std::env::var_os("PEGLAB_SIMD")
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        if matches!(input::fold(&name).as_str(), "" | "auto") {
-            return Ok(Self::available().last().unwrap_or(Self(Tier::Portable)));
+impl InstructionSet {
+    fn is_supported(self) -> bool {
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::is_detected(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx512::is_detected(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
         }
-        let tier = input::choose("PEGLAB_SIMD value", &name, &TIERS)?;
-        Self::available().find(|cpu| cpu.0 == tier).ok_or_else(|| {
-            Error::input(format!(
-                "PEGLAB_SIMD is `{name}`, but this processor lacks those instructions"
-            ))
-            .help("unset PEGLAB_SIMD, and the best that it has will be used")
-        })
+    }
+}
+
+/// An instruction set that this processor has been seen to support. Unsafe code relies on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cpu(InstructionSet);
+
+impl Cpu {
+    /// `None` if this processor lacks `set`.
+    pub fn with(set: InstructionSet) -> Option<Self> {
+        if set.is_supported() {
+            Some(Self(set))
+        } else {
+            None
+        }
     }
 
     /// Every set that this processor supports, slowest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        TIERS
+        NAMED_SETS
             .into_iter()
-            .filter(|&(_, tier)| is_supported(tier))
-            .map(|(_, tier)| Self(tier))
+            .filter_map(|(_, set)| Self::with(set))
     }
 
-    pub fn tier(self) -> Tier {
+    /// The set that `PEGLAB_SIMD` names, or else the fastest.
+    pub fn chosen() -> Result<Self> {
+        static CHOSEN: OnceLock<Result<Cpu>> = OnceLock::new();
+        CHOSEN.get_or_init(Self::from_environment).clone()
+    }
+
+    fn from_environment() -> Result<Self> {
+        let value = std::env::var_os("PEGLAB_SIMD").unwrap_or_default();
+        let name = value.to_string_lossy();
+        if matches!(input::fold(&name).as_str(), "" | "auto") {
+            let fastest = Self::available().last();
+            return Ok(fastest.unwrap_or(Self(InstructionSet::Portable)));
+        }
+        let set = input::choose("PEGLAB_SIMD value", &name, &NAMED_SETS)?;
+        Self::with(set).ok_or_else(|| {
+            let message =
+                format!("PEGLAB_SIMD is `{name}`, but this processor lacks those instructions");
+            Error::input(message).help("unset PEGLAB_SIMD, and the best that it has will be used")
+        })
+    }
+
+    pub fn instruction_set(self) -> InstructionSet {
         self.0
     }
 
@@ -63,29 +86,20 @@ impl Cpu {
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
-            // SAFETY: a `Cpu` is only made for a tier whose features were detected.
+            // SAFETY: a `Cpu` is only made for a set whose features were detected.
             #[cfg(target_arch = "x86_64")]
-            Tier::Avx2 => unsafe { avx2::run(work) },
+            InstructionSet::Avx2 => unsafe { avx2::run(work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Tier::Avx512 => unsafe { avx512::run(work) },
+            InstructionSet::Avx512 => unsafe { avx512::run(work) },
             _ => work(),
         }
     }
 }
 
-fn is_supported(tier: Tier) -> bool {
-    match tier {
-        #[cfg(target_arch = "x86_64")]
-        Tier::Avx2 => avx2::is_detected(),
-        #[cfg(target_arch = "x86_64")]
-        Tier::Avx512 => avx512::is_detected(),
-        _ => tier == Tier::Portable,
-    }
-}
-
-/// One list of features serves both to detect a tier and to compile for it.
-macro_rules! x86_tier {
+/// Makes a module that detects an instruction set and runs code compiled for it. One list of
+/// features serves both, so that they cannot disagree.
+macro_rules! x86_instruction_set {
     ($name:ident: $($feature:tt),+) => {
         #[cfg(target_arch = "x86_64")]
         pub mod $name {
@@ -101,5 +115,8 @@ macro_rules! x86_tier {
     };
 }
 
-x86_tier!(avx2: "avx2", "bmi1", "bmi2", "popcnt");
-x86_tier!(avx512: "bmi1", "bmi2", "popcnt", "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq");
+x86_instruction_set!(avx2: "avx2", "bmi1", "bmi2", "popcnt");
+x86_instruction_set!(
+    avx512: "bmi1", "bmi2", "popcnt",
+    "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq"
+);

@@ -1,20 +1,32 @@
 //! The random stream of one game, and the one way to draw from it.
 //!
 //! Seeded games depend on every detail here. The vector kernels repeat it lane by lane.
+//!
+//! A draw among `count` equal choices is Lemire's method: multiply 16 random bits by `count`, and
+//! take the high half of the product. With 3 choices, the 65,536 values of the bits fall 21,846,
+//! 21,845 and 21,845 to the draws 0, 1 and 2. To even that out, a product whose low half is below
+//! 65,536 mod 3 = 1 is rejected, and made again from fresh bits.
 
 use rand::Rng;
 use rand_pcg::Pcg32;
 
+use super::is_uniform;
+
 /// What the generators of all games of one seed are made from.
+///
+/// Each game has a PCG32 generator. All share a stream, and game k begins from the k-th output of
+/// a SplitMix64 generator, which can be computed without those before it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seed {
-    pub key: u64,
-    pub stream: u64,
+    /// Where SplitMix64's counter begins.
+    key: u64,
+    stream: u64,
 }
 
 impl Seed {
-    /// SplitMix64: game k's state is the k-th output of that generator, begun at `key`.
+    /// What SplitMix64 adds to its counter at each step.
     pub const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
+    /// The multipliers of its hash.
     pub const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
     pub fn new(seed: u64) -> Self {
@@ -25,30 +37,35 @@ impl Seed {
         }
     }
 
+    /// SplitMix64's hash, which turns its counter into an output.
     #[inline(always)]
     pub fn mix(mut z: u64) -> u64 {
-        z = (z ^ z >> 30).wrapping_mul(Self::MIXERS[0]);
-        z = (z ^ z >> 27).wrapping_mul(Self::MIXERS[1]);
-        z ^ z >> 31
+        z = (z ^ (z >> 30)).wrapping_mul(Self::MIXERS[0]);
+        z = (z ^ (z >> 27)).wrapping_mul(Self::MIXERS[1]);
+        z ^ (z >> 31)
+    }
+
+    /// SplitMix64's counter at the game with this index, from 0.
+    #[inline(always)]
+    pub fn counter(self, game: u64) -> u64 {
+        self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))
     }
 
     /// The generator of the game with this index, from 0.
     #[inline(always)]
     pub fn generator(self, game: u64) -> Pcg32 {
-        Pcg32::new(
-            Self::mix(self.key.wrapping_add(game.wrapping_mul(Self::STRIDE))),
-            self.stream,
-        )
+        Pcg32::new(Self::mix(self.counter(game)), self.stream)
     }
 
+    /// The dice of the game with this index, from 0.
     pub fn dice(self, game: u64) -> Dice {
         Dice {
             generator: self.generator(game),
-            spare: None,
+            spare_half: None,
         }
     }
 
-    /// Uses a generator of which only the state is kept.
+    /// Lets `draw` use a generator of which only the `state` is kept.
     #[inline(always)]
     pub fn resume<T>(self, state: &mut u64, draw: impl FnOnce(&mut Pcg32) -> T) -> T {
         let mut generator = Pcg32::from_state(*state, self.stream);
@@ -61,7 +78,7 @@ impl Seed {
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn increment(self) -> u64 {
-        self.stream << 1 | 1
+        (self.stream << 1) | 1
     }
 }
 
@@ -70,108 +87,160 @@ impl Seed {
 pub struct Dice {
     generator: Pcg32,
     /// The half of the last output that no draw has used yet.
-    spare: Option<u32>,
+    spare_half: Option<u32>,
 }
 
 impl Dice {
     /// Bits that a draw uses: the low half of an output, and for the next draw the high half.
     pub(crate) const BITS: u32 = 16;
-    /// That of the PCG32 generator.
+    /// The number of values that those bits can have.
+    pub(crate) const RANGE: u32 = 1 << Self::BITS;
+    /// What PCG32 multiplies its state by at each step.
     #[cfg(target_arch = "x86_64")]
     pub(crate) const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
     /// The dice of the game with this index, from 0, as [`play`](crate::play) makes them.
+    ///
+    /// ```
+    /// # use peglab::Dice;
+    /// assert_eq!(Dice::new(7, 0).fraction(), Dice::new(7, 0).fraction());
+    /// assert_ne!(Dice::new(7, 0).fraction(), Dice::new(7, 1).fraction());
+    /// ```
     pub fn new(seed: u64, game: u64) -> Self {
         Seed::new(seed).dice(game)
     }
 
     /// One of `0..count`, all equally likely; 0 if `count` is 0.
+    ///
+    /// ```
+    /// # use peglab::Dice;
+    /// let mut dice = Dice::new(7, 0);
+    /// assert!(dice.below(6) < 6);
+    /// assert_eq!(dice.below(1), 0);
+    /// ```
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        if count < 1 << Self::BITS {
-            let half = self.spare.take().unwrap_or_else(|| {
-                let output = self.generator.next_u32();
-                self.spare = Some(output >> Self::BITS);
-                output % (1 << Self::BITS)
-            });
-            return (settle(&mut self.generator, half * count as u32, count as u32) >> Self::BITS)
-                as usize;
+        if count >= Self::RANGE as usize {
+            return self.below_large(count as u64) as usize;
         }
-        let mask = u64::MAX >> (count as u64).leading_zeros();
+        let count = count as u32;
+        let product = self.next_half() * count;
+        let unbiased = reject_biased(&mut self.generator, product, count);
+        (unbiased >> Self::BITS) as usize
+    }
+
+    #[inline]
+    fn next_half(&mut self) -> u32 {
+        if let Some(half) = self.spare_half.take() {
+            return half;
+        }
+        let output = self.generator.next_u32();
+        self.spare_half = Some(output >> Self::BITS);
+        output % Self::RANGE
+    }
+
+    /// Draws as many bits as `count` has, until they make a number below it.
+    #[inline]
+    fn below_large(&mut self, count: u64) -> u64 {
+        let mask = u64::MAX >> count.leading_zeros();
         loop {
-            let draw = self.generator.next_u64() & mask;
-            if draw < count as u64 {
-                return draw as usize;
+            let draw = self.bits() & mask;
+            if draw < count {
+                return draw;
             }
         }
     }
 
     /// A number from 0 up to, but not including, 1.
+    ///
+    /// ```
+    /// # use peglab::Dice;
+    /// let mut dice = Dice::new(7, 0);
+    /// assert!((0.0..1.0).contains(&dice.fraction()));
+    /// ```
     pub fn fraction(&mut self) -> f64 {
-        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+        let numerator = self.bits() >> (u64::BITS - f64::MANTISSA_DIGITS);
+        numerator as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64
     }
 
+    /// 64 random bits.
     pub(crate) fn bits(&mut self) -> u64 {
         self.generator.next_u64()
     }
 
     /// The index of a weight, drawn in proportion. Equal weights draw just as the kernels do.
     pub(crate) fn pick(&mut self, weights: &[f64]) -> usize {
-        let positive = || {
-            weights
-                .iter()
-                .enumerate()
-                .filter(|(_, weight)| **weight > 0.0)
-        };
-        if is_even(weights) {
-            return positive()
-                .nth(self.below(positive().count()))
-                .map_or(0, |(index, _)| index);
+        if is_uniform(weights) {
+            let draw = self.below(positive(weights).count());
+            return positive(weights).nth(draw).map_or(0, |(index, _)| index);
         }
+        // The last move whose predecessors weigh no more than the target.
         let target = self.fraction() * weights.iter().sum::<f64>();
-        let (mut sum, mut chosen) = (0.0, 0);
-        for (index, weight) in positive() {
-            if sum <= target {
+        let mut weight_before = 0.0;
+        let mut chosen = 0;
+        for (index, weight) in positive(weights) {
+            if weight_before <= target {
                 chosen = index;
             }
-            sum += weight;
+            weight_before += weight;
         }
         chosen
     }
 }
 
-/// Lemire's method: the high half of `product`, which is half an output times `count`, is the
-/// draw. The few products that would bias it are replaced, each from an output of its own.
-#[inline(always)]
-pub(crate) fn settle(generator: &mut Pcg32, mut product: u32, count: u32) -> u32 {
-    const RANGE: u32 = 1 << Dice::BITS;
-    while product % RANGE < count && product % RANGE < RANGE % count {
-        product = generator.next_u32() % RANGE * count;
-    }
-    product
-}
-
-/// Whether all the weights that are not zero are the same.
-pub(crate) fn is_even(weights: &[f64]) -> bool {
-    let highest = weights.iter().copied().fold(0.0, f64::max);
+/// The weights above zero, each with its index.
+#[inline]
+fn positive(weights: &[f64]) -> impl Iterator<Item = (usize, &f64)> {
     weights
         .iter()
-        .all(|&weight| weight == 0.0 || weight == highest)
+        .enumerate()
+        .filter(|(_, weight)| **weight > 0.0)
+}
+
+/// `product`, which is 16 random bits times `count`, unless it would bias the draw. Then it is made
+/// again, each time from an output of its own.
+#[inline(always)]
+pub(crate) fn reject_biased(generator: &mut Pcg32, mut product: u32, count: u32) -> u32 {
+    loop {
+        let low_half = product % Dice::RANGE;
+        // The first test nearly always decides, and spares a division, which may be by 0.
+        if low_half >= count || low_half >= Dice::RANGE % count {
+            return product;
+        }
+        product = (generator.next_u32() % Dice::RANGE) * count;
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats::fit;
 
     #[test]
     fn a_draw_rejects_the_outputs_that_would_bias_it() {
-        // Without rejection, multiples of 3 would be half of these draws.
-        let mut dice = Seed::new(0).dice(0);
-        let multiples = (0..30_000)
-            .filter(|_| dice.below(3 << 14).is_multiple_of(3))
-            .count() as u64;
-        assert!(
-            crate::stats::fit(&[multiples, 30_000 - multiples], &[1.0 / 3.0, 2.0 / 3.0]) > 0.001
-        );
+        const DRAWS: u64 = 30_000;
+        // Without rejection, multiples of 3 would be half of the draws below this.
+        let count = Dice::RANGE as usize / 4 * 3;
+        let mut dice = Dice::new(0, 0);
+        let mut multiples = 0;
+        for _ in 0..DRAWS {
+            if dice.below(count).is_multiple_of(3) {
+                multiples += 1;
+            }
+        }
+        let p_value = fit(&[multiples, DRAWS - multiples], &[1.0 / 3.0, 2.0 / 3.0]);
+        assert!(p_value > 0.001);
+    }
+
+    #[test]
+    fn of_three_choices_only_the_product_zero_is_made_again() {
+        let fresh = Seed::new(0).generator(0);
+        for random_bits in 0..Dice::RANGE {
+            let mut generator = fresh.clone();
+            let product = reject_biased(&mut generator, random_bits * 3, 3);
+            let is_rejected = generator != fresh;
+            assert_eq!(is_rejected, random_bits == 0);
+            assert_eq!(is_rejected, product != random_bits * 3);
+        }
     }
 }

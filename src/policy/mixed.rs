@@ -1,7 +1,7 @@
 //! Policies made of others: `switch` and `epsilon`.
 
-use super::batch::weigh_checked;
-use super::{Dice, Player, Policy, Seat, Shared, Turn, each_turn};
+use super::weights::weigh_checked;
+use super::{Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn};
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
@@ -14,6 +14,7 @@ pub struct Switch {
 }
 
 impl Switch {
+    /// The policy that makes move `number`.
     fn part(&self, number: usize) -> &dyn Policy {
         if number < self.at {
             &*self.before
@@ -29,24 +30,29 @@ impl Policy for Switch {
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], mut weights: &mut [f64]) -> Result<()> {
-        for run in turns.chunk_by(|a, b| (a.number() < self.at) == (b.number() < self.at)) {
-            let (own, rest) = weights.split_at_mut(run.iter().map(|turn| turn.moves.len()).sum());
-            self.part(run[0].number()).weigh_all(run, own)?;
-            weights = rest;
+        // Each part is asked about as many turns at once as their order allows.
+        let have_same_part =
+            |a: &Turn<'_>, b: &Turn<'_>| (a.number() < self.at) == (b.number() < self.at);
+        for turns in turns.chunk_by(have_same_part) {
+            let moves = turns.iter().map(|turn| turn.moves.len()).sum();
+            let (own_weights, later_weights) = weights.split_at_mut(moves);
+            self.part(turns[0].number()).weigh_all(turns, own_weights)?;
+            weights = later_weights;
         }
         Ok(())
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
-        let (before, after) = (Seat::new(&*self.before), Seat::new(&*self.after));
-        let has_own = matches!(before, Seat::Own(_)) || matches!(after, Seat::Own(_));
-        has_own.then(|| {
-            Box::new(Relay {
-                at: self.at,
-                before,
-                after,
-            }) as Box<dyn Player>
-        })
+        let before = PolicyPlayer::new(&*self.before);
+        let after = PolicyPlayer::new(&*self.after);
+        if before.is_weighted() && after.is_weighted() {
+            return None;
+        }
+        Some(Box::new(SwitchPlayer {
+            at: self.at,
+            before,
+            after,
+        }))
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
@@ -63,13 +69,14 @@ impl Policy for Switch {
     }
 }
 
-struct Relay<'a> {
+/// Plays a [`Switch`] of which a part does not state its weights.
+struct SwitchPlayer<'a> {
     at: usize,
-    before: Seat<'a>,
-    after: Seat<'a>,
+    before: PolicyPlayer<'a>,
+    after: PolicyPlayer<'a>,
 }
 
-impl Player for Relay<'_> {
+impl Player for SwitchPlayer<'_> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
         if turn.number() < self.at {
             self.before.choose(turn, dice)
@@ -93,19 +100,18 @@ impl Policy for Epsilon {
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         weigh_checked(&*self.policy, turns, weights)?;
         for (_, weights) in each_turn(turns, weights) {
-            let (by_chance, total) = (
-                self.rate / weights.len() as f64,
-                weights.iter().sum::<f64>(),
-            );
-            weights
-                .iter_mut()
-                .for_each(|weight| *weight = by_chance + (1.0 - self.rate) * *weight / total);
+            let by_chance = self.rate / weights.len() as f64;
+            let total: f64 = weights.iter().sum();
+            for weight in weights {
+                let by_policy = (1.0 - self.rate) * *weight / total;
+                *weight = by_chance + by_policy;
+            }
         }
         Ok(())
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
-        Some(Box::new(Careless {
+        Some(Box::new(EpsilonPlayer {
             rate: self.rate,
             player: self.policy.player()?,
         }))
@@ -120,12 +126,13 @@ impl Policy for Epsilon {
     }
 }
 
-struct Careless<'a> {
+/// Plays an [`Epsilon`] of a policy that does not state its weights.
+struct EpsilonPlayer<'a> {
     rate: f64,
     player: Box<dyn Player + 'a>,
 }
 
-impl Player for Careless<'_> {
+impl Player for EpsilonPlayer<'_> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
         if dice.fraction() < self.rate {
             Ok(dice.below(turn.moves.len()))

@@ -8,30 +8,38 @@ mod lookahead;
 mod mixed;
 mod packages;
 mod planner;
+mod player;
 mod rule;
 mod sax;
 mod score;
 mod scored;
+mod turn;
+mod weights;
 
 use std::sync::Arc;
 
-pub(crate) use batch::{Batch, Seat, play_out};
+pub(crate) use batch::{Batch, Weighed};
 pub use dice::Dice;
-pub(crate) use dice::{Seed, is_even, settle};
+pub(crate) use dice::{Seed, reject_biased};
 pub(crate) use features::{FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
 pub(crate) use lookahead::Lookahead;
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use packages::{Packages, Purges};
 pub(crate) use planner::Planner;
+pub use player::Player;
+pub(crate) use player::{PolicyPlayer, play_out};
 pub(crate) use rule::Rule;
 pub(crate) use sax::Sax;
 pub(crate) use scored::Scored;
+pub use turn::Turn;
+pub(crate) use weights::{each_turn, is_uniform, weigh_highest};
 
 use crate::error::{Error, Result};
-use crate::game::{Board, Jump, Position, Problem, Symmetry};
+use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
 
+/// A policy that several others, or several rows of an experiment, can hold.
 pub(crate) type Shared = Arc<dyn Policy>;
 
 /// A way to choose moves.
@@ -44,17 +52,61 @@ pub trait Policy: Send + Sync {
     ///
     /// The weights come in as zeros. They must end finite, not negative and not all zero, and
     /// depend on the turn alone.
+    ///
+    /// ```
+    /// # use peglab::{Error, Limits, Policy, Problem, Turn, odds, play};
+    /// struct FirstMove;
+    ///
+    /// impl Policy for FirstMove {
+    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+    ///         weights[0] = 1.0;
+    ///         Ok(())
+    ///     }
+    /// }
+    ///
+    /// // It leaves nothing to chance, so one game shows its exact mean.
+    /// let problem = Problem::parse("triangle", "5", "any")?;
+    /// let exact = odds(&problem, &FirstMove, &Limits::default())?;
+    /// let tally = play(&problem, &FirstMove, 1, 0)?;
+    /// assert_eq!(tally.mean_pegs(), Some(exact.mean_pegs()));
+    /// # Ok::<(), Error>(())
+    /// ```
     fn weigh(&self, _turn: &Turn<'_>, _weights: &mut [f64]) -> Result<()> {
         Err(has_no_weights())
     }
 
     /// Weighs many turns at once, for a policy to which each call is costly. `weights` holds the
     /// weights of one turn after those of another.
+    ///
+    /// ```
+    /// # use peglab::{Problem, Turn, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
+    /// let turn = Turn::new(&problem, problem.start(), &moves);
+    ///
+    /// // Two turns of two moves each.
+    /// let mut weights = [0.0; 4];
+    /// parse_policy("random", &problem)?.weigh_all(&[turn, turn], &mut weights)?;
+    /// assert_eq!(weights, [1.0; 4]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        each_turn(turns, weights).try_for_each(|(turn, weights)| self.weigh(turn, weights))
+        for (turn, weights) in each_turn(turns, weights) {
+            self.weigh(turn, weights)?;
+        }
+        Ok(())
     }
 
-    /// A fresh player for one game, if the policy cannot state its weights.
+    /// A fresh player for one game, if the policy cannot state its weights. [`Player::choose`]
+    /// shows how to write one.
+    ///
+    /// ```
+    /// # use peglab::{Problem, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// assert!(parse_policy("mcts(10)", &problem)?.player().is_some());
+    /// assert!(parse_policy("random", &problem)?.player().is_none());
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         None
     }
@@ -62,11 +114,49 @@ pub trait Policy: Send + Sync {
     /// Whether the policy gives the images of a position's moves the same weights as the moves.
     /// Exact odds then take a fraction of the time. One that looks at the goal lacks any symmetry
     /// that moves the goal.
+    ///
+    /// ```
+    /// # use peglab::{Error, Limits, Policy, Problem, Symmetry, Turn, odds, parse_policy};
+    /// struct AnyMove;
+    ///
+    /// impl Policy for AnyMove {
+    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+    ///         weights.fill(1.0);
+    ///         Ok(())
+    ///     }
+    ///
+    ///     fn has_symmetry(&self, _: &Symmetry) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let random = parse_policy("random", &problem)?;
+    /// let limits = Limits::default();
+    /// let difference =
+    ///     odds(&problem, &AnyMove, &limits)?.win() - odds(&problem, &*random, &limits)?.win();
+    /// assert!(difference.abs() < 1e-12);
+    /// # Ok::<(), Error>(())
+    /// ```
     fn has_symmetry(&self, _symmetry: &Symmetry) -> bool {
         false
     }
 
-    /// Does any costly work that playing `problem` needs, before the first turn.
+    /// Does any costly work that playing `problem` needs, before the first turn. Functions such as
+    /// [`play`](crate::play) call it; call it yourself only to ask for weights directly.
+    ///
+    /// ```
+    /// # use peglab::{Limits, Problem, Turn, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let optimal = parse_policy("optimal", &problem)?;
+    /// optimal.prepare(&problem, &Limits::default())?;
+    ///
+    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
+    /// let mut weights = [0.0; 2];
+    /// optimal.weigh(&Turn::new(&problem, problem.start(), &moves), &mut weights)?;
+    /// assert_eq!(weights, [1.0, 1.0]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     fn prepare(&self, _problem: &Problem, _limits: &Limits) -> Result<()> {
         Ok(())
     }
@@ -84,84 +174,21 @@ pub trait Policy: Send + Sync {
     }
 }
 
-/// Chooses the moves of one game, and may remember between them.
-pub trait Player {
-    /// The index in `turn.moves` of the move to play. All chance must come from `dice`.
-    fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize>;
-}
-
-/// A position in which a policy must choose.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Turn<'a> {
-    /// The board, start and goal.
-    pub problem: &'a Problem,
-    /// The pegs now.
-    pub position: Position,
-    /// The legal moves, of which there is at least one.
-    pub moves: &'a [Jump],
-}
-
-impl<'a> Turn<'a> {
-    /// A turn to try a policy on. `moves` must be all of [`Board::moves`] for `position`, in order.
-    pub fn new(problem: &'a Problem, position: Position, moves: &'a [Jump]) -> Self {
-        Self {
-            problem,
-            position,
-            moves,
-        }
+/// The policy that in the end makes move `number`: the last in the chain of delegates.
+pub(crate) fn policy_for_move(mut policy: &dyn Policy, number: usize) -> &dyn Policy {
+    while let Some(delegate) = policy.delegate(number) {
+        policy = delegate;
     }
-
-    /// The board.
-    pub fn board(&self) -> &'a Board {
-        self.problem.board()
-    }
-
-    /// The number of the move to be made. The first is 1.
-    pub fn number(&self) -> usize {
-        self.problem.move_number(self.position.pegs())
-    }
-
-    /// The position after each legal move.
-    pub(crate) fn children(&self) -> impl Iterator<Item = Position> {
-        self.moves.iter().map(|&jump| self.position.after(jump))
-    }
-}
-
-/// Each turn with its own part of `weights`.
-pub(crate) fn each_turn<'t, 'w, 'a>(
-    turns: &'t [Turn<'a>],
-    mut weights: &'w mut [f64],
-) -> impl Iterator<Item = (&'t Turn<'a>, &'w mut [f64])> {
-    turns
-        .iter()
-        .map_while(move |turn| Some((turn, weights.split_off_mut(..turn.moves.len())?)))
-}
-
-/// The policy that in the end makes move `number`.
-pub(crate) fn policy_for_move(policy: &dyn Policy, number: usize) -> &dyn Policy {
     policy
-        .delegate(number)
-        .map_or(policy, |delegate| policy_for_move(delegate, number))
 }
 
+/// Whether `policy` can be asked for weights, and so has exact odds.
 pub(crate) fn states_weights(policy: &dyn Policy) -> bool {
     policy.player().is_none()
 }
 
+/// The error for asking the weights of a policy that does not state them.
 pub(crate) fn has_no_weights() -> Error {
     Error::input("this policy searches at random or remembers, so it has no exact odds")
         .help("sample its games with `run`, or choose a policy that states its weights")
-}
-
-/// Gives a weight of 1 to the moves with the highest score, and 0 to the others.
-pub(crate) fn weigh_highest(scores: impl Iterator<Item = f64>, weights: &mut [f64]) {
-    weights
-        .iter_mut()
-        .zip(scores)
-        .for_each(|(weight, score)| *weight = score);
-    let highest = weights.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    weights
-        .iter_mut()
-        .for_each(|weight| *weight = f64::from(*weight == highest));
 }

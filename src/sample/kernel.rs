@@ -1,133 +1,199 @@
 //! The one game loop that every instruction set runs.
+//!
+//! It serves any policy that narrows the legal moves to some *candidates* and plays one of those,
+//! each as likely as the others. For one game at a time, the loop would be:
+//!
+//! ```text
+//! for game in games:
+//!     state = start                               Kernel::start
+//!     dice = the dice of (seed, game)             LaneDice::begin
+//!     repeat, at most once for each peg but one:
+//!         count = how many candidates state has   Kernel::find_candidates
+//!         if count == 0: break
+//!         draw = one of 0..count                  LaneDice::draw
+//!         state = state after candidate `draw`    Kernel::make_moves
+//!     tally the pegs left, or a win               Survivors, Kernel::is_at_goal
+//! ```
+//!
+//! [`Games::play`] is that loop for many games at once. A game lives in one *lane* of a vector. A
+//! vector of games is a *group*, and [`GROUPS`] groups make a *round*: 128 games with AVX-512, 64
+//! with AVX2 and 8 otherwise. The games of a round move in lockstep, which changes three things:
+//!
+//! - A lane cannot `break`. A game that is over stays where it is, with no candidates, until all
+//!   of the round are over. Lanes that the last round does not need start as games that are over.
+//! - All games are at the same move, so whatever depends on the move's number is decided once.
+//! - No game is looked at singly. Each move takes one peg, so the tally follows from how many
+//!   games made each move: see [`Survivors`].
 
 use std::ops::Range;
 
+use super::Tally;
+use super::draw::LaneDice;
 use super::lanes::Lanes;
-use crate::cpu::{Cpu, Tier};
-use crate::policy::{Dice, Seed};
+use crate::policy::Seed;
 
 /// Vectors played side by side, so that one's latency hides behind the others' work.
 pub const GROUPS: usize = 8;
 
-/// A policy compiled to play in lanes. A move is made in stages, each for all groups in turn.
-pub trait Game<L: Lanes> {
+/// A value for each group of a round.
+pub type Groups<T> = [T; GROUPS];
+
+/// No board has more holes than this, so no game has as many moves.
+const MOST_PEGS: usize = 64;
+
+/// A policy compiled to play in lanes. Every method must be `#[inline(always)]`: see
+/// [`Lanes::run`].
+///
+/// The two steps of a move take all groups at once, so that a kernel can cut a step into short
+/// loops over the groups, whose turns the processor overlaps.
+pub trait Kernel<L: Lanes> {
+    /// The positions of one group, and whatever `find_candidates` leaves for `make_moves`.
     type State: Copy;
 
-    /// The start in the lanes that `play`, and a game that is over in the others.
-    fn start(&self, lanes: L, play: L::Mask) -> Self::State;
+    /// The start in each lane that `is_used`, and a game that is over in the others.
+    fn start(&self, lanes: L, is_used: L::Mask) -> Self::State;
 
-    /// Finds the moves to draw among at the move with this index, from 0, and counts them. A game
-    /// that is over has none.
-    fn offer(
+    /// Finds each game's candidates for the move with this index, from 0, and sets `counts` to
+    /// their number. A game has none exactly if it is over.
+    fn find_candidates(
         &self,
         lanes: L,
-        index: usize,
-        states: &mut [Self::State; GROUPS],
-        choices: &mut [L::Words; GROUPS],
+        move_index: usize,
+        states: &mut Groups<Self::State>,
+        counts: &mut Groups<L::Words>,
     );
 
-    /// Makes the drawn moves.
-    fn make(
+    /// Plays each game's drawn candidate, counted from 0 in the order of the legal moves. A game
+    /// that is over has a count and a draw of 0, and must stay over.
+    fn make_moves(
         &self,
         lanes: L,
-        states: &mut [Self::State; GROUPS],
-        choices: &[L::Words; GROUPS],
-        draws: &mut [L::Words; GROUPS],
+        states: &mut Groups<Self::State>,
+        counts: &Groups<L::Words>,
+        draws: &Groups<L::Words>,
     );
 
-    /// Whether a game that is down to one peg has it at the goal.
+    /// Whether a game that is down to one peg has it at the goal. For others, anything.
     fn is_at_goal(&self, lanes: L, state: &Self::State) -> L::Mask;
 }
 
-/// Work that can be done with any lanes.
-pub trait Job {
-    fn run<L: Lanes>(self, lanes: L);
-}
-
-/// Does `job` with the lanes of `cpu`.
-pub fn dispatch(cpu: Cpu, job: impl Job) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(lanes) = super::avx512::Avx512::new(cpu) {
-        return job.run(lanes);
-    } else if let Some(lanes) = super::avx2::Avx2::new(cpu) {
-        return job.run(lanes);
-    }
-    debug_assert_eq!(cpu.tier(), Tier::Portable);
-    job.run(super::portable::Portable);
-}
-
-/// Some games to play, and the counts to add their outcomes to.
+/// Some games to play, and the tally to add them to.
 pub struct Games<'a> {
     pub seed: Seed,
     pub indices: Range<u64>,
-    pub counts: &'a mut [u64],
+    pub tally: &'a mut Tally,
 }
 
 impl Games<'_> {
-    /// Plays them all from a start of at least two pegs.
+    /// Plays them all with `kernel`, from a start of at least two pegs.
     #[inline(always)]
-    pub fn play<L: Lanes, G: Game<L>>(self, lanes: L, game: &G) {
-        let last_move = self.counts.len() - 3;
-        // How many games made each move; the tally follows without looking at single games.
-        let (mut made, mut wins) = ([0; 64], 0);
-        let zero = lanes.splat(0);
-        let (mut choices, mut draws) = ([zero; GROUPS], [zero; GROUPS]);
-        let mut states = [game.start(lanes, lanes.less(zero, zero)); GROUPS];
-        let (mut generators, mut outputs) =
-            ([lanes.generators(self.seed, 0); GROUPS], [zero; GROUPS]);
-        for first in self.indices.clone().step_by(GROUPS * L::COUNT) {
-            for group in 0..GROUPS {
-                let first = first.saturating_add((group * L::COUNT) as u64);
-                let wanted = self.indices.end.saturating_sub(first).min(L::COUNT as u64);
-                states[group] = game.start(lanes, lanes.less(lanes.indices(), lanes.splat(wanted)));
-                generators[group] = lanes.generators(self.seed, first);
+    pub fn play<L: Lanes, K: Kernel<L>>(self, lanes: L, kernel: &K) {
+        lanes.run(
+            #[inline(always)]
+            || self.play_rounds(lanes, kernel),
+        );
+    }
+
+    #[inline(always)]
+    fn play_rounds<L: Lanes, K: Kernel<L>>(self, lanes: L, kernel: &K) {
+        let start_pegs = self.tally.start_pegs();
+        debug_assert!((2..=MOST_PEGS).contains(&start_pegs));
+        let moves_to_win = start_pegs - 1;
+
+        let mut survivors = Survivors::new(self.indices.end - self.indices.start);
+        let mut dice = LaneDice::new(lanes, self.seed);
+        let mut states = [kernel.start(lanes, lanes.first_lanes(0)); GROUPS];
+        let mut counts = [lanes.splat(0); GROUPS];
+        let mut draws = [lanes.splat(0); GROUPS];
+
+        for first_of_round in self.indices.clone().step_by(GROUPS * L::COUNT) {
+            for (group, state) in states.iter_mut().enumerate() {
+                let first_game = first_of_round.saturating_add((group * L::COUNT) as u64);
+                let games_left = self.indices.end.saturating_sub(first_game);
+                *state = kernel.start(lanes, lanes.first_lanes(games_left));
+                dice.begin(group, first_game);
             }
-            for (index, made) in made[..=last_move].iter_mut().enumerate() {
-                game.offer(lanes, index, &mut states, &mut choices);
-                // This repeats `Dice::below`, in which one output serves two draws.
-                for (output, generators) in outputs.iter_mut().zip(&mut generators) {
-                    *output = if index % 2 == 0 {
-                        lanes.next(generators, self.seed)
-                    } else {
-                        lanes.shift_down(*output, Dice::BITS)
-                    };
-                }
-                let (mut moved, half) = (0, lanes.splat((1 << Dice::BITS) - 1));
-                for group in 0..GROUPS {
-                    moved += lanes.count(lanes.less(zero, choices[group]));
-                    let mut products =
-                        lanes.multiply(lanes.and(outputs[group], half), choices[group]);
-                    if lanes.count(lanes.less(lanes.and(products, half), choices[group])) != 0 {
-                        std::hint::cold_path();
-                        products = lanes.settle(
-                            &mut generators[group],
-                            self.seed,
-                            products,
-                            choices[group],
-                        );
-                    }
-                    draws[group] = lanes.shift_down(products, Dice::BITS);
-                }
-                if moved == 0 {
+            for (move_index, made_move) in
+                survivors.made_move[..moves_to_win].iter_mut().enumerate()
+            {
+                kernel.find_candidates(lanes, move_index, &mut states, &mut counts);
+                let moving = count_moving(lanes, &counts);
+                if moving == 0 {
                     break;
                 }
-                *made += moved;
-                game.make(lanes, &mut states, &choices, &mut draws);
+                *made_move += moving;
+                dice.draw(move_index, &counts, &mut draws);
+                kernel.make_moves(lanes, &mut states, &counts, &draws);
             }
-            // After an early end there are no choices, and so no wins.
-            for (state, &choices) in states.iter().zip(&choices) {
-                wins += lanes.count(lanes.less(
-                    zero,
-                    lanes.select(game.is_at_goal(lanes, state), choices, zero),
-                ));
-            }
+            survivors.wins += count_wins(lanes, kernel, &states, &counts);
         }
-        let mut playing = self.indices.end - self.indices.start;
-        for (count, made) in self.counts[2..].iter_mut().rev().zip(made) {
-            *count += playing - made;
-            playing = made;
+        survivors.add_to(self.tally);
+    }
+}
+
+/// How many games of a round have a move to make.
+#[inline(always)]
+fn count_moving<L: Lanes>(lanes: L, counts: &Groups<L::Words>) -> u64 {
+    let mut moving = 0;
+    for &count in counts {
+        moving += lanes.count_true(lanes.is_positive(count));
+    }
+    moving
+}
+
+/// How many games of a finished round are wins.
+///
+/// `last_counts` are those of the round's last turn of the loop. If that was the move that leaves
+/// one peg, the games that had a candidate are down to one peg. If the round ended sooner, no game
+/// had one.
+#[inline(always)]
+fn count_wins<L: Lanes, K: Kernel<L>>(
+    lanes: L,
+    kernel: &K,
+    states: &Groups<K::State>,
+    last_counts: &Groups<L::Words>,
+) -> u64 {
+    let mut wins = 0;
+    for (state, &count) in states.iter().zip(last_counts) {
+        let is_at_goal = kernel.is_at_goal(lanes, state);
+        let count_if_at_goal = lanes.select(is_at_goal, count, lanes.splat(0));
+        wins += lanes.count_true(lanes.is_positive(count_if_at_goal));
+    }
+    wins
+}
+
+/// How many games got how far.
+///
+/// Say 10 games start with 4 pegs, `made_move` is 10, 7, 2 and `wins` is 1. Then 10 − 10 = 0 games
+/// ended with 4 pegs, 10 − 7 = 3 with 3 pegs, 7 − 2 = 5 with 2, and 2 − 1 = 1 with one peg that is
+/// not at the goal.
+struct Survivors {
+    games: u64,
+    /// The games that made the move with each index.
+    made_move: [u64; MOST_PEGS],
+    wins: u64,
+}
+
+impl Survivors {
+    #[inline(always)]
+    fn new(games: u64) -> Self {
+        Self {
+            games,
+            made_move: [0; MOST_PEGS],
+            wins: 0,
         }
-        self.counts[1] += playing - wins;
-        self.counts[0] += wins;
+    }
+
+    #[inline(always)]
+    fn add_to(&self, tally: &mut Tally) {
+        // The games that got down to `pegs`.
+        let mut reached = self.games;
+        for (pegs, &went_on) in (2..=tally.start_pegs()).rev().zip(&self.made_move) {
+            debug_assert!(went_on <= reached, "a game that is over stays over");
+            tally.add_losses(pegs, reached - went_on);
+            reached = went_on;
+        }
+        tally.add_losses(1, reached - self.wins);
+        tally.add_wins(self.wins);
     }
 }

@@ -1,45 +1,67 @@
 //! What a kernel needs of an instruction set.
+//!
+//! A vector holds one word of each of several games, and a game's place in it is its *lane*.
 
 use crate::policy::Seed;
 
-/// A word for each line of a board, in both widths that lanes have.
-#[repr(align(64))]
-pub struct Column {
-    pub wide: [u64; 256],
-    pub narrow: [u32; 256],
+/// A value for each of the two sets of line bits that describe a position: see `line_bits`.
+#[derive(Clone, Copy)]
+pub struct LineSets<T> {
+    /// For the lines whose middle hole holds a peg.
+    pub middles: T,
+    /// For the lines with a peg at just one end.
+    pub ends: T,
 }
 
-impl Column {
-    pub fn new(of_line: impl Fn(usize) -> u64) -> Self {
-        let wide: [u64; 256] = std::array::from_fn(of_line);
+/// A table with a word for each line of a board, in both widths that lanes have.
+#[repr(align(64))]
+pub struct PerLine {
+    pub wide: [u64; Self::LENGTH],
+    pub narrow: [u32; Self::LENGTH],
+}
+
+impl PerLine {
+    /// More than any board has lines, and a power of two, so that a mask can replace the check of
+    /// an index.
+    const LENGTH: usize = 256;
+
+    pub fn new(word_of_line: impl Fn(usize) -> u64) -> Self {
+        let wide: [u64; Self::LENGTH] = std::array::from_fn(word_of_line);
         Self {
             wide,
-            narrow: wide.map(|value| value as u32),
+            narrow: wide.map(|word| word as u32),
         }
     }
 }
 
-/// What each line's jump does to each word of a game's middles and of its ends.
-pub type Effects<const W: usize> = [[Column; 2]; W];
+/// For each of a position's `W` words, the bits that a jump along each line flips.
+pub type Effects<const W: usize> = [LineSets<PerLine>; W];
 
-/// Operations on a word of each of several games. A value of this type proves that the processor
-/// has the instructions. Every method must be `#[inline(always)]`.
+/// Operations on a word of each of several games, lane by lane unless they say otherwise.
+///
+/// A value of this type proves that the processor has the instructions. Every method must be
+/// `#[inline(always)]`.
 pub trait Lanes: Copy {
     /// Games in a vector.
     const COUNT: usize;
     /// Bits in a word.
     const BITS: usize;
+    /// A word for each game.
     type Words: Copy;
     /// A yes or no for each game.
     type Mask: Copy;
+    /// The state of a PCG32 generator for each game.
     type Generators: Copy;
 
-    /// Runs `work` compiled for these instructions, on the terms of `Cpu::run`.
+    /// Runs `work` compiled for these instructions. Only what is inlined into it is compiled so,
+    /// and the rest is many times slower. That is why kernels mark every function
+    /// `#[inline(always)]`, and use plain loops where `map` or `from_fn` would take a closure.
     fn run(self, work: impl FnOnce());
 
+    /// The same word in every lane.
     fn splat(self, word: u64) -> Self::Words;
     /// 0, 1, 2, …
-    fn indices(self) -> Self::Words;
+    fn lane_numbers(self) -> Self::Words;
     fn and(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn xor(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
@@ -47,83 +69,66 @@ pub trait Lanes: Copy {
     fn max(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn multiply(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn shift_down(self, a: Self::Words, bits: u32) -> Self::Words;
-    /// The ones in all the words together.
+    /// The ones in all of a game's `words` together.
     fn count_ones<const W: usize>(self, words: [Self::Words; W]) -> Self::Words;
-    /// The place of the one with `n` ones below it; anything if there is none.
+    /// The place of the one that has `n` ones below it; anything if there is none.
     fn nth_one(self, a: Self::Words, n: Self::Words) -> Self::Words;
-    /// The OR of all games' words.
+    /// The OR of the words of all lanes.
     fn union(self, a: Self::Words) -> u64;
 
-    /// Compares numbers whose highest bit is clear.
+    /// Whether `a < b`, for numbers whose highest bit is clear.
     fn less(self, a: Self::Words, b: Self::Words) -> Self::Mask;
     /// Whether `a` has the single one of `bit`.
-    fn holds(self, a: Self::Words, bit: Self::Words) -> Self::Mask;
+    fn has_bit(self, a: Self::Words, bit: Self::Words) -> Self::Mask;
+    /// `if mask { yes } else { no }`.
     fn select(self, mask: Self::Mask, yes: Self::Words, no: Self::Words) -> Self::Words;
-    fn count(self, mask: Self::Mask) -> u64;
+    /// How many lanes say yes.
+    fn count_true(self, mask: Self::Mask) -> u64;
 
-    /// One line's word, for every game.
+    /// Whether `a > 0`.
     #[inline(always)]
-    fn broadcast(self, column: &Column, line: usize) -> Self::Words {
-        self.splat(if Self::BITS == 64 {
-            column.wide[line % 256]
-        } else {
-            column.narrow[line % 256].into()
-        })
+    fn is_positive(self, a: Self::Words) -> Self::Mask {
+        self.less(self.splat(0), a)
     }
 
-    /// The effects of each game's line, which is at most `last`.
+    /// Yes in the first `count` lanes, or in all if there are fewer.
+    #[inline(always)]
+    fn first_lanes(self, count: u64) -> Self::Mask {
+        let count = count.min(Self::COUNT as u64);
+        self.less(self.lane_numbers(), self.splat(count))
+    }
+
+    /// The word of one `line`, in every lane.
+    #[inline(always)]
+    fn broadcast(self, table: &PerLine, line: usize) -> Self::Words {
+        let line = line % PerLine::LENGTH;
+        if Self::BITS == 64 {
+            self.splat(table.wide[line])
+        } else {
+            self.splat(table.narrow[line].into())
+        }
+    }
+
+    /// The effect of each game's own line, which is at most `last_line`.
     fn look_up<const W: usize>(
         self,
         effects: &Effects<W>,
-        last: usize,
+        last_line: usize,
         lines: Self::Words,
-    ) -> [[Self::Words; 2]; W];
-    /// Looks up a table whose length is a power of two.
+    ) -> [LineSets<Self::Words>; W];
+    /// `table[index]`, from a table whose length is a power of two.
     fn gather(self, table: &[u32], indices: Self::Words) -> Self::Words;
 
-    /// The PCG32 generators of consecutive games.
+    /// The generators of consecutive games, as [`Seed::generator`] makes them.
     fn generators(self, seed: Seed, first_game: u64) -> Self::Generators;
-    /// Each generator's next output.
-    fn next(self, generators: &mut Self::Generators, seed: Seed) -> Self::Words;
-    /// What `policy::settle` makes of each game's product.
-    fn settle(
+    /// Steps each generator, and gives its 32 bits of output.
+    fn next_outputs(self, generators: &mut Self::Generators, seed: Seed) -> Self::Words;
+    /// What [`crate::policy::reject_biased`] makes of each game's product.
+    fn reject_biased(
         self,
         generators: &mut Self::Generators,
         seed: Seed,
         products: Self::Words,
         counts: Self::Words,
     ) -> Self::Words;
-}
-
-/// Methods whose bodies are intrinsics.
-#[cfg(target_arch = "x86_64")]
-macro_rules! with_intrinsics {
-    ($(fn $name:ident $(<const $constant:ident: usize>)? ($this:ident $(, $argument:ident: $type:ty)*) $(-> $result:ty)? $body:block)*) => {$(
-        #[inline(always)]
-        fn $name $(<const $constant: usize>)? ($this $(, $argument: $type)*) $(-> $result)? {
-            // SAFETY: `self` is only made for a processor with these instructions. The methods
-            // that read memory or transmute give their own reasons.
-            #[allow(unused_unsafe)]
-            unsafe { $body }
-        }
-    )*};
-}
-#[cfg(target_arch = "x86_64")]
-pub(super) use with_intrinsics;
-
-/// Settles a vector's draws one by one. `states` has the generators of the even lanes, then those
-/// of the odd.
-#[cfg(target_arch = "x86_64")]
-#[cold]
-pub fn settle_each<const HALF: usize, const COUNT: usize>(
-    states: &mut [[u64; HALF]; 2],
-    seed: Seed,
-    products: [u32; COUNT],
-    counts: [u32; COUNT],
-) -> [u32; COUNT] {
-    std::array::from_fn(|lane| {
-        seed.resume(&mut states[lane % 2][lane / 2], |generator| {
-            crate::policy::settle(generator, products[lane], counts[lane])
-        })
-    })
 }

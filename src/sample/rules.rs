@@ -1,266 +1,219 @@
 //! The kernel for `random`, `max-next-moves`, `min-next-moves` and switches among them.
 //!
-//! A game is its two sets of line bits (see `game::lines`), cut into `W` words. One more bit, past
-//! the last line, follows the goal hole; its line is also the move of a game that is over.
+//! It holds a game as line bits (see `line_bits`), and runs in the loop of `kernel`. For `random`
+//! the candidates are the legal lines. For the other two rules they are the legal lines that leave
+//! the most *replies* (legal moves after the jump), or the fewest. For one game that is:
+//!
+//! ```text
+//! best = below any score; candidates = none
+//! for line in the legal lines:
+//!     score = how well the rule likes the number of replies after jumping along line
+//!     if score > best:  candidates = none
+//!     if score >= best: add line to candidates
+//!     best = max(best, score)
+//! ```
+//!
+//! The games of a vector have different legal lines. So the loop runs over every line that is legal
+//! in any of them, and a game in which it is not legal scores it too low to count.
 
-use super::kernel::{GROUPS, Game, Games, Job};
-use super::lanes::{Column, Effects, Lanes};
-use crate::game::{Position, Problem, WORDS};
+use super::dispatch::PlayInLanes;
+use super::kernel::{GROUPS, Games, Groups, Kernel};
+use super::lanes::Lanes;
+use super::line_bits::{LineBits, LineTables, Positions, SomeLines};
+use crate::game::Problem;
 use crate::policy::{Policy, Rule, policy_for_move};
 
-pub struct Rules {
-    /// The rule for each move.
+/// The score of a line in a game where it is not legal.
+const ILLEGAL_SCORE: u64 = 0;
+/// The best score before any line is tried: above an illegal line's, and below every legal one's.
+const NO_SCORE_YET: u64 = 1;
+/// A legal line's score is its replies XOR one of the next two masks, so both rules seek the
+/// highest. There are fewer than 256 replies, so this one gives 256 + replies.
+const MOST_REPLIES_MASK: u64 = 0b1_0000_0000;
+/// This one also flips the bits of the count, and gives 256 + (255 − replies).
+const FEWEST_REPLIES_MASK: u64 = 0b1_1111_1111;
+
+/// A policy all of whose moves are made by a [`Rule`], compiled for one problem.
+pub struct RulePolicy {
+    /// The rule for the move with each index.
     rules: Vec<Rule>,
-    lines: usize,
-    /// In words of 32 bits, and of 64.
-    encodings: [Encoding; 2],
+    line_bits: LineBits,
 }
 
-/// For each word: the middles, then the ends.
-struct Encoding {
-    start: Vec<[u64; 2]>,
-    effects: Vec<[Column; 2]>,
-}
-
-impl Rules {
-    /// `None` unless a rule makes every move of `policy`.
+impl RulePolicy {
+    /// `None` unless the start has at least two pegs, and a rule makes every move of `policy`.
     pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
-        let rule = |pegs: usize| policy_for_move(policy, problem.move_number(pegs)).rule();
-        let rules: Vec<Rule> = (2..=problem.start().pegs())
-            .rev()
-            .map(rule)
-            .collect::<Option<_>>()?;
-        let lines = problem.board().lines().count();
-        (!rules.is_empty()).then(|| Self {
+        let mut rules = Vec::new();
+        for pegs in (2..=problem.start().pegs()).rev() {
+            let mover = policy_for_move(policy, problem.move_number(pegs));
+            rules.push(mover.rule()?);
+        }
+        if rules.is_empty() {
+            return None;
+        }
+        Some(Self {
             rules,
-            lines,
-            encodings: [32, 64].map(|width| Encoding::new(problem, width)),
+            line_bits: LineBits::new(problem),
         })
     }
-}
 
-impl Encoding {
-    fn new(problem: &Problem, width: usize) -> Self {
-        let lines = problem.board().lines();
-        let encode = |position: Position, word: usize| {
-            let mut sets = lines.contacts::<WORDS>(position);
-            let at_goal = problem.goal().is_some_and(|goal| position.has_peg(goal));
-            sets[lines.count() / 64].middles |= u64::from(at_goal) << (lines.count() % 64);
-            let set = sets[word * width / 64];
-            [set.middles, set.ends]
-                .map(|bits| bits >> (word * width % 64) & u64::MAX >> (64 - width))
+    fn play_in_words<L: Lanes, const W: usize>(&self, lanes: L, games: Games<'_>) {
+        let kernel = RuleKernel::<W> {
+            rules: &self.rules,
+            tables: self.line_bits.tables::<L, W>(),
         };
-        let effect = |word: usize, set: usize| {
-            Column::new(|line| {
-                lines
-                    .jumps
-                    .get(2 * line)
-                    .map_or(0, |jump| encode(Position(jump.flips()), word)[set])
-            })
-        };
-        let words = 0..=lines.count() / width;
-        let mut start: Vec<[u64; 2]> = words
-            .clone()
-            .map(|word| encode(problem.start(), word))
-            .collect();
-        // Without a goal the bit is set, and no jump changes it.
-        start[lines.count() / width][0] |=
-            u64::from(problem.goal().is_none()) << (lines.count() % width);
-        Self {
-            start,
-            effects: words
-                .map(|word| [effect(word, 0), effect(word, 1)])
-                .collect(),
-        }
+        games.play(lanes, &kernel);
     }
 }
 
-impl Job for (&Rules, Games<'_>) {
-    fn run<L: Lanes>(self, lanes: L) {
-        let (rules, games) = self;
-        match rules.lines / L::BITS + 1 {
-            1 => Kernel::<1>::play(rules, lanes, games),
-            2 => Kernel::<2>::play(rules, lanes, games),
-            3 => Kernel::<3>::play(rules, lanes, games),
-            4 if L::BITS == 32 => Kernel::<4>::play(rules, lanes, games),
-            5 if L::BITS == 32 => Kernel::<5>::play(rules, lanes, games),
-            6 if L::BITS == 32 => Kernel::<6>::play(rules, lanes, games),
+impl PlayInLanes for RulePolicy {
+    fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
+        // The guards keep kernels that wide words never need from being compiled.
+        match self.line_bits.words::<L>() {
+            1 => self.play_in_words::<L, 1>(lanes, games),
+            2 => self.play_in_words::<L, 2>(lanes, games),
+            3 => self.play_in_words::<L, 3>(lanes, games),
+            4 if L::BITS == 32 => self.play_in_words::<L, 4>(lanes, games),
+            5 if L::BITS == 32 => self.play_in_words::<L, 5>(lanes, games),
+            6 if L::BITS == 32 => self.play_in_words::<L, 6>(lanes, games),
             _ => unreachable!("no board has 192 lines"),
         }
     }
 }
 
-struct Kernel<'a, const W: usize> {
+/// A [`RulePolicy`] on a board whose lines take `W` words.
+struct RuleKernel<'a, const W: usize> {
     rules: &'a [Rule],
-    lines: usize,
-    start: &'a [[u64; 2]; W],
-    effects: &'a Effects<W>,
-}
-
-impl<const W: usize> Kernel<'_, W> {
-    fn play<L: Lanes>(rules: &Rules, lanes: L, games: Games<'_>) {
-        let Encoding { start, effects } = &rules.encodings[L::BITS / 64];
-        let (start, effects) = start
-            .as_array()
-            .zip(effects.as_array())
-            .expect("the encoding has W words");
-        let kernel = Kernel::<W> {
-            rules: &rules.rules,
-            lines: rules.lines,
-            start,
-            effects,
-        };
-        lanes.run(
-            #[inline(always)]
-            || games.play(lanes, &kernel),
-        );
-    }
-
-    /// Of the legal moves, those that leave the most replies, or the fewest.
-    #[inline(always)]
-    fn best<L: Lanes>(&self, lanes: L, rule: Rule, state: &State<L, W>) -> [L::Words; W] {
-        let zero = lanes.splat(0);
-        // Scores are above 1; an illegal move's is 0.
-        let order = lanes.splat(if rule == Rule::MostReplies {
-            0x100
-        } else {
-            0x1ff
-        });
-        let (mut best, mut kept) = (lanes.splat(1), [zero; W]);
-        for word in 0..W {
-            let mut lines = lanes.union(state.offered[word]);
-            while lines != 0 {
-                let (line, bit) = (
-                    word * L::BITS + lines.trailing_zeros() as usize,
-                    lines & lines.wrapping_neg(),
-                );
-                lines ^= bit;
-                let mut replies = [zero; W];
-                for ((replies, [middles, ends]), effect) in
-                    replies.iter_mut().zip(state.sets).zip(self.effects)
-                {
-                    let middles = lanes.xor(middles, lanes.broadcast(&effect[0], line));
-                    *replies =
-                        lanes.and(middles, lanes.xor(ends, lanes.broadcast(&effect[1], line)));
-                }
-                let (bit, mut score) = (
-                    lanes.splat(bit),
-                    lanes.xor(lanes.count_ones(replies), order),
-                );
-                if L::COUNT > 1 {
-                    score = lanes.select(lanes.holds(state.offered[word], bit), score, zero);
-                }
-                for kept in &mut kept {
-                    *kept = lanes.select(lanes.less(best, score), zero, *kept);
-                }
-                kept[word] =
-                    lanes.xor(kept[word], lanes.select(lanes.less(score, best), zero, bit));
-                best = lanes.max(best, score);
-            }
-        }
-        kept
-    }
+    tables: LineTables<'a, W>,
 }
 
 #[derive(Clone, Copy)]
 struct State<L: Lanes, const W: usize> {
-    /// For each word: the middles, then the ends.
-    sets: [[L::Words; 2]; W],
-    /// The lines of the moves to draw among.
-    offered: [L::Words; W],
+    positions: Positions<L, W>,
+    candidates: SomeLines<L, W>,
 }
 
-impl<L: Lanes, const W: usize> Game<L> for Kernel<'_, W> {
+impl<const W: usize> RuleKernel<'_, W> {
+    /// Of the candidates, which are still all the legal lines, those with the highest score.
+    #[inline(always)]
+    fn best_lines<L: Lanes>(
+        &self,
+        lanes: L,
+        score_mask: u64,
+        state: &State<L, W>,
+    ) -> SomeLines<L, W> {
+        let score_mask = lanes.splat(score_mask);
+        let mut best = BestLines::new(lanes);
+        for word in 0..W {
+            let legal = state.candidates[word];
+            let mut untried = lanes.union(legal);
+            while untried != 0 {
+                let line = word * L::BITS + untried.trailing_zeros() as usize;
+                let lowest_bit = untried & untried.wrapping_neg();
+                untried ^= lowest_bit;
+
+                let after = self.tables.after(lanes, &state.positions, line);
+                let replies = lanes.count_ones(self.tables.legal(lanes, &after));
+                let mut score = lanes.xor(replies, score_mask);
+                let bit = lanes.splat(lowest_bit);
+                // With one game to a vector, every line that is tried is legal.
+                if L::COUNT > 1 {
+                    let is_legal = lanes.has_bit(legal, bit);
+                    score = lanes.select(is_legal, score, lanes.splat(ILLEGAL_SCORE));
+                }
+                best.consider(lanes, word, bit, score);
+            }
+        }
+        best.lines
+    }
+}
+
+/// Each game's highest score so far, and the lines that have it.
+struct BestLines<L: Lanes, const W: usize> {
+    score: L::Words,
+    lines: SomeLines<L, W>,
+}
+
+impl<L: Lanes, const W: usize> BestLines<L, W> {
+    #[inline(always)]
+    fn new(lanes: L) -> Self {
+        Self {
+            score: lanes.splat(NO_SCORE_YET),
+            lines: [lanes.splat(0); W],
+        }
+    }
+
+    /// Takes in the `score` of the line that is `bit` of `word`. No line may come twice.
+    #[inline(always)]
+    fn consider(&mut self, lanes: L, word: usize, bit: L::Words, score: L::Words) {
+        let none = lanes.splat(0);
+        let is_better = lanes.less(self.score, score);
+        for lines in &mut self.lines {
+            *lines = lanes.select(is_better, none, *lines);
+        }
+        let is_worse = lanes.less(score, self.score);
+        self.lines[word] = lanes.xor(self.lines[word], lanes.select(is_worse, none, bit));
+        self.score = lanes.max(self.score, score);
+    }
+}
+
+impl<L: Lanes, const W: usize> Kernel<L> for RuleKernel<'_, W> {
     type State = State<L, W>;
 
     #[inline(always)]
-    fn start(&self, lanes: L, play: L::Mask) -> Self::State {
-        let zero = lanes.splat(0);
-        let mut sets = [[zero; 2]; W];
-        for (sets, &[middles, ends]) in sets.iter_mut().zip(self.start) {
-            *sets = [
-                lanes.select(play, lanes.splat(middles), zero),
-                lanes.splat(ends),
-            ];
-        }
+    fn start(&self, lanes: L, is_used: L::Mask) -> Self::State {
         State {
-            sets,
-            offered: [zero; W],
+            positions: self.tables.start(lanes, is_used),
+            candidates: [lanes.splat(0); W],
         }
     }
 
     #[inline(always)]
-    fn offer(
+    fn find_candidates(
         &self,
         lanes: L,
-        index: usize,
-        states: &mut [Self::State; GROUPS],
-        choices: &mut [L::Words; GROUPS],
+        move_index: usize,
+        states: &mut Groups<Self::State>,
+        counts: &mut Groups<L::Words>,
     ) {
-        for (state, choices) in states.iter_mut().zip(&mut *choices) {
-            for (offered, [middles, ends]) in state.offered.iter_mut().zip(state.sets) {
-                *offered = lanes.and(middles, ends);
-            }
-            *choices = lanes.count_ones(state.offered);
+        for (state, count) in states.iter_mut().zip(counts.iter_mut()) {
+            state.candidates = self.tables.legal(lanes, &state.positions);
+            *count = lanes.count_ones(state.candidates);
         }
-        if self.rules[index] != Rule::Any {
-            for (state, choices) in states.iter_mut().zip(choices) {
-                state.offered = self.best(lanes, self.rules[index], state);
-                *choices = lanes.count_ones(state.offered);
-            }
+        let score_mask = match self.rules[move_index] {
+            Rule::Any => return,
+            Rule::MostReplies => MOST_REPLIES_MASK,
+            Rule::FewestReplies => FEWEST_REPLIES_MASK,
+        };
+        for (state, count) in states.iter_mut().zip(counts) {
+            state.candidates = self.best_lines(lanes, score_mask, state);
+            *count = lanes.count_ones(state.candidates);
         }
     }
 
     #[inline(always)]
-    fn make(
+    fn make_moves(
         &self,
         lanes: L,
-        states: &mut [Self::State; GROUPS],
-        choices: &[L::Words; GROUPS],
-        draws: &mut [L::Words; GROUPS],
+        states: &mut Groups<Self::State>,
+        counts: &Groups<L::Words>,
+        draws: &Groups<L::Words>,
     ) {
-        let zero = lanes.splat(0);
-        for ((State { offered, .. }, &choices), draw) in states.iter().zip(choices).zip(&mut *draws)
-        {
-            let (mut word, mut within, mut first_line, mut before) =
-                (offered[0], *draw, zero, zero);
-            for later in 1..W {
-                before = lanes.add(before, lanes.count_ones([offered[later - 1]]));
-                let is_earlier = lanes.less(*draw, before);
-                word = lanes.select(is_earlier, word, offered[later]);
-                within = lanes.select(is_earlier, within, lanes.sub(*draw, before));
-                first_line = lanes.select(
-                    is_earlier,
-                    first_line,
-                    lanes.splat((later * L::BITS) as u64),
-                );
-            }
-            // From here on the draw is its line.
-            let line = lanes.add(first_line, lanes.nth_one(word, within));
-            *draw = lanes.select(
-                lanes.less(zero, choices),
-                line,
-                lanes.splat(self.lines as u64),
-            );
+        // Each step waits long for its own results, so all groups do one before any does the next.
+        let mut lines = [lanes.splat(0); GROUPS];
+        for group in 0..GROUPS {
+            let candidates = &states[group].candidates;
+            lines[group] = self
+                .tables
+                .nth_line(lanes, candidates, counts[group], draws[group]);
         }
-        for (state, &line) in states.iter_mut().zip(&*draws) {
-            let effects = lanes.look_up(self.effects, self.lines, line);
-            for (set, &effect) in state
-                .sets
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(effects.as_flattened())
-            {
-                *set = lanes.xor(*set, effect);
-            }
+        for (state, &line) in states.iter_mut().zip(&lines) {
+            self.tables.jump(lanes, &mut state.positions, line);
         }
     }
 
     #[inline(always)]
     fn is_at_goal(&self, lanes: L, state: &Self::State) -> L::Mask {
-        lanes.holds(
-            state.sets[W - 1][0],
-            lanes.splat(1 << (self.lines % L::BITS)),
-        )
+        self.tables.is_goal_filled(lanes, &state.positions)
     }
 }

@@ -1,0 +1,72 @@
+//! What a policy is shown.
+
+use crate::game::{Board, Jump, Position, Problem};
+
+/// A position in which a policy must choose.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Turn<'a> {
+    /// The board, start and goal.
+    pub problem: &'a Problem,
+    /// The pegs now.
+    pub position: Position,
+    /// The legal moves, of which there is at least one.
+    pub moves: &'a [Jump],
+}
+
+impl<'a> Turn<'a> {
+    /// A turn to try a policy on. `moves` must be all of [`Board::moves`] for `position`, in order.
+    ///
+    /// ```
+    /// # use peglab::{Problem, Turn, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
+    /// let turn = Turn::new(&problem, problem.start(), &moves);
+    ///
+    /// let mut weights = vec![0.0; moves.len()];
+    /// parse_policy("maximize(out_of(6))", &problem)?.weigh(&turn, &mut weights)?;
+    /// assert_eq!(moves[1].to_string(), "6->1");
+    /// assert_eq!(weights, [0.0, 1.0]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    pub fn new(problem: &'a Problem, position: Position, moves: &'a [Jump]) -> Self {
+        Self {
+            problem,
+            position,
+            moves,
+        }
+    }
+
+    /// The board.
+    ///
+    /// ```
+    /// # use peglab::{Problem, Turn};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
+    /// let turn = Turn::new(&problem, problem.start(), &moves);
+    /// assert_eq!(turn.board().holes().len(), 15);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    pub fn board(&self) -> &'a Board {
+        self.problem.board()
+    }
+
+    /// The number of the move to be made. The first is 1.
+    ///
+    /// ```
+    /// # use peglab::{Problem, Turn, replay};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let position = replay(&problem, "6->1")?.end;
+    /// let moves: Vec<_> = problem.board().moves(position).collect();
+    /// assert_eq!(Turn::new(&problem, position, &moves).number(), 2);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    pub fn number(&self) -> usize {
+        self.problem.move_number(self.position.pegs())
+    }
+
+    /// The position after each legal move.
+    pub(crate) fn children(&self) -> impl Iterator<Item = Position> {
+        self.moves.iter().map(|&jump| self.position.after(jump))
+    }
+}

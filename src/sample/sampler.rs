@@ -1,0 +1,205 @@
+//! Choosing how to play a policy's games, and sharing them among threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Tally;
+use super::dispatch::PlayInLanes;
+use super::kernel::Games;
+use super::rules::RulePolicy;
+use super::successors::SuccessorTable;
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::game::{Position, Problem};
+use crate::limits::{Limits, Progress};
+use crate::policy::{
+    Batch, Dice, Policy, PolicyPlayer, Seed, play_out, policy_for_move, states_weights,
+};
+
+/// A position of a table costs about as much to build as some hundreds of moves in the rules'
+/// kernel, so it takes this many games to repay it.
+const KERNEL_GAMES_PER_POSITION: u64 = 1000;
+/// A table beats the rules' kernel only while it stays in the cache.
+const MOST_CACHED_POSITIONS: u64 = 1 << 16;
+/// The most positions in any table.
+const MOST_POSITIONS: u64 = 1 << 21;
+
+/// The most games in one thread's task, for a kernel and for players. A task cannot be shared, and
+/// a kernel's cannot be interrupted.
+const KERNEL_TASK: u64 = 1 << 14;
+const PLAYERS_TASK: u64 = 16;
+/// To give every thread some work, a task may be up to this many times smaller than the most.
+const MOST_TASK_SPLITS: u64 = 16;
+
+/// A way to play games.
+pub(super) enum Method {
+    /// Look each move up in a table of all the positions that the policy reaches.
+    Table(SuccessorTable),
+    /// Work each move out from line bits.
+    Rules(RulePolicy),
+    /// Play many games move by move, so that the policy is asked for weights in batches.
+    Weights,
+    /// Play one game after another, each with a player of its own.
+    Players,
+}
+
+impl Method {
+    /// The method that plays about so many `games` soonest, with the time to set it up.
+    fn fastest(
+        problem: &Problem,
+        policy: &dyn Policy,
+        games: u64,
+        limits: &Limits,
+    ) -> Result<Self> {
+        if !states_weights(policy) {
+            return Ok(Self::Players);
+        }
+        let rules = RulePolicy::new(problem, policy);
+        let most_positions = if rules.is_some() {
+            (games / KERNEL_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS)
+        } else {
+            // A position costs about as much as one move by weights.
+            games.min(MOST_POSITIONS)
+        };
+        if let Some(table) = SuccessorTable::new(problem, policy, most_positions, limits)? {
+            return Ok(Self::Table(table));
+        }
+        match rules {
+            Some(rules) => Ok(Self::Rules(rules)),
+            None => Ok(Self::Weights),
+        }
+    }
+
+    /// How many of so many `games` a thread takes at a time.
+    fn task_size(&self, games: u64) -> u64 {
+        let most = match self {
+            Self::Table(_) | Self::Rules(_) => KERNEL_TASK,
+            Self::Weights => Batch::SIZE as u64,
+            Self::Players => PLAYERS_TASK,
+        };
+        let even_share = games.div_ceil(rayon::current_num_threads() as u64);
+        even_share.clamp(most / MOST_TASK_SPLITS, most)
+    }
+}
+
+/// A prepared policy, compiled for its problem.
+pub struct Sampler<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) policy: &'a dyn Policy,
+    pub(super) limits: &'a Limits,
+    pub(super) method: Method,
+    pub(super) cpu: Cpu,
+}
+
+/// A game that is not over yet.
+struct LiveGame {
+    position: Position,
+    dice: Dice,
+}
+
+impl<'a> Sampler<'a> {
+    /// Compiles `policy` in the way that suits about so many `games`.
+    pub fn new(
+        problem: &'a Problem,
+        policy: &'a dyn Policy,
+        games: u64,
+        limits: &'a Limits,
+    ) -> Result<Self> {
+        let cpu = Cpu::chosen()?;
+        let method = Method::fastest(problem, policy, games, limits)?;
+        Ok(Self {
+            problem,
+            policy,
+            limits,
+            method,
+            cpu,
+        })
+    }
+
+    /// The tally of the games with these indices. Telling of progress is left to the caller.
+    pub fn play(&self, seed: u64, indices: Range<u64>) -> Result<Tally> {
+        self.play_with_progress(seed, indices, &self.limits.progress.muted())
+    }
+
+    /// [`Self::play`], which advances `progress` by a step for each game.
+    pub(super) fn play_with_progress(
+        &self,
+        seed: u64,
+        indices: Range<u64>,
+        progress: &Progress,
+    ) -> Result<Tally> {
+        let seed = Seed::new(seed);
+        let games = indices.end - indices.start;
+        let task_size = self.method.task_size(games);
+        let empty = || Tally::empty(self.problem);
+        (0..games.div_ceil(task_size))
+            .into_par_iter()
+            .try_fold(empty, |mut tally, task| {
+                progress.check_running()?;
+                let first = indices.start + task * task_size;
+                let size = task_size.min(indices.end - first);
+                self.play_task(Games {
+                    seed,
+                    indices: first..first + size,
+                    tally: &mut tally,
+                })?;
+                progress.advance(size);
+                Ok(tally)
+            })
+            .try_reduce(empty, |sum, tally| Ok(sum.plus(&tally)))
+    }
+
+    /// Plays `games` on this thread.
+    fn play_task(&self, games: Games<'_>) -> Result<()> {
+        match &self.method {
+            Method::Table(table) => table.play(self.cpu, games),
+            Method::Rules(rules) => rules.play_on(self.cpu, games),
+            Method::Weights => self.play_by_weights(games)?,
+            Method::Players => self.play_by_players(games)?,
+        }
+        Ok(())
+    }
+
+    fn play_by_weights(&self, games: Games<'_>) -> Result<()> {
+        let start = |index| LiveGame {
+            position: self.problem.start(),
+            dice: games.seed.dice(index),
+        };
+        let mut live: Vec<LiveGame> = games.indices.map(start).collect();
+        let mut positions = Vec::with_capacity(live.len());
+        let mut batch = Batch::default();
+        while let Some(first) = live.first() {
+            self.limits.progress.check_running()?;
+            // All live games are at the same move.
+            let number = self.problem.move_number(first.position.pegs());
+            let policy = policy_for_move(self.policy, number);
+            positions.clear();
+            positions.extend(live.iter().map(|game| game.position));
+
+            let mut answers = batch.weigh(policy, self.problem, &positions)?;
+            live.retain_mut(|game| {
+                let weighed = answers.next().expect("every position is weighed");
+                if weighed.moves.is_empty() {
+                    games.tally.add_game(self.problem.outcome(game.position));
+                    return false;
+                }
+                let choice = game.dice.pick(weighed.weights);
+                game.position = game.position.after(weighed.moves[choice]);
+                true
+            });
+        }
+        Ok(())
+    }
+
+    fn play_by_players(&self, games: Games<'_>) -> Result<()> {
+        for index in games.indices {
+            let mut player = PolicyPlayer::new(self.policy);
+            let mut dice = games.seed.dice(index);
+            let check_running = |_| self.limits.progress.check_running();
+            let end = play_out(self.problem, &mut player, &mut dice, check_running)?;
+            games.tally.add_game(self.problem.outcome(end));
+        }
+        Ok(())
+    }
+}

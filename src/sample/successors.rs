@@ -1,0 +1,356 @@
+//! Any policy that reaches few positions, as a table of where each of its moves leads.
+//!
+//! A position is a [`Node`], which names a run of the table's entries: one for each move that the
+//! policy may play there, holding the node that the move leads to. So a move is one look-up. The
+//! table begins with an entry for each outcome, which is where the node of a finished game points.
+//!
+//! Here is `random` on the row `. o o .`. Either move leaves one peg, and the goal is hole 1, so
+//! the first move ends in outcome 1 (a peg in the wrong hole) and the second in outcome 0 (a win).
+//! Nodes are written (first entry, count), and the start is (3, 2).
+//!
+//! ```text
+//! entry     0       1       2       3       4
+//! node    (0, 0)  (1, 0)  (2, 0)  (1, 0)  (0, 0)
+//!         ------ outcomes ------  - the start's -
+//! ```
+//!
+//! An outcome's entry holds its own node, so a finished game, which always draws 0, stays as it is.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Tally;
+use super::dispatch::PlayInLanes;
+use super::kernel::{Games, Groups, Kernel};
+use super::lanes::Lanes;
+use crate::cpu::Cpu;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Position, Problem};
+use crate::limits::{Limits, Reserved};
+use crate::policy::{Batch, Dice, Policy, Weighed, is_uniform};
+
+/// A packed node has its count in this many low bits, and its first entry above them.
+const COUNT_BITS: u32 = 8;
+const COUNT_MASK: u32 = (1 << COUNT_BITS) - 1;
+const MOST_ENTRIES: usize = 1 << (u32::BITS - COUNT_BITS);
+
+/// The memory that is set aside for each position, for the table and for building it.
+const BYTES_PER_POSITION: usize = 400;
+
+/// The weight of every move of a position whose moves are equally likely. No other move that is
+/// played has it.
+const UNIFORM: f64 = 0.0;
+
+/// A position, as the run of entries that holds its successors.
+#[derive(Clone, Copy)]
+struct Node {
+    /// The first of those entries. For a game that is over, its outcome.
+    first: usize,
+    /// How many there are; 0 if the game is over.
+    count: usize,
+}
+
+impl Node {
+    fn ending(outcome: usize) -> Self {
+        Self {
+            first: outcome,
+            count: 0,
+        }
+    }
+
+    fn pack(self) -> u32 {
+        debug_assert!(self.count <= COUNT_MASK as usize);
+        (self.first << COUNT_BITS | self.count) as u32
+    }
+
+    fn unpack(packed: u32) -> Self {
+        Self {
+            first: (packed >> COUNT_BITS) as usize,
+            count: (packed & COUNT_MASK) as usize,
+        }
+    }
+}
+
+/// Every position that a policy reaches, with the moves between them.
+pub struct SuccessorTable {
+    start: Node,
+    /// Packed nodes, padded to a power of two.
+    entries: Vec<u32>,
+    /// Beside each entry, the sum of the weights of its run so far. Empty if all are [`UNIFORM`].
+    running_weights: Vec<f64>,
+    _memory: Vec<Reserved>,
+}
+
+impl SuccessorTable {
+    /// `None` if the policy reaches more than `most_positions`, or they do not fit in memory.
+    pub fn new(
+        problem: &Problem,
+        policy: &dyn Policy,
+        most_positions: u64,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        let limits = limits.clone().with_positions(most_positions);
+        match Self::build(problem, policy, &limits) {
+            Ok(table) => Ok(Some(table)),
+            Err(error) => match error.kind() {
+                ErrorKind::TooManyPositions | ErrorKind::OutOfMemory => Ok(None),
+                _ => Err(error),
+            },
+        }
+    }
+
+    fn build(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Self> {
+        let mut builder = Builder::new(problem);
+        let mut level = vec![problem.start()];
+        while !level.is_empty() {
+            level = builder.add_level(policy, &level, limits)?;
+        }
+        Ok(builder.finish())
+    }
+
+    pub fn play(&self, cpu: Cpu, games: Games<'_>) {
+        // The kernels' loop draws only among equal weights, and needs a start of two pegs or more.
+        if self.running_weights.is_empty() && self.start.count > 0 {
+            self.play_on(cpu, games);
+            return;
+        }
+        for game in games.indices {
+            let outcome = self.play_one(games.seed.dice(game));
+            games.tally.add_game(outcome);
+        }
+    }
+
+    /// The outcome of one game.
+    #[inline]
+    fn play_one(&self, mut dice: Dice) -> usize {
+        let mut node = self.start;
+        while node.count > 0 {
+            let running_weights = &self.running_weights[node.first..node.first + node.count];
+            let choice = pick(running_weights, &mut dice);
+            node = Node::unpack(self.entries[node.first + choice]);
+        }
+        node.first
+    }
+}
+
+/// [`Dice::pick`], with the sums made beforehand.
+#[inline]
+fn pick(running_weights: &[f64], dice: &mut Dice) -> usize {
+    if running_weights[0] == UNIFORM {
+        return dice.below(running_weights.len());
+    }
+    let last = running_weights.len() - 1;
+    let target = dice.fraction() * running_weights[last];
+    running_weights[..last]
+        .iter()
+        .filter(|&&sum| sum <= target)
+        .count()
+}
+
+impl PlayInLanes for SuccessorTable {
+    fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
+        games.play(lanes, self);
+    }
+}
+
+impl<L: Lanes> Kernel<L> for SuccessorTable {
+    /// Each game's packed node.
+    type State = L::Words;
+
+    #[inline(always)]
+    fn start(&self, lanes: L, is_used: L::Mask) -> L::Words {
+        let start = lanes.splat(self.start.pack().into());
+        let over = lanes.splat(Node::ending(0).pack().into());
+        lanes.select(is_used, start, over)
+    }
+
+    #[inline(always)]
+    fn find_candidates(
+        &self,
+        lanes: L,
+        _move_index: usize,
+        nodes: &mut Groups<L::Words>,
+        counts: &mut Groups<L::Words>,
+    ) {
+        for (&node, count) in nodes.iter().zip(counts) {
+            *count = lanes.and(node, lanes.splat(COUNT_MASK.into()));
+        }
+    }
+
+    #[inline(always)]
+    fn make_moves(
+        &self,
+        lanes: L,
+        nodes: &mut Groups<L::Words>,
+        _counts: &Groups<L::Words>,
+        draws: &Groups<L::Words>,
+    ) {
+        for (node, &draw) in nodes.iter_mut().zip(draws) {
+            let first = lanes.shift_down(*node, COUNT_BITS);
+            *node = lanes.gather(&self.entries, lanes.add(first, draw));
+        }
+    }
+
+    #[inline(always)]
+    fn is_at_goal(&self, lanes: L, node: &L::Words) -> L::Mask {
+        // A win is the lowest outcome.
+        let outcome = lanes.shift_down(*node, COUNT_BITS);
+        lanes.less(outcome, lanes.splat(Tally::WIN as u64 + 1))
+    }
+}
+
+/// A table in the making, level by level from the start.
+///
+/// A position's node is not known until its own level is added. So positions are numbered in the
+/// order that they are met, and entries hold those numbers until the end.
+struct Builder<'a> {
+    problem: &'a Problem,
+    /// The packed node of the position with each number.
+    nodes: Vec<u32>,
+    /// For each entry after those of the outcomes, the number of its position.
+    successor_numbers: Vec<u32>,
+    /// For every entry, those of the outcomes too.
+    running_weights: Vec<f64>,
+    memory: Vec<Reserved>,
+}
+
+impl<'a> Builder<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        Self {
+            problem,
+            nodes: Vec::new(),
+            successor_numbers: Vec::new(),
+            running_weights: vec![UNIFORM; problem.outcomes()],
+            memory: Vec::new(),
+        }
+    }
+
+    /// Adds the positions of `level`, and returns those of the next.
+    fn add_level(
+        &mut self,
+        policy: &dyn Policy,
+        level: &[Position],
+        limits: &Limits,
+    ) -> Result<Vec<Position>> {
+        let positions_met = self.nodes.len() + level.len();
+        limits.check_positions(positions_met as u64)?;
+        self.memory
+            .push(limits.reserve(BYTES_PER_POSITION * level.len())?);
+
+        let batches: Vec<Vec<Successors>> = level
+            .par_chunks(Batch::SIZE)
+            .map_init(Batch::default, |batch, positions| {
+                successors_of_each(batch, self.problem, policy, positions)
+            })
+            .collect::<Result<_>>()?;
+        let mut next = NextLevel {
+            first_number: positions_met,
+            positions: Vec::new(),
+            numbers: FxHashMap::default(),
+        };
+        for (&position, successors) in level.iter().zip(batches.iter().flatten()) {
+            self.add_position(position, successors, &mut next);
+        }
+        if self.running_weights.len() >= MOST_ENTRIES {
+            let message = "the table has more entries than a node can point to";
+            return Err(Error::new(ErrorKind::TooManyPositions, message));
+        }
+        Ok(next.positions)
+    }
+
+    fn add_position(&mut self, position: Position, successors: &[Successor], next: &mut NextLevel) {
+        let node = if successors.is_empty() {
+            Node::ending(self.problem.outcome(position))
+        } else {
+            Node {
+                first: self.running_weights.len(),
+                count: successors.len(),
+            }
+        };
+        self.nodes.push(node.pack());
+
+        let mut running_weight = 0.0;
+        for successor in successors {
+            running_weight += successor.weight;
+            self.running_weights.push(running_weight);
+            self.successor_numbers
+                .push(next.number_of(successor.position));
+        }
+    }
+
+    fn finish(mut self) -> SuccessorTable {
+        let endings = (0..self.problem.outcomes()).map(|outcome| Node::ending(outcome).pack());
+        let successors = self
+            .successor_numbers
+            .iter()
+            .map(|&number| self.nodes[number as usize]);
+        let mut entries: Vec<u32> = endings.chain(successors).collect();
+        debug_assert_eq!(entries.len(), self.running_weights.len());
+        entries.resize(entries.len().next_power_of_two(), 0);
+
+        if self.running_weights.iter().all(|&sum| sum == UNIFORM) {
+            self.running_weights = Vec::new();
+        }
+        SuccessorTable {
+            start: Node::unpack(self.nodes[0]),
+            entries,
+            running_weights: self.running_weights,
+            _memory: self.memory,
+        }
+    }
+}
+
+/// The different positions that one level leads to, in the order that they are met.
+struct NextLevel {
+    first_number: usize,
+    positions: Vec<Position>,
+    numbers: FxHashMap<Position, u32>,
+}
+
+impl NextLevel {
+    /// The number of `position`, which gets the next free one if it is new.
+    fn number_of(&mut self, position: Position) -> u32 {
+        *self.numbers.entry(position).or_insert_with(|| {
+            let number = self.first_number + self.positions.len();
+            self.positions.push(position);
+            number as u32
+        })
+    }
+}
+
+/// Where a move that the policy may play leads.
+struct Successor {
+    position: Position,
+    weight: f64,
+}
+
+type Successors = SmallVec<[Successor; 4]>;
+
+fn successors_of_each(
+    batch: &mut Batch,
+    problem: &Problem,
+    policy: &dyn Policy,
+    positions: &[Position],
+) -> Result<Vec<Successors>> {
+    let weighed = batch.weigh(policy, problem, positions)?;
+    Ok(positions
+        .iter()
+        .zip(weighed)
+        .map(|(&position, weighed)| successors_of(position, &weighed))
+        .collect())
+}
+
+fn successors_of(position: Position, weighed: &Weighed<'_>) -> Successors {
+    let is_uniform = is_uniform(weighed.weights);
+    let mut successors = Successors::new();
+    for (&jump, &weight) in weighed.moves.iter().zip(weighed.weights) {
+        if weight > 0.0 {
+            successors.push(Successor {
+                position: position.after(jump),
+                weight: if is_uniform { UNIFORM } else { weight },
+            });
+        }
+    }
+    successors
+}

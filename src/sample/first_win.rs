@@ -59,7 +59,7 @@ impl Sampler<'_> {
     ///
     /// A tally does not say which game won. So this plays spans of doubling length until one holds
     /// a win, and then bisects that span.
-    pub fn first_win(&self, seed: u64, games: u64) -> Result<Option<u64>> {
+    fn first_win(&self, seed: u64, games: u64) -> Result<Option<u64>> {
         self.limits.progress.begin("looking for a win", games);
         // No game before `first` is a win.
         let mut first = 0;

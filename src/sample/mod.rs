@@ -34,7 +34,7 @@ pub(crate) use sampler::Sampler;
 pub use tally::Tally;
 
 use crate::error::Result;
-use crate::game::{Game, Jump, Problem};
+use crate::game::{Game, Problem};
 use crate::limits::{Limits, Progress};
 use crate::policy::{Dice, Policy, PolicyPlayer, play_out};
 
@@ -108,22 +108,6 @@ pub fn sample_game(
 ) -> Result<Game> {
     policy.prepare(problem, limits)?;
     record_game(problem, policy, Dice::new(seed, index), &limits.progress)
-}
-
-/// The moves of the game with this index, from 0, of a prepared policy.
-pub(crate) fn moves_of_game(
-    problem: &Problem,
-    policy: &dyn Policy,
-    seed: u64,
-    index: u64,
-) -> Result<Vec<Jump>> {
-    let game = record_game(
-        problem,
-        policy,
-        Dice::new(seed, index),
-        &Progress::default(),
-    )?;
-    Ok(game.moves)
 }
 
 /// Plays one game of a prepared policy, move by move.

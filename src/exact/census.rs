@@ -3,6 +3,7 @@
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv};
 
+use super::layout::Layout;
 use super::level::{Level, Mass};
 use super::walk::Walk;
 use super::{Odds, Tablebase, odds};
@@ -10,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::game::{Hole, Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Rule;
+
+/// The most positions for which the chance of a random win is also tried as a fraction.
+const MAX_POSITIONS_FOR_FRACTION: u64 = 100_000;
 
 /// The counts of all games and positions of one problem, from [`enumerate`].
 #[derive(Clone, Debug)]
@@ -76,6 +80,7 @@ impl Census {
         level.ending as f64 / self.games as f64
     }
 
+    /// The wins that end in `hole`.
     pub(crate) fn wins_in(&self, hole: Hole) -> u128 {
         wins_among(&self.finishes, Position::only(hole))
     }
@@ -87,74 +92,39 @@ fn wins_among(finishes: &[Finish], holes: Position) -> u128 {
 }
 
 /// Counts every game and position of `problem`.
+///
+/// ```
+/// # use peglab::{Limits, Problem, enumerate};
+/// let problem = Problem::parse("triangle", "1", "any")?;
+/// let census = enumerate(&problem, &Limits::default())?;
+/// assert_eq!(census.games, 568_630);
+/// assert_eq!(census.wins, 29_760);
+/// assert_eq!(census.shortest_game, 6);
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
+/// # Errors
+/// If there are too many games to count in 128 bits, or the work passes `limits` or is stopped.
 pub fn enumerate(problem: &Problem, limits: &Limits) -> Result<Census> {
-    let walk = Walk::<u128>::new(problem, limits, |_| true)?;
-    let layout = &walk.layout;
-    let (mut levels, mut finishes, mut level) = (Vec::new(), Vec::new(), walk.first(1)?);
-    limits
-        .progress
-        .begin(&format!("counting games, {problem}"), level.pegs as u64);
-    while !level.is_empty() {
-        if level.pegs == 1 {
-            for (position, games) in level.pages.iter().flat_map(|page| page.entries(layout)) {
-                let images: Position = layout
-                    .symmetries
-                    .iter()
-                    .flat_map(|(symmetry, _)| symmetry.of(position).holes())
-                    .collect();
-                let at_goal = images
-                    .holes()
-                    .filter(|&hole| problem.goal().is_none_or(|goal| goal == hole));
-                finishes.extend(at_goal.map(|hole| Finish {
-                    hole,
-                    wins: games / images.pegs() as u128,
-                }));
-            }
-        }
-        let (pegs, up_to_symmetry, positions, sequences) = (
-            level.pegs,
-            level.len(),
-            level.count_all(layout, |_| true),
-            total(&level),
-        );
-        let step = walk.spread(level, 0, |games, _| games)?;
-        levels.push(LevelCounts {
-            pegs,
-            positions,
-            up_to_symmetry,
-            sequences,
-            ending: step.ended,
-            winnable: 0,
-        });
-        level = step.next;
-        limits.progress.advance(1);
-    }
-    drop(walk);
-    let games = levels.iter().map(|level| level.ending).fold(0, u128::plus);
-    if games == u128::MAX {
-        return Err(
-            Error::failed("there are too many games to count in 128 bits")
-                .help("choose a smaller board"),
-        );
-    }
-    finishes.sort_unstable();
+    let Counts {
+        games,
+        mut levels,
+        finishes,
+    } = count_games(problem, 1, limits)?;
     if !finishes.is_empty() {
         let winnable = Tablebase::new(problem, limits)?.winnable_counts();
-        levels
-            .iter_mut()
-            .zip(winnable)
-            .for_each(|(level, count)| level.winnable = count);
+        for (level, count) in levels.iter_mut().zip(winnable) {
+            level.winnable = count;
+        }
     }
-    let is_small = levels.iter().map(|level| level.positions).sum::<u64>() <= 100_000;
-    let random_fraction = if is_small {
+    let positions: u64 = levels.iter().map(|level| level.positions).sum();
+    let random_fraction = if positions <= MAX_POSITIONS_FOR_FRACTION {
         random_win_fraction(problem, limits)?
     } else {
         None
     };
-    let shortest_game = levels
-        .iter()
-        .position(|level| level.ending > 0)
-        .unwrap_or(0);
+    let first_ending = levels.iter().position(|level| level.ending > 0);
+    let shortest_game = first_ending.expect("every game ends");
     Ok(Census {
         games,
         wins: finishes.iter().map(|finish| finish.wins).sum(),
@@ -169,46 +139,133 @@ pub fn enumerate(problem: &Problem, limits: &Limits) -> Result<Census> {
     })
 }
 
-fn total<T: Mass>(level: &Level<T>) -> T {
-    level
-        .pages
-        .iter()
-        .flat_map(|page| &page.values)
-        .fold(T::default(), |sum, &mass| sum.plus(mass))
+/// What one walk forwards can count, which is all but the winnable positions.
+#[derive(Debug)]
+struct Counts {
+    games: u128,
+    levels: Vec<LevelCounts>,
+    finishes: Vec<Finish>,
+}
+
+/// Walks with the number of sequences that reach a position as its mass. Each sequence counts
+/// `weight` times.
+fn count_games(problem: &Problem, weight: u128, limits: &Limits) -> Result<Counts> {
+    let walk = Walk::new(problem, limits, |_| true)?;
+    let mut level = walk.first_level(weight)?;
+    let task = format!("counting games, {problem}");
+    limits.progress.begin(&task, level.pegs as u64);
+
+    let mut levels = Vec::new();
+    let mut finishes = Vec::new();
+    while !level.is_empty() {
+        if level.pegs == 1 {
+            finishes = finishes_of(problem, &walk.layout, &level);
+        }
+        let mut counts = LevelCounts {
+            pegs: level.pegs,
+            positions: level.count_with_images(&walk.layout, |_| true),
+            up_to_symmetry: level.len(),
+            sequences: level.total(),
+            ending: 0,
+            winnable: 0,
+        };
+        // Every move carries on all the sequences that reach its position.
+        let step = walk.step_sharing(level, 0, |sequences, _| sequences)?;
+        counts.ending = step.ended;
+        levels.push(counts);
+        level = step.next;
+        limits.progress.advance(1);
+    }
+
+    // Every sequence is part of a game, so a count that stuck at the maximum anywhere shows here.
+    let games = levels.iter().map(|level| level.ending).fold(0, u128::plus);
+    if games == u128::MAX {
+        let error = Error::failed("there are too many games to count in 128 bits");
+        return Err(error.help("choose a smaller board"));
+    }
+    Ok(Counts {
+        games,
+        levels,
+        finishes,
+    })
+}
+
+/// The wins in each hole, in order, from the level of one peg.
+fn finishes_of(problem: &Problem, layout: &Layout, level: &Level<u128>) -> Vec<Finish> {
+    let mut finishes = Vec::new();
+    for (position, games) in level.entries(layout) {
+        // The games are those of all the images together, and each has as many.
+        let holes: Position = layout.images(position).flat_map(Position::holes).collect();
+        let wins = games / holes.pegs() as u128;
+        for hole in holes.holes() {
+            if problem.is_won(Position::only(hole)) {
+                finishes.push(Finish { hole, wins });
+            }
+        }
+    }
+    finishes.sort_unstable();
+    finishes
 }
 
 /// A fraction, or `None` once it has outgrown 128 bits.
 #[derive(Clone, Copy)]
 struct Fraction(Option<Ratio<u128>>);
 
+impl Fraction {
+    fn whole(number: u128) -> Self {
+        Self(Some(Ratio::from(number)))
+    }
+
+    fn divided_by(self, parts: usize) -> Self {
+        let parts = Ratio::from(parts as u128);
+        Self(self.0.and_then(|ratio| ratio.checked_div(&parts)))
+    }
+}
+
 impl Default for Fraction {
     fn default() -> Self {
-        Self(Some(0.into()))
+        Self::whole(0)
     }
 }
 
 impl Mass for Fraction {
     fn plus(self, other: Self) -> Self {
-        Self(self.0.zip(other.0).and_then(|(a, b)| a.checked_add(&b)))
+        match (self.0, other.0) {
+            (Some(a), Some(b)) => Self(a.checked_add(&b)),
+            _ => Self(None),
+        }
     }
 }
 
+/// The chance that random play wins, unless it outgrows 128 bits on the way.
 fn random_win_fraction(problem: &Problem, limits: &Limits) -> Result<Option<Ratio<u128>>> {
     let walk = Walk::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
-    let share = |mass: Fraction, moves: usize| {
-        Fraction(
-            mass.0
-                .and_then(|mass| mass.checked_div(&(moves as u128).into())),
-        )
-    };
-    let mut level = walk.first(Fraction(Some(1.into())))?;
+    let mut level = walk.first_level(Fraction::whole(1))?;
     while level.pegs > 1 {
-        level = walk.spread(level, 0, share)?.next;
+        level = walk.step_sharing(level, 0, Fraction::divided_by)?.next;
     }
-    Ok(
-        total(&level.filter_map(&walk.layout, limits, |position, mass| {
-            problem.is_won(position).then_some(mass)
-        })?)
-        .0,
-    )
+    let won = level.filter(&walk.layout, limits, |position| problem.is_won(position))?;
+    Ok(won.total().0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    #[test]
+    fn counts_are_exact_up_to_128_bits_and_refused_beyond() {
+        const GAMES: u128 = 568_630;
+        let problem = Problem::parse("triangle", "1", "any").unwrap();
+        let count = |weight| count_games(&problem, weight, &Limits::default());
+
+        let largest = u128::MAX / GAMES;
+        assert_eq!(count(largest).unwrap().games, largest * GAMES);
+        // The first overflows only in the final total; the others within the sums of a block.
+        for weight in [largest + 1, u128::MAX / 100, 1 << 127] {
+            let error = count(weight).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Failed);
+            assert!(error.to_string().contains("128 bits"), "{error}");
+        }
+    }
 }

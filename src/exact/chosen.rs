@@ -1,204 +1,216 @@
 //! The moves that a policy plays out of a page.
+//!
+//! A policy answers position by position, but a route is one jump's moves out of a whole block.
+//! So the answers are sorted into a list for each jump, and at the end of a block each list that
+//! is not empty becomes a route.
 
-use super::layout::Layout;
-use super::level::Page;
-use super::route::Route;
-use crate::cpu::Cpu;
+use super::layout::{InnerPegs, Layout};
+use super::level::{BlockContents, Page};
+use super::route::{PageRoutes, Route};
+use super::walk::Walk;
 use crate::error::Result;
-use crate::game::{Lines, Position, Problem, WORDS, bits};
-use crate::limits::{Limits, Reserved};
+use crate::game::{Lines, Position, WORDS, bits};
+use crate::limits::Reserved;
 use crate::policy::{Batch, Policy, Rule};
 
-/// The moves that a policy plays out of a page: each one's inner pegs beforehand, and its chance.
+/// The lines of a board that one word has bits for.
+const LINES_PER_WORD: usize = u64::BITS as usize;
+
+/// The moves that a policy plays out of a page.
 pub struct Chosen {
+    /// One route's moves after another's.
     pub moves: Vec<Played>,
     /// The chance that the game ends in this page.
     pub ended: f64,
     _memory: Reserved,
 }
 
-/// Packed, since a wide level has tens of millions.
+/// One move on a route. It is packed, since a wide level has tens of millions.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub struct Played {
-    pub inner: u32,
+    /// The inner pegs before the move.
+    pub parent: InnerPegs,
+    /// The chance that a game comes to the position and then makes this move.
     pub chance: f64,
 }
 
-/// Lists the moves of pages, in buffers that are used again.
+/// Asks a policy about one page after another, in buffers that are used again.
 pub struct Chooser<'a> {
-    layout: &'a Layout,
-    problem: &'a Problem,
-    cpu: Cpu,
+    walk: &'a Walk<'a, f64>,
+    policy: &'a dyn Policy,
     batch: Batch,
-    by_jump: Vec<Vec<Played>>,
-    moves: Vec<Played>,
-    ended: f64,
+    found: Found,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(layout: &'a Layout, problem: &'a Problem, cpu: Cpu) -> Self {
-        let by_jump = vec![Vec::new(); layout.jumps.len()];
+    pub fn new(walk: &'a Walk<'a, f64>, policy: &'a dyn Policy) -> Self {
+        let found = Found {
+            by_jump: vec![Vec::new(); walk.layout.jumps.len()],
+            ..Found::default()
+        };
         Self {
-            layout,
-            problem,
-            cpu,
+            walk,
+            policy,
             batch: Batch::default(),
-            by_jump,
-            moves: Vec::new(),
-            ended: 0.0,
+            found,
         }
     }
 
-    pub fn choose(
-        &mut self,
-        policy: &dyn Policy,
-        index: usize,
-        page: &Page<f64>,
-        limits: &Limits,
-    ) -> Result<(Chosen, Vec<Route>)> {
-        let mut routes = Vec::new();
-        self.moves.clear();
-        self.ended = 0.0;
-        match (
-            policy.rule(),
-            self.layout.board.lines().count().div_ceil(64),
-        ) {
-            (None, _) => self.by_weights(policy, index, page, &mut routes, limits)?,
-            (Some(rule), ..=1) => self.by_rule::<1>(rule, index, page, &mut routes),
-            (Some(rule), _) => self.by_rule::<WORDS>(rule, index, page, &mut routes),
+    /// The moves out of `page`, and the routes that they lie on.
+    pub fn choose(&mut self, page_index: usize, page: &Page<f64>) -> Result<(Chosen, PageRoutes)> {
+        self.found.begin_page(page_index);
+        let lines_fit_one_word = self.walk.layout.board.lines().count() <= LINES_PER_WORD;
+        match self.policy.rule() {
+            Some(rule) if lines_fit_one_word => self.by_rule::<1>(rule, page),
+            Some(rule) => self.by_rule::<WORDS>(rule, page),
+            None => self.by_weights(page)?,
         }
-        let _memory = limits.reserve(size_of_val(&self.moves[..]))?;
-        Ok((
-            Chosen {
-                moves: self.moves.clone(),
-                ended: self.ended,
-                _memory,
-            },
-            routes,
-        ))
+        let limits = self.walk.limits;
+        let _memory = limits.reserve(size_of_val(&self.found.moves[..]))?;
+        let chosen = Chosen {
+            moves: self.found.moves.clone(),
+            ended: self.found.ended,
+            _memory,
+        };
+        let routes = std::mem::take(&mut self.found.routes);
+        Ok((chosen, PageRoutes::new(routes, limits)?))
     }
 
-    fn by_weights(
-        &mut self,
-        policy: &dyn Policy,
-        index: usize,
-        page: &Page<f64>,
-        routes: &mut Vec<Route>,
-        limits: &Limits,
-    ) -> Result<()> {
-        let positions: Vec<Position> = page.entries(self.layout).map(|entry| entry.0).collect();
-        let mut batch = std::mem::take(&mut self.batch);
-        let (mut blocks, mut at) = (page.blocks.iter().peekable(), 0);
+    /// The way for any policy: asks for its weights, in batches that run across blocks.
+    fn by_weights(&mut self, page: &Page<f64>) -> Result<()> {
+        let walk = self.walk;
+        let positions: Vec<Position> = page.positions(&walk.layout).collect();
+        let mut blocks = page.blocks.iter().peekable();
+        let mut place = 0;
         for positions in positions.chunks(Batch::SIZE) {
-            limits.progress.check_running()?;
-            for weighed in batch.weigh(policy, self.problem, positions)? {
-                let (inner, mass) = (page.inners[at], page.values[at]);
+            walk.limits.progress.check_running()?;
+            for weighed in self.batch.weigh(self.policy, walk.problem, positions)? {
+                let parent = page.inners[place];
+                let mass = page.values[place];
                 if weighed.moves.is_empty() {
-                    self.ended += mass;
+                    self.found.ended += mass;
                 }
-                for (&jump, chance) in weighed
-                    .indices
-                    .iter()
-                    .zip(weighed.chances())
-                    .filter(|(_, chance)| *chance > 0.0)
-                {
-                    self.by_jump[usize::from(jump)].push(Played {
-                        inner,
-                        chance: mass * chance,
-                    });
+                for (&jump, chance) in weighed.indices.iter().zip(weighed.chances()) {
+                    if chance > 0.0 {
+                        let chance = mass * chance;
+                        self.found.by_jump[usize::from(jump)].push(Played { parent, chance });
+                    }
                 }
-                at += 1;
-                if let Some(block) = blocks.next_if(|block| block.span.end == at) {
-                    self.close_block(index, block.outer, routes);
+                place += 1;
+                if let Some(block) = blocks.next_if(|block| block.span.end == place) {
+                    self.found.end_block(&walk.layout, block.outer);
                 }
             }
         }
-        self.batch = batch;
         Ok(())
     }
 
-    fn by_rule<const W: usize>(
-        &mut self,
-        rule: Rule,
-        index: usize,
-        page: &Page<f64>,
-        routes: &mut Vec<Route>,
-    ) {
-        let layout = self.layout;
+    /// The quick way for a built-in rule, on a board whose lines fit `W` words.
+    fn by_rule<const W: usize>(&mut self, rule: Rule, page: &Page<f64>) {
+        let layout = &self.walk.layout;
         let lines = layout.board.lines();
+        let found = &mut self.found;
         for block in &page.blocks {
-            self.cpu.run(
+            let BlockContents { inners, values } = page.contents(block);
+            self.walk.cpu.run(
                 #[inline(always)]
                 || {
-                    for (&inner, &mass) in page.inners[block.span.clone()]
-                        .iter()
-                        .zip(&page.values[block.span.clone()])
-                    {
+                    for (&inner, &mass) in inners.iter().zip(values) {
                         let position = layout.position(block.outer, inner);
-                        let kept = kept_lines::<W>(rule, lines, position);
-                        let count: u32 = kept.iter().map(|word| word.count_ones()).sum();
-                        if count == 0 {
-                            self.ended += mass;
-                        }
-                        let played = Played {
-                            inner,
-                            chance: mass / f64::from(count),
-                        };
-                        for (word, &kept) in kept.iter().enumerate() {
-                            for bit in bits(kept) {
-                                self.by_jump[lines.jump_along(64 * word + bit, position)]
-                                    .push(played);
-                            }
-                        }
+                        let best = best_lines::<W>(rule, lines, position);
+                        found.share_equally(lines, position, inner, mass, best);
                     }
                 },
             );
-            self.close_block(index, block.outer, routes);
-        }
-    }
-
-    fn close_block(&mut self, page: usize, outer: u64, routes: &mut Vec<Route>) {
-        for (jump, played) in self
-            .by_jump
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, played)| !played.is_empty())
-        {
-            let first = self.moves.len();
-            self.moves.append(played);
-            routes.push(Route::new(
-                self.layout,
-                page,
-                outer,
-                jump,
-                first..self.moves.len(),
-            ));
+            found.end_block(layout, block.outer);
         }
     }
 }
 
-/// The lines of the legal moves that `rule` draws among.
+/// What has been found in a page so far.
+#[derive(Default)]
+struct Found {
+    page_index: usize,
+    /// The moves out of the current block.
+    by_jump: Vec<Vec<Played>>,
+    /// The moves out of the earlier blocks.
+    moves: Vec<Played>,
+    /// The routes of those moves.
+    routes: Vec<Route>,
+    ended: f64,
+}
+
+impl Found {
+    fn begin_page(&mut self, page_index: usize) {
+        self.page_index = page_index;
+        self.moves.clear();
+        self.ended = 0.0;
+    }
+
+    /// Shares the `mass` of a position among its moves along the lines in `best`.
+    #[inline(always)]
+    fn share_equally<const W: usize>(
+        &mut self,
+        lines: &Lines,
+        position: Position,
+        parent: InnerPegs,
+        mass: f64,
+        best: [u64; W],
+    ) {
+        let count: u32 = best.iter().map(|word| word.count_ones()).sum();
+        if count == 0 {
+            self.ended += mass;
+            return;
+        }
+        let chance = mass / f64::from(count);
+        for (word, &best) in best.iter().enumerate() {
+            for bit in bits(best) {
+                let jump = lines.jump_along(LINES_PER_WORD * word + bit, position);
+                self.by_jump[jump].push(Played { parent, chance });
+            }
+        }
+    }
+
+    /// Makes a route of each jump that was played out of the block with these outer pegs.
+    fn end_block(&mut self, layout: &Layout, outer: Position) {
+        for (jump, played) in self.by_jump.iter_mut().enumerate() {
+            if played.is_empty() {
+                continue;
+            }
+            let first = self.moves.len();
+            self.moves.append(played);
+            let span = first..self.moves.len();
+            let route = Route::new(layout, self.page_index, outer, jump, span);
+            self.routes.push(route);
+        }
+    }
+}
+
+/// A bit for the line of each legal move that `rule` draws among.
 #[inline(always)]
-fn kept_lines<const W: usize>(rule: Rule, lines: &Lines, position: Position) -> [u64; W] {
-    let contacts = lines.contacts::<W>(position);
-    let sign = match rule {
+fn best_lines<const W: usize>(rule: Rule, lines: &Lines, position: Position) -> [u64; W] {
+    let score_per_reply = match rule {
         Rule::Any => 0,
         Rule::MostReplies => 1,
         Rule::FewestReplies => -1,
     };
-    let (mut best, mut kept) = (i32::MIN, [0; W]);
+    let contacts = lines.contacts::<W>(position);
+    let mut best_score = i32::MIN;
+    let mut best = [0; W];
     for word in 0..W {
         for bit in bits(contacts[word].legal()) {
-            let effect = &lines.effects[64 * word + bit];
+            let effect = &lines.effects[LINES_PER_WORD * word + bit];
             let replies: u32 = (0..W)
-                .map(|w| (contacts[w] ^ effect[w]).legal().count_ones())
+                .map(|other| (contacts[other] ^ effect[other]).legal().count_ones())
                 .sum();
-            let score = sign * replies as i32;
-            kept = kept.map(|kept| std::hint::select_unpredictable(score > best, 0, kept));
-            kept[word] |= u64::from(score >= best) << bit;
-            best = best.max(score);
+            let score = score_per_reply * replies as i32;
+            // A better move clears the set, and one as good joins it. Neither can be predicted,
+            // so neither is a branch.
+            best = best.map(|set| std::hint::select_unpredictable(score > best_score, 0, set));
+            best[word] |= u64::from(score >= best_score) << bit;
+            best_score = best_score.max(score);
         }
     }
-    kept
+    best
 }

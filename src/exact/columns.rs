@@ -1,34 +1,61 @@
 //! Every legal move out of a page, for random play and for counting.
+//!
+//! The moves are never listed. The page's inner pegs are turned on their side instead, so that a
+//! *column* holds one hole's bit of every position:
+//!
+//! ```text
+//!   hole          3  4  5
+//!   position 0    o  o  .      column 3 & column 4 & !column 5
+//!   position 1    .  o  .      has the bits of positions 0 and 2,
+//!   position 2    o  o  .      which are those that allow 3->5
+//! ```
+//!
+//! A word of each of three columns thus tests one jump in 64 positions at once.
 
 use std::ops::Range;
 
-use super::layout::{INNER_BITS, Layout, SplitJump};
+use super::layout::{InnerPegs, Layout, MAX_INNER_HOLES, SplitJump};
 use super::level::Page;
 use super::route::Route;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::limits::{Limits, Reserved};
 
-/// Every legal move of a page, unlisted: for each inner hole, a bit for each position. Three of
-/// these columns test a jump in 64 positions at once.
+/// The positions that one word of a column covers.
+const WORD: usize = u64::BITS as usize;
+/// A last column, all ones, that stands in for an outer hole. Those are tested block by block.
+const ALL_ONES: usize = MAX_INNER_HOLES;
+
+/// The inner pegs of a page, hole by hole.
 pub struct Columns {
-    /// Column by column, and last a column of ones that stands in for outer holes.
+    /// One column after another.
     words: Vec<u64>,
+    /// The words in each column.
     height: usize,
     _memory: Reserved,
 }
 
+/// Which of 64 positions in a row allow a jump.
+pub struct Allowing {
+    /// The place in the page of the first of them.
+    pub first: usize,
+    /// Bit `n` is set if the position at `first + n` allows it.
+    pub mask: u64,
+}
+
 impl Columns {
-    pub fn new(inners: &[u32], cpu: Cpu, limits: &Limits) -> Result<Self> {
-        let height = inners.len().div_ceil(64);
-        let _memory = limits.reserve(8 * height * (INNER_BITS + 1))?;
-        let mut words = vec![u64::MAX; height * (INNER_BITS + 1)];
+    pub fn new(inners: &[InnerPegs], cpu: Cpu, limits: &Limits) -> Result<Self> {
+        let height = inners.len().div_ceil(WORD);
+        let word_count = height * (ALL_ONES + 1);
+        let _memory = limits.reserve(word_count * size_of::<u64>())?;
+        let mut words = vec![u64::MAX; word_count];
         cpu.run(
             #[inline(always)]
             || {
-                for (row, inners) in inners.chunks(64).enumerate() {
-                    for (hole, word) in transpose(inners).into_iter().take(INNER_BITS).enumerate() {
-                        words[hole * height + row] = word;
+                for (row, inners) in inners.chunks(WORD).enumerate() {
+                    let by_hole = transpose(inners);
+                    for hole in 0..MAX_INNER_HOLES {
+                        words[hole * height + row] = by_hole[hole];
                     }
                 }
             },
@@ -40,49 +67,54 @@ impl Columns {
         })
     }
 
-    /// For each 64 positions that meet `span`: the first one's place, and which allow `jump`.
+    /// The column of the lowest of `holes`, or all ones if there is none.
     #[inline(always)]
-    pub fn allowing(
-        &self,
-        jump: &SplitJump,
-        span: Range<usize>,
-    ) -> impl Iterator<Item = (usize, u64)> {
-        let column = |holes: u32| {
-            &self.words[(holes.trailing_zeros() as usize).min(INNER_BITS) * self.height..]
-                [..self.height]
-        };
-        let (takes, fills) = (jump.inner_takes, jump.inner_flips ^ jump.inner_takes);
-        let (first, second, third) = (
-            column(takes),
-            column(takes & takes.wrapping_sub(1)),
-            column(fills),
-        );
-        let invert = if fills == 0 { 0 } else { u64::MAX };
-        (span.start / 64..span.end.div_ceil(64)).map(move |row| {
-            let inside = u64::MAX << span.start.saturating_sub(64 * row)
-                & u64::MAX >> (64 * row + 64).saturating_sub(span.end);
-            (
-                64 * row,
-                first[row] & second[row] & (third[row] ^ invert) & inside,
-            )
+    fn lowest_column(&self, holes: InnerPegs) -> &[u64] {
+        let column = (holes.trailing_zeros() as usize).min(ALL_ONES);
+        &self.words[column * self.height..][..self.height]
+    }
+
+    /// The positions within `span` whose inner pegs allow `jump`.
+    #[inline(always)]
+    pub fn allowing(&self, jump: &SplitJump, span: Range<usize>) -> impl Iterator<Item = Allowing> {
+        let takes = jump.inner_takes;
+        let takes_but_lowest = takes & takes.wrapping_sub(1);
+        let lands = jump.inner_flips ^ takes;
+        let one_peg = self.lowest_column(takes);
+        let other_peg = self.lowest_column(takes_but_lowest);
+        let landing = self.lowest_column(lands);
+        // An inner landing hole must be empty. For an outer one, the ones must stay ones.
+        let invert = if lands == 0 { 0 } else { u64::MAX };
+
+        (span.start / WORD..span.end.div_ceil(WORD)).map(move |row| {
+            let first = WORD * row;
+            let from_start = u64::MAX << span.start.saturating_sub(first);
+            let before_end = u64::MAX >> (first + WORD).saturating_sub(span.end);
+            let legal = one_peg[row] & other_peg[row] & (landing[row] ^ invert);
+            Allowing {
+                first,
+                mask: legal & from_start & before_end,
+            }
         })
     }
 
-    pub fn routes<T>(&self, layout: &Layout, index: usize, page: &Page<T>) -> Vec<Route> {
+    /// A route for each block of `page` and each jump that any of the block's positions allows.
+    pub fn routes<T>(&self, layout: &Layout, page_index: usize, page: &Page<T>) -> Vec<Route> {
         let mut routes = Vec::new();
         for block in &page.blocks {
-            for (jump, split) in layout.jumps.iter().enumerate() {
-                if block.outer & split.outer_flips == split.outer_takes
-                    && self
-                        .allowing(split, block.span.clone())
-                        .any(|(_, some)| some != 0)
-                {
+            for (jump_index, jump) in layout.jumps.iter().enumerate() {
+                if !jump.suits_outer(block.outer) {
+                    continue;
+                }
+                let mut words = self.allowing(jump, block.span.clone());
+                if words.any(|allowing| allowing.mask != 0) {
+                    let span = block.span.clone();
                     routes.push(Route::new(
                         layout,
-                        index,
+                        page_index,
                         block.outer,
-                        jump,
-                        block.span.clone(),
+                        jump_index,
+                        span,
                     ));
                 }
             }
@@ -92,19 +124,24 @@ impl Columns {
 }
 
 /// Bit `i` of word `b` is bit `b` of `values[i]`, for up to 64 values.
+///
+/// A square of bits is transposed by exchanging its two off-diagonal quarters, and then doing the
+/// same within each quarter. Here two squares of 32 by 32 lie side by side in the words.
 #[inline(always)]
 fn transpose(values: &[u32]) -> [u64; 32] {
-    let mut padded = [0; 64];
+    let mut padded = [0; WORD];
     padded[..values.len()].copy_from_slice(values);
     let mut words: [u64; 32] =
-        std::array::from_fn(|i| u64::from(padded[i]) | u64::from(padded[i + 32]) << 32);
+        std::array::from_fn(|i| u64::from(padded[i]) | (u64::from(padded[i + 32]) << 32));
     for width in [16, 8, 4, 2, 1] {
-        let mask = u64::MAX / ((1 << width) + 1);
+        // From the lowest bit: `width` ones, `width` zeros, and so on.
+        let low_halves = u64::MAX / ((1 << width) + 1);
         for pair in 0..16 {
-            let i = pair / width * 2 * width + pair % width;
-            let swapped = (words[i] >> width ^ words[i + width]) & mask;
-            words[i] ^= swapped << width;
-            words[i + width] ^= swapped;
+            let upper = pair / width * 2 * width + pair % width;
+            let lower = upper + width;
+            let differences = ((words[upper] >> width) ^ words[lower]) & low_halves;
+            words[upper] ^= differences << width;
+            words[lower] ^= differences;
         }
     }
     words

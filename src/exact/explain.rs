@@ -1,4 +1,7 @@
 //! Where a policy throws the win away.
+//!
+//! The walk follows the policy, but drops each position that can no longer be won. What is left of
+//! a level is then the chance that the win is still there.
 
 use rayon::prelude::*;
 
@@ -11,7 +14,7 @@ use crate::limits::Limits;
 use crate::policy::{Batch, Policy};
 
 /// How many of the costliest positions are kept.
-const BLUNDERS: usize = 5;
+const BLUNDERS_KEPT: usize = 5;
 
 /// When and where a policy throws the win away, from [`explain`].
 #[derive(Clone, Debug)]
@@ -60,10 +63,28 @@ pub struct JudgedMove {
 }
 
 /// Finds when and where `policy` throws away the win of `problem`.
+///
+/// ```
+/// # use peglab::{Limits, Problem, explain, parse_policy};
+/// let problem = Problem::parse("triangle", "1", "any")?;
+/// let random = parse_policy("random", &problem)?;
+/// let explanation = explain(&problem, &*random, &Limits::default())?;
+///
+/// // The first two moves cannot go wrong, but the third loses a third of all games.
+/// assert_eq!(explanation.by_move[2].still_winnable, 1.0);
+/// assert_eq!(format!("{:.2}", explanation.by_move[3].thrown_away), "0.35");
+/// assert_eq!(format!("{:.2}", explanation.blunders[0].lost), "0.15");
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
+/// # Errors
+/// If the policy cannot state its weights, gives bad ones or was made for another problem, or if
+/// the work passes `limits` or is stopped. The policy is not asked if there is no win to lose.
 pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Explanation> {
-    let mut by_move = vec![Survival::default(); problem.start().pegs()];
+    let level_count = problem.start().pegs();
+    let mut by_move = vec![Survival::default(); level_count];
     let mut blunders = Vec::new();
-    if problem.possible_finishes().pegs() == 0 {
+    if problem.possible_finishes().is_empty() {
         return Ok(Explanation { by_move, blunders });
     }
     policy.prepare(problem, limits)?;
@@ -71,92 +92,90 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
     let walk = Walk::new(problem, limits, |symmetry| {
         problem.goal_has(symmetry) && policy.has_symmetry(symmetry)
     })?;
-    limits.progress.begin(
-        &format!("following the policy, {problem}"),
-        by_move.len() as u64,
-    );
-    let mut level = walk.first(1.0)?;
-    for moves in 0..by_move.len() {
-        level = level.filter_map(&walk.layout, limits, |position, mass| {
-            tablebase.is_winnable(position).then_some(mass)
+    let task = format!("following the policy, {problem}");
+    limits.progress.begin(&task, level_count as u64);
+
+    let mut level = walk.first_level(1.0)?;
+    for moves_made in 0..level_count {
+        level = level.filter(&walk.layout, limits, |position| {
+            tablebase.is_winnable(position)
         })?;
-        by_move[moves].still_winnable = level
-            .pages
-            .iter()
-            .flat_map(|page| &page.values)
-            .fold(0.0, |sum, mass| sum + mass)
-            .min(1.0);
+        by_move[moves_made].still_winnable = level.total().min(1.0);
         if level.pegs == 1 {
             break;
         }
-        let losses: Vec<_> = level
+        let by_page: Vec<Losses> = level
             .pages
             .par_iter()
-            .map(|page| losses(&walk, &tablebase, policy, page))
+            .map(|page| losses_in(page, &walk, &tablebase, policy))
             .collect::<Result<_>>()?;
-        for (lost, worst) in losses {
-            by_move[moves + 1].thrown_away += lost;
-            blunders.extend(worst);
+        for losses in by_page {
+            by_move[moves_made + 1].thrown_away += losses.total;
+            blunders.extend(losses.worst);
         }
         keep_worst(&mut blunders);
-        level = walk.follow(&level, 0, policy)?.next;
+        level = walk.step_by_policy(&level, 0, policy)?.next;
         limits.progress.advance(1);
     }
     Ok(Explanation { by_move, blunders })
 }
 
-/// The chance that is thrown away in a page of winnable positions, and where most of it is.
-fn losses(
+/// The chance that is thrown away in one page, and where most of it is.
+#[derive(Default)]
+struct Losses {
+    total: f64,
+    worst: Vec<Blunder>,
+}
+
+/// What `policy` loses by its next move from a page of winnable positions.
+fn losses_in(
+    page: &Page<f64>,
     walk: &Walk<'_, f64>,
     tablebase: &Tablebase,
     policy: &dyn Policy,
-    page: &Page<f64>,
-) -> Result<(f64, Vec<Blunder>)> {
-    let (mut total, mut worst, mut batch) = (0.0, Vec::new(), Batch::default());
-    let positions: Vec<Position> = page.entries(&walk.layout).map(|entry| entry.0).collect();
-    for (positions, masses) in positions
-        .chunks(Batch::SIZE)
-        .zip(page.values.chunks(Batch::SIZE))
-    {
-        for ((weighed, &position), &reached) in batch
-            .weigh(policy, walk.problem, positions)?
-            .zip(positions)
-            .zip(masses)
-        {
-            let judge = |(&jump, chance)| JudgedMove {
-                jump,
-                chance,
-                keeps_win: tablebase.is_winnable(position.after(jump)),
-            };
-            let mut moves: Vec<JudgedMove> = weighed
-                .moves
-                .iter()
-                .zip(weighed.chances())
-                .map(judge)
-                .collect();
-            let lost = reached
-                * moves
-                    .iter()
-                    .filter(|judged| !judged.keeps_win)
-                    .map(|judged| judged.chance)
-                    .sum::<f64>();
-            if lost > 0.0 {
-                total += lost;
-                moves.sort_by_key(|judged| (judged.jump.from, judged.jump.to));
-                worst.push(Blunder {
-                    position,
-                    reached,
-                    lost,
-                    moves,
+) -> Result<Losses> {
+    let mut losses = Losses::default();
+    let mut batch = Batch::default();
+    let positions: Vec<Position> = page.positions(&walk.layout).collect();
+    let masses = page.values.chunks(Batch::SIZE);
+    for (positions, masses) in positions.chunks(Batch::SIZE).zip(masses) {
+        for (place, weighed) in batch.weigh(policy, walk.problem, positions)?.enumerate() {
+            let position = positions[place];
+            let mut moves = Vec::with_capacity(weighed.moves.len());
+            for (&jump, chance) in weighed.moves.iter().zip(weighed.chances()) {
+                moves.push(JudgedMove {
+                    jump,
+                    chance,
+                    keeps_win: tablebase.is_winnable(position.after(jump)),
                 });
             }
+            if let Some(blunder) = blunder_in(position, masses[place], moves) {
+                losses.total += blunder.lost;
+                losses.worst.push(blunder);
+            }
         }
-        keep_worst(&mut worst);
+        keep_worst(&mut losses.worst);
     }
-    Ok((total, worst))
+    Ok(losses)
+}
+
+/// The blunder in a position that is `reached` with some chance, if a losing move may be played.
+fn blunder_in(position: Position, reached: f64, mut moves: Vec<JudgedMove>) -> Option<Blunder> {
+    let losing = moves.iter().filter(|judged| !judged.keeps_win);
+    let lost = reached * losing.map(|judged| judged.chance).sum::<f64>();
+    if lost == 0.0 {
+        return None;
+    }
+    moves.sort_by_key(|judged| (judged.jump.from, judged.jump.to));
+    Some(Blunder {
+        position,
+        reached,
+        lost,
+        moves,
+    })
 }
 
 fn keep_worst(blunders: &mut Vec<Blunder>) {
     blunders.sort_by(|a, b| b.lost.total_cmp(&a.lost));
-    blunders.truncate(BLUNDERS);
+    blunders.truncate(BLUNDERS_KEPT);
 }

@@ -1,181 +1,369 @@
-//! How the positions of one walk are split, so that no position is ever hashed.
+//! How a walk splits a position into outer pegs, which name its block, and inner pegs, which give
+//! its index there. The [parent module](super) has an example.
 //!
-//! The holes are split into *inner* and *outer* ones, and every symmetry keeps both sets. A *block*
-//! is the positions of a level that share their outer pegs. One jump takes a whole block into one
-//! other block, and one symmetry makes all of its images canonical. Within a block, a position's
-//! inner pegs index an array that fits the cache. Position class fixes a few of them, and those
-//! are left out of the index.
+//! Every symmetry in use maps inner holes to inner holes, and so outer to outer. The two parts of
+//! a position can therefore be moved and mirrored apart from each other.
 
 use crate::game::{Board, ByteMap, Hole, Jump, Position, Span, Symmetry};
 
-/// The most inner holes: their pegs are three bytes.
-pub const INNER_BITS: usize = 24;
-/// The most bits in the index of a position within its block.
-const INDEX_BITS: usize = 17;
+/// The most inner holes, so that their pegs fill three bytes.
+pub const MAX_INNER_HOLES: usize = 24;
+/// The most bits in an index, so that the sums of a block fit the processor's cache.
+const MAX_INDEX_BITS: usize = 17;
+/// The place of the identity in every list of symmetries.
+pub const IDENTITY: usize = 0;
 
-/// A symmetry's effect on the inner pegs.
-pub struct InnerMap([[u32; 256]; 3]);
+/// The pegs in the inner holes, a bit for each. The lowest bits are the index, and the bits above
+/// them are the holes that position class determines.
+pub type InnerPegs = u32;
+
+/// A position in its two parts. Of a position's images, the least in this order is canonical.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SplitPosition {
+    pub outer: Position,
+    pub inner: InnerPegs,
+}
+
+/// A jump in its two parts. It *flips* three holes, and *takes* the pegs from two of them.
+#[derive(Clone, Copy)]
+pub struct SplitJump {
+    outer_flips: Position,
+    outer_takes: Position,
+    pub inner_flips: InnerPegs,
+    pub inner_takes: InnerPegs,
+}
+
+impl SplitJump {
+    /// Whether these outer pegs allow the jump, if the inner ones do.
+    #[inline(always)]
+    pub fn suits_outer(&self, outer: Position) -> bool {
+        outer.intersection(self.outer_flips) == self.outer_takes
+    }
+
+    /// The outer pegs after the jump, which they must allow.
+    #[inline(always)]
+    pub fn outer_after(&self, outer: Position) -> Position {
+        outer.union(self.outer_flips).without(self.outer_takes)
+    }
+}
+
+/// A symmetry's effect on the inner pegs: the image of each of their three bytes.
+pub struct InnerMap([[InnerPegs; 256]; 3]);
 
 impl InnerMap {
-    fn new(map: &ByteMap<u32>) -> Self {
-        Self([0, 8, 16].map(|shift| std::array::from_fn(|byte| map.get((byte as u64) << shift))))
+    fn new(symmetry: &Symmetry, inner: &InnerHoles) -> Self {
+        let image_of_bit = |bit: usize| inner.bit_of(symmetry.of_hole(inner.holes[bit]));
+        let map = ByteMap::new(inner.holes.len(), image_of_bit);
+        let table_at = |shift: u32| std::array::from_fn(|byte| map.get((byte as u64) << shift));
+        Self([0, 8, 16].map(table_at))
     }
 
     #[inline(always)]
-    pub fn of(&self, inner: u32) -> u32 {
+    pub fn of(&self, inner: InnerPegs) -> InnerPegs {
         let [low, middle, high, _] = inner.to_le_bytes().map(usize::from);
         self.0[0][low] | self.0[1][middle] | self.0[2][high]
     }
 }
 
-/// A jump, split like a position.
-#[derive(Clone, Copy)]
-pub struct SplitJump {
-    pub outer_flips: u64,
-    pub outer_takes: u64,
-    pub inner_flips: u32,
-    pub inner_takes: u32,
+/// A symmetry, with a quick way to apply it to inner pegs.
+struct SplitSymmetry {
+    whole: Symmetry,
+    inner: InnerMap,
 }
 
+/// The canonical image of some outer pegs, and the symmetry of the layout that gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct OuterImage {
+    pub outer: Position,
+    pub symmetry: usize,
+}
+
+/// The split of one board, and the symmetries that one walk uses.
 pub struct Layout {
     pub board: Board,
     /// In the order of the board's jumps.
     pub jumps: Vec<SplitJump>,
-    /// The symmetries in use, the identity first.
-    pub symmetries: Vec<(Symmetry, InnerMap)>,
-    pub index_mask: u32,
-    outer_holes: u64,
-    pack: ByteMap<u32>,
+    /// The identity is first.
+    symmetries: Vec<SplitSymmetry>,
+    index_mask: InnerPegs,
+    outer_holes: Position,
+    /// From a position to its inner pegs.
+    pack: ByteMap<InnerPegs>,
+    /// From inner pegs to a position.
     unpack: ByteMap<u64>,
+    /// From inner pegs to their share of the position class.
+    inner_class: ByteMap<u64>,
 }
 
 impl Layout {
     /// For games from `start`, using the symmetries that keep it and that `allow` accepts.
     pub fn new(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Self {
-        let group: Vec<&Symmetry> = group(board, start, allow)
+        let group: Vec<&Symmetry> = symmetry_group(board, start, allow)
             .into_iter()
             .map(|index| &board.symmetries()[index])
             .collect();
-        let (inner, index_bits) = inner_holes(board, &group);
-        let place = |hole: usize| {
-            inner
-                .iter()
-                .position(|other| other.index() == hole)
-                .map_or(0, |place| 1u32 << place)
+        Self::with_inner_holes(board, &group, &InnerHoles::central(board, &group))
+    }
+
+    fn with_inner_holes(board: &Board, group: &[&Symmetry], inner: &InnerHoles) -> Self {
+        let all_holes: Vec<Hole> = board.holes().collect();
+        let outer_holes = board.complement(inner.holes.iter().copied().collect());
+        let pack = ByteMap::new(board.size(), |bit| inner.bit_of(all_holes[bit]));
+        let peg_of_bit = |bit: usize| Position::only(inner.holes[bit]);
+        let split_jump = |jump: &Jump| {
+            let takes = Position::from_iter([jump.from, jump.over]);
+            let flips = takes.union(Position::only(jump.to));
+            SplitJump {
+                outer_flips: flips.intersection(outer_holes),
+                outer_takes: takes.intersection(outer_holes),
+                inner_flips: pack.get(flips.bits()),
+                inner_takes: pack.get(takes.bits()),
+            }
         };
-        let pack = ByteMap::new(board.size(), place);
-        let outer_holes = board.complement(inner.iter().copied().collect()).0;
-        let split = |jump: &Jump| SplitJump {
-            outer_flips: jump.flips() & outer_holes,
-            outer_takes: jump.takes() & outer_holes,
-            inner_flips: pack.get(jump.flips()),
-            inner_takes: pack.get(jump.takes()),
-        };
-        let inner_map = |symmetry: &Symmetry| {
-            InnerMap::new(&ByteMap::new(inner.len(), |bit| {
-                place(symmetry.of_hole(inner[bit]).index())
-            }))
+        let split_symmetry = |&symmetry: &&Symmetry| SplitSymmetry {
+            whole: symmetry.clone(),
+            inner: InnerMap::new(symmetry, inner),
         };
         Self {
             board: board.clone(),
-            jumps: board.lines().jumps.iter().map(split).collect(),
-            symmetries: group
-                .into_iter()
-                .map(|symmetry| (symmetry.clone(), inner_map(symmetry)))
-                .collect(),
-            index_mask: (1 << index_bits) - 1,
+            jumps: board.lines().jumps.iter().map(split_jump).collect(),
+            symmetries: group.iter().map(split_symmetry).collect(),
+            index_mask: (1 << inner.index_bits) - 1,
             outer_holes,
-            unpack: ByteMap::new(inner.len(), |bit| inner[bit].bit()),
             pack,
+            unpack: ByteMap::new(inner.holes.len(), |bit| peg_of_bit(bit).bits()),
+            inner_class: ByteMap::new(inner.holes.len(), |bit| board.class(peg_of_bit(bit))),
         }
     }
 
+    /// The position that has these two parts.
     #[inline(always)]
-    pub fn position(&self, outer: u64, inner: u32) -> Position {
-        Position(outer | self.unpack.get(inner.into()))
+    pub fn position(&self, outer: Position, inner: InnerPegs) -> Position {
+        outer.union(Position::from_bits(self.unpack.get(inner.into())))
     }
 
-    /// The least image of some outer pegs, and the index of a symmetry that gives it.
-    pub fn least_outer(&self, outer: u64) -> (u64, usize) {
-        let others = self.symmetries.iter().enumerate().skip(1);
-        others
-            .map(|(index, (symmetry, _))| (symmetry.of(Position(outer)).0, index))
-            .fold((outer, 0), Ord::min)
+    /// The number of different indices, which is a power of two.
+    pub fn index_count(&self) -> usize {
+        self.index_mask as usize + 1
     }
 
-    /// The symmetries, but for the identity, that keep these outer pegs.
-    pub fn keeping(&self, outer: u64) -> impl Iterator<Item = &InnerMap> {
+    /// What tells a position from the others of its block.
+    #[inline(always)]
+    pub fn index(&self, inner: InnerPegs) -> usize {
+        (inner & self.index_mask) as usize
+    }
+
+    /// Whether the positions of a block are all of one position class. Only then do different
+    /// positions have different indices.
+    pub fn is_one_class(&self, block: &[InnerPegs]) -> bool {
+        let class = |inner: InnerPegs| self.inner_class.get(inner.into());
+        block.iter().all(|&inner| class(inner) == class(block[0]))
+    }
+
+    /// The image of `position` under each symmetry in use. Some may be equal.
+    pub fn images(&self, position: Position) -> impl ExactSizeIterator<Item = Position> {
+        self.symmetries
+            .iter()
+            .map(move |symmetry| symmetry.whole.of(position))
+    }
+
+    /// What the symmetry in this place does to inner pegs, unless it is the identity.
+    #[inline(always)]
+    pub fn inner_map(&self, symmetry: usize) -> Option<&InnerMap> {
+        if symmetry == IDENTITY {
+            None
+        } else {
+            Some(&self.symmetries[symmetry].inner)
+        }
+    }
+
+    /// The least image of some outer pegs, by the first symmetry that gives it.
+    pub fn canonical_outer(&self, outer: Position) -> OuterImage {
+        let mut least = OuterImage {
+            outer,
+            symmetry: IDENTITY,
+        };
+        for (index, symmetry) in self.symmetries.iter().enumerate().skip(1) {
+            least = least.min(OuterImage {
+                outer: symmetry.whole.of(outer),
+                symmetry: index,
+            });
+        }
+        least
+    }
+
+    /// The image of `position` that stands for all of them.
+    pub fn canonical(&self, position: Position) -> SplitPosition {
+        let outer = position.intersection(self.outer_holes);
+        let inner = self.pack.get(position.bits());
+        let mut least = SplitPosition { outer, inner };
+        for symmetry in &self.symmetries[1..] {
+            least = least.min(SplitPosition {
+                outer: symmetry.whole.of(outer),
+                inner: symmetry.inner.of(inner),
+            });
+        }
+        least
+    }
+
+    /// The symmetries, but for the identity, that map the block of these outer pegs onto itself.
+    /// Most blocks have none.
+    pub fn block_symmetries(&self, outer: Position) -> Vec<&InnerMap> {
         self.symmetries[1..]
             .iter()
-            .filter(move |(symmetry, _)| symmetry.keeps(Position(outer)))
-            .map(|(_, map)| map)
+            .filter(|symmetry| symmetry.whole.keeps(outer))
+            .map(|symmetry| &symmetry.inner)
+            .collect()
     }
 
-    /// The outer and inner pegs of the image of `position` that stands for all of them.
-    pub fn canonical(&self, position: Position) -> (u64, u32) {
-        let (outer, inner) = (position.0 & self.outer_holes, self.pack.get(position.0));
-        let images = self.symmetries[1..]
+    /// How many different images a position has, given the [`Self::block_symmetries`] of its block.
+    pub fn orbit_size(&self, block_symmetries: &[&InnerMap], inner: InnerPegs) -> u64 {
+        let others_keeping_it = block_symmetries
             .iter()
-            .map(|(symmetry, map)| (symmetry.of(Position(outer)).0, map.of(inner)));
-        images.fold((outer, inner), Ord::min)
-    }
-
-    /// How many positions the canonical one with these inner pegs stands for, given the symmetries
-    /// that are `keeping` its block.
-    pub fn orbit_size(&self, keeping: &[&InnerMap], inner: u32) -> u64 {
-        (self.symmetries.len() / (1 + keeping.iter().filter(|map| map.of(inner) == inner).count()))
-            as u64
+            .filter(|map| map.of(inner) == inner)
+            .count();
+        (self.symmetries.len() / (1 + others_keeping_it)) as u64
     }
 }
 
-/// The indices of the board's symmetries that a walk can use.
-pub fn group(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Vec<usize> {
+/// The places, in the board's list, of the symmetries that a walk can use. The identity is first.
+pub fn symmetry_group(
+    board: &Board,
+    start: Position,
+    allow: impl Fn(&Symmetry) -> bool,
+) -> Vec<usize> {
     let all = board.symmetries();
-    let mut group: Vec<usize> = (0..all.len())
-        .filter(|&index| index == 0 || all[index].keeps(start) && allow(&all[index]))
-        .collect();
-    // A policy may own to two symmetries and not to their product, which it then has too.
-    let is_product = |a: &Symmetry, b: &Symmetry, c: &Symmetry| {
-        board
-            .holes()
-            .all(|hole| a.of_hole(b.of_hole(hole)) == c.of_hole(hole))
-    };
-    while let Some(missing) = (0..all.len()).find(|c| {
-        !group.contains(c)
-            && group.iter().any(|&a| {
-                group
-                    .iter()
-                    .any(|&b| is_product(&all[a], &all[b], &all[*c]))
-            })
-    }) {
-        group.push(missing);
+    let mut group = vec![IDENTITY];
+    for (index, symmetry) in all.iter().enumerate().skip(1) {
+        if symmetry.keeps(start) && allow(symmetry) {
+            group.push(index);
+        }
+    }
+    // A policy may declare two symmetries and not their product, which it then has too.
+    while let Some(product) = missing_product(board, &group) {
+        group.push(product);
     }
     group
 }
 
-/// The inner holes, with those that class fixes last, and the number of the others. The holes
-/// nearest the centre are taken, since most jumps then stay within a block.
-fn inner_holes(board: &Board, group: &[&Symmetry]) -> (Vec<Hole>, usize) {
-    let all = board.holes().collect();
-    let mut holes: Vec<Hole> = board.holes().collect();
-    holes.sort_by(|&a, &b| {
-        board
-            .squared_distance(a, all)
-            .total_cmp(&board.squared_distance(b, all))
-    });
-    let (mut chosen, mut best) = (Position(0), (Vec::new(), 0));
-    for hole in holes {
-        let more: Position = chosen
-            .holes()
-            .chain(group.iter().map(|symmetry| symmetry.of_hole(hole)))
-            .collect();
-        let mut classes = Span::default();
-        let (fixed, free): (Vec<Hole>, Vec<Hole>) = more
-            .holes()
-            .partition(|hole| classes.insert(board.class(Position(hole.bit()))));
-        if more.pegs() <= INNER_BITS && free.len() <= INDEX_BITS {
-            (chosen, best) = (more, ([&free[..], &fixed].concat(), free.len()));
+/// The first symmetry outside `group` that is one of its members followed by another.
+fn missing_product(board: &Board, group: &[usize]) -> Option<usize> {
+    let all = board.symmetries();
+    for (index, candidate) in all.iter().enumerate() {
+        if group.contains(&index) {
+            continue;
+        }
+        for &first in group {
+            for &second in group {
+                let product = |hole| all[second].of_hole(all[first].of_hole(hole));
+                if board
+                    .holes()
+                    .all(|hole| product(hole) == candidate.of_hole(hole))
+                {
+                    return Some(index);
+                }
+            }
         }
     }
-    best
+    None
+}
+
+/// The inner holes, in the order of their bits in [`InnerPegs`].
+#[derive(Default)]
+struct InnerHoles {
+    holes: Vec<Hole>,
+    /// So many of the first holes make the index. Position class determines the rest.
+    index_bits: usize,
+}
+
+impl InnerHoles {
+    /// Orders `set` so that the holes which class determines come last. They are holes whose
+    /// classes are independent: no change among them alone leaves a position's class as it was.
+    fn new(board: &Board, set: Position) -> Self {
+        let mut classes = Span::default();
+        let mut determined = Vec::new();
+        let mut holes = Vec::new();
+        for hole in set.holes() {
+            let is_independent = classes.insert(board.class(Position::only(hole)));
+            if is_independent {
+                determined.push(hole);
+            } else {
+                holes.push(hole);
+            }
+        }
+        let index_bits = holes.len();
+        holes.append(&mut determined);
+        Self { holes, index_bits }
+    }
+
+    /// As many holes as fit, each with all of its images. Those nearest the centre are taken,
+    /// since most jumps then leave the outer pegs alone.
+    fn central(board: &Board, group: &[&Symmetry]) -> Self {
+        let whole_board: Position = board.holes().collect();
+        let distance = |hole: Hole| board.squared_distance(hole, whole_board);
+        let mut nearest_first: Vec<Hole> = board.holes().collect();
+        nearest_first.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+
+        let mut chosen = Self::default();
+        for hole in nearest_first {
+            let images = group.iter().map(|symmetry| symmetry.of_hole(hole));
+            let wider = Self::new(board, chosen.holes.iter().copied().chain(images).collect());
+            if wider.holes.len() <= MAX_INNER_HOLES && wider.index_bits <= MAX_INDEX_BITS {
+                chosen = wider;
+            }
+        }
+        chosen
+    }
+
+    /// The bit of `hole`, or no bit if it is an outer hole.
+    fn bit_of(&self, hole: Hole) -> InnerPegs {
+        match self.holes.iter().position(|&inner| inner == hole) {
+            Some(place) => 1 << place,
+            None => 0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::exact::route::Route;
+    use crate::game::Lattice;
+
+    fn pegs(board: &Board, numbers: &[usize]) -> Position {
+        let is_listed = |hole: &Hole| numbers.contains(&hole.number());
+        board.holes().filter(is_listed).collect()
+    }
+
+    #[test]
+    fn the_traced_jump_goes_as_the_module_says() {
+        let board = Board::new("row", Lattice::Square, (0..9).map(|column| (0, column))).unwrap();
+        let group: Vec<&Symmetry> = board.symmetries().iter().collect();
+        let inner_holes = InnerHoles::new(&board, pegs(&board, &[3, 4, 5, 6, 7]));
+        let layout = Layout::with_inner_holes(&board, &group, &inner_holes);
+        let split = |numbers: &[usize]| layout.canonical(pegs(&board, numbers));
+        let a = split(&[1, 2, 3, 4, 9]);
+        let b = split(&[1, 2, 4, 6, 9]);
+        let c = split(&[1, 2, 6, 7, 9]);
+        assert!(layout.is_one_class(&[a.inner, b.inner, c.inner]));
+        assert!(!layout.is_one_class(&[b.inner, split(&[1, 2, 3, 6, 9]).inner]));
+
+        let is_traced = |jump: &Jump| jump.to_string() == "1->3";
+        let jump = board.lines().jumps.iter().position(is_traced).unwrap();
+        let route = Route::new(&layout, 0, b.outer, jump, 0..3);
+        assert_eq!(route.target, pegs(&board, &[1]));
+        let mirror = route.inner_map(&layout).unwrap();
+        let child =
+            |parent: SplitPosition| mirror.of(parent.inner ^ layout.jumps[jump].inner_flips);
+        assert_eq!(layout.index(child(b)), 6);
+        assert_eq!(layout.index(child(c)), 4);
+    }
+
+    #[test]
+    fn class_determines_four_inner_holes_of_the_english_board() {
+        let board = Board::named("english").unwrap();
+        let group: Vec<&Symmetry> = board.symmetries().iter().collect();
+        let inner = InnerHoles::central(&board, &group);
+        assert_eq!(inner.holes.len() - inner.index_bits, 4);
+    }
 }

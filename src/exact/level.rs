@@ -1,15 +1,18 @@
 //! The positions after some number of moves, each with a value.
+//!
+//! A level is a list of pages, a page is a run of blocks, and a block is the positions that share
+//! their outer pegs. Only canonical positions are stored.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::Layout;
+use super::layout::{InnerPegs, Layout};
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::{Limits, Reserved};
 
-/// What a walk carries: a probability, a count, or nothing.
+/// A value that a walk hands on and adds up: a chance, a count, or nothing. Its default is zero.
 pub trait Mass: Copy + Default + Send + Sync {
     fn plus(self, other: Self) -> Self;
 }
@@ -29,35 +32,52 @@ impl Mass for u128 {
     }
 }
 
+/// For a walk that asks only which positions can be reached.
 impl Mass for () {
     fn plus(self, (): Self) {}
 }
 
-/// Canonical positions in pages, whose blocks are in the order of their outer pegs.
 pub struct Level<T> {
+    /// The pegs in each of its positions.
     pub pegs: usize,
+    /// None is empty, and their blocks are in the order of their outer pegs.
     pub pages: Vec<Page<T>>,
 }
 
-/// The blocks that one task builds or reads. Pages depend on the positions alone, never on the
-/// threads, so sums over them come out the same.
+/// The blocks that one task builds or reads. Where pages end depends on the positions alone, never
+/// on the threads, so sums over them always come out the same.
 pub struct Page<T> {
     pub blocks: Vec<Block>,
-    pub inners: Vec<u32>,
+    /// The inner pegs of each position, block after block.
+    pub inners: Vec<InnerPegs>,
+    /// The value of each position, in the same order.
     pub values: Vec<T>,
     _memory: Reserved,
 }
 
 #[derive(Clone)]
 pub struct Block {
-    pub outer: u64,
+    pub outer: Position,
+    /// The places of its positions in the page.
     pub span: Range<usize>,
 }
 
+/// One block's part of a page.
+pub struct BlockContents<'a, T> {
+    pub inners: &'a [InnerPegs],
+    pub values: &'a [T],
+}
+
 impl<T: Copy> Page<T> {
-    pub fn new(blocks: &[Block], inners: &[u32], values: &[T], limits: &Limits) -> Result<Self> {
-        let _memory =
-            limits.reserve(size_of_val(blocks) + size_of_val(inners) + size_of_val(values))?;
+    /// Copies its parts, so that the page holds no spare capacity.
+    pub fn new(
+        blocks: &[Block],
+        inners: &[InnerPegs],
+        values: &[T],
+        limits: &Limits,
+    ) -> Result<Self> {
+        let bytes = size_of_val(blocks) + size_of_val(inners) + size_of_val(values);
+        let _memory = limits.reserve(bytes)?;
         Ok(Self {
             blocks: blocks.to_vec(),
             inners: inners.to_vec(),
@@ -66,73 +86,108 @@ impl<T: Copy> Page<T> {
         })
     }
 
-    pub fn entries(&self, layout: &Layout) -> impl Iterator<Item = (Position, T)> {
+    #[inline(always)]
+    pub fn contents(&self, block: &Block) -> BlockContents<'_, T> {
+        BlockContents {
+            inners: &self.inners[block.span.clone()],
+            values: &self.values[block.span.clone()],
+        }
+    }
+
+    /// The positions, in the order of their values.
+    pub fn positions(&self, layout: &Layout) -> impl Iterator<Item = Position> {
         self.blocks.iter().flat_map(move |block| {
-            block.span.clone().map(move |at| {
-                (
-                    layout.position(block.outer, self.inners[at]),
-                    self.values[at],
-                )
-            })
+            let inners = self.contents(block).inners.iter();
+            inners.map(move |&inner| layout.position(block.outer, inner))
         })
+    }
+
+    /// See [`Level::count_with_images`].
+    fn count_with_images(&self, layout: &Layout, is_counted: impl Fn(T) -> bool) -> u64 {
+        let mut count = 0;
+        for block in &self.blocks {
+            let symmetries = layout.block_symmetries(block.outer);
+            let BlockContents { inners, values } = self.contents(block);
+            for (&inner, &value) in inners.iter().zip(values) {
+                if is_counted(value) {
+                    count += layout.orbit_size(&symmetries, inner);
+                }
+            }
+        }
+        count
+    }
+
+    /// See [`Level::filter_map`].
+    fn filter_map<U: Copy>(
+        &self,
+        layout: &Layout,
+        limits: &Limits,
+        new_value: impl Fn(Position, T) -> Option<U>,
+    ) -> Result<Page<U>> {
+        let mut blocks = Vec::new();
+        let mut kept = Vec::new();
+        for block in &self.blocks {
+            let first = kept.len();
+            let BlockContents { inners, values } = self.contents(block);
+            for (&inner, &value) in inners.iter().zip(values) {
+                if let Some(value) = new_value(layout.position(block.outer, inner), value) {
+                    kept.push((inner, value));
+                }
+            }
+            if kept.len() > first {
+                kept[first..].sort_unstable_by_key(|&(inner, _)| inner);
+                blocks.push(Block {
+                    outer: block.outer,
+                    span: first..kept.len(),
+                });
+            }
+        }
+        let (inners, values): (Vec<InnerPegs>, Vec<U>) = kept.into_iter().unzip();
+        Page::new(&blocks, &inners, &values, limits)
     }
 }
 
 impl<T: Copy + Send + Sync> Level<T> {
+    /// The number of canonical positions.
     pub fn len(&self) -> u64 {
         self.pages.iter().map(|page| page.inners.len() as u64).sum()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pages.iter().all(|page| page.inners.is_empty())
+        self.pages.is_empty()
     }
 
-    /// The number of positions that the canonical ones stand for, of those whose value `counts`.
-    pub fn count_all(&self, layout: &Layout, counts: impl Fn(T) -> bool + Sync) -> u64 {
-        let in_page = |page: &Page<T>| {
-            let in_block = |block: &Block| {
-                let keeping: Vec<_> = layout.keeping(block.outer).collect();
-                let counted = block.span.clone().filter(|&at| counts(page.values[at]));
-                counted
-                    .map(|at| layout.orbit_size(&keeping, page.inners[at]))
-                    .sum::<u64>()
-            };
-            page.blocks.iter().map(in_block).sum::<u64>()
-        };
-        self.pages.par_iter().map(in_page).sum()
+    /// The value of each canonical position.
+    pub fn values(&self) -> impl Iterator<Item = T> {
+        self.pages.iter().flat_map(|page| &page.values).copied()
     }
 
-    /// The positions to which `change` gives a value, each block sorted so that [`Self::get`] works.
+    /// Each canonical position with its value.
+    pub fn entries(&self, layout: &Layout) -> impl Iterator<Item = (Position, T)> {
+        let positions = self.pages.iter().flat_map(|page| page.positions(layout));
+        positions.zip(self.values())
+    }
+
+    /// The number of positions whose value `is_counted`, each with all of its images.
+    pub fn count_with_images(&self, layout: &Layout, is_counted: impl Fn(T) -> bool + Sync) -> u64 {
+        self.pages
+            .par_iter()
+            .map(|page| page.count_with_images(layout, &is_counted))
+            .sum()
+    }
+
+    /// The positions to which `new_value` gives one. Each block is sorted, as [`Self::get`] needs.
     pub fn filter_map<U: Copy + Send>(
         &self,
         layout: &Layout,
         limits: &Limits,
-        change: impl Fn(Position, T) -> Option<U> + Sync,
+        new_value: impl Fn(Position, T) -> Option<U> + Sync,
     ) -> Result<Level<U>> {
-        let convert = |page: &Page<T>| {
-            let (mut blocks, mut kept) = (Vec::new(), Vec::new());
-            for block in &page.blocks {
-                let first = kept.len();
-                let entry = |at: usize| {
-                    Some((
-                        page.inners[at],
-                        change(
-                            layout.position(block.outer, page.inners[at]),
-                            page.values[at],
-                        )?,
-                    ))
-                };
-                kept.extend(block.span.clone().filter_map(entry));
-                kept[first..].sort_unstable_by_key(|entry| entry.0);
-                blocks.extend((kept.len() > first).then_some(Block {
-                    outer: block.outer,
-                    span: first..kept.len(),
-                }));
-            }
-            let (inners, values): (Vec<u32>, Vec<U>) = kept.into_iter().unzip();
-            Page::new(&blocks, &inners, &values, limits)
-        };
-        let mut pages: Vec<Page<U>> = self.pages.par_iter().map(convert).collect::<Result<_>>()?;
+        let mut pages: Vec<Page<U>> = self
+            .pages
+            .par_iter()
+            .map(|page| page.filter_map(layout, limits, &new_value))
+            .collect::<Result<_>>()?;
         pages.retain(|page| !page.blocks.is_empty());
         Ok(Level {
             pegs: self.pegs,
@@ -140,23 +195,51 @@ impl<T: Copy + Send + Sync> Level<T> {
         })
     }
 
-    /// The page and the place in it of the block with these outer pegs.
-    pub fn block(&self, outer: u64) -> Option<(&Page<T>, Range<usize>)> {
-        let page = &self.pages[self
+    /// The positions that `is_kept`, with their values. Each block is sorted.
+    pub fn filter(
+        &self,
+        layout: &Layout,
+        limits: &Limits,
+        is_kept: impl Fn(Position) -> bool + Sync,
+    ) -> Result<Self> {
+        self.filter_map(layout, limits, |position, value| {
+            if is_kept(position) { Some(value) } else { None }
+        })
+    }
+
+    /// The block with these outer pegs.
+    #[inline]
+    pub fn block(&self, outer: Position) -> Option<BlockContents<'_, T>> {
+        let pages_not_after = self
             .pages
-            .partition_point(|page| page.blocks[0].outer <= outer)
-            .checked_sub(1)?];
-        let block = page
+            .partition_point(|page| page.blocks[0].outer <= outer);
+        let page = self.pages[..pages_not_after].last()?;
+        let place = page
             .blocks
             .binary_search_by_key(&outer, |block| block.outer)
             .ok()?;
-        Some((page, page.blocks[block].span.clone()))
+        Some(page.contents(&page.blocks[place]))
     }
 
-    /// The value of any image of `position`, in a level that [`Self::filter_map`] made.
+    /// Whether the level holds an image of `position`. Its blocks need not be sorted.
+    pub fn contains(&self, layout: &Layout, position: Position) -> bool {
+        let canonical = layout.canonical(position);
+        self.block(canonical.outer)
+            .is_some_and(|block| block.inners.contains(&canonical.inner))
+    }
+
+    /// The value of the canonical image of `position`, in a level that [`Self::filter_map`] made.
     pub fn get(&self, layout: &Layout, position: Position) -> Option<T> {
-        let (outer, inner) = layout.canonical(position);
-        let (page, span) = self.block(outer)?;
-        Some(page.values[span.start + page.inners[span].binary_search(&inner).ok()?])
+        let canonical = layout.canonical(position);
+        let block = self.block(canonical.outer)?;
+        let place = block.inners.binary_search(&canonical.inner).ok()?;
+        Some(block.values[place])
+    }
+}
+
+impl<T: Mass> Level<T> {
+    /// The mass of all the positions together.
+    pub fn total(&self) -> T {
+        self.values().fold(T::default(), T::plus)
     }
 }

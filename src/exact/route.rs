@@ -1,81 +1,135 @@
-//! The moves out of a level, gathered by block and jump.
+//! The moves out of a level, grouped by block and jump, and sorted by where they lead.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::Layout;
+use super::layout::{IDENTITY, InnerMap, Layout, OuterImage, SplitJump};
 use crate::error::Result;
+use crate::game::Position;
 use crate::limits::{Limits, Reserved};
 
-/// Roughly how many source positions or moves go into one page.
-const PAGE_WORK: usize = 1 << 16;
+/// Roughly how many positions or moves one task reads. Each task writes one page, and sums go
+/// page by page, so a change here changes the last bits of the odds.
+const TASK_WORK: usize = 1 << 16;
+/// What starting on a route costs, in the same unit.
+const ROUTE_WORK: usize = 8;
 
 /// All moves by one jump out of one block. They lead into one block of the next level.
+///
+/// The numbers are stored narrow, since a wide level has millions of routes.
 #[derive(Clone)]
 pub struct Route {
-    /// The outer pegs of the block that it leads to.
-    pub target: u64,
-    pub page: u32,
-    /// Its positions in the page, or its entries in the page's chosen moves.
-    pub span: Range<u32>,
-    pub jump: u16,
-    /// The symmetry that makes its children's outer pegs canonical.
-    pub symmetry: u8,
+    /// The outer pegs of the block that it leads into.
+    pub target: Position,
+    page: u32,
+    span: Range<u32>,
+    jump: u16,
+    /// The symmetry that makes the children's outer pegs canonical.
+    symmetry: u8,
 }
 
 impl Route {
-    pub fn new(layout: &Layout, page: usize, outer: u64, jump: usize, span: Range<usize>) -> Self {
-        let flips = layout.jumps[jump].outer_flips;
-        let (target, symmetry) = if flips == 0 {
-            (outer, 0)
+    /// The route by the board's jump number `jump`, out of the block with these `outer` pegs.
+    pub fn new(
+        layout: &Layout,
+        page: usize,
+        outer: Position,
+        jump: usize,
+        span: Range<usize>,
+    ) -> Self {
+        let after = layout.jumps[jump].outer_after(outer);
+        let image = if after == outer {
+            // The outer pegs of a stored block are canonical already.
+            OuterImage {
+                outer,
+                symmetry: IDENTITY,
+            }
         } else {
-            layout.least_outer(outer ^ flips)
+            layout.canonical_outer(after)
         };
         Self {
-            target,
+            target: image.outer,
             page: page as u32,
             span: span.start as u32..span.end as u32,
             jump: jump as u16,
-            symmetry: symmetry as u8,
+            symmetry: image.symmetry as u8,
         }
     }
 
-    pub fn range(&self) -> Range<usize> {
+    /// The place, in its level, of the page that the route comes from.
+    #[inline(always)]
+    pub fn page(&self) -> usize {
+        self.page as usize
+    }
+
+    /// Where its parents are. If every legal move is made, that is the whole block's part of the
+    /// page. If a policy chooses, it is the route's own part of the page's chosen moves.
+    #[inline(always)]
+    pub fn span(&self) -> Range<usize> {
         self.span.start as usize..self.span.end as usize
+    }
+
+    #[inline(always)]
+    pub fn jump<'a>(&self, layout: &'a Layout) -> &'a SplitJump {
+        &layout.jumps[usize::from(self.jump)]
+    }
+
+    /// The symmetry to apply to each child's inner pegs, unless it is the identity.
+    #[inline(always)]
+    pub fn inner_map<'a>(&self, layout: &'a Layout) -> Option<&'a InnerMap> {
+        layout.inner_map(usize::from(self.symmetry))
     }
 }
 
-/// The routes of a level, sorted by the block that they lead to.
+/// The routes out of one page.
+pub struct PageRoutes {
+    routes: Vec<Route>,
+    _memory: Reserved,
+}
+
+impl PageRoutes {
+    pub fn new(routes: Vec<Route>, limits: &Limits) -> Result<Self> {
+        let _memory = limits.reserve(routes.capacity() * size_of::<Route>())?;
+        Ok(Self { routes, _memory })
+    }
+}
+
+/// The routes out of a whole level, sorted by the block that they lead into.
 pub struct Routes {
     routes: Vec<Route>,
     _memory: Reserved,
 }
 
 impl Routes {
-    pub fn new(by_page: Vec<(Vec<Route>, Reserved)>, limits: &Limits) -> Result<Self> {
-        let count: usize = by_page.iter().map(|page| page.0.len()).sum();
+    pub fn new(by_page: Vec<PageRoutes>, limits: &Limits) -> Result<Self> {
+        let count: usize = by_page.iter().map(|page| page.routes.len()).sum();
         let _memory = limits.reserve(count * size_of::<Route>())?;
         let mut routes = Vec::with_capacity(count);
-        by_page.into_iter().for_each(|page| routes.extend(page.0));
+        for page in by_page {
+            routes.extend(page.routes);
+        }
+        // No two routes have the same key, so masses are always added in the same order.
         routes.par_sort_unstable_by_key(|route| {
             (route.target, route.page, route.span.start, route.jump)
         });
         Ok(Self { routes, _memory })
     }
 
-    /// The routes in tasks of about equal work, each of whole blocks.
+    /// The routes, cut into tasks of about equal work. All routes into a block are in one task.
     pub fn tasks(&self) -> Vec<&[Route]> {
-        let (mut tasks, mut first, mut end, mut work) = (Vec::new(), 0, 0, 0);
-        for block in into_blocks(&self.routes) {
-            end += block.len();
-            work += block
-                .iter()
-                .map(|route| route.span.len() + 8)
-                .sum::<usize>();
-            if work >= PAGE_WORK || end == self.routes.len() {
-                tasks.push(&self.routes[first..end]);
-                (first, work) = (end, 0);
+        let mut tasks = Vec::new();
+        let mut task = 0..0;
+        let mut work = 0;
+        for into_block in by_target(&self.routes) {
+            task.end += into_block.len();
+            for route in into_block {
+                work += ROUTE_WORK + route.span.len();
+            }
+            if work >= TASK_WORK || task.end == self.routes.len() {
+                tasks.push(&self.routes[task.clone()]);
+                task.start = task.end;
+                work = 0;
             }
         }
         tasks
@@ -83,6 +137,6 @@ impl Routes {
 }
 
 /// The routes into each block in turn.
-pub fn into_blocks(routes: &[Route]) -> impl Iterator<Item = &[Route]> {
+pub fn by_target(routes: &[Route]) -> impl Iterator<Item = &[Route]> {
     routes.chunk_by(|a, b| a.target == b.target)
 }

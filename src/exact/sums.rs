@@ -1,61 +1,89 @@
-//! Adding up the moves into one block.
+//! Adding up the masses that reach one block.
+//!
+//! A block uses few of its indices, so the sums are kept close together, in *slots* that are
+//! handed out as positions first come. After 0.2 at index 6, 0.3 at index 4 and 0.1 at index 6:
+//!
+//! ```text
+//!   index    0 1 2 3 4 5 6 7        slot    0        1      2
+//!   slot     0 0 0 0 2 0 1 0        mass    unused   0.3    0.3
+//! ```
+//!
+//! Reading the block out, and clearing up for the next, then touch only what was used.
 
-use super::layout::Layout;
+use super::layout::{InnerPegs, Layout};
 use super::level::Mass;
 use crate::error::Result;
 use crate::limits::{Limits, Reserved};
 
+/// The slot of an index that no position has come to yet.
+const NO_SLOT: u32 = 0;
+
 /// The running sums of one block, in the order in which its positions first came.
 pub struct Sums<T> {
-    /// For each index, its place in `inners` and `values`; 0 until it has one.
-    places: Vec<u32>,
-    inners: Vec<u32>,
-    values: Vec<T>,
-    last: u32,
+    /// By index.
+    slots: Vec<u32>,
+    /// By slot: the whole inner pegs, of which the index is only a part.
+    inners: Vec<InnerPegs>,
+    /// By slot.
+    masses: Vec<T>,
+    last_slot: u32,
     _memory: Reserved,
 }
 
 impl<T: Mass> Sums<T> {
     pub fn new(layout: &Layout, limits: &Limits) -> Result<Self> {
-        let size = layout.index_mask as usize + 1;
-        let _memory = limits.reserve(size * (8 + size_of::<T>()))?;
+        let count = layout.index_count();
+        let bytes_each = size_of::<u32>() + size_of::<InnerPegs>() + size_of::<T>();
+        let _memory = limits.reserve(count * bytes_each)?;
         Ok(Self {
-            places: vec![0; size],
-            inners: vec![0; size + 1],
-            values: vec![T::default(); size + 1],
-            last: 0,
+            slots: vec![NO_SLOT; count],
+            inners: vec![0; count + 1],
+            masses: vec![T::default(); count + 1],
+            last_slot: NO_SLOT,
             _memory,
         })
     }
 
-    /// Has no branch, since whether a position is new cannot be predicted.
+    /// Adds each mass to the sum of the position with those inner pegs.
+    ///
+    /// This is the walk's hottest loop. It has no branch on whether a position is new, since the
+    /// processor cannot predict that.
     #[inline(always)]
-    pub fn add_all(&mut self, entries: impl Iterator<Item = (u32, T)>) {
-        let (places, mut last) = (&mut self.places[..], self.last);
-        let values = &mut self.values[..];
-        let inners = &mut self.inners[..values.len()];
-        let Some(mask) = places.len().checked_sub(1) else {
+    pub fn add_all(&mut self, children: impl Iterator<Item = (InnerPegs, T)>) {
+        // Taking the mask and one length from the others lets the compiler drop bounds checks.
+        let slots = &mut self.slots[..];
+        let masses = &mut self.masses[..];
+        let inners = &mut self.inners[..masses.len()];
+        let Some(index_mask) = slots.len().checked_sub(1) else {
             return;
         };
-        for (inner, mass) in entries {
-            let place = &mut places[inner as usize & mask];
-            last += u32::from(*place == 0);
-            *place = std::hint::select_unpredictable(*place == 0, last, *place);
-            let at = *place as usize;
-            values[at] = values[at].plus(mass);
-            inners[at] = inner;
+        let mut last_slot = self.last_slot;
+        for (inner, mass) in children {
+            let slot = &mut slots[inner as usize & index_mask];
+            let is_new = *slot == NO_SLOT;
+            last_slot += u32::from(is_new);
+            *slot = std::hint::select_unpredictable(is_new, last_slot, *slot);
+            let slot = *slot as usize;
+            debug_assert!(
+                is_new || inners[slot] == inner,
+                "position class determines the inner pegs that the index leaves out"
+            );
+            masses[slot] = masses[slot].plus(mass);
+            inners[slot] = inner;
         }
-        self.last = last;
+        self.last_slot = last_slot;
     }
 
-    pub fn drain(&mut self, inners: &mut Vec<u32>, values: &mut Vec<T>) {
-        let used = 1..std::mem::take(&mut self.last) as usize + 1;
-        let mask = self.places.len() - 1;
-        self.inners[used.clone()]
-            .iter()
-            .for_each(|&inner| self.places[inner as usize & mask] = 0);
+    /// Appends the block's positions and their sums, and makes ready for another block.
+    pub fn drain_into(&mut self, inners: &mut Vec<InnerPegs>, masses: &mut Vec<T>) {
+        let used = 1..self.last_slot as usize + 1;
+        let index_mask = self.slots.len() - 1;
+        for &inner in &self.inners[used.clone()] {
+            self.slots[inner as usize & index_mask] = NO_SLOT;
+        }
         inners.extend_from_slice(&self.inners[used.clone()]);
-        values.extend_from_slice(&self.values[used.clone()]);
-        self.values[used].fill(T::default());
+        masses.extend_from_slice(&self.masses[used.clone()]);
+        self.masses[used].fill(T::default());
+        self.last_slot = NO_SLOT;
     }
 }

@@ -1,18 +1,24 @@
-//! The best result that can still be reached, for every position of a problem.
+//! The best outcome that can still be reached, for every position of a problem.
+//!
+//! A walk forwards keeps every level, and gives each position the outcome of stopping there. Then,
+//! from the last level back to the first, each position takes the least outcome of its children.
+//! A child has fewer pegs, so only a position without a move keeps its own.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::layout::Layout;
+use super::WIN;
+use super::columns::{Allowing, Columns};
+use super::layout::{InnerPegs, Layout};
 use super::level::Level;
-use super::route::{Route, into_blocks};
+use super::route::{Route, by_target};
 use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Position, Problem, bits};
 use crate::limits::Limits;
 
-/// For each position that the start can reach: 0 if it can be won, else the fewest pegs.
+/// For each position that the start can reach: [`WIN`] if it can be won, else the fewest pegs.
 pub struct Tablebase {
     pub(super) layout: Layout,
     /// By the number of moves made.
@@ -21,23 +27,15 @@ pub struct Tablebase {
 
 impl Tablebase {
     pub fn new(problem: &Problem, limits: &Limits) -> Result<Self> {
-        let walk = Walk::<()>::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
-        limits.progress.begin(
-            &format!("solving every position, {problem}"),
-            2 * problem.start().pegs() as u64,
-        );
-        let (mut levels, mut level, mut met) = (Vec::new(), walk.first(())?, 0);
-        while !level.is_empty() {
-            met += level.len();
-            levels.push(level.filter_map(&walk.layout, limits, |position, ()| {
-                Some(problem.outcome(position) as u8)
-            })?);
-            level = walk.copy_onward(&level, met)?;
-            limits.progress.advance(1);
-        }
-        for moves in (1..levels.len()).rev() {
-            let (earlier, later) = levels.split_at_mut(moves);
-            back_up(&walk, &mut earlier[moves - 1], &later[0])?;
+        let walk = Walk::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
+        let there_and_back = 2 * problem.start().pegs();
+        let task = format!("solving every position, {problem}");
+        limits.progress.begin(&task, there_and_back as u64);
+
+        let mut levels = outcomes_of_stopping(&walk)?;
+        for moves_made in (1..levels.len()).rev() {
+            let (earlier, later) = levels.split_at_mut(moves_made);
+            back_up(&walk, &mut earlier[moves_made - 1], &later[0])?;
             limits.progress.advance(1);
         }
         Ok(Self {
@@ -48,75 +46,128 @@ impl Tablebase {
 
     /// The best outcome from `position`, if the start can reach it.
     pub fn best(&self, position: Position) -> Option<usize> {
-        let level = self
-            .levels
-            .get(self.levels[0].pegs.checked_sub(position.pegs())?)?;
-        level.get(&self.layout, position).map(usize::from)
+        let moves_made = self.levels[0].pegs.checked_sub(position.pegs())?;
+        let outcome = self.levels.get(moves_made)?.get(&self.layout, position)?;
+        Some(usize::from(outcome))
     }
 
     pub fn is_winnable(&self, position: Position) -> bool {
-        self.best(position) == Some(0)
+        self.best(position) == Some(WIN)
     }
 
     /// How many positions can still be won, after each number of moves.
     pub(super) fn winnable_counts(&self) -> Vec<u64> {
+        let is_win = |outcome: u8| usize::from(outcome) == WIN;
         self.levels
             .iter()
-            .map(|level| level.count_all(&self.layout, |best| best == 0))
+            .map(|level| level.count_with_images(&self.layout, is_win))
             .collect()
     }
 }
 
-/// Lowers each parent's value to the least of its children's, along the routes of the forward walk.
+/// Every level, with the outcome of a game that stops at each position.
+fn outcomes_of_stopping(walk: &Walk<'_, ()>) -> Result<Vec<Level<u8>>> {
+    let outcome = |position, ()| Some(walk.problem.outcome(position) as u8);
+    let mut levels = Vec::new();
+    let mut level = walk.first_level(())?;
+    let mut positions_met = 0;
+    while !level.is_empty() {
+        positions_met += level.len();
+        levels.push(level.filter_map(&walk.layout, walk.limits, outcome)?);
+        level = walk.step_copying(&level, positions_met)?;
+        walk.limits.progress.advance(1);
+    }
+    Ok(levels)
+}
+
+/// Lowers each parent's outcome to the least of its children's, along the routes of a step.
 fn back_up(walk: &Walk<'_, ()>, parents: &mut Level<u8>, children: &Level<u8>) -> Result<()> {
-    let layout = &walk.layout;
-    let (columns, routes) = walk.all_moves(parents)?;
+    let moves = walk.legal_moves(parents)?;
+
+    // A parent's children lie in many blocks, so several threads may lower its outcome at once.
     let _memory = walk.limits.reserve(parents.len() as usize)?;
-    let best: Vec<Vec<AtomicU8>> = parents
+    let best_by_page: Vec<Vec<AtomicU8>> = parents
         .pages
         .iter()
-        .map(|page| page.values.iter().map(|&value| value.into()).collect())
+        .map(|page| page.values.iter().copied().map(AtomicU8::new).collect())
         .collect();
-    let lower = |by_index: &mut Vec<u8>, routes: &[Route]| {
-        for routes in into_blocks(routes) {
-            let (page, span) = children
-                .block(routes[0].target)
-                .expect("the forward walk made this block");
-            let keeping: Vec<_> = layout.keeping(routes[0].target).collect();
-            for (&inner, &value) in page.inners[span.clone()].iter().zip(&page.values[span]) {
-                for image in keeping.iter().map(|map| map.of(inner)).chain([inner]) {
-                    by_index[(image & layout.index_mask) as usize] = value;
-                }
-            }
-            for route in routes {
-                let (page, jump, map) = (
-                    route.page as usize,
-                    &layout.jumps[usize::from(route.jump)],
-                    walk.map_of(route),
-                );
-                let (inners, best) = (&parents.pages[page].inners[..], &best[page][..]);
-                for (first, allowing) in columns[page].allowing(jump, route.range()) {
-                    for at in bits(allowing).map(|bit| first + bit) {
-                        let child = inners[at] ^ jump.inner_flips;
-                        let value = by_index
-                            [(map.map_or(child, |map| map.of(child)) & layout.index_mask) as usize];
-                        if value < best[at].load(Relaxed) {
-                            best[at].fetch_min(value, Relaxed);
-                        }
-                    }
-                }
+
+    let run_task = |block: &mut ChildBlock<'_>, task: &[Route]| {
+        for into_block in by_target(task) {
+            block.load(children, into_block[0].target);
+            for route in into_block {
+                let page = route.page();
+                let inners = &parents.pages[page].inners;
+                block.lower_parents(route, &moves.by_page[page], inners, &best_by_page[page]);
             }
         }
     };
-    routes
-        .tasks()
-        .into_par_iter()
-        .for_each_init(|| vec![0; layout.index_mask as usize + 1], lower);
-    for (page, best) in parents.pages.iter_mut().zip(best) {
-        page.values
-            .iter_mut()
-            .zip(best)
-            .for_each(|(value, best)| *value = best.into_inner());
+    let tasks = moves.routes.tasks().into_par_iter();
+    tasks.for_each_init(|| ChildBlock::new(&walk.layout), run_task);
+
+    for (page, best) in parents.pages.iter_mut().zip(best_by_page) {
+        for (outcome, best) in page.values.iter_mut().zip(best) {
+            *outcome = best.into_inner();
+        }
     }
     Ok(())
+}
+
+/// The outcomes of one block of children, laid out by index.
+struct ChildBlock<'a> {
+    layout: &'a Layout,
+    /// What earlier blocks left here is never read, since a route leads only to real children.
+    outcomes: Vec<u8>,
+}
+
+impl<'a> ChildBlock<'a> {
+    fn new(layout: &'a Layout) -> Self {
+        Self {
+            layout,
+            outcomes: vec![0; layout.index_count()],
+        }
+    }
+
+    fn load(&mut self, children: &Level<u8>, outer: Position) {
+        let layout = self.layout;
+        let outcomes = &mut self.outcomes[..];
+        let block = children.block(outer).expect("the walk made this block");
+        // A route may arrive at any image that stays within the block.
+        let symmetries = layout.block_symmetries(outer);
+        for (&inner, &outcome) in block.inners.iter().zip(block.values) {
+            outcomes[layout.index(inner)] = outcome;
+            for map in &symmetries {
+                outcomes[layout.index(map.of(inner))] = outcome;
+            }
+        }
+    }
+
+    /// Lowers the `best` of each parent on `route`. The other arguments are of the route's page.
+    #[inline(always)]
+    fn lower_parents(
+        &self,
+        route: &Route,
+        columns: &Columns,
+        inners: &[InnerPegs],
+        best: &[AtomicU8],
+    ) {
+        let layout = self.layout;
+        let outcomes = &self.outcomes[..];
+        let jump = route.jump(layout);
+        let inner_map = route.inner_map(layout);
+        for Allowing { first, mask } in columns.allowing(jump, route.span()) {
+            for bit in bits(mask) {
+                let parent = first + bit;
+                let mut child = inners[parent] ^ jump.inner_flips;
+                if let Some(map) = inner_map {
+                    child = map.of(child);
+                }
+                let outcome = outcomes[layout.index(child)];
+                // Reading is far cheaper than writing, and most children improve nothing.
+                if outcome < best[parent].load(Relaxed) {
+                    best[parent].fetch_min(outcome, Relaxed);
+                }
+            }
+        }
+    }
 }

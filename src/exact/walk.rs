@@ -1,15 +1,25 @@
-//! One step of the level walk: from the moves out of a level to the next level.
-
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+//! The steps of the level walk.
+//!
+//! Each has two halves. First the moves out of every page are found and their routes sorted; then
+//! [`gather`] adds them up. The steps differ in what mass a move carries:
+//!
+//! | step | a move carries | for |
+//! | --- | --- | --- |
+//! | [`Walk::step_copying`] | all of its position's mass | finding what can be reached |
+//! | [`Walk::step_sharing`] | the same share as the position's other moves | random play, counting |
+//! | [`Walk::step_by_policy`] | the share that a policy gives it | any other odds |
+//!
+//! Each takes `positions_met`, the positions before the new level that are to count against the
+//! limit on positions.
 
 use rayon::prelude::*;
 
 use super::chosen::{Chooser, Chosen};
-use super::columns::Columns;
-use super::layout::{InnerMap, Layout};
+use super::columns::{Allowing, Columns};
+use super::gather::{SpareSums, gather};
+use super::layout::Layout;
 use super::level::{Block, Level, Mass, Page};
-use super::route::{Route, Routes, into_blocks};
+use super::route::{PageRoutes, Route, Routes};
 use super::sums::Sums;
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -17,19 +27,37 @@ use crate::game::{Problem, Symmetry, bits};
 use crate::limits::Limits;
 use crate::policy::Policy;
 
-/// A walk from the start of a problem.
+/// What all the steps from the start of a problem have in common. The caller keeps the levels.
 pub struct Walk<'a, T> {
     pub problem: &'a Problem,
     pub layout: Layout,
     pub limits: &'a Limits,
     pub cpu: Cpu,
-    idle: Mutex<Vec<Sums<T>>>,
+    pub spare_sums: SpareSums<T>,
 }
 
-/// The level after a move, and the mass of the games that had no move to make.
+/// What a step leads to.
 pub struct Step<T> {
+    /// The mass of the positions that had no move.
     pub ended: T,
     pub next: Level<T>,
+}
+
+/// The moves out of a level.
+pub struct Moves<M> {
+    /// What a route out of each page reads its moves from: [`Columns`] or [`Chosen`].
+    pub by_page: Vec<M>,
+    pub routes: Routes,
+}
+
+impl<M> Moves<M> {
+    fn new(pages: Vec<(M, PageRoutes)>, limits: &Limits) -> Result<Self> {
+        let (by_page, routes) = pages.into_iter().unzip();
+        Ok(Self {
+            by_page,
+            routes: Routes::new(routes, limits)?,
+        })
+    }
 }
 
 impl<'a, T: Mass> Walk<'a, T> {
@@ -39,232 +67,167 @@ impl<'a, T: Mass> Walk<'a, T> {
         limits: &'a Limits,
         allow: impl Fn(&Symmetry) -> bool,
     ) -> Result<Self> {
-        let layout = Layout::new(problem.board(), problem.start(), allow);
         Ok(Self {
             problem,
-            layout,
+            layout: Layout::new(problem.board(), problem.start(), allow),
             limits,
             cpu: Cpu::chosen()?,
-            idle: Mutex::default(),
+            spare_sums: SpareSums::default(),
         })
     }
 
-    pub fn first(&self, mass: T) -> Result<Level<T>> {
-        let (outer, inner) = self.layout.canonical(self.problem.start());
-        let page = Page::new(
-            &[Block { outer, span: 0..1 }],
-            &[inner],
-            &[mass],
-            self.limits,
-        )?;
+    /// The level that holds the start alone, with this mass.
+    pub fn first_level(&self, mass: T) -> Result<Level<T>> {
+        let start = self.layout.canonical(self.problem.start());
+        let block = Block {
+            outer: start.outer,
+            span: 0..1,
+        };
         Ok(Level {
             pegs: self.problem.start().pegs(),
-            pages: vec![page],
+            pages: vec![Page::new(&[block], &[start.inner], &[mass], self.limits)?],
         })
-    }
-
-    /// Makes every legal move. Each gets `share(mass, moves)` of its position's mass. The walk has
-    /// `met` so many positions so far.
-    pub fn spread(
-        &self,
-        mut level: Level<T>,
-        met: u64,
-        share: impl Fn(T, usize) -> T + Sync,
-    ) -> Result<Step<T>> {
-        let divide = |page: &mut Page<T>| {
-            self.cpu.run(
-                #[inline(always)]
-                || {
-                    let mut ended = T::default();
-                    for block in &page.blocks {
-                        for (&inner, mass) in page.inners[block.span.clone()]
-                            .iter()
-                            .zip(&mut page.values[block.span.clone()])
-                        {
-                            match self
-                                .layout
-                                .board
-                                .count_moves(self.layout.position(block.outer, inner))
-                            {
-                                0 => ended = ended.plus(*mass),
-                                moves => *mass = share(*mass, moves),
-                            }
-                        }
-                    }
-                    ended
-                },
-            )
-        };
-        let ended: Vec<T> = level.pages.par_iter_mut().map(divide).collect();
-        let next = self.copy_onward(&level, met)?;
-        Ok(Step {
-            ended: ended.into_iter().fold(T::default(), T::plus),
-            next,
-        })
-    }
-
-    /// Makes every legal move, each with the whole mass of its position.
-    pub fn copy_onward(&self, level: &Level<T>, met: u64) -> Result<Level<T>> {
-        let (columns, routes) = self.all_moves(level)?;
-        self.gather(
-            level.pegs,
-            &routes,
-            met,
-            #[inline(always)]
-            |route, sums, map| {
-                let (page, jump) = (
-                    &level.pages[route.page as usize],
-                    &self.layout.jumps[usize::from(route.jump)],
-                );
-                for (first, allowing) in columns[route.page as usize].allowing(jump, route.range())
-                {
-                    let (inners, values) = (
-                        &page.inners[first..],
-                        &page.values[first..page.inners.len()],
-                    );
-                    match map {
-                        None => sums.add_all(
-                            bits(allowing).map(|at| (inners[at] ^ jump.inner_flips, values[at])),
-                        ),
-                        Some(map) => sums.add_all(
-                            bits(allowing)
-                                .map(|at| (map.of(inners[at] ^ jump.inner_flips), values[at])),
-                        ),
-                    }
-                }
-            },
-        )
     }
 
     /// Every legal move out of `level`.
-    pub fn all_moves<U: Sync>(&self, level: &Level<U>) -> Result<(Vec<Columns>, Routes)> {
-        self.fan_out(
-            level,
-            || (),
-            |(), index, page| {
-                let columns = Columns::new(&page.inners, self.cpu, self.limits)?;
-                let routes = columns.routes(&self.layout, index, page);
-                Ok((columns, routes))
-            },
-        )
-    }
-
-    fn fan_out<U: Sync, S, F: Send>(
-        &self,
-        level: &Level<U>,
-        scratch: impl Fn() -> S + Sync + Send,
-        list: impl Fn(&mut S, usize, &Page<U>) -> Result<(F, Vec<Route>)> + Sync,
-    ) -> Result<(Vec<F>, Routes)> {
-        let listed =
-            level
-                .pages
-                .par_iter()
-                .enumerate()
-                .map_init(scratch, |scratch, (index, page)| {
-                    let (moves, routes) = list(scratch, index, page)?;
-                    let memory = self
-                        .limits
-                        .reserve(routes.capacity() * size_of::<Route>())?;
-                    Ok((moves, (routes, memory)))
-                });
-        let (moves, routes) = listed.collect::<Result<Vec<_>>>()?.into_iter().unzip();
-        Ok((moves, Routes::new(routes, self.limits)?))
-    }
-
-    /// Builds the next level. One thread adds up each block, in the order of its routes.
-    fn gather(
-        &self,
-        pegs: usize,
-        routes: &Routes,
-        met: u64,
-        add: impl Fn(&Route, &mut Sums<T>, Option<&InnerMap>) + Sync,
-    ) -> Result<Level<T>> {
-        let met = AtomicU64::new(met);
-        let build = |routes: &[Route]| {
-            let idle = self.idle.lock().ok().and_then(|mut idle| idle.pop());
-            let mut sums = idle.map_or_else(|| Sums::new(&self.layout, self.limits), Ok)?;
-            let (mut blocks, mut inners, mut values) = (Vec::new(), Vec::new(), Vec::new());
-            for routes in into_blocks(routes) {
-                self.cpu.run(
-                    #[inline(always)]
-                    || {
-                        for route in routes {
-                            add(route, &mut sums, self.map_of(route));
-                        }
-                    },
-                );
-                let (outer, first) = (routes[0].target, inners.len());
-                sums.drain(&mut inners, &mut values);
-                // Where a symmetry keeps the block, images of one position are still apart in it.
-                let keeping: Vec<&InnerMap> = self.layout.keeping(outer).collect();
-                if !keeping.is_empty() {
-                    let least = |inner: u32| {
-                        keeping
-                            .iter()
-                            .map(|map| map.of(inner))
-                            .fold(inner, u32::min)
-                    };
-                    sums.add_all(inners.drain(first..).map(least).zip(values.drain(first..)));
-                    sums.drain(&mut inners, &mut values);
-                }
-                blocks.push(Block {
-                    outer,
-                    span: first..inners.len(),
-                });
-            }
-            if let Ok(mut idle) = self.idle.lock() {
-                idle.push(sums);
-            }
-            self.limits.check_positions(
-                met.fetch_add(inners.len() as u64, Relaxed) + inners.len() as u64,
-            )?;
-            Page::new(&blocks, &inners, &values, self.limits)
+    pub fn legal_moves<U: Sync>(&self, level: &Level<U>) -> Result<Moves<Columns>> {
+        let out_of_page = |(index, page): (usize, &Page<U>)| {
+            let columns = Columns::new(&page.inners, self.cpu, self.limits)?;
+            let routes = columns.routes(&self.layout, index, page);
+            Ok((columns, PageRoutes::new(routes, self.limits)?))
         };
-        let pages = routes
-            .tasks()
-            .into_par_iter()
-            .map(build)
-            .collect::<Result<_>>()?;
+        let pages = level.pages.par_iter().enumerate().map(out_of_page);
+        Moves::new(pages.collect::<Result<_>>()?, self.limits)
+    }
+
+    /// Makes every legal move, each with the whole mass of its position.
+    pub fn step_copying(&self, level: &Level<T>, positions_met: u64) -> Result<Level<T>> {
+        let moves = self.legal_moves(level)?;
+        let pages = gather(
+            self,
+            &moves.routes,
+            positions_met,
+            #[inline(always)]
+            |route, sums| {
+                let page = route.page();
+                self.add_legal_children(route, &level.pages[page], &moves.by_page[page], sums);
+            },
+        )?;
         Ok(Level {
-            pegs: pegs - 1,
+            pegs: level.pegs - 1,
             pages,
         })
     }
 
-    /// The symmetry to apply to the children on `route`, unless it is the identity.
     #[inline(always)]
-    pub fn map_of(&self, route: &Route) -> Option<&InnerMap> {
-        (route.symmetry != 0).then(|| &self.layout.symmetries[usize::from(route.symmetry)].1)
+    fn add_legal_children(
+        &self,
+        route: &Route,
+        page: &Page<T>,
+        columns: &Columns,
+        sums: &mut Sums<T>,
+    ) {
+        let jump = route.jump(&self.layout);
+        let inner_map = route.inner_map(&self.layout);
+        for Allowing { first, mask } in columns.allowing(jump, route.span()) {
+            // With one length for both, one bounds check serves both.
+            let inners = &page.inners[first..];
+            let masses = &page.values[first..page.inners.len()];
+            let child = |at: usize| inners[at] ^ jump.inner_flips;
+            match inner_map {
+                None => sums.add_all(bits(mask).map(|at| (child(at), masses[at]))),
+                Some(map) => sums.add_all(bits(mask).map(|at| (map.of(child(at)), masses[at]))),
+            }
+        }
+    }
+
+    /// Makes every legal move, each with `share(mass, number_of_moves)` of its position's mass.
+    /// The shares overwrite the masses, so the level is used up.
+    pub fn step_sharing(
+        &self,
+        mut level: Level<T>,
+        positions_met: u64,
+        share: impl Fn(T, usize) -> T + Sync,
+    ) -> Result<Step<T>> {
+        let ended_by_page: Vec<T> = level
+            .pages
+            .par_iter_mut()
+            .map(|page| self.replace_with_shares(page, &share))
+            .collect();
+        Ok(Step {
+            ended: ended_by_page.into_iter().fold(T::default(), T::plus),
+            next: self.step_copying(&level, positions_met)?,
+        })
+    }
+
+    /// Returns the mass of the page's positions that have no move to share it among.
+    fn replace_with_shares(&self, page: &mut Page<T>, share: &impl Fn(T, usize) -> T) -> T {
+        let layout = &self.layout;
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let mut ended = T::default();
+                for block in &page.blocks {
+                    let inners = &page.inners[block.span.clone()];
+                    let masses = &mut page.values[block.span.clone()];
+                    for (&inner, mass) in inners.iter().zip(masses) {
+                        let position = layout.position(block.outer, inner);
+                        match layout.board.count_moves(position) {
+                            0 => ended = ended.plus(*mass),
+                            moves => *mass = share(*mass, moves),
+                        }
+                    }
+                }
+                ended
+            },
+        )
     }
 }
 
 impl Walk<'_, f64> {
     /// Makes each move with the chance that `policy` gives it.
-    pub fn follow(&self, level: &Level<f64>, met: u64, policy: &dyn Policy) -> Result<Step<f64>> {
-        let chooser = || Chooser::new(&self.layout, self.problem, self.cpu);
-        let (chosen, routes): (Vec<Chosen>, _) =
-            self.fan_out(level, chooser, |chooser, index, page| {
-                chooser.choose(policy, index, page, self.limits)
-            })?;
-        let next = self.gather(
-            level.pegs,
-            &routes,
-            met,
+    pub fn step_by_policy(
+        &self,
+        level: &Level<f64>,
+        positions_met: u64,
+        policy: &dyn Policy,
+    ) -> Result<Step<f64>> {
+        let moves = self.chosen_moves(level, policy)?;
+        let pages = gather(
+            self,
+            &moves.routes,
+            positions_met,
             #[inline(always)]
-            |route, sums, map| {
-                let flips = self.layout.jumps[usize::from(route.jump)].inner_flips;
-                let moves = chosen[route.page as usize].moves[route.range()].iter();
-                sums.add_all(moves.map(|played| {
-                    (
-                        map.map_or(played.inner ^ flips, |map| map.of(played.inner ^ flips)),
-                        played.chance,
-                    )
-                }));
-            },
+            |route, sums| self.add_chosen_children(route, &moves.by_page[route.page()], sums),
         )?;
+        let ended_by_page = moves.by_page.iter().map(|chosen| chosen.ended);
         Ok(Step {
-            ended: chosen.iter().fold(0.0, |sum, page| sum + page.ended),
-            next,
+            ended: ended_by_page.fold(0.0, f64::plus),
+            next: Level {
+                pegs: level.pegs - 1,
+                pages,
+            },
         })
+    }
+
+    /// The moves that `policy` plays out of `level`.
+    fn chosen_moves(&self, level: &Level<f64>, policy: &dyn Policy) -> Result<Moves<Chosen>> {
+        let pages = level.pages.par_iter().enumerate().map_init(
+            || Chooser::new(self, policy),
+            |chooser, (index, page)| chooser.choose(index, page),
+        );
+        Moves::new(pages.collect::<Result<_>>()?, self.limits)
+    }
+
+    #[inline(always)]
+    fn add_chosen_children(&self, route: &Route, chosen: &Chosen, sums: &mut Sums<f64>) {
+        let flips = route.jump(&self.layout).inner_flips;
+        let moves = chosen.moves[route.span()].iter();
+        match route.inner_map(&self.layout) {
+            None => sums.add_all(moves.map(|played| (played.parent ^ flips, played.chance))),
+            Some(map) => {
+                sums.add_all(moves.map(|played| (map.of(played.parent ^ flips), played.chance)));
+            }
+        }
     }
 }

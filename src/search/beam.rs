@@ -1,4 +1,4 @@
-//! Beam search: each level keeps only its most compact positions.
+//! Beam search: a breadth-first search in which each level keeps only its most compact positions.
 
 use rustc_hash::FxHashSet;
 
@@ -7,149 +7,216 @@ use crate::game::{Board, Hole, Jump, Position, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Planner, Player, Policy, Seed, Turn};
 
+/// Bytes that a search takes for each unit of its width, at most.
+pub const BYTES_PER_WIDTH: usize = 3000;
+
 /// Plays the best line that a beam of this width finds.
 pub struct Beam {
     pub width: usize,
 }
 
+impl Beam {
+    fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Vec<Jump> {
+        let problem = turn.problem;
+        let focus = match problem.goal() {
+            Some(goal) => Position::only(goal),
+            None => problem.board().holes().collect(),
+        };
+        let search = BeamSearch {
+            heuristic: Heuristic::new(problem.board(), focus, Compactness::BALANCED),
+            width: self.width,
+            salt: dice.bits(),
+        };
+        search.run(turn.position, |end| problem.is_won(end)).moves
+    }
+}
+
 impl Policy for Beam {
+    /// Only checks that every thread has room for a search.
     fn prepare(&self, _: &Problem, limits: &Limits) -> Result<()> {
-        limits
-            .reserve(self.width * Guide::BYTES * rayon::current_num_threads())
-            .map(drop)
+        limits.reserve(self.width * BYTES_PER_WIDTH * rayon::current_num_threads())?;
+        Ok(())
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
-            let problem = turn.problem;
-            let towards = problem
-                .goal()
-                .map_or(problem.board().holes().collect(), |goal| {
-                    Position(goal.bit())
-                });
-            let guide = Guide::new(problem.board(), towards, 1.0, 2.0);
-            guide
-                .search(turn.position, self.width, dice.bits(), |end| {
-                    problem.is_won(end)
-                })
-                .moves
+            self.plan(turn, dice)
         }))
     }
 }
 
-/// A measure of how scattered a position is, which a move changes by a sum over its three holes.
-pub struct Guide<'a> {
+/// How a [`Heuristic`] weighs the two things that make a position compact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Compactness {
+    /// What a peg costs for each unit of its squared distance from the focus.
+    distance: f64,
+    /// What each pair of neighbouring pegs takes off the cost.
+    pairs: f64,
+}
+
+impl Compactness {
+    pub const BALANCED: Self = Self {
+        distance: 1.0,
+        pairs: 2.0,
+    };
+    pub const DISTANCE_ONLY: Self = Self {
+        distance: 1.0,
+        pairs: 0.0,
+    };
+    pub const MOSTLY_PAIRS: Self = Self {
+        distance: 0.25,
+        pairs: 2.0,
+    };
+}
+
+/// The cost of a position: high if its pegs are far from a focus, or apart from each other.
+pub struct Heuristic<'a> {
     board: &'a Board,
-    /// The cost of a peg in each hole, and of each side that it has in common with no other peg.
-    of_hole: Vec<i32>,
-    of_side: i32,
+    /// By hole.
+    peg_costs: Vec<i32>,
+    pair_bonus: i32,
 }
 
-/// The longest line that a search found, which ends as wanted if any does.
-pub struct Line {
-    pub moves: Vec<Jump>,
-    pub is_wanted: bool,
-    /// The beam dropped nothing, so that it has seen every position.
-    pub is_exhaustive: bool,
-}
+impl<'a> Heuristic<'a> {
+    /// Costs are whole numbers of twelfths, so that they add up exactly in any order.
+    const SCALE: f64 = 12.0;
 
-#[derive(Clone, Copy)]
-struct Step {
-    position: Position,
-    cost: i32,
-    parent: u32,
-    jump: u16,
-}
-
-impl<'a> Guide<'a> {
-    /// Bytes that a search takes for each unit of its width, at most.
-    pub const BYTES: usize = 3000;
-
-    /// Charges a peg for its squared `distance` from the centre of `towards`, and for its `sides`.
-    pub fn new(board: &'a Board, towards: Position, distance: f64, sides: f64) -> Self {
-        const UNIT: f64 = 12.0;
-        let of_hole = board
-            .holes()
-            .map(|hole| (UNIT * distance * board.squared_distance(hole, towards)).round() as i32);
+    /// Distances are from the centre of gravity of `focus`.
+    pub fn new(board: &'a Board, focus: Position, weights: Compactness) -> Self {
+        let peg_cost = |hole| Self::SCALE * weights.distance * board.squared_distance(hole, focus);
         Self {
             board,
-            of_hole: of_hole.collect(),
-            of_side: (UNIT * sides) as i32,
+            peg_costs: board
+                .holes()
+                .map(|hole| peg_cost(hole).round() as i32)
+                .collect(),
+            pair_bonus: (Self::SCALE * weights.pairs) as i32,
         }
     }
 
+    /// What `jump` adds to the cost of `position`. The pair that it jumps with is left out: every
+    /// jump loses that one, so it changes no ranking within a level.
+    #[inline]
     fn change(&self, position: Position, jump: Jump) -> i32 {
-        let others = position.0 & !jump.takes();
-        let of = |hole: Hole| {
-            self.of_hole[hole.index()]
-                - self.of_side * (self.board.neighbours(hole).0 & others).count_ones() as i32
+        let bystanders = position.without(Position::from_iter([jump.from, jump.over]));
+        let cost_in = |hole: Hole| {
+            let pairs = self.board.neighbours(hole).intersection(bystanders).pegs();
+            self.peg_costs[hole.index()] - self.pair_bonus * pairs as i32
         };
-        of(jump.to) - of(jump.from) - of(jump.over)
+        cost_in(jump.to) - cost_in(jump.from) - cost_in(jump.over)
     }
+}
 
-    /// Searches from `start`. Ties are broken by a hash with `salt`, never by the order of moves.
-    pub fn search(
-        &self,
-        start: Position,
-        width: usize,
-        salt: u64,
-        is_wanted: impl Fn(Position) -> bool,
-    ) -> Line {
-        let lines = self.board.lines();
-        let rank = |step: &Step| (step.cost, Seed::mix(step.position.0 ^ salt));
-        let mut levels = vec![vec![Step {
+/// The settings of one search.
+pub struct BeamSearch<'a> {
+    pub heuristic: Heuristic<'a>,
+    /// The most positions that a level keeps.
+    pub width: usize,
+    /// Ties are broken by a hash of the position with this, never by the order of moves.
+    pub salt: u64,
+}
+
+/// What a search found.
+pub struct Line {
+    /// The moves to a wanted position if there was one, else to the best of the deepest level.
+    pub moves: Vec<Jump>,
+    /// The moves end in a wanted position.
+    pub is_wanted: bool,
+    /// The beam dropped nothing, so it has missed no position.
+    pub is_exhaustive: bool,
+}
+
+/// A position in the beam, and how it was reached.
+#[derive(Clone, Copy)]
+struct Node {
+    position: Position,
+    /// Relative to the start's.
+    cost: i32,
+    /// Its place in the level before.
+    parent: u32,
+    /// Its place among the board's jumps.
+    jump: u16,
+}
+
+impl BeamSearch<'_> {
+    /// Searches from `start` until a position `is_wanted`, or no position in the beam has a move.
+    pub fn run(&self, start: Position, is_wanted: impl Fn(Position) -> bool) -> Line {
+        let root = Node {
             position: start,
             cost: 0,
             parent: 0,
             jump: 0,
-        }]];
-        let (mut seen, mut next, mut is_exhaustive) = (FxHashSet::default(), Vec::new(), true);
+        };
+        let mut levels = vec![vec![root]];
+        let mut is_exhaustive = true;
+        let mut seen = FxHashSet::default();
+        let mut children = Vec::new();
         let wanted = loop {
             let level = &levels[levels.len() - 1];
-            if let Some(wanted) = level.iter().position(|step| is_wanted(step.position)) {
-                break Some(wanted);
+            if let Some(place) = level.iter().position(|node| is_wanted(node.position)) {
+                break Some(place);
             }
-            seen.clear();
-            next.clear();
-            for (parent, &Step { position, cost, .. }) in level.iter().enumerate() {
-                lines.legal(position).for_each(|index| {
-                    let jump = lines.jumps[index];
-                    if seen.insert(position.after(jump)) {
-                        let cost = cost + self.change(position, jump);
-                        next.push(Step {
-                            position: position.after(jump),
-                            cost,
-                            parent: parent as u32,
-                            jump: index as u16,
-                        });
-                    }
-                });
-            }
-            if next.is_empty() {
+            self.expand(level, &mut seen, &mut children);
+            if children.is_empty() {
                 break None;
             }
-            if next.len() > width {
-                next.select_nth_unstable_by_key(width, rank);
-                next.truncate(width);
+            if children.len() > self.width {
                 is_exhaustive = false;
             }
-            // The order decides which parent a position is credited to, so it must not be left
-            // to the standard library.
-            next.sort_unstable_by_key(rank);
-            levels.push(next.clone());
+            self.keep_best(&mut children);
+            levels.push(children.clone());
         };
-        let mut at = wanted.unwrap_or(0);
-        let back = levels[1..].iter().rev().map(|level| {
-            let step = level[at];
-            at = step.parent as usize;
-            lines.jumps[usize::from(step.jump)]
-        });
-        let mut moves: Vec<Jump> = back.collect();
-        moves.reverse();
         Line {
-            moves,
+            moves: self.trace_back(&levels, wanted.unwrap_or(0)),
             is_wanted: wanted.is_some(),
             is_exhaustive,
         }
+    }
+
+    /// Fills `children` with each position one move on from `level`, by its first parent.
+    fn expand(&self, level: &[Node], seen: &mut FxHashSet<Position>, children: &mut Vec<Node>) {
+        let lines = self.heuristic.board.lines();
+        seen.clear();
+        children.clear();
+        for (place, parent) in level.iter().enumerate() {
+            // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
+            lines.legal(parent.position).for_each(|index| {
+                let jump = lines.jumps[index];
+                let position = parent.position.after(jump);
+                if seen.insert(position) {
+                    children.push(Node {
+                        position,
+                        cost: parent.cost + self.heuristic.change(parent.position, jump),
+                        parent: place as u32,
+                        jump: index as u16,
+                    });
+                }
+            });
+        }
+    }
+
+    /// Cuts `nodes` down to the width, the best first.
+    fn keep_best(&self, nodes: &mut Vec<Node>) {
+        let rank = |node: &Node| (node.cost, Seed::mix(node.position.bits() ^ self.salt));
+        if nodes.len() > self.width {
+            nodes.select_nth_unstable_by_key(self.width, rank);
+            nodes.truncate(self.width);
+        }
+        // The order decides which parent a position is credited to, so it must not be left to the
+        // standard library.
+        nodes.sort_unstable_by_key(rank);
+    }
+
+    /// The moves to the node at `place` in the last level.
+    fn trace_back(&self, levels: &[Vec<Node>], mut place: usize) -> Vec<Jump> {
+        let jumps = &self.heuristic.board.lines().jumps;
+        let mut moves = Vec::new();
+        for level in levels[1..].iter().rev() {
+            let node = level[place];
+            moves.push(jumps[usize::from(node.jump)]);
+            place = node.parent as usize;
+        }
+        moves.reverse();
+        moves
     }
 }

@@ -1,7 +1,9 @@
 //! What each legal move leads to, for someone in mid-game.
 
+use std::cmp::Ordering;
+
 use crate::error::Result;
-use crate::exact::{Tablebase, odds};
+use crate::exact::{Tablebase, WIN, odds};
 use crate::game::{Jump, Problem};
 use crate::limits::Limits;
 use crate::policy::{Batch, Policy};
@@ -23,49 +25,82 @@ pub struct Advice {
 }
 
 /// Advice on each legal move from the start of `problem`, the best first.
+///
+/// Moves that keep the win come first, then those that can leave the fewest pegs. Among equals,
+/// those come first after which `policy` is likeliest to win.
+///
+/// ```
+/// # use peglab::{Limits, Position, Problem, hint, parse_policy};
+/// let triangle = Problem::parse("triangle", "1", "any")?;
+/// let board = triangle.board();
+/// let pegs: Position = board.holes().filter(|hole| [2, 4, 8].contains(&hole.number())).collect();
+/// let problem = Problem::new(board.clone(), pegs, None)?;
+/// let random = parse_policy("random", &problem)?;
+///
+/// let advice = hint(&problem, Some(&*random), &Limits::default())?;
+/// assert_eq!(advice[0].jump.to_string(), "2->7");
+/// assert!(advice[0].wins);
+/// assert!(!advice[1].wins);
+/// assert_eq!(advice[0].chance, Some(1.0 / 3.0));
+/// # Ok::<(), peglab::Error>(())
+/// ```
+///
+/// # Errors
+/// If the policy cannot state its weights, gives bad ones or was made for another problem, or if
+/// the work passes `limits` or is stopped.
 pub fn hint(
     problem: &Problem,
     policy: Option<&dyn Policy>,
     limits: &Limits,
 ) -> Result<Vec<Advice>> {
     let start = problem.start();
-    let mut chances = Vec::new();
-    if let Some(policy) = policy {
-        policy.prepare(problem, limits)?;
-        for weighed in Batch::default().weigh(policy, problem, &[start])? {
-            chances.extend(weighed.chances());
-        }
-    }
+    let chances = match policy {
+        Some(policy) => Some(chances_at_start(problem, policy, limits)?),
+        None => None,
+    };
     let tablebase = Tablebase::new(problem, limits)?;
-    let mut all = Vec::new();
+
+    let mut advice = Vec::new();
     for (index, jump) in problem.board().moves(start).enumerate() {
-        let after = start.after(jump);
+        let child = start.after(jump);
         let best = tablebase
-            .best(after)
+            .best(child)
             .expect("the start reaches its children");
-        let wins = best == 0;
+        let wins = best == WIN;
         let win_after = match policy {
             Some(policy) if wins => {
-                Some(odds(&problem.continued_from(after), policy, limits)?.win())
+                Some(odds(&problem.continued_from(child), policy, limits)?.win())
             }
             Some(_) => Some(0.0),
             None => None,
         };
-        all.push(Advice {
+        advice.push(Advice {
             jump,
             wins,
-            fewest_pegs: best.max(1),
-            chance: chances.get(index).copied(),
+            fewest_pegs: if wins { 1 } else { best },
+            chance: chances.as_ref().map(|chances| chances[index]),
             win_after,
         });
     }
-    all.sort_by(|a, b| {
-        let by_result = (!a.wins, a.fewest_pegs).cmp(&(!b.wins, b.fewest_pegs));
-        let by_odds = b
-            .win_after
-            .unwrap_or(0.0)
-            .total_cmp(&a.win_after.unwrap_or(0.0));
-        by_result.then(by_odds).then(a.jump.cmp(&b.jump))
-    });
-    Ok(all)
+    advice.sort_by(better_first);
+    Ok(advice)
+}
+
+/// The chance that `policy` plays each legal move from the start.
+fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<f64>> {
+    policy.prepare(problem, limits)?;
+    let mut chances = Vec::new();
+    for weighed in Batch::default().weigh(policy, problem, &[problem.start()])? {
+        chances.extend(weighed.chances());
+    }
+    Ok(chances)
+}
+
+fn better_first(a: &Advice, b: &Advice) -> Ordering {
+    let win_after = |advice: &Advice| advice.win_after.unwrap_or(0.0);
+    let winners_first = b.wins.cmp(&a.wins);
+    winners_first
+        .then(a.fewest_pegs.cmp(&b.fewest_pegs))
+        .then(win_after(b).total_cmp(&win_after(a)))
+        .then(a.jump.cmp(&b.jump))
 }

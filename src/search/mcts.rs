@@ -1,4 +1,8 @@
-//! Monte Carlo tree search.
+//! Monte Carlo tree search, with the UCT rule.
+//!
+//! Each rollout goes down the tree by the most promising children, plays on at random from the
+//! leaf, and adds the outcome to every node on its way. A win is the outcome 0 and any other is the
+//! pegs left, so a lower mean is better.
 
 use std::ops::Range;
 
@@ -7,42 +11,26 @@ use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
-/// The weight of doubt against results, in pegs.
+/// UCT's exploration constant: how much a seldom tried move is favoured, in pegs.
 const EXPLORATION: f64 = 1.5;
+/// More than any mean outcome, so that one visit more outweighs any difference between means.
+const VISIT_WORTH: f64 = 64.0;
+/// The place of the root among a tree's nodes.
+const ROOT: usize = 0;
 
-/// Grows a UCT tree with so many random rollouts for each move, and plays its best-tried move.
+/// Grows a new tree with so many rollouts for each move, and plays its most visited move.
 #[derive(Clone, Copy)]
 pub struct Mcts {
     pub rollouts: usize,
 }
 
-struct Node {
-    position: Position,
-    /// Empty until the second visit.
-    children: Range<usize>,
-    visits: f64,
-    /// The sum of its rollouts' outcomes, of which lower is better.
-    outcomes: f64,
-}
-
-impl Node {
-    fn new(position: Position) -> Self {
-        Self {
-            position,
-            children: 0..0,
-            visits: 0.0,
-            outcomes: 0.0,
-        }
-    }
-}
-
 impl Policy for Mcts {
+    /// Only checks that every thread has room for a tree.
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         // A rollout adds a node for each move of one position, which is seldom more than the holes.
-        let tree = self.rollouts * problem.board().size() * size_of::<Node>();
-        limits
-            .reserve(tree * rayon::current_num_threads())
-            .map(drop)
+        let tree_bytes = self.rollouts * problem.board().size() * size_of::<Node>();
+        limits.reserve(tree_bytes * rayon::current_num_threads())?;
+        Ok(())
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {
@@ -55,56 +43,153 @@ impl Player for Mcts {
         if turn.moves.len() == 1 {
             return Ok(0);
         }
-        let (mut tree, mut path, mut weights) =
-            (vec![Node::new(turn.position)], Vec::new(), Vec::new());
-        let mut pick = |nodes: &[Node], score: &dyn Fn(&Node) -> f64, dice: &mut Dice| {
-            weights.resize(nodes.len(), 0.0);
-            weigh_highest(nodes.iter().map(score), &mut weights);
-            dice.pick(&weights)
-        };
+        let mut tree = Tree::new(turn);
         for _ in 0..self.rollouts {
-            let mut at = 0;
-            loop {
-                path.push(at);
-                if tree[at].children.is_empty() && (at == 0 || tree[at].visits > 0.0) {
-                    let (position, first) = (tree[at].position, tree.len());
-                    tree.extend(
-                        turn.board()
-                            .moves(position)
-                            .map(|jump| Node::new(position.after(jump))),
-                    );
-                    tree[at].children = first..tree.len();
-                }
-                let children = tree[at].children.clone();
-                if children.is_empty() {
-                    break;
-                }
-                let doubt = libm::log(tree[at].visits + 1.0);
-                let promise = |node: &Node| match node.visits {
-                    0.0 => f64::INFINITY,
-                    visits => EXPLORATION * (doubt / visits).sqrt() - node.outcomes / visits,
-                };
-                at = children.start + pick(&tree[children], &promise, dice);
-            }
-            let outcome = rollout(turn.problem, tree[at].position, dice) as f64;
-            for at in path.drain(..) {
-                tree[at].visits += 1.0;
-                tree[at].outcomes += outcome;
-            }
+            let leaf = tree.descend(dice);
+            let outcome = play_at_random(turn.problem, leaf, dice);
+            tree.back_up(outcome);
         }
-        // Most visits first, then the better mean: a mean is below 64.
-        let merit = |node: &Node| 64.0 * node.visits - node.outcomes / node.visits.max(1.0);
-        Ok(pick(&tree[tree[0].children.clone()], &merit, dice))
+        Ok(tree.best_child(ROOT, Node::final_score, dice))
     }
 }
 
-fn rollout(problem: &Problem, mut position: Position, dice: &mut Dice) -> usize {
-    let board = problem.board();
-    while let Some(jump) = board
-        .moves(position)
-        .nth(dice.below(board.count_moves(position)))
-    {
-        position = position.after(jump);
+struct Node {
+    position: Position,
+    /// Their places in the tree, in the order of the legal moves. Empty until it is expanded.
+    children: Range<usize>,
+    visits: f64,
+    /// Over all of its visits.
+    outcome_sum: f64,
+}
+
+impl Node {
+    fn new(position: Position) -> Self {
+        Self {
+            position,
+            children: 0..0,
+            visits: 0.0,
+            outcome_sum: 0.0,
+        }
     }
-    problem.outcome(position)
+
+    /// How much the node deserves the next rollout. Every child is tried once before any twice.
+    fn upper_confidence_bound(&self, log_parent_visits: f64) -> f64 {
+        if self.visits == 0.0 {
+            return f64::INFINITY;
+        }
+        EXPLORATION * (log_parent_visits / self.visits).sqrt() - self.outcome_sum / self.visits
+    }
+
+    /// How much its move deserves to be played: by visits, and then by the better mean.
+    fn final_score(&self) -> f64 {
+        VISIT_WORTH * self.visits - self.outcome_sum / self.visits.max(1.0)
+    }
+}
+
+struct Tree<'a> {
+    problem: &'a Problem,
+    nodes: Vec<Node>,
+    /// The nodes that the current rollout has passed.
+    path: Vec<usize>,
+    /// A buffer for breaking ties.
+    weights: Vec<f64>,
+}
+
+impl<'a> Tree<'a> {
+    fn new(turn: &Turn<'a>) -> Self {
+        Self {
+            problem: turn.problem,
+            nodes: vec![Node::new(turn.position)],
+            path: Vec::new(),
+            weights: Vec::new(),
+        }
+    }
+
+    /// Goes down from the root to a node that is new or has no move, and returns its position.
+    fn descend(&mut self, dice: &mut Dice) -> Position {
+        let mut place = ROOT;
+        loop {
+            self.path.push(place);
+            let node = &self.nodes[place];
+            if node.children.is_empty() && (place == ROOT || node.visits > 0.0) {
+                self.expand(place);
+            }
+            let node = &self.nodes[place];
+            if node.children.is_empty() {
+                return node.position;
+            }
+            let first_child = node.children.start;
+            let log_visits = libm::log(node.visits + 1.0);
+            let bound = |child: &Node| child.upper_confidence_bound(log_visits);
+            place = first_child + self.best_child(place, bound, dice);
+        }
+    }
+
+    fn expand(&mut self, place: usize) {
+        let position = self.nodes[place].position;
+        let first_child = self.nodes.len();
+        let moves = self.problem.board().moves(position);
+        self.nodes
+            .extend(moves.map(|jump| Node::new(position.after(jump))));
+        self.nodes[place].children = first_child..self.nodes.len();
+    }
+
+    /// The index, among its moves, of the child of `parent` that scores highest. Dice break ties.
+    fn best_child(
+        &mut self,
+        parent: usize,
+        score: impl Fn(&Node) -> f64,
+        dice: &mut Dice,
+    ) -> usize {
+        let children = &self.nodes[self.nodes[parent].children.clone()];
+        self.weights.resize(children.len(), 0.0);
+        weigh_highest(children.iter().map(score), &mut self.weights);
+        dice.pick(&self.weights)
+    }
+
+    /// Adds the outcome of the current rollout to every node that it passed.
+    fn back_up(&mut self, outcome: usize) {
+        for place in self.path.drain(..) {
+            self.nodes[place].visits += 1.0;
+            self.nodes[place].outcome_sum += outcome as f64;
+        }
+    }
+}
+
+/// The outcome of one random game from `position`.
+fn play_at_random(problem: &Problem, mut position: Position, dice: &mut Dice) -> usize {
+    let board = problem.board();
+    loop {
+        // The dice are thrown even when no move is left. Seeded games depend on that.
+        let choice = dice.below(board.count_moves(position));
+        match board.moves(position).nth(choice) {
+            Some(jump) => position = position.after(jump),
+            None => return problem.outcome(position),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{odds, parse_policy, play};
+
+    #[test]
+    fn it_beats_random_play_and_gains_from_more_rollouts() {
+        const GAMES: u64 = 400;
+        let problem = Problem::parse("triangle", "1", "any").unwrap();
+        let wins = |rollouts| play(&problem, &Mcts { rollouts }, GAMES, 0).unwrap().wins() as f64;
+        let random = parse_policy("random", &problem).unwrap();
+        let random_chance = odds(&problem, &*random, &Limits::default()).unwrap().win();
+
+        let by_random = GAMES as f64 * random_chance;
+        let by_few = wins(20);
+        let by_many = wins(200);
+        // The variance of a count of wins is below its mean, so these are five standard errors.
+        assert!(by_few > by_random + 5.0 * by_random.sqrt(), "{by_few}");
+        assert!(
+            by_many > by_few + 5.0 * (by_few + by_many).sqrt(),
+            "{by_many} against {by_few}"
+        );
+    }
 }

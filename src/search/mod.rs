@@ -1,9 +1,10 @@
-//! Searching for wins: the solver, and the policies that solve or sample.
+//! Searching for wins: the solver, hints, and the policies that search.
 
 mod beam;
 mod hint;
 mod mcts;
 mod optimal;
+mod portfolio;
 mod solve;
 
 pub use beam::Beam;

@@ -36,6 +36,14 @@ impl Results {
     }
 
     /// The table with this name, such as `summary`. The error lists the tables that there are.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 15);
+    /// assert!(results.table("learning").is_err());
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn table(&self, name: &str) -> Result<&Table> {
         let tables = self.tables()?;
         let stem = name.trim_end_matches(".csv");
@@ -46,6 +54,14 @@ impl Results {
     }
 
     /// The chart with this name, such as `sweep`. The error lists the charts that there are.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert!(results.chart("sweep")?.svg().contains("Results across the sweep"));
+    /// assert!(results.chart("pie").unwrap_err().to_string().contains("win-rate, sweep"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn chart(&self, name: &str) -> Result<Chart> {
         let charts = self.charts()?;
         match charts.iter().find(|chart| chart.name() == name) {
@@ -59,6 +75,13 @@ impl Results {
     }
 
     /// Every chart that has something to show.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert!(results.charts()?.iter().any(|chart| chart.name() == "outcomes"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn charts(&self) -> Result<Vec<Chart>> {
         charts::all(self.tables()?, &self.context)
     }

@@ -98,11 +98,27 @@ impl Table {
     }
 
     /// The names of the columns, in order.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// let columns: Vec<&str> = results.table("finishes")?.columns().collect();
+    /// assert_eq!(columns, ["board", "start", "goal", "hole", "wins"]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
 
     /// The rows below the header, in order.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// // One for each hole of the triangle.
+    /// assert_eq!(results.table("finishes")?.rows().count(), 15);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn rows(&self) -> impl Iterator<Item = TableRow<'_>> {
         self.records.iter().map(|record| TableRow {
             table: self,
@@ -147,6 +163,14 @@ impl Column {
 
 impl<'a> TableRow<'a> {
     /// The text in a cell.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// let first = results.table("summary")?.rows().next().unwrap();
+    /// assert_eq!(first.text("spec")?, "random");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn text(&self, column: &str) -> Result<&'a str> {
         let index = self.table.index_of(column)?;
         let mut beyond_header = self.record.iter().skip(self.table.columns.len());
@@ -159,6 +183,15 @@ impl<'a> TableRow<'a> {
     }
 
     /// The number in a cell, or `None` if it is empty.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// let first = results.table("summary")?.rows().next().unwrap();
+    /// assert_eq!(first.number("games")?, Some(0.0));
+    /// assert_eq!(first.number("win_rate")?, None);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn number(&self, column: &str) -> Result<Option<f64>> {
         let cell = self.text(column)?;
         if cell.is_empty() {

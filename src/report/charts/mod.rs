@@ -57,16 +57,37 @@ pub struct Chart {
 
 impl Chart {
     /// Its name, such as `win-rate`.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert_eq!(results.charts()?[0].name(), "win-rate");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn name(&self) -> &str {
         self.name
     }
 
     /// The text of an SVG file.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert!(results.chart("outcomes")?.svg().starts_with("<svg"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn svg(&self) -> &str {
         &self.svg
     }
 
     /// The bytes of a PNG file. This needs the `png` feature.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// # let results = Experiment::load("keltch")?.games(0).run(&Limits::default())?;
+    /// assert!(results.chart("outcomes")?.png()?.starts_with(b"\x89PNG"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     #[cfg(feature = "png")]
     pub fn png(&self) -> Result<Vec<u8>> {
         png::render(&self.svg)

@@ -7,7 +7,7 @@ use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, SHIPPED, Shard, TE
 use crate::game::testing::seeded;
 use crate::game::{Board, Problem, read_moves};
 use crate::input::{self, Given};
-use crate::report::{Context, Sheet, draw};
+use crate::report::{Context, Table, draw};
 
 const PIECES: [&str; 48] = [
     "",
@@ -111,7 +111,7 @@ fn check_experiment(text: &str) {
 }
 
 const DRAWN: &str = "seed = \"1..3\"\ngoal = 2\npolicies = [\"random\"]\n[board]\nlattice = \"triangular\"\npeg = \"x\"\ndrawing = \"\"\"\n  .\n x x\nx x x\n\"\"\"";
-const SHEETS: [(&str, &str); 7] = [
+const TABLES: [(&str, &str); 7] = [
     (
         "summary.csv",
         "board,start,goal,policy,spec,games,wins,exact_win_rate,mean_pegs,mean_pegs_high,exact_mean_pegs,param_at,param_2\n\
@@ -184,7 +184,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn sheets((name, text) in prop::sample::select(&SHEETS[..]).prop_flat_map(|(name, text)| (Just(name), damaged(&[text])))) {
-        check("", |_| draw(&[(name.to_string(), Sheet::parse(Source { name: name.into(), text })?)].into(), &Context::default()));
+    fn tables((name, text) in prop::sample::select(&TABLES[..]).prop_flat_map(|(name, text)| (Just(name), damaged(&[text])))) {
+        check("", |_| draw(&[(name.to_string(), Table::parse(Source { name: name.into(), text })?)].into(), &Context::default()));
     }
 }

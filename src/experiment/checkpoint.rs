@@ -184,8 +184,8 @@ impl Checkpoint {
     }
 
     fn has_rows_of(&self, other: &Self) -> bool {
-        let outcomes = |played: &Played| played.tally.0.len();
-        self.rows().map(outcomes).eq(other.rows().map(outcomes))
+        let pegs = |played: &Played| played.tally.start_pegs();
+        self.rows().map(pegs).eq(other.rows().map(pegs))
     }
 
     /// Adds the games of the next shard of the same run.

@@ -124,7 +124,7 @@ impl Row<'_> {
         if !self.has_games() {
             return None;
         }
-        Some(stats::fit(&self.tally.0, &odds.0))
+        Some(stats::fit(self.tally.by_outcome(), odds.by_outcome()))
     }
 }
 

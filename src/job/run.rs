@@ -48,7 +48,7 @@ impl Job for Run<'_> {
         };
         if journal.checkpoint.shard.is_none() {
             findings.tables = report::result_tables(plan, &results)?;
-            findings.document = report::of_groups(&results);
+            findings.document = report::of_results(&results);
             findings.warnings = report::misfits(&results);
         }
         Ok(findings)

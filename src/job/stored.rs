@@ -7,7 +7,7 @@ use crate::bounds;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, RECORD};
 use crate::input::read_source;
-use crate::report::{Context, Results, Sheets, TABLES, Table};
+use crate::report::{Context, Results, TABLES, Table, Tables};
 
 impl Results {
     /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
@@ -27,7 +27,7 @@ impl Results {
     /// If the folder holds no results, or a file cannot be read.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
-        let mut tables = Sheets::new();
+        let mut tables = Tables::new();
         for name in TABLES {
             let path = folder.join(name);
             if path.exists() {

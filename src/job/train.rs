@@ -41,7 +41,7 @@ impl Job for Train<'_> {
         Ok(Findings {
             tables: report::learning_tables(&trainings)?,
             own_files: models,
-            document: report::of_courses(&trainings, self.settings.learners),
+            document: report::of_trainings(&trainings, self.settings.learners),
             ..Findings::default()
         })
     }
@@ -52,16 +52,16 @@ impl Train<'_> {
     fn train(&self, case: usize, models: &mut Files, limits: &Limits) -> Result<Training> {
         let problem = &self.plan.cases[case].problem;
         let games = self.plan.games;
-        let mut courses = Vec::new();
+        let mut runs = Vec::new();
         for (index, &kind) in self.settings.kinds.iter().enumerate() {
             let run = learn::train(problem, kind, self.settings, games, self.seed(), limits)?;
             models.insert(self.model_name(case, index), run.model.to_bytes()?);
             limits.progress.check_running()?;
-            courses.push((kind, run));
+            runs.push((kind, run));
         }
         Ok(Training {
             problem: problem.clone(),
-            courses,
+            runs,
             baselines: self.baselines(problem, limits)?,
         })
     }

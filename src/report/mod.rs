@@ -15,9 +15,9 @@ mod words;
 pub use charts::{Chart, Context, draw};
 pub use document::Document;
 pub use export::{TABLES, learning_tables, result_tables};
-pub use narrative::{misfits, of_courses, of_forecast, of_groups};
+pub use narrative::{misfits, of_forecast, of_results, of_trainings};
 pub use results::Results;
-pub use table::{Table, Table as Sheet, TableRow, Tables as Sheets};
+pub use table::{Table, TableRow, Tables};
 pub use words::{chance, grouped, pegs_left, plural};
 
 use crate::error::Result;
@@ -30,7 +30,7 @@ const REPORT: &str = "report.md";
 /// The training of every kind of learner on one problem, and the policies that it is set beside.
 pub struct Training {
     pub problem: Problem,
-    pub courses: Vec<(LearnerKind, TrainingRun)>,
+    pub runs: Vec<(LearnerKind, TrainingRun)>,
     /// By `spec`.
     pub baselines: Vec<(&'static str, Evaluation)>,
 }

@@ -9,7 +9,7 @@ use crate::stats::{Mean, Rate};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally(
     /// By outcome: wins first, then the games lost with 1 peg left, with 2, and so on.
-    pub(crate) Vec<u64>,
+    Vec<u64>,
 );
 
 impl Tally {

@@ -253,7 +253,7 @@ fn a_sampler_that_is_biased_on_purpose_fails_the_fit_test() {
     let exact = odds(&problem, &*random, &Limits::default()).unwrap();
     let p_value = |policy: &dyn Policy| {
         let tally = play(&problem, policy, 500_000, 0).unwrap();
-        fit(tally.by_outcome(), &exact.0)
+        fit(tally.by_outcome(), exact.by_outcome())
     };
     assert!(is_misfit(p_value(&biased), 1));
     assert!(!is_misfit(p_value(&*random), 1));

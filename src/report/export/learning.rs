@@ -5,7 +5,7 @@ use crate::report::Training;
 
 pub fn curves(training: &Training) -> Vec<Cells> {
     let mut rows = Vec::new();
-    for (kind, run) in &training.courses {
+    for (kind, run) in &training.runs {
         for point in &run.curve {
             let cells = Cells::new()
                 .text(kind.name())

@@ -8,7 +8,7 @@ mod training;
 
 pub use comparison::misfits;
 pub use dry_run::of_forecast;
-pub use training::of_courses;
+pub use training::of_trainings;
 
 use super::Document;
 use super::words::chance;
@@ -16,7 +16,7 @@ use crate::experiment::ProblemResult;
 use crate::stats::{Estimate, Interval};
 
 /// The report of a run: a section for each problem, then what holds for all of them.
-pub fn of_groups(results: &[ProblemResult]) -> Document {
+pub fn of_results(results: &[ProblemResult]) -> Document {
     let mut document = Document::default();
     for result in results {
         document.heading(&result.problem);

@@ -5,7 +5,7 @@ use crate::report::words::{chance, grouped, plural};
 use crate::report::{Document, Training};
 
 /// The report of a training with so many `learners` of each kind.
-pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
+pub fn of_trainings(trainings: &[Training], learners: usize) -> Document {
     let mut document = Document::default();
     for training in trainings {
         document.heading(&training.problem);
@@ -22,7 +22,7 @@ pub fn of_courses(trainings: &[Training], learners: usize) -> Document {
 
 fn list_curves(document: &mut Document, training: &Training) {
     let mut rows = Vec::new();
-    for (kind, run) in &training.courses {
+    for (kind, run) in &training.runs {
         for point in &run.curve {
             let interval = match point.win_rate.interval {
                 Some((low, high)) if low < high => chance_interval((low, high)),

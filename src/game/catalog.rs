@@ -1,7 +1,8 @@
 //! The built-in boards.
 
+use super::Board;
+use super::Lattice::{Square, Triangular};
 use super::lattice::Cell;
-use super::{Board, Lattice};
 use crate::bounds;
 use crate::error::Result;
 use crate::input;
@@ -28,73 +29,99 @@ pub const BUILT_IN: [(&str, &str); 13] = [
 
 impl Board {
     /// A built-in board, such as `triangle`, `triangle6`, `english`, `french` or `6x6`.
+    ///
+    /// ```
+    /// assert_eq!(peglab::Board::named("triangle6")?.holes().len(), 21);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn named(name: &str) -> Result<Self> {
         Self::built_in(name).unwrap_or_else(|| {
-            let names = BUILT_IN.iter().map(|board| board.0);
+            let names = BUILT_IN.map(|(name, _about)| name);
             Err(input::unknown("board", name, names))
         })
     }
 
     /// Like [`Self::named`], but `None` if the name has no built-in form, and so may be a path.
     pub(crate) fn built_in(name: &str) -> Option<Result<Self>> {
-        use Lattice::{Square, Triangular};
         let name = match input::fold(name).replace('×', "x").as_str() {
             "triangle" => "triangle5".to_string(),
             "european" => "french".to_string(),
             other => other.to_string(),
         };
-        let cut = |lattice, (rows, columns): Cell, keep: &dyn Fn(i32, i32) -> bool| {
-            let grid = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-            Self::new(
-                &name,
-                lattice,
-                grid.filter(|&(row, column)| keep(row, column)),
-            )
-        };
-        let cross = |size, row: i32, column: i32| {
-            cut(Square, (size, size), &|r, c| {
-                (r - row).abs() <= 1 || (c - column).abs() <= 1
-            })
-        };
-        let within = |radius: i32, steps: i32| {
-            cut(Square, (2 * radius + 1, 2 * radius + 1), &|r, c| {
-                (r - radius).abs() + (c - radius).abs() <= steps
-            })
-        };
-        let hexagon = |radius: i32| {
-            cut(Triangular, (2 * radius + 1, 2 * radius + 1), &|r, c| {
-                (r - c).abs() <= radius
-            })
-        };
-        let sized = |kind: &str| side(name.strip_prefix(kind)?);
-        Some(match name.as_str() {
-            "english" => cross(7, 3, 3),
-            "wiegleb" => cross(9, 4, 4),
-            "asymmetric" => cross(8, 4, 3),
-            "french" => within(3, 4),
-            "diamond" => within(4, 4),
-            "hexagon19" => hexagon(2),
-            "hexagon37" => hexagon(3),
-            _ if let Some(n) = sized("triangle") => cut(Triangular, (n, n), &|r, c| c <= r),
-            _ if let Some(n) = sized("rhombus") => cut(Triangular, (n, n), &|_, _| true),
-            _ if let Some(n) = sized("line") => cut(Square, (1, n), &|_, _| true),
+        let side_of = |kind: &str| parse_side(name.strip_prefix(kind)?);
+        let (lattice, cells) = match name.as_str() {
+            "english" => (Square, cross(7, Cell::new(3, 3))),
+            "wiegleb" => (Square, cross(9, Cell::new(4, 4))),
+            "asymmetric" => (Square, cross(8, Cell::new(4, 3))),
+            "french" => (Square, diamond(7, 4)),
+            "diamond" => (Square, diamond(9, 4)),
+            "hexagon19" => (Triangular, hexagon(3)),
+            "hexagon37" => (Triangular, hexagon(4)),
+            _ if let Some(side) = side_of("triangle") => (Triangular, triangle(side)),
+            _ if let Some(side) = side_of("rhombus") => (Triangular, grid(side, side)),
+            _ if let Some(length) = side_of("line") => (Square, grid(1, length)),
             _ => {
                 let (rows, columns) = name.split_once('x')?;
-                cut(Square, (side(rows)?, side(columns)?), &|_, _| true)
+                (Square, grid(parse_side(rows)?, parse_side(columns)?))
             }
-        })
+        };
+        Some(Self::new(&name, lattice, cells))
     }
 }
 
+fn grid(rows: i32, columns: i32) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for row in 0..rows {
+        for column in 0..columns {
+            cells.push(Cell { row, column });
+        }
+    }
+    cells
+}
+
+/// Two bars, three holes wide and `size` long, that meet at `centre`.
+fn cross(size: i32, centre: Cell) -> Vec<Cell> {
+    let mut cells = grid(size, size);
+    cells.retain(|&cell| {
+        let offset = cell - centre;
+        offset.row.abs() <= 1 || offset.column.abs() <= 1
+    });
+    cells
+}
+
+/// The cells of a square of odd `size` that lie within so many `steps` of its centre.
+fn diamond(size: i32, steps: i32) -> Vec<Cell> {
+    let centre = Cell::new(size / 2, size / 2);
+    let mut cells = grid(size, size);
+    cells.retain(|&cell| {
+        let offset = cell - centre;
+        offset.row.abs() + offset.column.abs() <= steps
+    });
+    cells
+}
+
+/// A rhombus without its two sharp corners.
+fn hexagon(side: i32) -> Vec<Cell> {
+    let width = 2 * side - 1;
+    let mut cells = grid(width, width);
+    cells.retain(|cell| (cell.row - cell.column).abs() < side);
+    cells
+}
+
+fn triangle(side: i32) -> Vec<Cell> {
+    let mut cells = grid(side, side);
+    cells.retain(|cell| cell.column <= cell.row);
+    cells
+}
+
 /// A length in a board's name. Any that is too long comes back as just too long.
-fn side(digits: &str) -> Option<i32> {
-    let too_long = bounds::HOLES as i32 + 1;
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| {
-        digits
-            .parse()
-            .map_or(too_long, |side: i32| side.min(too_long))
-    })
+fn parse_side(digits: &str) -> Option<i32> {
+    const TOO_LONG: i32 = bounds::HOLES as i32 + 1;
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let side: i32 = digits.parse().unwrap_or(TOO_LONG);
+    Some(side.min(TOO_LONG))
 }
 
 #[cfg(test)]

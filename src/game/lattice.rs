@@ -1,10 +1,78 @@
 //! The three grids that boards are cut from.
 
+use std::ops::{Add, Neg, Sub};
+
 use crate::error::Result;
 use crate::input;
 
-/// A place on a lattice: its row from the top, and its column.
-pub type Cell = (i32, i32);
+/// A place on a lattice, or the step from one place to another. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cell {
+    /// Counted from the top.
+    pub row: i32,
+    /// Counted from the left.
+    pub column: i32,
+}
+
+const RIGHT: Cell = Cell::new(0, 1);
+const DOWN: Cell = Cell::new(1, 0);
+const DOWN_RIGHT: Cell = Cell::new(1, 1);
+const DOWN_LEFT: Cell = Cell::new(1, -1);
+
+impl Cell {
+    pub const fn new(row: i32, column: i32) -> Self {
+        Self { row, column }
+    }
+}
+
+impl Add for Cell {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.row + other.row, self.column + other.column)
+    }
+}
+
+impl Sub for Cell {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.row - other.row, self.column - other.column)
+    }
+}
+
+impl Neg for Cell {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self::new(-self.row, -self.column)
+    }
+}
+
+/// A linear map of cells, given by where it takes a step down and a step right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Transform {
+    down: Cell,
+    right: Cell,
+}
+
+impl Transform {
+    const IDENTITY: Self = Self {
+        down: DOWN,
+        right: RIGHT,
+    };
+
+    pub fn apply(self, cell: Cell) -> Cell {
+        Cell {
+            row: cell.row * self.down.row + cell.column * self.right.row,
+            column: cell.row * self.down.column + cell.column * self.right.column,
+        }
+    }
+
+    fn is_invertible(self) -> bool {
+        self.down.row * self.right.column != self.down.column * self.right.row
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lattice {
@@ -19,11 +87,8 @@ impl Lattice {
     pub const ALL: [Self; 3] = [Self::Square, Self::Triangular, Self::Diagonal];
 
     pub fn parse(text: &str) -> Result<Self> {
-        input::choose(
-            "lattice",
-            text,
-            &Self::ALL.map(|lattice| (lattice.name(), lattice)),
-        )
+        let options = Self::ALL.map(|lattice| (lattice.name(), lattice));
+        input::choose("lattice", text, &options)
     }
 
     pub fn name(self) -> &'static str {
@@ -37,59 +102,56 @@ impl Lattice {
     /// One step along each axis, towards the later hole. Their order is part of the order of moves.
     pub fn axes(self) -> &'static [Cell] {
         match self {
-            Self::Square => &[(0, 1), (1, 0)],
-            Self::Triangular => &[(0, 1), (1, 0), (1, 1)],
-            Self::Diagonal => &[(0, 1), (1, 0), (1, 1), (1, -1)],
+            Self::Square => &[RIGHT, DOWN],
+            Self::Triangular => &[RIGHT, DOWN, DOWN_RIGHT],
+            Self::Diagonal => &[RIGHT, DOWN, DOWN_RIGHT, DOWN_LEFT],
         }
     }
 
     /// The steps to all neighbours.
     pub fn steps(self) -> impl Iterator<Item = Cell> {
-        self.axes()
-            .iter()
-            .flat_map(|&(row, column)| [(row, column), (-row, -column)])
+        self.axes().iter().flat_map(|&axis| [axis, -axis])
     }
 
     /// Where `cell` stands on paper, in half steps from the left.
-    pub fn across(self, (row, column): Cell) -> i32 {
-        2 * column - if self == Self::Triangular { row } else { 0 }
+    pub fn across(self, cell: Cell) -> i32 {
+        match self {
+            Self::Square | Self::Diagonal => 2 * cell.column,
+            Self::Triangular => 2 * cell.column - cell.row,
+        }
     }
 
-    /// The square of the length of a displacement, in steps.
-    pub fn norm(self, (rows, columns): (i64, i64)) -> i64 {
-        rows * rows + columns * columns
-            - if self == Self::Triangular {
-                rows * columns
-            } else {
-                0
-            }
+    /// The square of the length of `offset` on paper, in steps.
+    pub fn squared_length(self, offset: Cell) -> i64 {
+        let rows = i64::from(offset.row);
+        let columns = i64::from(offset.column);
+        match self {
+            Self::Square | Self::Diagonal => rows * rows + columns * columns,
+            // The law of cosines, for axes that meet at 120 degrees.
+            Self::Triangular => rows * rows + columns * columns - rows * columns,
+        }
     }
 
-    /// The rotations and reflections, each as the images of a step down and a step right.
-    /// The identity is first.
-    pub fn motions(self) -> Vec<[Cell; 2]> {
-        let units = || {
-            self.steps()
-                .filter(move |&(row, column)| self.norm((row.into(), column.into())) == 1)
-        };
-        let mut motions: Vec<[Cell; 2]> = units()
-            .flat_map(|down| units().map(move |right| [down, right]))
+    /// The rotations and reflections of the whole lattice. The identity is first.
+    pub fn isometries(self) -> Vec<Transform> {
+        let unit_steps: Vec<Cell> = self
+            .steps()
+            .filter(|&step| self.squared_length(step) == 1)
             .collect();
-        motions.retain(|&motion| {
-            let [down, right] = motion;
-            down.0 * right.1 != down.1 * right.0
-                && self
-                    .steps()
-                    .all(|step| self.steps().any(|other| other == moved(motion, step)))
-        });
-        motions.sort_by_key(|&motion| motion != [(1, 0), (0, 1)]);
-        motions
+        let mut isometries = vec![Transform::IDENTITY];
+        for &down in &unit_steps {
+            for &right in &unit_steps {
+                let transform = Transform { down, right };
+                if transform != Transform::IDENTITY && self.is_isometry(transform) {
+                    isometries.push(transform);
+                }
+            }
+        }
+        isometries
     }
-}
 
-pub fn moved([down, right]: [Cell; 2], (row, column): Cell) -> Cell {
-    (
-        row * down.0 + column * right.0,
-        row * down.1 + column * right.1,
-    )
+    fn is_isometry(self, transform: Transform) -> bool {
+        let is_step = |cell: Cell| self.steps().any(|step| step == cell);
+        transform.is_invertible() && self.steps().all(|step| is_step(transform.apply(step)))
+    }
 }

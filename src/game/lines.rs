@@ -2,12 +2,27 @@
 //!
 //! A line allows a jump exactly when its middle holds a peg and its two ends differ. With one bit
 //! for each line in two sets, `middles & ends` is the set of legal moves, and a jump changes both
-//! sets by a fixed XOR. Legal moves are always listed in the order of their lines: by the hole
-//! jumped over, then by axis. Seeded games depend on that order.
+//! sets by a fixed XOR.
+//!
+//! Five holes in a row have three lines: A is holes 1 to 3, B is 2 to 4, and C is 3 to 5.
+//!
+//! ```text
+//!              holes        middles   ends     legal
+//!              1 2 3 4 5    A B C     A B C    A B C
+//! before       o o . o .    1 0 1     1 0 0    1 0 0    1->3
+//! A's effect   x x x        1 1 0     0 1 1
+//! after        . . o o .    0 1 1     1 1 1    0 1 1    4->2 and 3->5
+//! ```
+//!
+//! The sets do not tell which way a jump goes: that is towards the end that is empty. Legal moves
+//! are always listed in the order of their lines: by the hole jumped over, then by axis. Seeded
+//! games depend on that order.
 
 use std::ops::BitXor;
 
-use super::{ByteMap, Jump, Position, bits};
+use super::{ByteMap, Hole, Jump, Position, bits};
+
+const LINES_PER_WORD: usize = u64::BITS as usize;
 
 /// Words that hold a bit for every line of any board of 64 holes, with one bit to spare.
 pub const WORDS: usize = 3;
@@ -15,11 +30,27 @@ pub const WORDS: usize = 3;
 /// How a position meets up to 64 lines.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Contact {
+    /// The lines whose middle holds a peg.
     pub middles: u64,
+    /// The lines with a peg at exactly one end.
     pub ends: u64,
 }
 
 impl Contact {
+    /// How a lone peg in `hole` meets `lines`. That of a position is the XOR over its pegs.
+    fn of_peg(hole: Hole, lines: &[Jump]) -> Self {
+        let mut contact = Self::default();
+        for (bit, line) in lines.iter().enumerate() {
+            if hole == line.over {
+                contact.middles |= 1 << bit;
+            } else if hole == line.from || hole == line.to {
+                contact.ends |= 1 << bit;
+            }
+        }
+        contact
+    }
+
+    /// The lines that allow a jump.
     #[inline(always)]
     pub fn legal(self) -> u64 {
         self.middles & self.ends
@@ -38,50 +69,40 @@ impl BitXor for Contact {
     }
 }
 
+/// The lines of one board.
 #[derive(Debug)]
 pub struct Lines {
     /// Each line's jump towards its later hole at `2 * line`, and the opposite one after it.
     pub jumps: Vec<Jump>,
     /// What a jump along each line does to a position's contacts.
     pub effects: Vec<[Contact; WORDS]>,
-    contacts: Vec<ByteMap<Contact>>,
+    /// For each word of lines, the map from a position to its contact.
+    contact_maps: Vec<ByteMap<Contact>>,
 }
 
 impl Lines {
+    /// `lines` has each line as its jump towards the later hole.
     pub fn new(holes: usize, lines: &[Jump]) -> Self {
-        let of_hole = |lines: &[Jump], hole: usize| {
-            let set = |holes: fn(&Jump) -> u64| {
-                lines
-                    .iter()
-                    .enumerate()
-                    .map(|(bit, line)| (holes(line) >> hole & 1) << bit)
-                    .sum()
-            };
-            Contact {
-                middles: set(|line| line.over.bit()),
-                ends: set(|line| line.from.bit() | line.to.bit()),
-            }
-        };
-        let contacts = lines
-            .chunks(64)
-            .map(|word| ByteMap::new(holes, |hole| of_hole(word, hole)))
-            .collect();
-        let jumps = lines
-            .iter()
-            .flat_map(|&line| [line, line.reversed()])
-            .collect();
+        debug_assert!(lines.len() < WORDS * LINES_PER_WORD);
         let mut all = Self {
-            jumps,
+            jumps: Vec::new(),
             effects: Vec::new(),
-            contacts,
+            contact_maps: Vec::new(),
         };
-        all.effects = lines
-            .iter()
-            .map(|line| all.contacts(Position(line.flips())))
-            .collect();
+        for word in lines.chunks(LINES_PER_WORD) {
+            let map = ByteMap::new(holes, |index| Contact::of_peg(Hole::at(index), word));
+            all.contact_maps.push(map);
+        }
+        for &line in lines {
+            all.jumps.push(line);
+            all.jumps.push(line.reversed());
+            let effect = all.contacts(Position::from_bits(line.flips()));
+            all.effects.push(effect);
+        }
         all
     }
 
+    /// The number of lines.
     pub fn count(&self) -> usize {
         self.effects.len()
     }
@@ -90,8 +111,8 @@ impl Lines {
     #[inline(always)]
     pub fn contacts<const W: usize>(&self, position: Position) -> [Contact; W] {
         let mut contacts = [Contact::default(); W];
-        for (contact, map) in contacts.iter_mut().zip(&self.contacts) {
-            *contact = map.get(position.0);
+        for (contact, map) in contacts.iter_mut().zip(&self.contact_maps) {
+            *contact = map.get(position.bits());
         }
         contacts
     }
@@ -99,26 +120,26 @@ impl Lines {
     /// The index in `jumps` of the jump that a legal `line` allows.
     #[inline(always)]
     pub fn jump_along(&self, line: usize, position: Position) -> usize {
-        2 * line + usize::from(position.has_peg(self.jumps[2 * line].to))
+        let forward = 2 * line;
+        let goes_backward = position.has_peg(self.jumps[forward].to);
+        forward + usize::from(goes_backward)
     }
 
     /// The indices in `jumps` of the legal moves.
     #[inline]
     pub fn legal(&self, position: Position) -> impl Iterator<Item = usize> {
-        self.contacts
-            .iter()
-            .enumerate()
-            .flat_map(move |(word, map)| {
-                bits(map.get(position.0).legal())
-                    .map(move |bit| self.jump_along(64 * word + bit, position))
-            })
+        let words = self.contact_maps.iter().enumerate();
+        words.flat_map(move |(word, map)| {
+            let legal = map.get(position.bits()).legal();
+            bits(legal).map(move |bit| self.jump_along(LINES_PER_WORD * word + bit, position))
+        })
     }
 
     #[inline(always)]
     pub fn count_legal(&self, position: Position) -> usize {
         let mut count = 0;
-        for map in &self.contacts {
-            count += map.get(position.0).legal().count_ones() as usize;
+        for map in &self.contact_maps {
+            count += map.get(position.bits()).legal().count_ones() as usize;
         }
         count
     }

@@ -1,11 +1,13 @@
 //! The rules: boards, holes, jumps, positions, symmetry and move notation.
 
+mod bits;
 mod board;
 mod catalog;
 mod class;
 mod drawing;
 mod lattice;
 mod lines;
+mod names;
 mod position;
 mod problem;
 mod replay;
@@ -14,13 +16,13 @@ mod symmetry;
 pub(crate) mod testing;
 mod transcript;
 
+pub(crate) use bits::{ByteMap, bits};
 pub use board::Board;
 pub(crate) use catalog::BUILT_IN;
 pub(crate) use class::Span;
 pub(crate) use drawing::Drawing;
 pub(crate) use lattice::Lattice;
 pub(crate) use lines::{Lines, WORDS};
-pub(crate) use position::{ByteMap, bits};
 pub use position::{Hole, Jump, Position};
 pub use problem::Problem;
 pub(crate) use problem::ProblemKey;

@@ -1,18 +1,26 @@
 //! Holes, jumps and positions.
 
 use std::fmt::{self, Display};
-use std::ops::BitXor;
+
+use super::bits;
 
 /// A hole of a board. It prints as its number, counted from 1 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Hole(u8);
 
 impl Hole {
+    /// The hole whose number is `index + 1`.
     pub(crate) fn at(index: usize) -> Self {
         Self(index as u8)
     }
 
     /// The hole's number, from 1.
+    ///
+    /// ```
+    /// # let board = peglab::Board::named("triangle")?;
+    /// assert_eq!(board.hole("b3")?.number(), 5);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn number(self) -> usize {
         self.index() + 1
     }
@@ -55,6 +63,7 @@ impl Jump {
         self.from.bit() | self.over.bit()
     }
 
+    /// The opposite jump on the same line.
     pub(crate) fn reversed(self) -> Self {
         Self {
             from: self.to,
@@ -83,7 +92,13 @@ impl Position {
         Self(hole.bit())
     }
 
-    /// The position with a peg in hole n + 1 for each bit n that is set. For kernels and stored formats.
+    /// Pegs in holes 1 to `count`, which is from 1 to 64.
+    #[inline(always)]
+    pub(super) fn first_holes(count: usize) -> Self {
+        Self(u64::MAX >> (u64::BITS as usize - count))
+    }
+
+    /// A peg in hole n + 1 for each bit n that is set. For kernels and stored formats.
     #[inline(always)]
     pub(crate) fn from_bits(bits: u64) -> Self {
         Self(bits)
@@ -119,92 +134,90 @@ impl Position {
     }
 
     /// The number of pegs.
+    ///
+    /// ```
+    /// let (_, position) = peglab::Board::from_drawing("row", "square", "oo.o")?;
+    /// assert_eq!(position.pegs(), 3);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn pegs(self) -> usize {
         self.0.count_ones() as usize
     }
 
     /// Whether `hole` holds a peg.
+    ///
+    /// ```
+    /// let (board, position) = peglab::Board::from_drawing("row", "square", "oo.o")?;
+    /// assert!(position.has_peg(board.hole("2")?));
+    /// assert!(!position.has_peg(board.hole("3")?));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn has_peg(self, hole: Hole) -> bool {
         self.0 & hole.bit() != 0
     }
 
     /// The holes that hold pegs, in order.
+    ///
+    /// ```
+    /// let (_, position) = peglab::Board::from_drawing("row", "square", "oo.o")?;
+    /// let numbers: Vec<_> = position.holes().map(|hole| hole.number()).collect();
+    /// assert_eq!(numbers, [1, 2, 4]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn holes(self) -> impl Iterator<Item = Hole> {
         bits(self.0).map(Hole::at)
     }
 
     /// The position after `jump`, which must be legal here.
+    /// [`Board::after`](crate::Board::after) checks that.
+    ///
+    /// ```
+    /// let (board, position) = peglab::Board::from_drawing("row", "square", "oo.o")?;
+    /// let jump = board.moves(position).next().unwrap();
+    /// assert_eq!(position.after(jump).to_string(), "3, 4");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     #[must_use]
     pub fn after(self, jump: Jump) -> Self {
         Self(self.0 ^ jump.flips())
     }
 
+    /// Whether `jump` is legal here.
     pub(crate) fn allows(self, jump: Jump) -> bool {
         self.0 & jump.flips() == jump.takes()
     }
 
+    /// The first reason why `jump` is not legal here, in words.
+    pub(super) fn why_illegal(self, jump: Jump) -> Option<String> {
+        if self.allows(jump) {
+            None
+        } else if !self.has_peg(jump.from) {
+            Some(format!("hole {} has no peg to move", jump.from))
+        } else if !self.has_peg(jump.over) {
+            Some(format!("hole {} has no peg to jump over", jump.over))
+        } else {
+            Some(format!("hole {} is not empty", jump.to))
+        }
+    }
+
+    /// The numbers of the holes that hold pegs, with `separator` between them.
     pub(crate) fn joined(self, separator: &str) -> String {
-        self.holes()
-            .map(|hole| hole.to_string())
-            .collect::<Vec<_>>()
-            .join(separator)
+        let numbers: Vec<String> = self.holes().map(|hole| hole.to_string()).collect();
+        numbers.join(separator)
     }
 }
 
 impl FromIterator<Hole> for Position {
     fn from_iter<I: IntoIterator<Item = Hole>>(holes: I) -> Self {
-        Self(holes.into_iter().fold(0, |pegs, hole| pegs | hole.bit()))
+        holes
+            .into_iter()
+            .map(Self::only)
+            .fold(Self::EMPTY, Self::union)
     }
 }
 
 impl Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.joined(", "))
-    }
-}
-
-/// The places of the ones in `word`, lowest first.
-#[inline(always)]
-pub(crate) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then_some(word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
-
-/// A map from a set of bits to the XOR of a value for each, looked up a byte at a time.
-#[derive(Clone, Debug)]
-pub(crate) struct ByteMap<T>(Vec<[T; 256]>);
-
-impl<T: Copy + Default + BitXor<Output = T>> ByteMap<T> {
-    pub fn new(width: usize, of_bit: impl Fn(usize) -> T) -> Self {
-        let table = |first: usize| {
-            let values: Vec<T> = (first..first + 8)
-                .map(|bit| {
-                    if bit < width {
-                        of_bit(bit)
-                    } else {
-                        T::default()
-                    }
-                })
-                .collect();
-            let mut table = [T::default(); 256];
-            for byte in 1..256usize {
-                table[byte] = table[byte & (byte - 1)] ^ values[byte.trailing_zeros() as usize];
-            }
-            table
-        };
-        Self((0..width).step_by(8).map(table).collect())
-    }
-
-    #[inline(always)]
-    pub fn get(&self, mut word: u64) -> T {
-        let mut image = T::default();
-        for table in &self.0 {
-            image = image ^ table[usize::from(word as u8)];
-            word >>= 8;
-        }
-        image
     }
 }

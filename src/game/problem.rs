@@ -1,8 +1,13 @@
 //! A board with a start and a goal.
 
+use std::fmt::{self, Display};
+
 use super::{Board, Hole, Position, Symmetry};
 use crate::error::{Error, Result};
-use crate::input::{self, quote};
+use crate::input;
+
+/// A start with more empty holes than this is described by their number.
+const MOST_HOLES_LISTED: usize = 5;
 
 /// What is to be played: a board, the position to start from, and where the last peg must stand.
 #[derive(Clone, Debug)]
@@ -10,12 +15,25 @@ pub struct Problem {
     board: Board,
     start: Position,
     goal: Option<Hole>,
-    /// The pegs before move 1, which a problem taken up in mid-game remembers.
-    first_pegs: usize,
+    /// The position before move 1. It is `start`, unless the problem was taken up in mid-game.
+    origin: Position,
+    /// The pegs of `origin`, kept because every move of a `switch` asks.
+    origin_pegs: usize,
 }
 
 impl Problem {
-    /// A problem from the words that the command line takes, such as `("english", "d4", "any")`.
+    /// One problem from words: a built-in board, the empty holes of the start, and the goal, which
+    /// is `any`, `start` or a hole.
+    ///
+    /// All the holes in `start` are empty together, so `1,2` means the same as `1+2`. On the
+    /// command line `1,2` is two problems; that list, `all` and `distinct` have no place here.
+    ///
+    /// ```
+    /// # use peglab::Problem;
+    /// assert_eq!(Problem::parse("english", "d4", "start")?.start().pegs(), 32);
+    /// assert_eq!(Problem::parse("triangle", "1,2", "any")?.start().pegs(), 13);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn parse(board: &str, start: &str, goal: &str) -> Result<Self> {
         let board = Board::named(board)?;
         let start = board.complement(board.hole_set(start)?);
@@ -23,49 +41,77 @@ impl Problem {
     }
 
     /// A problem from any position. Without a goal, one peg anywhere wins.
+    ///
+    /// ```
+    /// let (board, position) = peglab::Board::from_drawing("row", "square", "oo.o")?;
+    /// let goal = board.hole("2")?;
+    /// let problem = peglab::Problem::new(board, position, Some(goal))?;
+    /// assert_eq!(problem.to_string(), "row from hole 3 to hole 2");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn new(board: Board, start: Position, goal: Option<Hole>) -> Result<Self> {
-        if start
-            .holes()
-            .chain(goal)
-            .any(|hole| hole.index() >= board.size())
-        {
-            return Err(Error::input(format!(
-                "the start or the goal is not on {}",
-                board.name()
-            )));
+        let mut holes = start.holes().chain(goal);
+        if holes.any(|hole| hole.index() >= board.size()) {
+            let message = format!("the start or the goal is not on {}", board.name());
+            return Err(Error::input(message));
         }
-        if start.pegs() == 0 || start.pegs() == board.size() {
-            return Err(Error::input(format!(
-                "this start has {} pegs in {} holes",
-                start.pegs(),
-                board.size()
-            ))
-            .help("a start needs at least one peg and one empty hole"));
+        let pegs = start.pegs();
+        if pegs == 0 || pegs == board.size() {
+            let message = format!("this start has {pegs} pegs in {} holes", board.size());
+            return Err(
+                Error::input(message).help("a start needs at least one peg and one empty hole")
+            );
         }
         Ok(Self {
             board,
             start,
             goal,
-            first_pegs: start.pegs(),
+            origin: start,
+            origin_pegs: pegs,
         })
     }
 
     /// The board.
+    ///
+    /// ```
+    /// # let problem = peglab::Problem::parse("triangle", "1", "any")?;
+    /// assert_eq!(problem.board().name(), "triangle5");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn board(&self) -> &Board {
         &self.board
     }
 
     /// The position that play begins from.
+    ///
+    /// ```
+    /// # let problem = peglab::Problem::parse("triangle", "1", "any")?;
+    /// assert_eq!(problem.start().pegs(), 14);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn start(&self) -> Position {
         self.start
     }
 
     /// The hole where the last peg must stand, or `None` for anywhere.
+    ///
+    /// ```
+    /// let problem = peglab::Problem::parse("english", "centre", "start")?;
+    /// assert_eq!(problem.goal(), Some(problem.board().hole("d4")?));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn goal(&self) -> Option<Hole> {
         self.goal
     }
 
     /// Whether `position` is one peg, at the goal.
+    ///
+    /// ```
+    /// let problem = peglab::Problem::parse("line3", "3", "any")?;
+    /// assert!(!problem.is_won(problem.start()));
+    /// assert!(problem.is_won(peglab::replay(&problem, "1->3")?.end));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn is_won(&self, position: Position) -> bool {
         position.pegs() == 1 && self.goal.is_none_or(|goal| position.has_peg(goal))
     }
@@ -74,21 +120,24 @@ impl Problem {
     pub(crate) fn with_goal(self, text: &str) -> Result<Self> {
         let goal = match input::fold(text).as_str() {
             "any" => None,
-            "start" if self.vacancies().pegs() == 1 => self.vacancies().holes().next(),
-            "start" => {
-                let empty = self.vacancies().joined("+");
-                return Err(Error::input(format!(
-                    "the goal `start` needs one empty hole, but the start is {empty}"
-                ))
-                .help("name the hole where the last peg must stand"));
+            "start" => Some(self.only_vacancy()?),
+            _ => {
+                let hole = self.board.hole(text);
+                Some(hole.map_err(|error| error.context("a goal is `any`, `start` or a hole"))?)
             }
-            _ => Some(
-                self.board
-                    .hole(text)
-                    .map_err(|error| error.context("a goal is `any`, `start` or a hole"))?,
-            ),
         };
         Ok(Self { goal, ..self })
+    }
+
+    /// The hole that the goal `start` stands for.
+    fn only_vacancy(&self) -> Result<Hole> {
+        let vacancies: Vec<Hole> = self.vacancies().holes().collect();
+        if let [hole] = vacancies[..] {
+            return Ok(hole);
+        }
+        let start = self.vacancies().joined("+");
+        let message = format!("the goal `start` needs one empty hole, but the start is {start}");
+        Err(Error::input(message).help("name the hole where the last peg must stand"))
     }
 
     /// The rest of a game that has reached `position`. Its moves keep their numbers.
@@ -99,9 +148,17 @@ impl Problem {
         }
     }
 
+    /// Whether this is the problem `earlier`, or the same game taken up after more moves.
+    pub(crate) fn continues(&self, earlier: &Self) -> bool {
+        let is_same_game = self.board.has_shape_of(&earlier.board)
+            && self.origin == earlier.origin
+            && self.goal == earlier.goal;
+        is_same_game && (self.start == earlier.start || self.start.pegs() < earlier.start.pegs())
+    }
+
     /// The number of the move that is made from a position of this many pegs.
     pub(crate) fn move_number(&self, pegs: usize) -> usize {
-        (self.first_pegs + 1).saturating_sub(pegs)
+        (self.origin_pegs + 1).saturating_sub(pegs)
     }
 
     /// How a game that stops in `position` has ended: 0 for a win, else the pegs left.
@@ -129,10 +186,11 @@ impl Problem {
         let wins_in = |last: Position| self.is_won(last) && self.board.class(last) == class;
         self.board
             .holes()
-            .filter(|hole| wins_in(Position(hole.bit())))
+            .filter(|&hole| wins_in(Position::only(hole)))
             .collect()
     }
 
+    /// Whether `symmetry` leaves the goal where it is.
     pub(crate) fn goal_has(&self, symmetry: &Symmetry) -> bool {
         self.goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)
     }
@@ -146,8 +204,8 @@ impl Problem {
     }
 }
 
-impl std::fmt::Display for Problem {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.key().fmt(f)
     }
 }
@@ -162,12 +220,12 @@ pub(crate) struct ProblemKey {
     pub goal: String,
 }
 
-impl std::fmt::Display for ProblemKey {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Display for ProblemKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, start, goal } = self;
         match start.split('+').count() {
             1 => write!(f, "{board} from hole {start}")?,
-            2..=5 => write!(f, "{board} from holes {start}")?,
+            2..=MOST_HOLES_LISTED => write!(f, "{board} from holes {start}")?,
             many => write!(f, "{board} from {many} empty holes")?,
         }
         if goal != "any" {
@@ -177,53 +235,15 @@ impl std::fmt::Display for ProblemKey {
     }
 }
 
-impl Board {
-    /// The holes of a list such as `5+8` or `2, 4, 8`.
-    pub(crate) fn hole_set(&self, text: &str) -> Result<Position> {
-        let mut set = Position(0);
-        let words = text.split(|c: char| matches!(c, '+' | ',' | ';') || c.is_whitespace());
-        for word in words.filter(|word| !word.is_empty()) {
-            let hole = self.hole(word)?;
-            if set.has_peg(hole) {
-                return Err(
-                    Error::input(format!("{} names hole {hole} twice", quote(text)))
-                        .help("name each hole once"),
-                );
-            }
-            set.0 |= hole.bit();
-        }
-        if set.pegs() == 0 {
-            return Err(Error::input(format!("{} names no hole", quote(text)))
-                .help("give a hole's number or name"));
-        }
-        Ok(set)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// The empty holes of each start that `text` names: a list, `all` or `distinct`.
-    pub(crate) fn starts(&self, text: &str) -> Result<Vec<Position>> {
-        let alone = |hole: Hole| Position(hole.bit());
-        let is_lowest = |&hole: &Hole| {
-            self.symmetries()
-                .iter()
-                .all(|symmetry| symmetry.of_hole(hole) >= hole)
-        };
-        match input::fold(text).as_str() {
-            "all" => Ok(self.holes().map(alone).collect()),
-            "distinct" => Ok(self.holes().filter(is_lowest).map(alone).collect()),
-            _ => {
-                let joined = text.split('+').map(str::trim).collect::<Vec<_>>().join("+");
-                let words =
-                    joined.split(|c: char| matches!(c, ',' | ';' | '[' | ']') || c.is_whitespace());
-                let starts: Vec<Position> = words
-                    .filter(|word| !word.is_empty())
-                    .map(|word| self.hole_set(word))
-                    .collect::<Result<_>>()?;
-                if starts.is_empty() {
-                    return Err(Error::input("the start is empty")
-                        .help("give a hole, a list, `all` or `distinct`"));
-                }
-                Ok(starts)
-            }
+    #[test]
+    fn a_list_is_one_start_with_several_empty_holes() {
+        for start in ["1+2", "1,2", "1 2"] {
+            let problem = Problem::parse("triangle", start, "any").unwrap();
+            assert_eq!(problem.vacancies().to_string(), "1, 2");
         }
     }
 }

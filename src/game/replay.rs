@@ -31,12 +31,28 @@ impl Game {
     }
 
     /// The moves, cut into runs by one peg.
+    ///
+    /// ```
+    /// let problem = peglab::Problem::parse("line5", "3+5", "any")?;
+    /// let game = peglab::replay(&problem, "1->3, 3->5")?;
+    /// assert_eq!(game.moves.len(), 2);
+    /// assert_eq!(game.chains().count(), 1);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn chains(&self) -> impl Iterator<Item = &[Jump]> {
         self.moves.chunk_by(|jump, next| jump.to == next.from)
     }
 }
 
 /// The game that `moves` describes, in any notation of the manual.
+///
+/// ```
+/// # let problem = peglab::Problem::parse("triangle", "1", "any")?;
+/// let game = peglab::replay(&problem, "6->1, 13 over 9 to 6")?;
+/// assert_eq!(game.end.pegs(), 12);
+/// assert!(peglab::replay(&problem, "6->1, 6->1").is_err());
+/// # Ok::<(), peglab::Error>(())
+/// ```
 pub fn replay(problem: &Problem, moves: &str) -> Result<Game> {
     Ok(Game::new(problem, read_moves(problem, moves)?))
 }

@@ -1,12 +1,15 @@
 //! The rotations and reflections that map a board onto itself, found from its shape.
 
-use super::lattice::{Cell, Lattice, moved};
+use super::board::hole_at;
+use super::lattice::{Cell, Lattice, Transform};
 use super::{ByteMap, Hole, Position};
 
 /// A rotation or reflection of a board.
 #[derive(Clone, Debug)]
 pub struct Symmetry {
+    /// The image of each hole.
     holes: Vec<Hole>,
+    /// The same map, for all the pegs of a position at once.
     positions: ByteMap<u64>,
 }
 
@@ -14,13 +17,13 @@ impl Symmetry {
     /// The symmetries of `cells`, which are in reading order. The identity is first.
     pub(super) fn all(lattice: Lattice, cells: &[Cell]) -> Vec<Self> {
         let mut found: Vec<Self> = Vec::new();
-        for holes in lattice
-            .motions()
-            .into_iter()
-            .filter_map(|motion| permutation(motion, cells))
-        {
+        for isometry in lattice.isometries() {
+            let Some(holes) = permutation(isometry, cells) else {
+                continue;
+            };
+            // On a board that is one row, two isometries can move the holes alike.
             if found.iter().all(|known| known.holes != holes) {
-                let positions = ByteMap::new(holes.len(), |hole| holes[hole].bit());
+                let positions = ByteMap::new(holes.len(), |index| holes[index].bit());
                 found.push(Self { holes, positions });
             }
         }
@@ -28,29 +31,51 @@ impl Symmetry {
     }
 
     /// Where `hole` goes.
+    ///
+    /// ```
+    /// let (board, _) = peglab::Board::from_drawing("row", "square", "oo.")?;
+    /// let mirror = &board.symmetries()[1];
+    /// assert_eq!(mirror.of_hole(board.hole("1")?).number(), 3);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn of_hole(&self, hole: Hole) -> Hole {
         self.holes[hole.index()]
     }
 
     /// Where the pegs of `position` go.
+    ///
+    /// ```
+    /// let (board, position) = peglab::Board::from_drawing("row", "square", "oo.")?;
+    /// let mirror = &board.symmetries()[1];
+    /// assert_eq!(mirror.of(position).to_string(), "2, 3");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     #[inline(always)]
     pub fn of(&self, position: Position) -> Position {
-        Position(self.positions.get(position.0))
+        Position::from_bits(self.positions.get(position.bits()))
     }
 
     /// Whether `position` looks the same afterwards.
+    ///
+    /// ```
+    /// let (board, position) = peglab::Board::from_drawing("row", "square", "oo.")?;
+    /// let mirror = &board.symmetries()[1];
+    /// assert!(!mirror.keeps(position));
+    /// assert!(mirror.keeps(board.holes().collect()));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
     pub fn keeps(&self, position: Position) -> bool {
         self.of(position) == position
     }
 }
 
-fn permutation(motion: [Cell; 2], cells: &[Cell]) -> Option<Vec<Hole>> {
-    let image: Vec<Cell> = cells.iter().map(|&cell| moved(motion, cell)).collect();
-    let (first, &(row, column)) = (cells.first()?, image.iter().min()?);
-    let hole =
-        |cell: &Cell| cells.binary_search(&(cell.0 - row + first.0, cell.1 - column + first.1));
+/// Where `isometry` takes each hole, if the board's image can be slid back onto the board.
+fn permutation(isometry: Transform, cells: &[Cell]) -> Option<Vec<Hole>> {
+    let image: Vec<Cell> = cells.iter().map(|&cell| isometry.apply(cell)).collect();
+    // If the two match at all, their first cells in reading order do.
+    let shift = *cells.first()? - *image.iter().min()?;
     image
         .iter()
-        .map(|cell| hole(cell).ok().map(Hole::at))
+        .map(|&cell| hole_at(cells, cell + shift))
         .collect()
 }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::lattice::Cell;
 use super::{Board, Jump, Lattice, Position, Problem};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -14,42 +15,56 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
+/// Each cell of a random grid rolls a die of so many sides.
+const SIDES: u8 = 20;
+/// The lowest roll that makes a hole.
+const HOLE_ROLL: u8 = 3;
+/// The lowest roll that also puts a peg in it.
+const PEG_ROLL: u8 = 7;
+
 /// Any lattice, shape, start and goal within a grid. Half are mirrored, so as to have symmetry.
 pub fn any_problem(rows: i32, columns: i32) -> impl Strategy<Value = Problem> {
-    let grid = proptest::collection::vec(0..20u8, (rows * columns) as usize);
-    let parts = (
-        0..3usize,
-        grid,
-        any::<bool>(),
-        proptest::option::of(0..64usize),
-    );
+    let lattice = 0..Lattice::ALL.len();
+    let rolls = proptest::collection::vec(0..SIDES, (rows * columns) as usize);
+    let goal = proptest::option::of(0..crate::bounds::HOLES);
+    let parts = (lattice, rolls, any::<bool>(), goal);
     parts.prop_filter_map(
         "no peg or no empty hole",
-        move |(lattice, grid, mirrored, goal)| {
-            let kind = |cell: i32| {
-                grid[if mirrored {
-                    cell.min(rows * columns - 1 - cell)
-                } else {
-                    cell
-                } as usize]
-            };
-            let cells: Vec<i32> = (0..rows * columns)
-                .filter(|&cell| kind(cell) >= 3)
-                .collect();
-            let board = Board::new(
-                "random",
-                Lattice::ALL[lattice],
-                cells.iter().map(|cell| (cell / columns, cell % columns)),
-            )
-            .ok()?;
-            let start = board
-                .holes()
-                .filter(|hole| kind(cells[hole.index()]) >= 7)
-                .collect();
-            let goal = goal.and_then(|goal| board.holes().nth(goal % board.size()));
-            Problem::new(board, start, goal).ok()
+        move |(lattice, mut rolls, is_mirrored, goal)| {
+            if is_mirrored {
+                mirror(&mut rolls);
+            }
+            rolled_problem(Lattice::ALL[lattice], &rolls, columns, goal)
         },
     )
+}
+
+/// Makes the second half the reverse of the first.
+fn mirror(rolls: &mut [u8]) {
+    let last = rolls.len() - 1;
+    for index in 0..rolls.len() / 2 {
+        rolls[last - index] = rolls[index];
+    }
+}
+
+fn rolled_problem(
+    lattice: Lattice,
+    rolls: &[u8],
+    columns: i32,
+    goal: Option<usize>,
+) -> Option<Problem> {
+    let mut cells = Vec::new();
+    let mut has_peg = Vec::new();
+    for (index, &roll) in (0..).zip(rolls) {
+        if roll >= HOLE_ROLL {
+            cells.push(Cell::new(index / columns, index % columns));
+            has_peg.push(roll >= PEG_ROLL);
+        }
+    }
+    let board = Board::new("random", lattice, cells).ok()?;
+    let start = board.holes().filter(|hole| has_peg[hole.index()]).collect();
+    let goal = goal.and_then(|goal| board.holes().nth(goal % board.size()));
+    Problem::new(board, start, goal).ok()
 }
 
 /// The legal moves, sorted, from the coordinates alone.
@@ -57,19 +72,27 @@ pub fn naive_moves(board: &Board, position: Position) -> Vec<Jump> {
     let mut moves = Vec::new();
     for from in position.holes() {
         for over in position.holes() {
-            let (a, b) = (board.cell(from), board.cell(over));
-            let step = (b.0 - a.0, b.1 - a.1);
-            let is_step = match board.lattice() {
-                Lattice::Square => step.0.abs() + step.1.abs() == 1,
-                Lattice::Diagonal => step.0.abs().max(step.1.abs()) == 1,
-                Lattice::Triangular => step.0.abs().max(step.1.abs()) == 1 && step.0 != -step.1,
-            };
-            let lands =
-                |&to: &_| board.cell(to) == (b.0 + step.0, b.1 + step.1) && !position.has_peg(to);
-            if is_step {
-                moves.extend(board.holes().find(lands).map(|to| Jump { from, over, to }));
+            let step = board.cell(over) - board.cell(from);
+            if !is_one_step(board.lattice(), step) {
+                continue;
+            }
+            let landing = board.cell(over) + step;
+            if let Some(to) = board.holes().find(|&hole| board.cell(hole) == landing)
+                && !position.has_peg(to)
+            {
+                moves.push(Jump { from, over, to });
             }
         }
     }
     moves
+}
+
+fn is_one_step(lattice: Lattice, step: Cell) -> bool {
+    let rows = step.row.abs();
+    let columns = step.column.abs();
+    match lattice {
+        Lattice::Square => rows + columns == 1,
+        Lattice::Diagonal => rows.max(columns) == 1,
+        Lattice::Triangular => rows.max(columns) == 1 && step.row != -step.column,
+    }
 }

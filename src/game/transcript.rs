@@ -1,4 +1,18 @@
 //! Reading moves as people write them: `6->1`, `4-2-1`, `2,5,9`, `4 over 2 to 1`, `d2-d4-f4`.
+//!
+//! The text is first cut into words, of which only holes and numbers are kept. A number may be a
+//! hole or may count the moves, so the words are read both ways, and the rules decide. On the
+//! triangle from hole 1:
+//!
+//! ```text
+//! text       1. 6-1   2. 13 to 6
+//! words      1  6 -1  2  13 -6       `-` marks a word that is linked to the one before
+//! plain      1 has no partner, since 6 belongs with the next 1: a fault
+//! numbered   1 and 2 count the moves 6->1 and 13->6, which are legal
+//! ```
+//!
+//! If both readings are legal and differ, the text is refused. If neither is, the error comes from
+//! the one that made more sense.
 
 use std::ops::Range;
 
@@ -8,6 +22,33 @@ use crate::error::{Error, Result};
 const LINK_WORDS: [&str; 7] = ["to", "into", "over", "jump", "jumps", "x", "takes"];
 const FILLER_WORDS: [&str; 7] = ["from", "move", "moves", "then", "and", "peg", "hole"];
 const LINK_MARKS: [char; 9] = ['-', '>', '=', '→', '⇒', '–', '—', '−', '×'];
+
+/// The moves in `text`, checked to be legal from the start of `problem`.
+pub fn read_moves(problem: &Problem, text: &str) -> Result<Vec<Jump>> {
+    let words = split_words(text);
+    let plain = Reading::of(problem.board(), &words, Style::Plain);
+    let numbered = Reading::of(problem.board(), &words, Style::Numbered);
+    match (
+        plain.check(problem.start()),
+        numbered.check(problem.start()),
+    ) {
+        (Ok(one), Ok(other)) if one != other => {
+            let fix = "some numbers could be holes or could count the moves; \
+                       write each move as FROM->TO";
+            Err(Error::input("these moves can be read in two ways").help(fix))
+        }
+        (Ok(moves), _) | (_, Ok(moves)) => Ok(moves),
+        (Err(plain_error), Err(numbered_error)) => {
+            let begins_with_one = words.first().is_some_and(|word| word.text == "1");
+            let is_tie = numbered.progress() == plain.progress();
+            if numbered.progress() > plain.progress() || (is_tie && begins_with_one) {
+                Err(numbered_error)
+            } else {
+                Err(plain_error)
+            }
+        }
+    }
+}
 
 /// A hole, or the number of a move.
 struct Word<'a> {
@@ -19,99 +60,114 @@ struct Word<'a> {
     is_set_off: bool,
 }
 
-/// The moves of one way to read the text, up to the first that makes no sense on the board.
-#[derive(Default)]
-struct Reading {
-    moves: Vec<(Jump, Range<usize>)>,
-    fault: Option<Error>,
-}
-
-/// The moves in `text`, checked to be legal from the start of `problem`.
-pub fn read_moves(problem: &Problem, text: &str) -> Result<Vec<Jump>> {
-    let words = words(text);
-    let [plain, numbered] =
-        [false, true].map(|is_numbered| Reading::of(problem.board(), &words, is_numbered));
-    let start = problem.start();
-    match (plain.check(start), numbered.check(start)) {
-        (Ok(one), Ok(other)) if one != other => Err(Error::input(
-            "these moves can be read in two ways",
-        )
-        .help("some numbers could be holes or could count the moves; write each move as FROM->TO")),
-        (Ok(moves), _) | (_, Ok(moves)) => Ok(moves),
-        (Err(one), Err(other)) => {
-            let sense = |reading: &Reading| (reading.fault.is_none(), reading.moves.len());
-            let begins_with_count = words.first().is_some_and(|word| word.text == "1");
-            let prefer_numbered = (sense(&numbered), begins_with_count) > (sense(&plain), false);
-            Err(if prefer_numbered { other } else { one })
+fn split_words(text: &str) -> Vec<Word<'_>> {
+    let mut words: Vec<Word<'_>> = Vec::new();
+    let mut follows_link_word = false;
+    let mut read_up_to = 0;
+    while let Some(span) = next_alphanumeric_run(text, read_up_to) {
+        read_up_to = span.end;
+        let word = &text[span.clone()];
+        if is_among(word, &LINK_WORDS) {
+            follows_link_word = true;
+            continue;
         }
-    }
-}
-
-fn words(text: &str) -> Vec<Word<'_>> {
-    let in_word = |c: char| c.is_alphanumeric();
-    let (mut words, mut gap_start, mut at) = (Vec::new(), 0, 0);
-    let mut has_link_word = false;
-    while let Some(start) = text[at..].find(in_word).map(|offset| at + offset) {
-        at = text[start..]
-            .find(|c| !in_word(c))
-            .map_or(text.len(), |length| start + length);
-        let word = &text[start..at];
-        let is_among = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-        if is_among(&LINK_WORDS) {
-            has_link_word = true;
-        } else if !is_among(&FILLER_WORDS) {
-            let gap = &text[gap_start..start];
-            // A dash that begins a line is a bullet.
-            let has_link_mark = gap
-                .lines()
-                .next()
-                .is_some_and(|line| line.contains(LINK_MARKS))
-                || gap.contains('>');
-            words.push(Word {
-                text: word,
-                span: start..at,
-                is_linked: !words.is_empty() && (has_link_word || has_link_mark),
-                is_set_off: words.is_empty()
-                    || gap.contains('\n')
-                    || text[at..].starts_with(['.', ')', ':']),
-            });
-            (gap_start, has_link_word) = (at, false);
+        if is_among(word, &FILLER_WORDS) {
+            continue;
         }
+        let gap_start = words.last().map_or(0, |previous| previous.span.end);
+        let gap = &text[gap_start..span.start];
+        let begins_line = words.is_empty() || gap.contains('\n');
+        words.push(Word {
+            text: word,
+            is_linked: !words.is_empty() && (follows_link_word || has_link_mark(gap)),
+            is_set_off: begins_line || text[span.end..].starts_with(['.', ')', ':']),
+            span,
+        });
+        follows_link_word = false;
     }
     words
 }
 
+fn next_alphanumeric_run(text: &str, from: usize) -> Option<Range<usize>> {
+    let start = from + text[from..].find(char::is_alphanumeric)?;
+    let rest = &text[start..];
+    let length = rest
+        .find(|c: char| !c.is_alphanumeric())
+        .unwrap_or(rest.len());
+    Some(start..start + length)
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether the `gap` between two words links them. A dash on a new line is only a bullet.
+fn has_link_mark(gap: &str) -> bool {
+    let first_line = gap.lines().next().unwrap_or_default();
+    first_line.contains(LINK_MARKS) || gap.contains('>')
+}
+
+/// Whether there is a word at `index`, tied to the one before it.
+fn is_linked(words: &[Word<'_>], index: usize) -> bool {
+    words.get(index).is_some_and(|word| word.is_linked)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Every word is a hole.
+    Plain,
+    /// A move may have its number before it.
+    Numbered,
+}
+
+/// A jump, and where the text gives it.
+struct WrittenJump {
+    jump: Jump,
+    /// Two for FROM and TO, or three with OVER.
+    word_count: usize,
+    span: Range<usize>,
+}
+
+/// The moves of one way to read the text, up to the first that makes no sense on the board.
+#[derive(Default)]
+struct Reading {
+    moves: Vec<WrittenJump>,
+    fault: Option<Error>,
+}
+
+/// How much sense a reading made. Getting to the end counts first.
+#[derive(PartialEq, PartialOrd)]
+struct Progress {
+    is_complete: bool,
+    moves: usize,
+}
+
 impl Reading {
-    fn of(board: &Board, mut words: &[Word<'_>], is_numbered: bool) -> Self {
-        let (mut reading, mut last_count) = (Self::default(), None);
-        while let [first, rest @ ..] = words {
-            let number = reading.moves.len() + 1;
-            let is_linked = |index: usize| words.get(index).is_some_and(|word| word.is_linked);
-            let count = first.text.parse::<usize>().ok().filter(|&count| {
-                let is_next = count == number
-                    || last_count.map_or(number == 1, |last: usize| {
-                        count.checked_sub(1) == Some(last)
-                    });
-                is_numbered
-                    && is_next
-                    && !rest.is_empty()
-                    && !is_linked(1)
-                    && (first.is_set_off || is_linked(2))
-            });
-            if count.is_some() {
-                (words, last_count) = (rest, count);
+    fn of(board: &Board, mut words: &[Word<'_>], style: Style) -> Self {
+        let mut reading = Self::default();
+        let mut last_label = None;
+        while !words.is_empty() {
+            let move_number = reading.moves.len() + 1;
+            if style == Style::Numbered
+                && let Some(label) = leading_label(words)
+                && is_next_label(label, last_label, move_number)
+            {
+                last_label = Some(label);
+                words = &words[1..];
                 continue;
             }
             match leading_jump(board, words) {
-                Ok((jump, length)) => {
-                    reading
-                        .moves
-                        .push((jump, first.span.start..words[length - 1].span.end));
+                Ok(written) => {
+                    let mut used = written.word_count;
                     // In a chain, the hole where one jump ends begins the next.
-                    words = &words[length - usize::from(is_linked(length))..];
+                    if is_linked(words, used) {
+                        used -= 1;
+                    }
+                    words = &words[used..];
+                    reading.moves.push(written);
                 }
                 Err(fault) => {
-                    reading.fault = Some(fault.context(format!("move {number}")));
+                    reading.fault = Some(fault.context(format!("move {move_number}")));
                     break;
                 }
             }
@@ -119,69 +175,108 @@ impl Reading {
         reading
     }
 
-    fn check(&self, mut position: Position) -> Result<Vec<Jump>> {
-        for (index, (jump, span)) in self.moves.iter().enumerate() {
-            let reason = if !position.has_peg(jump.from) {
-                format!("hole {} has no peg to move", jump.from)
-            } else if !position.has_peg(jump.over) {
-                format!("hole {} has no peg to jump over", jump.over)
-            } else if position.has_peg(jump.to) {
-                format!("hole {} is not empty", jump.to)
-            } else {
-                position = position.after(*jump);
-                continue;
-            };
-            return Err(
-                Error::input(format!("move {} ({jump}) is illegal: {reason}", index + 1))
-                    .help(format!(
-                        "before it the pegs are in {position}; check the move, and the start"
-                    ))
-                    .at(span.clone()),
-            );
+    fn progress(&self) -> Progress {
+        Progress {
+            is_complete: self.fault.is_none(),
+            moves: self.moves.len(),
         }
-        self.fault
-            .clone()
-            .map_or(Ok(self.moves.iter().map(|(jump, _)| *jump).collect()), Err)
+    }
+
+    /// The moves, if all the text was read and they are legal from `position`.
+    fn check(&self, mut position: Position) -> Result<Vec<Jump>> {
+        let mut moves = Vec::new();
+        for written in &self.moves {
+            let jump = written.jump;
+            if let Some(reason) = position.why_illegal(jump) {
+                let message = format!("move {} ({jump}) is illegal: {reason}", moves.len() + 1);
+                let fix =
+                    format!("before it the pegs are in {position}; check the move, and the start");
+                return Err(Error::input(message).help(fix).at(written.span.clone()));
+            }
+            position = position.after(jump);
+            moves.push(jump);
+        }
+        match &self.fault {
+            Some(fault) => Err(fault.clone()),
+            None => Ok(moves),
+        }
     }
 }
 
-/// The jump that `words` begin with, and whether it takes two words or three.
-fn leading_jump(board: &Board, words: &[Word<'_>]) -> Result<(Jump, usize)> {
-    let span = words[0].span.start..words[words.len().min(2) - 1].span.end;
-    let hole = |word: &Word<'_>| {
-        board
-            .hole(word.text)
-            .map_err(|error| error.at(word.span.clone()))
+/// The number that `words` begin with, if it stands apart as the label of a move does.
+fn leading_label(words: &[Word<'_>]) -> Option<usize> {
+    let [first, second, ..] = words else {
+        return None;
     };
-    let refuse = |why: String| {
-        Error::input(why)
-            .help("write FROM->TO or FROM-OVER-TO, for three holes in a straight line")
-            .at(span.clone())
-    };
-    let from = hole(&words[0])?;
-    let is_linked = |index: usize| words.get(index).is_some_and(|word| word.is_linked);
-    let Some(second) = words.get(1).filter(|_| is_linked(1) || !is_linked(2)) else {
-        return Err(refuse(format!("hole {from} stands alone")));
-    };
-    let second: Hole = hole(second)?;
-    let jumps = || board.lines().jumps.iter().filter(|jump| jump.from == from);
-    if let Some(&jump) = jumps().find(|jump| jump.to == second) {
-        return Ok((jump, 2));
+    let stands_apart = !second.is_linked && (first.is_set_off || is_linked(words, 2));
+    if stands_apart {
+        first.text.parse().ok()
+    } else {
+        None
     }
-    let third = words
-        .get(2)
-        .filter(|_| is_linked(1) == is_linked(2) && board.neighbours(from).has_peg(second));
-    let Some(third) = third.map(hole).transpose()? else {
-        return Err(refuse(format!(
-            "holes {from} and {second} are not two steps apart in a line"
-        )));
+}
+
+/// Labels may count the jumps, or may count whole chains, and the first can be any number.
+fn is_next_label(label: usize, last_label: Option<usize>, move_number: usize) -> bool {
+    let follows_last = match last_label {
+        Some(last) => last.checked_add(1) == Some(label),
+        None => move_number == 1,
     };
-    let jump = jumps().find(|jump| (jump.over, jump.to) == (second, third));
-    jump.map(|&jump| (jump, 3)).ok_or_else(|| {
-        refuse(format!(
-            "holes {from}, {second} and {third} are not in a line"
-        ))
-    })
+    label == move_number || follows_last
+}
+
+/// The jump that `words` begin with.
+fn leading_jump(board: &Board, words: &[Word<'_>]) -> Result<WrittenJump> {
+    let from = read_hole(board, &words[0])?;
+    let second_belongs_to_next_move = !is_linked(words, 1) && is_linked(words, 2);
+    if words.len() < 2 || second_belongs_to_next_move {
+        return Err(not_a_jump(words, format!("hole {from} stands alone")));
+    }
+    let written = |jump: Jump, word_count: usize| WrittenJump {
+        jump,
+        word_count,
+        span: span_of(&words[..word_count]),
+    };
+
+    let second = read_hole(board, &words[1])?;
+    let mut jumps = board.jumps().iter();
+    if let Some(&jump) = jumps.find(|jump| jump.from == from && jump.to == second) {
+        return Ok(written(jump, 2));
+    }
+
+    let has_third = words.len() > 2 && is_linked(words, 1) == is_linked(words, 2);
+    if !has_third || !board.neighbours(from).has_peg(second) {
+        let message = format!("holes {from} and {second} are not two steps apart in a line");
+        return Err(not_a_jump(words, message));
+    }
+    let to = read_hole(board, &words[2])?;
+    let jump = Jump {
+        from,
+        over: second,
+        to,
+    };
+    if board.jump_index(jump).is_none() {
+        let message = format!("holes {from}, {second} and {to} are not in a line");
+        return Err(not_a_jump(words, message));
+    }
+    Ok(written(jump, 3))
+}
+
+fn read_hole(board: &Board, word: &Word<'_>) -> Result<Hole> {
+    board
+        .hole(word.text)
+        .map_err(|error| error.at(word.span.clone()))
+}
+
+/// An error that points at the first two of `words`.
+fn not_a_jump(words: &[Word<'_>], message: String) -> Error {
+    Error::input(message)
+        .help("write FROM->TO or FROM-OVER-TO, for three holes in a straight line")
+        .at(span_of(&words[..words.len().min(2)]))
+}
+
+fn span_of(words: &[Word<'_>]) -> Range<usize> {
+    words[0].span.start..words[words.len() - 1].span.end
 }
 
 #[cfg(test)]

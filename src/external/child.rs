@@ -1,29 +1,40 @@
 //! A child process that is spoken to in lines, cannot hang us, and does not outlive us.
+//!
+//! Each of its three pipes has a thread of its own, since any read or write could block for ever.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::system::Instant;
 
+/// A longer line of output is cut into several.
 const LINE_BYTES: u64 = 1 << 16;
+/// How many lines of output may wait to be received.
+const QUEUED_LINES: usize = 1024;
 /// How much of the end of its error output is kept.
-const ERROR_BYTES: usize = 4000;
+const STDERR_BYTES: usize = 4000;
 /// How long it has to end by itself once its input is closed.
 const GRACE: Duration = Duration::from_millis(500);
+/// How often to look, during that time, whether it has.
+const GRACE_POLL: Duration = Duration::from_millis(2);
+/// How often to look, while waiting for an answer, whether the user has stopped the work.
+const INTERRUPT_POLL: Duration = Duration::from_millis(50);
 
 pub struct Child {
     /// `None` once it has been ended.
-    process: Option<std::process::Child>,
+    process: Option<process::Child>,
+    /// Dropping this closes its input.
     input: Option<Sender<String>>,
     output: Receiver<String>,
-    errors: Arc<Mutex<Vec<u8>>>,
-    error_reader: JoinHandle<()>,
+    stderr_tail: Arc<Mutex<Vec<u8>>>,
+    stderr_reader: JoinHandle<()>,
     limits: Limits,
 }
 
@@ -45,50 +56,26 @@ impl Child {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut process = command.spawn()?;
-        let pipes = process
-            .stdin
-            .take()
-            .zip(process.stdout.take())
-            .zip(process.stderr.take());
-        let ((mut stdin, stdout), mut stderr) = pipes.expect("all three were piped");
+        let stdin = process.stdin.take().expect("it was piped");
+        let stdout = process.stdout.take().expect("it was piped");
+        let stderr = process.stderr.take().expect("it was piped");
 
-        let (input, to_write) = mpsc::channel::<String>();
-        thread::spawn(move || {
-            to_write
-                .iter()
-                .try_for_each(|line| stdin.write_all((line + "\n").as_bytes()))
-        });
-        let (heard, output) = mpsc::sync_channel(1024);
-        thread::spawn(move || {
-            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
-            while let Ok(1..) = stdout
-                .by_ref()
-                .take(LINE_BYTES)
-                .read_until(b'\n', &mut line)
-                && heard
-                    .send(String::from_utf8_lossy(&line).into_owned())
-                    .is_ok()
-            {
-                line.clear();
-            }
-        });
-        let errors = Arc::new(Mutex::new(Vec::new()));
-        let tail = Arc::clone(&errors);
-        let error_reader = thread::spawn(move || {
-            let mut chunk = [0; ERROR_BYTES];
-            while let Ok(length @ 1..) = stderr.read(&mut chunk) {
-                let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-                tail.extend_from_slice(&chunk[..length]);
-                let excess = tail.len().saturating_sub(ERROR_BYTES);
-                tail.drain(..excess);
-            }
-        });
+        let (input, lines_to_write) = mpsc::channel();
+        thread::spawn(move || write_lines(stdin, lines_to_write));
+
+        let (lines_read, output) = mpsc::sync_channel(QUEUED_LINES);
+        thread::spawn(move || read_lines(stdout, lines_read));
+
+        let stderr_tail = Arc::new(Mutex::new(Vec::new()));
+        let shared_tail = Arc::clone(&stderr_tail);
+        let stderr_reader = thread::spawn(move || keep_tail(stderr, &shared_tail));
+
         Ok(Self {
             process: Some(process),
             input: Some(input),
             output,
-            errors,
-            error_reader,
+            stderr_tail,
+            stderr_reader,
             limits,
         })
     }
@@ -100,50 +87,57 @@ impl Child {
         }
     }
 
+    /// The next line of output.
     pub fn receive(&mut self, timeout: Duration) -> Result<String> {
         let began = Instant::now();
         while began.elapsed() < timeout {
             self.limits.progress.check_running()?;
-            match self.output.recv_timeout(Duration::from_millis(50)) {
+            match self.output.recv_timeout(INTERRUPT_POLL) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    let status = self
-                        .end()
-                        .map_or(String::new(), |status| format!(" ({status})"));
-                    // A scheduler signals every process of a job, and ours may come a moment later.
-                    wait_until(|| self.limits.progress.check_running().is_err());
-                    self.limits.progress.check_running()?;
-                    return Err(Error::failed(format!("it ended without an answer{status}")));
-                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.why_output_closed()),
             }
         }
+        let seconds = timeout.as_secs_f64();
         Err(Error::failed(format!(
-            "it gave no answer within its `timeout` of {} seconds",
-            timeout.as_secs_f64()
+            "it gave no answer within its `timeout` of {seconds} seconds"
         )))
+    }
+
+    fn why_output_closed(&mut self) -> Error {
+        let status = self.end();
+        // A scheduler signals every process of a job, and ours may come a moment later.
+        wait_briefly_until(|| self.limits.progress.check_running().is_err());
+        if let Err(interruption) = self.limits.progress.check_running() {
+            return interruption;
+        }
+        match status {
+            Some(status) => Error::failed(format!("it ended without an answer ({status})")),
+            None => Error::failed("it ended without an answer"),
+        }
     }
 
     /// Ends the program, and returns the last of its error output.
     pub fn finish(&mut self) -> String {
         self.end();
-        wait_until(|| self.error_reader.is_finished());
-        String::from_utf8_lossy(&self.errors.lock().unwrap_or_else(PoisonError::into_inner))
-            .trim_end()
-            .to_string()
+        wait_briefly_until(|| self.stderr_reader.is_finished());
+        let tail = self
+            .stderr_tail
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        String::from_utf8_lossy(&tail).trim_end().to_string()
     }
 
-    fn end(&mut self) -> Option<std::process::ExitStatus> {
+    fn end(&mut self) -> Option<ExitStatus> {
         let mut process = self.process.take()?;
         self.input = None;
         // Its error output closes when it ends; it is not reaped yet, so its id is still its own.
-        wait_until(|| self.error_reader.is_finished());
+        wait_briefly_until(|| self.stderr_reader.is_finished());
         #[cfg(unix)]
-        rustix::process::kill_process_group(
-            rustix::process::Pid::from_child(&process),
-            rustix::process::Signal::KILL,
-        )
-        .ok();
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            kill_process_group(Pid::from_child(&process), Signal::KILL).ok();
+        }
         process.kill().ok();
         process.wait().ok()
     }
@@ -155,9 +149,44 @@ impl Drop for Child {
     }
 }
 
-fn wait_until(mut is_done: impl FnMut() -> bool) {
+fn write_lines(mut stdin: ChildStdin, lines: Receiver<String>) -> io::Result<()> {
+    for mut line in lines {
+        line.push('\n');
+        stdin.write_all(line.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn read_lines(stdout: ChildStdout, lines: SyncSender<String>) {
+    let mut stdout = BufReader::new(stdout);
+    let mut bytes = Vec::new();
+    while let Ok(1..) = stdout
+        .by_ref()
+        .take(LINE_BYTES)
+        .read_until(b'\n', &mut bytes)
+    {
+        let line = String::from_utf8_lossy(&bytes).into_owned();
+        if lines.send(line).is_err() {
+            return;
+        }
+        bytes.clear();
+    }
+}
+
+fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<Vec<u8>>) {
+    let mut chunk = [0; STDERR_BYTES];
+    while let Ok(length @ 1..) = stderr.read(&mut chunk) {
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.extend_from_slice(&chunk[..length]);
+        let excess = tail.len().saturating_sub(STDERR_BYTES);
+        tail.drain(..excess);
+    }
+}
+
+/// Waits for no longer than `GRACE`.
+fn wait_briefly_until(is_done: impl Fn() -> bool) {
     let began = Instant::now();
     while !is_done() && began.elapsed() < GRACE {
-        thread::sleep(Duration::from_millis(2));
+        thread::sleep(GRACE_POLL);
     }
 }

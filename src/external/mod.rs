@@ -1,166 +1,118 @@
-//! Policies in other programs. `docs/policies.md` gives the protocol.
+//! Policies in other programs.
+//!
+//! `child` runs the process, `protocol` writes and reads its lines, and `session` asks and checks.
 
 mod child;
+mod protocol;
+mod session;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use child::Child;
-use serde_json::{Value, json};
+use session::Session;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Hole, Jump, Position, Problem};
+use crate::error::{Error, Result};
+use crate::game::Problem;
 use crate::input::quote;
 use crate::limits::Limits;
-use crate::policy::{Policy, Turn, each_turn};
+use crate::policy::{Policy, Turn};
 use crate::system;
 
-const PROTOCOL: u32 = 1;
-/// So many of the first positions are all asked twice, and after them one in `SPOT_CHECK`.
-const FULL_CHECK: usize = 1000;
-const SPOT_CHECK: usize = 16;
-
+/// A policy whose weights come from another program.
 pub struct External {
     command: String,
     program: PathBuf,
-    /// By a relative path. Any other program is a tool of the machine, and may well differ from machine to machine.
-    is_named_by_path: bool,
+    /// Whether the command gives the program by a relative path. Any other program is a tool of
+    /// the machine, and may well differ from machine to machine.
+    is_users_own: bool,
     arguments: Vec<String>,
     folder: PathBuf,
     timeout: Duration,
-    /// Once a program has failed, every thread gets that same error.
-    conversation: Mutex<Option<Result<Conversation>>>,
+    /// `None` until the policy is prepared.
+    started: Mutex<Option<Started>>,
 }
 
-struct Conversation {
-    child: Child,
-    asked: usize,
+struct Started {
+    /// The problem in the greeting.
+    problem: Problem,
+    /// Once the program has failed, every thread gets that same error.
+    session: Result<Session>,
 }
 
 impl External {
     /// A policy that will run `command` in `folder`. Nothing runs yet.
     pub fn new(command: &str, folder: &Path, timeout: Duration) -> Result<Self> {
         let words = shlex::split(command).unwrap_or_default();
-        let Some((program, arguments)) = words.split_first() else {
-            return Err(Error::input(format!("{} is not a command", quote(command)))
-                .help("give a program and its arguments, with every quote closed: external(\"python3 my_policy.py\")"));
+        let Some((name, arguments)) = words.split_first() else {
+            let fix = "give a program and its arguments, with every quote closed: \
+                       external(\"python3 my_policy.py\")";
+            return Err(Error::input(format!("{} is not a command", quote(command))).help(fix));
         };
+        // The `.` makes an empty path the current folder.
         let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
-        let is_named_by_path =
-            Path::new(program).is_relative() && program.contains(std::path::is_separator);
-        let program = system::find_program(program, &folder).ok_or_else(|| {
-            Error::input(format!("there is no program {} to run", quote(program))).help(
-                "name a program on the PATH, or the path of an executable file; no shell is used",
-            )
-        })?;
+        let Some(program) = system::find_program(name, &folder) else {
+            let fix = "name a program on the PATH, or the path of an executable file; \
+                       no shell is used";
+            return Err(
+                Error::input(format!("there is no program {} to run", quote(name))).help(fix),
+            );
+        };
         Ok(Self {
             command: command.into(),
             program,
-            is_named_by_path,
+            is_users_own: Path::new(name).is_relative() && name.contains(std::path::is_separator),
             arguments: arguments.into(),
             folder,
             timeout,
-            conversation: Mutex::default(),
+            started: Mutex::default(),
         })
     }
 
-    /// The files that the command names, such as its script.
+    /// The files that the command names, such as its script, each under the words that name it.
     pub fn files(&self) -> impl Iterator<Item = (&str, PathBuf)> {
-        let own = self
-            .is_named_by_path
-            .then(|| (self.command.as_str(), self.program.clone()));
-        let named = self
-            .arguments
-            .iter()
-            .map(|word| (word.as_str(), self.folder.join(word)));
-        own.into_iter()
-            .chain(named)
-            .filter(|(_, path)| path.is_file())
+        let mut candidates = Vec::new();
+        if self.is_users_own {
+            candidates.push((self.command.as_str(), self.program.clone()));
+        }
+        for argument in &self.arguments {
+            candidates.push((argument.as_str(), self.folder.join(argument)));
+        }
+        candidates.into_iter().filter(|(_, path)| path.is_file())
     }
 
-    fn ask(
-        &self,
-        conversation: &mut Conversation,
-        turns: &[Turn<'_>],
-        weights: &mut [f64],
-    ) -> Result<()> {
-        let is_checked = |index: usize| index < FULL_CHECK || index.is_multiple_of(SPOT_CHECK);
-        let again: Vec<usize> = (0..turns.len())
-            .filter(|index| is_checked(conversation.asked + index))
-            .collect();
-        conversation.asked += turns.len();
-        let questions: Vec<Value> = turns
-            .iter()
-            .chain(again.iter().map(|&index| &turns[index]))
-            .map(question)
-            .collect();
-        let child = &mut conversation.child;
-        child.send(json!({ "positions": questions }).to_string());
-
-        let mut answers: Vec<&[f64]> = Vec::new();
-        for (turn, weights) in each_turn(turns, weights) {
-            weights.copy_from_slice(&self.hear(child, turn)?);
-            answers.push(weights);
-        }
-        for index in again {
-            let (first, second) = (answers[index], self.hear(child, &turns[index])?);
-            if first.iter().zip(&second).any(|(a, b)| (a - b).abs() > 1e-6) {
-                let fault = Error::failed(format!(
-                    "it was asked twice and answered {first:?}, then {second:?}"
-                ));
-                return Err(self.blame(child, &turns[index], &fault).help(
-                    "return the weights of the moves, and let peglab roll the dice; \
-                     a program that chooses at random would get false exact odds",
-                ));
-            }
-        }
-        Ok(())
+    fn lock(&self) -> MutexGuard<'_, Option<Started>> {
+        self.started.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn hear(&self, child: &mut Child, turn: &Turn<'_>) -> Result<Vec<f64>> {
-        let weights = child
-            .receive(self.timeout)
-            .and_then(|line| read_weights(&line, turn.moves.len()));
-        weights.map_err(|fault| match fault.kind() {
-            ErrorKind::Interrupted => fault,
-            _ => self.blame(child, turn, &fault).help(
-                "answer each position with one line, a JSON list of a weight for each move, and flush; \
-                 print anything else to standard error",
-            ),
+    fn start(&self, problem: &Problem, limits: &Limits) -> Result<Started> {
+        let child = Child::start(&self.program, &self.arguments, &self.folder, limits.clone())
+            .map_err(|cause| {
+                Error::failed(format!("cannot run {}: {cause}", quote(&self.command)))
+            })?;
+        Ok(Started {
+            problem: problem.clone(),
+            session: Ok(Session::open(child, problem, &self.command, self.timeout)),
         })
-    }
-
-    fn blame(&self, child: &mut Child, turn: &Turn<'_>, fault: &Error) -> Error {
-        let moves: Vec<String> = turn.moves.iter().map(Jump::to_string).collect();
-        let errors = child.finish();
-        Error::failed(format!(
-            "the policy {} failed: {fault}\nposition: pegs in {}, with the moves {}\nits error output:{}",
-            quote(&self.command),
-            turn.position,
-            moves.join(", "),
-            if errors.is_empty() {
-                " none".to_string()
-            } else {
-                format!("\n{errors}")
-            },
-        ))
     }
 }
 
 impl Policy for External {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        let mut conversation = self
-            .conversation
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        if conversation.is_none() {
-            let child = Child::start(&self.program, &self.arguments, &self.folder, limits.clone())
-                .map_err(|cause| {
-                    Error::failed(format!("cannot run {}: {cause}", quote(&self.command)))
-                })?;
-            child.send(greeting(problem).to_string());
-            *conversation = Some(Ok(Conversation { child, asked: 0 }));
+        let mut guard = self.lock();
+        let Some(started) = guard.as_ref() else {
+            *guard = Some(self.start(problem, limits)?);
+            return Ok(());
+        };
+        // The protocol has only one greeting, so the program would go on playing the old problem.
+        if !problem.continues(&started.problem) {
+            let message = format!(
+                "the program {} was started for {}, and cannot play {problem}",
+                quote(&self.command),
+                started.problem
+            );
+            return Err(Error::input(message).help("parse the policy again, for this problem"));
         }
         Ok(())
     }
@@ -170,74 +122,17 @@ impl Policy for External {
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        let mut conversation = self
-            .conversation
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let result = match &mut *conversation {
-            Some(Ok(conversation)) => self.ask(conversation, turns, weights),
-            Some(Err(error)) => Err(error.clone()),
-            None => Err(Error::failed(
+        let mut guard = self.lock();
+        let Some(started) = guard.as_mut() else {
+            return Err(Error::failed(
                 "an external policy must be prepared before it is asked",
-            )),
+            ));
         };
-        result.inspect_err(|error| *conversation = Some(Err(error.clone())))
-    }
-}
-
-fn numbers(position: Position) -> Vec<usize> {
-    position.holes().map(Hole::number).collect()
-}
-
-fn triples(jumps: &[Jump]) -> Vec<[usize; 3]> {
-    jumps
-        .iter()
-        .map(|jump| [jump.from, jump.over, jump.to].map(Hole::number))
-        .collect()
-}
-
-fn greeting(problem: &Problem) -> Value {
-    let board = problem.board();
-    let describe = |hole: Hole| {
-        json!({
-            "hole": hole.number(),
-            "name": board.hole_name(hole),
-            "row": board.row(hole) + 1,
-            "column": board.column(hole) + 1,
-            "neighbours": numbers(board.neighbours(hole)),
-        })
-    };
-    json!({
-        "protocol": PROTOCOL,
-        "board": board.name(),
-        "lattice": board.lattice().name(),
-        "holes": board.holes().map(describe).collect::<Vec<_>>(),
-        "jumps": triples(&board.lines().jumps),
-        "start": numbers(problem.start()),
-        "goal": problem.goal().map(Hole::number),
-    })
-}
-
-fn question(turn: &Turn<'_>) -> Value {
-    json!({ "move": turn.number(), "pegs": numbers(turn.position), "moves": triples(turn.moves) })
-}
-
-/// The weights in an answer, scaled so that the highest is 1.
-fn read_weights(line: &str, moves: usize) -> Result<Vec<f64>> {
-    let refuse = |why: &str| Error::failed(format!("its answer {} {why}", quote(line.trim())));
-    let weights: Vec<f64> =
-        serde_json::from_str(line).map_err(|_| refuse("is not a list of finite numbers"))?;
-    let highest = weights.iter().copied().fold(0.0, f64::max);
-    if weights.len() != moves {
-        Err(refuse(&format!(
-            "has {} weights for {moves} moves",
-            weights.len()
-        )))
-    } else if weights.iter().any(|&weight| weight < 0.0) {
-        Err(refuse("has a negative weight"))
-    } else if highest == 0.0 {
-        Err(refuse("has no weight above zero"))
-    } else {
-        Ok(weights.iter().map(|weight| weight / highest).collect())
+        let session = started.session.as_mut().map_err(|error| error.clone())?;
+        let result = session.weigh_all(turns, weights);
+        if let Err(error) = &result {
+            started.session = Err(error.clone());
+        }
+        result
     }
 }

@@ -1,0 +1,110 @@
+//! Asking a running program for weights, and checking what it answers.
+
+use std::time::Duration;
+
+use super::child::Child;
+use super::protocol;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Jump, Problem};
+use crate::input::quote;
+use crate::policy::{Turn, each_turn};
+
+/// To catch a program that chooses at random, so many of the first positions are all asked twice.
+const FULL_CHECK: usize = 1000;
+/// After them, one position in so many is.
+const SPOT_CHECK: usize = 16;
+/// How far a weight may differ between two answers, when the highest is 1.
+const TOLERANCE: f64 = 1e-6;
+
+/// A program that has been told of one problem.
+pub struct Session {
+    child: Child,
+    command: String,
+    timeout: Duration,
+    positions_asked: usize,
+}
+
+impl Session {
+    /// Sends the greeting. `command` is what errors call the program.
+    pub fn open(child: Child, problem: &Problem, command: &str, timeout: Duration) -> Self {
+        child.send(protocol::greeting(problem));
+        Self {
+            child,
+            command: command.to_string(),
+            timeout,
+            positions_asked: 0,
+        }
+    }
+
+    pub fn weigh_all(&mut self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+        let repeated: Vec<usize> = (0..turns.len())
+            .filter(|index| is_asked_twice(self.positions_asked + index))
+            .collect();
+        self.positions_asked += turns.len();
+        let repeats = repeated.iter().map(|&index| &turns[index]);
+        self.child
+            .send(protocol::request(turns.iter().chain(repeats)));
+
+        let mut answers: Vec<&[f64]> = Vec::new();
+        for (turn, weights) in each_turn(turns, weights) {
+            weights.copy_from_slice(&self.receive_weights(turn)?);
+            answers.push(weights);
+        }
+        for index in repeated {
+            self.check_second_answer(&turns[index], answers[index])?;
+        }
+        Ok(())
+    }
+
+    fn check_second_answer(&mut self, turn: &Turn<'_>, first: &[f64]) -> Result<()> {
+        let second = self.receive_weights(turn)?;
+        let mut pairs = first.iter().zip(&second);
+        if pairs.all(|(one, other)| (one - other).abs() <= TOLERANCE) {
+            return Ok(());
+        }
+        let cause = Error::failed(format!(
+            "it was asked twice and answered {first:?}, then {second:?}"
+        ));
+        Err(self.abort(turn, &cause).help(
+            "return the weights of the moves, and let peglab roll the dice; \
+             a program that chooses at random would get false exact odds",
+        ))
+    }
+
+    fn receive_weights(&mut self, turn: &Turn<'_>) -> Result<Vec<f64>> {
+        let line = self.child.receive(self.timeout);
+        match line.and_then(|line| protocol::read_weights(&line, turn.moves.len())) {
+            Err(cause) if cause.kind() != ErrorKind::Interrupted => {
+                Err(self.abort(turn, &cause).help(
+                    "answer each position with one line, a JSON list of a weight for each move, \
+                 and flush; print anything else to standard error",
+                ))
+            }
+            result => result,
+        }
+    }
+
+    /// Ends the program, and gives an error with all that its author needs to find the fault.
+    fn abort(&mut self, turn: &Turn<'_>, cause: &Error) -> Error {
+        let moves: Vec<String> = turn.moves.iter().map(Jump::to_string).collect();
+        let stderr = self.child.finish();
+        let stderr = if stderr.is_empty() {
+            " none".to_string()
+        } else {
+            format!("\n{stderr}")
+        };
+        Error::failed(format!(
+            "the policy {} failed: {cause}\n\
+             position: pegs in {}, with the moves {}\n\
+             its error output:{stderr}",
+            quote(&self.command),
+            turn.position,
+            moves.join(", "),
+        ))
+    }
+}
+
+/// `index` counts the positions of the whole session.
+fn is_asked_twice(index: usize) -> bool {
+    index < FULL_CHECK || index.is_multiple_of(SPOT_CHECK)
+}

@@ -10,9 +10,11 @@ pub struct Compiled {
     pub policy: Shared,
     /// The policy with every argument named.
     pub spec: String,
+    /// Whether any part of it is `external`.
     pub runs_program: bool,
 }
 
+/// One argument, compiled for a problem.
 pub enum Value {
     Policy(Compiled),
     Formula(Formula),
@@ -21,9 +23,12 @@ pub enum Value {
 }
 
 /// A policy's arguments, of the types that its row of the catalog states.
-pub struct Arguments(pub Vec<Value>);
+pub struct Arguments {
+    values: Vec<Value>,
+}
 
 impl Value {
+    /// How it is written in a `spec`.
     pub fn spec(&self) -> String {
         match self {
             Self::Policy(inner) => inner.spec.clone(),
@@ -36,29 +41,33 @@ impl Value {
 }
 
 impl Arguments {
+    pub fn new(values: Vec<Value>) -> Self {
+        Self { values }
+    }
+
     pub fn policy(&self, index: usize) -> Shared {
-        let Value::Policy(inner) = &self.0[index] else {
+        let Value::Policy(inner) = &self.values[index] else {
             unreachable!("the catalog states a policy")
         };
         Arc::clone(&inner.policy)
     }
 
     pub fn formula(&self, index: usize) -> Formula {
-        let Value::Formula(formula) = &self.0[index] else {
+        let Value::Formula(formula) = &self.values[index] else {
             unreachable!("the catalog states a formula")
         };
         formula.clone()
     }
 
     pub fn text(&self, index: usize) -> &str {
-        let Value::Text(text) = &self.0[index] else {
+        let Value::Text(text) = &self.values[index] else {
             unreachable!("the catalog states a text")
         };
         text
     }
 
     pub fn real(&self, index: usize) -> f64 {
-        let Value::Number(number) = self.0[index] else {
+        let Value::Number(number) = self.values[index] else {
             unreachable!("the catalog states a number")
         };
         number

@@ -1,26 +1,36 @@
 //! From a template to a policy for one problem, with its `spec`.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::arguments::{Arguments, Compiled, Value};
-use super::supplies::{Sources, Supplies};
-use super::syntax::{Argument, Call, Expression, Number, Template};
-use crate::error::{Error, Result};
+use super::context::{Context, Sources};
+use super::cursor::Token;
+use super::for_board::ForBoard;
+use super::tree::{Argument, Call, Expression, Template};
+use crate::error::Result;
 use crate::game::{Position, Problem};
-use crate::policy::{Feature, Formula};
+use crate::policy::{Feature, FeatureKind, Formula, Shared};
 
 /// Compiles policies for one problem. Equal parts are built once and shared, which is also how the
 /// exact engine knows that two rows play alike.
 pub struct Compiler<'a> {
-    supplies: Supplies<'a>,
+    context: Context<'a>,
+    /// By `spec`.
     policies: HashMap<String, Compiled>,
-    features: HashMap<(&'static str, Position), Feature>,
+    features: HashMap<FeatureKey, Feature>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct FeatureKey {
+    name: &'static str,
+    holes: Position,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(problem: &'a Problem, sources: &'a mut Sources) -> Self {
         Self {
-            supplies: Supplies::new(problem, sources),
+            context: Context::new(problem, sources),
             policies: HashMap::new(),
             features: HashMap::new(),
         }
@@ -32,72 +42,80 @@ impl<'a> Compiler<'a> {
     }
 
     fn call(&mut self, call: &Call, choice: &[f64]) -> Result<Compiled> {
-        let value = |argument: &Argument| match argument {
-            Argument::Policy(inner) => self.call(inner, choice).map(Value::Policy),
-            Argument::Formula(expression) => self.formula(expression, choice).map(Value::Formula),
-            Argument::Number(number) => Ok(Value::Number(number.under(choice))),
-            Argument::Text(text) => Ok(Value::Text(text.clone())),
-        };
-        let values: Vec<Value> = call.arguments.iter().map(value).collect::<Result<_>>()?;
-        let named = call
-            .kind
-            .parameters
-            .iter()
-            .zip(&values)
-            .map(|(parameter, value)| format!("{} = {}", parameter.name, value.spec()));
-        let spec = call.kind.call(named.collect());
+        let mut values = Vec::new();
+        for argument in &call.arguments {
+            values.push(self.argument(argument, choice)?);
+        }
+        let spec = call.kind.spec(&values);
         if let Some(known) = self.policies.get(&spec) {
             return Ok(known.clone());
         }
-        let runs_program = call.runs_program();
-        let policy = (call.kind.build)(&Arguments(values), &mut self.supplies)
-            .map_err(|error| error.at(call.span.clone()))?;
-        Ok(self
-            .policies
-            .entry(spec.clone())
-            .or_insert(Compiled {
-                policy,
-                spec,
-                runs_program,
-            })
-            .clone())
+        let compiled = Compiled {
+            policy: self.build(call, &Arguments::new(values), &spec)?,
+            spec: spec.clone(),
+            runs_program: call.runs_program(),
+        };
+        self.policies.insert(spec, compiled.clone());
+        Ok(compiled)
+    }
+
+    fn build(&mut self, call: &Call, arguments: &Arguments, spec: &str) -> Result<Shared> {
+        let built = (call.kind.build)(arguments, &mut self.context);
+        let policy = built.map_err(|error| error.at(call.span.clone()))?;
+        if !call.depends_on_board() {
+            return Ok(policy);
+        }
+        Ok(Arc::new(ForBoard {
+            policy,
+            board: self.context.problem.board().clone(),
+            spec: spec.to_string(),
+        }))
+    }
+
+    fn argument(&mut self, argument: &Argument, choice: &[f64]) -> Result<Value> {
+        match argument {
+            Argument::Policy(inner) => self.call(inner, choice).map(Value::Policy),
+            Argument::Formula(expression) => self.formula(expression, choice).map(Value::Formula),
+            Argument::Number(number) => Ok(Value::Number(number.value(choice))),
+            Argument::Text(text) => Ok(Value::Text(text.clone())),
+        }
     }
 
     fn formula(&mut self, expression: &Expression, choice: &[f64]) -> Result<Formula> {
-        let board = self.supplies.problem.board();
-        Ok(match expression {
-            Expression::Number(number) => Formula::Number(number.under(choice)),
-            Expression::Negated(inner) => self.formula(inner, choice)?.negated(),
-            Expression::Run(first, rest) => {
-                let first = self.formula(first, choice)?;
-                rest.iter().try_fold(first, |left, (operator, term)| {
-                    Ok::<_, Error>(left.then(*operator, self.formula(term, choice)?))
-                })?
-            }
-            Expression::Feature(kind, words) => {
-                let holes = words
-                    .iter()
-                    .map(|(word, span)| board.hole(word).map_err(|error| error.at(span.clone())));
-                let holes: Position = holes.collect::<Result<_>>()?;
-                let feature = self
-                    .features
-                    .entry((kind.name, holes))
-                    .or_insert_with(|| (kind.build)(board, holes));
-                Formula::Feature {
-                    kind,
-                    holes,
-                    feature: feature.clone(),
+        match expression {
+            Expression::Number(number) => Ok(Formula::Number(number.value(choice))),
+            Expression::Feature { kind, holes } => self.feature(kind, holes),
+            Expression::Negated(inner) => Ok(self.formula(inner, choice)?.negated()),
+            Expression::Operations { first, rest } => {
+                let mut formula = self.formula(first, choice)?;
+                for operation in rest {
+                    let operand = self.formula(&operation.operand, choice)?;
+                    formula = formula.then(operation.operator, operand);
                 }
+                Ok(formula)
             }
-        })
-    }
-}
-
-impl Number {
-    fn under(self, choice: &[f64]) -> f64 {
-        match self {
-            Self::Fixed(value) => value,
-            Self::Swept(index) => choice[index],
         }
+    }
+
+    fn feature(&mut self, kind: &'static FeatureKind, words: &[Token]) -> Result<Formula> {
+        let board = self.context.problem.board();
+        let mut holes = Position::EMPTY;
+        for word in words {
+            let hole = board
+                .hole(&word.text)
+                .map_err(|error| error.at(word.span.clone()))?;
+            holes = holes.union(Position::only(hole));
+        }
+        let key = FeatureKey {
+            name: kind.name,
+            holes,
+        };
+        let entry = self.features.entry(key);
+        let feature = entry.or_insert_with(|| (kind.build)(board, holes)).clone();
+        Ok(Formula::Feature {
+            kind,
+            holes,
+            feature,
+        })
     }
 }

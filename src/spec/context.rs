@@ -13,6 +13,9 @@ use crate::input::{self, quote};
 use crate::learn::Model;
 use crate::policy::{Purges, Shared};
 
+/// A file larger than this that a command names is data, not its script.
+const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
+
 /// Where policies find their files, and which they have used.
 #[derive(Default)]
 pub struct Sources {
@@ -34,15 +37,31 @@ impl Sources {
     pub fn workdir(&self) -> &Path {
         self.workdir.as_deref().unwrap_or(&self.base)
     }
+
+    /// The bytes of the model that a policy calls `name`. Each file is read once.
+    fn model_bytes(&mut self, name: &str) -> Result<&[u8]> {
+        if !self.models.contains_key(name) {
+            let path = match self.moved.get(name) {
+                Some(path) => path.clone(),
+                None => self.base.join(name),
+            };
+            let bytes = input::read_bytes(&path, bounds::DATA_BYTES)?;
+            self.models.insert(name.to_string(), bytes);
+            self.model_paths.push(path);
+        }
+        Ok(&self.models[name])
+    }
 }
 
-pub struct Supplies<'a> {
+/// What the catalog's rows can draw on as they build policies.
+pub struct Context<'a> {
     pub problem: &'a Problem,
     sources: &'a mut Sources,
+    /// By the length of the longest.
     purges: HashMap<usize, Arc<Purges>>,
 }
 
-impl<'a> Supplies<'a> {
+impl<'a> Context<'a> {
     pub fn new(problem: &'a Problem, sources: &'a mut Sources) -> Self {
         Self {
             problem,
@@ -51,44 +70,26 @@ impl<'a> Supplies<'a> {
         }
     }
 
+    /// The board's purges of up to `longest` moves, which are found only once.
     pub fn purges(&mut self, longest: usize) -> Arc<Purges> {
-        Arc::clone(
-            self.purges
-                .entry(longest)
-                .or_insert_with(|| Arc::new(Purges::new(self.problem.board(), longest))),
-        )
+        let board = self.problem.board();
+        let entry = self.purges.entry(longest);
+        Arc::clone(entry.or_insert_with(|| Arc::new(Purges::new(board, longest))))
     }
 
     pub fn model(&mut self, name: &str) -> Result<Shared> {
-        let Sources {
-            base,
-            moved,
-            models,
-            model_paths,
-            ..
-        } = &mut *self.sources;
-        if !models.contains_key(name) {
-            let path = moved.get(name).cloned().unwrap_or_else(|| base.join(name));
-            models.insert(
-                name.to_string(),
-                input::read_bytes(&path, bounds::DATA_BYTES)?,
-            );
-            model_paths.push(path);
-        }
-        let model = Model::from_bytes(&models[name], self.problem.board());
-        Ok(Arc::new(model.map_err(|error| {
-            error.context(format!("cannot play the model {}", quote(name)))
-        })?))
+        let bytes = self.sources.model_bytes(name)?;
+        let model = Model::from_bytes(bytes, self.problem.board())
+            .map_err(|error| error.context(format!("cannot play the model {}", quote(name))))?;
+        Ok(Arc::new(model))
     }
 
     pub fn program(&mut self, command: &str, timeout: Duration) -> Result<Shared> {
         let program = External::new(command, self.sources.workdir(), timeout)?;
         for (name, path) in program.files() {
-            // A file too large to read is data, not the script.
-            let bytes = input::read_bytes(&path, 64 * bounds::TEXT_BYTES).unwrap_or_default();
-            self.sources
-                .scripts
-                .insert(name.to_string(), input::digest([&bytes[..]]));
+            let bytes = input::read_bytes(&path, SCRIPT_BYTES).unwrap_or_default();
+            let digest = input::digest([bytes.as_slice()]);
+            self.sources.scripts.insert(name.to_string(), digest);
         }
         Ok(Arc::new(program))
     }

@@ -6,23 +6,39 @@ use std::ops::Range;
 use crate::error::{Error, Result};
 use crate::input::quote;
 
-/// Some of the text, and where it stands.
-pub type Token = (String, Range<usize>);
+/// A hyphen, a true minus sign, and a dash.
+const MINUS_SIGNS: [&str; 3] = ["-", "−", "–"];
+const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
 
+/// Some of the text, and where it stands.
+pub struct Token {
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+/// A place in the text. To look ahead, read from a copy.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     text: &'a str,
-    at: usize,
+    /// The byte just after the last token.
+    read_up_to: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self {
+            text,
+            read_up_to: 0,
+        }
     }
 
     /// The text from the next token on.
     pub fn rest(&self) -> &'a str {
-        self.text[self.at..].trim_start()
+        self.text[self.read_up_to..].trim_start()
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.rest().is_empty()
     }
 
     /// Where the next token begins.
@@ -30,114 +46,137 @@ impl<'a> Cursor<'a> {
         self.text.len() - self.rest().len()
     }
 
+    /// The first byte of the next token, for an error to point at.
+    pub fn next_span(&self) -> Range<usize> {
+        self.place()..self.place() + 1
+    }
+
     /// From `start` to the end of the last token.
     pub fn since(&self, start: usize) -> Range<usize> {
-        start..self.at.max(start)
+        start..self.read_up_to.max(start)
     }
 
+    /// Moves past the next `length` bytes.
     fn take(&mut self, length: usize) -> Token {
         let start = self.place();
-        self.at = start + length;
-        (self.text[start..self.at].to_string(), start..self.at)
+        self.read_up_to = start + length;
+        let span = start..self.read_up_to;
+        let text = self.text[span.clone()].to_string();
+        Token { text, span }
     }
 
-    pub fn eat(&mut self, token: &str) -> bool {
-        let is_next = self
-            .rest()
-            .get(..token.len())
-            .is_some_and(|next| next.eq_ignore_ascii_case(token));
+    /// Moves past `symbol` if it comes next, in any letter case, and tells whether it did.
+    pub fn eat(&mut self, symbol: &str) -> bool {
+        let next = self.rest().get(..symbol.len());
+        let is_next = next.is_some_and(|next| next.eq_ignore_ascii_case(symbol));
         if is_next {
-            self.take(token.len());
+            self.take(symbol.len());
         }
         is_next
     }
 
     pub fn eat_minus(&mut self) -> bool {
-        ["-", "−", "–"].iter().any(|minus| self.eat(minus))
+        MINUS_SIGNS.iter().any(|minus| self.eat(minus))
     }
 
-    pub fn expect(&mut self, token: &str, wanted: &str) -> Result<()> {
-        if self.eat(token) {
+    /// Moves past `symbol`, or says that `wanted` should have come.
+    pub fn expect(&mut self, symbol: &str, wanted: &str) -> Result<()> {
+        if self.eat(symbol) {
             Ok(())
         } else {
             Err(self.expected(wanted))
         }
     }
 
+    /// The error for a place where `wanted` should have come.
     pub fn expected(&self, wanted: &str) -> Error {
-        let found = if self.rest().is_empty() {
+        let found = if self.is_at_end() {
             "the end".to_string()
         } else {
             quote(self.rest())
         };
-        let error = Error::input(format!("expected {wanted}, but found {found}"))
-            .at(self.place()..self.place() + 1);
-        if self.rest().starts_with(['“', '”', '‘', '’']) {
-            error.help("replace the curly quotes with straight ones: \"")
+        let fix = if self.rest().starts_with(CURLY_QUOTES) {
+            "replace the curly quotes with straight ones: \""
         } else {
-            error.help("`peglab list policies` and `peglab list features` show how to write each")
-        }
+            "`peglab list policies` and `peglab list features` show how to write each"
+        };
+        Error::input(format!("expected {wanted}, but found {found}"))
+            .help(fix)
+            .at(self.next_span())
     }
 
     /// A name that begins with a letter. It may hold spaces, and any of `joiners`.
     pub fn name(&mut self, joiners: &[char]) -> Option<Token> {
-        let rest = self.rest();
-        let end = rest
-            .find(|c: char| !c.is_alphanumeric() && !c.is_whitespace() && !joiners.contains(&c));
-        rest.starts_with(char::is_alphabetic)
-            .then(|| self.take(rest[..end.unwrap_or(rest.len())].trim_end().len()))
+        if !self.rest().starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let is_in_name = |c: char| c.is_alphanumeric() || c.is_whitespace() || joiners.contains(&c);
+        let name = prefix_while(self.rest(), is_in_name).trim_end();
+        Some(self.take(name.len()))
     }
 
     /// A hole's number or name.
     pub fn word(&mut self) -> Option<Token> {
-        let length = self
-            .rest()
-            .find(|c: char| !c.is_alphanumeric())
-            .unwrap_or(self.rest().len());
-        (length > 0).then(|| self.take(length))
+        let word = prefix_while(self.rest(), char::is_alphanumeric);
+        if word.is_empty() {
+            return None;
+        }
+        Some(self.take(word.len()))
     }
 
     /// A number with its sign, as text that `f64` can read.
     pub fn number(&mut self) -> Option<String> {
         let mut ahead = *self;
         let sign = if ahead.eat_minus() { "-" } else { "" };
-        let bytes = ahead.rest().as_bytes();
-        let digits = |from: usize| {
-            from + bytes
-                .iter()
-                .skip(from)
-                .take_while(|byte| byte.is_ascii_digit() || **byte == b'_')
-                .count()
-        };
-        let mut end = digits(0);
-        if bytes.get(end) == Some(&b'.') && bytes.get(end + 1) != Some(&b'.') {
-            end = digits(end + 1);
+        let digits = ahead.take(number_length(ahead.rest())).text;
+        let number = format!("{sign}{}", digits.replace('_', "").to_lowercase());
+        if number.parse::<f64>().is_err() {
+            return None;
         }
-        let power = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-')));
-        if matches!(bytes.get(end), Some(b'e' | b'E')) && digits(power) > power {
-            end = digits(power);
-        }
-        let number = sign.to_string() + &ahead.take(end).0.replace('_', "").to_lowercase();
-        number.parse::<f64>().ok()?;
         *self = ahead;
         Some(number)
     }
 
+    pub fn expect_number(&mut self, wanted: &str) -> Result<String> {
+        self.number().ok_or_else(|| self.expected(wanted))
+    }
+
     /// A text in single or double quotes, within which nothing is special.
     pub fn quoted(&mut self) -> Result<String> {
-        let Some(mark) = self
-            .rest()
-            .chars()
-            .next()
-            .filter(|mark| matches!(mark, '"' | '\''))
-        else {
+        let mut characters = self.rest().chars();
+        let Some(mark @ ('"' | '\'')) = characters.next() else {
             return Err(self.expected("a text in quotes"));
         };
-        let length = self.rest()[1..].find(mark).ok_or_else(|| {
-            Error::input("this quote is never closed")
+        let Some((inside, _)) = characters.as_str().split_once(mark) else {
+            return Err(Error::input("this quote is never closed")
                 .help(format!("end the text with {mark}"))
-                .at(self.place()..self.text.len())
-        })?;
-        Ok(self.take(length + 2).0[1..=length].to_string())
+                .at(self.place()..self.text.len()));
+        };
+        self.take(inside.len() + 2 * mark.len_utf8());
+        Ok(inside.to_string())
     }
+}
+
+fn prefix_while(text: &str, is_wanted: impl Fn(char) -> bool) -> &str {
+    let end = text.find(|c| !is_wanted(c)).unwrap_or(text.len());
+    &text[..end]
+}
+
+/// The bytes of the digits, the fraction and the exponent that `text` begins with.
+fn number_length(text: &str) -> usize {
+    let is_digit = |c: char| c.is_ascii_digit() || c == '_';
+    let mut rest = text.trim_start_matches(is_digit);
+    // Two full stops make a range, not a fraction.
+    if !rest.starts_with("..")
+        && let Some(fraction) = rest.strip_prefix('.')
+    {
+        rest = fraction.trim_start_matches(is_digit);
+    }
+    if let Some(exponent) = rest.strip_prefix(['e', 'E']) {
+        let unsigned = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+        if unsigned.starts_with(is_digit) {
+            rest = unsigned.trim_start_matches(is_digit);
+        }
+    }
+    text.len() - rest.len()
 }

@@ -1,31 +1,55 @@
 //! The policy notation: from text to policies.
 //!
-//! `syntax` reads text into a [`Template`], which may hold sweeps. A [`Compiler`] turns a template
+//! ```text
+//! text --parser, formula--> Template --Compiler--> a policy and its `spec`
+//! ```
+//!
+//! A [`Template`] (in `tree`) knows no board, and may hold sweeps. A [`Compiler`] turns a template
 //! and a value for each sweep into a policy for one problem. Both go by the table in `catalog`.
 
 mod arguments;
 mod catalog;
 mod compile;
+mod context;
 mod cursor;
-mod supplies;
+mod for_board;
+mod formula;
+mod parser;
 mod sweep;
-mod syntax;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::sync::Arc;
 
 pub(crate) use arguments::Compiled;
 pub(crate) use catalog::POLICIES;
 pub(crate) use compile::Compiler;
-pub(crate) use supplies::Sources;
-pub(crate) use syntax::Template;
+pub(crate) use context::Sources;
+pub(crate) use tree::Template;
 
 use crate::error::Result;
 use crate::game::Problem;
 use crate::policy::Policy;
 
-/// The policy that `text` names, such as `switch(at = 10)`, made for `problem` and for no other.
+/// The policy that `text` names, such as `switch(at = 10)`, made for `problem`.
+///
+/// A policy that needs only the rules, such as `random` or `maximize(moves)`, plays any problem.
+/// One that knows the board, such as `maximize(corners)` or a model, plays any start and goal on a
+/// board of that shape. `optimal` and `external` keep to one problem. To play a policy where it
+/// does not fit is an error of the kind [`Input`](crate::ErrorKind::Input).
+///
+/// ```
+/// use peglab::{Problem, parse_policy, play};
+///
+/// let triangle = Problem::parse("triangle", "1", "any")?;
+/// let policy = parse_policy("minimize(corners)", &triangle)?;
+/// assert!(play(&triangle, &*policy, 100, 0).is_ok());
+///
+/// let english = Problem::parse("english", "centre", "any")?;
+/// assert!(play(&english, &*policy, 100, 0).is_err());
+/// # Ok::<(), peglab::Error>(())
+/// ```
 ///
 /// # Errors
 /// If the text is not one policy, or the policy does not suit the board.

@@ -1,4 +1,9 @@
 //! A number that may be a range or a list.
+//!
+//! ```text
+//! numbers = item | "[" item { "," item } [ "," ] "]"
+//! item    = NUMBER [ ".." [ "=" ] NUMBER [ "by" NUMBER ] ]
+//! ```
 
 use std::ops::Range;
 
@@ -8,93 +13,125 @@ use super::cursor::Cursor;
 use crate::bounds;
 use crate::error::{Error, Result};
 
+/// The most digits that a `Decimal` is sure to hold.
+const DECIMAL_DIGITS: usize = 28;
+
 /// The values that one number of a policy takes.
-pub struct Values {
+pub struct Numbers {
     pub values: Vec<f64>,
     /// Whether it was written as a range or a list, even of one value.
     pub is_sweep: bool,
     pub span: Range<usize>,
 }
 
-impl Values {
+impl Numbers {
     /// `None` if no number and no list comes next.
     pub fn parse(cursor: &mut Cursor<'_>) -> Result<Option<Self>> {
         let start = cursor.place();
-        let mut values = Vec::new();
-        let is_sweep = if cursor.eat("[") {
-            while values.is_empty() || !cursor.eat("]") {
-                let first = cursor.number().ok_or_else(|| cursor.expected("a number"))?;
-                item(cursor, &first, &mut values).map_err(|error| error.at(cursor.since(start)))?;
-                if !cursor.rest().starts_with(']') {
-                    cursor.expect(",", "`,` or `]`")?;
-                }
-            }
-            true
+        let mut numbers = Self {
+            values: Vec::new(),
+            is_sweep: false,
+            span: start..start,
+        };
+        let read = if cursor.eat("[") {
+            numbers.read_list(cursor)
         } else if let Some(first) = cursor.number() {
-            item(cursor, &first, &mut values).map_err(|error| error.at(cursor.since(start)))?
+            numbers.read_item(cursor, &first)
         } else {
             return Ok(None);
         };
-        let span = cursor.since(start);
-        let mut sorted = values.clone();
-        sorted.sort_by(f64::total_cmp);
-        if let Some(twice) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::input(format!("this sweep holds {} twice", twice[0]))
-                .help("give each value once")
-                .at(span));
+        numbers.span = cursor.since(start);
+        read.map_err(|error| error.at(numbers.span.clone()))?;
+        numbers.refuse_repeats()?;
+        Ok(Some(numbers))
+    }
+
+    /// Reads on from just after the `[`.
+    fn read_list(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
+        self.is_sweep = true;
+        loop {
+            let first = cursor.expect_number("a number")?;
+            self.read_item(cursor, &first)?;
+            if !cursor.rest().starts_with(']') {
+                cursor.expect(",", "`,` or `]`")?;
+            }
+            if cursor.eat("]") {
+                return Ok(());
+            }
         }
-        Ok(Some(Self {
-            values,
-            is_sweep,
-            span,
-        }))
+    }
+
+    /// Adds the number `first`, or the range that it begins.
+    fn read_item(&mut self, cursor: &mut Cursor<'_>, first: &str) -> Result<()> {
+        if !cursor.eat("..") {
+            self.values.push(parse_float(first)?);
+            return Ok(());
+        }
+        self.is_sweep = true;
+        let range = SteppedRange::parse(cursor, first)?;
+        let mut next = Some(range.first);
+        while let Some(value) = next
+            && value <= range.last
+        {
+            if self.values.len() >= bounds::ROWS {
+                return Err(too_many_rows());
+            }
+            self.values.push(parse_float(&value.to_string())?);
+            next = value.checked_add(range.step);
+        }
+        Ok(())
+    }
+
+    fn refuse_repeats(&self) -> Result<()> {
+        let mut sorted = self.values.clone();
+        sorted.sort_by(f64::total_cmp);
+        if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Error::input(format!("this sweep holds {} twice", pair[0]))
+                .help("give each value once")
+                .at(self.span.clone()));
+        }
+        Ok(())
     }
 }
 
-/// Adds the number `first`, or the range that it begins, and tells whether it was a range.
-fn item(cursor: &mut Cursor<'_>, first: &str, values: &mut Vec<f64>) -> Result<bool> {
-    if !cursor.eat("..") {
-        values.push(float(first)?);
-        return Ok(false);
-    }
-    cursor.eat("=");
-    let last = cursor
-        .number()
-        .ok_or_else(|| cursor.expected("the end of the range"))?;
-    let step = if cursor.eat("by") {
-        Some(cursor.number().ok_or_else(|| cursor.expected("a step"))?)
-    } else {
-        None
-    };
-    let (first, last) = (decimal(first)?, decimal(&last)?);
-    if first > last {
-        return Err(
-            Error::input(format!("the range {first}..{last} runs backwards"))
-                .help(format!("write `{last}..{first}`")),
-        );
-    }
-    let step = match step {
-        Some(step) => decimal(&step)?,
-        None if first.fract() == last.fract() => Decimal::ONE,
-        None => {
-            return Err(Error::input("this range needs a step")
-                .help(format!("write `{first}..{last} by 0.1`, or another step")));
+/// It steps in decimal, so that `0..1 by 0.1` holds 0.3 and not 0.30000000000000004.
+struct SteppedRange {
+    first: Decimal,
+    last: Decimal,
+    step: Decimal,
+}
+
+impl SteppedRange {
+    /// Reads on from just after the `..` that follows `first`.
+    fn parse(cursor: &mut Cursor<'_>, first: &str) -> Result<Self> {
+        cursor.eat("=");
+        let last = cursor.expect_number("the end of the range")?;
+        let step = if cursor.eat("by") {
+            Some(cursor.expect_number("a step")?)
+        } else {
+            None
+        };
+
+        let first = parse_decimal(first)?;
+        let last = parse_decimal(&last)?;
+        if first > last {
+            let message = format!("the range {first}..{last} runs backwards");
+            return Err(Error::input(message).help(format!("write `{last}..{first}`")));
         }
-    };
-    if step <= Decimal::ZERO {
-        return Err(
-            Error::input(format!("the step {step} is not allowed")).help("give a step above 0")
-        );
-    }
-    for value in std::iter::successors(Some(first), |value| value.checked_add(step))
-        .take_while(|value| *value <= last)
-    {
-        if values.len() >= bounds::ROWS {
-            return Err(too_many_rows());
+        let step = match step {
+            Some(step) => parse_decimal(&step)?,
+            None if first.fract() == last.fract() => Decimal::ONE,
+            None => {
+                let fix = format!("write `{first}..{last} by 0.1`, or another step");
+                return Err(Error::input("this range needs a step").help(fix));
+            }
+        };
+        if step <= Decimal::ZERO {
+            let message = format!("the step {step} is not allowed");
+            return Err(Error::input(message).help("give a step above 0"));
         }
-        values.push(float(&value.to_string())?);
+        Ok(Self { first, last, step })
     }
-    Ok(true)
 }
 
 pub fn too_many_rows() -> Error {
@@ -104,20 +141,23 @@ pub fn too_many_rows() -> Error {
     ))
 }
 
-fn float(text: &str) -> Result<f64> {
-    let value = text.parse().ok().filter(|value: &f64| value.is_finite());
-    value.map(|value| value + 0.0).ok_or_else(|| {
-        Error::input(format!("the number {text} is too large")).help("keep it below 1e308")
-    })
+fn parse_float(text: &str) -> Result<f64> {
+    match text.parse::<f64>() {
+        // Adding zero turns -0 into 0, so that the two have one `spec`.
+        Ok(value) if value.is_finite() => Ok(value + 0.0),
+        _ => {
+            Err(Error::input(format!("the number {text} is too large")).help("keep it below 1e308"))
+        }
+    }
 }
 
-/// Ranges are stepped in decimal, so that `0..1 by 0.1` holds 0.3 and not 0.30000000000000004.
-fn decimal(text: &str) -> Result<Decimal> {
-    let exact = Some(float(text)?.to_string())
-        .filter(|digits| digits.len() <= 28)
-        .and_then(|digits| Decimal::from_str_exact(&digits).ok());
-    exact.ok_or_else(|| {
-        Error::input(format!("the number {text} has too many digits for a range"))
-            .help("use a list, such as [1e-30, 1e30]")
-    })
+fn parse_decimal(text: &str) -> Result<Decimal> {
+    let digits = parse_float(text)?.to_string();
+    if digits.len() <= DECIMAL_DIGITS
+        && let Ok(decimal) = Decimal::from_str_exact(&digits)
+    {
+        return Ok(decimal);
+    }
+    let message = format!("the number {text} has too many digits for a range");
+    Err(Error::input(message).help("use a list, such as [1e-30, 1e30]"))
 }

@@ -2,8 +2,9 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::testing::seeded;
-use crate::policy::FEATURES;
-use crate::{Limits, odds};
+use crate::learn::{LearnerKind, Settings, train};
+use crate::policy::{FEATURES, Rule, policy_for_move};
+use crate::{ErrorKind, Limits, hint, odds, play};
 
 fn spec(text: &str) -> Result<String> {
     Ok(compile_one(text, &Problem::parse("triangle", "5", "any")?)?.spec)
@@ -37,41 +38,38 @@ fn equal_policies_have_one_spec() {
         ),
     ];
     for (expected, texts) in cases {
-        texts
-            .iter()
-            .for_each(|text| assert_eq!(spec(text).unwrap(), expected));
+        for text in texts {
+            assert_eq!(spec(text).unwrap(), expected);
+        }
     }
 }
 
 #[test]
 fn sweeps_have_their_columns_and_values() {
-    let sweep = |text: &str| {
-        let template = Template::parse(text).unwrap();
+    let cases: [(&str, &str, &[f64]); 5] = [
+        ("switch(1..=3)", "param_at", &[1.0, 2.0, 3.0]),
         (
-            template.columns().collect::<Vec<_>>().join(","),
-            template.choices().concat(),
-        )
-    };
-    assert_eq!(
-        sweep("switch(1..=3)"),
-        ("param_at".into(), vec![1.0, 2.0, 3.0])
-    );
-    assert_eq!(
-        sweep("epsilon(0..0.3 by 0.1, random)"),
-        ("param_rate".into(), vec![0.0, 0.1, 0.2, 0.3])
-    );
-    assert_eq!(
-        sweep("maximize(moves + -1..1 * pegs)"),
-        ("param_1".into(), vec![-1.0, 0.0, 1.0])
-    );
-    assert_eq!(
-        sweep("maximize(moves -1..2 * pegs)"),
-        ("param_1".into(), vec![1.0, 2.0])
-    );
-    assert_eq!(
-        sweep("switch([2, 4,], after = switch([7]))"),
-        ("param_at,param_2".into(), vec![2.0, 7.0, 4.0, 7.0])
-    );
+            "epsilon(0..0.3 by 0.1, random)",
+            "param_rate",
+            &[0.0, 0.1, 0.2, 0.3],
+        ),
+        (
+            "maximize(moves + -1..1 * pegs)",
+            "param_1",
+            &[-1.0, 0.0, 1.0],
+        ),
+        ("maximize(moves -1..2 * pegs)", "param_1", &[1.0, 2.0]),
+        (
+            "switch([2, 4,], after = switch([7]))",
+            "param_at,param_2",
+            &[2.0, 7.0, 4.0, 7.0],
+        ),
+    ];
+    for (text, columns, values) in cases {
+        let template = Template::parse(text).unwrap();
+        assert_eq!(template.columns().collect::<Vec<_>>().join(","), columns);
+        assert_eq!(template.choices().concat(), values);
+    }
 }
 
 #[test]
@@ -100,27 +98,151 @@ fn refusals_name_the_fix() {
     }
 }
 
+fn problem(board: &str, start: &str, goal: &str) -> Problem {
+    Problem::parse(board, start, goal).unwrap()
+}
+
+/// Checks that every engine refuses `policy` on `other`, and names the fix.
+fn assert_refused(policy: &dyn Policy, other: &Problem) {
+    let limits = Limits::default();
+    let errors = [
+        odds(other, policy, &limits).unwrap_err(),
+        play(other, policy, 10, 0).unwrap_err(),
+        hint(other, Some(policy), &limits).unwrap_err(),
+    ];
+    for error in errors {
+        assert_eq!(error.kind(), ErrorKind::Input);
+        assert!(
+            error.to_string().contains("parse the policy again"),
+            "{error}"
+        );
+    }
+}
+
+/// Checks that the policy made for `own` plays `other` as one made for `other` does.
+fn assert_carries_over(text: &str, own: &Problem, other: &Problem) {
+    let carried = parse_policy(text, own).unwrap();
+    let fresh = parse_policy(text, other).unwrap();
+    let tally = play(other, &*carried, 100, 0).unwrap();
+    assert_eq!(tally, play(other, &*fresh, 100, 0).unwrap(), "{text}");
+}
+
+#[test]
+fn a_policy_that_knows_its_board_plays_any_start_there_and_no_other_board() {
+    let own = problem("triangle", "1", "any");
+    let texts = [
+        "maximize(corners)",
+        "minimize(moves + 2 * -spread)",
+        "softmax(into(1, 11, 15))",
+        "lookahead(2, edges)",
+        "sax",
+        "packages",
+        "switch(3, after = sax)",
+        "epsilon(0.5, maximize(purges))",
+    ];
+    for text in texts {
+        assert_carries_over(text, &own, &problem("triangle", "5", "13"));
+        let policy = parse_policy(text, &own).unwrap();
+        assert_refused(&*policy, &problem("english", "centre", "any"));
+        // The same number of holes is not enough.
+        assert_refused(&*policy, &problem("3x5", "1", "any"));
+    }
+}
+
+#[test]
+fn a_policy_that_needs_only_the_rules_plays_any_board() {
+    let texts = [
+        "random",
+        "switch(3)",
+        "epsilon(0.5, min-next-moves)",
+        "maximize(moves - isolated + pairs * chain)",
+        "lookahead(2)",
+        "mcts(3)",
+        "beam(2)",
+    ];
+    for text in texts {
+        assert_carries_over(
+            text,
+            &problem("triangle", "1", "any"),
+            &problem("4x5", "2", "any"),
+        );
+    }
+}
+
+#[test]
+fn a_model_plays_any_start_of_its_board_and_no_other_board() {
+    let own = problem("triangle", "5", "any");
+    let settings = Settings {
+        learners: 1,
+        ..Settings::default()
+    };
+    let folder = tempfile::tempdir().unwrap();
+    for kind in LearnerKind::ALL {
+        let run = train(&own, kind, &settings, 5, 0, &Limits::default()).unwrap();
+        let path = folder.path().join(kind.name());
+        std::fs::write(&path, run.model.to_bytes().unwrap()).unwrap();
+        let text = format!("learned('{}')", path.display());
+        assert_carries_over(&text, &own, &problem("triangle", "1", "any"));
+        let policy = parse_policy(&text, &own).unwrap();
+        assert_refused(&*policy, &problem("english", "centre", "any"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_keeps_to_the_game_that_it_was_told_of() {
+    // Each position of this game has one legal move, and each question has the key `pegs`.
+    let script =
+        "while read line; do for word in $(echo $line | grep -o pegs); do echo [1]; done; done";
+    let own = problem("line4", "3", "any");
+    let policy = parse_policy(&format!("external(\"sh -c '{script}'\")"), &own).unwrap();
+    let limits = Limits::default();
+    assert_eq!(odds(&own, &*policy, &limits).unwrap().win(), 1.0);
+
+    assert_refused(&*policy, &problem("line5", "3", "any"));
+    assert_refused(&*policy, &problem("line4", "2", "any"));
+    assert_refused(&*policy, &problem("line4", "3", "2"));
+    // This position is reached in the game, but as a start it numbers its moves from 1.
+    assert_refused(&*policy, &problem("line4", "1+2", "any"));
+
+    let advice = hint(&own, Some(&*policy), &limits).unwrap();
+    assert_eq!(advice[0].win_after, Some(1.0));
+}
+
+#[test]
+fn the_rows_of_a_sweep_share_their_parts_and_show_their_rules() {
+    let problem = problem("triangle", "1", "any");
+    let template = Template::parse("switch(3..4, maximize(corners), maximize(moves))").unwrap();
+    let mut sources = Sources::default();
+    let mut compiler = Compiler::new(&problem, &mut sources);
+    let early = compiler.compile(&template, &[3.0]).unwrap().policy;
+    let late = compiler.compile(&template, &[4.0]).unwrap().policy;
+    assert!(std::ptr::addr_eq(
+        policy_for_move(&*early, 1),
+        policy_for_move(&*late, 1)
+    ));
+    assert_eq!(policy_for_move(&*early, 3).rule(), Some(Rule::MostReplies));
+}
+
 fn any_formula() -> impl Strategy<Value = String> {
+    const NUMBERS: &[&str] = &[
+        "0",
+        "1",
+        "-2",
+        "0.1",
+        "1e300",
+        "1e-300",
+        "123456789012345678901",
+    ];
     let feature = (0..FEATURES.len(), 1..=15).prop_map(|(index, hole)| {
-        FEATURES[index].name.to_string()
-            + &if FEATURES[index].takes_holes {
-                format!("({hole}, a3)")
-            } else {
-                String::new()
-            }
+        let kind = &FEATURES[index];
+        if kind.takes_holes {
+            format!("{}({hole}, a3)", kind.name)
+        } else {
+            kind.name.to_string()
+        }
     });
-    let number = proptest::sample::select(
-        &[
-            "0",
-            "1",
-            "-2",
-            "0.1",
-            "1e300",
-            "1e-300",
-            "123456789012345678901",
-        ][..],
-    )
-    .prop_map(String::from);
+    let number = proptest::sample::select(NUMBERS).prop_map(String::from);
     prop_oneof![feature, number].prop_recursive(4, 12, 2, |inner| {
         prop_oneof![
             (inner.clone(), "[-+*/]", inner.clone())
@@ -155,10 +277,11 @@ proptest! {
         let first = compile_one(&text, &problem).unwrap();
         let second = compile_one(&first.spec, &problem).unwrap();
         prop_assert_eq!(&first.spec, &second.spec);
-        let [one, other] = [&first, &second].map(|compiled| crate::play(&problem, &*compiled.policy, 20, 0).unwrap());
-        prop_assert_eq!(one, other);
+        let tally = play(&problem, &*first.policy, 20, 0).unwrap();
+        prop_assert_eq!(tally, play(&problem, &*second.policy, 20, 0).unwrap());
         if first.policy.player().is_none() {
-            let total: f64 = odds(&problem, &*first.policy, &Limits::default()).unwrap().0.iter().sum();
+            let odds = odds(&problem, &*first.policy, &Limits::default()).unwrap();
+            let total: f64 = (1..=problem.start().pegs()).map(|pegs| odds.pegs_left(pegs)).sum();
             prop_assert!((total - 1.0).abs() < 1e-9);
         }
     }

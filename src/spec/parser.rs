@@ -1,0 +1,234 @@
+//! Parsing a policy and its arguments, by recursive descent.
+//!
+//! ```text
+//! call     = NAME [ "(" [ argument { "," argument } [ "," ] ] ")" ]
+//! argument = [ NAME "=" ] ( call | sum | numbers | QUOTED )
+//! ```
+//!
+//! The catalog says which of the four each argument is. `formula` parses `sum`, and `sweep`
+//! parses `numbers`.
+
+use std::ops::{Range, RangeInclusive};
+
+use super::catalog::{POLICIES, Parameter, PolicyKind, Type};
+use super::cursor::{Cursor, Token};
+use super::sweep::{Numbers, too_many_rows};
+use super::tree::{Argument, Call, Number, Sweep, Template};
+use crate::bounds;
+use crate::error::{Error, Result};
+use crate::input::{fold, unknown};
+use crate::policy::Formula;
+
+impl Template {
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.len() > bounds::POLICY_BYTES {
+            let fix = format!("the limit is {} characters", bounds::POLICY_BYTES);
+            return Err(Error::input("this policy is too long").help(fix));
+        }
+        let mut parser = Parser::new(text);
+        let root = parser.call()?;
+        if !parser.cursor.is_at_end() {
+            return Err(parser.cursor.expected("the end of the policy"));
+        }
+        Ok(Self {
+            root,
+            sweeps: parser.sweeps,
+        })
+    }
+}
+
+pub struct Parser<'a> {
+    pub cursor: Cursor<'a>,
+    /// Those met so far.
+    sweeps: Vec<Sweep>,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            cursor: Cursor::new(text),
+            sweeps: Vec::new(),
+            depth: 0,
+        }
+    }
+
+    /// Runs `parse` one level down. All recursion goes through here, so no text overflows the stack.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= bounds::NESTING {
+            return Err(Error::input("this is nested too deeply")
+                .help(format!("the limit is {} levels", bounds::NESTING))
+                .at(self.cursor.next_span()));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn call(&mut self) -> Result<Call> {
+        let Some(name) = self.cursor.name(&['-', '_', '–']) else {
+            return Err(self.cursor.expected("the name of a policy"));
+        };
+        let kind = find_policy(&name)?;
+        let given = self.given_arguments(kind)?;
+        let span = self.cursor.since(name.span.start);
+
+        let mut arguments = Vec::new();
+        for (parameter, argument) in kind.parameters.iter().zip(given) {
+            if let Some(argument) = argument {
+                arguments.push(argument);
+            } else if let Some(default) = parameter.default {
+                arguments.push(Parser::new(default).argument(parameter)?);
+            } else {
+                let message = format!("`{}` needs its `{}`", kind.name, parameter.name);
+                return Err(wrong_usage(kind, message, span));
+            }
+        }
+        Ok(Call {
+            kind,
+            arguments,
+            span,
+        })
+    }
+
+    /// What the brackets, if there are any, give for each parameter.
+    fn given_arguments(&mut self, kind: &PolicyKind) -> Result<Vec<Option<Argument>>> {
+        let mut given: Vec<Option<Argument>> = kind.parameters.iter().map(|_| None).collect();
+        if !self.cursor.eat("(") {
+            return Ok(given);
+        }
+        while !self.cursor.eat(")") {
+            let span = self.cursor.next_span();
+            let first_missing = given.iter().position(Option::is_none);
+            let index = self.named_parameter(kind)?.or(first_missing);
+            if self.cursor.is_at_end() {
+                return Err(self.cursor.expected("`)`"));
+            }
+            let Some(index) = index else {
+                let message = format!("too many arguments for `{}`", kind.name);
+                return Err(wrong_usage(kind, message, span));
+            };
+            let parameter = &kind.parameters[index];
+            if given[index].is_some() {
+                let message = format!("`{}` is given twice", parameter.name);
+                return Err(wrong_usage(kind, message, span));
+            }
+            given[index] = Some(self.nested(|parser| parser.argument(parameter))?);
+            if !self.cursor.rest().starts_with(')') {
+                self.cursor.expect(",", "`,` or `)`")?;
+            }
+        }
+        Ok(given)
+    }
+
+    /// The index of the parameter that a `name =` picks, if one comes next.
+    fn named_parameter(&mut self, kind: &PolicyKind) -> Result<Option<usize>> {
+        let mut ahead = self.cursor;
+        let Some(name) = ahead.name(&['_']) else {
+            return Ok(None);
+        };
+        if !ahead.eat("=") {
+            return Ok(None);
+        }
+        self.cursor = ahead;
+        let names = kind.parameters.iter().map(|parameter| parameter.name);
+        match names.clone().position(|known| known == fold(&name.text)) {
+            Some(index) => Ok(Some(index)),
+            None => {
+                let what = format!("`{}` argument", kind.name);
+                Err(unknown(&what, &name.text, names).at(name.span))
+            }
+        }
+    }
+
+    fn argument(&mut self, parameter: &Parameter) -> Result<Argument> {
+        match parameter.kind {
+            Type::Policy => self.call().map(Argument::Policy),
+            Type::Formula => self.sum().map(Argument::Formula),
+            Type::Text => self.cursor.quoted().map(Argument::Text),
+            Type::Whole(low, high) => self.number_argument(parameter, low as f64..=high as f64),
+            Type::Real(low, high) => self.number_argument(parameter, low..=high),
+        }
+    }
+
+    fn number_argument(
+        &mut self,
+        parameter: &Parameter,
+        allowed: RangeInclusive<f64>,
+    ) -> Result<Argument> {
+        let name = parameter.name;
+        let Some(numbers) = Numbers::parse(&mut self.cursor)? else {
+            return Err(self.cursor.expected(&format!("a number for `{name}`")));
+        };
+        let must_be_whole = matches!(parameter.kind, Type::Whole(..));
+        for &value in &numbers.values {
+            if !allowed.contains(&value) || (must_be_whole && value.fract() != 0.0) {
+                let message = format!("`{name}` cannot be {}", Formula::write_number(value));
+                let fix = ask_for_number(&allowed, must_be_whole);
+                return Err(Error::input(message).help(fix).at(numbers.span));
+            }
+        }
+        self.fixed_or_swept(numbers, Some(name))
+            .map(Argument::Number)
+    }
+
+    /// One number as it is, or else a new sweep. `name` is its parameter's, outside a formula.
+    pub fn fixed_or_swept(&mut self, numbers: Numbers, name: Option<&str>) -> Result<Number> {
+        if !numbers.is_sweep {
+            return Ok(Number::Fixed(numbers.values[0]));
+        }
+        let rows_so_far: usize = self.sweeps.iter().map(|sweep| sweep.values.len()).product();
+        if rows_so_far * numbers.values.len() > bounds::ROWS {
+            return Err(too_many_rows().at(numbers.span));
+        }
+        self.sweeps.push(Sweep {
+            column: self.next_column(name),
+            values: numbers.values,
+            span: numbers.span,
+        });
+        Ok(Number::Swept(self.sweeps.len() - 1))
+    }
+
+    /// A column by the parameter's name, or by number if there is no name or it is taken.
+    fn next_column(&self, name: Option<&str>) -> String {
+        if let Some(name) = name {
+            let column = format!("param_{name}");
+            if self.sweeps.iter().all(|sweep| sweep.column != column) {
+                return column;
+            }
+        }
+        format!("param_{}", self.sweeps.len() + 1)
+    }
+}
+
+fn find_policy(name: &Token) -> Result<&'static PolicyKind> {
+    // Word processors turn hyphens into dashes, and British writers maximise.
+    let spelling = fold(&name.text).replace('–', "").replace("imise", "imize");
+    let found = POLICIES.iter().find(|kind| fold(kind.name) == spelling);
+    found.ok_or_else(|| {
+        let names = POLICIES.iter().map(|kind| kind.name);
+        unknown("policy", &name.text, names).at(name.span.clone())
+    })
+}
+
+fn wrong_usage(kind: &PolicyKind, message: String, span: Range<usize>) -> Error {
+    Error::input(message)
+        .help(format!("write it as {}", kind.usage()))
+        .at(span)
+}
+
+fn ask_for_number(allowed: &RangeInclusive<f64>, must_be_whole: bool) -> String {
+    let noun = if must_be_whole {
+        "whole number"
+    } else {
+        "number"
+    };
+    let low = Formula::write_number(*allowed.start());
+    let high = Formula::write_number(*allowed.end());
+    let mut request = format!("give a {noun} from {low} to {high}");
+    if *allowed.end() == 1.0 {
+        request.push_str(", such as 0.1 for 10 %");
+    }
+    request
+}

@@ -1,4 +1,4 @@
-//! Training several learners side by side, and marking them as they go.
+//! Training several learners side by side, and evaluating them as they go.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::genetic::Genetic;
 use super::network::Network;
-use super::table::Table;
-use super::{Learner, LearnerKind, Model, School, Settings, View};
+use super::table::ValueTable;
+use super::{Environment, Learner, LearnerKind, Model, Settings, View};
 use crate::error::{ErrorKind, Result};
 use crate::exact::{AUTO_POSITIONS, odds_of_each};
 use crate::game::Problem;
@@ -16,7 +16,7 @@ use crate::policy::{Policy, Rule, Seed, Shared, Switch};
 use crate::sample::Sampler;
 use crate::stats::{Estimate, Mean, milestones};
 
-/// A policy that reaches more positions than this is marked by so many sampled games instead.
+/// A policy that reaches more positions than this is evaluated by so many sampled games instead.
 const EXACT_POSITIONS: u64 = 2_000_000;
 const SAMPLED_GAMES: u64 = 20_000;
 
@@ -52,8 +52,8 @@ pub fn train(
     limits: &Limits,
 ) -> Result<TrainingRun> {
     let view = &View::new(problem.board(), problem.goal())?;
-    let enrol = |index: usize| {
-        let school = School {
+    let new_learner = |index: usize| {
+        let environment = Environment {
             problem,
             settings,
             view,
@@ -62,58 +62,64 @@ pub fn train(
             seed: Seed::new(Seed::new(seed).dice(index as u64).bits()),
         };
         let learner: Box<dyn Learner> = match kind {
-            LearnerKind::Network => Box::new(Network::new(&school)?),
-            LearnerKind::Table => Box::new(Table::default()),
-            LearnerKind::Genetic => Box::new(Genetic::new(&school)?),
+            LearnerKind::Network => Box::new(Network::new(&environment)?),
+            LearnerKind::Table => Box::new(ValueTable::default()),
+            LearnerKind::Genetic => Box::new(Genetic::new(&environment)?),
         };
-        Ok((school, learner))
+        Ok((environment, learner))
     };
-    let mut class: Vec<(School<'_>, Box<dyn Learner>)> =
-        (0..settings.learners).map(enrol).collect::<Result<_>>()?;
+    let mut learners: Vec<(Environment<'_>, Box<dyn Learner>)> = (0..settings.learners)
+        .map(new_learner)
+        .collect::<Result<_>>()?;
     let model_of = |learner: &dyn Learner| Model {
         view: view.clone(),
         learned: learner.learned(),
     };
     limits.progress.begin(
         &format!("training {}, {problem}", kind.name()),
-        games.saturating_mul(class.len() as u64),
+        games.saturating_mul(learners.len() as u64),
     );
 
     let (mut curve, mut played) = (Vec::new(), 0);
     for stop in std::iter::once(0).chain(milestones(games)) {
-        let lesson = |(school, learner): &mut (School<'_>, Box<dyn Learner>)| {
-            learner.practise(school, played..stop)?;
-            Evaluation::of(
-                problem,
-                Arc::new(model_of(&**learner)),
-                settings,
-                seed,
-                limits,
-            )
-        };
-        let marks: Vec<Evaluation> = match class.par_iter_mut().map(lesson).collect::<Result<_>>() {
+        let train_and_evaluate =
+            |(environment, learner): &mut (Environment<'_>, Box<dyn Learner>)| {
+                learner.learn_from(environment, played..stop)?;
+                Evaluation::of(
+                    problem,
+                    Arc::new(model_of(&**learner)),
+                    settings,
+                    seed,
+                    limits,
+                )
+            };
+        let evaluations: Vec<Evaluation> = match learners
+            .par_iter_mut()
+            .map(train_and_evaluate)
+            .collect::<Result<_>>()
+        {
             Err(error) if error.kind() == ErrorKind::Interrupted => {
                 return Ok(TrainingRun {
                     curve,
-                    model: model_of(&*class[0].1),
+                    model: model_of(&*learners[0].1),
                 });
             }
-            marks => marks?,
+            evaluations => evaluations?,
         };
         let mean = |figure: fn(&Evaluation) -> f64| {
-            Mean::of(marks.iter().map(|mark| (figure(mark), 1))).estimate()
+            Mean::of(evaluations.iter().map(|evaluation| (figure(evaluation), 1))).estimate()
         };
         curve.push(CurvePoint {
             games: stop,
-            mean_pegs: mean(|mark| mark.mean_pegs),
-            win_rate: mean(|mark| mark.win_rate),
-            is_sampled: marks.iter().any(|mark| mark.is_sampled),
+            mean_pegs: mean(|evaluation| evaluation.mean_pegs),
+            win_rate: mean(|evaluation| evaluation.win_rate),
+            is_sampled: evaluations.iter().any(|evaluation| evaluation.is_sampled),
         });
         played = stop;
     }
     Ok(TrainingRun {
         curve,
-        model: model_of(&*class[0].1),
+        model: model_of(&*learners[0].1),
     })
 }
 
@@ -137,7 +143,7 @@ impl Evaluation {
             .iter()
             .map(|switch| switch as &dyn Policy)
             .collect();
-        let (mut marks, mut is_sampled) = (vec![(0.0, 0.0); policies.len()], false);
+        let (mut evaluations, mut is_sampled) = (vec![(0.0, 0.0); policies.len()], false);
         // A built-in rule is far quicker to ask than a model.
         let most = if policy.rule().is_some() {
             AUTO_POSITIONS
@@ -149,7 +155,7 @@ impl Evaluation {
             &policies,
             &limits.clone().with_positions(most),
             &mut |index, odds| {
-                marks[index] = if let Ok(odds) = odds {
+                evaluations[index] = if let Ok(odds) = odds {
                     (odds.mean_pegs(), odds.win())
                 } else {
                     is_sampled = true;
@@ -164,11 +170,11 @@ impl Evaluation {
             },
         )?;
         let mean = |figure: fn(&(f64, f64)) -> f64| {
-            marks.iter().map(figure).sum::<f64>() / marks.len() as f64
+            evaluations.iter().map(figure).sum::<f64>() / evaluations.len() as f64
         };
         Ok(Self {
-            mean_pegs: mean(|mark| mark.0),
-            win_rate: mean(|mark| mark.1),
+            mean_pegs: mean(|evaluation| evaluation.0),
+            win_rate: mean(|evaluation| evaluation.1),
             is_sampled,
         })
     }
@@ -185,8 +191,8 @@ mod tests {
             Limits::default(),
         );
         for kind in LearnerKind::ALL {
-            let course = train(&problem, kind, &Settings::default(), 100, 0, &limits).unwrap();
-            let [untrained, .., trained] = &course.curve[..] else {
+            let run = train(&problem, kind, &Settings::default(), 100, 0, &limits).unwrap();
+            let [untrained, .., trained] = &run.curve[..] else {
                 panic!("too short a curve")
             };
             assert!(
@@ -194,11 +200,11 @@ mod tests {
                 "{kind:?}"
             );
 
-            let bytes = course.model.to_bytes().unwrap();
+            let bytes = run.model.to_bytes().unwrap();
             let loaded = Model::from_bytes(&bytes, problem.board()).unwrap();
             for start in ["1", "2", "4", "5"] {
                 let problem = Problem::parse("triangle", start, "any").unwrap();
-                let [before, after] = [&course.model, &loaded]
+                let [before, after] = [&run.model, &loaded]
                     .map(|model| crate::play(&problem, model, 500, 1).unwrap());
                 assert_eq!(before, after);
             }

@@ -113,7 +113,7 @@ fn tensors_of(learned: &Learned) -> Tensors {
                 .collect();
             let positions = sorted
                 .keys()
-                .flat_map(|position| position.0.to_le_bytes())
+                .flat_map(|position| position.bits().to_le_bytes())
                 .collect();
             let values: Vec<f32> = sorted.into_values().collect();
             let positions = (Dtype::U64, vec![values.len()], positions);
@@ -166,7 +166,7 @@ fn learned_from(kind: LearnerKind, tensors: &Tensors, holes: usize) -> Option<Le
                 .as_chunks()
                 .0
                 .iter()
-                .map(|&position| Position(u64::from_le_bytes(position)));
+                .map(|&position| Position::from_bits(u64::from_le_bytes(position)));
             Some(Learned::Table(
                 positions.zip(floats("values", shape)?).collect(),
             ))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::model::weigh_holes;
-use super::{Learned, Learner, School};
+use super::{Environment, Learned, Learner};
 use crate::error::Result;
 use crate::limits::Reserved;
 use crate::policy::Dice;
@@ -27,17 +27,20 @@ pub struct Genetic {
 }
 
 impl Genetic {
-    pub fn new(school: &School<'_>) -> Result<Self> {
-        let (holes, mut dice) = (school.problem.board().size(), school.private_dice());
-        let _memory = school
+    pub fn new(environment: &Environment<'_>) -> Result<Self> {
+        let (holes, mut dice) = (
+            environment.problem.board().size(),
+            environment.private_dice(),
+        );
+        let _memory = environment
             .limits
-            .reserve(school.settings.population * (4 * holes + 48))?;
+            .reserve(environment.settings.population * (4 * holes + 48))?;
         let genome = |_| Genome {
             weights: (0..holes).map(|_| noise(&mut dice)).collect(),
             fitness: 0.0,
         };
         Ok(Self {
-            population: (0..school.settings.population).map(genome).collect(),
+            population: (0..environment.settings.population).map(genome).collect(),
             champion: vec![0.0; holes],
             dice,
             _memory,
@@ -66,12 +69,15 @@ impl Genetic {
 }
 
 impl Learner for Genetic {
-    fn practise(&mut self, school: &School<'_>, games: Range<u64>) -> Result<()> {
-        let (size, trials) = (self.population.len() as u64, school.settings.trials as u64);
+    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
+        let (size, trials) = (
+            self.population.len() as u64,
+            environment.settings.trials as u64,
+        );
         for game in games {
             let member = (game / trials % size) as usize;
             let weights = &self.population[member].weights;
-            self.population[member].fitness += school
+            self.population[member].fitness += environment
                 .play(game, 0.0, |child| weigh_holes(weights, child))
                 .reward;
             if (game + 1) % trials == 0 {
@@ -83,10 +89,10 @@ impl Learner for Genetic {
                     self.champion.clone_from(weights);
                 }
                 if member as u64 + 1 == size {
-                    self.breed(school.settings.mutation as f32);
+                    self.breed(environment.settings.mutation as f32);
                 }
             }
-            school.report(1)?;
+            environment.report(1)?;
         }
         Ok(())
     }

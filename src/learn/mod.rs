@@ -1,6 +1,6 @@
 //! Learners and their models.
 //!
-//! A learner sees only the games that it plays. The exact engine marks its work in `curve`, and
+//! A learner sees only the games that it plays. The exact engine evaluates its work in `curve`, and
 //! nothing flows back.
 
 mod curve;
@@ -27,13 +27,13 @@ use crate::policy::{Dice, Seed, weigh_highest};
 /// Something that gets better by playing.
 trait Learner: Send {
     /// Plays the games with these indices, and learns from them.
-    fn practise(&mut self, school: &School<'_>, games: Range<u64>) -> Result<()>;
+    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()>;
 
     fn learned(&self) -> Learned;
 }
 
 /// What one learner plays under.
-struct School<'a> {
+struct Environment<'a> {
     problem: &'a Problem,
     settings: &'a Settings,
     view: &'a View,
@@ -52,14 +52,14 @@ struct Visit {
     was_best: bool,
 }
 
-/// One game of practice.
+/// One game of training.
 struct Episode {
     visits: Vec<Visit>,
     /// 1 for a win, and falling geometrically with the pegs left.
     reward: f32,
 }
 
-impl School<'_> {
+impl Environment<'_> {
     /// Dice for the learner's own use, apart from those of its games.
     fn private_dice(&self) -> Dice {
         self.seed.dice(u64::MAX)

@@ -58,7 +58,7 @@ impl Net {
         } = pass;
         active.resize(self.widths.len() - 1, Vec::new());
         active[0].clear();
-        active[0].extend(bits(position.0).map(|hole| (hole as u32, 1.0)));
+        active[0].extend(bits(position.bits()).map(|hole| (hole as u32, 1.0)));
         let mut parameters = &self.parameters[..];
         for layer in 0..self.widths.len() - 1 {
             let (inputs, width) = (self.widths[layer], self.widths[layer + 1]);
@@ -183,7 +183,7 @@ mod tests {
             .iter_mut()
             .for_each(|weight| *weight += 0.2 * (dice.fraction() as f32 - 0.5));
         let (position, mut pass, mut gradient) = (
-            Position(0b101_1011_0110_1110),
+            Position::from_bits(0b101_1011_0110_1110),
             Pass::default(),
             vec![0.0; net.parameters.len()],
         );

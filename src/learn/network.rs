@@ -1,4 +1,4 @@
-//! The `network` learner: a value network that rehearses the positions it has met.
+//! The `network` learner: a value network that replays the positions it has met.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::net::{Floats, Net, Pass, add_scaled, logistic};
 use super::settings::Target;
-use super::{Episode, Learned, Learner, School};
+use super::{Environment, Episode, Learned, Learner};
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::Reserved;
@@ -19,16 +19,16 @@ const CHUNK: usize = 128;
 pub struct Network {
     net: Net,
     adam: Adam,
-    memory: Memory,
+    memory: ReplayBuffer,
     dice: Dice,
-    /// Examples that are due to be rehearsed, short of a whole batch.
+    /// Examples that are due to be replayed, short of a whole batch.
     owed: f64,
     _memory: Reserved,
 }
 
 /// The latest examples, each a position with its target.
 #[derive(Default)]
-struct Memory {
+struct ReplayBuffer {
     examples: Vec<(Position, f32)>,
     oldest: usize,
     /// Where each position stands, when its best result is what counts.
@@ -36,16 +36,22 @@ struct Memory {
 }
 
 impl Network {
-    pub fn new(school: &School<'_>) -> Result<Self> {
-        let settings = school.settings;
-        let widths = [&[school.problem.board().size()], &settings.hidden[..], &[1]].concat();
+    pub fn new(environment: &Environment<'_>) -> Result<Self> {
+        let settings = environment.settings;
+        let widths = [
+            &[environment.problem.board().size()],
+            &settings.hidden[..],
+            &[1],
+        ]
+        .concat();
         let size = Net::size(&widths);
-        let examples =
-            (settings.memory as u64).min(school.games * school.problem.outcomes() as u64) as usize;
-        let _memory = school
+        let examples = (settings.memory as u64)
+            .min(environment.games * environment.problem.outcomes() as u64)
+            as usize;
+        let _memory = environment
             .limits
             .reserve(4 * size * (5 + settings.batch / CHUNK) + 64 * examples)?;
-        let mut dice = school.private_dice();
+        let mut dice = environment.private_dice();
         let adam = Adam {
             means: vec![0.0; size],
             squares: vec![0.0; size],
@@ -54,23 +60,23 @@ impl Network {
         Ok(Self {
             net: Net::new(widths, &mut dice),
             adam,
-            memory: Memory::default(),
+            memory: ReplayBuffer::default(),
             dice,
             owed: 0.0,
             _memory,
         })
     }
 
-    fn examples(&self, school: &School<'_>, game: u64) -> Vec<(Position, f32)> {
-        let (settings, mut pass) = (school.settings, Pass::default());
-        let Episode { visits, reward } = school.view.cpu.run(
+    fn examples(&self, environment: &Environment<'_>, game: u64) -> Vec<(Position, f32)> {
+        let (settings, mut pass) = (environment.settings, Pass::default());
+        let Episode { visits, reward } = environment.view.cpu.run(
             #[inline(always)]
             || {
-                school.play(
+                environment.play(
                     game,
                     settings.explore,
                     #[inline(always)]
-                    |child| self.net.forward(school.view.of(child), &mut pass),
+                    |child| self.net.forward(environment.view.of(child), &mut pass),
                 )
             },
         );
@@ -85,15 +91,15 @@ impl Network {
                 // The game itself proves that the position is worth at least its reward.
                 target = (trace * target + (1.0 - trace) * logistic(best)).max(reward);
             }
-            (school.view.of(visit.position), target)
+            (environment.view.of(visit.position), target)
         });
         examples.collect()
     }
 
     /// One step down the cross-entropy of a random batch.
-    fn rehearse(&mut self, school: &School<'_>, rate: f32) {
-        let (net, cpu, examples) = (&self.net, school.view.cpu, &self.memory.examples);
-        let batch: Vec<_> = (0..school.settings.batch)
+    fn gradient_step(&mut self, environment: &Environment<'_>, rate: f32) {
+        let (net, cpu, examples) = (&self.net, environment.view.cpu, &self.memory.examples);
+        let batch: Vec<_> = (0..environment.settings.batch)
             .map(|_| examples[self.dice.below(examples.len())])
             .collect();
         let gradient_of = |chunk: &[(Position, f32)]| {
@@ -127,26 +133,26 @@ impl Network {
 }
 
 impl Learner for Network {
-    fn practise(&mut self, school: &School<'_>, games: Range<u64>) -> Result<()> {
-        let settings = school.settings;
+    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
+        let settings = environment.settings;
         for first in games.clone().step_by(settings.round) {
             let count = (games.end - first).min(settings.round as u64) as usize;
             let played: Vec<_> = (0..count)
                 .into_par_iter()
-                .map(|game| self.examples(school, first + game as u64))
+                .map(|game| self.examples(environment, first + game as u64))
                 .collect();
             for example in played.into_iter().flatten() {
                 self.memory.add(example, settings.target, settings.memory);
                 self.owed += settings.replay;
             }
             let rate = settings.rate
-                * (1.0 - (1.0 - settings.anneal) * first as f64 / school.games as f64);
+                * (1.0 - (1.0 - settings.anneal) * first as f64 / environment.games as f64);
             while self.owed >= settings.batch as f64 {
-                school.limits.progress.check_running()?;
+                environment.limits.progress.check_running()?;
                 self.owed -= settings.batch as f64;
-                self.rehearse(school, rate as f32);
+                self.gradient_step(environment, rate as f32);
             }
-            school.report(count as u64)?;
+            environment.report(count as u64)?;
         }
         Ok(())
     }
@@ -156,7 +162,7 @@ impl Learner for Network {
     }
 }
 
-impl Memory {
+impl ReplayBuffer {
     fn add(&mut self, (position, target): (Position, f32), kind: Target, capacity: usize) {
         if let Some(&place) = self.places.get(&position) {
             self.examples[place].1 = self.examples[place].1.max(target);

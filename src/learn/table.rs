@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Learned, Learner, School};
+use super::{Environment, Learned, Learner};
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::Reserved;
@@ -14,37 +14,37 @@ const GROWTH: (usize, usize) = (1024, 96);
 
 /// A position that it has never met is worth 0.
 #[derive(Default)]
-pub struct Table {
+pub struct ValueTable {
     values: FxHashMap<Position, f32>,
     memory: Vec<Reserved>,
 }
 
-impl Learner for Table {
-    fn practise(&mut self, school: &School<'_>, games: Range<u64>) -> Result<()> {
+impl Learner for ValueTable {
+    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         for game in games {
             let value = |child| {
                 self.values
-                    .get(&school.view.of(child))
+                    .get(&environment.view.of(child))
                     .copied()
                     .unwrap_or(0.0)
             };
-            let episode = school.play(game, school.settings.explore, value);
+            let episode = environment.play(game, environment.settings.explore, value);
             // Going backwards carries the news of the end to the start in one game.
             let mut next = episode.reward;
             for visit in episode.visits.iter().rev() {
                 let target = visit.best_child.map_or(next, |best| best.max(next));
                 let value = self
                     .values
-                    .entry(school.view.of(visit.position))
+                    .entry(environment.view.of(visit.position))
                     .or_insert(target);
-                *value += school.settings.step as f32 * (target - *value);
+                *value += environment.settings.step as f32 * (target - *value);
                 next = *value;
             }
             if self.values.len() > self.memory.len() * GROWTH.0 {
                 self.memory
-                    .push(school.limits.reserve(GROWTH.0 * GROWTH.1)?);
+                    .push(environment.limits.reserve(GROWTH.0 * GROWTH.1)?);
             }
-            school.report(1)?;
+            environment.report(1)?;
         }
         Ok(())
     }

@@ -31,9 +31,10 @@ impl Board {
     pub(crate) fn new(
         name: &str,
         lattice: Lattice,
-        cells: impl IntoIterator<Item = Cell>,
+        cells: impl IntoIterator<Item = impl Into<Cell>>,
     ) -> Result<Self> {
-        let mut cells: Vec<Cell> = cells.into_iter().take(bounds::HOLES + 1).collect();
+        let cells = cells.into_iter().map(Into::into);
+        let mut cells: Vec<Cell> = cells.take(bounds::HOLES + 1).collect();
         if cells.is_empty() || cells.len() > bounds::HOLES {
             let count = if cells.is_empty() { "no" } else { "too many" };
             let message = format!("the board {} has {count} holes", quote(name));

@@ -25,6 +25,12 @@ impl Cell {
     }
 }
 
+impl From<(i32, i32)> for Cell {
+    fn from((row, column): (i32, i32)) -> Self {
+        Self { row, column }
+    }
+}
+
 impl Add for Cell {
     type Output = Self;
 

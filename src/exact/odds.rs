@@ -13,7 +13,7 @@ use crate::policy::Policy;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Odds(
     /// By outcome: a win first, then so many pegs left without one.
-    pub(crate) Vec<f64>,
+    pub(super) Vec<f64>,
 );
 
 impl Odds {

@@ -23,7 +23,7 @@ pub use checkpoint::{Checkpoint, ExactOdds, Played};
 pub use definition::{Exactness, Experiment, ListedPolicy, parse_games};
 pub use forecast::{Forecast, forecast};
 use identity::Identity;
-pub use plan::{Case, Plan, PlannedPolicy, Variant, parameter_name};
+pub use plan::{Case, Plan, Variant, parameter_name};
 pub use problems::Problems;
 use record::Record;
 pub use record::{Files, RECORD, RECORD_HEADER};

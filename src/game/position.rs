@@ -81,7 +81,7 @@ impl Display for Jump {
 
 /// The holes that hold pegs. It prints as their numbers: `2, 4, 8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position(pub(crate) u64);
+pub struct Position(u64);
 
 impl Position {
     pub(crate) const EMPTY: Self = Self(0);

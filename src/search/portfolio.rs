@@ -3,7 +3,7 @@
 //! No one beam suits every problem, but on most problems some narrow beam wins. So each *round*
 //! tries all twelve [`STRATEGIES`] at one width, and the next round is four times as wide. The
 //! strategies run in parallel, but the answer is always that of the first in the table that has
-//! one, so it does not depend on the threads.
+//! one, so it does not depend on the threads, as long as their beams fit in memory together.
 //!
 //! Half of them search backwards. With pegs and empty holes exchanged, a jump is undone by the very
 //! same jump. So a game and its complement, played in reverse order, use the same moves:
@@ -30,7 +30,8 @@ const WIDTHS: [usize; 7] = [64, 256, 1024, 4096, 16_384, 65_536, 262_144];
 const FEW_PEGS: usize = 33;
 /// The rounds that are worth trying with so few.
 const ROUNDS_FOR_FEW_PEGS: usize = 5;
-/// How far the strategies move along the list of possible finishes from one round to the next.
+/// How far the strategies move along the list of possible finishes from one round to the next. The
+/// number is arbitrary, but it decides which solution is found.
 const FINISHES_PER_ROUND: usize = 3;
 /// Each search breaks ties by dice of its own. A round has this many set aside.
 const DICE_PER_ROUND: usize = 100;
@@ -168,7 +169,7 @@ fn search_backwards(search: &BeamSearch<'_>, problem: &Problem, finish: Position
         line.moves.reverse();
         Attempt::Won(line.moves)
     } else {
-        // Even an exhaustive search has ruled out only this one finish.
+        // Even an exhaustive search has ruled out only one finish. Proofs are left to the others.
         Attempt::Undecided
     }
 }

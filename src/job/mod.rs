@@ -76,7 +76,7 @@ pub fn carry_out(
 ) -> Result<Findings> {
     let job = job_of(plan);
     let is_whole = opening.shard().is_none();
-    let folder = Folder::lock(&output.folder_of(opening.shard()))?;
+    let folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
     let start = opening.start(plan, folder.path(), output, &limits.progress)?;
 
     let mut files = plan.record().files(folder.path());

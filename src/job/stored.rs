@@ -7,6 +7,7 @@ use crate::bounds;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, RECORD};
 use crate::input::read_source;
+use crate::limits::Progress;
 use crate::report::{Context, Results, TABLES, Table, Tables};
 
 impl Results {
@@ -43,13 +44,13 @@ impl Results {
 }
 
 /// Draws the charts of the results in `folder` again, and returns the names of their files.
-pub fn redraw(folder: &Path) -> Result<Vec<String>> {
+pub fn redraw(folder: &Path, progress: &Progress) -> Result<Vec<String>> {
     let charts = Results::load(folder)?.chart_files()?;
     if charts.is_empty() {
         return Err(no_results(folder));
     }
     let names: Vec<String> = charts.keys().cloned().collect();
-    let mut transaction = Folder::lock(folder)?.begin(&Change {
+    let mut transaction = Folder::lock(folder, progress)?.begin(&Change {
         effect: Effect::Add,
         writes: names.clone(),
         reads: Vec::new(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, Setting};
 use crate::experiment::Shard;
+use crate::limits::Progress;
 
 const LOCK: &str = ".peglab-lock";
 const STAGING: &str = ".peglab-staging";
@@ -15,11 +16,12 @@ pub struct Lock {
     folder: PathBuf,
     /// The folders that go again if they stay empty, innermost first.
     made: Vec<PathBuf>,
-    _file: File,
+    /// `None` only while the lock is being dropped.
+    file: Option<File>,
 }
 
 impl Lock {
-    pub fn take(folder: &Path) -> Result<Self> {
+    pub fn take(folder: &Path, progress: &Progress) -> Result<Self> {
         let folder = if folder.as_os_str().is_empty() {
             Path::new(".")
         } else {
@@ -31,7 +33,7 @@ impl Lock {
         };
         let made = missing_folders(folder);
         fs::create_dir_all(folder).map_err(unwritable)?;
-        let Some(file) = lock_file(&folder.join(LOCK)).map_err(unwritable)? else {
+        let Some(file) = lock_file(&folder.join(LOCK), progress).map_err(unwritable)? else {
             let message = format!("another peglab is writing in `{}`", folder.display());
             return Err(Error::failed(message)
                 .help("wait for it to end")
@@ -40,7 +42,7 @@ impl Lock {
         let lock = Self {
             folder: folder.into(),
             made,
-            _file: file,
+            file: Some(file),
         };
         // A writer that was killed may have left one.
         fs::remove_dir_all(lock.staging()).ok();
@@ -67,6 +69,8 @@ impl Drop for Lock {
     fn drop(&mut self) {
         fs::remove_dir_all(self.staging()).ok();
         fs::remove_file(self.folder.join(LOCK)).ok();
+        // On NFS a removed file lingers in its folder until it is closed.
+        drop(self.file.take());
         for folder in &self.made {
             if fs::remove_dir(folder).is_err() {
                 break;
@@ -91,13 +95,24 @@ fn missing_folders(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Locks the file at `path`, or gives `None` if another process has.
-fn lock_file(path: &Path) -> io::Result<Option<File>> {
+fn lock_file(path: &Path, progress: &Progress) -> io::Result<Option<File>> {
     loop {
-        let file = File::options().create(true).append(true).open(path)?;
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path)?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => return Ok(None),
             // Some cluster file systems have no locks. Working unguarded beats not working.
-            Err(TryLockError::Error(_)) => return Ok(Some(file)),
+            Err(TryLockError::Error(cause)) => {
+                progress.notice(format!(
+                    "cannot lock `{}` ({cause}); let no other peglab write in its folder meanwhile",
+                    path.display()
+                ));
+                return Ok(Some(file));
+            }
             Ok(()) if is_still_at(&file, path) => return Ok(Some(file)),
             // Its last holder removed the file between the opening and the locking.
             Ok(()) => continue,

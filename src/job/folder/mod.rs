@@ -26,6 +26,7 @@ use manifest::Manifest;
 
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Files};
+use crate::limits::Progress;
 
 /// Work of so many seconds is replaced only by force.
 pub const COSTLY: u64 = 60;
@@ -65,8 +66,8 @@ pub struct Transaction {
 
 impl Folder {
     /// Makes the folder if need be, and locks it.
-    pub fn lock(path: &Path) -> Result<Self> {
-        let lock = Lock::take(path)?;
+    pub fn lock(path: &Path, progress: &Progress) -> Result<Self> {
+        let lock = Lock::take(path, progress)?;
         let manifest = Manifest::read(lock.folder());
         Ok(Self { lock, manifest })
     }

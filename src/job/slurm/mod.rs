@@ -100,7 +100,7 @@ impl<'a> Submission<'a> {
     /// has ended, and fails if the results are not there.
     pub fn submit(&self, wait: bool, tell: impl Fn(Submitted<'_>)) -> Result<()> {
         cluster::check_present()?;
-        let folder = Folder::lock(&self.logs())?;
+        let folder = Folder::lock(&self.logs(), &Default::default())?;
         let listed = fs::read_to_string(folder.path().join(JOBS)).unwrap_or_default();
         let earlier = cluster::still_queued(&listed);
         let mut transaction = self.write_scripts(folder, &earlier)?;
@@ -163,7 +163,7 @@ impl<'a> Submission<'a> {
         let afresh = self.change(Effect::StartAfresh, Vec::new());
         if !self.can_carry_on(&self.out, None) {
             // The merge will replace what is there, so its refusal is best heard now.
-            Folder::lock(&self.out)?.begin(&afresh)?;
+            Folder::lock(&self.out, &Default::default())?.begin(&afresh)?;
         }
         let mut others = Vec::new();
         let mut seconds = 0;
@@ -173,7 +173,7 @@ impl<'a> Submission<'a> {
                 continue;
             };
             if shard.of != self.shards || !self.can_carry_on(&path, Some(shard)) {
-                Folder::lock(&path)?.begin(&afresh)?;
+                Folder::lock(&path, &Default::default())?.begin(&afresh)?;
                 if let Ok(Some(checkpoint)) = Checkpoint::load(&path) {
                     seconds += checkpoint.seconds;
                 }
@@ -189,7 +189,7 @@ impl<'a> Submission<'a> {
                 .or_another_folder());
         }
         for path in others {
-            Folder::lock(&path)?
+            Folder::lock(&path, &Default::default())?
                 .begin(&afresh)?
                 .commit(&Files::new(), 0)?;
         }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, Setting};
@@ -23,11 +24,17 @@ pub fn gather(folders: &[PathBuf]) -> Result<Shards> {
     let mut faults = Vec::new();
     for folder in folders {
         for folder in shard_folders(folder)? {
+            if is_abandoned(&folder) {
+                continue;
+            }
             match StoredShard::load(folder) {
                 Ok(stored) => found.push(stored),
                 Err(fault) => faults.push(fault.message().to_string()),
             }
         }
+    }
+    if found.is_empty() && faults.is_empty() {
+        faults.push("unfinished: no shard has saved any games".to_string());
     }
     let mut shards = largest_run(found, &mut faults);
     shards.sort_by_key(|stored| stored.shard);
@@ -87,6 +94,13 @@ fn shard_folders(folder: &Path) -> Result<Vec<PathBuf>> {
             folder.display()
         )))
     }
+}
+
+/// Whether `folder` has only hidden files, as a shard leaves it that ended before its first save.
+/// If that shard is needed, it will be named as missing.
+fn is_abandoned(folder: &Path) -> bool {
+    let is_hidden = |entry: DirEntry| entry.file_name().to_string_lossy().starts_with('.');
+    std::fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_hidden))
 }
 
 /// The shards of the run that most belong to. Each other run is a fault.

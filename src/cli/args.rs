@@ -157,10 +157,23 @@ pub struct Design {
     pub allow_external: bool,
 }
 
+/// The flags that leave out parts of an experiment, such as one that has run out of memory.
+#[derive(Args)]
+pub struct Skips {
+    /// Leave out the experiment's `enumerate`
+    #[arg(long)]
+    pub no_enumerate: bool,
+    /// Leave out the experiment's `explain`
+    #[arg(long)]
+    pub no_explain: bool,
+}
+
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
     pub design: Design,
+    #[command(flatten)]
+    pub skips: Skips,
     /// Show the rows and estimate the time; write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -313,6 +326,11 @@ pub struct Merge {
     /// Shard folders, or folders that hold them, in any order
     #[arg(required = true, value_name = "DIR")]
     pub dirs: Vec<PathBuf>,
+    /// When to compute exact odds: auto, always or never [default: as in the shards' experiment]
+    #[arg(long, value_name = "WHEN")]
+    pub exact: Option<String>,
+    #[command(flatten)]
+    pub skips: Skips,
     /// Let the shards' experiment run other programs, with `external`
     #[arg(long)]
     pub allow_external: bool,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Design, Problem, Train, Work};
+use super::args::{Design, Problem, Skips, Train, Work};
 use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
 use crate::experiment::{load_board, parse_games, parse_seeds};
@@ -100,9 +100,7 @@ impl Design {
             experiment.replace_policies(each_value("--policy", &self.policy));
         }
         set_sampling(experiment, &self.games, &self.seed)?;
-        if let Some(exact) = parse_flag("--exact", &self.exact, Exactness::parse)? {
-            experiment.exact = Some(Ok(exact));
-        }
+        set_exact(experiment, &self.exact)?;
         Ok(chosen)
     }
 }
@@ -146,6 +144,20 @@ fn set_sampling(
         experiment.seeds = Some(Ok(parse_seeds(&each_value("--seed", seeds))?));
     }
     Ok(())
+}
+
+pub fn set_exact(experiment: &mut Experiment, exact: &Option<String>) -> Result<()> {
+    if let Some(exact) = parse_flag("--exact", exact, Exactness::parse)? {
+        experiment.exact = Some(Ok(exact));
+    }
+    Ok(())
+}
+
+impl Skips {
+    pub fn apply(&self, experiment: &mut Experiment) {
+        experiment.enumerate &= !self.no_enumerate;
+        experiment.explain &= !self.no_explain;
+    }
 }
 
 impl Work {

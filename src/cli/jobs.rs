@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::args;
 use super::console::{complain, print};
-use super::experiment::{each_value, parse_flag};
+use super::experiment::{each_value, parse_flag, set_exact};
 use super::signals::catch_interrupts;
 use crate::error::Result;
 use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
@@ -16,7 +16,8 @@ use crate::report::{self, plural};
 pub fn run(args: &args::Run) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shard = parse_flag("--shard", &args.shard, Shard::parse)?;
-    let chosen = args.design.experiment(&args.problem, &limits)?;
+    let mut chosen = args.design.experiment(&args.problem, &limits)?;
+    args.skips.apply(&mut chosen.experiment);
     let output = args.work.output(&chosen.usual_folder).resume(args.resume);
     let plan = Plan::new(&chosen.experiment)?;
     let opening = Opening::new(&plan, shard)?;
@@ -31,8 +32,7 @@ pub fn run(args: &args::Run) -> Result<()> {
 pub fn enumerate(args: &args::Enumerate) -> Result<()> {
     let limits = args.work.machine.start()?;
     let chosen = args.problem.experiment(None, "enumerate", &limits)?;
-    let mut experiment = without_rows(chosen.experiment);
-    experiment.enumerate = true;
+    let experiment = without_rows(chosen.experiment).enumerate(true);
     let output = args.work.output(&chosen.usual_folder);
     carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
 }
@@ -40,8 +40,7 @@ pub fn enumerate(args: &args::Enumerate) -> Result<()> {
 pub fn explain(args: &args::Explain) -> Result<()> {
     let limits = args.work.machine.start()?;
     let chosen = args.problem.experiment(None, "explain", &limits)?;
-    let mut experiment = without_rows(chosen.experiment);
-    experiment.explain = true;
+    let mut experiment = without_rows(chosen.experiment).explain(true);
     experiment.replace_policies(each_value("--policy", &args.policy));
     let output = args.work.output(&chosen.usual_folder);
     carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
@@ -62,7 +61,9 @@ pub fn train(args: &args::Train) -> Result<()> {
 pub fn merge(args: &args::Merge) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shards = job::gather(&args.dirs)?;
-    let experiment = shards.experiment()?.allow_external(args.allow_external);
+    let mut experiment = shards.experiment()?.allow_external(args.allow_external);
+    set_exact(&mut experiment, &args.exact)?;
+    args.skips.apply(&mut experiment);
     let plan = Plan::new(&experiment)?;
     let opening = Opening::Merged(Box::new(shards.join(&plan)?));
     carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, Setting};
 
 /// The exit status for bad input. Work that failed, and an answer of no, have 1.
 const BAD_INPUT: u8 = 2;
@@ -32,11 +32,25 @@ pub fn main() -> ExitCode {
         Err(error) => error,
     };
     console::complain(&error.render(flags::spell));
+    if let Some(command) = error.retry().and_then(this_command_with) {
+        console::complain(&format!(
+            "help: the work so far is saved; for its results, run\n  {command}"
+        ));
+    }
     if error.kind() == ErrorKind::Input {
         ExitCode::from(BAD_INPUT)
     } else {
         ExitCode::FAILURE
     }
+}
+
+/// The command that the user typed, with `settings` added.
+fn this_command_with(settings: &[Setting]) -> Option<String> {
+    let typed = std::env::args_os().skip(1);
+    let arguments: Vec<String> = typed.map(|word| word.to_string_lossy().into()).collect();
+    let program = Cli::command();
+    let subcommand = program.find_subcommand(arguments.first()?)?;
+    Some(flags::command_with(&arguments, subcommand, settings))
 }
 
 fn dispatch(command: Command) -> Result<ExitCode> {

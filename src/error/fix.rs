@@ -10,11 +10,14 @@ use std::fmt::Display;
 pub enum Setting {
     AllowExternal,
     ExactAlways,
+    ExactNever,
     Folder,
     Force,
     Games,
     Memory,
     NoCharts,
+    NoEnumerate,
+    NoExplain,
     Resume,
 }
 
@@ -24,11 +27,14 @@ impl Setting {
         match self {
             Self::AllowExternal => "`Experiment::allow_external`",
             Self::ExactAlways => "`Exactness::Always`",
+            Self::ExactNever => "`Exactness::Never`",
             Self::Folder => "`Output`",
             Self::Force => "`Output::force`",
             Self::Games => "`Experiment::games`",
             Self::Memory => "`Limits::with_memory`",
             Self::NoCharts => "`Output::charts`",
+            Self::NoEnumerate => "`Experiment::enumerate(false)`",
+            Self::NoExplain => "`Experiment::explain(false)`",
             Self::Resume => "`Output::resume`",
         }
     }

@@ -46,6 +46,10 @@ struct Details {
     message: String,
     /// Any one of them would do.
     fixes: Vec<Fix>,
+    /// What leaves out the part of a job that failed.
+    skip: Option<Setting>,
+    /// If the job's work is safe: the settings with which the same job gets its results out.
+    retry: Option<Vec<Setting>>,
     span: Option<Range<usize>>,
     source: Option<Arc<Source>>,
 }
@@ -57,6 +61,8 @@ impl Error {
             kind,
             message,
             fixes: Vec::new(),
+            skip: None,
+            retry: None,
             span: None,
             source: None,
         }))
@@ -118,6 +124,26 @@ impl Error {
     pub(crate) fn or_another_folder(mut self) -> Self {
         self.0.fixes.push(Fix::another_folder());
         self
+    }
+
+    /// Notes that the part of a job that failed is one that `setting` leaves out.
+    pub(crate) fn skipped_with(mut self, setting: Setting) -> Self {
+        if self.kind() == ErrorKind::Interrupted {
+            return self;
+        }
+        self.0.skip = Some(setting);
+        self.or_with("do without that part,", setting)
+    }
+
+    /// Notes that the job's work so far is safe, and is taken up again with these settings.
+    pub(crate) fn with_work_saved(mut self, settings: &[Setting]) -> Self {
+        self.0.retry = Some([settings, self.0.skip.as_slice()].concat());
+        self
+    }
+
+    /// The settings with which the same job gets its results out, if its work is safe.
+    pub(crate) fn retry(&self) -> Option<&[Setting]> {
+        self.0.retry.as_deref()
     }
 
     /// What went wrong, without the advice.
@@ -187,7 +213,18 @@ fn underline(message: &str, source: &Source, span: &Range<usize>) -> String {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.message(), self.help_line(Setting::in_rust))
+        write!(f, "{}{}", self.message(), self.help_line(Setting::in_rust))?;
+        if let Some(settings) = self.retry() {
+            write!(
+                f,
+                "\nhelp: the work so far is saved; for its results, run the same again"
+            )?;
+            for (index, setting) in settings.iter().enumerate() {
+                let joint = if index == 0 { "with" } else { "and" };
+                write!(f, " {joint} {}", setting.in_rust())?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Identity, Plan, Shard};
+use super::{Files, Identity, Plan, Shard};
 use crate::bounds;
 use crate::error::{Error, Result, Setting};
 use crate::exact::Odds;
@@ -25,7 +25,7 @@ struct Envelope<'a> {
     state: &'a RawValue,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub identity: Identity,
     /// For each row of the whole run.
@@ -217,6 +217,19 @@ impl Checkpoint {
 
     pub fn games_played(&self) -> u64 {
         self.rows().map(|played| played.tally.games()).sum()
+    }
+
+    pub fn has_work(&self) -> bool {
+        let mut works = self.cases.iter().flatten();
+        self.games_played() > 0 || works.any(|work| work.exact.known().is_some())
+    }
+
+    /// This work, as it stands beside the `files` of its results.
+    pub fn finished_with(&self, _files: &Files) -> Self {
+        Self {
+            is_finished: true,
+            ..self.clone()
+        }
     }
 
     pub fn has_all_games(&self) -> bool {

@@ -193,6 +193,34 @@ impl Experiment {
         self
     }
 
+    /// Sets whether to count every game and position too.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().enumerate(true).run(&Limits::default())?;
+    /// assert_eq!(results.table("starts")?.rows().count(), 1);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn enumerate(mut self, is_wanted: bool) -> Self {
+        self.enumerate = is_wanted;
+        self
+    }
+
+    /// Sets whether to find where each policy throws the win away too.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().explain(true).run(&Limits::default())?;
+    /// assert_eq!(results.table("by-move")?.rows().count(), 2 * 14);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn explain(mut self, is_wanted: bool) -> Self {
+        self.explain = is_wanted;
+        self
+    }
+
     /// Adds a policy in the notation, which may be a sweep. The first is the baseline.
     /// [`Experiment`] has an example.
     #[must_use]

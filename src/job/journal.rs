@@ -15,6 +15,9 @@ pub struct Journal {
     transaction: Option<Transaction>,
     /// Whether the checkpoint says anything that is worth a file.
     keeps_checkpoint: bool,
+    has_unsaved_work: bool,
+    /// Whether any of the work would outlast this process.
+    has_saved_work: bool,
     earlier_seconds: u64,
     began: Instant,
     saved: Instant,
@@ -25,6 +28,8 @@ impl Journal {
         checkpoint.is_finished = false;
         Self {
             earlier_seconds: checkpoint.seconds,
+            has_unsaved_work: false,
+            has_saved_work: checkpoint.has_work(),
             checkpoint,
             transaction,
             keeps_checkpoint: plan.has_rows(),
@@ -40,11 +45,13 @@ impl Journal {
 
     /// The time spent on the work, in all sittings.
     pub fn seconds(&self) -> u64 {
-        self.earlier_seconds + self.began.elapsed().as_secs_f64().round() as u64
+        seconds_since(self.began, self.earlier_seconds)
     }
 
-    /// Saves the checkpoint, unless that was done a moment ago.
-    pub fn save_if_due(&mut self) -> Result<()> {
+    /// Notes that the checkpoint has gained some work, and saves it unless that was done a moment
+    /// ago.
+    pub fn note_progress(&mut self) -> Result<()> {
+        self.has_unsaved_work = true;
         if self.saved.elapsed() >= SAVE_INTERVAL {
             self.save()?;
         }
@@ -52,41 +59,51 @@ impl Journal {
     }
 
     fn save(&mut self) -> Result<()> {
-        self.checkpoint.seconds = self.seconds();
         if let Some(transaction) = &mut self.transaction {
+            self.checkpoint.seconds = seconds_since(self.began, self.earlier_seconds);
             let file = Files::from([(Checkpoint::FILE.to_string(), self.checkpoint.to_bytes()?)]);
-            transaction.save(&file, 0).map_err(|error| {
-                error.help_with("make room, then run the same again", Setting::Resume)
-            })?;
+            transaction.save(&file, 0)?;
+            self.has_saved_work = true;
         }
+        self.has_unsaved_work = false;
         self.saved = Instant::now();
         Ok(())
     }
 
-    /// Ends a job that met `error`, and returns the error to report.
-    pub fn abandon(mut self, error: Error) -> Error {
-        if error.kind() != ErrorKind::Interrupted || !self.keeps_checkpoint {
+    /// Saves what a job has done before it met `error`, and returns the error to report. A job that
+    /// has done nothing leaves the folder as it was.
+    pub fn abandon(&mut self, mut error: Error, resumed_with: &[Setting]) -> Error {
+        if !self.keeps_checkpoint {
             return error;
         }
-        match self.save() {
-            Ok(()) => error.help_with(
-                "the work so far is saved; to carry on, run the same again",
-                Setting::Resume,
-            ),
-            Err(unsaved) => unsaved,
+        let is_interrupted = error.kind() == ErrorKind::Interrupted;
+        if (self.has_unsaved_work || is_interrupted)
+            && let Err(unsaved) = self.save()
+            && is_interrupted
+        {
+            error = unsaved;
         }
+        if self.has_saved_work {
+            error = error.with_work_saved(resumed_with);
+        }
+        error
     }
 
-    /// Ends a job whose work is done, and puts `files` in place of the folder's earlier results.
-    pub fn commit(mut self, mut files: Files) -> Result<()> {
-        self.checkpoint.seconds = self.seconds();
-        self.checkpoint.is_finished = true;
+    /// Puts `files`, and the checkpoint, in place of the folder's earlier results.
+    pub fn commit(&mut self, mut files: Files) -> Result<()> {
+        let seconds = self.seconds();
+        let Some(transaction) = &mut self.transaction else {
+            return Ok(());
+        };
         if self.keeps_checkpoint {
-            files.insert(Checkpoint::FILE.to_string(), self.checkpoint.to_bytes()?);
+            self.checkpoint.seconds = seconds;
+            let finished = self.checkpoint.finished_with(&files);
+            files.insert(Checkpoint::FILE.to_string(), finished.to_bytes()?);
         }
-        match self.transaction {
-            Some(transaction) => transaction.commit(&files, self.checkpoint.seconds),
-            None => Ok(()),
-        }
+        transaction.commit(&files, seconds)
     }
+}
+
+fn seconds_since(began: Instant, earlier_seconds: u64) -> u64 {
+    earlier_seconds + began.elapsed().as_secs_f64().round() as u64
 }

@@ -28,7 +28,7 @@ pub use slurm::{Commands, Submission, Submitted};
 pub use stored::redraw;
 use train::Train;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{Checkpoint, Experiment, Files, Plan};
 use crate::limits::Limits;
 use crate::report::{self, Context, Document, Results};
@@ -44,6 +44,11 @@ trait Job {
 
     /// Does what the journal's checkpoint has not done yet.
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings>;
+
+    /// Adds to any late `error` what became of the work that is in no checkpoint.
+    fn rescue(&self, _journal: &mut Journal, error: Error) -> Error {
+        error
+    }
 }
 
 /// What a job found.
@@ -77,6 +82,7 @@ pub fn carry_out(
     let job = job_of(plan);
     let is_whole = opening.shard().is_none();
     let folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
+    let resumed_with = opening.resumed_with();
     let start = opening.start(plan, folder.path(), output, &limits.progress)?;
 
     let mut files = plan.record().files(folder.path());
@@ -93,15 +99,17 @@ pub fn carry_out(
     })?;
 
     let mut journal = Journal::new(plan, start.checkpoint, Some(transaction));
-    let findings = match job.work(&mut journal, limits) {
-        Ok(findings) => findings,
-        Err(error) => return Err(journal.abandon(error)),
-    };
-    if is_whole {
-        files.extend(findings.files(plan, output.has_charts)?);
-    }
-    journal.commit(files)?;
-    Ok(findings)
+    let outcome = job.work(&mut journal, limits).and_then(|findings| {
+        if is_whole {
+            files.extend(findings.files(plan, output.has_charts)?);
+        }
+        journal.commit(files)?;
+        Ok(findings)
+    });
+    outcome.map_err(|error| {
+        let error = job.rescue(&mut journal, error);
+        journal.abandon(error, resumed_with)
+    })
 }
 
 impl Findings {

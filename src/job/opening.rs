@@ -41,6 +41,14 @@ impl Opening {
         }
     }
 
+    /// What the same job needs to take up its saved work. A merge needs nothing: it has its shards.
+    pub(super) fn resumed_with(&self) -> &'static [Setting] {
+        match self {
+            Self::Whole | Self::Shard(_) => &[Setting::Resume],
+            Self::Merged(_) => &[],
+        }
+    }
+
     /// Looks at what the locked `folder` holds.
     pub(super) fn start(
         self,

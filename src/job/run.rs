@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Findings, Job, Journal};
-use crate::error::{Result, Setting};
+use crate::error::{Error, Result, Setting};
 use crate::exact::{AUTO_POSITIONS, enumerate, explain, odds_of_each};
 use crate::experiment::{Case, ExactOdds, Exactness, Plan, Played, PolicyResult, ProblemResult};
 use crate::input::some_of;
@@ -76,8 +76,10 @@ impl CaseRun<'_> {
             self.limits.progress.notice(proof);
         }
         if is_whole && self.plan.exact != Exactness::Never {
-            self.find_odds(false, AUTO_POSITIONS)?;
-            self.find_odds(true, AUTO_POSITIONS_EXTERNAL)?;
+            let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
+            self.find_odds(false, AUTO_POSITIONS).map_err(skippable)?;
+            self.find_odds(true, AUTO_POSITIONS_EXTERNAL)
+                .map_err(skippable)?;
             self.tell_of_missing_odds();
         }
         for policy in 0..self.policies.len() {
@@ -91,7 +93,8 @@ impl CaseRun<'_> {
         };
         if is_whole && self.plan.explain {
             for (planned, policy) in self.case.policies.iter().zip(&self.policies) {
-                let explanation = explain(problem, &**policy, self.limits)?;
+                let explanation = explain(problem, &**policy, self.limits)
+                    .map_err(|error| error.skipped_with(Setting::NoExplain))?;
                 result
                     .explanations
                     .push((planned.variant.spec.clone(), explanation));
@@ -100,7 +103,10 @@ impl CaseRun<'_> {
         // The census may need the memory that the policies hold.
         self.policies.clear();
         if is_whole && self.plan.enumerate {
-            result.census = Some(enumerate(problem, self.limits)?);
+            result.census = Some(
+                enumerate(problem, self.limits)
+                    .map_err(|error| error.skipped_with(Setting::NoEnumerate))?,
+            );
         }
         Ok(result)
     }
@@ -127,7 +133,7 @@ impl CaseRun<'_> {
                 Ok(odds) => ExactOdds::Odds(odds),
                 Err(_) => ExactOdds::TooManyPositions,
             };
-            self.journal.save_if_due()
+            self.journal.note_progress()
         })
     }
 
@@ -194,7 +200,7 @@ impl CaseRun<'_> {
                 let slice = slices.play(seed, first, range.end)?;
                 played.append(&slice);
                 self.limits.progress.advance(slice.tally.games());
-                self.journal.save_if_due()?;
+                self.journal.note_progress()?;
             }
         }
         Ok(())

@@ -184,7 +184,7 @@ impl Transaction {
 
     /// Puts `files`, which took so many `seconds` of work, in place of all that peglab wrote
     /// before. Without any files, it leaves no trace of peglab.
-    pub fn commit(mut self, files: &Files, seconds: u64) -> Result<()> {
+    pub fn commit(&mut self, files: &Files, seconds: u64) -> Result<()> {
         self.save(files, seconds)?;
         let earlier = self.folder.manifest.names().map(String::as_str);
         for name in earlier.chain([Checkpoint::FILE]) {
@@ -212,7 +212,7 @@ impl Transaction {
         let is_precious = name == Checkpoint::FILE || name.ends_with(".safetensors");
         write(&self.folder.lock.staging().join(name), bytes, is_precious).map_err(|cause| {
             Error::unwritable(&self.path().join(name), cause)
-                .help("the earlier files are as they were")
+                .help("make room there; no file has been left half written")
         })
     }
 

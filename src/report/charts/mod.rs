@@ -258,6 +258,5 @@ pub fn draw(tables: &Tables, context: &Context) -> Result<Files> {
 }
 
 fn undrawable(cause: impl Display) -> Error {
-    Error::failed(format!("cannot draw a chart: {cause}"))
-        .help_with("get the CSV files alone", Setting::NoCharts)
+    Error::failed(format!("cannot draw a chart: {cause}")).skipped_with(Setting::NoCharts)
 }

@@ -1,7 +1,8 @@
 //! Telling of progress, and hearing when to stop.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, ErrorKind, Fix, Result, Setting};
 
@@ -54,21 +55,23 @@ impl Display for Notice {
 pub struct Progress {
     observer: Option<Arc<dyn Observer>>,
     is_muted: bool,
+    /// What [`Self::notice_once`] has told of. Clones share it.
+    topics: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Progress {
     pub fn new(observer: Arc<dyn Observer>) -> Self {
         Self {
             observer: Some(observer),
-            is_muted: false,
+            ..Self::default()
         }
     }
 
     /// Tells nothing, but still stops when asked.
     pub fn muted(&self) -> Self {
         Self {
-            observer: self.observer.clone(),
             is_muted: true,
+            ..self.clone()
         }
     }
 
@@ -77,6 +80,11 @@ impl Progress {
             return None;
         }
         self.observer.as_deref()
+    }
+
+    /// Whether anyone would hear a notice.
+    pub fn is_heard(&self) -> bool {
+        self.listener().is_some()
     }
 
     pub fn begin(&self, task: &str, total: u64) {
@@ -93,6 +101,16 @@ impl Progress {
 
     pub fn notice(&self, text: impl Display) {
         self.tell(text, None);
+    }
+
+    /// A notice, unless there has been one on this `topic`.
+    pub fn notice_once(&self, topic: String, text: impl Display) {
+        let mut topics = self.topics.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_new = self.is_heard() && topics.insert(topic);
+        drop(topics);
+        if is_new {
+            self.notice(text);
+        }
     }
 
     /// A notice that says what a `setting` would do about it.

@@ -64,7 +64,7 @@ impl Operator {
     }
 
     #[inline]
-    fn apply(self, left: Score, right: Score) -> Score {
+    pub(super) fn apply(self, left: Score, right: Score) -> Score {
         match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
@@ -122,6 +122,22 @@ impl Formula {
                     score = operator.apply(score, term.score(board, jump, after));
                 }
                 score
+            }
+        }
+    }
+
+    /// The same formula with 0 for every number.
+    pub(super) fn without_numbers(&self) -> Self {
+        match self {
+            Self::Number(_) => Self::Number(0.0),
+            Self::Feature { .. } => self.clone(),
+            Self::Negated(inner) => inner.without_numbers().negated(),
+            Self::Terms { first, rest } => {
+                let mut formula = first.without_numbers();
+                for (operator, term) in rest {
+                    formula = formula.then(*operator, term.without_numbers());
+                }
+                formula
             }
         }
     }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::{PoisonError, RwLock};
 
+use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::PerMove;
 use super::{Formula, Policy, Turn};
@@ -101,9 +102,9 @@ impl Lookahead {
 }
 
 impl Policy for Lookahead {
-    fn prepare(&self, _: &Problem, limits: &Limits) -> Result<()> {
+    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         *self.limits.write().unwrap_or_else(PoisonError::into_inner) = Some(limits.clone());
-        Ok(())
+        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The [`Policy`] trait, and the policies that need only the rules.
 
 mod batch;
+mod contrast;
 mod dice;
 mod features;
 mod formula;

@@ -15,10 +15,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
-use super::scored::weigh_scores;
+use super::scored::weigh_best;
 use super::{Dice, Formula, Planner, Player, Policy, Turn};
-use crate::game::{Board, Jump, Position};
+use crate::error::Result;
+use crate::game::{Board, Jump, Position, Problem};
+use crate::limits::Limits;
 
 /// A move empties two holes, so it can undo no more than this many that a run has filled.
 const EMPTIED_BY_A_MOVE: usize = 2;
@@ -164,8 +167,7 @@ impl Packages {
         };
         let scores = runs.iter().map(|run| self.score(turn, run));
         let mut weights = vec![0.0; runs.len()];
-        // At a temperature of 0, only the best have any weight.
-        weigh_scores(scores, 0.0, &mut weights);
+        weigh_best(scores, &mut weights);
         runs[dice.pick(&weights)].to_vec()
     }
 
@@ -178,6 +180,10 @@ impl Packages {
 }
 
 impl Policy for Packages {
+    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+    }
+
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
             self.plan(turn, dice)

@@ -8,6 +8,8 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// Scores tie if they differ by no more than this part of the larger.
 const RELATIVE_TOLERANCE: f64 = 1e-9;
+/// The most roundings behind one feature: `spread` adds up a number for each of 64 holes.
+const ROUNDINGS_IN_A_SUM: f64 = 64.0;
 
 /// A number, with a bound on how far rounding may have moved it.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +39,7 @@ impl Score {
 
     /// The value, or 0 if only rounding keeps it from that.
     #[inline]
-    fn snapped_to_zero(self) -> f64 {
+    pub fn snapped_to_zero(self) -> f64 {
         if self.value.abs() <= self.error {
             0.0
         } else {
@@ -45,13 +47,26 @@ impl Score {
         }
     }
 
+    /// The same value, with a bound that allows for its being the sum of many rounded numbers.
+    pub fn as_long_sum(self) -> Self {
+        Self {
+            error: self.error * ROUNDINGS_IN_A_SUM,
+            ..self
+        }
+    }
+
+    /// The widest gap at which the two would still tie.
+    #[inline]
+    pub fn tolerance(self, other: Self) -> f64 {
+        let larger = self.value.abs().max(other.value.abs());
+        (RELATIVE_TOLERANCE * larger).max(self.error + other.error)
+    }
+
     /// Whether the two agree to [`RELATIVE_TOLERANCE`], or to within their rounding.
     #[inline]
     pub fn ties(self, other: Self) -> bool {
         let gap = (self.value - other.value).abs();
-        let larger = self.value.abs().max(other.value.abs());
-        let tolerance = (RELATIVE_TOLERANCE * larger).max(self.error + other.error);
-        self.value == other.value || (gap.is_finite() && gap <= tolerance)
+        self.value == other.value || (gap.is_finite() && gap <= self.tolerance(other))
     }
 
     /// The higher value; of two equal ones, that with the wider bound, so that order plays no part.

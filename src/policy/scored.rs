@@ -2,10 +2,15 @@
 
 use smallvec::SmallVec;
 
+use super::contrast::{Rivals, tell_of_drowned_terms};
 use super::score::Score;
 use super::{Feature, Formula, Policy, Rule, Turn};
 use crate::error::Result;
-use crate::game::Symmetry;
+use crate::game::{Jump, Problem, Symmetry};
+use crate::limits::Limits;
+
+/// Moves tie in a softmax only if their weights would differ by less than this part.
+const NEGLIGIBLE: f64 = 1e-6;
 
 /// A list with an item for each move of a turn. Few turns have so many that it must allocate.
 pub(super) type PerMove<T> = SmallVec<[T; 32]>;
@@ -16,13 +21,71 @@ pub struct Scored {
     pub temperature: f64,
 }
 
+impl Scored {
+    /// Sets exp(score / temperature), scaled so that the best moves have a weight of 1.
+    fn weigh_softly(&self, turn: &Turn<'_>, scores: &[Score], weights: &mut [f64]) {
+        let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
+        let mut in_doubt = PerMove::new();
+        for (index, &score) in scores.iter().enumerate() {
+            if score.ties(best) {
+                weights[index] = 1.0;
+                in_doubt.push(index);
+            } else {
+                weights[index] = libm::exp((score.value - best.value) / self.temperature);
+            }
+        }
+        let hides_much =
+            |&index: &usize| scores[index].tolerance(best) > NEGLIGIBLE * self.temperature;
+        if in_doubt.len() > 1 && in_doubt.iter().any(hides_much) {
+            self.weigh_near_ties(turn, &in_doubt, weights);
+        }
+    }
+
+    /// Weighs the moves at the indices `tied` again, by their lead term by term. Scores that are
+    /// large beside the temperature can tie although their weights are far apart.
+    fn weigh_near_ties(&self, turn: &Turn<'_>, tied: &[usize], weights: &mut [f64]) {
+        let exponent = |first: Jump, second: Jump| {
+            let rivals = Rivals {
+                board: turn.board(),
+                position: turn.position,
+                first,
+                second,
+            };
+            rivals.lead(&self.formula) / self.temperature
+        };
+        let mut best = turn.moves[tied[0]];
+        for &index in &tied[1..] {
+            if exponent(turn.moves[index], best) > 0.0 {
+                best = turn.moves[index];
+            }
+        }
+        for &index in tied {
+            let exponent = exponent(turn.moves[index], best);
+            if exponent < -NEGLIGIBLE {
+                weights[index] = libm::exp(exponent);
+            }
+        }
+    }
+}
+
 impl Policy for Scored {
+    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        if self.temperature > 0.0 {
+            return Ok(());
+        }
+        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+    }
+
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let scores = turn.moves.iter().map(|&jump| {
             let after = turn.position.after(jump);
             self.formula.score(turn.board(), jump, after)
         });
-        weigh_scores(scores, self.temperature, weights);
+        if self.temperature > 0.0 {
+            self.weigh_softly(turn, &scores.collect::<PerMove<Score>>(), weights);
+        } else {
+            weigh_best(scores, weights);
+        }
         Ok(())
     }
 
@@ -50,21 +113,11 @@ fn is_moves(formula: &Formula) -> bool {
     }
 }
 
-/// A softmax of `scores`, scaled so that those that tie with the best have a weight of 1.
-pub(super) fn weigh_scores(
-    scores: impl Iterator<Item = Score>,
-    temperature: f64,
-    weights: &mut [f64],
-) {
+/// Gives a weight of 1 to the scores that tie with the best, and 0 to the others.
+pub(super) fn weigh_best(scores: impl Iterator<Item = Score>, weights: &mut [f64]) {
     let scores: PerMove<Score> = scores.collect();
     let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
     for (weight, score) in weights.iter_mut().zip(scores) {
-        *weight = if score.ties(best) {
-            1.0
-        } else if temperature == 0.0 {
-            0.0
-        } else {
-            libm::exp((score.value - best.value) / temperature)
-        };
+        *weight = f64::from(score.ties(best));
     }
 }

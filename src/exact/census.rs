@@ -2,6 +2,7 @@
 
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv};
+use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
 use super::level::{Level, Mass};
@@ -16,7 +17,7 @@ use crate::policy::Rule;
 const MAX_POSITIONS_FOR_FRACTION: u64 = 100_000;
 
 /// The counts of all games and positions of one problem, from [`enumerate`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Census {
     /// The possible games, which are the sequences of moves that cannot go on.
@@ -42,7 +43,7 @@ pub struct Census {
 }
 
 /// The positions and games after some number of moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LevelCounts {
     /// The pegs in each of these positions.
@@ -60,7 +61,7 @@ pub struct LevelCounts {
 }
 
 /// A hole in which wins end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finish {
     /// The hole of the last peg.

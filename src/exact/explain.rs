@@ -4,6 +4,7 @@
 //! a level is then the chance that the win is still there.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Tablebase;
 use super::level::Page;
@@ -17,7 +18,7 @@ use crate::policy::{Batch, Policy};
 const BLUNDERS_KEPT: usize = 5;
 
 /// When and where a policy throws the win away, from [`explain`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Explanation {
     /// By the number of moves made, from 0.
@@ -27,7 +28,7 @@ pub struct Explanation {
 }
 
 /// How the win has fared after some number of moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Survival {
     /// The chance that a win is still possible.
@@ -37,7 +38,7 @@ pub struct Survival {
 }
 
 /// A winnable position in which the policy may play a losing move. It stands for its images too.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Blunder {
     /// The pegs before the move.
@@ -51,7 +52,7 @@ pub struct Blunder {
 }
 
 /// One legal move of a [`Blunder`]'s position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JudgedMove {
     /// The move.

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display};
 
+use serde::{Deserialize, Serialize};
+
 use super::bits;
 
 /// A hole of a board. It prints as its number, counted from 1 in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Hole(u8);
 
 impl Hole {
@@ -41,7 +43,7 @@ impl Display for Hole {
 }
 
 /// One move: a peg jumps a neighbour, which leaves the board. It prints as `6->1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Jump {
     /// The hole that the peg leaves.
@@ -80,7 +82,7 @@ impl Display for Jump {
 }
 
 /// The holes that hold pegs. It prints as their numbers: `2, 4, 8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Position(u64);
 
 impl Position {

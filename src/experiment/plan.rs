@@ -194,6 +194,11 @@ impl Plan {
         self.train.is_none() && (self.games > 0 || self.exact != Exactness::Never)
     }
 
+    /// Whether its work is saved in a checkpoint. A training saves its models instead.
+    pub fn has_checkpoint(&self) -> bool {
+        self.train.is_none()
+    }
+
     pub fn runs_program(&self) -> bool {
         self.parsed.iter().any(ParsedPolicy::runs_program)
     }

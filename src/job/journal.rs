@@ -24,15 +24,14 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(plan: &Plan, mut checkpoint: Checkpoint, transaction: Option<Transaction>) -> Self {
-        checkpoint.is_finished = false;
+    pub fn new(plan: &Plan, checkpoint: Checkpoint, transaction: Option<Transaction>) -> Self {
         Self {
             earlier_seconds: checkpoint.seconds,
             has_unsaved_work: false,
             has_saved_work: checkpoint.has_work(),
             checkpoint,
             transaction,
-            keeps_checkpoint: plan.has_rows(),
+            keeps_checkpoint: plan.has_checkpoint(),
             began: Instant::now(),
             saved: Instant::now(),
         }
@@ -77,7 +76,7 @@ impl Journal {
             return error;
         }
         let is_interrupted = error.kind() == ErrorKind::Interrupted;
-        if (self.has_unsaved_work || is_interrupted)
+        if (self.has_unsaved_work || is_interrupted && self.checkpoint.has_work())
             && let Err(unsaved) = self.save()
             && is_interrupted
         {

@@ -56,16 +56,19 @@ impl Shards {
     /// All their games, as the work so far on `plan`.
     pub fn join(&self, plan: &Plan) -> Result<Checkpoint> {
         let mut whole = Checkpoint::new(plan, None);
-        let mut wanted = Checkpoint::new(plan, None);
+        let no_work = whole.clone();
         for stored in &self.0 {
-            wanted.shard = Some(stored.shard);
-            if let Some(obstacle) = stored.checkpoint.obstacle(&wanted) {
+            let mut part = no_work.clone();
+            part.shard = Some(stored.shard);
+            if let Some(obstacle) = stored.checkpoint.obstacle(&part) {
                 let name = stored.name();
                 let message =
                     format!("the experiment has changed since {name} was played: {obstacle}");
                 return Err(Error::input(message).help("undo the change, or play the shards again"));
             }
-            whole.append(&stored.checkpoint);
+            // Its rows may stand in another order than the plan's.
+            part.take_over(&stored.checkpoint);
+            whole.append(&part);
         }
         Ok(whole)
     }

@@ -57,12 +57,15 @@ impl Opening {
         output: &Output,
         progress: &Progress,
     ) -> Result<Start> {
+        if self.shard().is_none() && !output.is_forced {
+            spare_shard(folder)?;
+        }
         if let Self::Merged(merged) = self {
             return after_merging(*merged, folder, output);
         }
         let fresh = Checkpoint::new(plan, self.shard());
-        if output.is_resumed && plan.has_rows() {
-            resume(fresh, folder, progress)
+        if output.is_resumed && plan.has_checkpoint() {
+            resume(plan, fresh, folder, output, progress)
         } else {
             Ok(Start::afresh(fresh))
         }
@@ -81,21 +84,60 @@ impl Start {
     }
 }
 
-fn resume(wanted: Checkpoint, folder: &Path, progress: &Progress) -> Result<Start> {
-    let Some(mut earlier) = Checkpoint::load(folder)? else {
-        progress.notice("there is nothing to resume; starting afresh");
-        return Ok(Start::afresh(wanted));
-    };
-    if let Some(obstacle) = earlier.obstacle(&wanted) {
-        return Err(Error::input(format!("cannot resume: {obstacle}"))
-            .help("undo the change")
-            .or("start afresh, without resuming")
+/// A shard is a part of some larger work, however quickly it was played.
+fn spare_shard(folder: &Path) -> Result<()> {
+    if let Ok(Some(found)) = Checkpoint::load(folder)
+        && let Some(shard) = found.shard
+    {
+        let message = format!("`{}` holds shard {shard} of a run", folder.display());
+        return Err(Error::input(message)
+            .help_with("replace it", Setting::Force)
             .or_another_folder());
     }
-    let played = plural(earlier.games_played(), "game");
-    progress.notice(format!("resuming after {played}"));
-    earlier.games = wanted.games;
-    Ok(Start::carrying_on(earlier))
+    Ok(())
+}
+
+fn resume(
+    plan: &Plan,
+    mut wanted: Checkpoint,
+    folder: &Path,
+    output: &Output,
+    progress: &Progress,
+) -> Result<Start> {
+    const NOTHING: &str = "there is nothing to resume; starting afresh";
+    let Some(earlier) = Checkpoint::load(folder)? else {
+        progress.notice(NOTHING);
+        return Ok(Start::afresh(wanted));
+    };
+    let obstacle = earlier.obstacle(&wanted);
+    wanted.take_over(&earlier);
+    if let Some(obstacle) = obstacle {
+        // What `enumerate` or `explain` left is no run that this one could be a change of.
+        if !earlier.has_work() || plan.has_rows() && !earlier.has_figures() {
+            progress.notice(NOTHING);
+            return Ok(Start::afresh(wanted));
+        }
+        if !(output.is_forced && wanted.has_work()) {
+            return Err(cannot_resume(&obstacle, wanted.has_work()));
+        }
+    }
+    if plan.has_rows() {
+        let played = plural(wanted.games_played(), "game");
+        progress.notice(format!("resuming after {played}"));
+    } else {
+        progress.notice("resuming");
+    }
+    Ok(Start::carrying_on(wanted))
+}
+
+fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
+    let mut refusal = Error::input(format!("cannot resume: {obstacle}")).help("undo the change");
+    if fits_in_part {
+        refusal = refusal.or_with("keep only the work that still fits,", Setting::Force);
+    }
+    refusal
+        .or("start afresh, without resuming")
+        .or_another_folder()
 }
 
 fn after_merging(mut merged: Checkpoint, folder: &Path, output: &Output) -> Result<Start> {
@@ -103,9 +145,10 @@ fn after_merging(mut merged: Checkpoint, folder: &Path, output: &Output) -> Resu
     let Ok(Some(earlier)) = Checkpoint::load(folder) else {
         return Ok(Start::afresh(merged));
     };
-    if earlier.obstacle(&merged).is_none() {
-        // Merging again loses nothing, and need not find the exact odds again.
-        merged.keep_odds_of(earlier);
+    let obstacle = earlier.obstacle(&merged);
+    // Merging again need not find the exact odds again.
+    merged.take_over(&earlier);
+    if obstacle.is_none() {
         return Ok(Start::carrying_on(merged));
     }
     if merged.obstacle(&earlier).is_none() && !output.is_forced {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Findings, Job, Journal};
-use crate::error::{Error, Result, Setting};
-use crate::exact::{AUTO_POSITIONS, enumerate, explain, odds_of_each};
+use crate::error::{Error, ErrorKind, Result, Setting};
+use crate::exact::{AUTO_POSITIONS, Census, Explanation, enumerate, explain, odds_of_each};
 use crate::experiment::{Case, ExactOdds, Exactness, Plan, Played, PolicyResult, ProblemResult};
 use crate::input::some_of;
 use crate::limits::Limits;
@@ -18,6 +18,8 @@ use crate::system::Instant;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
 const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
+/// With no games to show in their place, `auto` goes so many times as far for the odds.
+const REACH_WITHOUT_GAMES: u64 = 10;
 /// Games are played in slices of about this long, between which they can be saved.
 const SLICE: Duration = Duration::from_millis(500);
 /// A slice has at most so many times the games of the one before, whose time may mislead.
@@ -77,9 +79,8 @@ impl CaseRun<'_> {
         }
         if is_whole && self.plan.exact != Exactness::Never {
             let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
-            self.find_odds(false, AUTO_POSITIONS).map_err(skippable)?;
-            self.find_odds(true, AUTO_POSITIONS_EXTERNAL)
-                .map_err(skippable)?;
+            self.find_odds(false).map_err(skippable)?;
+            self.find_odds(true).map_err(skippable)?;
             self.tell_of_missing_odds();
         }
         for policy in 0..self.policies.len() {
@@ -92,47 +93,86 @@ impl CaseRun<'_> {
             explanations: Vec::new(),
         };
         if is_whole && self.plan.explain {
-            for (planned, policy) in self.case.policies.iter().zip(&self.policies) {
-                let explanation = explain(problem, &**policy, self.limits)
-                    .map_err(|error| error.skipped_with(Setting::NoExplain))?;
-                result
-                    .explanations
-                    .push((planned.variant.spec.clone(), explanation));
+            for (index, planned) in self.case.policies.iter().enumerate() {
+                let spec = planned.variant.spec.clone();
+                result.explanations.push((spec, self.explanation(index)?));
             }
         }
         // The census may need the memory that the policies hold.
         self.policies.clear();
         if is_whole && self.plan.enumerate {
-            result.census = Some(
-                enumerate(problem, self.limits)
-                    .map_err(|error| error.skipped_with(Setting::NoEnumerate))?,
-            );
+            result.census = Some(self.census()?);
         }
         Ok(result)
     }
 
+    fn explanation(&mut self, index: usize) -> Result<Explanation> {
+        let work = &mut self.journal.checkpoint.cases[self.index][index];
+        if let Some(known) = &work.explanation {
+            return Ok(known.clone());
+        }
+        let explanation = explain(&self.case.problem, &*self.policies[index], self.limits)
+            .map_err(|error| error.skipped_with(Setting::NoExplain))?;
+        work.explanation = Some(explanation.clone());
+        self.journal.note_progress()?;
+        Ok(explanation)
+    }
+
+    fn census(&mut self) -> Result<Census> {
+        if let Some(known) = self.journal.checkpoint.census(self.index) {
+            return Ok(known.clone());
+        }
+        let census = enumerate(&self.case.problem, self.limits)
+            .map_err(|error| error.skipped_with(Setting::NoEnumerate))?;
+        self.journal
+            .checkpoint
+            .keep_census(self.index, census.clone());
+        self.journal.note_progress()?;
+        Ok(census)
+    }
+
     /// Finds the odds that are still unknown, of the policies that run a program or of the others.
-    fn find_odds(&mut self, of_programs: bool, auto_positions: u64) -> Result<()> {
+    fn find_odds(&mut self, of_programs: bool) -> Result<()> {
+        if self.plan.exact == Exactness::Always {
+            return self.find_odds_within(of_programs, u64::MAX);
+        }
+        let usual = if of_programs {
+            AUTO_POSITIONS_EXTERNAL
+        } else {
+            AUTO_POSITIONS
+        };
+        if self.plan.games == 0 {
+            match self.find_odds_within(of_programs, usual * REACH_WITHOUT_GAMES) {
+                // Going further is a bonus, which must not cost the rows that need less.
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+                outcome => return outcome,
+            }
+        }
+        self.find_odds_within(of_programs, usual)
+    }
+
+    fn find_odds_within(&mut self, of_programs: bool, positions: u64) -> Result<()> {
         let problem = &self.case.problem;
         let works = &self.journal.checkpoint.cases[self.index];
         let mut due = Vec::new();
         for (index, planned) in self.case.policies.iter().enumerate() {
-            let is_unknown = works[index].exact == ExactOdds::Unknown;
-            if is_unknown && planned.states_weights && planned.runs_program == of_programs {
+            let is_wanted = planned.states_weights && planned.runs_program == of_programs;
+            if is_wanted && works[index].may_find_odds(positions) {
                 self.policies[index].prepare(problem, self.limits)?;
                 due.push(index);
             }
         }
-        let mut limits = self.limits.clone();
-        if self.plan.exact == Exactness::Auto {
-            limits = limits.with_fewer_positions(auto_positions);
-        }
+        let limits = self.limits.clone().with_fewer_positions(positions);
         let policies: Vec<&dyn Policy> = due.iter().map(|&index| &*self.policies[index]).collect();
         odds_of_each(problem, &policies, &limits, &mut |place, odds| {
-            self.journal.checkpoint.cases[self.index][due[place]].exact = match odds {
-                Ok(odds) => ExactOdds::Odds(odds),
-                Err(_) => ExactOdds::TooManyPositions,
-            };
+            let work = &mut self.journal.checkpoint.cases[self.index][due[place]];
+            match odds {
+                Ok(odds) => work.exact = ExactOdds::Odds(odds),
+                Err(_) => {
+                    work.exact = ExactOdds::TooManyPositions;
+                    work.positions_allowed = limits.positions();
+                }
+            }
             self.journal.note_progress()
         })
     }
@@ -211,9 +251,10 @@ impl CaseRun<'_> {
         if self.plan.has_rows() {
             let works = &self.journal.checkpoint.cases[self.index];
             for (planned, work) in self.case.policies.iter().zip(works) {
+                let is_wanted = self.plan.exact != Exactness::Never;
                 results.push(PolicyResult {
                     variant: planned.variant.clone(),
-                    exact: work.exact.known().cloned(),
+                    exact: work.exact.known().filter(|_| is_wanted).cloned(),
                     played: work.played.clone(),
                 });
             }

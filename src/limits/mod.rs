@@ -96,6 +96,11 @@ impl Limits {
         }
     }
 
+    /// How many positions the work may meet.
+    pub(crate) fn positions(&self) -> u64 {
+        self.positions
+    }
+
     /// The same limits, but for no more than this many positions.
     pub(crate) fn with_fewer_positions(self, positions: u64) -> Self {
         let positions = positions.min(self.positions);

@@ -34,7 +34,7 @@ fn resume_names_what_has_changed_and_trusts_no_damage() {
         ("--seed 1", "`seed` was `0`"),
         ("--start 1", "start"),
         ("--policy random", "policies"),
-        ("--games 99", "games"),
+        ("--games 99", "at least the 100"),
     ] {
         lab.refuses(
             &format!("{run} --resume {change}"),

@@ -1,29 +1,18 @@
-//! The work that a job has done so far. `docs/files.md` gives the format.
+//! The work that a job has done so far.
 
+mod file;
+mod reuse;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
+use super::identity::{Key, Phrases};
 use super::{Files, Identity, Plan, Shard};
-use crate::bounds;
-use crate::error::{Error, Result, Setting};
-use crate::exact::Odds;
-use crate::input::{self, digest};
+use crate::exact::{Census, Explanation, Odds};
+use crate::input::digest;
 use crate::sample::Tally;
-
-/// The format that is written. Format 1 differs only in its identity.
-const FORMAT: u32 = 2;
-
-#[derive(Serialize, Deserialize)]
-struct Envelope<'a> {
-    format: u32,
-    /// Of the text of `state`.
-    checksum: String,
-    #[serde(borrow)]
-    state: &'a RawValue,
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -36,14 +25,28 @@ pub struct Checkpoint {
     /// Whether the files beside it are the results of this work.
     #[serde(default)]
     pub is_finished: bool,
+    /// If so, the digest of each.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
     /// By problem, then by policy.
     pub cases: Vec<Vec<PolicyWork>>,
+    /// Under the keys of their problems.
+    #[serde(default)]
+    censuses: BTreeMap<Key, Census>,
+    /// The identity as it stood in the file, if that had format 1.
+    #[serde(skip)]
+    pub phrases: Option<Phrases>,
 }
 
 /// How far one policy has come on one problem.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PolicyWork {
     pub exact: ExactOdds,
+    /// If there were too many positions, so many were allowed.
+    #[serde(default)]
+    pub positions_allowed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
     /// By seed.
     pub played: Vec<Played>,
 }
@@ -65,8 +68,6 @@ pub struct Played {
 }
 
 impl Checkpoint {
-    pub const FILE: &str = "checkpoint.json";
-
     /// No work done yet.
     pub fn new(plan: &Plan, shard: Option<Shard>) -> Self {
         let mut cases = Vec::new();
@@ -77,6 +78,8 @@ impl Checkpoint {
             };
             let no_work = PolicyWork {
                 exact: ExactOdds::Unknown,
+                positions_allowed: 0,
+                explanation: None,
                 played: vec![no_games; plan.seeds.len()],
             };
             cases.push(vec![no_work; case.policies.len()]);
@@ -87,105 +90,11 @@ impl Checkpoint {
             shard,
             seconds: 0,
             is_finished: false,
+            files: BTreeMap::new(),
             cases,
+            censuses: BTreeMap::new(),
+            phrases: None,
         }
-    }
-
-    /// The checkpoint in `folder`, if there is one.
-    pub fn load(folder: &Path) -> Result<Option<Self>> {
-        let path = folder.join(Self::FILE);
-        if !path.exists() {
-            return Ok(None);
-        }
-        match Self::from_bytes(&input::read_bytes(&path, bounds::DATA_BYTES)?) {
-            Ok(checkpoint) => Ok(Some(checkpoint)),
-            Err(fault) => Err(
-                Error::input(format!("the checkpoint `{}` {fault}", path.display()))
-                    .help("restore it from a copy")
-                    .or_with("start afresh, not resuming,", Setting::Force),
-            ),
-        }
-    }
-
-    /// The checkpoint, or the end of a sentence that says what is wrong with it.
-    fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = |cause: serde_json::Error| format!("is damaged: {cause}");
-        let envelope: Envelope<'_> = serde_json::from_slice(bytes).map_err(damaged)?;
-        let format = envelope.format;
-        if !(1..=FORMAT).contains(&format) {
-            return Err(format!(
-                "has format {format}: it is damaged, or needs a later peglab"
-            ));
-        }
-        let state = envelope.state.get();
-        if envelope.checksum != digest([state.as_bytes()]) {
-            return Err("is damaged: its checksum is wrong".to_string());
-        }
-        if format == 1 {
-            Self::from_format_1(state).map_err(damaged)
-        } else {
-            serde_json::from_str(state).map_err(damaged)
-        }
-    }
-
-    fn from_format_1(state: &str) -> serde_json::Result<Self> {
-        let mut state: serde_json::Map<String, serde_json::Value> = serde_json::from_str(state)?;
-        let phrases = serde_json::from_value(state.remove("identity").unwrap_or_default())?;
-        let Some(identity) = Identity::from_format_1(&phrases) else {
-            return Err(serde::de::Error::custom("its identity cannot be read"));
-        };
-        state.insert("identity".to_string(), serde_json::to_value(identity)?);
-        serde_json::from_value(state.into())
-    }
-
-    pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let state = serde_json::value::to_raw_value(self).map_err(Error::failed)?;
-        let envelope = Envelope {
-            format: FORMAT,
-            checksum: digest([state.get().as_bytes()]),
-            state: &state,
-        };
-        let mut bytes = serde_json::to_vec(&envelope).map_err(Error::failed)?;
-        bytes.push(b'\n');
-        Ok(bytes)
-    }
-
-    /// What keeps `wanted` from going on from this checkpoint, if anything does.
-    pub fn obstacle(&self, wanted: &Self) -> Option<String> {
-        if let Some(difference) = wanted.identity.difference(&self.identity) {
-            return Some(difference);
-        }
-        let was = self.games;
-        let now = wanted.games;
-        if self.shard != wanted.shard {
-            Some(format!(
-                "it was {} and is now {}",
-                self.extent(),
-                wanted.extent()
-            ))
-        } else if now < was {
-            Some(format!("`games` was {was} and is now only {now}"))
-        } else if now > was && self.shard.is_some() {
-            Some(format!(
-                "`games` was {was} and is now {now}, and only a merged run can be extended"
-            ))
-        } else if !self.has_rows_of(wanted) {
-            Some("its rows differ".to_string())
-        } else {
-            None
-        }
-    }
-
-    fn extent(&self) -> String {
-        match self.shard {
-            Some(shard) => format!("shard {shard}"),
-            None => "a whole run".to_string(),
-        }
-    }
-
-    fn has_rows_of(&self, other: &Self) -> bool {
-        let pegs = |played: &Played| played.tally.start_pegs();
-        self.rows().map(pegs).eq(other.rows().map(pegs))
     }
 
     /// Adds the games of the next shard of the same run.
@@ -198,12 +107,14 @@ impl Checkpoint {
         self.seconds += shard.seconds;
     }
 
-    /// Takes the exact odds that an `earlier` run of the same experiment found.
-    pub fn keep_odds_of(&mut self, earlier: Self) {
-        let earlier = earlier.cases.into_iter().flatten();
-        for (work, earlier) in self.cases.iter_mut().flatten().zip(earlier) {
-            work.exact = earlier.exact;
-        }
+    /// The census of the problem with this index, if it has been taken.
+    pub fn census(&self, case: usize) -> Option<&Census> {
+        self.censuses.get(&self.identity.keys[case].problem)
+    }
+
+    pub fn keep_census(&mut self, case: usize, census: Census) {
+        let key = self.identity.keys[case].problem.clone();
+        self.censuses.insert(key, census);
     }
 
     /// The indices of the games that each row is to play.
@@ -219,23 +130,43 @@ impl Checkpoint {
         self.rows().map(|played| played.tally.games()).sum()
     }
 
-    pub fn has_work(&self) -> bool {
+    /// Whether any row has games or exact odds.
+    pub fn has_figures(&self) -> bool {
         let mut works = self.cases.iter().flatten();
         self.games_played() > 0 || works.any(|work| work.exact.known().is_some())
     }
 
+    pub fn has_work(&self) -> bool {
+        let mut works = self.cases.iter().flatten();
+        let has_explanation = works.any(|work| work.explanation.is_some());
+        self.has_figures() || has_explanation || !self.censuses.is_empty()
+    }
+
     /// This work, as it stands beside the `files` of its results.
-    pub fn finished_with(&self, _files: &Files) -> Self {
-        Self {
-            is_finished: true,
-            ..self.clone()
+    pub fn finished_with(&self, files: &Files) -> Self {
+        let mut finished = self.clone();
+        finished.is_finished = true;
+        for (name, bytes) in files {
+            finished.files.insert(name.clone(), digest([&bytes[..]]));
         }
+        finished
     }
 
     pub fn has_all_games(&self) -> bool {
         let range = self.range();
         self.rows()
             .all(|played| played.tally.games() == range.end - range.start)
+    }
+}
+
+impl PolicyWork {
+    /// Whether its odds are missing, and might be found with so many `positions` allowed.
+    pub fn may_find_odds(&self, positions: u64) -> bool {
+        match self.exact {
+            ExactOdds::Unknown => true,
+            ExactOdds::TooManyPositions => positions > self.positions_allowed,
+            ExactOdds::Odds(_) => false,
+        }
     }
 }
 

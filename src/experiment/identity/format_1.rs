@@ -6,7 +6,7 @@ use super::{BoardIdentity, Identity, Shape};
 use crate::experiment::parse_seeds;
 use crate::spec::Template;
 
-type Phrases = BTreeMap<String, String>;
+pub type Phrases = BTreeMap<String, String>;
 
 const COMMA: &str = ", ";
 const EQUALS: &str = " = ";
@@ -17,10 +17,6 @@ impl Identity {
         let list = |key: &str| Some(phrases.get(key)?.split(COMMA).map(String::from).collect());
         let seeds = format!("[{}]", phrases.get("`seed`")?);
         let mut identity = Self {
-            title: phrases.get("`title`").cloned(),
-            exact: phrases.get("`exact`")?.clone(),
-            enumerate: phrases.contains_key("`enumerate`"),
-            explain: phrases.contains_key("`explain`"),
             boards: boards(phrases)?,
             starts: list("the start")?,
             goals: list("the goal")?,

@@ -1,27 +1,36 @@
 //! What tells one experiment from another, so that a checkpoint is never used for the wrong one.
+//!
+//! Only what decides the games counts. A title, a label, the order of the rows, the spelling of a
+//! policy and the name of a drawn board do not.
 
 mod format_1;
+mod keys;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use format_1::Phrases;
+pub use keys::{CaseKeys, Key};
+
 use super::boards::GivenBoard;
 use super::{Plan, as_ranges};
 use crate::input::{digest, quote};
 
-/// Everything but the number of games that decides the results.
+/// Everything but their number that decides the games.
+///
+/// The `keys` and the `seeds` say whether two experiments are the same. The other fields put a
+/// difference into words, and stand in for the keys of format 1, which has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
-    title: Option<String>,
-    exact: String,
-    enumerate: bool,
-    explain: bool,
+    /// By problem.
+    #[serde(default)]
+    pub keys: Vec<CaseKeys>,
+    pub seeds: Vec<u64>,
     boards: Vec<BoardIdentity>,
     /// Of each problem, as the CSV files give it.
     starts: Vec<String>,
     goals: Vec<String>,
-    seeds: Vec<u64>,
     /// As they were written.
     policies: Vec<String>,
     /// The digest of each model, under the path that a policy gives.
@@ -47,21 +56,19 @@ struct Shape {
 impl Identity {
     pub fn of(plan: &Plan) -> Self {
         let sources = plan.sources();
-        let keys = plan.cases.iter().map(|case| case.problem.key());
+        let problems = plan.cases.iter().map(|case| case.problem.key());
         let listed = plan.experiment.policies.iter();
         let mut models = BTreeMap::new();
         for (name, bytes) in &sources.models {
             models.insert(name.clone(), digest([bytes.as_slice()]));
         }
+        let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
         Self {
-            title: plan.title.clone(),
-            exact: plan.exact.name().to_string(),
-            enumerate: plan.enumerate,
-            explain: plan.explain,
-            boards: plan.boards.iter().map(BoardIdentity::of).collect(),
-            starts: keys.clone().map(|key| key.start).collect(),
-            goals: keys.map(|key| key.goal).collect(),
+            keys: plan.cases.iter().map(keys_of).collect(),
             seeds: plan.seeds.clone(),
+            boards: plan.boards.iter().map(BoardIdentity::of).collect(),
+            starts: problems.clone().map(|problem| problem.start).collect(),
+            goals: problems.map(|problem| problem.goal).collect(),
             policies: listed
                 .map(|policy| policy.text.text().to_string())
                 .collect(),
@@ -72,6 +79,27 @@ impl Identity {
 
     /// What differs from `earlier`, in words; `None` if nothing does.
     pub fn difference(&self, earlier: &Self) -> Option<String> {
+        if self.keys.is_empty() || earlier.keys.is_empty() {
+            return self.difference_as_written(earlier);
+        }
+        if self.unordered() == earlier.unordered() {
+            return None;
+        }
+        let words = self.difference_as_written(earlier);
+        Some(words.unwrap_or_else(|| "its rows differ".to_string()))
+    }
+
+    /// The keys of its problems and policies, and its seeds, whatever their order.
+    fn unordered(&self) -> (BTreeSet<&Key>, BTreeSet<&u64>) {
+        let mut keys = BTreeSet::new();
+        for case in &self.keys {
+            keys.insert(&case.problem);
+            keys.extend(&case.policies);
+        }
+        (keys, self.seeds.iter().collect())
+    }
+
+    fn difference_as_written(&self, earlier: &Self) -> Option<String> {
         let mut changes = Vec::new();
         let mut compare = |what: &str, show: fn(&Self) -> String| {
             let was = show(earlier);
@@ -84,15 +112,11 @@ impl Identity {
                 ));
             }
         };
-        compare("`title`", |identity| {
-            identity.title.clone().unwrap_or_default()
-        });
-        compare("`exact`", |identity| identity.exact.clone());
-        compare("`enumerate`", |identity| identity.enumerate.to_string());
-        compare("`explain`", |identity| identity.explain.to_string());
         compare("`policies`", |identity| identity.policies.join(", "));
         compare("`seed`", |identity| as_ranges(&identity.seeds).join(", "));
-        compare("the board", Self::board_names);
+        if !self.shapes_or_names().eq(earlier.shapes_or_names()) {
+            compare("the board", Self::board_names);
+        }
         compare("the start", |identity| identity.starts.join(", "));
         compare("the goal", |identity| identity.goals.join(", "));
         for (now, was) in self.boards.iter().zip(&earlier.boards) {
@@ -111,6 +135,12 @@ impl Identity {
         } else {
             Some(changes.join("; "))
         }
+    }
+
+    /// A drawn board is known by its shape, and a built-in one by its name.
+    fn shapes_or_names(&self) -> impl Iterator<Item = Result<&Shape, &String>> {
+        let boards = self.boards.iter();
+        boards.map(|board| board.shape.as_ref().ok_or(&board.name))
     }
 
     fn board_names(&self) -> String {

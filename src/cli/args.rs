@@ -129,7 +129,7 @@ pub struct Work {
     /// Write no charts
     #[arg(long)]
     pub no_charts: bool,
-    /// Replace even work that took more than a minute
+    /// Replace even work that took more than a minute, and files that are not as peglab wrote them
     #[arg(long)]
     pub force: bool,
 }
@@ -191,6 +191,12 @@ pub struct Run {
 
 #[derive(Args)]
 pub struct Enumerate {
+    /// Show the problems and estimate the time; write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Keep the starts that an earlier run has counted
+    #[arg(long)]
+    pub resume: bool,
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]
@@ -202,6 +208,9 @@ pub struct Explain {
     /// The policy to explain; give it again for more
     #[arg(long, value_name = "P", required = true)]
     pub policy: Vec<String>,
+    /// Keep the explanations that an earlier run has found
+    #[arg(long)]
+    pub resume: bool,
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]

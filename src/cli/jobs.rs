@@ -22,9 +22,7 @@ pub fn run(args: &args::Run) -> Result<()> {
     let plan = Plan::new(&chosen.experiment)?;
     let opening = Opening::new(&plan, shard)?;
     if args.dry_run {
-        let forecast = forecast(&plan, shard, &limits)?;
-        let document = report::of_forecast(&plan, &forecast, &output.folder_of(shard));
-        return print(&document.terminal());
+        return dry_run(&plan, shard, &output, &limits);
     }
     carry_out(&plan, opening, &output, &limits)
 }
@@ -33,8 +31,12 @@ pub fn enumerate(args: &args::Enumerate) -> Result<()> {
     let limits = args.work.machine.start()?;
     let chosen = args.problem.experiment(None, "enumerate", &limits)?;
     let experiment = without_rows(chosen.experiment).enumerate(true);
-    let output = args.work.output(&chosen.usual_folder);
-    carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
+    let plan = Plan::new(&experiment)?;
+    if args.dry_run {
+        return dry_run(&plan, None, &output, &limits);
+    }
+    carry_out(&plan, Opening::Whole, &output, &limits)
 }
 
 pub fn explain(args: &args::Explain) -> Result<()> {
@@ -42,7 +44,7 @@ pub fn explain(args: &args::Explain) -> Result<()> {
     let chosen = args.problem.experiment(None, "explain", &limits)?;
     let mut experiment = without_rows(chosen.experiment).explain(true);
     experiment.replace_policies(each_value("--policy", &args.policy));
-    let output = args.work.output(&chosen.usual_folder);
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
     carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
 }
 
@@ -71,6 +73,12 @@ pub fn merge(args: &args::Merge) -> Result<()> {
 
 fn without_rows(experiment: Experiment) -> Experiment {
     experiment.games(0).exact(Exactness::Never)
+}
+
+fn dry_run(plan: &Plan, shard: Option<Shard>, output: &Output, limits: &Limits) -> Result<()> {
+    let forecast = forecast(plan, shard, limits)?;
+    let document = report::of_forecast(plan, &forecast, &output.folder_of(shard));
+    print(&document.terminal())
 }
 
 fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<()> {

@@ -4,6 +4,7 @@
 mod bad_input;
 mod boards;
 #[cfg(unix)]
+mod changes_of_mind;
 mod external;
 mod games;
 mod lab;

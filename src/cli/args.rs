@@ -335,6 +335,9 @@ pub struct Merge {
     /// Shard folders, or folders that hold them, in any order
     #[arg(required = true, value_name = "DIR")]
     pub dirs: Vec<PathBuf>,
+    /// Report by this experiment file, which must play the same games [default: the shards' own]
+    #[arg(long, value_name = "FILE")]
+    pub experiment: Option<PathBuf>,
     /// When to compute exact odds: auto, always or never [default: as in the shards' experiment]
     #[arg(long, value_name = "WHEN")]
     pub exact: Option<String>,

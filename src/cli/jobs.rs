@@ -63,7 +63,11 @@ pub fn train(args: &args::Train) -> Result<()> {
 pub fn merge(args: &args::Merge) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shards = job::gather(&args.dirs)?;
-    let mut experiment = shards.experiment()?.allow_external(args.allow_external);
+    let experiment = match &args.experiment {
+        Some(file) => Experiment::load(file)?,
+        None => shards.experiment()?,
+    };
+    let mut experiment = experiment.allow_external(args.allow_external);
     set_exact(&mut experiment, &args.exact)?;
     args.skips.apply(&mut experiment);
     let plan = Plan::new(&experiment)?;

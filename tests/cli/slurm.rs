@@ -157,3 +157,25 @@ fn a_killed_task_is_finished_by_submitting_again() {
     assert_eq!(logs.len(), 4, "only the killed shard runs again");
     assert_has(&logs.concat(), &["resuming after 1,000,000 games"]);
 }
+
+#[test]
+fn a_merge_may_be_given_its_experiment_but_not_another() {
+    let lab = Lab::new();
+    lab.write("e.toml", "board = 'triangle'\ngames = 10\nexact = 'never'");
+    lab.write("other.toml", "board = 'triangle'\ngames = 10\nseed = 1");
+    lab.ok("run e.toml --shard 1/1 --out o");
+    lab.refuses("merge o --out o --experiment other.toml", &["has changed"]);
+    lab.ok("merge o --out o --no-charts --experiment e.toml");
+}
+
+#[test]
+fn an_abandoned_shard_folder_does_not_stop_a_merge() {
+    let lab = Lab::new();
+    lab.ok("run --games 10 --exact never --shard 1/1 --out o");
+    std::fs::create_dir(lab.path("o/shard-1-of-3")).unwrap();
+    lab.write("o/shard-2-of-3/.peglab-lock", "");
+    lab.write("o/shard-3-of-3/.nfs0001", "what is left of an open file");
+    lab.ok("merge o --out o --no-charts");
+    lab.ok("run --games 10 --exact never --no-charts --out plain");
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
+}

@@ -1,7 +1,10 @@
 //! Finding an experiment's text: in a file, or among those that are built into the program.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::RECORD_HEADER;
 use crate::bounds;
 use crate::error::{Result, Source};
 use crate::input;
@@ -44,7 +47,7 @@ impl ExperimentFile {
         let is_file = path.exists() && !path.is_dir();
         if is_file || looks_like_path(&name) {
             return Ok(Self {
-                source: input::read_source(path, bounds::TEXT_BYTES)?,
+                source: input::read_source(path, size_limit(path))?,
                 stem: stem_of(path),
                 folder: Some(path.parent().unwrap_or(path).into()),
             });
@@ -94,5 +97,19 @@ pub fn stem_of(path: &Path) -> String {
         "experiment".to_string()
     } else {
         stem.into_owned()
+    }
+}
+
+/// A record holds its drawn boards, and so may be far larger than the file that it came from.
+fn size_limit(path: &Path) -> u64 {
+    let mut start = [0; RECORD_HEADER.len()];
+    // What is read from a pipe would be lost.
+    let is_record = path.is_file()
+        && File::open(path).is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
+        && start == RECORD_HEADER.as_bytes();
+    if is_record {
+        bounds::DATA_BYTES
+    } else {
+        bounds::TEXT_BYTES
     }
 }

@@ -7,14 +7,16 @@
 mod charts;
 mod document;
 mod export;
+mod form;
 mod narrative;
 mod results;
 mod table;
 mod words;
 
-pub use charts::{Chart, Context, draw};
+pub use charts::{Chart, Context, chart_files, draw};
 pub use document::Document;
 pub use export::{TABLES, learning_tables, result_tables};
+pub use form::has_our_form;
 pub use narrative::{misfits, of_forecast, of_results, of_trainings};
 pub use results::Results;
 pub use table::{Table, TableRow, Tables};
@@ -25,7 +27,7 @@ use crate::experiment::{Files, Plan, RECORD};
 use crate::game::Problem;
 use crate::learn::{Evaluation, LearnerKind, TrainingRun};
 
-const REPORT: &str = "report.md";
+pub const REPORT: &str = "report.md";
 
 /// The training of every kind of learner on one problem, and the policies that it is set beside.
 pub struct Training {

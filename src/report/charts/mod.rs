@@ -204,6 +204,15 @@ pub(super) fn picture_file(name: &str) -> String {
     format!("{name}.{}", EXTENSIONS[0])
 }
 
+/// The name of every file that a chart can have.
+pub fn chart_files() -> impl Iterator<Item = String> {
+    names().flat_map(|name| {
+        EXTENSIONS
+            .iter()
+            .map(move |extension| format!("{name}.{extension}"))
+    })
+}
+
 /// The chart files that `plan`, which writes these `tables`, can have.
 pub(super) fn file_names(plan: &Plan, tables: &[&str]) -> Vec<String> {
     let mut names = Vec::new();

@@ -121,11 +121,12 @@ impl CsvFile {
         }
     }
 
-    fn full_header(&self, plan: &Plan) -> String {
+    /// The columns after `board,start,goal`, in an experiment with these `param_` columns.
+    fn full_header(&self, parameters: &[String]) -> String {
         let mut columns = vec![self.header];
         if let Content::EachPolicy(_) | Content::AllPolicies(_) = self.content {
             columns.insert(0, "policy,spec,seed");
-            columns.extend(plan.columns.iter().map(String::as_str));
+            columns.extend(parameters.iter().map(String::as_str));
         }
         columns.join(",")
     }
@@ -156,6 +157,16 @@ fn files_of(plan: &Plan) -> impl Iterator<Item = &'static CsvFile> {
     CSV_FILES.iter().filter(|file| file.is_written_by(plan))
 }
 
+/// Whether `line` is the first line of the CSV file `name`, in some experiment.
+pub(super) fn is_header_of(name: &str, line: &str) -> bool {
+    let parameters = line
+        .split(',')
+        .filter(|column| column.starts_with("param_"));
+    let parameters: Vec<String> = parameters.map(String::from).collect();
+    let mut files = CSV_FILES.iter().filter(|file| file.name == name);
+    files.any(|file| line == format!("board,start,goal,{}", file.full_header(&parameters)))
+}
+
 /// The CSV files that `plan` writes.
 pub(super) fn names(plan: &Plan) -> Vec<&'static str> {
     files_of(plan).map(|file| file.name).collect()
@@ -165,7 +176,7 @@ pub(super) fn names(plan: &Plan) -> Vec<&'static str> {
 pub fn result_tables(plan: &Plan, results: &[ProblemResult]) -> Result<Files> {
     let mut files = Files::new();
     for file in files_of(plan) {
-        let mut writer = CsvWriter::new(&file.full_header(plan))?;
+        let mut writer = CsvWriter::new(&file.full_header(&plan.columns))?;
         for result in results {
             writer.write(&result.problem, file.rows(plan, result))?;
         }

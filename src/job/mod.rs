@@ -91,12 +91,13 @@ pub fn carry_out(
         writes.extend(report::file_names(plan, output.has_charts));
         writes.extend(job.own_files());
     }
-    let transaction = folder.begin(&Change {
+    let change = Change {
         effect: start.effect,
         writes,
         reads: plan.record().model_paths(),
         force: output.is_forced,
-    })?;
+    };
+    let transaction = folder.begin_with(&change, &files)?;
 
     let mut journal = Journal::new(plan, start.checkpoint, Some(transaction));
     let outcome = job.work(&mut journal, limits).and_then(|findings| {

@@ -3,7 +3,7 @@
 use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for};
 
 /// Answers each position with `$1` for each of its moves.
-const EVEN: &str = r#"read -r board
+pub const EVEN: &str = r#"read -r board
 while read -r batch; do
   printf '%s\n' "$batch" | tr '}' '\n' | sed -n 's/.*"moves":\[\(\[.*\]\)\],"pegs".*/\1/p' | sed "s/\[[0-9,]*\]/$1/g; s/.*/[&]/"
 done"#;

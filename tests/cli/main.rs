@@ -16,3 +16,4 @@ mod run;
 #[cfg(unix)]
 mod slurm;
 mod stored;
+mod users_files;

@@ -1,27 +1,31 @@
-//! The hidden list of the files in a folder that peglab wrote.
+//! The hidden list of the files in a folder that peglab wrote, each with the digest of its content.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io::Read;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
+use super::recognition::{has_our_form, is_copy_of_results, usual_names};
 use crate::error::{Error, Result};
-use crate::experiment::{Checkpoint, Files, RECORD, RECORD_HEADER};
-use crate::report::TABLES;
+use crate::experiment::{Checkpoint, Files};
+use crate::input::digest;
 
-const HEADER: &str = "# The files here that peglab wrote, and may replace.";
+const HEADER: &str =
+    "# The files here that peglab wrote, and may replace while they are unchanged.";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Manifest {
     #[serde(rename = "costly")]
     pub is_costly: bool,
     files: BTreeSet<String>,
-    /// The folder is a copy of results that lost its list.
+    /// A file has two digests while it is being replaced. Format 1 has none.
+    #[serde(default)]
+    sha256: BTreeMap<String, BTreeSet<String>>,
+    /// Whether it knows more than the list on the disk does.
     #[serde(skip)]
-    pub is_copy: bool,
+    pub is_inferred: bool,
 }
 
 impl Manifest {
@@ -31,15 +35,12 @@ impl Manifest {
     pub fn read(folder: &Path) -> Self {
         let text = fs::read_to_string(folder.join(Self::FILE)).unwrap_or_default();
         let mut manifest: Self = toml::from_str(&text).unwrap_or_default();
-        // A name with a path in it could reach outside the folder.
-        manifest
-            .files
-            .retain(|name| Path::new(name).file_name() == Some(name.as_ref()));
+        manifest.files.retain(|name| is_bare(name));
         manifest
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let text = toml::to_string_pretty(self).map_err(Error::failed)?;
+        let text = toml::to_string(self).map_err(Error::failed)?;
         Ok(format!("{HEADER}\n{text}").into_bytes())
     }
 
@@ -47,32 +48,80 @@ impl Manifest {
         self.files.iter()
     }
 
+    /// Whether peglab once wrote a file of this name.
     pub fn lists(&self, name: &str) -> bool {
         self.files.contains(name)
     }
 
+    /// Whether the file of this name in `folder` is still as peglab wrote it.
+    pub fn owns(&self, folder: &Path, name: &str) -> bool {
+        let Some(bytes) = content(folder, name) else {
+            return false;
+        };
+        let digests = self.sha256.get(name);
+        let is_known = digests.is_some_and(|known| known.contains(&digest([&bytes[..]])));
+        // A power cut can leave a chart empty.
+        self.lists(name) && (is_known || bytes.is_empty())
+    }
+
     pub fn add(&mut self, files: &Files, are_costly: bool) {
-        self.files.extend(files.keys().cloned());
+        for (name, bytes) in files {
+            self.files.insert(name.clone());
+            // It changes too often to be followed here, and has a checksum of its own.
+            if name != Checkpoint::FILE {
+                self.allow(name, digest([&bytes[..]]));
+            }
+        }
         self.is_costly |= are_costly;
     }
 
-    /// A copy of a results folder often lacks the list. Tables are enough to add charts to. To be
-    /// replaced it needs its record too, but that alone may be a user's own experiment.
-    pub fn recognise_copy(&mut self, folder: &Path, effect: Effect) {
-        let mut tables = TABLES.iter().map(|name| folder.join(name));
-        let is_results = if effect == Effect::Add {
-            tables.any(|table| table.exists())
-        } else {
-            let has_work = folder.join(Checkpoint::FILE).exists()
-                || tables.any(|table| begins_with(&table, "board"));
-            has_work && begins_with(&folder.join(RECORD), RECORD_HEADER)
-        };
-        self.is_copy = self.files.is_empty() && is_results;
+    fn allow(&mut self, name: &str, digest: String) {
+        self.files.insert(name.to_string());
+        let digests = self.sha256.entry(name.to_string()).or_default();
+        digests.insert(digest);
+    }
+
+    /// Finds the digests that are missing from a list of format 1, or from a copy of results that
+    /// has lost its list. A finished checkpoint has them; failing that, a file's form must do.
+    pub fn infer(&mut self, folder: &Path, effect: Effect, writes: &[String]) {
+        if !self.sha256.is_empty() {
+            return;
+        }
+        let checkpoint = Checkpoint::load(folder).ok().flatten();
+        let digests = checkpoint.as_ref().map(|found| &found.files);
+        let digests = digests.cloned().unwrap_or_default();
+        if self.files.is_empty() && is_copy_of_results(folder, effect) {
+            let names = usual_names().chain(writes.iter().cloned());
+            self.files
+                .extend(names.filter(|name| folder.join(name).is_file()));
+        }
+        for name in self.files.clone() {
+            if let Some(bytes) = content(folder, &name)
+                && !digests.contains_key(&name)
+                && has_our_form(&name, &bytes, folder, checkpoint.as_ref())
+            {
+                self.allow(&name, digest([&bytes[..]]));
+            }
+        }
+        for (name, digest) in digests {
+            if is_bare(&name) {
+                self.allow(&name, digest);
+            }
+        }
+        self.is_inferred = !self.sha256.is_empty();
     }
 }
 
-fn begins_with(path: &Path, start: &str) -> bool {
-    let mut found = vec![0; start.len()];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut found));
-    read.is_ok() && found == start.as_bytes()
+/// A name with a path in it could reach outside the folder.
+fn is_bare(name: &str) -> bool {
+    Path::new(name).file_name() == Some(name.as_ref())
+}
+
+/// The bytes of a plain file. Reading a pipe could wait for ever.
+pub fn content(folder: &Path, name: &str) -> Option<Vec<u8>> {
+    let path = folder.join(name);
+    if !path.is_file() {
+        return None;
+    }
+    fs::read(path).ok()
 }

@@ -1,28 +1,33 @@
-//! Writing a results folder: one writer at a time, whole results or none, and only peglab's files.
+//! Writing a results folder: one writer at a time, only whole files, and only peglab's own.
 //!
 //! Every command writes through the same steps:
 //!
 //! ```text
 //! Folder::lock         no other peglab may write here; the checkpoint can be read in peace
-//! Folder::begin        every refusal, before any work is done
+//! Folder::begin        every refusal that can be foreseen, before any work is done
 //! Transaction::save    work in progress goes beside the earlier results, any number of times
 //! Transaction::commit  the new results take the place of the earlier ones
 //! ```
 //!
+//! A file is peglab's own while it has a digest that the `manifest` lists. Any other is replaced
+//! only by force, and never removed.
+//!
 //! Saving and committing both write all their files in a staging folder first, so that a full disk
-//! changes nothing. Then the manifest takes in their names, and each is renamed into its place. The
-//! checkpoint goes last, since it says that the others are there. A kill at any point leaves only
-//! whole files, all of which the manifest lists.
+//! changes nothing. Then the manifest takes in the new digests beside the old, and each file is
+//! renamed into its place. The checkpoint goes last, since it says that the others are there. A
+//! kill between two renames leaves old results mixed with new, but every file whole and still known
+//! as peglab's, so that running again puts it right.
 
 mod lock;
 mod manifest;
+mod recognition;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use lock::Lock;
-use manifest::Manifest;
+use manifest::{Manifest, content};
 
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Files};
@@ -62,6 +67,8 @@ pub enum Effect {
 /// A folder in which a [`Change`] has been allowed. Dropping it keeps what was saved.
 pub struct Transaction {
     folder: Folder,
+    effect: Effect,
+    is_forced: bool,
 }
 
 impl Folder {
@@ -77,17 +84,28 @@ impl Folder {
     }
 
     /// Allows `change`, or refuses it if it would lose something.
-    pub fn begin(mut self, change: &Change) -> Result<Transaction> {
+    pub fn begin(self, change: &Change) -> Result<Transaction> {
+        self.begin_with(change, &Files::new())
+    }
+
+    /// The same, for a change of which some files are `ready`. A user who has edited one of those
+    /// into just what would be written loses nothing.
+    pub fn begin_with(mut self, change: &Change, ready: &Files) -> Result<Transaction> {
         if change.effect == Effect::StartAfresh && !change.force {
             self.spare_costly_work()?;
         }
         self.manifest
-            .recognise_copy(self.lock.folder(), change.effect);
-        for name in &change.writes {
-            self.spare_other_file(name, change)?;
-        }
+            .infer(self.lock.folder(), change.effect, &change.writes);
         self.spare_inputs(change)?;
-        Ok(Transaction { folder: self })
+        let transaction = Transaction {
+            folder: self,
+            effect: change.effect,
+            is_forced: change.force,
+        };
+        for name in &change.writes {
+            transaction.spare_users_file(name, ready.get(name))?;
+        }
+        Ok(transaction)
     }
 
     fn holds(&self, name: &str) -> bool {
@@ -113,27 +131,6 @@ impl Folder {
             .or_another_folder();
         if checkpoint.is_some() {
             refusal = refusal.or_with("carry it on", Setting::Resume);
-        }
-        Err(refusal)
-    }
-
-    fn spare_other_file(&self, name: &str, change: &Change) -> Result<()> {
-        let path = self.path().join(name);
-        let is_free = path.symlink_metadata().is_err();
-        let may_replace = change.force || self.manifest.is_copy || self.manifest.lists(name);
-        if is_free || may_replace && !path.is_dir() {
-            return Ok(());
-        }
-        let message = format!(
-            "`{}` is in the way, and peglab did not write it",
-            path.display()
-        );
-        let mut refusal = Error::input(message).help("move it");
-        if change.effect != Effect::Add {
-            refusal = refusal.or_another_folder();
-            if !path.is_dir() {
-                refusal = refusal.or_with("replace it", Setting::Force);
-            }
         }
         Err(refusal)
     }
@@ -166,31 +163,35 @@ impl Transaction {
 
     /// Puts `files`, which took so many `seconds` of work, beside what the folder holds.
     pub fn save(&mut self, files: &Files, seconds: u64) -> Result<()> {
+        let (checkpoint, others): (Vec<&String>, Vec<&String>) =
+            files.keys().partition(|&name| name == Checkpoint::FILE);
+        // The user may have written here since the work began.
+        for &name in &others {
+            self.spare_users_file(name, files.get(name))?;
+        }
         for (name, bytes) in files {
             self.stage(name, bytes)?;
         }
-        let (checkpoint, others): (Vec<&String>, Vec<&String>) =
-            files.keys().partition(|&name| name == Checkpoint::FILE);
-        // The checkpoint is peglab's by its name, and a list in a copy would disown the rest of it.
-        if !others.is_empty() && !self.folder.manifest.is_copy {
+        // What was inferred from the checkpoint must be written down before that is replaced.
+        if !others.is_empty() || self.folder.manifest.is_inferred {
             self.folder.manifest.add(files, seconds >= COSTLY);
             self.write_manifest()?;
         }
-        for name in others.into_iter().chain(checkpoint) {
-            self.install(name)?;
-        }
-        Ok(())
+        self.install(&others)?;
+        self.install(&checkpoint)
     }
 
     /// Puts `files`, which took so many `seconds` of work, in place of all that peglab wrote
     /// before. Without any files, it leaves no trace of peglab.
     pub fn commit(&mut self, files: &Files, seconds: u64) -> Result<()> {
         self.save(files, seconds)?;
-        let earlier = self.folder.manifest.names().map(String::as_str);
-        for name in earlier.chain([Checkpoint::FILE]) {
-            if !files.contains_key(name) {
-                fs::remove_file(self.path().join(name)).ok();
-            }
+        let manifest = &self.folder.manifest;
+        let stale = manifest.names().filter(|&name| !files.contains_key(name));
+        for name in stale.filter(|name| manifest.owns(self.path(), name)) {
+            fs::remove_file(self.path().join(name)).ok();
+        }
+        if !files.contains_key(Checkpoint::FILE) {
+            fs::remove_file(self.path().join(Checkpoint::FILE)).ok();
         }
         if files.is_empty() {
             fs::remove_file(self.path().join(Manifest::FILE)).ok();
@@ -202,24 +203,67 @@ impl Transaction {
         self.write_manifest()
     }
 
-    fn write_manifest(&self) -> Result<()> {
+    /// Refuses if writing `name`, with these `bytes` if they are known, would lose a user's work.
+    fn spare_users_file(&self, name: &str, bytes: Option<&Vec<u8>>) -> Result<()> {
+        let manifest = &self.folder.manifest;
+        let path = self.path().join(name);
+        let is_free = path.symlink_metadata().is_err();
+        let is_no_change = || {
+            manifest.lists(name) && bytes.is_some() && content(self.path(), name).as_ref() == bytes
+        };
+        if is_free
+            || self.is_forced && !path.is_dir()
+            || manifest.owns(self.path(), name)
+            || is_no_change()
+        {
+            return Ok(());
+        }
+        let reason = if manifest.lists(name) {
+            "it is not as peglab wrote it"
+        } else {
+            "peglab did not write it"
+        };
+        let message = format!("`{}` is in the way, and {reason}", path.display());
+        let mut refusal = Error::input(message).help("move it");
+        if self.effect != Effect::Add {
+            refusal = refusal.or_another_folder();
+            if !path.is_dir() {
+                refusal = refusal.or_with("replace it", Setting::Force);
+            }
+        }
+        Err(refusal)
+    }
+
+    fn write_manifest(&mut self) -> Result<()> {
         self.stage(Manifest::FILE, &self.folder.manifest.to_bytes()?)?;
-        self.install(Manifest::FILE)
+        self.install(&[&Manifest::FILE.to_string()])?;
+        self.folder.manifest.is_inferred = false;
+        Ok(())
     }
 
     fn stage(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        // Waiting for the disk is slow, so only what cannot be made again from the rest does.
-        let is_precious = name == Checkpoint::FILE || name.ends_with(".safetensors");
-        write(&self.folder.lock.staging().join(name), bytes, is_precious).map_err(|cause| {
+        // Waiting for the disk is slow, and charts can be drawn again from the rest.
+        let is_chart = name.ends_with(".png") || name.ends_with(".svg");
+        write(&self.folder.lock.staging().join(name), bytes, !is_chart).map_err(|cause| {
             Error::unwritable(&self.path().join(name), cause)
                 .help("make room there; no file has been left half written")
         })
     }
 
-    fn install(&self, name: &str) -> Result<()> {
-        let path = self.path().join(name);
-        fs::rename(self.folder.lock.staging().join(name), &path)
-            .map_err(|cause| Error::unwritable(&path, cause))
+    /// Moves staged files into their places, and waits until the disk has them there.
+    fn install(&self, names: &[&String]) -> Result<()> {
+        for name in names {
+            let path = self.path().join(name);
+            fs::rename(self.folder.lock.staging().join(name), &path)
+                .map_err(|cause| Error::unwritable(&path, cause))?;
+        }
+        // Not every system can open a folder as a file.
+        if !names.is_empty()
+            && let Ok(folder) = File::open(self.path())
+        {
+            folder.sync_all().ok();
+        }
+        Ok(())
     }
 }
 

@@ -50,6 +50,10 @@ impl Lab {
         command
             .args(shlex::split(line).unwrap())
             .current_dir(self.0.path());
+        // No test asks the machine's own Slurm, unless it is told where one is.
+        if std::env::var_os("SLURM_CONF").is_none() {
+            command.env("SLURM_CONF", "/dev/null");
+        }
         command
     }
 

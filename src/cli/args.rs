@@ -310,6 +310,9 @@ pub struct Submit {
     /// Tasks to split the games among
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub shards: String,
+    /// Run at most so many tasks at once
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub throttle: Option<String>,
     /// The results folder, which every node must see [default: results/EXPERIMENT]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

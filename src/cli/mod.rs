@@ -11,6 +11,7 @@ mod jobs;
 mod list;
 mod plot;
 mod replay;
+mod sbatch;
 mod signals;
 mod solve;
 mod submit;

@@ -2,18 +2,24 @@
 
 use std::sync::Arc;
 
-use super::args;
 use super::console::{Console, print};
+use super::experiment::parse_flag;
+use super::{args, sbatch};
 use crate::bounds;
 use crate::error::Result;
 use crate::experiment::Plan;
 use crate::input::{self, Given};
-use crate::job::{Commands, Output, Submission, Submitted};
+use crate::job::{Commands, Output, Submission, Submitted, Words};
 use crate::limits::Limits;
 
 pub fn submit(args: &args::Submit) -> Result<()> {
     let shards = Given::named("--shards", &args.shards)
         .parse(|text| input::count("shards", text, 1..=bounds::SHARDS))?;
+    let mut queueing = sbatch::queueing(&args.sbatch)?;
+    queueing.waits |= args.wait;
+    queueing.throttle = parse_flag("--throttle", &args.throttle, |text| {
+        input::count("tasks", text, 1..=bounds::SHARDS)
+    })?;
     let limits = Limits::default().with_observer(Arc::new(Console { is_quiet: false }));
     let chosen = args.design.experiment(&args.problem, &limits)?;
     let plan = Plan::new(&chosen.experiment)?;
@@ -23,13 +29,14 @@ pub fn submit(args: &args::Submit) -> Result<()> {
         allow_external: plan.runs_program(),
         force: args.force,
     };
-    let submission = Submission::new(&plan, &output, shards, &args.sbatch, &commands)?;
+    let progress = &limits.progress;
+    let submission = Submission::new(&plan, &output, shards, &queueing, &commands, progress)?;
     if args.dry_run {
-        return print(&submission.describe());
+        return print(&submission.describe()?);
     }
     if !submission.is_merged() {
-        submission.submit(args.wait, announce)?;
-        if !args.wait {
+        submission.submit(announce)?;
+        if !queueing.waits {
             return print(&format!(
                 "The results will be in {}, and the logs in {}.",
                 out.display(),
@@ -43,10 +50,11 @@ pub fn submit(args: &args::Submit) -> Result<()> {
     ))
 }
 
-fn announce(submitted: Submitted<'_>) {
+fn announce(submitted: Submitted) {
     let news = match submitted {
         Submitted::Shards(job) => format!("submitted the shards as job {job}"),
         Submitted::Merge(job) => format!("submitted the merge as job {job}"),
+        Submitted::Earlier(job) => format!("all is queued already; the merge is job {job}"),
     };
     // The job is queued whether or not anyone hears of it.
     print(&news).ok();
@@ -59,23 +67,34 @@ struct TaskFlags {
 }
 
 impl TaskFlags {
-    fn common(&self, out: &str, threads: &str) -> String {
-        let mut flags = format!("--out {out} --threads {threads}");
+    fn common(&self, words: &Words) -> String {
+        let mut flags = format!("--out {} --threads {}", words.out, words.threads);
         if self.allow_external {
             flags += " --allow-external";
         }
         flags
     }
+
+    fn for_results(&self, words: &Words) -> String {
+        let force = if self.force { " --force" } else { "" };
+        self.common(words) + force
+    }
 }
 
 impl Commands for TaskFlags {
-    fn shard(&self, experiment: &str, shard: &str, out: &str, threads: &str) -> String {
-        let common = self.common(out, threads);
-        format!("run {experiment} --shard {shard} --resume {common}")
+    fn shard(&self, words: &Words, shard: &str) -> String {
+        let flags = self.common(words);
+        format!("run {} --shard {shard} --resume {flags}", words.experiment)
     }
 
-    fn merge(&self, out: &str, threads: &str) -> String {
-        let force = if self.force { " --force" } else { "" };
-        format!("merge {out} {}{force}", self.common(out, threads))
+    fn merge(&self, words: &Words) -> String {
+        let flags = self.for_results(words);
+        let experiment = &words.experiment;
+        format!("merge {} --experiment {experiment} {flags}", words.out)
+    }
+
+    fn resume(&self, words: &Words) -> String {
+        let flags = self.for_results(words);
+        format!("run {} --resume {flags}", words.experiment)
     }
 }

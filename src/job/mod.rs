@@ -24,7 +24,7 @@ pub use merge::gather;
 pub use opening::Opening;
 pub use output::Output;
 use run::Run;
-pub use slurm::{Commands, Submission, Submitted};
+pub use slurm::{Commands, Queueing, Submission, Submitted, Words};
 pub use stored::redraw;
 use train::Train;
 

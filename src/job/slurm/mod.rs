@@ -1,43 +1,67 @@
 //! Running an experiment as Slurm job arrays and a merge job.
 //!
-//! Slurm's own account of a job is not trusted: whether a shard is done is read from its files.
+//! Slurm's own account of a job is not trusted: whether a shard is done is read from its files
+//! (`survey`). The shards that are neither done nor queued (`ledger`) are laid out to fit the
+//! cluster (`arrays`), and each job is noted as soon as `sbatch` names it.
 
+mod arrays;
+mod calls;
 mod cluster;
+mod ledger;
 mod scripts;
+mod survey;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use scripts::Commands;
-use scripts::{MERGE_SCRIPT, SHARD_SCRIPT};
+use arrays::{Array, ShardList};
+use calls::Calls;
+pub use calls::Queueing;
+use cluster::{Capacity, Cluster, JobId};
+use ledger::{Ledger, Queues};
+pub use scripts::{Commands, Words};
+use scripts::{MERGE_SCRIPT, SHARD_SCRIPT, Scripts};
+use survey::{OtherShard, Survey, Work};
 
 use super::Output;
 use super::folder::{COSTLY, Change, Effect, Folder, Transaction};
 use crate::error::{Error, Result, Setting};
-use crate::experiment::{Checkpoint, Files, Plan, RECORD, Shard, as_ranges};
+use crate::experiment::{Checkpoint, Files, Plan, RECORD};
 use crate::input::some_of;
+use crate::limits::Progress;
 
 /// The folder, inside the results, of the scripts, the logs and the experiment that the jobs read.
 const FOLDER: &str = "slurm";
-/// The ids of the jobs last submitted.
-const JOBS: &str = "jobs.txt";
-/// The highest array index that Slurm allows by default.
-const ARRAY_SIZE: u64 = 1000;
 
 pub struct Submission<'a> {
     plan: &'a Plan,
     out: PathBuf,
+    logs: PathBuf,
     shards: u64,
     is_forced: bool,
-    /// The user's own, for every call of `sbatch`.
-    options: &'a [String],
-    scripts: Files,
+    queueing: &'a Queueing,
+    scripts: Scripts,
+    progress: &'a Progress,
 }
 
 /// A job that Slurm has taken, by its id.
-pub enum Submitted<'a> {
-    Shards(&'a str),
-    Merge(&'a str),
+pub enum Submitted {
+    Shards(String),
+    Merge(String),
+    /// The merge of an earlier submission, to which there was nothing to add.
+    Earlier(String),
+}
+
+/// What a submission has to do, as the folder and the cluster stand.
+struct Agenda<'a> {
+    ledger: Ledger,
+    /// The results folder's own work.
+    results: Work,
+    /// Shards to remove.
+    others: Vec<OtherShard>,
+    scripts: Files,
+    arrays: Vec<Array>,
+    calls: Calls<'a>,
 }
 
 impl<'a> Submission<'a> {
@@ -45,8 +69,9 @@ impl<'a> Submission<'a> {
         plan: &'a Plan,
         output: &Output,
         shards: u64,
-        options: &'a [String],
+        queueing: &'a Queueing,
         commands: &dyn Commands,
+        progress: &'a Progress,
     ) -> Result<Self> {
         plan.needs_games()?;
         let out = std::path::absolute(&output.folder).map_err(|cause| {
@@ -57,94 +82,217 @@ impl<'a> Submission<'a> {
             let fix = "choose a folder whose path has no backslash,";
             return Err(Error::input(message).help_with(fix, Setting::Folder));
         }
+        let logs = out.join(FOLDER);
         Ok(Self {
             plan,
-            scripts: scripts::write(&out, &out.join(FOLDER).join(RECORD), shards, commands)?,
+            scripts: Scripts::new(&out, &logs.join(RECORD), shards, commands)?,
             out,
+            logs,
             shards,
             is_forced: output.is_forced,
-            options,
+            queueing,
+            progress,
         })
     }
 
-    pub fn logs(&self) -> PathBuf {
-        self.out.join(FOLDER)
+    pub fn logs(&self) -> &Path {
+        &self.logs
     }
 
+    /// Whether the results are there, and are of the experiment as it is now worded.
     pub fn is_merged(&self) -> bool {
-        self.is_finished(&self.out, None) && self.out.join("summary.csv").exists()
+        self.has_record(&self.out)
+            && self.out.join("summary.csv").exists()
+            && matches!(self.results(), Work::Finished)
     }
 
     /// The scripts, and the commands that would submit them.
-    pub fn describe(&self) -> String {
+    pub fn describe(&self) -> Result<String> {
+        let mut agenda = self.agenda()?;
         let mut text = String::new();
         for name in [SHARD_SCRIPT, MERGE_SCRIPT] {
-            text += &format!(
-                "# {name}\n{}\n",
-                String::from_utf8_lossy(&self.scripts[name])
-            );
+            let script = String::from_utf8_lossy(&agenda.scripts[name]);
+            text += &format!("# {name}\n{script}\n");
         }
-        let mut calls = self.array_calls(&[]);
-        let ids: Vec<String> = (1..=calls.len())
-            .map(|array| format!("ARRAY{array}"))
-            .collect();
-        calls.push(self.merge_call(&ids, false));
-        for call in calls {
-            let arguments = shlex::try_join(call.iter().map(String::as_str)).unwrap_or_default();
-            text += &format!("sbatch {arguments}\n");
+        if let Some(merge) = agenda.sufficient_merge() {
+            return Ok(text + &format!("# All is queued already; the merge is job {merge}.\n"));
         }
-        text
+        let line = |call: Vec<String>| {
+            let arguments = shlex::try_join(call.iter().map(String::as_str));
+            format!("sbatch {}\n", arguments.unwrap_or_default())
+        };
+        for (place, array) in agenda.arrays.iter().enumerate() {
+            text += &line(agenda.calls.array(array));
+            agenda.calls.arrays.push(format!("ARRAY{}", place + 1));
+        }
+        Ok(text + &line(agenda.calls.merge()))
     }
 
-    /// Submits what is unfinished, and tells of each job. With `wait`, it returns once the merge
-    /// has ended, and fails if the results are not there.
-    pub fn submit(&self, wait: bool, tell: impl Fn(Submitted<'_>)) -> Result<()> {
+    /// Submits what is neither finished nor queued, and tells of each job. If it is to wait, it
+    /// returns once the merge has ended, and fails if the results are not there.
+    pub fn submit(&self, tell: impl Fn(Submitted)) -> Result<()> {
         cluster::check_present()?;
-        let folder = Folder::lock(&self.logs(), &Default::default())?;
-        let listed = fs::read_to_string(folder.path().join(JOBS)).unwrap_or_default();
-        let earlier = cluster::still_queued(&listed);
-        let mut transaction = self.write_scripts(folder, &earlier)?;
-
-        let mut jobs = earlier.clone();
-        for call in self.array_calls(&earlier) {
-            cluster::sbatch(&call, |job| {
-                tell(Submitted::Shards(job));
-                jobs.push(job.to_string());
-            })?;
-            note_jobs(&mut transaction, &jobs)?;
+        let folder = Folder::lock(&self.logs, self.progress)?;
+        let agenda = self.agenda()?;
+        if let Some(merge) = agenda.sufficient_merge() {
+            tell(Submitted::Earlier(merge.to_string()));
+            return Ok(());
         }
-        // The merge job's id is noted, and the folder let go, before any waiting.
-        cluster::sbatch(&self.merge_call(&jobs, wait), move |job| {
-            tell(Submitted::Merge(job));
-            jobs.push(job.to_string());
-            note_jobs(&mut transaction, &jobs).ok();
-        })?;
-        if wait && !self.is_merged() {
+        let mut transaction = self.prepare(folder, &agenda)?;
+        let mut ledger = agenda.ledger;
+        let mut calls = agenda.calls;
+        for array in agenda.arrays {
+            cluster::sbatch(&calls.array(&array), |job| {
+                note(&mut transaction, &mut ledger, job, Some(array.shards))?;
+                tell(Submitted::Shards(job.to_string()));
+                // A job can wait only for others on its own cluster.
+                calls.cluster = job.cluster.clone();
+                calls.arrays.push(job.number.to_string());
+                Ok(())
+            })
+            .map_err(|error| cut_short(error, &ledger))?;
+        }
+        cluster::sbatch(&calls.merge(), |job| {
+            note(&mut transaction, &mut ledger, job, None)?;
+            // The folder is let go before any waiting.
+            drop(transaction);
+            tell(Submitted::Merge(job.to_string()));
+            Ok(())
+        })
+        .map_err(|error| cut_short(error, &ledger))?;
+        if self.queueing.waits && !self.is_merged() {
             return Err(self.failure());
         }
         Ok(())
     }
 
-    /// Puts the scripts and the experiment in `folder`, unless `queued` jobs need others.
-    fn write_scripts(&self, folder: Folder, queued: &[String]) -> Result<Transaction> {
-        let mut files = self.plan.record().files(folder.path());
-        files.extend(self.scripts.clone());
-        let is_unchanged =
-            |name: &str| fs::read(folder.path().join(name)).is_ok_and(|bytes| bytes == files[name]);
-        if !(queued.is_empty() || is_unchanged(RECORD) && is_unchanged(SHARD_SCRIPT)) {
-            let out = self.out.display();
-            return Err(Error::input(format!(
-                "jobs of another experiment are still queued for `{out}`"
-            ))
+    /// Looks at the cluster and the folder, and changes neither.
+    fn agenda(&self) -> Result<Agenda<'_>> {
+        // The queue comes before the files, so that a task which ends meanwhile is seen in one.
+        let mut queues = Queues::default();
+        let target = Cluster(self.queueing.cluster.clone());
+        let ledger = Ledger::still_queued(&self.logs, &target, &mut queues)?;
+        let cluster = self.cluster_beside(&ledger.ids(), target)?;
+        let underway = ledger.underway(self.shards);
+
+        let results = self.results();
+        let mut survey = Survey::take(&self.out, self.plan, self.shards);
+        let needs_shards = !results.has_all_games();
+        if !needs_shards {
+            survey.unfinished.clear();
+            survey.others.clear();
+        }
+        let mut wanted = survey.unfinished;
+        wanted.retain(|number| !underway.shards.contains(number));
+
+        let capacity = self.capacity_of(&cluster);
+        let held = self.tasks_held(&cluster, &mut queues);
+        let arrays = arrays::lay_out(&wanted, &capacity, held)?;
+        self.tell_of_sharing(&arrays);
+        let earlier = ledger.ids().into_iter();
+        let calls = Calls {
+            queueing: self.queueing,
+            folder: &self.logs,
+            cluster,
+            capacity,
+            earlier: earlier.map(|job| job.number.to_string()).collect(),
+            in_the_way: underway.in_the_way.into_iter().collect(),
+            arrays: Vec::new(),
+        };
+        let dependency = self.queueing.dependency.as_deref().unwrap_or_default();
+        if dependency.contains('?') && calls.joins_dependencies(arrays.len()) {
+            let message = "these jobs must wait for each other, \
+                           and Slurm cannot add that to a dependency with `?`";
+            return Err(Error::input(message).help("give a dependency without `?`"));
+        }
+        Ok(Agenda {
+            ledger,
+            results,
+            others: survey.others,
+            scripts: self.scripts.files(needs_shards),
+            arrays,
+            calls,
+        })
+    }
+
+    /// The cluster on which new jobs can join the `queued` ones, unless they cannot.
+    fn cluster_beside(&self, queued: &[JobId], target: Cluster) -> Result<Cluster> {
+        let Some(first) = queued.first() else {
+            return Ok(target);
+        };
+        let is_same_run =
+            self.has_record(&self.logs) && scripts::splits_into(&self.logs, self.shards);
+        let whose = if !is_same_run {
+            "of another experiment"
+        } else if target.0.is_some() && target != first.cluster {
+            "on another cluster"
+        } else {
+            return Ok(first.cluster.clone());
+        };
+        let message = format!("jobs {whose} are still queued for `{}`", self.out.display());
+        Err(Error::input(message)
             .help("wait for them")
-            .or(format!("`scancel {}`", queued.join(" ")))
-            .or_another_folder());
+            .or(JobId::cancel_command(queued))
+            .or_another_folder())
+    }
+
+    /// A wrong guess here is safe: `sbatch` refuses what does not fit, and the rest is noted.
+    fn capacity_of(&self, cluster: &Cluster) -> Capacity {
+        cluster.capacity().unwrap_or_else(|error| {
+            let why = error.message();
+            self.progress
+                .notice(format!("assuming Slurm's usual limits: {why}"));
+            Capacity::USUAL
+        })
+    }
+
+    /// Had there been earlier jobs to look for, a failure to list them would have been an error.
+    fn tasks_held(&self, cluster: &Cluster, queues: &mut Queues) -> u64 {
+        match queues.of(cluster) {
+            Ok(tasks) => tasks.len() as u64,
+            Err(error) => {
+                let why = error.message();
+                self.progress
+                    .notice(format!("cannot tell how full the cluster is: {why}"));
+                0
+            }
         }
-        let mut transaction =
-            folder.begin(&self.change(Effect::Add, files.keys().cloned().collect()))?;
-        if queued.is_empty() {
-            self.clear_other_work()?;
+    }
+
+    fn tell_of_sharing(&self, arrays: &[Array]) {
+        let per_task = arrays.first().map_or(1, |array| array.shards.per_task);
+        if per_task > 1 {
+            self.progress.notice(format!(
+                "the cluster cannot hold a task for each shard, so a task plays up to {per_task} \
+                 in turn; allow for that in its time limit"
+            ));
         }
+    }
+
+    fn results(&self) -> Work {
+        Work::in_folder(&self.out, &Checkpoint::new(self.plan, None))
+    }
+
+    /// Whether `folder` holds the record and the models that would be written there.
+    fn has_record(&self, folder: &Path) -> bool {
+        let files = self.plan.record().files(folder);
+        files
+            .iter()
+            .all(|(name, bytes)| fs::read(folder.join(name)).is_ok_and(|found| found == *bytes))
+    }
+
+    /// Clears the way for the jobs, and puts their scripts and their experiment in `folder`.
+    fn prepare(&self, folder: Folder, agenda: &Agenda<'_>) -> Result<Transaction> {
+        let mut files = self.plan.record().files(folder.path());
+        files.extend(agenda.scripts.clone());
+        let mut writes: Vec<String> = files.keys().cloned().collect();
+        writes.extend(Ledger::FILES.map(String::from));
+        let mut transaction = folder.begin(&self.change(Effect::Add, writes))?;
+        if !agenda.results.can_be_carried_on() {
+            // The merge will replace what is there, so its refusal is best heard now.
+            self.start_afresh(&self.out)?;
+        }
+        self.remove_shards(&agenda.others)?;
         transaction.save(&files, 0)?;
         Ok(transaction)
     }
@@ -158,29 +306,23 @@ impl<'a> Submission<'a> {
         }
     }
 
+    fn start_afresh(&self, folder: &Path) -> Result<Transaction> {
+        Folder::lock(folder, self.progress)?.begin(&self.change(Effect::StartAfresh, Vec::new()))
+    }
+
     /// Removes the shards of any other experiment, under the rule by which `run` replaces work.
-    fn clear_other_work(&self) -> Result<()> {
-        let afresh = self.change(Effect::StartAfresh, Vec::new());
-        if !self.can_carry_on(&self.out, None) {
-            // The merge will replace what is there, so its refusal is best heard now.
-            Folder::lock(&self.out, &Default::default())?.begin(&afresh)?;
-        }
-        let mut others = Vec::new();
-        let mut seconds = 0;
-        for entry in fs::read_dir(&self.out).into_iter().flatten().flatten() {
-            let path = entry.path();
-            let Some(shard) = Shard::of_folder(&path) else {
-                continue;
-            };
-            if shard.of != self.shards || !self.can_carry_on(&path, Some(shard)) {
-                Folder::lock(&path, &Default::default())?.begin(&afresh)?;
-                if let Ok(Some(checkpoint)) = Checkpoint::load(&path) {
-                    seconds += checkpoint.seconds;
-                }
-                others.push(path);
+    fn remove_shards(&self, others: &[OtherShard]) -> Result<()> {
+        let mut total = 0;
+        for other in others {
+            // None goes while another is being played.
+            Folder::lock(&other.folder, self.progress)?;
+            match &other.work {
+                Work::Other { seconds } => total += seconds,
+                Work::Damaged(error) if !self.is_forced => return Err(error.clone()),
+                _ => {}
             }
         }
-        if seconds >= COSTLY && !self.is_forced {
+        if total >= COSTLY && !self.is_forced {
             let out = self.out.display();
             let message =
                 format!("`{out}` holds other shards, which together took more than a minute");
@@ -188,114 +330,66 @@ impl<'a> Submission<'a> {
                 .help_with("replace them", Setting::Force)
                 .or_another_folder());
         }
-        for path in others {
-            Folder::lock(&path, &Default::default())?
-                .begin(&afresh)?
-                .commit(&Files::new(), 0)?;
+        for other in others {
+            self.start_afresh(&other.folder)?.commit(&Files::new(), 0)?;
         }
         Ok(())
     }
 
-    /// Whether `folder` holds no work, or only work towards this part of the plan.
-    fn can_carry_on(&self, folder: &Path, shard: Option<Shard>) -> bool {
-        match Checkpoint::load(folder) {
-            Ok(Some(found)) => found.obstacle(&Checkpoint::new(self.plan, shard)).is_none(),
-            Ok(None) => true,
-            Err(_) => false,
-        }
-    }
-
-    fn is_finished(&self, folder: &Path, shard: Option<Shard>) -> bool {
-        let Ok(Some(found)) = Checkpoint::load(folder) else {
-            return false;
-        };
-        let is_ours = found.obstacle(&Checkpoint::new(self.plan, shard)).is_none();
-        is_ours
-            && found.games == self.plan.games
-            && found.is_finished
-            && folder.join(RECORD).exists()
-    }
-
-    /// The numbers of the shards that have games left to play.
-    fn unfinished(&self) -> Vec<u64> {
-        let mut numbers = Vec::new();
-        for number in 1..=self.shards {
-            let shard = Shard {
-                number,
-                of: self.shards,
-            };
-            if !self.is_finished(&self.out.join(shard.folder()), Some(shard)) {
-                numbers.push(number);
-            }
-        }
-        numbers
-    }
-
     /// Why there are no results, once the jobs have ended.
     fn failure(&self) -> Error {
-        let unfinished: Vec<String> = self.unfinished().iter().map(u64::to_string).collect();
-        let why = if unfinished.is_empty() {
+        let unfinished = Survey::take(&self.out, self.plan, self.shards).unfinished;
+        let why = if unfinished.is_empty() || self.results().has_all_games() {
             "the merge did not finish".to_string()
         } else {
-            format!("shard {} did not finish", some_of(&unfinished))
+            let numbers: Vec<String> = unfinished.iter().map(u64::to_string).collect();
+            format!("shard {} did not finish", some_of(&numbers))
         };
         Error::failed(why).help(format!(
             "see the logs in {}; submitting again runs only what is unfinished",
-            self.logs().display()
+            self.logs.display()
         ))
-    }
-
-    /// The `sbatch` arguments of each array. They wait for `earlier` jobs, which hold the same
-    /// folders. A task's shard is its index plus its array's offset.
-    fn array_calls(&self, earlier: &[String]) -> Vec<Vec<String>> {
-        let offset_of = |number: u64| (number - 1) / ARRAY_SIZE * ARRAY_SIZE;
-        let mut calls = Vec::new();
-        for numbers in self
-            .unfinished()
-            .chunk_by(|&a, &b| offset_of(a) == offset_of(b))
-        {
-            let offset = offset_of(numbers[0]);
-            let indices: Vec<u64> = numbers.iter().map(|number| number - offset).collect();
-            let mut call = self.common_arguments(earlier, "shard-%A_%a.log");
-            call.push(format!(
-                "--array={}",
-                as_ranges(&indices).join(",").replace("..", "-")
-            ));
-            call.push(self.logs().join(SHARD_SCRIPT).display().to_string());
-            call.push(offset.to_string());
-            calls.push(call);
-        }
-        calls
-    }
-
-    fn merge_call(&self, after: &[String], wait: bool) -> Vec<String> {
-        let mut call = self.common_arguments(after, "merge-%j.log");
-        if wait {
-            call.push("--wait".to_string());
-        }
-        call.push(self.logs().join(MERGE_SCRIPT).display().to_string());
-        call
-    }
-
-    fn common_arguments(&self, after: &[String], log: &str) -> Vec<String> {
-        let logs = self.logs().display().to_string();
-        let mut arguments = vec![
-            "--parsable".to_string(),
-            format!("--chdir={logs}"),
-            // Slurm expands `%` in the whole path of a log, even in the folder that it starts from.
-            format!("--output={}/{log}", logs.replace('%', "%%")),
-        ];
-        arguments.extend_from_slice(self.options);
-        if !after.is_empty() {
-            // After `afterok`, a killed task would leave the merge waiting for ever. After
-            // `afterany` it runs, and names what is unfinished.
-            arguments.push(format!("--dependency=afterany:{}", after.join(":")));
-        }
-        arguments
     }
 }
 
-fn note_jobs(transaction: &mut Transaction, jobs: &[String]) -> Result<()> {
-    let file = Files::from([(JOBS.to_string(), jobs.join(" ").into_bytes())]);
-    transaction.save(&file, 0)
+impl Agenda<'_> {
+    /// The queued merge that leaves nothing to submit. Only a new job can be waited for.
+    fn sufficient_merge(&self) -> Option<&JobId> {
+        let has_nothing_to_add =
+            self.arrays.is_empty() && self.others.is_empty() && !self.calls.queueing.waits;
+        self.ledger.final_merge().filter(|_| has_nothing_to_add)
+    }
+}
+
+/// Writes a new `job` in the ledger, or else cancels it: no job may be queued unknown to us.
+fn note(
+    transaction: &mut Transaction,
+    ledger: &mut Ledger,
+    job: &JobId,
+    shards: Option<ShardList>,
+) -> Result<()> {
+    ledger.add(job.clone(), shards);
+    let Err(error) = transaction.save(&ledger.files(), 0) else {
+        return Ok(());
+    };
+    ledger.forget_last();
+    Err(error.context(match job.cancel() {
+        Ok(()) => format!("job {job} could not be noted, and has been cancelled"),
+        Err(_) => {
+            let command = JobId::cancel_command(std::slice::from_ref(job));
+            format!("job {job} could not be noted, and must be cancelled with {command}")
+        }
+    }))
+}
+
+/// Adds to the `error` that ended a submission what it leaves queued.
+fn cut_short(error: Error, ledger: &Ledger) -> Error {
+    if ledger.is_empty() {
+        return error;
+    }
+    let cancel = JobId::cancel_command(&ledger.ids());
+    error
+        .context("only some of the jobs are queued")
+        .or("submit again later, which queues only the rest")
+        .or(format!("cancel them with {cancel}"))
 }

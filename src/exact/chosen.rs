@@ -84,8 +84,10 @@ impl<'a> Chooser<'a> {
         let mut blocks = page.blocks.iter().peekable();
         let mut place = 0;
         for positions in positions.chunks(Batch::SIZE) {
-            walk.limits.progress.check_running()?;
-            for weighed in self.batch.weigh(self.policy, walk.problem, positions)? {
+            let answers = self
+                .batch
+                .weigh(self.policy, walk.problem, positions, walk.limits)?;
+            for weighed in answers {
                 let parent = page.inners[place];
                 let mass = page.values[place];
                 if weighed.moves.is_empty() {

@@ -140,7 +140,8 @@ fn losses_in(
     let positions: Vec<Position> = page.positions(&walk.layout).collect();
     let masses = page.values.chunks(Batch::SIZE);
     for (positions, masses) in positions.chunks(Batch::SIZE).zip(masses) {
-        for (place, weighed) in batch.weigh(policy, walk.problem, positions)?.enumerate() {
+        let answers = batch.weigh(policy, walk.problem, positions, walk.limits)?;
+        for (place, weighed) in answers.enumerate() {
             let position = positions[place];
             let mut moves = Vec::with_capacity(weighed.moves.len());
             for (&jump, chance) in weighed.moves.iter().zip(weighed.chances()) {

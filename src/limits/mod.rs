@@ -3,7 +3,7 @@
 mod memory;
 mod progress;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use memory::{MemoryBudget, Reserved};
 pub(crate) use progress::Progress;
@@ -99,6 +99,16 @@ impl Limits {
     /// How many positions the work may meet.
     pub(crate) fn positions(&self) -> u64 {
         self.positions
+    }
+
+    /// For work that was given no limits. Unlike the default, this asks the system nothing.
+    pub(crate) fn none() -> &'static Self {
+        static NONE: LazyLock<Limits> = LazyLock::new(|| Limits {
+            positions: u64::MAX,
+            memory: MemoryBudget::new(u64::MAX),
+            progress: Progress::default(),
+        });
+        &NONE
     }
 
     /// The same limits, but for no more than this many positions.

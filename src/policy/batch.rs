@@ -6,6 +6,7 @@ use super::weights::weigh_checked;
 use super::{Policy, Turn};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
+use crate::limits::Limits;
 
 /// The legal moves of many positions with their weights, in buffers that are used again.
 #[derive(Default)]
@@ -35,7 +36,9 @@ impl Batch {
         policy: &dyn Policy,
         problem: &Problem,
         positions: &[Position],
+        limits: &Limits,
     ) -> Result<impl Iterator<Item = Weighed<'_>>> {
+        limits.progress.check_running()?;
         self.list_moves(problem.board(), positions);
         self.weights.clear();
         self.weights.resize(self.moves.len(), 0.0);
@@ -44,7 +47,12 @@ impl Batch {
         for (&position, span) in positions.iter().zip(&self.spans) {
             // A policy is never asked about a game that is over.
             if !span.is_empty() {
-                turns.push(Turn::new(problem, position, &self.moves[span.clone()]));
+                turns.push(Turn {
+                    problem,
+                    position,
+                    moves: &self.moves[span.clone()],
+                    limits,
+                });
             }
         }
         weigh_checked(policy, &turns, &mut self.weights)?;

@@ -126,6 +126,18 @@ impl Formula {
         }
     }
 
+    /// Whether a single score can take so long that work must be able to stop after each.
+    pub(super) fn is_slow(&self) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Feature { feature, .. } => matches!(feature, Feature::Chain | Feature::Purges(_)),
+            Self::Negated(inner) => inner.is_slow(),
+            Self::Terms { first, rest } => {
+                first.is_slow() || rest.iter().any(|(_, term)| term.is_slow())
+            }
+        }
+    }
+
     /// The same formula with 0 for every number.
     pub(super) fn without_numbers(&self) -> Self {
         match self {

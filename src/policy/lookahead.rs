@@ -1,25 +1,23 @@
 //! `lookahead`: the policy that tries every way to play the next few moves.
 
 use std::cmp::Ordering;
-use std::sync::{PoisonError, RwLock};
 
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::PerMove;
 use super::{Formula, Policy, Turn};
 use crate::error::Result;
-use crate::game::{Board, Jump, Position, Problem, Symmetry};
+use crate::game::{Jump, Position, Problem, Symmetry};
 use crate::limits::Limits;
 
 /// A search with this many moves still to go is long enough to ask whether it should stop.
-const DEEP: usize = 5;
+const DEEP: usize = 2;
 
 /// The move with the best continuation of up to `depth` moves.
 pub struct Lookahead {
     depth: usize,
     formula: Formula,
-    /// Those of the last `prepare`, through which a long search hears that it should stop.
-    limits: RwLock<Option<Limits>>,
+    has_slow_formula: bool,
 }
 
 /// How good a sequence of moves is. A longer one is better, and then one with a higher score.
@@ -58,28 +56,29 @@ impl Lookahead {
     pub fn new(depth: usize, formula: Formula) -> Self {
         Self {
             depth,
+            has_slow_formula: formula.is_slow(),
             formula,
-            limits: RwLock::default(),
         }
     }
 
     /// The best continuation that has `jump`, from `position`, as its move number `length`.
     fn best_through(
         &self,
-        board: &Board,
+        turn: &Turn<'_>,
         position: Position,
         jump: Jump,
         length: usize,
     ) -> Result<Continuation> {
         let moves_to_go = self.depth - length;
-        if moves_to_go >= DEEP {
-            self.check_running()?;
+        if moves_to_go >= DEEP || self.has_slow_formula {
+            turn.check_running()?;
         }
+        let board = turn.board();
         let after = position.after(jump);
         let mut best = Continuation::NONE;
         if moves_to_go > 0 {
             for next in board.moves(after) {
-                best = best.max(self.best_through(board, after, next, length + 1)?);
+                best = best.max(self.best_through(turn, after, next, length + 1)?);
             }
         }
         if best.length > length {
@@ -91,26 +90,17 @@ impl Lookahead {
             score: self.formula.score(board, jump, after),
         })
     }
-
-    fn check_running(&self) -> Result<()> {
-        let limits = self.limits.read().unwrap_or_else(PoisonError::into_inner);
-        match &*limits {
-            Some(limits) => limits.progress.check_running(),
-            None => Ok(()),
-        }
-    }
 }
 
 impl Policy for Lookahead {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        *self.limits.write().unwrap_or_else(PoisonError::into_inner) = Some(limits.clone());
         tell_of_drowned_terms(&self.formula, problem, &limits.progress)
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let mut continuations = PerMove::new();
         for &jump in turn.moves {
-            continuations.push(self.best_through(turn.board(), turn.position, jump, 1)?);
+            continuations.push(self.best_through(turn, turn.position, jump, 1)?);
         }
         let best = continuations
             .iter()

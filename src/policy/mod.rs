@@ -14,6 +14,8 @@ mod rule;
 mod sax;
 mod score;
 mod scored;
+#[cfg(test)]
+mod stopping_tests;
 mod turn;
 mod weights;
 
@@ -93,6 +95,7 @@ pub trait Policy: Send + Sync {
     /// ```
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         for (turn, weights) in each_turn(turns, weights) {
+            turn.check_running()?;
             self.weigh(turn, weights)?;
         }
         Ok(())

@@ -158,17 +158,21 @@ pub struct Packages {
 }
 
 impl Packages {
-    fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Vec<Jump> {
+    fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<Vec<Jump>> {
         let purges = self.purges.available(turn.board(), turn.position);
         let runs: Vec<&[Jump]> = if purges.is_empty() {
             turn.moves.chunks(1).collect()
         } else {
             purges.iter().map(|purge| &purge.moves[..]).collect()
         };
-        let scores = runs.iter().map(|run| self.score(turn, run));
+        let mut scores = Vec::with_capacity(runs.len());
+        for run in &runs {
+            turn.check_running()?;
+            scores.push(self.score(turn, run));
+        }
         let mut weights = vec![0.0; runs.len()];
-        weigh_best(scores, &mut weights);
-        runs[dice.pick(&weights)].to_vec()
+        weigh_best(&scores, &mut weights);
+        Ok(runs[dice.pick(&weights)].to_vec())
     }
 
     /// The score of the last move of `run`.

@@ -14,7 +14,7 @@ pub struct Planner<F> {
     expected: Option<Position>,
 }
 
-impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump> + 'a> Planner<F> {
+impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Result<Vec<Jump>> + 'a> Planner<F> {
     /// `make_plan` gives one or more moves that are legal from the turn's position.
     pub fn boxed(make_plan: F) -> Box<dyn Player + 'a> {
         Box::new(Self {
@@ -25,11 +25,11 @@ impl<'a, F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump> + 'a> Planner<F> {
     }
 }
 
-impl<F: Fn(&Turn<'_>, &mut Dice) -> Vec<Jump>> Player for Planner<F> {
+impl<F: Fn(&Turn<'_>, &mut Dice) -> Result<Vec<Jump>>> Player for Planner<F> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
         let is_on_plan = self.moves_left.len() > 0 && self.expected == Some(turn.position);
         if !is_on_plan {
-            self.moves_left = (self.make_plan)(turn, dice).into_iter();
+            self.moves_left = (self.make_plan)(turn, dice)?.into_iter();
         }
         let planned = self.moves_left.next().expect("a plan has a move");
         let choice = turn.moves.iter().position(|&jump| jump == planned);

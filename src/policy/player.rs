@@ -4,6 +4,7 @@ use super::weights::weigh_checked;
 use super::{Dice, Policy, Turn};
 use crate::error::{Error, Result};
 use crate::game::{Jump, Position, Problem};
+use crate::limits::Limits;
 
 /// Chooses the moves of one game, and may remember between them.
 pub trait Player {
@@ -87,7 +88,8 @@ pub fn play_out(
     problem: &Problem,
     player: &mut dyn Player,
     dice: &mut Dice,
-    mut on_move: impl FnMut(Jump) -> Result<()>,
+    limits: &Limits,
+    mut on_move: impl FnMut(Jump),
 ) -> Result<Position> {
     let mut position = problem.start();
     let mut moves = Vec::new();
@@ -97,14 +99,19 @@ pub fn play_out(
         if moves.is_empty() {
             return Ok(position);
         }
-        let choice = player.choose(&Turn::new(problem, position, &moves), dice)?;
+        let turn = Turn {
+            limits,
+            ..Turn::new(problem, position, &moves)
+        };
+        turn.check_running()?;
+        let choice = player.choose(&turn, dice)?;
         let Some(&jump) = moves.get(choice) else {
             let count = moves.len();
             return Err(Error::failed(format!(
                 "the player chose index {choice} of {count} moves, with pegs in {position}"
             )));
         };
-        on_move(jump)?;
+        on_move(jump);
         position = position.after(jump);
     }
 }

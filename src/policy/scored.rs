@@ -77,14 +77,19 @@ impl Policy for Scored {
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let scores = turn.moves.iter().map(|&jump| {
+        let is_slow = self.formula.is_slow();
+        let mut scores = PerMove::new();
+        for &jump in turn.moves {
+            if is_slow {
+                turn.check_running()?;
+            }
             let after = turn.position.after(jump);
-            self.formula.score(turn.board(), jump, after)
-        });
+            scores.push(self.formula.score(turn.board(), jump, after));
+        }
         if self.temperature > 0.0 {
-            self.weigh_softly(turn, &scores.collect::<PerMove<Score>>(), weights);
+            self.weigh_softly(turn, &scores, weights);
         } else {
-            weigh_best(scores, weights);
+            weigh_best(&scores, weights);
         }
         Ok(())
     }
@@ -114,8 +119,7 @@ fn is_moves(formula: &Formula) -> bool {
 }
 
 /// Gives a weight of 1 to the scores that tie with the best, and 0 to the others.
-pub(super) fn weigh_best(scores: impl Iterator<Item = Score>, weights: &mut [f64]) {
-    let scores: PerMove<Score> = scores.collect();
+pub(super) fn weigh_best(scores: &[Score], weights: &mut [f64]) {
     let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
     for (weight, score) in weights.iter_mut().zip(scores) {
         *weight = f64::from(score.ties(best));

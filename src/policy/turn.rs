@@ -1,9 +1,13 @@
 //! What a policy is shown.
 
+use std::fmt;
+
+use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
+use crate::limits::Limits;
 
 /// A position in which a policy must choose.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// The board, start and goal.
@@ -12,6 +16,18 @@ pub struct Turn<'a> {
     pub position: Position,
     /// The legal moves, of which there is at least one.
     pub moves: &'a [Jump],
+    /// Those of the work that asks. A search counts its memory against them, and stops with them.
+    pub(crate) limits: &'a Limits,
+}
+
+impl fmt::Debug for Turn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Turn")
+            .field("problem", &self.problem)
+            .field("position", &self.position)
+            .field("moves", &self.moves)
+            .finish()
+    }
 }
 
 impl<'a> Turn<'a> {
@@ -34,6 +50,7 @@ impl<'a> Turn<'a> {
             problem,
             position,
             moves,
+            limits: Limits::none(),
         }
     }
 
@@ -63,6 +80,12 @@ impl<'a> Turn<'a> {
     /// ```
     pub fn number(&self) -> usize {
         self.problem.move_number(self.position.pegs())
+    }
+
+    /// Refuses to go on once the work that asks is to stop.
+    #[inline]
+    pub(crate) fn check_running(&self) -> Result<()> {
+        self.limits.progress.check_running()
     }
 
     /// The position after each legal move.

@@ -35,7 +35,7 @@ pub use tally::Tally;
 
 use crate::error::Result;
 use crate::game::{Game, Problem};
-use crate::limits::{Limits, Progress};
+use crate::limits::Limits;
 use crate::policy::{Dice, Policy, PolicyPlayer, play_out};
 
 /// Plays `games` games of `policy`. Game k depends on `seed` and k alone, so the tally is the same
@@ -107,7 +107,7 @@ pub fn sample_game(
     limits: &Limits,
 ) -> Result<Game> {
     policy.prepare(problem, limits)?;
-    record_game(problem, policy, Dice::new(seed, index), &limits.progress)
+    record_game(problem, policy, Dice::new(seed, index), limits)
 }
 
 /// Plays one game of a prepared policy, move by move.
@@ -115,13 +115,12 @@ fn record_game(
     problem: &Problem,
     policy: &dyn Policy,
     mut dice: Dice,
-    progress: &Progress,
+    limits: &Limits,
 ) -> Result<Game> {
     let mut player = PolicyPlayer::new(policy);
     let mut moves = Vec::new();
-    play_out(problem, &mut player, &mut dice, |jump| {
-        moves.push(jump);
-        progress.check_running()
+    play_out(problem, &mut player, &mut dice, limits, |jump| {
+        moves.push(jump)
     })?;
     Ok(Game::new(problem, moves))
 }

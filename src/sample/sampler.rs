@@ -170,14 +170,13 @@ impl<'a> Sampler<'a> {
         let mut positions = Vec::with_capacity(live.len());
         let mut batch = Batch::default();
         while let Some(first) = live.first() {
-            self.limits.progress.check_running()?;
             // All live games are at the same move.
             let number = self.problem.move_number(first.position.pegs());
             let policy = policy_for_move(self.policy, number);
             positions.clear();
             positions.extend(live.iter().map(|game| game.position));
 
-            let mut answers = batch.weigh(policy, self.problem, &positions)?;
+            let mut answers = batch.weigh(policy, self.problem, &positions, self.limits)?;
             live.retain_mut(|game| {
                 let weighed = answers.next().expect("every position is weighed");
                 if weighed.moves.is_empty() {
@@ -196,8 +195,7 @@ impl<'a> Sampler<'a> {
         for index in games.indices {
             let mut player = PolicyPlayer::new(self.policy);
             let mut dice = games.seed.dice(index);
-            let check_running = |_| self.limits.progress.check_running();
-            let end = play_out(self.problem, &mut player, &mut dice, check_running)?;
+            let end = play_out(self.problem, &mut player, &mut dice, self.limits, |_| {})?;
             games.tally.add_game(self.problem.outcome(end));
         }
         Ok(())

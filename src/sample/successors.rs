@@ -241,7 +241,7 @@ impl<'a> Builder<'a> {
         let batches: Vec<Vec<Successors>> = level
             .par_chunks(Batch::SIZE)
             .map_init(Batch::default, |batch, positions| {
-                successors_of_each(batch, self.problem, policy, positions)
+                successors_of_each(batch, self.problem, policy, positions, limits)
             })
             .collect::<Result<_>>()?;
         let mut next = NextLevel {
@@ -332,8 +332,9 @@ fn successors_of_each(
     problem: &Problem,
     policy: &dyn Policy,
     positions: &[Position],
+    limits: &Limits,
 ) -> Result<Vec<Successors>> {
-    let weighed = batch.weigh(policy, problem, positions)?;
+    let weighed = batch.weigh(policy, problem, positions, limits)?;
     Ok(positions
         .iter()
         .zip(weighed)

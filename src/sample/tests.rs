@@ -30,13 +30,7 @@ fn triangle() -> Problem {
 }
 
 fn plain_game(problem: &Problem, policy: &dyn Policy, seed: u64, index: u64) -> Game {
-    record_game(
-        problem,
-        policy,
-        Dice::new(seed, index),
-        &Progress::default(),
-    )
-    .unwrap()
+    record_game(problem, policy, Dice::new(seed, index), Limits::none()).unwrap()
 }
 
 fn plain_tally(problem: &Problem, policy: &dyn Policy, seed: u64, indices: Range<u64>) -> Tally {
@@ -167,7 +161,14 @@ fn games_that_turn_on_a_rejection(problem: &Problem, seed: u64, games: u64) -> V
             output: 0,
         };
         let mut unused_dice = Dice::new(seed, index);
-        let biased_end = play_out(problem, &mut player, &mut unused_dice, |_| Ok(())).unwrap();
+        let biased_end = play_out(
+            problem,
+            &mut player,
+            &mut unused_dice,
+            Limits::none(),
+            |_| {},
+        )
+        .unwrap();
         let true_end = plain_game(problem, &*random, seed, index).end;
         if problem.outcome(biased_end) != problem.outcome(true_end) {
             found.push(index);

@@ -9,6 +9,8 @@ use crate::policy::{Dice, Planner, Player, Policy, Seed, Turn};
 
 /// Bytes that a search takes for each unit of its width, at most.
 pub const BYTES_PER_WIDTH: usize = 3000;
+/// So many positions are expanded between two looks at whether to stop.
+const PARENTS_BETWEEN_CHECKS: usize = 256;
 
 /// Plays the best line that a beam of this width finds.
 pub struct Beam {
@@ -16,7 +18,7 @@ pub struct Beam {
 }
 
 impl Beam {
-    fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Vec<Jump> {
+    fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<Vec<Jump>> {
         let problem = turn.problem;
         let focus = match problem.goal() {
             Some(goal) => Position::only(goal),
@@ -26,8 +28,10 @@ impl Beam {
             heuristic: Heuristic::new(problem.board(), focus, Compactness::BALANCED),
             width: self.width,
             salt: dice.bits(),
+            limits: turn.limits,
         };
-        search.run(turn.position, |end| problem.is_won(end)).moves
+        let line = search.run(turn.position, |end| problem.is_won(end))?;
+        Ok(line.moves)
     }
 }
 
@@ -114,6 +118,7 @@ pub struct BeamSearch<'a> {
     pub width: usize,
     /// Ties are broken by a hash of the position with this, never by the order of moves.
     pub salt: u64,
+    pub limits: &'a Limits,
 }
 
 /// What a search found.
@@ -140,7 +145,7 @@ struct Node {
 
 impl BeamSearch<'_> {
     /// Searches from `start` until a position `is_wanted`, or no position in the beam has a move.
-    pub fn run(&self, start: Position, is_wanted: impl Fn(Position) -> bool) -> Line {
+    pub fn run(&self, start: Position, is_wanted: impl Fn(Position) -> bool) -> Result<Line> {
         let root = Node {
             position: start,
             cost: 0,
@@ -156,7 +161,7 @@ impl BeamSearch<'_> {
             if let Some(place) = level.iter().position(|node| is_wanted(node.position)) {
                 break Some(place);
             }
-            self.expand(level, &mut seen, &mut children);
+            self.expand(level, &mut seen, &mut children)?;
             if children.is_empty() {
                 break None;
             }
@@ -166,19 +171,27 @@ impl BeamSearch<'_> {
             self.keep_best(&mut children);
             levels.push(children.clone());
         };
-        Line {
+        Ok(Line {
             moves: self.trace_back(&levels, wanted.unwrap_or(0)),
             is_wanted: wanted.is_some(),
             is_exhaustive,
-        }
+        })
     }
 
     /// Fills `children` with each position one move on from `level`, by its first parent.
-    fn expand(&self, level: &[Node], seen: &mut FxHashSet<Position>, children: &mut Vec<Node>) {
+    fn expand(
+        &self,
+        level: &[Node],
+        seen: &mut FxHashSet<Position>,
+        children: &mut Vec<Node>,
+    ) -> Result<()> {
         let lines = self.heuristic.board.lines();
         seen.clear();
         children.clear();
         for (place, parent) in level.iter().enumerate() {
+            if place.is_multiple_of(PARENTS_BETWEEN_CHECKS) {
+                self.limits.progress.check_running()?;
+            }
             // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
             lines.legal(parent.position).for_each(|index| {
                 let jump = lines.jumps[index];
@@ -193,6 +206,7 @@ impl BeamSearch<'_> {
                 }
             });
         }
+        Ok(())
     }
 
     /// Cuts `nodes` down to the width, the best first.

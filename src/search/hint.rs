@@ -90,7 +90,7 @@ pub fn hint(
 fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<f64>> {
     policy.prepare(problem, limits)?;
     let mut chances = Vec::new();
-    for weighed in Batch::default().weigh(policy, problem, &[problem.start()])? {
+    for weighed in Batch::default().weigh(policy, problem, &[problem.start()], limits)? {
         chances.extend(weighed.chances());
     }
     Ok(chances)

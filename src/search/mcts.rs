@@ -45,6 +45,7 @@ impl Player for Mcts {
         }
         let mut tree = Tree::new(turn);
         for _ in 0..self.rollouts {
+            turn.check_running()?;
             let leaf = tree.descend(dice);
             let outcome = play_at_random(turn.problem, leaf, dice);
             tree.back_up(outcome);

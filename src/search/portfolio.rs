@@ -108,7 +108,7 @@ pub fn try_beams(problem: &Problem, seed: u64, limits: &Limits) -> Result<Attemp
             let finish = finishes[(FINISHES_PER_ROUND * round + place) % finishes.len()];
             let mut dice = Seed::new(seed).dice((DICE_PER_ROUND * round + place) as u64);
             let _memory = limits.reserve(width * BYTES_PER_WIDTH)?;
-            Ok(strategy.attempt(problem, finish, width, dice.bits()))
+            strategy.attempt(problem, finish, width, dice.bits(), limits)
         };
         let attempts = STRATEGIES.par_iter().enumerate().map(attempt);
         if let Some(answer) =
@@ -131,7 +131,14 @@ impl Strategy {
     }
 
     /// One beam search. `finish` is the hole for the last peg, if this strategy needs one.
-    fn attempt(self, problem: &Problem, finish: Hole, width: usize, salt: u64) -> Attempt {
+    fn attempt(
+        self,
+        problem: &Problem,
+        finish: Hole,
+        width: usize,
+        salt: u64,
+        limits: &Limits,
+    ) -> Result<Attempt> {
         let finish = Position::only(finish);
         let focus = match (self.focus, self.direction) {
             (Focus::Centre, _) => problem.board().holes().collect(),
@@ -142,6 +149,7 @@ impl Strategy {
             heuristic: Heuristic::new(problem.board(), focus, self.compactness),
             width,
             salt,
+            limits,
         };
         match self.direction {
             Direction::Forwards => search_forwards(&search, problem),
@@ -150,27 +158,31 @@ impl Strategy {
     }
 }
 
-fn search_forwards(search: &BeamSearch<'_>, problem: &Problem) -> Attempt {
-    let line = search.run(problem.start(), |end| problem.is_won(end));
+fn search_forwards(search: &BeamSearch<'_>, problem: &Problem) -> Result<Attempt> {
+    let line = search.run(problem.start(), |end| problem.is_won(end))?;
     if line.is_wanted {
-        Attempt::Won(line.moves)
+        Ok(Attempt::Won(line.moves))
     } else if line.is_exhaustive {
-        Attempt::Exhausted
+        Ok(Attempt::Exhausted)
     } else {
-        Attempt::Undecided
+        Ok(Attempt::Undecided)
     }
 }
 
-fn search_backwards(search: &BeamSearch<'_>, problem: &Problem, finish: Position) -> Attempt {
+fn search_backwards(
+    search: &BeamSearch<'_>,
+    problem: &Problem,
+    finish: Position,
+) -> Result<Attempt> {
     let start = problem.board().complement(finish);
     let wanted = problem.vacancies();
-    let mut line = search.run(start, |end| end == wanted);
+    let mut line = search.run(start, |end| end == wanted)?;
     if line.is_wanted {
         line.moves.reverse();
-        Attempt::Won(line.moves)
+        Ok(Attempt::Won(line.moves))
     } else {
         // Even an exhaustive search has ruled out only one finish. Proofs are left to the others.
-        Attempt::Undecided
+        Ok(Attempt::Undecided)
     }
 }
 
@@ -217,7 +229,10 @@ mod tests {
     fn every_strategy_wins_when_wide_enough_but_only_forwards_proves_a_loss() {
         const WIDER_THAN_ANY_LEVEL: usize = 4096;
         let attempt = |strategy: Strategy, problem: &Problem| {
-            strategy.attempt(problem, problem.goal().unwrap(), WIDER_THAN_ANY_LEVEL, 0)
+            let goal = problem.goal().unwrap();
+            strategy
+                .attempt(problem, goal, WIDER_THAN_ANY_LEVEL, 0, Limits::none())
+                .unwrap()
         };
         let winnable = Problem::parse("triangle", "1", "13").unwrap();
         // Position class allows this finish, but no game reaches it.

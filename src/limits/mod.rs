@@ -1,10 +1,12 @@
 //! What long work may use, and who watches it.
 
+mod charged;
 mod memory;
 mod progress;
 
 use std::sync::{Arc, LazyLock};
 
+pub(crate) use charged::Charged;
 pub(crate) use memory::{MemoryBudget, Reserved};
 pub(crate) use progress::Progress;
 pub use progress::{Notice, Observer};

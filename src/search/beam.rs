@@ -3,14 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::game::{Board, Hole, Jump, Position, Problem};
-use crate::limits::Limits;
+use crate::game::{Board, Hole, Jump, Position};
+use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, Planner, Player, Policy, Seed, Turn};
 
-/// Bytes that a search takes for each unit of its width, at most.
-pub const BYTES_PER_WIDTH: usize = 3000;
 /// So many positions are expanded between two looks at whether to stop.
 const PARENTS_BETWEEN_CHECKS: usize = 256;
+/// A level that is being gathered is cut down to the width once it is so many times as wide.
+const WIDTHS_BEFORE_CUT: usize = 4;
 
 /// Plays the best line that a beam of this width finds.
 pub struct Beam {
@@ -36,12 +36,6 @@ impl Beam {
 }
 
 impl Policy for Beam {
-    /// Only checks that every thread has room for a search.
-    fn prepare(&self, _: &Problem, limits: &Limits) -> Result<()> {
-        limits.reserve(self.width * BYTES_PER_WIDTH * rayon::current_num_threads())?;
-        Ok(())
-    }
-
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
             self.plan(turn, dice)
@@ -143,6 +137,19 @@ struct Node {
     jump: u16,
 }
 
+/// Positions are ranked by their cost, and then by a hash that no two of them share.
+type Rank = (i32, u64);
+
+/// The next level as it is gathered, in buffers that are used again.
+#[derive(Default)]
+struct Candidates {
+    nodes: Charged<Vec<Node>>,
+    /// The positions of `nodes`.
+    seen: Charged<FxHashSet<Position>>,
+    /// The best rank that has been dropped from this level. Nothing from there on can make it.
+    cutoff: Option<Rank>,
+}
+
 impl BeamSearch<'_> {
     /// Searches from `start` until a position `is_wanted`, or no position in the beam has a move.
     pub fn run(&self, start: Position, is_wanted: impl Fn(Position) -> bool) -> Result<Line> {
@@ -152,24 +159,26 @@ impl BeamSearch<'_> {
             parent: 0,
             jump: 0,
         };
-        let mut levels = vec![vec![root]];
+        let mut levels = vec![self.store(&[root])?];
         let mut is_exhaustive = true;
-        let mut seen = FxHashSet::default();
-        let mut children = Vec::new();
+        let mut next = Candidates::default();
         let wanted = loop {
             let level = &levels[levels.len() - 1];
             if let Some(place) = level.iter().position(|node| is_wanted(node.position)) {
                 break Some(place);
             }
-            self.expand(level, &mut seen, &mut children)?;
-            if children.is_empty() {
+            self.expand(level, &mut next)?;
+            if next.nodes.is_empty() {
                 break None;
             }
-            if children.len() > self.width {
+            self.cut_to_width(&mut next);
+            if next.cutoff.is_some() {
                 is_exhaustive = false;
             }
-            self.keep_best(&mut children);
-            levels.push(children.clone());
+            // The order decides which parent a position is credited to, so it must not be left to
+            // the standard library.
+            next.nodes.sort_unstable_by_key(|node| self.rank(node));
+            levels.push(self.store(&next.nodes)?);
         };
         Ok(Line {
             moves: self.trace_back(&levels, wanted.unwrap_or(0)),
@@ -178,51 +187,73 @@ impl BeamSearch<'_> {
         })
     }
 
-    /// Fills `children` with each position one move on from `level`, by its first parent.
-    fn expand(
-        &self,
-        level: &[Node],
-        seen: &mut FxHashSet<Position>,
-        children: &mut Vec<Node>,
-    ) -> Result<()> {
-        let lines = self.heuristic.board.lines();
-        seen.clear();
-        children.clear();
+    fn store(&self, nodes: &[Node]) -> Result<Charged<Vec<Node>>> {
+        let mut level = Charged::<Vec<Node>>::default();
+        level.make_room(nodes.len(), self.limits)?;
+        level.extend_from_slice(nodes);
+        Ok(level)
+    }
+
+    /// Fills `next` with the positions one move on from `level`, each by its first parent, but for
+    /// some that are sure to be dropped.
+    fn expand(&self, level: &[Node], next: &mut Candidates) -> Result<()> {
+        let most_moves = self.heuristic.board.lines().count();
+        next.nodes.clear();
+        next.seen.clear();
+        next.cutoff = None;
         for (place, parent) in level.iter().enumerate() {
             if place.is_multiple_of(PARENTS_BETWEEN_CHECKS) {
                 self.limits.progress.check_running()?;
             }
-            // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
-            lines.legal(parent.position).for_each(|index| {
-                let jump = lines.jumps[index];
-                let position = parent.position.after(jump);
-                if seen.insert(position) {
-                    children.push(Node {
-                        position,
-                        cost: parent.cost + self.heuristic.change(parent.position, jump),
-                        parent: place as u32,
-                        jump: index as u16,
-                    });
-                }
-            });
+            if next.nodes.len() >= WIDTHS_BEFORE_CUT * self.width {
+                // A position costs the same by any way, so the cutoff keeps dropped ones out.
+                self.cut_to_width(next);
+                next.seen.clear();
+                next.seen
+                    .extend(next.nodes.iter().map(|node| node.position));
+            }
+            next.nodes.make_room(most_moves, self.limits)?;
+            next.seen.make_room(most_moves, self.limits)?;
+            self.add_children(parent, place, next);
         }
         Ok(())
     }
 
-    /// Cuts `nodes` down to the width, the best first.
-    fn keep_best(&self, nodes: &mut Vec<Node>) {
-        let rank = |node: &Node| (node.cost, Seed::mix(node.position.bits() ^ self.salt));
-        if nodes.len() > self.width {
-            nodes.select_nth_unstable_by_key(self.width, rank);
-            nodes.truncate(self.width);
+    #[inline]
+    fn add_children(&self, parent: &Node, place: usize, next: &mut Candidates) {
+        let lines = self.heuristic.board.lines();
+        // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
+        lines.legal(parent.position).for_each(|index| {
+            let jump = lines.jumps[index];
+            let child = Node {
+                position: parent.position.after(jump),
+                cost: parent.cost + self.heuristic.change(parent.position, jump),
+                parent: place as u32,
+                jump: index as u16,
+            };
+            let has_a_chance = next.cutoff.is_none_or(|cutoff| self.rank(&child) < cutoff);
+            if has_a_chance && next.seen.insert(child.position) {
+                next.nodes.push(child);
+            }
+        });
+    }
+
+    #[inline]
+    fn rank(&self, node: &Node) -> Rank {
+        (node.cost, Seed::mix(node.position.bits() ^ self.salt))
+    }
+
+    fn cut_to_width(&self, next: &mut Candidates) {
+        if next.nodes.len() > self.width {
+            next.nodes
+                .select_nth_unstable_by_key(self.width, |node| self.rank(node));
+            next.cutoff = Some(self.rank(&next.nodes[self.width]));
+            next.nodes.truncate(self.width);
         }
-        // The order decides which parent a position is credited to, so it must not be left to the
-        // standard library.
-        nodes.sort_unstable_by_key(rank);
     }
 
     /// The moves to the node at `place` in the last level.
-    fn trace_back(&self, levels: &[Vec<Node>], mut place: usize) -> Vec<Jump> {
+    fn trace_back(&self, levels: &[Charged<Vec<Node>>], mut place: usize) -> Vec<Jump> {
         let jumps = &self.heuristic.board.lines().jumps;
         let mut moves = Vec::new();
         for level in levels[1..].iter().rev() {
@@ -232,5 +263,65 @@ impl BeamSearch<'_> {
         }
         moves.reverse();
         moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ErrorKind, Problem, play_within};
+
+    #[test]
+    fn a_beam_is_charged_for_the_positions_that_it_holds() {
+        let limits = Limits::default().with_memory(1 << 20);
+        let one_game = |board| {
+            let problem = Problem::parse(board, "1", "any").unwrap();
+            play_within(&problem, &Beam { width: 1_000_000 }, 1, 0, &limits)
+        };
+        assert_eq!(one_game("triangle").unwrap().wins(), 1);
+        let error = one_game("english").unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    }
+
+    /// The line of a search that gathers each level whole, and only then cuts it.
+    fn plain_line(search: &BeamSearch<'_>, start: Position) -> Vec<Jump> {
+        let mut level = vec![(0, start, Vec::new())];
+        loop {
+            let mut seen = FxHashSet::default();
+            let mut next = Vec::new();
+            for (cost, position, moves) in &level {
+                for jump in search.heuristic.board.moves(*position) {
+                    if seen.insert(position.after(jump)) {
+                        let cost = cost + search.heuristic.change(*position, jump);
+                        next.push((cost, position.after(jump), [moves, &[jump][..]].concat()));
+                    }
+                }
+            }
+            if next.is_empty() {
+                return level.swap_remove(0).2;
+            }
+            next.sort_by_key(|(cost, end, _)| (*cost, Seed::mix(end.bits() ^ search.salt)));
+            next.truncate(search.width);
+            level = next;
+        }
+    }
+
+    #[test]
+    fn cutting_a_level_early_changes_no_line() {
+        let (diagonal, _) = Board::from_drawing("d", "diagonal", &"ooooo\n".repeat(5)).unwrap();
+        let named = ["english", "triangle7"].map(|name| Board::named(name).unwrap());
+        for board in named.iter().chain([&diagonal]) {
+            let start = board.complement(board.hole_set("5").unwrap());
+            for width in [1, 2, 7, 40] {
+                let search = BeamSearch {
+                    heuristic: Heuristic::new(board, start, Compactness::BALANCED),
+                    width,
+                    salt: width as u64,
+                    limits: Limits::none(),
+                };
+                let line = search.run(start, |_| false).unwrap();
+                assert_eq!(line.moves, plain_line(&search, start), "{width}");
+            }
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use crate::error::Result;
 use crate::game::{Position, Problem};
-use crate::limits::Limits;
+use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
 /// UCT's exploration constant: how much a seldom tried move is favoured, in pegs.
@@ -17,6 +17,8 @@ const EXPLORATION: f64 = 1.5;
 const VISIT_WORTH: f64 = 64.0;
 /// The place of the root among a tree's nodes.
 const ROOT: usize = 0;
+/// A tree begins with room for so many nodes, so that a small one never has to grow.
+const FIRST_NODES: usize = 512;
 
 /// Grows a new tree with so many rollouts for each move, and plays its most visited move.
 #[derive(Clone, Copy)]
@@ -25,14 +27,6 @@ pub struct Mcts {
 }
 
 impl Policy for Mcts {
-    /// Only checks that every thread has room for a tree.
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        // A rollout adds a node for each move of one position, which is seldom more than the holes.
-        let tree_bytes = self.rollouts * problem.board().size() * size_of::<Node>();
-        limits.reserve(tree_bytes * rayon::current_num_threads())?;
-        Ok(())
-    }
-
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Box::new(*self))
     }
@@ -43,10 +37,10 @@ impl Player for Mcts {
         if turn.moves.len() == 1 {
             return Ok(0);
         }
-        let mut tree = Tree::new(turn);
+        let mut tree = Tree::new(turn)?;
         for _ in 0..self.rollouts {
             turn.check_running()?;
-            let leaf = tree.descend(dice);
+            let leaf = tree.descend(dice)?;
             let outcome = play_at_random(turn.problem, leaf, dice);
             tree.back_up(outcome);
         }
@@ -89,7 +83,8 @@ impl Node {
 
 struct Tree<'a> {
     problem: &'a Problem,
-    nodes: Vec<Node>,
+    limits: &'a Limits,
+    nodes: Charged<Vec<Node>>,
     /// The nodes that the current rollout has passed.
     path: Vec<usize>,
     /// A buffer for breaking ties.
@@ -97,27 +92,31 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn new(turn: &Turn<'a>) -> Self {
-        Self {
+    fn new(turn: &Turn<'a>) -> Result<Self> {
+        let mut nodes = Charged::<Vec<Node>>::default();
+        nodes.make_room(FIRST_NODES, turn.limits)?;
+        nodes.push(Node::new(turn.position));
+        Ok(Self {
             problem: turn.problem,
-            nodes: vec![Node::new(turn.position)],
+            limits: turn.limits,
+            nodes,
             path: Vec::new(),
             weights: Vec::new(),
-        }
+        })
     }
 
     /// Goes down from the root to a node that is new or has no move, and returns its position.
-    fn descend(&mut self, dice: &mut Dice) -> Position {
+    fn descend(&mut self, dice: &mut Dice) -> Result<Position> {
         let mut place = ROOT;
         loop {
             self.path.push(place);
             let node = &self.nodes[place];
             if node.children.is_empty() && (place == ROOT || node.visits > 0.0) {
-                self.expand(place);
+                self.expand(place)?;
             }
             let node = &self.nodes[place];
             if node.children.is_empty() {
-                return node.position;
+                return Ok(node.position);
             }
             let first_child = node.children.start;
             let log_visits = libm::log(node.visits + 1.0);
@@ -126,13 +125,16 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn expand(&mut self, place: usize) {
+    fn expand(&mut self, place: usize) -> Result<()> {
         let position = self.nodes[place].position;
         let first_child = self.nodes.len();
-        let moves = self.problem.board().moves(position);
+        let board = self.problem.board();
+        self.nodes.make_room(board.lines().count(), self.limits)?;
+        let moves = board.moves(position);
         self.nodes
             .extend(moves.map(|jump| Node::new(position.after(jump))));
         self.nodes[place].children = first_child..self.nodes.len();
+        Ok(())
     }
 
     /// The index, among its moves, of the child of `parent` that scores highest. Dice break ties.
@@ -173,7 +175,20 @@ fn play_at_random(problem: &Problem, mut position: Position, dice: &mut Dice) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{odds, parse_policy, play};
+    use crate::{ErrorKind, odds, parse_policy, play, play_within};
+
+    #[test]
+    fn it_is_charged_for_the_tree_that_it_grows() {
+        let limits = Limits::default().with_memory(100_000);
+        let one_game = |board| {
+            let problem = Problem::parse(board, "1", "any").unwrap();
+            play_within(&problem, &Mcts { rollouts: 10_000 }, 1, 0, &limits)
+        };
+        // The whole game tree of this board is small, however many rollouts there are.
+        assert!(one_game("triangle4").is_ok());
+        let error = one_game("english").unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    }
 
     #[test]
     fn it_beats_random_play_and_gains_from_more_rollouts() {

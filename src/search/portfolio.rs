@@ -18,7 +18,7 @@
 
 use rayon::prelude::*;
 
-use super::beam::{BYTES_PER_WIDTH, BeamSearch, Compactness, Heuristic};
+use super::beam::{BeamSearch, Compactness, Heuristic};
 use crate::error::Result;
 use crate::game::{Hole, Jump, Position, Problem};
 use crate::limits::Limits;
@@ -107,7 +107,6 @@ pub fn try_beams(problem: &Problem, seed: u64, limits: &Limits) -> Result<Attemp
             // The strategies take the finishes in turn, since some may be out of reach.
             let finish = finishes[(FINISHES_PER_ROUND * round + place) % finishes.len()];
             let mut dice = Seed::new(seed).dice((DICE_PER_ROUND * round + place) as u64);
-            let _memory = limits.reserve(width * BYTES_PER_WIDTH)?;
             strategy.attempt(problem, finish, width, dice.bits(), limits)
         };
         let attempts = STRATEGIES.par_iter().enumerate().map(attempt);

@@ -258,9 +258,12 @@ fn work_that_passes_the_memory_stops_and_leaves_the_earlier_results() {
         &["10 MiB", "--memory"],
     );
     assert_has(
-        &lab.exits(1, "run --policy 'beam(1e6)' --memory 100M --out o")
-            .err,
-        &["100 MiB"],
+        &lab.exits(
+            1,
+            "run --board english --policy 'beam(1e6)' --memory 2M --out o",
+        )
+        .err,
+        &["2 MiB"],
     );
     assert!(lab.files("o") == before);
 }

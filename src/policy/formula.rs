@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::score::Score;
 use super::{Feature, FeatureKind};
+use crate::error::Result;
 use crate::game::{Board, Jump, Position, Symmetry};
+use crate::limits::Limits;
 
 /// Numbers of these sizes are written in full, and others with an exponent.
 const WRITTEN_IN_FULL: Range<f64> = 1e-12..1e18;
@@ -107,6 +109,22 @@ impl Formula {
                 operator.precedence()
             }
             _ => Precedence::Atom,
+        }
+    }
+
+    /// Builds the tables that its features need, within `limits`.
+    pub(super) fn prepare(&self, limits: &Limits) -> Result<()> {
+        match self {
+            Self::Feature {
+                feature: Feature::Purges(purges),
+                ..
+            } => purges.prepare(limits),
+            Self::Number(_) | Self::Feature { .. } => Ok(()),
+            Self::Negated(inner) => inner.prepare(limits),
+            Self::Terms { first, rest } => {
+                first.prepare(limits)?;
+                rest.iter().try_for_each(|(_, term)| term.prepare(limits))
+            }
         }
     }
 

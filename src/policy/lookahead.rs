@@ -94,6 +94,7 @@ impl Lookahead {
 
 impl Policy for Lookahead {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.formula.prepare(limits)?;
         tell_of_drowned_terms(&self.formula, problem, &limits.progress)
     }
 

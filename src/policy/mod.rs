@@ -28,7 +28,7 @@ pub(crate) use features::{FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
 pub(crate) use lookahead::Lookahead;
 pub(crate) use mixed::{Epsilon, Switch};
-pub(crate) use packages::{Packages, Purges};
+pub(crate) use packages::{MOST_PURGE_MOVES, Packages, Purges};
 pub(crate) use planner::Planner;
 pub use player::Player;
 pub(crate) use player::{PolicyPlayer, play_out};

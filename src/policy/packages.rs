@@ -11,7 +11,8 @@
 //!   o          o          .          .
 //! ```
 
-use std::sync::Arc;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,10 +22,12 @@ use super::scored::weigh_best;
 use super::{Dice, Formula, Planner, Player, Policy, Turn};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
-use crate::limits::Limits;
+use crate::limits::{Charged, Limits};
 
 /// A move empties two holes, so it can undo no more than this many that a run has filled.
 const EMPTIED_BY_A_MOVE: usize = 2;
+/// The moves in the longest purge that can be asked for.
+pub const MOST_PURGE_MOVES: usize = 4;
 
 /// What a run of moves needs and what it does, whatever the rest of the board holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,49 +80,118 @@ impl Pattern {
     }
 }
 
-/// Some moves, one after another.
-#[derive(Clone, Debug)]
+/// One move or more, one after another. A dense board has millions, so they are kept small.
+#[derive(Clone, Copy)]
 pub struct Sequence {
-    moves: Vec<Jump>,
+    /// Those past `length` mean nothing.
+    jumps: [Jump; MOST_PURGE_MOVES],
+    length: u8,
     pattern: Pattern,
 }
 
-/// All purges of a board.
-#[derive(Debug)]
+impl Sequence {
+    fn of(jump: Jump) -> Self {
+        let pattern = Pattern::OF_NO_MOVES.then(jump);
+        Self {
+            jumps: [jump; MOST_PURGE_MOVES],
+            length: 1,
+            pattern: pattern.expect("some position allows any one jump"),
+        }
+    }
+
+    /// These moves and then `jump`, if some position allows that.
+    #[inline]
+    fn then(mut self, jump: Jump) -> Option<Self> {
+        self.pattern = self.pattern.then(jump)?;
+        self.jumps[usize::from(self.length)] = jump;
+        self.length += 1;
+        Some(self)
+    }
+
+    fn moves(&self) -> &[Jump] {
+        &self.jumps[..usize::from(self.length)]
+    }
+}
+
+type Sequences = Charged<Vec<Sequence>>;
+
+/// All purges of a board, up to some length. They are found when they are first needed.
 pub struct Purges {
-    by_first_jump: FxHashMap<Jump, Vec<Sequence>>,
+    board: Board,
+    longest: usize,
+    by_first_jump: OnceLock<FxHashMap<Jump, Sequences>>,
+}
+
+impl fmt::Debug for Purges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "purges of up to {} moves", self.longest)
+    }
 }
 
 impl Purges {
-    /// Finds the purges of up to `longest` moves, shortest first.
     pub fn new(board: &Board, longest: usize) -> Self {
-        let mut by_first_jump: FxHashMap<Jump, Vec<Sequence>> = FxHashMap::default();
-        let mut unfinished = vec![Sequence {
-            moves: Vec::new(),
-            pattern: Pattern::OF_NO_MOVES,
-        }];
-        for moves_left in (0..longest).rev() {
-            let longer = extend_by_one_move(board, &unfinished, moves_left);
-            unfinished.clear();
-            for run in longer {
-                if run.pattern.filled().is_empty() {
-                    by_first_jump.entry(run.moves[0]).or_default().push(run);
-                } else {
-                    unfinished.push(run);
+        Self {
+            board: board.clone(),
+            longest,
+            by_first_jump: OnceLock::new(),
+        }
+    }
+
+    /// Finds the purges within `limits`, unless they are known.
+    pub fn prepare(&self, limits: &Limits) -> Result<()> {
+        if self.by_first_jump.get().is_none() {
+            let found = self.find(limits)?;
+            self.by_first_jump.get_or_init(|| found);
+        }
+        Ok(())
+    }
+
+    /// The purges that begin with each jump, shortest first. Of runs of one length with the same
+    /// pattern, only the first is kept.
+    fn find(&self, limits: &Limits) -> Result<FxHashMap<Jump, Sequences>> {
+        let jumps = &self.board.lines().jumps;
+        let mut by_first_jump: FxHashMap<Jump, Sequences> = FxHashMap::default();
+        let mut unfinished = Sequences::default();
+        unfinished.make_room(jumps.len(), limits)?;
+        unfinished.extend(jumps.iter().copied().map(Sequence::of));
+        for moves_left in (0..self.longest - 1).rev() {
+            let mut seen = Charged::<FxHashSet<Pattern>>::default();
+            for run in std::mem::take(&mut unfinished).iter() {
+                limits.progress.check_running()?;
+                seen.make_room(jumps.len(), limits)?;
+                for longer in jumps.iter().filter_map(|&jump| run.then(jump)) {
+                    let filled = longer.pattern.filled().pegs();
+                    let can_finish = filled <= EMPTIED_BY_A_MOVE * moves_left;
+                    if !(can_finish && seen.insert(longer.pattern)) {
+                        continue;
+                    }
+                    let list = match filled {
+                        0 => by_first_jump.entry(longer.jumps[0]).or_default(),
+                        _ => &mut unfinished,
+                    };
+                    list.make_room(1, limits)?;
+                    list.push(longer);
                 }
             }
         }
-        Self { by_first_jump }
+        Ok(by_first_jump)
+    }
+
+    fn by_first_jump(&self) -> &FxHashMap<Jump, Sequences> {
+        // Only a caller that skips `prepare` comes here first.
+        let find = || self.find(Limits::none()).expect("nothing limits it");
+        self.by_first_jump.get_or_init(find)
     }
 
     /// One purge for each set of pegs that can be removed from `position`.
     pub fn available(&self, board: &Board, position: Position) -> Vec<&Sequence> {
+        let by_first_jump = self.by_first_jump();
         let mut available: Vec<&Sequence> = Vec::new();
         for jump in board.moves(position) {
-            let Some(purges) = self.by_first_jump.get(&jump) else {
+            let Some(purges) = by_first_jump.get(&jump) else {
                 continue;
             };
-            for purge in purges {
+            for purge in purges.iter() {
                 let is_alike =
                     |other: &&Sequence| other.pattern.cleared() == purge.pattern.cleared();
                 if purge.pattern.fits(position) && !available.iter().any(is_alike) {
@@ -129,26 +201,6 @@ impl Purges {
         }
         available
     }
-}
-
-/// Every way to add a move to one of `runs` that `moves_left` more could still make a purge. Of
-/// those with the same pattern, only the first is kept.
-fn extend_by_one_move(board: &Board, runs: &[Sequence], moves_left: usize) -> Vec<Sequence> {
-    let mut longer = Vec::new();
-    let mut seen = FxHashSet::default();
-    for run in runs {
-        for &jump in &board.lines().jumps {
-            let Some(pattern) = run.pattern.then(jump) else {
-                continue;
-            };
-            let can_finish = pattern.filled().pegs() <= EMPTIED_BY_A_MOVE * moves_left;
-            if can_finish && seen.insert(pattern) {
-                let moves = [run.moves.as_slice(), &[jump]].concat();
-                longer.push(Sequence { moves, pattern });
-            }
-        }
-    }
-    longer
 }
 
 /// Plays the purge with the best score to its end; if there is none, the best single move.
@@ -163,7 +215,7 @@ impl Packages {
         let runs: Vec<&[Jump]> = if purges.is_empty() {
             turn.moves.chunks(1).collect()
         } else {
-            purges.iter().map(|purge| &purge.moves[..]).collect()
+            purges.iter().map(|purge| purge.moves()).collect()
         };
         let mut scores = Vec::with_capacity(runs.len());
         for run in &runs {
@@ -185,6 +237,8 @@ impl Packages {
 
 impl Policy for Packages {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.purges.prepare(limits)?;
+        self.formula.prepare(limits)?;
         tell_of_drowned_terms(&self.formula, problem, &limits.progress)
     }
 
@@ -198,6 +252,26 @@ impl Policy for Packages {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{ErrorKind, parse_policy};
+
+    #[test]
+    fn purges_are_found_within_the_budget_of_memory() {
+        let drawing = format!(".ooooooo\n{}", "oooooooo\n".repeat(7));
+        let (board, start) = Board::from_drawing("dense", "diagonal", &drawing).unwrap();
+        let dense = Problem::new(board, start, None).unwrap();
+        let triangle = Problem::parse("triangle", "1", "any").unwrap();
+        let limits = Limits::default().with_memory(1 << 20);
+        for text in [
+            "packages(moves, 4)",
+            "softmax(-purges)",
+            "lookahead(1, purges)",
+        ] {
+            let prepare = |problem| parse_policy(text, problem)?.prepare(problem, &limits);
+            let error = prepare(&dense).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{text}");
+            prepare(&triangle).unwrap();
+        }
+    }
 
     #[test]
     fn conways_three_purge_is_found() {
@@ -220,10 +294,10 @@ mod tests {
     fn every_purge_is_legal_and_only_removes_pegs() {
         let board = Board::named("english").unwrap();
         let purges = Purges::new(&board, 4);
-        assert!(!purges.by_first_jump.is_empty());
-        for purge in purges.by_first_jump.values().flatten() {
+        assert!(!purges.by_first_jump().is_empty());
+        for purge in purges.by_first_jump().values().flat_map(|list| list.iter()) {
             let mut position = purge.pattern.before;
-            for &jump in &purge.moves {
+            for &jump in purge.moves() {
                 assert!(position.allows(jump));
                 position = position.after(jump);
             }

@@ -70,6 +70,7 @@ impl Scored {
 
 impl Policy for Scored {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.formula.prepare(limits)?;
         if self.temperature > 0.0 {
             return Ok(());
         }

@@ -7,7 +7,9 @@ use super::arguments::{Arguments, Value};
 use super::context::Context;
 use crate::bounds;
 use crate::error::Result;
-use crate::policy::{Epsilon, Lookahead, Packages, Rule, Sax, Scored, Shared, Switch};
+use crate::policy::{
+    Epsilon, Lookahead, MOST_PURGE_MOVES, Packages, Rule, Sax, Scored, Shared, Switch,
+};
 use crate::search::{Beam, Mcts, Optimal};
 
 /// One row of the catalog.
@@ -213,7 +215,7 @@ pub static POLICIES: [PolicyKind; 16] = [
         name: "packages",
         parameters: &[
             optional("score", Type::Formula, "moves"),
-            optional("length", Type::Whole(2, 4), "3"),
+            optional("length", Type::Whole(2, MOST_PURGE_MOVES as u64), "3"),
         ],
         about: "the best purge of up to `length` moves, else the best move (sampled only)",
         depends_on_board: true,

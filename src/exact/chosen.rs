@@ -52,7 +52,7 @@ impl<'a> Chooser<'a> {
         Self {
             walk,
             policy,
-            batch: Batch::default(),
+            batch: Batch::for_odds(),
             found,
         }
     }

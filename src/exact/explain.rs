@@ -136,7 +136,7 @@ fn losses_in(
     policy: &dyn Policy,
 ) -> Result<Losses> {
     let mut losses = Losses::default();
-    let mut batch = Batch::default();
+    let mut batch = Batch::for_odds();
     let positions: Vec<Position> = page.positions(&walk.layout).collect();
     let masses = page.values.chunks(Batch::SIZE);
     for (positions, masses) in positions.chunks(Batch::SIZE).zip(masses) {

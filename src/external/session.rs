@@ -13,14 +13,16 @@ use crate::policy::{Turn, each_turn};
 const FULL_CHECK: usize = 1000;
 /// After them, one position in so many is.
 const SPOT_CHECK: usize = 16;
-/// How far a weight may differ between two answers, when the highest is 1.
-const TOLERANCE: f64 = 1e-6;
+/// How far a weight may differ between two answers, when the highest is 1. A network in 32-bit
+/// floats rounds by the position's place in its batch, and a softmax magnifies that.
+const TOLERANCE: f64 = 1e-3;
 
 /// A program that has been told of one problem.
 pub struct Session {
     child: Child,
     command: String,
     timeout: Duration,
+    /// For exact odds. Games alone need no check, since they claim nothing exact.
     positions_asked: usize,
 }
 
@@ -37,10 +39,15 @@ impl Session {
     }
 
     pub fn weigh_all(&mut self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        let repeated: Vec<usize> = (0..turns.len())
-            .filter(|index| is_asked_twice(self.positions_asked + index))
-            .collect();
-        self.positions_asked += turns.len();
+        let mut repeated = Vec::new();
+        for (index, turn) in turns.iter().enumerate() {
+            if turn.is_for_odds {
+                if is_asked_twice(self.positions_asked) {
+                    repeated.push(index);
+                }
+                self.positions_asked += 1;
+            }
+        }
         let repeats = repeated.iter().map(|&index| &turns[index]);
         self.child
             .send(protocol::request(turns.iter().chain(repeats)));

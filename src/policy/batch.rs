@@ -16,6 +16,7 @@ pub struct Batch {
     moves: Vec<Jump>,
     indices: Vec<u16>,
     weights: Vec<f64>,
+    is_for_odds: bool,
 }
 
 /// The moves of one position; none if the game is over.
@@ -29,6 +30,14 @@ pub struct Weighed<'a> {
 impl Batch {
     /// Positions that are worth asking about at once.
     pub const SIZE: usize = 512;
+
+    /// A batch whose weights will go into exact odds.
+    pub fn for_odds() -> Self {
+        Self {
+            is_for_odds: true,
+            ..Self::default()
+        }
+    }
 
     /// The moves of each of `positions` in turn, with the checked weights that `policy` gives them.
     pub fn weigh(
@@ -52,6 +61,7 @@ impl Batch {
                     position,
                     moves: &self.moves[span.clone()],
                     limits,
+                    is_for_odds: self.is_for_odds,
                 });
             }
         }

@@ -18,6 +18,8 @@ pub struct Turn<'a> {
     pub moves: &'a [Jump],
     /// Those of the work that asks. A search counts its memory against them, and stops with them.
     pub(crate) limits: &'a Limits,
+    /// Whether the weights will go into exact odds, and not only into games.
+    pub(crate) is_for_odds: bool,
 }
 
 impl fmt::Debug for Turn<'_> {
@@ -51,6 +53,7 @@ impl<'a> Turn<'a> {
             position,
             moves,
             limits: Limits::none(),
+            is_for_odds: false,
         }
     }
 

@@ -63,6 +63,25 @@ fn a_faulty_script_ends_the_run_with_the_position_and_its_errors() {
     }
 }
 
+/// Gives each move a weight of 1, but the first a weight of `$1` in every other answer.
+const WAVERING: &str = r#"read -r board
+while read -r batch; do
+  printf '%s\n' "$batch" | tr '}' '\n' | sed -n 's/.*"moves":\[\(\[.*\]\)\],"pegs".*/\1/p' | sed "s/\[[0-9,]*\]/1/g; s/.*/[&]/" | sed "n; s/1/$1/"
+done"#;
+
+#[test]
+fn rounding_is_not_randomness_and_only_exact_odds_need_the_check() {
+    let lab = Lab::new();
+    lab.write("p.sh", WAVERING);
+    let run = |weight: &str, more: &str| {
+        format!("run --games 50 --no-charts --policy 'external(\"sh p.sh {weight}\")' {more}")
+    };
+    lab.ok(&run("1.00005", "--out rounded"));
+    assert_has(&lab.exits(1, &run("1.01", "--out o")).err, &["asked twice"]);
+    lab.ok(&run("5", "--exact never --out sampled"));
+    lab.ok(&run("5", "--shard 1/2 --out shards"));
+}
+
 #[test]
 fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
     let lab = Lab::new();

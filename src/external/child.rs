@@ -11,7 +11,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::limits::Limits;
+use crate::limits::Progress;
 use crate::system::Instant;
 
 /// A longer line of output is cut into several.
@@ -35,16 +35,10 @@ pub struct Child {
     output: Receiver<String>,
     stderr_tail: Arc<Mutex<Vec<u8>>>,
     stderr_reader: JoinHandle<()>,
-    limits: Limits,
 }
 
 impl Child {
-    pub fn start(
-        program: &Path,
-        arguments: &[String],
-        folder: &Path,
-        limits: Limits,
-    ) -> io::Result<Self> {
+    pub fn start(program: &Path, arguments: &[String], folder: &Path) -> io::Result<Self> {
         let mut command = Command::new(program);
         command
             .args(arguments)
@@ -76,7 +70,6 @@ impl Child {
             output,
             stderr_tail,
             stderr_reader,
-            limits,
         })
     }
 
@@ -87,15 +80,20 @@ impl Child {
         }
     }
 
-    /// The next line of output.
-    pub fn receive(&mut self, timeout: Duration) -> Result<String> {
-        let began = Instant::now();
-        while began.elapsed() < timeout {
-            self.limits.progress.check_running()?;
+    /// The next line of output. The `timeout` does not begin before the line is `due`.
+    pub fn receive(
+        &mut self,
+        due: Instant,
+        timeout: Duration,
+        progress: &Progress,
+    ) -> Result<String> {
+        let deadline = due.max(Instant::now()) + timeout;
+        while Instant::now() < deadline {
+            progress.check_running()?;
             match self.output.recv_timeout(INTERRUPT_POLL) {
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(self.why_output_closed()),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.why_output_closed(progress)),
             }
         }
         let seconds = timeout.as_secs_f64();
@@ -104,11 +102,11 @@ impl Child {
         )))
     }
 
-    fn why_output_closed(&mut self) -> Error {
+    fn why_output_closed(&mut self, progress: &Progress) -> Error {
         let status = self.end();
         // A scheduler signals every process of a job, and ours may come a moment later.
-        wait_briefly_until(|| self.limits.progress.check_running().is_err());
-        if let Err(interruption) = self.limits.progress.check_running() {
+        wait_briefly_until(|| progress.check_running().is_err());
+        if let Err(interruption) = progress.check_running() {
             return interruption;
         }
         match status {

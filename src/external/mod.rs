@@ -1,8 +1,10 @@
 //! Policies in other programs.
 //!
-//! `child` runs the process, `protocol` writes and reads its lines, and `session` asks and checks.
+//! `child` runs the process, `protocol` writes and reads its lines, and `session` asks and checks,
+//! at the `pace` that the program has shown.
 
 mod child;
+mod pace;
 mod protocol;
 mod session;
 
@@ -13,7 +15,7 @@ use std::time::Duration;
 use child::Child;
 use session::Session;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::Problem;
 use crate::input::quote;
 use crate::limits::Limits;
@@ -86,9 +88,9 @@ impl External {
         self.started.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn start(&self, problem: &Problem, limits: &Limits) -> Result<Started> {
-        let child = Child::start(&self.program, &self.arguments, &self.folder, limits.clone())
-            .map_err(|cause| {
+    fn start(&self, problem: &Problem) -> Result<Started> {
+        let child =
+            Child::start(&self.program, &self.arguments, &self.folder).map_err(|cause| {
                 Error::failed(format!("cannot run {}: {cause}", quote(&self.command)))
             })?;
         Ok(Started {
@@ -99,10 +101,10 @@ impl External {
 }
 
 impl Policy for External {
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+    fn prepare(&self, problem: &Problem, _: &Limits) -> Result<()> {
         let mut guard = self.lock();
         let Some(started) = guard.as_ref() else {
-            *guard = Some(self.start(problem, limits)?);
+            *guard = Some(self.start(problem)?);
             return Ok(());
         };
         // The protocol has only one greeting, so the program would go on playing the old problem.
@@ -113,6 +115,11 @@ impl Policy for External {
                 started.problem
             );
             return Err(Error::input(message).help("parse the policy again, for this problem"));
+        }
+        // Work that was stopped has ended the program, which is not at fault.
+        let was_stopped = |error: &Error| error.kind() == ErrorKind::Interrupted;
+        if started.session.as_ref().is_err_and(was_stopped) {
+            *guard = Some(self.start(&started.problem)?);
         }
         Ok(())
     }

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use super::child::Child;
+use super::pace::Pace;
 use super::protocol;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Jump, Problem};
 use crate::input::quote;
 use crate::policy::{Turn, each_turn};
+use crate::system::Instant;
 
 /// To catch a program that chooses at random, so many of the first positions are all asked twice.
 const FULL_CHECK: usize = 1000;
@@ -22,6 +24,9 @@ pub struct Session {
     child: Child,
     command: String,
     timeout: Duration,
+    pace: Pace,
+    /// When the current batch should be done. Only from then on does silence count.
+    due: Instant,
     /// For exact odds. Games alone need no check, since they claim nothing exact.
     positions_asked: usize,
 }
@@ -34,11 +39,25 @@ impl Session {
             child,
             command: command.to_string(),
             timeout,
+            pace: Pace::default(),
+            due: Instant::now(),
             positions_asked: 0,
         }
     }
 
-    pub fn weigh_all(&mut self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+    pub fn weigh_all(&mut self, mut turns: &[Turn<'_>], mut weights: &mut [f64]) -> Result<()> {
+        while !turns.is_empty() {
+            let (batch, later_turns) = turns.split_at(turns.len().min(self.pace.batch_size()));
+            let moves = batch.iter().map(|turn| turn.moves.len()).sum();
+            let (batch_weights, later_weights) = weights.split_at_mut(moves);
+            self.weigh_batch(batch, batch_weights)?;
+            turns = later_turns;
+            weights = later_weights;
+        }
+        Ok(())
+    }
+
+    fn weigh_batch(&mut self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         let mut repeated = Vec::new();
         for (index, turn) in turns.iter().enumerate() {
             if turn.is_for_odds {
@@ -48,6 +67,9 @@ impl Session {
                 self.positions_asked += 1;
             }
         }
+        let questions = turns.len() + repeated.len();
+        let began = Instant::now();
+        self.due = began + self.pace.allowance(questions);
         let repeats = repeated.iter().map(|&index| &turns[index]);
         self.child
             .send(protocol::request(turns.iter().chain(repeats)));
@@ -60,6 +82,7 @@ impl Session {
         for index in repeated {
             self.check_second_answer(&turns[index], answers[index])?;
         }
+        self.pace.record(questions, began.elapsed());
         Ok(())
     }
 
@@ -79,7 +102,9 @@ impl Session {
     }
 
     fn receive_weights(&mut self, turn: &Turn<'_>) -> Result<Vec<f64>> {
-        let line = self.child.receive(self.timeout);
+        let line = self
+            .child
+            .receive(self.due, self.timeout, &turn.limits.progress);
         match line.and_then(|line| protocol::read_weights(&line, turn.moves.len())) {
             Err(cause) if cause.kind() != ErrorKind::Interrupted => {
                 Err(self.abort(turn, &cause).help(

@@ -209,6 +209,33 @@ fn a_program_keeps_to_the_game_that_it_was_told_of() {
     assert_eq!(advice[0].win_after, Some(1.0));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_stops_with_the_work_that_asks_it_and_plays_again_later() {
+    struct Impatient;
+
+    impl crate::Observer for Impatient {
+        fn wants_to_stop(&self) -> bool {
+            true
+        }
+    }
+
+    let script =
+        "while read line; do for word in $(echo $line | grep -o pegs); do echo [1]; done; done";
+    let problem = problem("line4", "3", "any");
+    let policy = parse_policy(&format!("external(\"sh -c '{script}'\")"), &problem).unwrap();
+    policy.prepare(&problem, &Limits::default()).unwrap();
+
+    let moves: Vec<_> = problem.board().moves(problem.start()).collect();
+    let turn = crate::Turn {
+        limits: &Limits::default().with_observer(Arc::new(Impatient)),
+        ..crate::Turn::new(&problem, problem.start(), &moves)
+    };
+    let error = policy.weigh(&turn, &mut [0.0]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
+    assert_eq!(play(&problem, &*policy, 3, 0).unwrap().wins(), 3);
+}
+
 #[test]
 fn the_rows_of_a_sweep_share_their_parts_and_show_their_rules() {
     let problem = problem("triangle", "1", "any");

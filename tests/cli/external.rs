@@ -118,6 +118,24 @@ fn a_script_that_hangs_is_ended_with_all_that_it_started() {
 }
 
 #[test]
+#[ignore = "needs Python, and takes seconds"]
+fn a_slow_program_may_hold_back_its_answers_until_the_batch_ends() {
+    let lab = Lab::new();
+    let example = std::fs::read_to_string(repository("examples/my_policy.py")).unwrap();
+    let last_line = "    return 3.0";
+    assert!(example.contains(last_line));
+    let pause = format!("    __import__('time').sleep(0.01)\n{last_line}");
+    lab.write("slow.py", example.replace(last_line, &pause));
+    // The first moves of the games are asked for together, and half of them outlast the timeout.
+    let mut command = lab.command(
+        "run --board english --games 256 --exact never --threads 1 --no-charts --out o \
+         --policy 'switch(2, external(\"python3 slow.py\", timeout = 4), random)'",
+    );
+    command.env_remove("PYTHONUNBUFFERED");
+    crate::lab::finish(command, 0, "");
+}
+
+#[test]
 #[ignore = "needs Python"]
 fn the_python_example_plays_as_its_formula_does() {
     let lab = Lab::new();

@@ -7,6 +7,7 @@ mod child;
 mod pace;
 mod protocol;
 mod session;
+mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,7 +47,7 @@ struct Started {
 impl External {
     /// A policy that will run `command` in `folder`. Nothing runs yet.
     pub fn new(command: &str, folder: &Path, timeout: Duration) -> Result<Self> {
-        let words = shlex::split(command).unwrap_or_default();
+        let words = words::split(command).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else {
             let fix = "give a program and its arguments, with every quote closed: \
                        external(\"python3 my_policy.py\")";

@@ -12,7 +12,7 @@ use super::{flags, signals};
 use crate::bounds;
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
-use crate::input::{self, Given};
+use crate::input::{self, Given, without_bidi_controls};
 use crate::limits::{Limits, Notice, Observer};
 
 /// Work that ends sooner than this shows no progress bar.
@@ -32,6 +32,7 @@ static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
 /// Prints a result. A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
     BAR.finish_and_clear();
+    let text = without_bidi_controls(text);
     let mut stdout = io::stdout().lock();
     let printed = writeln!(stdout, "{}", text.trim_end()).and_then(|()| stdout.flush());
     match printed {
@@ -45,7 +46,7 @@ pub fn print(text: &str) -> Result<()> {
 /// Prints an error or a warning.
 pub fn complain(text: &str) {
     BAR.finish_and_clear();
-    writeln!(io::stderr(), "{text}").ok();
+    writeln!(io::stderr(), "{}", without_bidi_controls(text)).ok();
 }
 
 /// Shows progress and notices on standard error, and stops the work on Ctrl-C.
@@ -57,7 +58,7 @@ impl Observer for Console {
     fn begin(&self, task: &str, total: u64) {
         BAR.reset();
         BAR.set_length(total);
-        BAR.set_message(task.to_string());
+        BAR.set_message(without_bidi_controls(task));
     }
 
     fn advance(&self, steps: u64) {
@@ -66,7 +67,7 @@ impl Observer for Console {
 
     fn notice(&self, notice: &Notice) {
         if !self.is_quiet {
-            let text = notice.render(flags::spell);
+            let text = without_bidi_controls(&notice.render(flags::spell));
             BAR.suspend(|| writeln!(io::stderr(), "note: {text}").ok());
         }
     }

@@ -24,7 +24,7 @@ pub fn fold(name: &str) -> String {
 /// `text` in backticks, cut short if it is too long for a message.
 pub fn quote(text: &str) -> String {
     let cut = text.floor_char_boundary(120);
-    let shown = text[..cut].replace(char::is_control, " ");
+    let shown = without_bidi_controls(&text[..cut]).replace(char::is_control, " ");
     format!("`{shown}{}`", if cut < text.len() { "…" } else { "" })
 }
 
@@ -67,6 +67,13 @@ pub fn choose<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> Result<
 /// Whether `c` can stand in one line of text, in SVG too.
 pub fn is_printable(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` without Unicode's bidirectional controls, for showing to people. One in a label would
+/// reverse our own words and figures after it. Right-to-left letters need none.
+pub fn without_bidi_controls(text: &str) -> String {
+    let is_bidi_control = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_bidi_control, "")
 }
 
 /// A title: one line of limited length.

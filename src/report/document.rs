@@ -3,6 +3,7 @@
 use comfy_table::{CellAlignment, presets};
 
 use super::charts::picture_file;
+use crate::input::without_bidi_controls;
 
 /// Spaces between the columns of a table in the terminal.
 const COLUMN_GAP: u16 = 2;
@@ -28,15 +29,15 @@ struct Grid {
 
 impl Document {
     pub fn heading(&mut self, text: impl ToString) {
-        self.blocks.push(Block::Heading(text.to_string()));
+        self.blocks.push(Block::Heading(shown(text)));
     }
 
     pub fn text(&mut self, text: impl ToString) {
-        self.blocks.push(Block::Text(text.to_string()));
+        self.blocks.push(Block::Text(shown(text)));
     }
 
     pub fn drawing(&mut self, text: impl ToString) {
-        self.blocks.push(Block::Drawing(text.to_string()));
+        self.blocks.push(Block::Drawing(shown(text)));
     }
 
     /// A table, without the columns that are empty in every row.
@@ -49,7 +50,7 @@ impl Document {
         let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
         let used: Vec<usize> = (0..N).filter(|&column| is_used(column)).collect();
         let used_cells =
-            |row: &[String; N]| used.iter().map(|&column| row[column].clone()).collect();
+            |row: &[String; N]| used.iter().map(|&column| shown(&row[column])).collect();
         self.blocks.push(Block::Grid(Grid {
             header: used_cells(&header.map(String::from)),
             body: rows.iter().map(used_cells).collect(),
@@ -63,7 +64,7 @@ impl Document {
 
     /// The whole as a page, with the named charts at its end.
     pub fn markdown<'a>(&self, title: &str, charts: impl Iterator<Item = &'a str>) -> String {
-        let mut parts = vec![format!("# {}", escape(title))];
+        let mut parts = vec![format!("# {}", escape(&shown(title)))];
         for block in &self.blocks {
             parts.push(block.markdown());
         }
@@ -133,6 +134,11 @@ impl Grid {
         }
         lines.join("\n")
     }
+}
+
+/// Any text may hold a name that the user gave.
+fn shown(text: impl ToString) -> String {
+    without_bidi_controls(&text.to_string())
 }
 
 fn markdown_row(cells: &[impl AsRef<str>]) -> String {

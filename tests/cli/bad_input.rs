@@ -3,6 +3,38 @@
 use crate::lab::{Lab, assert_has, finish};
 
 #[test]
+fn a_name_cannot_reverse_the_text_around_it() {
+    const CONTROLS: &str = "\u{202e}\u{202b}\u{2067}\u{200f}\u{61c}";
+    let lab = Lab::new();
+    lab.write(
+        &format!("b{CONTROLS}d.toml"),
+        "lattice = 'square'\ndrawing = '.oo'",
+    );
+    lab.write(
+        "e.toml",
+        format!(
+            "title = 't{CONTROLS}e'\nboard = 'b{CONTROLS}d.toml'\ngames = 10\n\
+             [policies]\n'l{CONTROLS}שלום' = 'mcts(2)'"
+        ),
+    );
+    let ran = lab.ok("run e.toml --out o");
+    assert_has(&ran.out, &["lשלום", "bd"]);
+    assert_has(&ran.err, &["lשלום"]);
+    let mut shown = vec![ran.out, ran.err, lab.read("o/report.md")];
+    for (name, bytes) in lab.files("o") {
+        if name.ends_with(".svg") {
+            shown.push(String::from_utf8(bytes).unwrap());
+        }
+    }
+    assert!(shown[3..].iter().any(|chart| chart.contains("lשלום")));
+    for text in shown {
+        assert!(!text.contains(|c| CONTROLS.contains(c)), "{text}");
+    }
+    // The data keep the label as it was given.
+    assert_has(&lab.read("o/summary.csv"), &[CONTROLS]);
+}
+
+#[test]
 fn untidy_input_gives_the_same_results_as_clean_input() {
     let lab = Lab::new();
     let clean = "title = \"Café\"\nboard = \"triangle\"\nstart = [1, 5]\ngames = 20000\nseed = 5\npolicies = [\"random\", \"switch(at = 3)\"]\n";

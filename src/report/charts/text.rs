@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 
-use crate::input::is_printable;
+use crate::input::{is_printable, without_bidi_controls};
 
 pub const FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
@@ -38,7 +38,7 @@ pub fn width(text: &str, size: i32) -> i32 {
 
 /// `text` in printable characters, with as much of its middle cut out as it takes to fit.
 pub fn fit(text: &str, size: i32, room: i32) -> String {
-    let whole = text.replace(|character| !is_printable(character), " ");
+    let whole = without_bidi_controls(text).replace(|character| !is_printable(character), " ");
     if width(&whole, size) <= room {
         return whole;
     }

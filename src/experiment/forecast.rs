@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::{Case, Exactness, Plan, Shard};
 use crate::error::{ErrorKind, Result};
 use crate::exact::odds_of_each;
-use crate::game::Problem;
-use crate::limits::{Limits, Observer};
-use crate::policy::Policy;
+use crate::game::{Jump, Problem};
+use crate::limits::Limits;
+use crate::policy::{Dice, Policy, Turn, policy_for_move};
 use crate::sample::Sampler;
 use crate::system::Instant;
 
@@ -18,6 +18,9 @@ const BUDGET: Duration = Duration::from_secs(4);
 const LONG_TRIAL: Duration = Duration::from_millis(10);
 /// Each trial plays so many times the games of the one before.
 const TRIAL_GROWTH: u64 = 4;
+/// How many random games stand in for one that is too slow to play.
+const GUESSED_GAMES: u64 = 8;
+const GUESSES_PER_TURN: u32 = 32;
 
 pub struct Forecast {
     /// By problem, then by policy.
@@ -32,7 +35,7 @@ pub struct RowForecast {
     pub win: Option<f64>,
     /// For the games of all seeds.
     pub seconds: Option<f64>,
-    /// The trial ran out of time, so that the games will take longer.
+    /// The trial ran out of time, so that `seconds` is a lower bound.
     pub is_partial: bool,
 }
 
@@ -52,6 +55,8 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         let mut forecasts = vec![RowForecast::default(); policies.len()];
         trials.try_odds(case, &policies, &mut forecasts)?;
         trials.try_games(case, &policies, &mut forecasts)?;
+        // A trial takes any stop for the end of its time.
+        limits.progress.check_running()?;
         rows.push(forecasts);
     }
 
@@ -71,12 +76,22 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
     })
 }
 
-/// A row that was not timed counts as the mean of those that were.
+impl Forecast {
+    /// Whether some games were too slow to time, so that the whole is only a lower bound.
+    pub fn is_lower_bound(&self) -> bool {
+        self.rows.iter().flatten().any(|row| row.is_partial)
+    }
+}
+
+/// A row that was not timed counts as the mean of those that were, but in a lower bound as nothing.
 fn seconds_of_games(rows: &[Vec<RowForecast>]) -> f64 {
     let all = rows.iter().flatten();
     let timed: Vec<f64> = all.clone().filter_map(|row| row.seconds).collect();
-    let mean = timed.iter().sum::<f64>() / timed.len().max(1) as f64;
-    mean * all.count() as f64
+    let sum: f64 = timed.iter().sum();
+    if all.clone().any(|row| row.is_partial) {
+        return sum;
+    }
+    sum / timed.len().max(1) as f64 * all.count() as f64
 }
 
 struct Trials<'a> {
@@ -132,7 +147,7 @@ impl Trials<'_> {
                 continue;
             }
             let began = Instant::now();
-            if_in_time(self.time_games(&case.problem, &*policies[index], &mut rows[index]))?;
+            self.time_games(&case.problem, &*policies[index], &mut rows[index])?;
             self.on_games += began.elapsed();
         }
         Ok(())
@@ -145,42 +160,99 @@ impl Trials<'_> {
         row: &mut RowForecast,
     ) -> Result<()> {
         let limits = self.within(BUDGET / 2);
-        policy.prepare(problem, &limits)?;
         let began = Instant::now();
-        let sampler = if_in_time(Sampler::new(problem, policy, self.games, &limits))?;
+        let sampler = policy
+            .prepare(problem, &limits)
+            .and_then(|()| Sampler::new(problem, policy, self.games, &limits));
         let setup = began.elapsed().as_secs_f64();
-        let Some(sampler) = sampler else {
-            row.seconds = Some(setup);
-            row.is_partial = true;
-            return Ok(());
-        };
-        let mut trial = rayon::current_num_threads() as u64;
+        row.seconds = Some(setup);
+        row.is_partial = true;
+        if let Some(sampler) = self.if_playable(sampler)? {
+            self.extrapolate(&sampler, setup, row)?;
+        }
+        if row.is_partial && self.games > 0 {
+            let one_game = least_seconds_of_a_game(problem, policy, &self.within(BUDGET / 4))?;
+            row.seconds = row.seconds.map(|seconds| seconds.max(one_game));
+        }
+        Ok(())
+    }
+
+    /// Plays ever more games, until their time tells that of all. If they are cut short, the time
+    /// that they have had gives a lower bound.
+    fn extrapolate(&self, sampler: &Sampler<'_>, setup: f64, row: &mut RowForecast) -> Result<()> {
+        let games_per_thread =
+            |games: u64| games.max(1) as f64 / sampler.busy_threads(games) as f64;
+        let mut trial = self.games.min(rayon::current_num_threads() as u64);
         loop {
             let began = Instant::now();
-            let tally = if_in_time(sampler.play(0, 0..trial.min(self.games)))?;
+            let tally = self.if_playable(sampler.play(0, 0..trial))?;
             let took = began.elapsed();
-            let trials_needed = (self.games as f64 / trial as f64).max(1.0);
+            let trials_needed = games_per_thread(self.games) / games_per_thread(trial);
             row.seconds = Some(setup + took.as_secs_f64() * trials_needed);
             row.is_partial = tally.is_none();
-            if row.is_partial || took >= LONG_TRIAL || trial >= self.games {
+            if row.is_partial || took >= LONG_TRIAL || trial == self.games {
                 return Ok(());
             }
-            trial *= TRIAL_GROWTH;
+            trial = self.games.min(trial * TRIAL_GROWTH);
         }
+    }
+
+    /// As [`if_in_time`], but it tells of a lack of memory, which would end the real run too.
+    fn if_playable<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        if let Err(error) = &result
+            && error.kind() == ErrorKind::OutOfMemory
+        {
+            let notice = "a policy ran out of memory in its trial, as it would in the run";
+            self.limits.progress.notice_once(notice.to_string(), notice);
+        }
+        if_in_time(result)
     }
 
     /// The limits for a trial that must end after so much `time`.
     fn within(&self, time: Duration) -> Limits {
-        let deadline = Deadline(Instant::now() + time);
-        self.limits.clone().with_observer(Arc::new(deadline))
+        let mut limits = self.limits.clone();
+        limits.progress = limits.progress.until(Instant::now() + time);
+        limits
     }
 }
 
-struct Deadline(Instant);
+/// A low guess at the time of one game that is too slow to play: half of what the policy expects
+/// for the turns of the cheapest of some random games. However many games share their positions,
+/// a run must weigh those of one game, and one after another.
+fn least_seconds_of_a_game(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<f64> {
+    let mut least = None;
+    for index in 0..GUESSED_GAMES {
+        let guess = guess_game(problem, policy, &mut Dice::new(0, index), limits);
+        let Some(seconds) = if_in_time(guess)? else {
+            break;
+        };
+        least = Some(seconds.min(least.unwrap_or(f64::INFINITY)));
+    }
+    Ok(least.unwrap_or(0.0) / 2.0)
+}
 
-impl Observer for Deadline {
-    fn wants_to_stop(&self) -> bool {
-        Instant::now() > self.0
+fn guess_game(
+    problem: &Problem,
+    policy: &dyn Policy,
+    dice: &mut Dice,
+    limits: &Limits,
+) -> Result<f64> {
+    let mut seconds = 0.0;
+    let mut position = problem.start();
+    loop {
+        let moves: Vec<Jump> = problem.board().moves(position).collect();
+        if moves.is_empty() {
+            return Ok(seconds);
+        }
+        let turn = Turn {
+            limits,
+            ..Turn::new(problem, position, &moves)
+        };
+        let mover = policy_for_move(policy, turn.number());
+        for _ in 0..GUESSES_PER_TURN {
+            seconds += mover.guess_seconds(&turn, dice)? / f64::from(GUESSES_PER_TURN);
+        }
+        position = position.after(moves[dice.below(moves.len())]);
     }
 }
 
@@ -192,5 +264,37 @@ fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
             ErrorKind::Interrupted | ErrorKind::OutOfMemory => Ok(None),
             _ => Err(error),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse_policy;
+
+    #[test]
+    fn a_search_that_cannot_be_played_is_still_known_to_take_days() {
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        let least = |text| {
+            let policy = parse_policy(text, &problem).unwrap();
+            least_seconds_of_a_game(&problem, &*policy, Limits::none()).unwrap()
+        };
+        // Its first move alone has over 1e14 lines, so this holds on any machine.
+        assert!(least("epsilon(0.1, switch(2, lookahead(16), random))") > 86_400.0);
+        assert_eq!(least("switch(40, random, lookahead(16))"), 0.0);
+    }
+
+    #[test]
+    fn a_lower_bound_counts_nothing_for_rows_that_were_not_timed() {
+        let row = |seconds, is_partial| RowForecast {
+            win: None,
+            seconds,
+            is_partial,
+        };
+        let untimed = row(None, false);
+        let estimate = vec![row(Some(10.0), false), untimed.clone()];
+        assert_eq!(seconds_of_games(&[estimate]), 20.0);
+        let bound = vec![row(Some(10.0), true), untimed];
+        assert_eq!(seconds_of_games(&[bound]), 10.0);
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, ErrorKind, Fix, Result, Setting};
+use crate::system::Instant;
 
 /// Hears of the progress of long work, and can stop it. Any thread may call it.
 ///
@@ -75,6 +76,18 @@ impl Progress {
         }
     }
 
+    /// The same, but it also stops at `deadline`, and tells only of notices.
+    pub fn until(&self, deadline: Instant) -> Self {
+        let trial = Trial {
+            deadline,
+            outer: self.clone(),
+        };
+        Self {
+            observer: Some(Arc::new(trial)),
+            ..self.clone()
+        }
+    }
+
     fn listener(&self) -> Option<&dyn Observer> {
         if self.is_muted {
             return None;
@@ -133,5 +146,23 @@ impl Progress {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Watches work that is only tried for a while.
+struct Trial {
+    deadline: Instant,
+    outer: Progress,
+}
+
+impl Observer for Trial {
+    fn notice(&self, notice: &Notice) {
+        if let Some(listener) = self.outer.listener() {
+            listener.notice(notice);
+        }
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        Instant::now() > self.deadline || self.outer.check_running().is_err()
     }
 }

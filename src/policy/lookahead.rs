@@ -5,13 +5,16 @@ use std::cmp::Ordering;
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Formula, Policy, Turn};
+use super::{Dice, Formula, Policy, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem, Symmetry};
 use crate::limits::Limits;
+use crate::system::Instant;
 
 /// A search with this many moves still to go is long enough to ask whether it should stop.
 const DEEP: usize = 2;
+/// To guess the time of a search, so many of its last moves are searched in earnest.
+const TIMED_MOVES: usize = 2;
 
 /// The move with the best continuation of up to `depth` moves.
 pub struct Lookahead {
@@ -52,12 +55,47 @@ impl Continuation {
     }
 }
 
+/// A part of a search: all that follows from `jump`, as its move number `length`.
+struct Branch {
+    position: Position,
+    jump: Jump,
+    length: usize,
+    /// The product of the choices on the way to it. By Knuth's estimator, the work of the branch
+    /// times this is on average that of the whole search.
+    stands_for: f64,
+}
+
 impl Lookahead {
     pub fn new(depth: usize, formula: Formula) -> Self {
         Self {
             depth,
             has_slow_formula: formula.is_slow(),
             formula,
+        }
+    }
+
+    /// A branch near the end of the search, by random moves. `None` if the game ends before.
+    fn random_branch(&self, turn: &Turn<'_>, dice: &mut Dice) -> Option<Branch> {
+        let mut position = turn.position;
+        let mut stands_for = 1.0;
+        let mut length = 1;
+        loop {
+            let moves: PerMove<Jump> = turn.board().moves(position).collect();
+            if moves.is_empty() {
+                return None;
+            }
+            let jump = moves[dice.below(moves.len())];
+            stands_for *= moves.len() as f64;
+            if self.depth - length <= TIMED_MOVES {
+                return Some(Branch {
+                    position,
+                    jump,
+                    length,
+                    stands_for,
+                });
+            }
+            position = position.after(jump);
+            length += 1;
         }
     }
 
@@ -113,7 +151,41 @@ impl Policy for Lookahead {
         Ok(())
     }
 
+    fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
+        let Some(branch) = self.random_branch(turn, dice) else {
+            return Ok(0.0);
+        };
+        let began = Instant::now();
+        let best = self.best_through(turn, branch.position, branch.jump, branch.length)?;
+        std::hint::black_box(best);
+        Ok(branch.stands_for * began.elapsed().as_secs_f64())
+    }
+
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.formula.has_symmetry(symmetry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn random_branches_stand_for_the_whole_search() {
+        const GUESSES: u64 = 4000;
+        /// The ways to play the first six moves of the central game.
+        const LINES: f64 = 24_600.0;
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
+        let turn = Turn::new(&problem, problem.start(), &moves);
+        let lookahead = Lookahead::new(6 + TIMED_MOVES, Formula::Number(0.0));
+        let mut sum = 0.0;
+        for index in 0..GUESSES {
+            let branch = lookahead.random_branch(&turn, &mut Dice::new(0, index));
+            sum += branch.map_or(0.0, |branch| branch.stands_for);
+        }
+        // One guess is off by less than the mean, so this is over three standard errors.
+        let mean = sum / GUESSES as f64;
+        assert!((mean / LINES - 1.0).abs() < 0.05, "{mean}");
     }
 }

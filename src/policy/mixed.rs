@@ -1,7 +1,9 @@
 //! Policies made of others: `switch` and `epsilon`.
 
 use super::weights::weigh_checked;
-use super::{Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn};
+use super::{
+    Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn, policy_for_move, states_weights,
+};
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
@@ -123,6 +125,14 @@ impl Policy for Epsilon {
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         self.policy.prepare(problem, limits)
+    }
+
+    fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
+        // A player, unlike weights, need not ask the policy at every move.
+        if !states_weights(self) {
+            return Ok(0.0);
+        }
+        policy_for_move(&*self.policy, turn.number()).guess_seconds(turn, dice)
     }
 }
 

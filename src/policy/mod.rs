@@ -171,6 +171,13 @@ pub trait Policy: Send + Sync {
         None
     }
 
+    /// A guess at the seconds that weighing `turn` takes, from a small part of the work that `dice`
+    /// choose. The mean of many guesses is about right. A policy that cannot guess says 0.
+    #[doc(hidden)]
+    fn guess_seconds(&self, _turn: &Turn<'_>, _dice: &mut Dice) -> Result<f64> {
+        Ok(0.0)
+    }
+
     /// The rule that this policy is, if it is one that the kernels know.
     #[doc(hidden)]
     fn rule(&self) -> Option<Rule> {

@@ -117,6 +117,12 @@ impl<'a> Sampler<'a> {
         })
     }
 
+    /// How many threads have work when so many `games` are played together.
+    pub fn busy_threads(&self, games: u64) -> u64 {
+        let tasks = games.div_ceil(self.method.task_size(games));
+        tasks.clamp(1, rayon::current_num_threads() as u64)
+    }
+
     /// The tally of the games with these indices. Telling of progress is left to the caller.
     pub fn play(&self, seed: u64, indices: Range<u64>) -> Result<Tally> {
         self.play_with_progress(seed, indices, &self.limits.progress.muted())

@@ -347,6 +347,19 @@ fn a_dry_run_tells_the_games_needed_and_writes_nothing() {
 }
 
 #[test]
+#[ignore = "its trials take seconds"]
+fn a_dry_run_of_games_too_slow_to_finish_gives_a_lower_bound() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --board english --policy 'lookahead(16)' --dry-run");
+    assert_has(&ran.out, &["Estimated time: at least "]);
+    assert!(
+        ran.out.contains(" days") || ran.out.contains(" years"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
 fn init_writes_a_file_that_runs_and_replaces_nothing() {
     let lab = Lab::new();
     lab.ok("init mine.toml");

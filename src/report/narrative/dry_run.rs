@@ -41,9 +41,12 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
     document
 }
 
-fn time(seconds: f64, is_partial: bool) -> String {
-    let time = duration(seconds);
-    if is_partial { time + " or more" } else { time }
+fn time(seconds: f64, is_lower_bound: bool) -> String {
+    match is_lower_bound {
+        true if seconds < 1.0 => "unknown".to_string(),
+        true => format!("at least {}", duration(seconds)),
+        false => duration(seconds),
+    }
 }
 
 fn games_needed(win_rate: f64) -> String {
@@ -56,8 +59,8 @@ fn games_needed(win_rate: f64) -> String {
 fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
     let rows = plural(plan.rows(), "row");
     let games = plural(plan.games, "game");
-    let mut time = duration(forecast.seconds);
-    if forecast.is_partial {
+    let mut time = time(forecast.seconds, forecast.is_lower_bound());
+    if forecast.is_partial && !forecast.is_lower_bound() {
         time += ", and more for the work that a short trial cannot time";
     }
     format!(

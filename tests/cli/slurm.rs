@@ -277,7 +277,7 @@ fn arrays_fit_the_limits_of_the_cluster() {
     );
     assert_has(&printed.err, &["up to 2"]);
 
-    lab.write("slurm/config", "MaxArraySize = 0\nMaxJobCount = 3\n");
+    lab.write("slurm/config", "MaxArraySize = 0\nMaxJobCount = 4\n");
     let printed = slurm
         .submit(0, &format!("{SMALL} --shards 2 --dry-run"))
         .out;
@@ -294,7 +294,7 @@ fn arrays_fit_the_limits_of_the_cluster() {
 fn tasks_share_the_shards_on_a_small_cluster() {
     let lab = Lab::new();
     let slurm = Mock::new(&lab);
-    lab.write("slurm/config", "MaxArraySize = 3\nMaxJobCount = 4\n");
+    lab.write("slurm/config", "MaxArraySize = 3\nMaxJobCount = 5\n");
     lab.ok(&format!("run {SMALL} --shard 2/8"));
     submit_here(&lab, 0, &format!("{SMALL} --shards 8"));
     assert_eq!(slurm.calls().len(), 3);

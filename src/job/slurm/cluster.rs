@@ -224,7 +224,7 @@ impl Capacity {
     /// What Slurm allows unless it is told otherwise.
     pub const USUAL: Self = Self {
         array_tasks: 1000,
-        jobs: 10_000,
+        jobs: 9999,
     };
 
     fn parse(configuration: &str) -> Self {
@@ -239,14 +239,12 @@ impl Capacity {
                 .position(|word| word.eq_ignore_ascii_case(name))?;
             words.get(at + 1)?.parse().ok()
         };
-        // `MaxArraySize` is one more than the highest index.
-        let highest_index = match setting("MaxArraySize") {
-            Some(size) => size.saturating_sub(1),
-            None => Self::USUAL.array_tasks,
-        };
+        // Slurm stays below these two: with `MaxJobCount=3` it refuses the third job.
+        let below = |name: &str| setting(name).map(|limit| limit.saturating_sub(1));
+        let highest_index = below("MaxArraySize").unwrap_or(Self::USUAL.array_tasks);
         Self {
             array_tasks: highest_index.min(setting("max_array_tasks").unwrap_or(u64::MAX)),
-            jobs: setting("MaxJobCount").unwrap_or(Self::USUAL.jobs),
+            jobs: below("MaxJobCount").unwrap_or(Self::USUAL.jobs),
         }
     }
 }
@@ -256,11 +254,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lowest_limit_on_an_array_holds() {
+    fn the_limits_are_read_as_slurm_applies_them() {
         let array_tasks = |text: &str| Capacity::parse(text).array_tasks;
         assert_eq!(Capacity::parse(""), Capacity::USUAL);
         assert_eq!(array_tasks("MaxArraySize            = 1000\n"), 999);
         assert_eq!(array_tasks("MaxArraySize = 0"), 0);
+        assert_eq!(Capacity::parse("MaxJobCount = 3").jobs, 2);
         let both = "MaxArraySize = 9001\nSchedulerParameters = defer,max_array_tasks=50,x=1";
         assert_eq!(array_tasks(both), 50);
     }

@@ -76,7 +76,7 @@ fn a_merge_that_was_cut_short_is_submitted_again() {
     let lab = Lab::new();
     submit_here(&lab, 0, "butler --games 5 --start 1 --shards 1 --out o");
     let merged = lab.tables("o");
-    lab.write("o/summary.csv", "of an earlier run");
+    std::fs::remove_file(lab.path("o/distribution.csv")).unwrap();
     lab.edit_checkpoint("o", |state| state["is_finished"] = false.into());
     submit_here(&lab, 0, "butler --games 5 --start 1 --shards 1 --out o");
     assert_eq!(lab.tables("o"), merged);
@@ -252,6 +252,12 @@ fn the_jobs_of_release_1_are_known() {
     let line = format!("{SMALL} --shards 3");
     slurm.submit(0, &line);
     std::fs::remove_file(lab.path("o/slurm/arrays.txt")).unwrap();
+    let script = "#!/bin/sh\n#SBATCH --job-name=peglab-shard\n#SBATCH --open-mode=append\n\
+                  #SBATCH --requeue\nshard=$((${1:-0} + SLURM_ARRAY_TASK_ID))\n\
+                  exec peglab run experiment.toml --shard \"$shard/3\" --resume\n";
+    lab.write("o/slurm/shard.sh", script);
+    let list = "costly = false\nfiles = ['experiment.toml', 'merge.sh', 'shard.sh']";
+    lab.write("o/slurm/.peglab-files", list);
     lab.write("o/slurm/jobs.txt", "70 71");
     lab.write("slurm/queue", "70 2 RUNNING\n71 N/A PENDING\n");
     let refusal = slurm.submit(2, &format!("{line} --seed 1")).err;

@@ -11,6 +11,7 @@ use super::recognition::{has_our_form, is_copy_of_results, usual_names};
 use crate::error::{Error, Result};
 use crate::experiment::{Checkpoint, Files};
 use crate::input::digest;
+use crate::job::slurm;
 
 const HEADER: &str =
     "# The files here that peglab wrote, and may replace while they are unchanged.";
@@ -94,6 +95,12 @@ impl Manifest {
             let names = usual_names().chain(writes.iter().cloned());
             self.files
                 .extend(names.filter(|name| folder.join(name).is_file()));
+        }
+        // A list of format 1 leaves out the ids of the Slurm jobs.
+        for name in writes {
+            if content(folder, name).is_some_and(|bytes| slurm::has_our_form(name, &bytes)) {
+                self.files.insert(name.clone());
+            }
         }
         for name in self.files.clone() {
             if let Some(bytes) = content(folder, &name)

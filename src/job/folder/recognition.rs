@@ -9,6 +9,7 @@ use std::path::Path;
 use super::Effect;
 use super::manifest::content;
 use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, RECORD_HEADER};
+use crate::job::slurm;
 use crate::report::{self, REPORT, TABLES};
 
 const MODEL_EXTENSION: &str = ".safetensors";
@@ -45,7 +46,7 @@ pub fn has_our_form(
     } else if name.ends_with(MODEL_EXTENSION) {
         is_model(bytes)
     } else {
-        report::has_our_form(name, bytes)
+        report::has_our_form(name, bytes) || slurm::has_our_form(name, bytes)
     }
 }
 

@@ -361,6 +361,12 @@ impl Agenda<'_> {
     }
 }
 
+/// Whether the file `name`, with these `bytes`, looks like a script or a list of jobs of ours.
+pub fn has_our_form(name: &str, bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    scripts::has_our_form(name, &text) || ledger::has_our_form(name, &text)
+}
+
 /// Writes a new `job` in the ledger, or else cancels it: no job may be queued unknown to us.
 fn note(
     transaction: &mut Transaction,
@@ -373,13 +379,15 @@ fn note(
         return Ok(());
     };
     ledger.forget_last();
-    Err(error.context(match job.cancel() {
+    let fate = match job.cancel() {
         Ok(()) => format!("job {job} could not be noted, and has been cancelled"),
         Err(_) => {
             let command = JobId::cancel_command(std::slice::from_ref(job));
             format!("job {job} could not be noted, and must be cancelled with {command}")
         }
-    }))
+    };
+    let why = error.message();
+    Err(Error::failed(format!("{fate}: {why}")).help("mend that, and submit again"))
 }
 
 /// Adds to the `error` that ended a submission what it leaves queued.

@@ -99,20 +99,28 @@ pub fn splits_into(folder: &Path, shards: u64) -> bool {
     script.is_ok_and(|script| script.contains(&shard_word(shards)))
 }
 
+/// Whether the file `name` is one of the scripts, with the heading that every release gives it.
+pub fn has_our_form(name: &str, text: &str) -> bool {
+    let job = name.strip_suffix(".sh");
+    job.is_some_and(|job| text.starts_with(&heading(job)))
+}
+
 /// Slurm's count of tasks changes when part of an array is submitted again, so N is written out.
 fn shard_word(shards: u64) -> String {
     format!("\"$shard/{shards}\"")
 }
 
-fn script(name: &str, body: &str) -> Vec<u8> {
-    let text = format!(
+fn script(job: &str, body: &str) -> Vec<u8> {
+    format!("{}{body}\n", heading(job)).into_bytes()
+}
+
+fn heading(job: &str) -> String {
+    format!(
         "#!/bin/sh\n\
-         #SBATCH --job-name=peglab-{name}\n\
+         #SBATCH --job-name=peglab-{job}\n\
          #SBATCH --open-mode=append\n\
-         #SBATCH --requeue\n\
-         {body}\n"
-    );
-    text.into_bytes()
+         #SBATCH --requeue\n"
+    )
 }
 
 fn shell_word(path: &Path) -> Result<String> {

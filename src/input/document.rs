@@ -8,9 +8,16 @@ use toml::de::{DeTable, DeValue};
 use super::{Given, choose, fold, quote, unknown};
 use crate::error::{Error, Result, Source};
 
+/// What a word processor puts in place of straight quotes.
+const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+/// The no-break space, the zero-width space and the byte-order mark, which come with pasted text.
+const INVISIBLE_SPACES: [char; 3] = ['\u{a0}', '\u{200b}', '\u{feff}'];
+
 /// A TOML table, in the order of the file.
 #[derive(Clone, Debug, Default)]
-pub struct TomlTable(Vec<Entry>);
+pub struct TomlTable {
+    entries: Vec<Entry>,
+}
 
 /// A key with its value.
 #[derive(Clone, Debug)]
@@ -21,7 +28,8 @@ pub struct Entry {
 
 #[derive(Clone, Debug)]
 enum Value {
-    One(Given),
+    /// A string, a number or the like, as text.
+    Scalar(Given),
     List(Vec<Value>),
     Table(TomlTable),
 }
@@ -31,7 +39,7 @@ impl TomlTable {
         let source = Arc::new(source);
         match DeTable::parse(&source.text) {
             Ok(table) => Ok(Self::convert(table.get_ref(), &source)),
-            Err(error) => Err(not_toml(&error, &source)),
+            Err(error) => Err(syntax_error(&error, &source)),
         }
     }
 
@@ -40,31 +48,35 @@ impl TomlTable {
             key: Given::inside(key.get_ref(), source, key.span()),
             value: Value::convert(value, source),
         });
-        Self(entries.collect())
+        Self {
+            entries: entries.collect(),
+        }
     }
 
     /// Refuses a key that is not among `known`, or that stands twice in two spellings.
     pub fn allow(&self, known: &[&str]) -> Result<()> {
-        for (index, Entry { key, .. }) in self.0.iter().enumerate() {
+        let mut seen = Vec::new();
+        for Entry { key, .. } in &self.entries {
             let name = fold(key.text());
-            if !known.iter().any(|option| fold(option) == name) {
+            if !known.iter().any(|known| fold(known) == name) {
                 return Err(key.blame(unknown("key", key.text(), known.iter().copied())));
             }
-            if self.0[..index]
-                .iter()
-                .any(|earlier| fold(earlier.key.text()) == name)
-            {
-                let twice = Error::input(format!("{} is given twice", quote(key.text())));
-                return Err(key.blame(twice.help("keep one; letter case does not matter in keys")));
+            if seen.contains(&name) {
+                let refusal = Error::input(format!("{} is given twice", quote(key.text())))
+                    .help("keep one; letter case does not matter in keys");
+                return Err(key.blame(refusal));
             }
+            seen.push(name);
         }
         Ok(())
     }
 
+    /// The entry of `key`, in any spelling.
     pub fn get(&self, key: &str) -> Option<&Entry> {
-        self.0
+        let name = fold(key);
+        self.entries
             .iter()
-            .find(|entry| fold(entry.key.text()) == fold(key))
+            .find(|entry| fold(entry.key.text()) == name)
     }
 
     /// The single value of `key`, if the key is there.
@@ -74,9 +86,10 @@ impl TomlTable {
 
     /// The values of `key`; none if the key is not there.
     pub fn list(&self, key: &str) -> Result<Vec<Given>> {
-        self.get(key).map_or(Ok(Vec::new()), |entry| {
-            entry.items()?.iter().map(Entry::one).collect()
-        })
+        let Some(entry) = self.get(key) else {
+            return Ok(Vec::new());
+        };
+        entry.items()?.iter().map(Entry::one).collect()
     }
 
     /// Whether `key` is there and true.
@@ -87,43 +100,41 @@ impl TomlTable {
             ("yes", true),
             ("no", false),
         ];
-        self.one(key)?.map_or(Ok(false), |given| {
-            given.parse(|text| choose("answer", text, &answers))
-        })
+        let Some(given) = self.one(key)? else {
+            return Ok(false);
+        };
+        given.parse(|text| choose("answer", text, &answers))
     }
 
     pub fn entries(&self) -> &[Entry] {
-        &self.0
+        &self.entries
     }
 }
 
 impl Entry {
+    /// Its value, which must not be a list or a table.
     pub fn one(&self) -> Result<Given> {
-        match &self.value {
-            Value::One(given) => Ok(given.clone()),
-            _ => Err(self.refuse(
-                "takes a single value",
-                "write one value, not a list or a table",
-            )),
-        }
+        let Value::Scalar(given) = &self.value else {
+            let advice = "write one value, not a list or a table";
+            return Err(self.refuse("takes a single value", advice));
+        };
+        Ok(given.clone())
     }
 
     /// The items of a list, each under this key. Anything else is a list of one.
     pub fn items(&self) -> Result<Vec<Entry>> {
-        match &self.value {
-            Value::List(items) if items.is_empty() => Err(self.refuse(
-                "is an empty list",
-                "give at least one value, or remove the line",
-            )),
-            Value::List(items) => Ok(items
-                .iter()
-                .map(|value| Entry {
-                    key: self.key.clone(),
-                    value: value.clone(),
-                })
-                .collect()),
-            _ => Ok(vec![self.clone()]),
+        let Value::List(items) = &self.value else {
+            return Ok(vec![self.clone()]);
+        };
+        if items.is_empty() {
+            let advice = "give at least one value, or remove the line";
+            return Err(self.refuse("is an empty list", advice));
         }
+        let under_this_key = |item: &Value| Entry {
+            key: self.key.clone(),
+            value: item.clone(),
+        };
+        Ok(items.iter().map(under_this_key).collect())
     }
 
     pub fn as_table(&self) -> Option<&TomlTable> {
@@ -134,83 +145,97 @@ impl Entry {
         }
     }
 
+    /// Its value, which must be a table.
     pub fn table(&self) -> Result<&TomlTable> {
-        let fix = format!(
-            "write `[{}]` on a line of its own, with its keys below",
-            self.key.text()
-        );
-        self.as_table()
-            .ok_or_else(|| self.refuse("must be a table", &fix))
+        self.as_table().ok_or_else(|| {
+            let key = self.key.text();
+            let advice = format!("write `[{key}]` on a line of its own, with its keys below");
+            self.refuse("must be a table", &advice)
+        })
     }
 
-    pub fn refuse(&self, why: &str, fix: &str) -> Error {
-        self.key
-            .blame(Error::input(format!("{} {why}", quote(self.key.text()))).help(fix))
+    /// An error that points at the key. `why` follows the key's name, as in "must be a table".
+    pub fn refuse(&self, why: &str, advice: &str) -> Error {
+        let message = format!("{} {why}", quote(self.key.text()));
+        self.key.blame(Error::input(message).help(advice))
     }
 }
 
 impl Value {
     fn convert(value: &Spanned<DeValue<'_>>, source: &Arc<Source>) -> Self {
-        let one = |text: &str| Self::One(Given::inside(text, source, value.span()));
+        let scalar = |text: &str| Self::Scalar(Given::inside(text, source, value.span()));
         match value.get_ref() {
-            DeValue::String(text) => one(text),
-            DeValue::Array(items) => Self::List(
-                items
-                    .iter()
-                    .map(|item| Self::convert(item, source))
-                    .collect(),
-            ),
+            DeValue::String(text) => scalar(text),
+            DeValue::Array(items) => {
+                let items = items.iter().map(|item| Self::convert(item, source));
+                Self::List(items.collect())
+            }
             DeValue::Table(table) => Self::Table(TomlTable::convert(table, source)),
-            _ => one(&source.text[value.span()]),
+            // Anything else stays as it was written, for the parser that reads it from a flag too.
+            _ => scalar(&source.text[value.span()]),
         }
     }
 }
 
-/// Explains a syntax error by the commonest causes.
-fn not_toml(error: &toml::de::Error, source: &Arc<Source>) -> Error {
-    let text = &source.text;
+fn syntax_error(error: &toml::de::Error, source: &Arc<Source>) -> Error {
     let span = error.span().unwrap_or(0..0);
-    let at = text.floor_char_boundary(span.start);
-    let line_start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = text[line_start..].lines().next().unwrap_or_default();
-    let fix = match line
-        .split_once('=')
-        .map(|(key, value)| (key.trim(), value.trim()))
-    {
-        _ if line.contains(['“', '”', '„', '‘', '’']) => {
-            "replace the curly quotes with straight ones: \"".into()
-        }
-        _ if line.contains(['\u{a0}', '\u{200b}', '\u{feff}']) => {
-            "this line holds a non-breaking or invisible space; type it again with plain spaces"
-                .into()
-        }
-        _ if error.message().contains("duplicate") => "give each key once".into(),
-        _ if error.message().contains("escape") => {
-            "put a text with backslashes in single quotes: '…'".into()
-        }
-        Some((key, _)) if key.contains(' ') && !key.starts_with(['"', '\'']) => {
-            format!(
-                "put a key with spaces in quotes: {}",
-                quote(&format!("\"{key}\""))
-            )
-        }
-        Some((key, value)) if !value.is_empty() && !value.starts_with(['"', '\'', '[', '{']) => {
-            let value = value.split(" #").next().unwrap_or(value).trim();
-            let mark = if value.contains('"') { '\'' } else { '"' };
-            format!(
-                "put the value in quotes: {}",
-                quote(&format!("{key} = {mark}{value}{mark}"))
-            )
-        }
-        Some((_, value)) if value.matches('"').count() > 2 && value.contains("(\"") => {
-            "put a value that holds double quotes in single quotes: '…'".into()
-        }
-        _ => {
-            "each line is `key = value`, with text in straight quotes and lists like [\"a\", \"b\"]"
-                .to_string()
-        }
-    };
+    let line = line_around(&source.text, span.start);
+    let is_verbatim = false;
     Error::input(format!("this is not valid TOML: {}", error.message()))
-        .help(fix)
-        .within(source, span, false)
+        .help(syntax_advice(line, error.message()))
+        .within(source, span, is_verbatim)
+}
+
+/// The line of `text` that holds the byte at `offset`.
+fn line_around(text: &str, offset: usize) -> &str {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    text[start..].lines().next().unwrap_or_default()
+}
+
+/// How to mend a `line` of which the parser says `complaint`, going by the commonest causes.
+fn syntax_advice(line: &str, complaint: &str) -> String {
+    let advice = if line.contains(CURLY_QUOTES) {
+        "replace the curly quotes with straight ones: \""
+    } else if line.contains(INVISIBLE_SPACES) {
+        "this line holds a non-breaking or invisible space; type it again with plain spaces"
+    } else if complaint.contains("duplicate") {
+        "give each key once"
+    } else if complaint.contains("escape") {
+        "put a text with backslashes in single quotes: '…'"
+    } else if let Some(advice) = quoting_advice(line) {
+        return advice;
+    } else {
+        r#"each line is `key = value`, with text in straight quotes and lists like ["a", "b"]"#
+    };
+    advice.to_string()
+}
+
+/// How to mend a line `key = value` whose quotes are missing or nested.
+fn quoting_advice(line: &str) -> Option<String> {
+    let (key, value) = line.split_once('=')?;
+    let key = key.trim();
+    let value = value.trim();
+
+    if key.contains(' ') && !key.starts_with(['"', '\'']) {
+        let mended = quote(&format!("\"{key}\""));
+        return Some(format!("put a key with spaces in quotes: {mended}"));
+    }
+    let is_bare = !value.is_empty() && !value.starts_with(['"', '\'', '[', '{']);
+    if is_bare {
+        let before_comment = value.split(" #").next().unwrap_or(value).trim();
+        let mark = if before_comment.contains('"') {
+            '\''
+        } else {
+            '"'
+        };
+        let mended = quote(&format!("{key} = {mark}{before_comment}{mark}"));
+        return Some(format!("put the value in quotes: {mended}"));
+    }
+    // As in `policy = "learned("model.safetensors")"`.
+    let has_nested_quotes = value.matches('"').count() > 2 && value.contains("(\"");
+    if has_nested_quotes {
+        return Some("put a value that holds double quotes in single quotes: '…'".to_string());
+    }
+    None
 }

@@ -9,49 +9,56 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, Source};
 
+const MEBIBYTE: u64 = 1 << 20;
+
 /// The bytes of a file, refused if there are more than `limit`.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|cause| unreadable(&name, &cause))?;
-    if file.metadata().is_ok_and(|about| about.len() > limit) {
+    // This saves reading a large file. A pipe has no length, so the reading checks again.
+    let length = file.metadata().map_or(0, |metadata| metadata.len());
+    if length > limit {
         return Err(too_large(&name, limit));
     }
-    bounded(file, &name, limit)
+    read_at_most(file, &name, limit)
 }
 
 /// The text of a file, with `\n` for every line break.
 pub fn read_source(path: &Path, limit: u64) -> Result<Source> {
+    let bytes = read_bytes(path, limit)?;
     Ok(Source {
         name: path.display().to_string(),
-        text: decode(&read_bytes(path, limit)?),
+        text: decode(&bytes),
     })
 }
 
 /// The text of a stream such as standard input.
 pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> {
-    Ok(decode(&bounded(stream, name, limit)?))
+    let bytes = read_at_most(stream, name, limit)?;
+    Ok(decode(&bytes))
 }
 
 /// The SHA-256 of some bytes, in hexadecimal.
 pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let hash = parts
-        .into_iter()
-        .fold(Sha256::new(), Sha256::chain_update)
-        .finalize();
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update(part);
+    }
+    let hash = hasher.finalize();
     hash.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn bounded(stream: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
+fn read_at_most(stream: impl Read, name: &str, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    // One byte more tells a stream that is too long from one that just fits.
     stream
         .take(limit + 1)
         .read_to_end(&mut bytes)
         .map_err(|cause| unreadable(name, &cause))?;
     if bytes.len() as u64 > limit {
-        Err(too_large(name, limit))
-    } else {
-        Ok(bytes)
+        return Err(too_large(name, limit));
     }
+    Ok(bytes)
 }
 
 fn unreadable(name: &str, cause: &std::io::Error) -> Error {
@@ -60,25 +67,32 @@ fn unreadable(name: &str, cause: &std::io::Error) -> Error {
 }
 
 fn too_large(name: &str, limit: u64) -> Error {
-    Error::input(format!("`{name}` is too large")).help(format!(
-        "the limit is {} MiB; check that this is the right file",
-        limit >> 20
-    ))
+    let mebibytes = limit / MEBIBYTE;
+    let advice = format!("the limit is {mebibytes} MiB; check that this is the right file");
+    Error::input(format!("`{name}` is too large")).help(advice)
 }
 
 fn decode(bytes: &[u8]) -> String {
-    // Without a byte-order mark, UTF-16 shows itself by the zero half of its first letter.
-    let encoding: &Encoding = match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    encoding
-        .decode(bytes)
-        .0
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    // A byte-order mark overrules the guess.
+    let (text, _, _) = guess_encoding(bytes).decode(bytes);
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // UTF-16 shows itself by the zero half of its first letter.
+    if let [first, second, ..] = *bytes {
+        if first != 0 && second == 0 {
+            return UTF_16LE;
+        }
+        if first == 0 && second != 0 {
+            return UTF_16BE;
+        }
+    }
+    if std::str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
 }
 
 #[cfg(test)]

@@ -31,18 +31,17 @@ impl Given {
     }
 
     /// `text`, which the user wrote, perhaps quoted, at `span` of `source`.
-    pub(super) fn inside(text: &str, source: &Arc<Source>, span: Range<usize>) -> Self {
-        let text = text.to_string();
-        let found = source
-            .text
-            .get(span.clone())
-            .and_then(|raw| raw.find(&text));
-        let span = match found {
-            Some(at) if !text.is_empty() => span.start + at..span.start + at + text.len(),
-            _ => span,
-        };
+    pub(super) fn inside(text: &str, source: &Arc<Source>, mut span: Range<usize>) -> Self {
+        // The span shrinks to leave out the quotes, unless escapes have changed the text.
+        if !text.is_empty()
+            && let Some(written) = source.text.get(span.clone())
+            && let Some(offset) = written.find(text)
+        {
+            let start = span.start + offset;
+            span = start..start + text.len();
+        }
         Self {
-            text,
+            text: text.to_string(),
             source: Arc::clone(source),
             span,
         }
@@ -55,7 +54,8 @@ impl Given {
 
     /// Reads the value, without stray spaces, and points any refusal at it.
     pub fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        Self::inside(self.text(), &self.source, self.span.clone()).parse_untrimmed(parse)
+        let trimmed = Self::inside(self.text(), &self.source, self.span.clone());
+        trimmed.parse_untrimmed(parse)
     }
 
     /// Reads a value whose indentation matters.
@@ -65,7 +65,8 @@ impl Given {
 
     /// Points `error` at this value.
     pub fn blame(&self, error: Error) -> Error {
-        let verbatim = self.source.text.get(self.span.clone()) == Some(&self.text);
-        error.within(&self.source, self.span.clone(), verbatim)
+        let written = self.source.text.get(self.span.clone());
+        let is_verbatim = written == Some(&self.text);
+        error.within(&self.source, self.span.clone(), is_verbatim)
     }
 }

@@ -13,55 +13,79 @@ pub use number::{count, is_grouped, real, size, whole_range};
 use crate::bounds;
 use crate::error::{Error, Result};
 
+/// The most bytes of a text that a message quotes.
+const QUOTED_BYTES: usize = 120;
+/// The most names that a message lists. Of a longer list it gives one fewer, and counts the rest.
+const LISTED_NAMES: usize = 4;
+/// The most bytes of a name that are compared with the known ones, which takes quadratic time.
+const COMPARED_BYTES: usize = 100;
+/// The Jaro-Winkler similarity above which a known name is worth suggesting.
+const SUGGESTION_THRESHOLD: f64 = 0.78;
+/// A spreadsheet takes a cell that begins with one of these for a formula.
+const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 /// A name without the differences that do not matter: case, spaces, and `-` against `_`.
 pub fn fold(name: &str) -> String {
-    let letters = name
-        .chars()
-        .filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_'));
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, '-' | '_');
+    let letters = name.chars().filter(|&c| !is_separator(c));
     letters.flat_map(char::to_lowercase).collect()
 }
 
 /// `text` in backticks, cut short if it is too long for a message.
 pub fn quote(text: &str) -> String {
-    let cut = text.floor_char_boundary(120);
+    let cut = text.floor_char_boundary(QUOTED_BYTES);
     let shown = without_bidi_controls(&text[..cut]).replace(char::is_control, " ");
-    format!("`{shown}{}`", if cut < text.len() { "…" } else { "" })
+    let ellipsis = if cut < text.len() { "…" } else { "" };
+    format!("`{shown}{ellipsis}`")
 }
 
 /// The first few of `names`, and how many more there are.
 pub fn some_of(names: &[String]) -> String {
+    if names.len() > LISTED_NAMES {
+        let (listed, others) = names.split_at(LISTED_NAMES - 1);
+        return format!("{} and {} more", listed.join(", "), others.len());
+    }
     match names {
         [] => String::new(),
         [only] => only.clone(),
-        [rest @ .., last] if rest.len() < 4 => format!("{} and {last}", rest.join(", ")),
-        _ => format!("{} and {} more", names[..3].join(", "), names.len() - 3),
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
     }
 }
 
 /// The refusal of a `name` that is not among the `known` ones, with the nearest as a suggestion.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
     let known: Vec<&str> = known.into_iter().collect();
-    let typed = fold(&name[..name.floor_char_boundary(100)]);
-    let nearest = (known.iter())
-        .map(|option| (strsim::jaro_winkler(&typed, &fold(option)), option))
-        .filter(|(likeness, _)| *likeness > 0.78)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    let all = known.join(", ");
-    Error::input(format!("unknown {what} {}", quote(name))).help(match nearest {
-        Some((_, nearest)) => format!("did you mean `{nearest}`? The choices are: {all}"),
-        None if known.is_empty() => "there are none to give here".to_string(),
-        None => format!("the choices are: {all}"),
-    })
+    let choices = known.join(", ");
+    let advice = if known.is_empty() {
+        "there are none to give here".to_string()
+    } else if let Some(nearest) = nearest(name, &known) {
+        format!("did you mean `{nearest}`? The choices are: {choices}")
+    } else {
+        format!("the choices are: {choices}")
+    };
+    Error::input(format!("unknown {what} {}", quote(name))).help(advice)
 }
 
-/// The option that `name` names.
-pub fn choose<T: Copy>(what: &str, name: &str, options: &[(&str, T)]) -> Result<T> {
-    let found = options
+/// The `known` name that is most like `name`, if any is like it enough.
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = fold(&name[..name.floor_char_boundary(COMPARED_BYTES)]);
+    let similarity = |candidate: &str| strsim::jaro_winkler(&typed, &fold(candidate));
+    known
         .iter()
-        .find(|(option, _)| fold(option) == fold(name));
-    found
-        .map(|option| option.1)
-        .ok_or_else(|| unknown(what, name, options.iter().map(|o| o.0)))
+        .copied()
+        .filter(|candidate| similarity(candidate) > SUGGESTION_THRESHOLD)
+        .max_by(|a, b| similarity(a).total_cmp(&similarity(b)))
+}
+
+/// The value that goes with `name` among the `choices`.
+pub fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+    let wanted = fold(name);
+    for &(known, value) in choices {
+        if fold(known) == wanted {
+            return Ok(value);
+        }
+    }
+    Err(unknown(what, name, choices.iter().map(|&(known, _)| known)))
 }
 
 /// Whether `c` can stand in one line of text, in SVG too.
@@ -80,15 +104,13 @@ pub fn without_bidi_controls(text: &str) -> String {
 pub fn title(text: &str) -> Result<String> {
     let text = text.trim();
     if text.chars().count() > bounds::LABEL {
-        return Err(Error::input(format!("{} is too long", quote(text)))
-            .help(format!("keep it to {} characters", bounds::LABEL)));
+        let message = format!("{} is too long", quote(text));
+        let advice = format!("keep it to {} characters", bounds::LABEL);
+        return Err(Error::input(message).help(advice));
     }
     if !text.chars().all(is_printable) {
-        return Err(Error::input(format!(
-            "{} holds a line break or a control character",
-            quote(text)
-        ))
-        .help("write it on one line, in printable characters"));
+        let message = format!("{} holds a line break or a control character", quote(text));
+        return Err(Error::input(message).help("write it on one line, in printable characters"));
     }
     Ok(text.to_string())
 }
@@ -99,12 +121,9 @@ pub fn label(text: &str) -> Result<String> {
     if text.is_empty() {
         return Err(Error::input("a name is empty").help("write at least one letter"));
     }
-    if text.starts_with(['=', '+', '-', '@']) {
-        return Err(Error::input(format!(
-            "a spreadsheet would take {} for a formula",
-            quote(&text)
-        ))
-        .help("begin it with something other than =, +, - or @"));
+    if text.starts_with(FORMULA_STARTS) {
+        let message = format!("a spreadsheet would take {} for a formula", quote(&text));
+        return Err(Error::input(message).help("begin it with something other than =, +, - or @"));
     }
     Ok(text)
 }

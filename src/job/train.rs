@@ -6,7 +6,7 @@ use super::{Findings, Job, Journal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::{Files, Plan, RECORD};
 use crate::game::Problem;
-use crate::learn::{self, Evaluation, Settings};
+use crate::learn::{Evaluation, Settings, Trainer};
 use crate::limits::Limits;
 use crate::policy::Rule;
 use crate::report::{self, Training};
@@ -54,8 +54,17 @@ impl Train<'_> {
         let games = self.plan.games;
         let mut runs = Vec::new();
         for (index, &kind) in self.settings.kinds.iter().enumerate() {
-            let run = learn::train(problem, kind, self.settings, games, self.seed(), limits)?;
-            models.insert(self.model_name(case, index), run.model.to_bytes()?);
+            let mut trainer =
+                Trainer::new(problem, kind, self.settings, games, self.seed(), limits)?;
+            let name = self.model_name(case, index);
+            while !trainer.is_finished() {
+                if let Err(error) = trainer.advance() {
+                    models.insert(name, trainer.model().to_bytes()?);
+                    return Err(error);
+                }
+            }
+            let run = trainer.finish()?;
+            models.insert(name, run.model.to_bytes()?);
             limits.progress.check_running()?;
             runs.push((kind, run));
         }

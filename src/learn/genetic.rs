@@ -1,15 +1,22 @@
 //! The `genetic` learner: it evolves one weight for each hole.
+//!
+//! In a generation each genome in turn plays `trials` games. The next generation keeps the fittest,
+//! and breeds the rest by tournament selection, uniform crossover and mutation.
 
 use std::ops::Range;
 
-use super::model::weigh_holes;
-use super::{Environment, Learned, Learner};
+use super::model::linear_value;
+use super::{Environment, Learner, ValueFunction};
 use crate::error::Result;
 use crate::limits::Reserved;
 use crate::policy::Dice;
 
-/// The chance that a child's weight mutates.
-const MUTATIONS: f64 = 0.25;
+/// The chance that one weight of an offspring mutates.
+const MUTATION_CHANCE: f64 = 0.25;
+/// What a genome takes beside its weights.
+const GENOME_OVERHEAD_BYTES: usize = 48;
+/// Mutation does the exploring, so that fitness measures a genome's own play.
+const NO_EXPLORATION: f64 = 0.0;
 
 #[derive(Clone)]
 struct Genome {
@@ -18,91 +25,103 @@ struct Genome {
     fitness: f32,
 }
 
-pub struct Genetic {
-    /// The champion of the last generation comes first.
+pub struct GeneticLearner {
+    /// The fittest of the last generation comes first.
     population: Vec<Genome>,
-    champion: Vec<f32>,
+    /// The weights of the fittest that has played all its trials in the latest generation.
+    best_weights: Vec<f32>,
     dice: Dice,
-    _memory: Reserved,
+    _reserved: Reserved,
 }
 
-impl Genetic {
+impl GeneticLearner {
     pub fn new(environment: &Environment<'_>) -> Result<Self> {
-        let (holes, mut dice) = (
-            environment.problem.board().size(),
-            environment.private_dice(),
-        );
-        let _memory = environment
-            .limits
-            .reserve(environment.settings.population * (4 * holes + 48))?;
-        let genome = |_| Genome {
-            weights: (0..holes).map(|_| noise(&mut dice)).collect(),
+        let holes = environment.problem.board().size();
+        let genomes = environment.settings.population;
+        let genome_bytes = holes * size_of::<f32>() + GENOME_OVERHEAD_BYTES;
+        let reserved = environment.limits.reserve(genomes * genome_bytes)?;
+
+        let mut dice = environment.private_dice();
+        let random_genome = |_| Genome {
+            weights: (0..holes).map(|_| roughly_normal(&mut dice)).collect(),
             fitness: 0.0,
         };
         Ok(Self {
-            population: (0..environment.settings.population).map(genome).collect(),
-            champion: vec![0.0; holes],
+            population: (0..genomes).map(random_genome).collect(),
+            best_weights: vec![0.0; holes],
             dice,
-            _memory,
+            _reserved: reserved,
         })
     }
 
+    /// Takes the weights of this member of the population, if it has beaten all before it.
+    fn keep_if_best(&mut self, member: usize) {
+        let genome = &self.population[member];
+        let earlier = &self.population[..member];
+        if earlier.iter().all(|rival| rival.fitness < genome.fitness) {
+            self.best_weights.clone_from(&genome.weights);
+        }
+    }
+
     /// Keeps the fittest, and fills the rest with mutated crosses of tournament winners.
-    fn breed(&mut self, mutation: f32) {
+    fn breed(&mut self, mutation_size: f32) {
         self.population
             .sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
-        let (parents, dice) = (self.population.clone(), &mut self.dice);
-        for child in &mut self.population[1..] {
-            let pair = [(); 2]
-                .map(|()| &parents[dice.below(parents.len()).min(dice.below(parents.len()))]);
-            for (hole, weight) in child.weights.iter_mut().enumerate() {
-                *weight = pair[dice.below(2)].weights[hole];
-                if dice.fraction() < MUTATIONS {
-                    *weight += mutation * noise(dice);
+        let ranked = self.population.clone();
+        let dice = &mut self.dice;
+        for offspring in &mut self.population[1..] {
+            let parents = [tournament(&ranked, dice), tournament(&ranked, dice)];
+            for (hole, weight) in offspring.weights.iter_mut().enumerate() {
+                let parent = parents[dice.below(parents.len())];
+                *weight = parent.weights[hole];
+                if dice.fraction() < MUTATION_CHANCE {
+                    *weight += mutation_size * roughly_normal(dice);
                 }
             }
         }
-        self.population
-            .iter_mut()
-            .for_each(|genome| genome.fitness = 0.0);
+        for genome in &mut self.population {
+            genome.fitness = 0.0;
+        }
     }
 }
 
-impl Learner for Genetic {
+impl Learner for GeneticLearner {
     fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
-        let (size, trials) = (
-            self.population.len() as u64,
-            environment.settings.trials as u64,
-        );
+        let genomes = self.population.len();
+        let trials = environment.settings.trials as u64;
         for game in games {
-            let member = (game / trials % size) as usize;
-            let weights = &self.population[member].weights;
-            self.population[member].fitness += environment
-                .play(game, 0.0, |child| weigh_holes(weights, child))
-                .reward;
-            if (game + 1) % trials == 0 {
-                let Genome { weights, fitness } = &self.population[member];
-                if self.population[..member]
-                    .iter()
-                    .all(|earlier| earlier.fitness < *fitness)
-                {
-                    self.champion.clone_from(weights);
-                }
-                if member as u64 + 1 == size {
+            let member = (game / trials % genomes as u64) as usize;
+            let genome = &mut self.population[member];
+            let value_of = |child| linear_value(&genome.weights, child);
+            let episode = environment.play(game, NO_EXPLORATION, value_of);
+            genome.fitness += episode.reward;
+
+            let was_last_trial = (game + 1) % trials == 0;
+            if was_last_trial {
+                self.keep_if_best(member);
+                if member + 1 == genomes {
                     self.breed(environment.settings.mutation as f32);
                 }
             }
-            environment.report(1)?;
+            environment.note_played(1)?;
         }
         Ok(())
     }
 
-    fn learned(&self) -> Learned {
-        Learned::Genetic(self.champion.clone())
+    fn value_function(&self) -> ValueFunction {
+        ValueFunction::Genetic(self.best_weights.clone())
     }
 }
 
-/// Close to a standard normal number.
-fn noise(dice: &mut Dice) -> f32 {
-    (2.0 * (dice.fraction() + dice.fraction() + dice.fraction()) - 3.0) as f32
+/// The fitter of two that are drawn from `ranked`, in which the fittest comes first.
+fn tournament<'a>(ranked: &'a [Genome], dice: &mut Dice) -> &'a Genome {
+    let one = dice.below(ranked.len());
+    let other = dice.below(ranked.len());
+    &ranked[one.min(other)]
+}
+
+/// A sum of three uniform numbers, moved and scaled to have mean 0 and variance 1.
+fn roughly_normal(dice: &mut Dice) -> f32 {
+    let sum = dice.fraction() + dice.fraction() + dice.fraction();
+    (2.0 * sum - 3.0) as f32
 }

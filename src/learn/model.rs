@@ -1,9 +1,11 @@
 //! What a learner has learned, as a policy.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::LearnerKind;
-use super::net::{Net, Pass};
+use super::mlp::{Mlp, Workspace};
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Board, Hole, Position, Symmetry};
@@ -11,49 +13,45 @@ use crate::policy::{Policy, Turn, each_turn, weigh_highest};
 
 /// Plays the move that leads to the position of highest learned value.
 pub struct Model {
-    pub(super) view: View,
-    pub(super) learned: Learned,
+    pub(super) states: Arc<StateSpace>,
+    pub(super) function: ValueFunction,
+    pub(super) cpu: Cpu,
 }
 
-pub enum Learned {
-    Network(Net),
-    Table(FxHashMap<Position, f32>),
+/// What a position is worth, in the form that each kind of learner has for it.
+pub enum ValueFunction {
+    Network(Mlp),
+    Table(ValueTable),
     /// A weight for each hole.
     Genetic(Vec<f32>),
 }
 
-/// How a network or a table sees positions: those that a symmetry of the board and the goal joins
-/// are one.
-#[derive(Clone)]
-pub struct View {
+/// Values by canonical position.
+pub type ValueTable = FxHashMap<Position, f32>;
+
+/// The positions of a board, as a network or a table sees them: those that a symmetry of the board
+/// and the goal joins are one state.
+pub struct StateSpace {
     pub board: Board,
     pub goal: Option<Hole>,
-    pub cpu: Cpu,
+    /// Those that keep the goal in place, but for the identity.
     symmetries: Vec<Symmetry>,
 }
 
-impl View {
-    pub fn new(board: &Board, goal: Option<Hole>) -> Result<Self> {
-        let mut view = Self {
+impl StateSpace {
+    pub fn new(board: &Board, goal: Option<Hole>) -> Self {
+        let all_but_identity = board.symmetries().iter().skip(1);
+        let symmetries = all_but_identity.filter(|symmetry| keeps_goal(symmetry, goal));
+        Self {
             board: board.clone(),
             goal,
-            cpu: Cpu::chosen()?,
-            symmetries: Vec::new(),
-        };
-        view.symmetries = board.symmetries()[1..]
-            .iter()
-            .filter(|symmetry| view.has(symmetry))
-            .cloned()
-            .collect();
-        Ok(view)
+            symmetries: symmetries.cloned().collect(),
+        }
     }
 
-    fn has(&self, symmetry: &Symmetry) -> bool {
-        self.goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)
-    }
-
+    /// The least image of `position`, which stands for them all.
     #[inline(always)]
-    pub fn of(&self, position: Position) -> Position {
+    pub fn canonical(&self, position: Position) -> Position {
         self.symmetries
             .iter()
             .map(|symmetry| symmetry.of(position))
@@ -61,27 +59,37 @@ impl View {
     }
 }
 
-pub fn weigh_holes(weights: &[f32], position: Position) -> f32 {
+fn keeps_goal(symmetry: &Symmetry, goal: Option<Hole>) -> bool {
+    goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)
+}
+
+/// A position that the table has never met is worth 0.
+pub fn table_value(table: &ValueTable, canonical: Position) -> f32 {
+    table.get(&canonical).copied().unwrap_or(0.0)
+}
+
+/// The sum of the weights of the holes that hold a peg.
+pub fn linear_value(weights: &[f32], position: Position) -> f32 {
     position.holes().map(|hole| weights[hole.index()]).sum()
 }
 
 impl Model {
     pub fn kind(&self) -> LearnerKind {
-        match self.learned {
-            Learned::Network(_) => LearnerKind::Network,
-            Learned::Table(_) => LearnerKind::Table,
-            Learned::Genetic(_) => LearnerKind::Genetic,
+        match self.function {
+            ValueFunction::Network(_) => LearnerKind::Network,
+            ValueFunction::Table(_) => LearnerKind::Table,
+            ValueFunction::Genetic(_) => LearnerKind::Genetic,
         }
     }
 
-    fn value(&self, position: Position, pass: &mut Pass) -> f32 {
-        match &self.learned {
-            Learned::Network(net) => self.view.cpu.run(
+    fn value(&self, position: Position, workspace: &mut Workspace) -> f32 {
+        match &self.function {
+            ValueFunction::Network(mlp) => self.cpu.run(
                 #[inline(always)]
-                || net.forward(self.view.of(position), pass),
+                || mlp.forward(self.states.canonical(position), workspace),
             ),
-            Learned::Table(values) => values.get(&self.view.of(position)).copied().unwrap_or(0.0),
-            Learned::Genetic(weights) => weigh_holes(weights, position),
+            ValueFunction::Table(table) => table_value(table, self.states.canonical(position)),
+            ValueFunction::Genetic(weights) => linear_value(weights, position),
         }
     }
 }
@@ -92,18 +100,16 @@ impl Policy for Model {
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        let mut pass = Pass::default();
+        let mut workspace = Workspace::default();
         for (turn, weights) in each_turn(turns, weights) {
-            weigh_highest(
-                turn.children()
-                    .map(|child| self.value(child, &mut pass).into()),
-                weights,
-            );
+            let value_of = |child| f64::from(self.value(child, &mut workspace));
+            weigh_highest(turn.children().map(value_of), weights);
         }
         Ok(())
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.kind() != LearnerKind::Genetic && self.view.has(symmetry)
+        // Nothing makes evolution give a hole and its image the same weight.
+        self.kind() != LearnerKind::Genetic && keeps_goal(symmetry, self.states.goal)
     }
 }

@@ -1,214 +1,307 @@
-//! The `network` learner: a value network that replays the positions it has met.
+//! The `network` learner: a value network with experience replay.
+//!
+//! It plays a round of games, in parallel and with fixed weights. Each position that it met joins
+//! the replay buffer with a target, and earns `replay` examples of training. Those are drawn from
+//! the buffer at random, a batch at a time.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::net::{Floats, Net, Pass, add_scaled, logistic};
+use super::environment::Episode;
+use super::mlp::{CACHE_LINE, Floats, Mlp, Workspace, add_scaled, logistic};
 use super::settings::Target;
-use super::{Environment, Episode, Learned, Learner};
+use super::{Environment, Learner, ValueFunction};
+use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::Reserved;
 use crate::policy::Dice;
 
 /// Examples whose gradient one task adds up. It is fixed, so that threads change no sum.
-const CHUNK: usize = 128;
+const EXAMPLES_PER_TASK: usize = 128;
+/// Arrays as long as the parameters: themselves, a model's copy, Adam's two moments and a gradient.
+/// Each further task of a batch has a gradient too.
+const PARAMETER_ARRAYS: usize = 5;
+/// The most that an example takes in the replay buffer, with its index.
+const BYTES_PER_EXAMPLE: usize = 64;
 
-pub struct Network {
-    net: Net,
+pub struct NetworkLearner {
+    mlp: Mlp,
     adam: Adam,
-    memory: ReplayBuffer,
+    buffer: ReplayBuffer,
     dice: Dice,
     /// Examples that are due to be replayed, short of a whole batch.
-    owed: f64,
-    _memory: Reserved,
+    examples_due: f64,
+    _reserved: Reserved,
 }
 
-/// The latest examples, each a position with its target.
-#[derive(Default)]
-struct ReplayBuffer {
-    examples: Vec<(Position, f32)>,
-    oldest: usize,
-    /// Where each position stands, when its best result is what counts.
-    places: FxHashMap<Position, usize>,
+/// A canonical position, and the value that the network should give it.
+#[derive(Clone, Copy)]
+struct Example {
+    position: Position,
+    target: f32,
 }
 
-impl Network {
+impl NetworkLearner {
     pub fn new(environment: &Environment<'_>) -> Result<Self> {
         let settings = environment.settings;
-        let widths = [
-            &[environment.problem.board().size()],
-            &settings.hidden[..],
-            &[1],
-        ]
-        .concat();
-        let size = Net::size(&widths);
-        let examples = (settings.memory as u64)
-            .min(environment.games * environment.problem.outcomes() as u64)
-            as usize;
-        let _memory = environment
-            .limits
-            .reserve(4 * size * (5 + settings.batch / CHUNK) + 64 * examples)?;
+        let mut widths = vec![environment.problem.board().size()];
+        widths.extend(&settings.hidden);
+        widths.push(1);
+        let parameters = Mlp::parameter_count(&widths);
+        let bytes = bytes_needed(environment, parameters);
+        let reserved = environment.limits.reserve(bytes)?;
+
         let mut dice = environment.private_dice();
-        let adam = Adam {
-            means: vec![0.0; size],
-            squares: vec![0.0; size],
-            decayed: (1.0, 1.0),
-        };
         Ok(Self {
-            net: Net::new(widths, &mut dice),
-            adam,
-            memory: ReplayBuffer::default(),
+            mlp: Mlp::new(widths, &mut dice),
+            adam: Adam::new(parameters),
+            buffer: ReplayBuffer::new(settings.memory, settings.target),
             dice,
-            owed: 0.0,
-            _memory,
+            examples_due: 0.0,
+            _reserved: reserved,
         })
     }
 
-    fn examples(&self, environment: &Environment<'_>, game: u64) -> Vec<(Position, f32)> {
-        let (settings, mut pass) = (environment.settings, Pass::default());
-        let Episode { visits, reward } = environment.view.cpu.run(
+    /// Plays a game. The values in its episode are log-odds.
+    fn play(&self, environment: &Environment<'_>, game: u64) -> Episode {
+        let mut workspace = Workspace::default();
+        environment.cpu.run(
             #[inline(always)]
             || {
                 environment.play(
                     game,
-                    settings.explore,
+                    environment.settings.explore,
                     #[inline(always)]
-                    |child| self.net.forward(environment.view.of(child), &mut pass),
+                    |child| {
+                        let state = environment.states.canonical(child);
+                        self.mlp.forward(state, &mut workspace)
+                    },
                 )
             },
-        );
-        let mut target = reward;
-        let examples = visits.iter().rev().map(|visit| {
-            if let (Target::BestChild, Some(best)) = (settings.target, visit.best_child) {
-                let trace = if visit.was_best {
-                    settings.trace as f32
-                } else {
-                    0.0
-                };
-                // The game itself proves that the position is worth at least its reward.
-                target = (trace * target + (1.0 - trace) * logistic(best)).max(reward);
-            }
-            (environment.view.of(visit.position), target)
-        });
-        examples.collect()
+        )
     }
 
     /// One step down the cross-entropy of a random batch.
-    fn gradient_step(&mut self, environment: &Environment<'_>, rate: f32) {
-        let (net, cpu, examples) = (&self.net, environment.view.cpu, &self.memory.examples);
-        let batch: Vec<_> = (0..environment.settings.batch)
-            .map(|_| examples[self.dice.below(examples.len())])
+    fn gradient_step(&mut self, environment: &Environment<'_>, learning_rate: f32) {
+        let cpu = environment.cpu;
+        let batch = self.buffer.draw(environment.settings.batch, &mut self.dice);
+        let mut gradients: Vec<Floats> = batch
+            .par_chunks(EXAMPLES_PER_TASK)
+            .map(|examples| self.gradient(examples, batch.len(), cpu))
             .collect();
-        let gradient_of = |chunk: &[(Position, f32)]| {
-            let (mut gradient, mut pass) = (
-                Floats::from_iter(64, net.parameters.iter().map(|_| 0.0)),
-                Pass::default(),
-            );
-            cpu.run(
-                #[inline(always)]
-                || {
-                    for &(position, target) in chunk {
-                        let error = logistic(net.forward(position, &mut pass)) - target;
-                        net.backward(error / batch.len() as f32, &mut pass, &mut gradient);
-                    }
-                },
-            );
-            gradient
-        };
-        let mut parts: Vec<Floats> = batch.par_chunks(CHUNK).map(gradient_of).collect();
+        let mut total = gradients.remove(0);
         cpu.run(
             #[inline(always)]
             || {
-                let (gradient, others) = parts.split_at_mut(1);
-                for other in others {
-                    add_scaled(&mut gradient[0], 1.0, other);
+                for gradient in &gradients {
+                    add_scaled(&mut total, 1.0, gradient);
                 }
-                self.adam.step(&mut self.net.parameters, &gradient[0], rate);
+                let parameters = &mut self.mlp.parameters;
+                self.adam.step(parameters, &total, learning_rate);
             },
         );
     }
+
+    /// What these `examples` add to the gradient of a batch's mean cross-entropy.
+    fn gradient(&self, examples: &[Example], batch_size: usize, cpu: Cpu) -> Floats {
+        let mlp = &self.mlp;
+        let zeros = mlp.parameters.iter().map(|_| 0.0);
+        let mut gradient = Floats::from_iter(CACHE_LINE, zeros);
+        let mut workspace = Workspace::default();
+        cpu.run(
+            #[inline(always)]
+            || {
+                for example in examples {
+                    // This difference is the derivative of the cross-entropy by the log-odds.
+                    let value = logistic(mlp.forward(example.position, &mut workspace));
+                    let error = (value - example.target) / batch_size as f32;
+                    mlp.backward(error, &mut workspace, &mut gradient);
+                }
+            },
+        );
+        gradient
+    }
 }
 
-impl Learner for Network {
+impl Learner for NetworkLearner {
     fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         let settings = environment.settings;
-        for first in games.clone().step_by(settings.round) {
-            let count = (games.end - first).min(settings.round as u64) as usize;
-            let played: Vec<_> = (0..count)
+        for first_game in games.clone().step_by(settings.round) {
+            let round_length = (games.end - first_game).min(settings.round as u64);
+            let examples_by_game: Vec<Vec<Example>> = (0..round_length as usize)
                 .into_par_iter()
-                .map(|game| self.examples(environment, first + game as u64))
+                .map(|offset| self.play(environment, first_game + offset as u64))
+                .map(|episode| examples_from(&episode, environment))
                 .collect();
-            for example in played.into_iter().flatten() {
-                self.memory.add(example, settings.target, settings.memory);
-                self.owed += settings.replay;
+            for example in examples_by_game.into_iter().flatten() {
+                self.buffer.add(example);
+                self.examples_due += settings.replay;
             }
-            let rate = settings.rate
-                * (1.0 - (1.0 - settings.anneal) * first as f64 / environment.games as f64);
-            while self.owed >= settings.batch as f64 {
+
+            let learning_rate = learning_rate(environment, first_game);
+            while self.examples_due >= settings.batch as f64 {
                 environment.limits.progress.check_running()?;
-                self.owed -= settings.batch as f64;
-                self.gradient_step(environment, rate as f32);
+                self.examples_due -= settings.batch as f64;
+                self.gradient_step(environment, learning_rate);
             }
-            environment.report(count as u64)?;
+            environment.note_played(round_length)?;
         }
         Ok(())
     }
 
-    fn learned(&self) -> Learned {
-        Learned::Network(self.net.clone())
+    fn value_function(&self) -> ValueFunction {
+        ValueFunction::Network(self.mlp.clone())
     }
 }
 
+/// The memory of a learner whose network has so many `parameters`.
+fn bytes_needed(environment: &Environment<'_>, parameters: usize) -> usize {
+    let settings = environment.settings;
+    let arrays = PARAMETER_ARRAYS + settings.batch / EXAMPLES_PER_TASK;
+    // A game has no more positions than the problem has outcomes.
+    let visits_per_game = environment.problem.outcomes() as u64;
+    let most_visits = environment.total_games.saturating_mul(visits_per_game);
+    let examples = most_visits.min(settings.memory as u64) as usize;
+    arrays * parameters * size_of::<f32>() + examples * BYTES_PER_EXAMPLE
+}
+
+/// It falls in a straight line, from `rate` at the first game to `anneal` times that at the end.
+fn learning_rate(environment: &Environment<'_>, game: u64) -> f32 {
+    let settings = environment.settings;
+    let share_lost = (1.0 - settings.anneal) * game as f64 / environment.total_games as f64;
+    (settings.rate * (1.0 - share_lost)) as f32
+}
+
+/// The positions of a game with their targets, from the last to the first.
+///
+/// The target is the reward, or for [`Target::BestChild`] the λ-return of Watkins's Q(λ): a blend
+/// of the best child's value and the next position's target, which an exploring move cuts off.
+fn examples_from(episode: &Episode, environment: &Environment<'_>) -> Vec<Example> {
+    let settings = environment.settings;
+    let mut examples = Vec::with_capacity(episode.visits.len());
+    let mut target = episode.reward;
+    for visit in episode.visits.iter().rev() {
+        if settings.target == Target::BestChild
+            && let Some(best_log_odds) = visit.best_value
+        {
+            let trace = if visit.was_greedy {
+                settings.trace as f32
+            } else {
+                0.0
+            };
+            let blend = trace * target + (1.0 - trace) * logistic(best_log_odds);
+            // The game itself proves that the position is worth at least its reward.
+            target = blend.max(episode.reward);
+        }
+        let position = environment.states.canonical(visit.position);
+        examples.push(Example { position, target });
+    }
+    examples
+}
+
+/// The latest examples, in a ring.
+struct ReplayBuffer {
+    examples: Vec<Example>,
+    capacity: usize,
+    /// The index of the example to forget next, once the ring is full.
+    oldest: usize,
+    /// Whether a position stands only once, with the highest target that it has had.
+    keeps_best: bool,
+    /// Where each position stands, if `keeps_best`.
+    indices: FxHashMap<Position, usize>,
+}
+
 impl ReplayBuffer {
-    fn add(&mut self, (position, target): (Position, f32), kind: Target, capacity: usize) {
-        if let Some(&place) = self.places.get(&position) {
-            self.examples[place].1 = self.examples[place].1.max(target);
+    fn new(capacity: usize, target: Target) -> Self {
+        Self {
+            examples: Vec::new(),
+            capacity,
+            oldest: 0,
+            keeps_best: target == Target::BestResult,
+            indices: FxHashMap::default(),
+        }
+    }
+
+    fn add(&mut self, example: Example) {
+        if let Some(&index) = self.indices.get(&example.position) {
+            let known = &mut self.examples[index];
+            known.target = known.target.max(example.target);
             return;
         }
-        let place = if self.examples.len() < capacity {
-            self.examples.push((position, target));
+        let index = if self.examples.len() < self.capacity {
+            self.examples.push(example);
             self.examples.len() - 1
         } else {
-            let (place, forgotten) = (
-                self.oldest,
-                std::mem::replace(&mut self.examples[self.oldest], (position, target)),
-            );
-            self.places.remove(&forgotten.0);
-            self.oldest = (place + 1) % capacity;
-            place
+            self.replace_oldest(example)
         };
-        if kind == Target::BestResult {
-            self.places.insert(position, place);
+        if self.keeps_best {
+            self.indices.insert(example.position, index);
         }
+    }
+
+    /// Returns the index at which `example` now stands.
+    fn replace_oldest(&mut self, example: Example) -> usize {
+        let index = self.oldest;
+        let forgotten = std::mem::replace(&mut self.examples[index], example);
+        self.indices.remove(&forgotten.position);
+        self.oldest = (index + 1) % self.capacity;
+        index
+    }
+
+    /// So many examples at random, with replacement.
+    fn draw(&self, count: usize, dice: &mut Dice) -> Vec<Example> {
+        let draw_one = |_| self.examples[dice.below(self.examples.len())];
+        (0..count).map(draw_one).collect()
     }
 }
 
 /// Kingma and Ba's optimiser.
 struct Adam {
-    means: Vec<f32>,
-    squares: Vec<f32>,
-    /// The two decay rates to the power of the steps taken.
-    decayed: (f64, f64),
+    /// For each parameter, the moving averages of its derivative and of the square of that.
+    first_moments: Vec<f32>,
+    second_moments: Vec<f32>,
+    /// Each decay rate to the power of the steps taken.
+    beta1_power: f64,
+    beta2_power: f64,
 }
 
 impl Adam {
+    /// The decay rates of the first and second moments.
+    const BETA1: f64 = 0.9;
+    const BETA2: f64 = 0.999;
+    /// Keeps the divisor from 0.
+    const EPSILON: f32 = 1e-8;
+    /// Keeps the moments of idle units out of the subnormal numbers, which are slow.
+    const SUBNORMAL_GUARD: f32 = 1e-30;
+
+    fn new(parameters: usize) -> Self {
+        Self {
+            first_moments: vec![0.0; parameters],
+            second_moments: vec![0.0; parameters],
+            beta1_power: 1.0,
+            beta2_power: 1.0,
+        }
+    }
+
     #[inline(always)]
-    fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32) {
-        self.decayed = (self.decayed.0 * 0.9, self.decayed.1 * 0.999);
-        let rate = rate * ((1.0 - self.decayed.1).sqrt() / (1.0 - self.decayed.0)) as f32;
-        for (((parameter, slope), mean), square) in parameters
-            .iter_mut()
-            .zip(gradient)
-            .zip(&mut self.means)
-            .zip(&mut self.squares)
-        {
-            // The tiny terms keep idle units out of the subnormal numbers, which are slow.
-            *mean = 0.9 * *mean + 0.1 * slope + 1e-30;
-            *square = 0.999 * *square + 0.001 * slope * slope + 1e-30;
-            *parameter -= rate * *mean / (square.sqrt() + 1e-8);
+    fn step(&mut self, parameters: &mut [f32], gradient: &[f32], learning_rate: f32) {
+        // The moments begin at 0, and so are too small at first.
+        self.beta1_power *= Self::BETA1;
+        self.beta2_power *= Self::BETA2;
+        let bias_correction = (1.0 - self.beta2_power).sqrt() / (1.0 - self.beta1_power);
+        let step_size = learning_rate * bias_correction as f32;
+
+        let moments = self.first_moments.iter_mut().zip(&mut self.second_moments);
+        let derivatives = parameters.iter_mut().zip(gradient);
+        for ((parameter, derivative), (first, second)) in derivatives.zip(moments) {
+            let new_first = (1.0 - Self::BETA1) as f32 * derivative;
+            let new_second = (1.0 - Self::BETA2) as f32 * derivative * derivative;
+            *first = Self::BETA1 as f32 * *first + new_first + Self::SUBNORMAL_GUARD;
+            *second = Self::BETA2 as f32 * *second + new_second + Self::SUBNORMAL_GUARD;
+            *parameter -= step_size * *first / (second.sqrt() + Self::EPSILON);
         }
     }
 }

@@ -2,54 +2,64 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::{Environment, Learned, Learner};
+use super::environment::Episode;
+use super::model::{ValueTable, table_value};
+use super::{Environment, Learner, ValueFunction};
 use crate::error::Result;
-use crate::game::Position;
 use crate::limits::Reserved;
 
-/// Entries for which memory is reserved at a time, and the most bytes that one takes with its copy.
-const GROWTH: (usize, usize) = (1024, 96);
+const ENTRIES_PER_RESERVATION: usize = 1024;
+/// The most that an entry takes, with its copy in a model.
+const BYTES_PER_ENTRY: usize = 96;
 
-/// A position that it has never met is worth 0.
 #[derive(Default)]
-pub struct ValueTable {
-    values: FxHashMap<Position, f32>,
-    memory: Vec<Reserved>,
+pub struct TableLearner {
+    table: ValueTable,
+    reservations: Vec<Reserved>,
 }
 
-impl Learner for ValueTable {
+impl TableLearner {
+    /// Moves the value of each position of a game towards that of its best child.
+    fn update(&mut self, environment: &Environment<'_>, episode: &Episode) {
+        let step_size = environment.settings.step as f32;
+        // Going backwards carries the news of the end to the start in one game.
+        let mut next_value = episode.reward;
+        for visit in episode.visits.iter().rev() {
+            // The child that was played may since have overtaken the one that was best.
+            let target = match visit.best_value {
+                Some(best_value) => best_value.max(next_value),
+                None => next_value,
+            };
+            let state = environment.states.canonical(visit.position);
+            let value = self.table.entry(state).or_insert(target);
+            *value += step_size * (target - *value);
+            next_value = *value;
+        }
+    }
+
+    /// One reservation is enough, since a game adds far fewer entries than it covers.
+    fn reserve_for_growth(&mut self, environment: &Environment<'_>) -> Result<()> {
+        if self.table.len() > self.reservations.len() * ENTRIES_PER_RESERVATION {
+            let bytes = ENTRIES_PER_RESERVATION * BYTES_PER_ENTRY;
+            self.reservations.push(environment.limits.reserve(bytes)?);
+        }
+        Ok(())
+    }
+}
+
+impl Learner for TableLearner {
     fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         for game in games {
-            let value = |child| {
-                self.values
-                    .get(&environment.view.of(child))
-                    .copied()
-                    .unwrap_or(0.0)
-            };
-            let episode = environment.play(game, environment.settings.explore, value);
-            // Going backwards carries the news of the end to the start in one game.
-            let mut next = episode.reward;
-            for visit in episode.visits.iter().rev() {
-                let target = visit.best_child.map_or(next, |best| best.max(next));
-                let value = self
-                    .values
-                    .entry(environment.view.of(visit.position))
-                    .or_insert(target);
-                *value += environment.settings.step as f32 * (target - *value);
-                next = *value;
-            }
-            if self.values.len() > self.memory.len() * GROWTH.0 {
-                self.memory
-                    .push(environment.limits.reserve(GROWTH.0 * GROWTH.1)?);
-            }
-            environment.report(1)?;
+            let value_of = |child| table_value(&self.table, environment.states.canonical(child));
+            let episode = environment.play(game, environment.settings.explore, value_of);
+            self.update(environment, &episode);
+            self.reserve_for_growth(environment)?;
+            environment.note_played(1)?;
         }
         Ok(())
     }
 
-    fn learned(&self) -> Learned {
-        Learned::Table(self.values.clone())
+    fn value_function(&self) -> ValueFunction {
+        ValueFunction::Table(self.table.clone())
     }
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::testing::seeded;
-use crate::learn::{LearnerKind, Settings, train};
+use crate::learn::{LearnerKind, Settings, Trainer};
 use crate::policy::{FEATURES, Rule, policy_for_move};
 use crate::{ErrorKind, Limits, hint, odds, play};
 
@@ -178,7 +178,9 @@ fn a_model_plays_any_start_of_its_board_and_no_other_board() {
     };
     let folder = tempfile::tempdir().unwrap();
     for kind in LearnerKind::ALL {
-        let run = train(&own, kind, &settings, 5, 0, &Limits::default()).unwrap();
+        let run = Trainer::new(&own, kind, &settings, 5, 0, &Limits::default())
+            .and_then(Trainer::finish)
+            .unwrap();
         let path = folder.path().join(kind.name());
         std::fs::write(&path, run.model.to_bytes().unwrap()).unwrap();
         let text = format!("learned('{}')", path.display());

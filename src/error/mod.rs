@@ -50,6 +50,8 @@ struct Details {
     skip: Option<Setting>,
     /// If the job's work is safe: the settings with which the same job gets its results out.
     retry: Option<Vec<Setting>>,
+    /// What else the user should know, such as where some work was saved.
+    note: Option<String>,
     span: Option<Range<usize>>,
     source: Option<Arc<Source>>,
 }
@@ -63,6 +65,7 @@ impl Error {
             fixes: Vec::new(),
             skip: None,
             retry: None,
+            note: None,
             span: None,
             source: None,
         }))
@@ -146,6 +149,12 @@ impl Error {
         self.0.retry.as_deref()
     }
 
+    /// Adds a line that is no way to put it right, and so leaves the advice as it is.
+    pub(crate) fn with_note(mut self, note: impl Display) -> Self {
+        self.0.note = Some(note.to_string());
+        self
+    }
+
     /// What went wrong, without the advice.
     pub(crate) fn message(&self) -> &str {
         &self.0.message
@@ -189,16 +198,20 @@ impl Error {
             (Some(source), Some(span)) => underline(self.message(), source, span),
             _ => format!("error: {}", self.message()),
         };
-        fault + &self.help_line(spell)
+        fault + &self.help_lines(spell)
     }
 
-    /// The advice on a line of its own, or nothing if there is none.
-    fn help_line(&self, spell: fn(Setting) -> &'static str) -> String {
-        if self.0.fixes.is_empty() {
-            return String::new();
+    /// The advice and the note, each on a line of its own if there is one.
+    fn help_lines(&self, spell: fn(Setting) -> &'static str) -> String {
+        let mut lines = String::new();
+        if !self.0.fixes.is_empty() {
+            let fixes: Vec<String> = self.0.fixes.iter().map(|fix| fix.render(spell)).collect();
+            lines += &format!("\nhelp: {}", fixes.join(", or "));
         }
-        let fixes: Vec<String> = self.0.fixes.iter().map(|fix| fix.render(spell)).collect();
-        format!("\nhelp: {}", fixes.join(", or "))
+        if let Some(note) = &self.0.note {
+            lines += &format!("\nhelp: {note}");
+        }
+        lines
     }
 }
 
@@ -213,7 +226,7 @@ fn underline(message: &str, source: &Source, span: &Range<usize>) -> String {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.message(), self.help_line(Setting::in_rust))?;
+        write!(f, "{}{}", self.message(), self.help_lines(Setting::in_rust))?;
         if let Some(settings) = self.retry() {
             write!(
                 f,

@@ -66,7 +66,7 @@ pub struct Findings {
 
 fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
     match &plan.train {
-        Some(settings) => Box::new(Train { plan, settings }),
+        Some(settings) => Box::new(Train::new(plan, settings)),
         None => Box::new(Run { plan }),
     }
 }

@@ -1,6 +1,14 @@
 //! `train`, and the policy `learned`.
 
-use crate::lab::{Lab, assert_has, column, is_close, number, repository};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use peglab::{Experiment, Limits, Observer, Output};
+
+use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for};
+
+/// A table is trained, and then a network that needs far more than 20 MB.
+const TABLE_THEN_HUGE_NETWORK: &str = "games = 20\n[train]\nlearner = ['table', 'network']\nlearners = 1\nhidden = [1024, 1024, 1024]";
 
 #[test]
 fn a_hundred_networks_leave_at_most_2_6_pegs_after_20_games() {
@@ -106,6 +114,94 @@ fn ctrl_c_leaves_finished_results_their_models() {
     assert_eq!(running.interrupt(), Some(1));
     assert!(lab.files("m")["model.safetensors"] == before["model.safetensors"]);
     lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
+}
+
+#[test]
+fn a_finished_model_outlasts_the_failure_of_a_later_learner() {
+    let lab = Lab::new();
+    lab.ok("train --learner table --learners 1 --games 20 --no-charts --out alone");
+    lab.write("e.toml", TABLE_THEN_HUGE_NETWORK);
+    let failed = lab.exits(1, "train e.toml --memory 20M --out m");
+    assert_has(
+        &failed.err,
+        &["--memory", "saved in m as model.safetensors\n"],
+    );
+    assert!(lab.files("m")["model.safetensors"] == lab.files("alone")["model.safetensors"]);
+}
+
+#[test]
+fn a_failed_training_saves_its_models_beside_earlier_results_until_one_succeeds() {
+    let lab = Lab::new();
+    let earlier = "train --learner table --learners 1 --games 5 --no-charts --out m";
+    lab.ok(earlier);
+    let before = lab.files("m");
+    lab.write("e.toml", TABLE_THEN_HUGE_NETWORK);
+    let failed = lab.exits(1, "train e.toml --memory 20M --out m");
+    assert_has(
+        &failed.err,
+        &["saved in m as model-interrupted.safetensors\n"],
+    );
+    let after = lab.files("m");
+    for name in ["model.safetensors", "learning.csv", "experiment.toml"] {
+        assert!(after[name] == before[name], "{name}");
+    }
+    lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
+
+    lab.ok(earlier);
+    assert!(lab.files("m") == before);
+}
+
+/// Puts a folder where a file is to go, once it is too late to refuse that.
+struct Obstructs(PathBuf);
+
+impl Observer for Obstructs {
+    fn begin(&self, _task: &str, _total: u64) {
+        std::fs::create_dir_all(&self.0).unwrap();
+    }
+}
+
+#[test]
+fn models_and_curves_outlast_a_report_that_cannot_be_written() {
+    let lab = Lab::new();
+    lab.write(
+        "e.toml",
+        "games = 5\n[train]\nlearner = ['table', 'genetic']\nlearners = 1",
+    );
+    lab.ok("train e.toml --no-charts --out whole");
+    let limits = Limits::default().with_observer(Arc::new(Obstructs(lab.path("m/report.md"))));
+    let output = Output::new(lab.path("m")).charts(false);
+    let experiment = Experiment::load(lab.path("e.toml")).unwrap();
+    let error = experiment.run_into(&output, &limits).err().unwrap();
+    for name in [
+        "model.safetensors",
+        "model-genetic.safetensors",
+        "learning.csv",
+    ] {
+        assert_has(&error.to_string(), &["report.md", "is saved in", name]);
+        assert!(lab.files("m")[name] == lab.files("whole")[name], "{name}");
+    }
+}
+
+#[test]
+fn a_users_own_file_is_not_taken_for_a_snapshot() {
+    let lab = Lab::new();
+    lab.write("m/model-interrupted.safetensors", "mine");
+    lab.refuses(
+        "train --games 5 --out m",
+        &["model-interrupted.safetensors"],
+    );
+}
+
+#[test]
+#[ignore = "waits a minute for the first snapshot"]
+fn a_long_training_outlasts_being_killed() {
+    let lab = Lab::new();
+    let running = lab.spawn("train --learners 1 --games 1e12 --threads 1 --out m");
+    wait_for(|| lab.path("m/model-interrupted.safetensors").exists());
+    drop(running);
+    lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
+    let again = lab.exits(2, "train --games 5 --out m");
+    assert_has(&again.err, &["more than a minute", "--force"]);
 }
 
 #[test]

@@ -156,11 +156,6 @@ impl Transaction {
         self.folder.path()
     }
 
-    /// Whether peglab wrote this file, and it is still there.
-    pub fn holds(&self, name: &str) -> bool {
-        self.folder.holds(name)
-    }
-
     /// Puts `files`, which took so many `seconds` of work, beside what the folder holds.
     pub fn save(&mut self, files: &Files, seconds: u64) -> Result<()> {
         let (checkpoint, others): (Vec<&String>, Vec<&String>) =

@@ -419,3 +419,15 @@ fn held_jobs_are_seen_and_not_queued_twice() {
     let logs = lab.files("o/slurm").into_keys();
     assert_eq!(logs.filter(|name| name.starts_with("shard-")).count(), 3);
 }
+
+#[test]
+fn a_new_title_needs_only_the_merge() {
+    let lab = Lab::new();
+    for title in ["Frist", "First"] {
+        let experiment = "board = 'triangle'\ngames = 5\nexact = 'never'";
+        lab.write("e.toml", format!("title = '{title}'\n{experiment}"));
+        submit_here(&lab, 0, "e.toml --shards 1 --out o");
+        assert_has(&lab.read("o/report.md"), &[title]);
+    }
+    assert_eq!(Mock::new(&lab).calls().len(), 3);
+}

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use super::{Case, Exactness, Plan, Shard};
 use crate::error::{ErrorKind, Result};
-use crate::exact::odds_of_each;
+use crate::exact::{enumerate, odds_of_each};
 use crate::game::{Jump, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Policy, Turn, policy_for_move};
 use crate::sample::Sampler;
 use crate::system::Instant;
 
-/// The time for trying exact odds, and again for trying games.
+/// The time for trying exact odds, again for trying games, and again for enumerating.
 const BUDGET: Duration = Duration::from_secs(4);
 /// A trial of games is long enough once it takes this long.
 const LONG_TRIAL: Duration = Duration::from_millis(10);
@@ -25,6 +25,8 @@ const GUESSES_PER_TURN: u32 = 32;
 pub struct Forecast {
     /// By problem, then by policy.
     pub rows: Vec<Vec<RowForecast>>,
+    /// By problem, if the plan enumerates.
+    pub censuses: Vec<CensusForecast>,
     pub seconds: f64,
     /// Some of the work could not be timed, so that it will take longer.
     pub is_partial: bool,
@@ -39,6 +41,12 @@ pub struct RowForecast {
     pub is_partial: bool,
 }
 
+pub struct CensusForecast {
+    pub seconds: f64,
+    /// The trial ran out of time or memory, so that `seconds` is a lower bound.
+    pub is_partial: bool,
+}
+
 /// Tries a little of the plan, or of one shard of it. Runs no other program.
 pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Forecast> {
     let games = Shard::games_of(shard, plan.games);
@@ -47,21 +55,26 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         games: (games.end - games.start) * plan.seeds.len() as u64,
         on_odds: Duration::ZERO,
         on_games: Duration::ZERO,
+        on_censuses: Duration::ZERO,
         has_all_odds: true,
     };
     let mut rows = Vec::new();
+    let mut censuses = Vec::new();
     for case in &plan.cases {
         let policies = plan.make_policies(case)?;
         let mut forecasts = vec![RowForecast::default(); policies.len()];
         trials.try_odds(case, &policies, &mut forecasts)?;
         trials.try_games(case, &policies, &mut forecasts)?;
+        if plan.enumerate && shard.is_none() {
+            censuses.push(trials.try_census(&case.problem)?);
+        }
         // A trial takes any stop for the end of its time.
         limits.progress.check_running()?;
         rows.push(forecasts);
     }
 
-    let mut seconds = seconds_of_games(&rows);
-    let mut is_partial = plan.enumerate || plan.explain;
+    let mut seconds = seconds_of_games(&rows) + trials.on_censuses.as_secs_f64();
+    let mut is_partial = plan.explain;
     for row in rows.iter().flatten() {
         is_partial |= row.is_partial || row.seconds.is_none();
     }
@@ -71,15 +84,17 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
     }
     Ok(Forecast {
         rows,
+        censuses,
         seconds,
         is_partial,
     })
 }
 
 impl Forecast {
-    /// Whether some games were too slow to time, so that the whole is only a lower bound.
+    /// Whether some work was too slow to time, so that the whole is only a lower bound.
     pub fn is_lower_bound(&self) -> bool {
         self.rows.iter().flatten().any(|row| row.is_partial)
+            || self.censuses.iter().any(|census| census.is_partial)
     }
 }
 
@@ -101,6 +116,7 @@ struct Trials<'a> {
     /// The time spent so far.
     on_odds: Duration,
     on_games: Duration,
+    on_censuses: Duration,
     has_all_odds: bool,
 }
 
@@ -134,6 +150,17 @@ impl Trials<'_> {
         self.has_all_odds &= if_in_time(walked)?.is_some();
         self.on_odds += began.elapsed();
         Ok(())
+    }
+
+    fn try_census(&mut self, problem: &Problem) -> Result<CensusForecast> {
+        let began = Instant::now();
+        let limits = self.within(BUDGET.saturating_sub(self.on_censuses));
+        let census = if_in_time(enumerate(problem, &limits))?;
+        self.on_censuses += began.elapsed();
+        Ok(CensusForecast {
+            seconds: began.elapsed().as_secs_f64(),
+            is_partial: census.is_none(),
+        })
     }
 
     fn try_games(

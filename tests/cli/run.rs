@@ -340,8 +340,13 @@ fn a_dry_run_tells_the_games_needed_and_writes_nothing() {
         &["15 rows", "222,050", "never wins", "Estimated time"],
     );
     assert_has(
-        &lab.ok("run butler --dry-run").out,
-        &[", and more for the work that a short trial cannot time"],
+        &lab.ok("enumerate --start distinct --dry-run").out,
+        &["hole 5", "Time to enumerate", "4 problems. Estimated time"],
+    );
+    assert_has(
+        &lab.ok("enumerate --board english --memory 10M --dry-run")
+            .out,
+        &["1 problem. Estimated time: "],
     );
     assert!(lab.files("").is_empty());
 }

@@ -19,7 +19,7 @@ const HEADER: [&str; 5] = [
 /// The report of a dry run, whose results would have gone to the folder `out`.
 pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
     let mut document = Document::default();
-    for (case, forecasts) in plan.cases.iter().zip(&forecast.rows) {
+    for (index, (case, forecasts)) in plan.cases.iter().zip(&forecast.rows).enumerate() {
         document.heading(&case.problem);
         let mut rows = Vec::new();
         for (policy, forecast) in case.policies.iter().zip(forecasts) {
@@ -35,6 +35,10 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
         }
         if !rows.is_empty() {
             document.table(HEADER, rows);
+        }
+        if let Some(census) = forecast.censuses.get(index) {
+            let time = time(census.seconds, census.is_partial);
+            document.text(format!("Time to enumerate: {time}."));
         }
     }
     document.text(conclusion(plan, forecast, out));
@@ -57,14 +61,18 @@ fn games_needed(win_rate: f64) -> String {
 }
 
 fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
-    let rows = plural(plan.rows(), "row");
-    let games = plural(plan.games, "game");
+    let work = if plan.has_rows() {
+        let rows = plural(plan.rows(), "row");
+        format!("{rows} of {}", plural(plan.games, "game"))
+    } else {
+        plural(plan.cases.len(), "problem")
+    };
     let mut time = time(forecast.seconds, forecast.is_lower_bound());
     if forecast.is_partial && !forecast.is_lower_bound() {
         time += ", and more for the work that a short trial cannot time";
     }
     format!(
-        "{rows} of {games}. Estimated time: {time}.\n\
+        "{work}. Estimated time: {time}.\n\
          This was a dry run; the results would go to {}.",
         out.display()
     )

@@ -65,6 +65,14 @@ impl Seed {
         }
     }
 
+    /// Dice that have been in use, from their [`Dice::state`] and [`Dice::spare_half`].
+    pub fn dice_at(self, state: u64, spare_half: Option<u32>) -> Dice {
+        Dice {
+            generator: Pcg32::from_state(state, self.stream),
+            spare_half,
+        }
+    }
+
     /// Lets `draw` use a generator of which only the `state` is kept.
     #[inline(always)]
     pub fn resume<T>(self, state: &mut u64, draw: impl FnOnce(&mut Pcg32) -> T) -> T {
@@ -75,7 +83,6 @@ impl Seed {
     }
 
     /// What every generator of this seed adds at each step.
-    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn increment(self) -> u64 {
         (self.stream << 1) | 1
@@ -96,7 +103,6 @@ impl Dice {
     /// The number of values that those bits can have.
     pub(crate) const RANGE: u32 = 1 << Self::BITS;
     /// What PCG32 multiplies its state by at each step.
-    #[cfg(target_arch = "x86_64")]
     pub(crate) const MULTIPLIER: u64 = 6_364_136_223_846_793_005;
 
     /// The dice of the game with this index, from 0, as [`play`](crate::play) makes them.
@@ -161,6 +167,14 @@ impl Dice {
     pub fn fraction(&mut self) -> f64 {
         let numerator = self.bits() >> (u64::BITS - f64::MANTISSA_DIGITS);
         numerator as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64
+    }
+
+    pub(crate) fn state(&self) -> u64 {
+        self.generator.state()
+    }
+
+    pub(crate) fn spare_half(&self) -> Option<u32> {
+        self.spare_half
     }
 
     /// 64 random bits.

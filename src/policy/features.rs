@@ -155,6 +155,11 @@ impl Feature {
         }
     }
 
+    /// Whether the jump alone decides its value, wherever the pegs are.
+    pub fn looks_only_at_the_jump(&self) -> bool {
+        matches!(self, Self::Into(_) | Self::OutOf(_) | Self::Over(_))
+    }
+
     /// Whether a move and its image under `symmetry` always measure the same.
     pub fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         match self {

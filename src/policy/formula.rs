@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use super::score::Score;
-use super::{Feature, FeatureKind};
+use super::{FEATURES, Feature, FeatureKind};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Symmetry};
 use crate::limits::Limits;
@@ -77,6 +77,16 @@ impl Operator {
 }
 
 impl Formula {
+    /// The feature `moves`.
+    pub(super) fn moves() -> Self {
+        let kind = FEATURES.iter().find(|kind| kind.name == "moves");
+        Self::Feature {
+            kind: kind.expect("it is in the table"),
+            holes: Position::EMPTY,
+            feature: Feature::Moves,
+        }
+    }
+
     /// `-self`, in the one form that prints and reads back.
     pub fn negated(self) -> Self {
         match self {
@@ -132,7 +142,14 @@ impl Formula {
     pub(super) fn score(&self, board: &Board, jump: Jump, after: Position) -> Score {
         match self {
             Self::Number(number) => Score::from(*number),
-            Self::Feature { feature, .. } => Score::from(feature.measure(board, jump, after)),
+            Self::Feature { feature, .. } => {
+                let score = Score::from(feature.measure(board, jump, after));
+                if matches!(feature, Feature::Sum(_)) {
+                    score.as_long_sum()
+                } else {
+                    score
+                }
+            }
             Self::Negated(inner) => -inner.score(board, jump, after),
             Self::Terms { first, rest } => {
                 let mut score = first.score(board, jump, after);
@@ -146,12 +163,17 @@ impl Formula {
 
     /// Whether a single score can take so long that work must be able to stop after each.
     pub(super) fn is_slow(&self) -> bool {
+        !self.all_features(&|feature| !matches!(feature, Feature::Chain | Feature::Purges(_)))
+    }
+
+    /// Whether every feature in it passes `test`.
+    pub(super) fn all_features(&self, test: &impl Fn(&Feature) -> bool) -> bool {
         match self {
-            Self::Number(_) => false,
-            Self::Feature { feature, .. } => matches!(feature, Feature::Chain | Feature::Purges(_)),
-            Self::Negated(inner) => inner.is_slow(),
+            Self::Number(_) => true,
+            Self::Feature { feature, .. } => test(feature),
+            Self::Negated(inner) => inner.all_features(test),
             Self::Terms { first, rest } => {
-                first.is_slow() || rest.iter().any(|(_, term)| term.is_slow())
+                first.all_features(test) && rest.iter().all(|(_, term)| term.all_features(test))
             }
         }
     }
@@ -173,15 +195,7 @@ impl Formula {
     }
 
     pub(super) fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        match self {
-            Self::Number(_) => true,
-            Self::Feature { feature, .. } => feature.has_symmetry(symmetry),
-            Self::Negated(inner) => inner.has_symmetry(symmetry),
-            Self::Terms { first, rest } => {
-                first.has_symmetry(symmetry)
-                    && rest.iter().all(|(_, term)| term.has_symmetry(symmetry))
-            }
-        }
+        self.all_features(&|feature| feature.has_symmetry(symmetry))
     }
 
     /// A number as the notation writes it: in full, unless that would be very long.

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Dice, Formula, Policy, Turn};
+use super::{Dice, Formula, Policy, Recipe, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem, Symmetry};
 use crate::limits::Limits;
@@ -159,6 +159,13 @@ impl Policy for Lookahead {
         let best = self.best_through(turn, branch.position, branch.jump, branch.length)?;
         std::hint::black_box(best);
         Ok(branch.stands_for * began.elapsed().as_secs_f64())
+    }
+
+    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
+        Some(Recipe {
+            depth: self.depth,
+            ..Recipe::best_by(std::slice::from_ref(&self.formula))
+        })
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {

@@ -2,7 +2,8 @@
 
 use super::weights::weigh_checked;
 use super::{
-    Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn, policy_for_move, states_weights,
+    Dice, Player, Policy, PolicyPlayer, Recipe, Shared, Turn, each_turn, policy_for_move,
+    states_weights,
 };
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
@@ -125,6 +126,11 @@ impl Policy for Epsilon {
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         self.policy.prepare(problem, limits)
+    }
+
+    fn recipe(&self, number: usize) -> Option<Recipe<'_>> {
+        let recipe = policy_for_move(&*self.policy, number).recipe(number)?;
+        Some(recipe.with_noise(self.rate))
     }
 
     fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {

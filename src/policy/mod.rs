@@ -6,10 +6,12 @@ mod dice;
 mod features;
 mod formula;
 mod lookahead;
+mod lowered;
 mod mixed;
 mod packages;
 mod planner;
 mod player;
+mod recipe;
 mod rule;
 mod sax;
 mod score;
@@ -27,11 +29,15 @@ pub(crate) use dice::{Seed, reject_biased};
 pub(crate) use features::{FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
 pub(crate) use lookahead::Lookahead;
+#[cfg(test)]
+pub(crate) use lowered::testing::any_policy;
+pub(crate) use lowered::{Chances, Count, Lowered, Ranking, Surroundings, UNDERFLOW};
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use packages::{MOST_PURGE_MOVES, Packages, Purges};
 pub(crate) use planner::Planner;
 pub use player::Player;
 pub(crate) use player::{PolicyPlayer, play_out};
+pub(crate) use recipe::Recipe;
 pub(crate) use rule::Rule;
 pub(crate) use sax::Sax;
 pub(crate) use scored::Scored;
@@ -176,6 +182,12 @@ pub trait Policy: Send + Sync {
     #[doc(hidden)]
     fn guess_seconds(&self, _turn: &Turn<'_>, _dice: &mut Dice) -> Result<f64> {
         Ok(0.0)
+    }
+
+    /// How it makes move `number`, if that is by formulas.
+    #[doc(hidden)]
+    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
+        None
     }
 
     /// The rule that this policy is, if it is one that the kernels know.

@@ -1,8 +1,13 @@
 //! `random`, `max-next-moves` and `min-next-moves`: the policies that the kernels know.
 
-use super::{Policy, Turn, weigh_highest};
+use std::sync::LazyLock;
+
+use super::{Formula, Policy, Recipe, Turn, weigh_highest};
 use crate::error::Result;
 use crate::game::Symmetry;
+
+static MOVES: LazyLock<[Formula; 1]> = LazyLock::new(|| [Formula::moves()]);
+static MINUS_MOVES: LazyLock<[Formula; 1]> = LazyLock::new(|| [Formula::moves().negated()]);
 
 /// Which of the legal moves to draw among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,14 @@ impl Policy for Rule {
 
     fn has_symmetry(&self, _: &Symmetry) -> bool {
         true
+    }
+
+    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
+        Some(Recipe::best_by(match self {
+            Self::Any => &[],
+            Self::MostReplies => &*MOVES,
+            Self::FewestReplies => &*MINUS_MOVES,
+        }))
     }
 
     fn rule(&self) -> Option<Rule> {

@@ -7,7 +7,7 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// Scores tie if they differ by no more than this part of the larger.
-const RELATIVE_TOLERANCE: f64 = 1e-9;
+pub const RELATIVE_TOLERANCE: f64 = 1e-9;
 /// The most roundings behind one feature: `spread` adds up a number for each of 64 holes.
 const ROUNDINGS_IN_A_SUM: f64 = 64.0;
 
@@ -53,6 +53,12 @@ impl Score {
             error: self.error * ROUNDINGS_IN_A_SUM,
             ..self
         }
+    }
+
+    /// A bound on the value, and on whatever has cancelled in it.
+    pub fn size(self) -> f64 {
+        let cancelled = self.error / (ROUNDINGS_IN_A_SUM * f64::EPSILON);
+        self.value.abs().max(cancelled)
     }
 
     /// The widest gap at which the two would still tie.

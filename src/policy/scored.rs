@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::contrast::{Rivals, tell_of_drowned_terms};
 use super::score::Score;
-use super::{Feature, Formula, Policy, Rule, Turn};
+use super::{Feature, Formula, Policy, Recipe, Rule, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -97,6 +97,13 @@ impl Policy for Scored {
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.formula.has_symmetry(symmetry)
+    }
+
+    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
+        Some(Recipe {
+            temperature: self.temperature,
+            ..Recipe::best_by(std::slice::from_ref(&self.formula))
+        })
     }
 
     fn rule(&self) -> Option<Rule> {

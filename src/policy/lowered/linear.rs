@@ -1,0 +1,164 @@
+//! A formula as a weighted sum, with its brackets multiplied out.
+
+use super::Count;
+use crate::game::{Board, Jump, Position};
+use crate::policy::score::Score;
+use crate::policy::{Feature, Formula, Operator};
+
+/// Sizes within these neither overflow nor underflow in what is done with them.
+const SAFE_SIZES: std::ops::Range<f64> = 1e-100..1e100;
+
+/// The numbers are [`Score`]s, which know how far rounding may have moved them.
+pub struct Linear {
+    /// The weight of each [`Count`].
+    pub counts: [Score; 3],
+    /// By hole, what a peg there adds.
+    pegs: Vec<Score>,
+    /// By jump, the terms that look at no peg: numbers, `into`, `out_of` and `over`.
+    jumps: Vec<Score>,
+    /// A bound on the formula's value, and on that of every part as it is worked out.
+    pub size: f64,
+}
+
+impl Linear {
+    /// `None` unless `formula` is a sum of features with constant weights.
+    pub fn of(board: &Board, formula: &Formula) -> Option<Self> {
+        let linear = if formula.all_features(&Feature::looks_only_at_the_jump) {
+            Self::of_jumps(board, formula)
+        } else {
+            match formula {
+                Formula::Feature { feature, .. } => Self::of_feature(board, feature)?,
+                Formula::Negated(inner) => Self::of(board, inner)?.map(|number| -number),
+                Formula::Terms { first, rest } => {
+                    let mut linear = Self::of(board, first)?;
+                    for (operator, term) in rest {
+                        linear = linear.then(*operator, Self::of(board, term)?)?;
+                    }
+                    linear
+                }
+                _ => return None,
+            }
+        };
+        linear.if_safe()
+    }
+
+    fn if_safe(self) -> Option<Self> {
+        if self.size == 0.0 || SAFE_SIZES.contains(&self.size) {
+            Some(self)
+        } else {
+            None
+        }
+    }
+
+    fn zero(board: &Board) -> Self {
+        Self {
+            counts: [Score::from(0.0); 3],
+            pegs: vec![Score::from(0.0); board.size()],
+            jumps: vec![Score::from(0.0); board.jumps().len()],
+            size: 0.0,
+        }
+    }
+
+    /// Any formula that looks at no peg is a constant of the jump.
+    fn of_jumps(board: &Board, formula: &Formula) -> Self {
+        let mut linear = Self::zero(board);
+        for (score, &jump) in linear.jumps.iter_mut().zip(board.jumps()) {
+            *score = formula.score(board, jump, Position::EMPTY);
+            linear.size = linear.size.max(score.size());
+        }
+        linear
+    }
+
+    fn of_feature(board: &Board, feature: &Feature) -> Option<Self> {
+        let mut linear = Self::zero(board);
+        let mut set_count = |count: Count, most: usize| {
+            linear.counts[count as usize] = Score::from(1.0);
+            linear.size = most as f64;
+        };
+        match feature {
+            Feature::Moves => set_count(Count::Moves, board.lines().count()),
+            Feature::Isolated => set_count(Count::Isolated, board.size()),
+            Feature::Pairs => {
+                let ends = board.holes().map(|hole| board.neighbours(hole).pegs());
+                set_count(Count::Pairs, ends.sum::<usize>() / 2);
+            }
+            Feature::PegsIn(holes) => {
+                for hole in holes.holes() {
+                    linear.pegs[hole.index()] = Score::from(1.0);
+                }
+                linear.size = holes.pegs() as f64;
+            }
+            Feature::Sum(values) => {
+                linear.pegs = values.iter().map(|&value| value.into()).collect();
+                linear.size = values.iter().map(|value| value.abs()).sum();
+            }
+            _ => return None,
+        }
+        Some(linear)
+    }
+
+    fn then(mut self, operator: Operator, term: Self) -> Option<Self> {
+        let size = match operator {
+            Operator::Add | Operator::Subtract => {
+                for (own, other) in self.numbers_mut().zip(term.numbers()) {
+                    *own = operator.apply(*own, other);
+                }
+                self.size + term.size
+            }
+            Operator::Multiply => {
+                let size = self.size * term.size;
+                self = match (self.constant(), term.constant()) {
+                    (_, Some(factor)) => self.map(|number| number * factor),
+                    (Some(factor), None) => term.map(|number| factor * number),
+                    (None, None) => return None,
+                };
+                size
+            }
+            Operator::Divide => {
+                let divisor = term.constant()?;
+                let size = self.size * term.size / divisor.snapped_to_zero().powi(2);
+                self = self.map(|number| number / divisor);
+                size
+            }
+        };
+        Self { size, ..self }.if_safe()
+    }
+
+    /// Its value, if that is the same for every move of every position.
+    fn constant(&self) -> Option<Score> {
+        let mut weights = self.counts.iter().chain(&self.pegs);
+        if self.looks_at_the_jump() || weights.any(|weight| weight.size() != 0.0) {
+            return None;
+        }
+        self.jumps.iter().copied().reduce(Score::max)
+    }
+
+    /// Whether two jumps to the same position could differ in it.
+    pub fn looks_at_the_jump(&self) -> bool {
+        let mut pairs = self.jumps.windows(2);
+        pairs.any(|pair| pair[0].value != pair[1].value)
+    }
+
+    /// What the jump with this `index` adds to it, apart from the counts.
+    pub fn constant_of(&self, index: usize, jump: Jump) -> Score {
+        let peg_in = |hole: crate::game::Hole| self.pegs[hole.index()];
+        self.jumps[index] + (peg_in(jump.to) - peg_in(jump.from) - peg_in(jump.over))
+    }
+
+    fn map(mut self, change: impl Fn(Score) -> Score) -> Self {
+        for number in self.numbers_mut() {
+            *number = change(*number);
+        }
+        self
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = Score> {
+        let counts = self.counts.iter();
+        counts.chain(&self.pegs).chain(&self.jumps).copied()
+    }
+
+    fn numbers_mut(&mut self) -> impl Iterator<Item = &mut Score> {
+        let counts = self.counts.iter_mut();
+        counts.chain(&mut self.pegs).chain(&mut self.jumps)
+    }
+}

@@ -1,0 +1,137 @@
+//! Formulas lowered to whole numbers, which the sampler and the exact walk play at full speed.
+//!
+//! A policy compares the moves of one position, so it needs only how much each move *changes* a
+//! formula. For most features that is a constant of the jump. For `moves`, `isolated` and `pairs`,
+//! the three [`Count`]s, it depends on the pegs nearby. So any sum of features comes to
+//!
+//! ```text
+//! points = a constant of the jump + a weight times the change of each count
+//! ```
+//!
+//! Take `0.5 * moves - 1.5 * corners`. In units of 0.5 it is `moves - 3 * corners`. A jump into a
+//! corner then has the constant −3, one out of a corner +3, and any other 0; and `moves` has the
+//! weight 1. Whole points tie exactly when the scores do, so the games stay the same.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `linear` | from a formula to its constants and weights, if it is a sum |
+//! | `ranking` | from those to whole numbers |
+//! | `counts` | how a jump changes the three counts |
+//! | `chances` | the chance of each move of one position, for the exact walk |
+//!
+//! Whatever cannot be shown to play the same is not lowered, and is played from its weights.
+
+mod chances;
+mod counts;
+mod linear;
+mod ranking;
+#[cfg(test)]
+pub mod testing;
+
+pub use chances::Chances;
+pub use counts::{Count, Surroundings};
+pub use ranking::Ranking;
+
+use super::Recipe;
+use crate::game::Board;
+use linear::Linear;
+
+/// The deepest lookahead that is lowered. Deeper ones must be able to stop within a turn.
+const DEEPEST: usize = 3;
+/// `exp(-x)` is 0 in floating point for some `x` between these, and beyond.
+pub const UNDERFLOW: [f64; 2] = [745.1, 745.2];
+/// Weights that differ by less than this part might round to the same number.
+const LEAST_CONTRAST: f64 = 1e-9;
+/// The most that rounding may move the exponent of a softmax's weight.
+const MOST_DRIFT: f64 = 1e-4;
+/// Scores may be so many times the temperature before their own rounding matters.
+const MOST_SIZE_PER_DEGREE: f64 = 1e5;
+
+/// A [`Recipe`] in whole numbers, for one board.
+pub struct Lowered {
+    /// Each keeps the best of the moves that the one before has kept.
+    pub rankings: Vec<Ranking>,
+    pub depth: usize,
+    /// For a softmax, which has one ranking: a move so many points behind the best has the weight
+    /// `exp(-decay * points)`.
+    pub decay: Option<f64>,
+    pub noise: f64,
+    /// By jump.
+    pub surroundings: Vec<Surroundings>,
+}
+
+impl Lowered {
+    /// `None` if the recipe is not made of sums, or its numbers are too fine or too far apart.
+    pub fn new(board: &Board, recipe: Recipe<'_>) -> Option<Self> {
+        let mut lowered = Self {
+            rankings: Vec::new(),
+            depth: recipe.depth,
+            decay: None,
+            noise: recipe.noise,
+            surroundings: Surroundings::of_each_jump(board),
+        };
+        if recipe.noise == 1.0 {
+            lowered.depth = 1;
+            lowered.noise = 0.0;
+            return Some(lowered);
+        }
+        let is_noise_clear =
+            recipe.noise == 0.0 || (LEAST_CONTRAST..1.0 - LEAST_CONTRAST).contains(&recipe.noise);
+        if recipe.depth > DEEPEST || !is_noise_clear {
+            return None;
+        }
+        let reach = counts::largest_changes(board, &lowered.surroundings);
+        for formula in recipe.criteria {
+            let linear = Linear::of(board, formula)?;
+            let ranking = Ranking::new(board, &linear, reach)?;
+            if recipe.depth > 1 && (linear.looks_at_the_jump() || !ranking.can_add(recipe.depth)) {
+                return None;
+            }
+            if recipe.temperature > 0.0 {
+                lowered.soften(&ranking, linear.size, recipe.temperature)?;
+            }
+            lowered.push(ranking);
+        }
+        Some(lowered)
+    }
+
+    /// Sets the decay of a softmax. `None` if its weights cannot be followed closely enough.
+    fn soften(&mut self, ranking: &Ranking, size: f64, temperature: f64) -> Option<()> {
+        let least_exponent = ranking.least_gap / temperature;
+        // Only the best moves have any weight at all.
+        if least_exponent > 2.0 * UNDERFLOW[1] {
+            return Some(());
+        }
+        let decay = ranking.unit / temperature;
+        let is_clear = least_exponent.min(1.0) * (1.0 - self.noise) > LEAST_CONTRAST;
+        let is_precise = f64::from(ranking.slack) * decay < MOST_DRIFT
+            && size < MOST_SIZE_PER_DEGREE * temperature;
+        if !(is_clear && is_precise) {
+            return None;
+        }
+        self.decay = Some(decay);
+        Some(())
+    }
+
+    /// Adds a ranking, as a part of the one before if they fit in one.
+    fn push(&mut self, ranking: Ranking) {
+        if let Some(last) = self.rankings.last_mut()
+            && let Some(both) = last.then(&ranking)
+        {
+            *last = both;
+        } else {
+            self.rankings.push(ranking);
+        }
+    }
+
+    /// Whether any ranking needs the changes of `count`.
+    pub fn uses(&self, count: Count) -> bool {
+        let mut rankings = self.rankings.iter();
+        rankings.any(|ranking| ranking.weights[count as usize] != 0)
+    }
+
+    /// Whether the moves that it may play are always equally likely.
+    pub fn is_uniform(&self) -> bool {
+        self.decay.is_none() && self.noise == 0.0
+    }
+}

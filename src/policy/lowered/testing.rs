@@ -1,0 +1,63 @@
+//! Random policies that go by sums of features, for the property tests of both engines.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+/// Every board has a hole 1 and a hole 2.
+const FEATURES: &[&str] = &[
+    "moves",
+    "moves",
+    "isolated",
+    "isolated",
+    "pairs",
+    "pairs",
+    "corners",
+    "edges",
+    "interior",
+    "spread",
+    "pegs",
+    "count(1, 2)",
+    "into(2)",
+    "out_of(1)",
+    "over(2)",
+    "into(1) * over(2)",
+];
+
+/// Small whole weights, which often tie; decimals; and numbers that have no common unit.
+fn any_weight() -> impl Strategy<Value = String> {
+    prop_oneof![
+        4 => (-3..=3).prop_map(|weight: i32| weight.to_string()),
+        2 => (-30..=30).prop_map(|tenths: i32| format!("{}", f64::from(tenths) / 10.0)),
+        1 => (-2000..=2000, 1..=7).prop_map(|(above, below): (i32, i32)| format!("{above} / {below}")),
+        1 => (-3.0..3.0).prop_map(|weight: f64| weight.to_string()),
+    ]
+}
+
+fn any_sum() -> impl Strategy<Value = String> {
+    let term = (any_weight(), select(FEATURES));
+    let term = term.prop_map(|(weight, feature)| format!("({weight}) * {feature}"));
+    proptest::collection::vec(term, 1..=4).prop_map(|terms| terms.join(" + "))
+}
+
+fn any_scorer() -> impl Strategy<Value = String> {
+    let temperature = select(&[1e-9, 0.002, 0.1, 0.5, 1.0, 3.0, 1000.0][..]);
+    prop_oneof![
+        3 => any_sum().prop_map(|sum| format!("maximize({sum})")),
+        1 => (any_sum(), any_sum()).prop_map(|(a, b)| format!("minimize(({a}) / 3 - 2 * ({b}))")),
+        3 => (any_sum(), temperature).prop_map(|(sum, heat)| format!("softmax({sum}, {heat})")),
+        1 => any_sum().prop_map(|sum| format!("lookahead(2, {sum})")),
+        1 => select(&["random", "max-next-moves", "min-next-moves"][..]).prop_map(String::from),
+    ]
+}
+
+/// The notation of a policy, which can nearly always be lowered.
+pub fn any_policy() -> impl Strategy<Value = String> {
+    any_scorer().prop_recursive(2, 4, 2, |inner| {
+        let rate = select(&[0.0, 0.001, 0.1, 0.5, 0.99, 1.0][..]);
+        prop_oneof![
+            2 => (rate, inner.clone()).prop_map(|(rate, own)| format!("epsilon({rate}, {own})")),
+            1 => (2..9, inner.clone(), inner)
+                .prop_map(|(at, before, after)| format!("switch({at}, {before}, {after})")),
+        ]
+    })
+}

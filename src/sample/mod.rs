@@ -1,8 +1,8 @@
 //! Playing seeded games in parallel.
 //!
-//! [`Sampler`] picks the fastest of four methods that suits a policy, and all play the very same
-//! games. Two of them are *kernels*, which play many games at once in vector registers. To follow
-//! those, read in this order:
+//! [`Sampler`] picks the fastest of five methods that suits a policy, and all play the very same
+//! games. Three of them are *kernels*, which play many games at once in vector registers. The one
+//! for sums of features, in `formulas`, stands alone. To follow the other two, read in this order:
 //!
 //! | module | its job |
 //! | --- | --- |
@@ -16,6 +16,7 @@
 mod dispatch;
 mod draw;
 mod first_win;
+mod formulas;
 mod kernel;
 mod lanes;
 mod line_bits;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::Tally;
 use super::dispatch::PlayInLanes;
+use super::formulas::{FormulaPolicy, Referee};
 use super::kernel::Games;
 use super::rules::RulePolicy;
 use super::successors::SuccessorTable;
@@ -22,6 +23,8 @@ use crate::policy::{
 const KERNEL_GAMES_PER_POSITION: u64 = 1000;
 /// A table beats the rules' kernel only while it stays in the cache.
 const MOST_CACHED_POSITIONS: u64 = 1 << 16;
+/// Fewer games than this do not repay lowering a formula, and would leave a round mostly empty.
+const FEWEST_FORMULA_GAMES: u64 = 32;
 /// The most positions in any table.
 const MOST_POSITIONS: u64 = 1 << 21;
 
@@ -38,6 +41,8 @@ pub(super) enum Method {
     Table(SuccessorTable),
     /// Work each move out from line bits.
     Rules(RulePolicy),
+    /// Work each move out from whole-number formulas.
+    Formulas(FormulaPolicy),
     /// Play many games move by move, so that the policy is asked for weights in batches.
     Weights,
     /// Play one game after another, each with a player of its own.
@@ -55,26 +60,35 @@ impl Method {
         if !states_weights(policy) {
             return Ok(Self::Players);
         }
-        let rules = RulePolicy::new(problem, policy);
-        let most_positions = if rules.is_some() {
-            (games / KERNEL_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS)
-        } else {
+        let kernel = Self::kernel(problem, policy, games);
+        let most_positions = match &kernel {
+            // A table of unequal weights is played one game at a time.
+            Some(Self::Formulas(formulas)) if !formulas.is_uniform() => 0,
+            Some(_) => (games / KERNEL_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS),
             // A position costs about as much as one move by weights.
-            games.min(MOST_POSITIONS)
+            None => games.min(MOST_POSITIONS),
         };
         if let Some(table) = SuccessorTable::new(problem, policy, most_positions, limits)? {
             return Ok(Self::Table(table));
         }
-        match rules {
-            Some(rules) => Ok(Self::Rules(rules)),
-            None => Ok(Self::Weights),
+        Ok(kernel.unwrap_or(Self::Weights))
+    }
+
+    /// The kernel that works out the moves of `policy`, if there is one.
+    fn kernel(problem: &Problem, policy: &dyn Policy, games: u64) -> Option<Self> {
+        if let Some(rules) = RulePolicy::new(problem, policy) {
+            return Some(Self::Rules(rules));
         }
+        if games < FEWEST_FORMULA_GAMES {
+            return None;
+        }
+        FormulaPolicy::new(problem, policy).map(Self::Formulas)
     }
 
     /// How many of so many `games` a thread takes at a time.
     fn task_size(&self, games: u64) -> u64 {
         let most = match self {
-            Self::Table(_) | Self::Rules(_) => KERNEL_TASK,
+            Self::Table(_) | Self::Rules(_) | Self::Formulas(_) => KERNEL_TASK,
             Self::Weights => Batch::SIZE as u64,
             Self::Players => PLAYERS_TASK,
         };
@@ -161,6 +175,10 @@ impl<'a> Sampler<'a> {
         match &self.method {
             Method::Table(table) => table.play(self.cpu, games),
             Method::Rules(rules) => rules.play_on(self.cpu, games),
+            Method::Formulas(formulas) => {
+                let referee = Referee::new(self.problem, self.policy, &self.limits.progress);
+                formulas.play(self.cpu, referee, games)?;
+            }
             Method::Weights => self.play_by_weights(games)?,
             Method::Players => self.play_by_players(games)?,
         }

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use rand::Rng;
 use rand_pcg::Pcg32;
 
+use super::formulas::FormulaPolicy;
 use super::rules::RulePolicy;
 use super::sampler::Method;
 use super::successors::SuccessorTable;
@@ -49,6 +50,9 @@ fn methods(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Vec<Metho
     }
     if let Some(rules) = RulePolicy::new(problem, policy) {
         methods.push(Method::Rules(rules));
+    }
+    if let Some(formulas) = FormulaPolicy::new(problem, policy) {
+        methods.push(Method::Formulas(formulas));
     }
     methods
 }

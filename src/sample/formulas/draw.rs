@@ -1,0 +1,163 @@
+//! [`Dice::pick`] for every game of a round, in 16 bits.
+//!
+//! A draw by weights lays the moves' chances end to end, and finds the one that a random fraction
+//! falls in. Here the chances are rounded, so the ends are known only to within some margin. A
+//! fraction that falls within the margin of an end is *in doubt*, and its move is left to plain play.
+//!
+//! ```text
+//!            move 1          move 2              move 3
+//!   0 |------------------|-----------|-----------------------------| WHOLE
+//!              [-^-]               [-^-]
+//!              move 1             in doubt
+//! ```
+//!
+//! A draw among equal weights is the same search, with a length of 1 for each and no margin.
+
+use super::dice::RoundDice;
+use super::positions::nth_line;
+use super::row::{GAMES, Mask, Row, YES, mask};
+use crate::policy::Dice;
+
+/// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
+const WHOLE: f32 = 64_000.0;
+/// 2^16, by which [`high_half`] divides.
+const SCALE: f32 = Dice::RANGE as f32;
+
+pub struct Drawn {
+    /// Past the last line for a game that is over.
+    pub lines: Row<u8>,
+    pub is_in_doubt: Row<Mask>,
+}
+
+/// The weights of a round's moves, which are then mixed with some `noise`.
+pub struct Weights<'a> {
+    pub by_line: &'a [Row<u16>],
+    pub total: &'a Row<u32>,
+    /// How far any weight can be from the truth.
+    pub error: f32,
+    /// The number of moves that have a weight.
+    pub weighted: &'a Row<u8>,
+    /// The number that have the highest.
+    pub best: &'a Row<u8>,
+    /// Whether plain play would find all its chances above 0 to be equal.
+    pub is_uniform: &'a Row<Mask>,
+    pub noise: f32,
+}
+
+/// Draws one of each game's `candidates`, of which there are `counts`.
+#[inline(always)]
+pub fn among_equals(candidates: &[Row<Mask>], counts: &Row<u8>, dice: &mut RoundDice) -> Drawn {
+    let bits = dice.roll(|_| YES);
+    let nth = Row::of(|game| high_half(bits[game], counts[game].into()) as u8);
+    Drawn {
+        lines: nth_line(candidates, &nth),
+        is_in_doubt: Row::of(|game| may_be_biased(bits[game], counts[game])),
+    }
+}
+
+/// Draws one of each game's `legal` lines, of which there are `moves`.
+#[inline(always)]
+pub fn by_weights(
+    weights: &Weights<'_>,
+    legal: &[Row<Mask>],
+    moves: &Row<u8>,
+    dice: &mut RoundDice,
+) -> Drawn {
+    let bits = dice.roll(|game| weights.is_uniform[game]);
+    let ruler = Ruler::new(weights, moves, &bits);
+    // The ends run from `i16::MIN`, since vectors compare signed numbers.
+    let low = Row::of(|game| ruler.low[game] as i16 ^ i16::MIN);
+    let high = Row::of(|game| ruler.high[game] as i16 ^ i16::MIN);
+    let mut end = Row::splat(i16::MIN);
+    let mut past_low = Row::<u16>::splat(0);
+    let mut past_high = Row::<u16>::splat(0);
+    for (weight, is_legal) in weights.by_line.iter().zip(legal) {
+        for game in 0..GAMES {
+            let by_noise = ruler.by_noise[game] & (is_legal[game] as i8 as u16);
+            let length = high_half(weight[game], ruler.per_weight[game]).wrapping_add(by_noise);
+            end[game] = end[game].wrapping_add(length as i16);
+            past_low[game] = past_low[game].wrapping_add((end[game] > low[game]).into());
+            past_high[game] = past_high[game].wrapping_add((end[game] > high[game]).into());
+        }
+    }
+    Drawn {
+        lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game]) as u8),
+        is_in_doubt: Row::of(|game| {
+            let is_biased = may_be_biased(bits[game], weights.best[game]);
+            let is_near_zero = mask(ruler.low[game] == 0);
+            let is_uniform = weights.is_uniform[game];
+            mask(past_low[game] != past_high[game])
+                | (is_uniform & is_biased)
+                | (!is_uniform & is_near_zero)
+        }),
+    }
+}
+
+/// How each game measures its moves, and where its fraction falls.
+struct Ruler {
+    /// A move's length is the high half of its weight times this,
+    per_weight: Row<u16>,
+    /// plus this.
+    by_noise: Row<u16>,
+    /// A move that ends here or before is surely passed over.
+    low: Row<u16>,
+    /// One that ends after here is surely not.
+    high: Row<u16>,
+}
+
+impl Ruler {
+    #[inline(always)]
+    fn new(weights: &Weights<'_>, moves: &Row<u8>, bits: &Row<u16>) -> Self {
+        let noise = weights.noise;
+        let noise_roundings = if noise > 0.0 { 1.0 } else { 0.0 };
+        let mut ruler = Self {
+            per_weight: Row::splat(0),
+            by_noise: Row::splat(0),
+            low: Row::splat(0),
+            high: Row::splat(0),
+        };
+        for game in 0..GAMES {
+            let total = weights.total[game] as i32 as f32;
+            let moves = f32::from(moves[game]);
+            let weighted = f32::from(weights.weighted[game]);
+            let length_of_weight = WHOLE * (1.0 - noise) / total;
+            let per_weight = rounded(length_of_weight * SCALE);
+            let by_noise = rounded(WHOLE * noise / moves);
+
+            // Errors in the weights can move an end either way, and so can the rounding of the two
+            // factors. The high half of each product is rounded down.
+            let drift = weighted * weights.error * length_of_weight;
+            let either_way = drift + 0.5 * (total / SCALE + noise_roundings * moves) + 1.0;
+            let target = high_half(bits[game], WHOLE as u16);
+            let low = target.saturating_sub(rounded(either_way + weighted));
+            let high = target.saturating_add(rounded(either_way + 2.0));
+
+            // The high half of twice the full weight is 1.
+            let nth = high_half(bits[game], weights.best[game].into());
+            let is_uniform = weights.is_uniform[game] != 0;
+            ruler.per_weight[game] = if is_uniform { 2 } else { per_weight };
+            ruler.by_noise[game] = if is_uniform { 0 } else { by_noise };
+            ruler.low[game] = if is_uniform { nth } else { low };
+            ruler.high[game] = if is_uniform { nth } else { high };
+        }
+        ruler
+    }
+}
+
+/// Whether [`Dice::below`] might reject these bits, as it does once in thousands of draws.
+#[inline(always)]
+fn may_be_biased(bits: u16, count: u8) -> Mask {
+    mask(bits.wrapping_mul(count.into()) < count.into())
+}
+
+#[inline(always)]
+fn high_half(a: u16, b: u16) -> u16 {
+    (u32::from(a).wrapping_mul(b.into()) >> u16::BITS) as u16
+}
+
+/// The nearest whole number, if that fits. Unlike a cast, this is one vector instruction.
+#[inline(always)]
+fn rounded(number: f32) -> u16 {
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (number + ROUNDER).to_bits() as u16
+}

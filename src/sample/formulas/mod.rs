@@ -1,0 +1,197 @@
+//! The kernel for policies that go by sums of features: see `policy::lowered`.
+//!
+//! It plays a *round* of 128 games in lockstep. Each fact about the board, such as "hole 5 has a
+//! peg" or "line 7 scores so many points", is a [`Row`] with a byte or two for each game. Each step
+//! is a loop over holes or lines whose body is a plain loop over the games, and the compiler turns
+//! that into vector code for whichever processor there is. One move is:
+//!
+//! | step | module |
+//! | --- | --- |
+//! | find the legal lines | `positions` |
+//! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
+//! | give each its points, and keep the best | `points`, `mover` |
+//! | for a softmax, turn points into weights | `softmax` |
+//! | draw a line | `dice`, `draw` |
+//! | jump along it | `positions` |
+//!
+//! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
+//! those is made again by plain play, so the games are the very same.
+
+mod changes;
+mod dice;
+mod draw;
+mod geometry;
+mod mover;
+mod points;
+mod positions;
+mod row;
+mod softmax;
+#[cfg(test)]
+mod tests;
+
+use dice::RoundDice;
+use draw::Drawn;
+use geometry::Geometry;
+use mover::Mover;
+use points::Setting;
+use positions::Positions;
+use row::{GAMES, Row, mask};
+
+use super::kernel::Games;
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::game::{Jump, Position, Problem};
+use crate::limits::Progress;
+use crate::policy::{Dice, Lowered, Player, Policy, PolicyPlayer, Recipe, Turn, policy_for_move};
+
+/// A policy all of whose moves go by lowered formulas, compiled for one problem.
+pub struct FormulaPolicy {
+    geometry: Geometry,
+    parts: Vec<Lowered>,
+    /// For the move with each index, the index of the part that makes it.
+    schedule: Vec<usize>,
+}
+
+impl FormulaPolicy {
+    /// `None` unless every move of `policy` can be lowered.
+    pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
+        let mut recipes: Vec<Recipe<'_>> = Vec::new();
+        let mut parts = Vec::new();
+        let mut schedule = Vec::new();
+        for pegs in (2..=problem.start().pegs()).rev() {
+            let number = problem.move_number(pegs);
+            let recipe = policy_for_move(policy, number).recipe(number)?;
+            let known = recipes.iter().position(|known| *known == recipe);
+            schedule.push(known.unwrap_or(parts.len()));
+            if known.is_none() {
+                parts.push(Lowered::new(problem.board(), recipe)?);
+                recipes.push(recipe);
+            }
+        }
+        Some(Self {
+            geometry: Geometry::new(problem.board()),
+            parts,
+            schedule,
+        })
+    }
+
+    /// Whether the moves that it may play are always equally likely.
+    pub fn is_uniform(&self) -> bool {
+        self.parts.iter().all(Lowered::is_uniform)
+    }
+
+    /// Plays `games`. The `referee` has the policy that this was compiled from.
+    pub fn play(&self, cpu: Cpu, mut referee: Referee<'_>, games: Games<'_>) -> Result<()> {
+        let mut round = Round::new(self, cpu);
+        let problem = referee.problem;
+        for first in games.indices.clone().step_by(GAMES) {
+            referee.progress.check_running()?;
+            let pegs_left = round.play(RoundDice::new(games.seed, first), &mut referee)?;
+            // The last round plays more games than are wanted.
+            let wanted = (games.indices.end - first).min(GAMES as u64);
+            for game in 0..wanted as usize {
+                games.tally.add_game(match pegs_left[game] {
+                    1 => problem.outcome(round.positions.of_game(game)),
+                    pegs => pegs.into(),
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The room that rounds are played in.
+struct Round<'a> {
+    policy: &'a FormulaPolicy,
+    cpu: Cpu,
+    /// One for each part of the policy.
+    movers: Vec<Mover<'a>>,
+    positions: Positions,
+}
+
+impl<'a> Round<'a> {
+    fn new(policy: &'a FormulaPolicy, cpu: Cpu) -> Self {
+        let geometry = &policy.geometry;
+        let mover_of = |lowered| {
+            Mover::new(Setting {
+                cpu,
+                geometry,
+                lowered,
+            })
+        };
+        Self {
+            policy,
+            cpu,
+            movers: policy.parts.iter().map(mover_of).collect(),
+            positions: Positions::new(geometry),
+        }
+    }
+
+    /// Plays the games of these `dice`, and returns the pegs that each leaves.
+    fn play(&mut self, mut dice: RoundDice, referee: &mut Referee<'_>) -> Result<Row<u8>> {
+        let geometry = &self.policy.geometry;
+        let positions = &mut self.positions;
+        let start = referee.problem.start();
+        positions.set_all(start);
+        let mut pegs = Row::splat(start.pegs() as u8);
+        for &part in &self.policy.schedule {
+            let most_moves = self.cpu.run(
+                #[inline(always)]
+                || {
+                    positions.find_moves(geometry);
+                    pegs.add(|game| mask(positions.moves[game] > 0));
+                    positions.moves.highest()
+                },
+            );
+            if most_moves == 0 {
+                break;
+            }
+            let dice_before = dice.clone();
+            let Drawn {
+                mut lines,
+                is_in_doubt,
+            } = self.movers[part].draw(positions, &mut dice);
+            for game in is_in_doubt.games() {
+                let mut own_dice = dice_before.of_game(game);
+                lines[game] = referee.line(positions.of_game(game), &mut own_dice)?;
+                dice.set_game(game, &own_dice);
+            }
+            self.cpu.run(
+                #[inline(always)]
+                || positions.jump(geometry, &lines),
+            );
+        }
+        Ok(pegs)
+    }
+}
+
+/// Makes the moves that are in doubt, by plain play.
+pub struct Referee<'a> {
+    problem: &'a Problem,
+    player: PolicyPlayer<'a>,
+    progress: &'a Progress,
+    /// A buffer that every turn uses again.
+    moves: Vec<Jump>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(problem: &'a Problem, policy: &'a dyn Policy, progress: &'a Progress) -> Self {
+        Self {
+            problem,
+            player: PolicyPlayer::new(policy),
+            progress,
+            moves: Vec::new(),
+        }
+    }
+
+    /// The line of the move that is played in `position`, which must have one.
+    fn line(&mut self, position: Position, dice: &mut Dice) -> Result<u8> {
+        let board = self.problem.board();
+        self.moves.clear();
+        self.moves.extend(board.moves(position));
+        let turn = Turn::new(self.problem, position, &self.moves);
+        let choice = self.player.choose(&turn, dice)?;
+        let jump = board.lines().legal(position).nth(choice);
+        Ok((jump.expect("a legal move is chosen") / 2) as u8)
+    }
+}

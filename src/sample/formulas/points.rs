@@ -1,0 +1,196 @@
+//! The points of every move in every game, by one ranking.
+
+use super::changes::Changes;
+use super::geometry::Geometry;
+use super::positions::{Positions, nth_line};
+use super::row::{Mask, Row, mask};
+use crate::cpu::Cpu;
+use crate::policy::{Lowered, Ranking};
+
+/// A whole number that holds a ranking's points. A vector holds twice as many of the narrower.
+pub trait Whole: Copy + Default + Ord + From<i8> + Into<i32> {
+    const MAX: Self;
+
+    /// The low bits of `number`.
+    fn cut(number: i32) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    /// Itself where the mask says yes, and else 0.
+    fn only_if(self, condition: Mask) -> Self;
+}
+
+macro_rules! whole {
+    ($type:ty) => {
+        impl Whole for $type {
+            const MAX: Self = <$type>::MAX;
+
+            #[inline(always)]
+            fn cut(number: i32) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn only_if(self, condition: Mask) -> Self {
+                self & Self::from(condition as i8)
+            }
+        }
+    };
+}
+
+whole!(i16);
+whole!(i32);
+
+/// What stays the same while a lowered policy plays.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub cpu: Cpu,
+    pub geometry: &'a Geometry,
+    pub lowered: &'a Lowered,
+}
+
+pub struct Points<'a, P> {
+    setting: Setting<'a>,
+    pub ranking: &'a Ranking,
+    /// By line; 0 for one that is no candidate.
+    pub by_line: Vec<Row<P>>,
+    pub best: Row<P>,
+    /// For a lookahead, the search one move on.
+    replies: Option<Box<Replies<'a, P>>>,
+}
+
+struct Replies<'a, P> {
+    positions: Positions,
+    changes: Changes,
+    points: Points<'a, P>,
+}
+
+impl<'a, P: Whole> Points<'a, P> {
+    /// The points of lines of up to `depth` moves.
+    pub fn new(setting: Setting<'a>, ranking: &'a Ranking, depth: usize) -> Self {
+        let mut replies = None;
+        if depth > 1 {
+            replies = Some(Box::new(Replies {
+                positions: Positions::new(setting.geometry),
+                changes: Changes::new(setting.geometry),
+                points: Self::new(setting, ranking, depth - 1),
+            }));
+        }
+        Self {
+            setting,
+            ranking,
+            by_line: Row::table(setting.geometry.lines.len()),
+            best: Row::splat(P::default()),
+            replies,
+        }
+    }
+
+    /// Gives points to the `candidates`, which are some of the legal lines.
+    pub fn find(&mut self, positions: &Positions, changes: &Changes, candidates: &[Row<Mask>]) {
+        self.setting.cpu.run(
+            #[inline(always)]
+            || self.add_up(positions, changes, candidates),
+        );
+        if let Some(mut replies) = self.replies.take() {
+            // Every game tries its first move, then its second, and so on.
+            for nth in 0..positions.moves.highest() {
+                self.look_past(nth, positions, &mut replies);
+            }
+            self.replies = Some(replies);
+        }
+    }
+
+    #[inline(always)]
+    fn add_up(&mut self, positions: &Positions, changes: &Changes, candidates: &[Row<Mask>]) {
+        let mut best = Row::splat(P::default());
+        for (index, line) in self.setting.geometry.lines.iter().enumerate() {
+            let forward = P::cut(self.ranking.constants[2 * index]);
+            let backward = P::cut(self.ranking.constants[2 * index + 1]);
+            let mut points = Row::splat(forward);
+            if backward != forward {
+                let is_backward = &positions.pegs[line.last];
+                let difference = backward.minus(forward);
+                points.update(|sum, game| sum.plus(difference.only_if(is_backward[game])));
+            }
+            for (&weight, changes) in self.ranking.weights.iter().zip(&changes.by_count) {
+                if weight != 0 {
+                    let (weight, change) = (P::cut(weight), &changes[index]);
+                    points.update(|sum, game| sum.plus(weight.times(P::from(change[game] as i8))));
+                }
+            }
+            let is_candidate = &candidates[index];
+            points.update(|sum, game| sum.only_if(is_candidate[game]));
+            best.update(|most, game| most.max(points[game]));
+            self.by_line[index] = points;
+        }
+        self.best = best;
+    }
+
+    /// Adds to each game's `nth` legal move the points of the best line that can follow it.
+    fn look_past(&mut self, nth: u8, positions: &Positions, replies: &mut Replies<'a, P>) {
+        let Setting {
+            cpu,
+            geometry,
+            lowered,
+        } = self.setting;
+        let after = &mut replies.positions;
+        after.pegs.copy_from_slice(&positions.pegs);
+        let lines = cpu.run(
+            #[inline(always)]
+            || {
+                let lines = nth_line(&positions.legal, &Row::splat(nth));
+                after.jump(geometry, &lines);
+                after.find_moves(geometry);
+                lines
+            },
+        );
+        replies.changes.find(cpu, geometry, lowered, after);
+        replies.points.find(after, &replies.changes, &after.legal);
+
+        let bonus = P::cut(self.ranking.bonus_for_length(lowered.depth) as i32);
+        let best_reply = &replies.points.best;
+        cpu.run(
+            #[inline(always)]
+            || {
+                let goes_on = |game| mask(after.moves[game] > 0);
+                let gain = Row::of(|game| best_reply[game].plus(bonus).only_if(goes_on(game)));
+                let mut best = self.best;
+                for (line, row) in self.by_line.iter_mut().enumerate() {
+                    let is_tried = |game| mask(lines[game] == line as u8);
+                    row.update(|sum, game| sum.plus(gain[game].only_if(is_tried(game))));
+                    best.update(|most, game| most.max(row[game]));
+                }
+                self.best = best;
+            },
+        );
+    }
+
+    /// Leaves as `candidates` the lines that tie with the best, and returns their number.
+    #[inline(always)]
+    pub fn keep_best(&self, candidates: &mut [Row<Mask>]) -> Row<u8> {
+        let slack = P::cut(self.ranking.slack + 1);
+        let too_few = Row::of(|game| self.best[game].minus(slack).max(P::default()));
+        let mut count = Row::splat(0);
+        for (points, row) in self.by_line.iter().zip(candidates) {
+            let is_best = Row::of(|game| mask(points[game] > too_few[game]));
+            count.count(|game| is_best[game]);
+            *row = is_best;
+        }
+        count
+    }
+}

@@ -1,0 +1,100 @@
+//! A value for each game of a round, and the loops over them that the compiler turns into vectors.
+
+use std::ops::{Index, IndexMut};
+
+/// Games that are played side by side: enough to fill several vectors with bytes, and few enough
+/// that the rows of a board stay in the first cache.
+pub const GAMES: usize = 128;
+
+/// A truth value that can be used in arithmetic. As a number, [`YES`] is −1.
+pub type Mask = u8;
+pub const YES: Mask = u8::MAX;
+
+#[inline(always)]
+pub fn mask(is_true: bool) -> Mask {
+    if is_true { YES } else { 0 }
+}
+
+/// A value for each game. All arithmetic on rows wraps, since a check would keep it from becoming
+/// vector code, and games that are over compute nonsense.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Row<T>([T; GAMES]);
+
+impl<T: Copy + Default> Row<T> {
+    #[inline(always)]
+    pub fn splat(value: T) -> Self {
+        Self([value; GAMES])
+    }
+
+    /// So many rows of zeros.
+    pub fn table(rows: usize) -> Vec<Self> {
+        vec![Self::splat(T::default()); rows]
+    }
+
+    /// The row of `value_of(game)`.
+    #[inline(always)]
+    pub fn of(value_of: impl Fn(usize) -> T) -> Self {
+        let mut row = Self::splat(T::default());
+        for game in 0..GAMES {
+            row[game] = value_of(game);
+        }
+        row
+    }
+
+    /// Replaces each value by `changed(value, game)`.
+    #[inline(always)]
+    pub fn update(&mut self, changed: impl Fn(T, usize) -> T) {
+        for game in 0..GAMES {
+            self[game] = changed(self[game], game);
+        }
+    }
+}
+
+impl Row<u8> {
+    #[inline(always)]
+    pub fn add(&mut self, term: impl Fn(usize) -> u8) {
+        self.update(|sum, game| sum.wrapping_add(term(game)));
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, term: impl Fn(usize) -> u8) {
+        self.update(|sum, game| sum.wrapping_sub(term(game)));
+    }
+
+    /// Adds 1 in each game whose mask is [`YES`].
+    #[inline(always)]
+    pub fn count(&mut self, mask_of: impl Fn(usize) -> Mask) {
+        self.subtract(mask_of);
+    }
+
+    /// The games whose mask is [`YES`], of which there should be few.
+    pub fn games(&self) -> impl Iterator<Item = usize> {
+        const AT_ONCE: usize = 16;
+        let (chunks, _) = self.0.as_chunks::<AT_ONCE>();
+        let marked = (0..chunks.len()).filter(|&chunk| chunks[chunk] != [0; AT_ONCE]);
+        let near = marked.flat_map(|chunk| chunk * AT_ONCE..(chunk + 1) * AT_ONCE);
+        near.filter(|&game| self[game] != 0)
+    }
+
+    #[inline(always)]
+    pub fn highest(&self) -> u8 {
+        self.0.iter().fold(0, |most, &own| own.max(most))
+    }
+}
+
+impl<T> Index<usize> for Row<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, game: usize) -> &T {
+        &self.0[game]
+    }
+}
+
+impl<T> IndexMut<usize> for Row<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, game: usize) -> &mut T {
+        &mut self.0[game]
+    }
+}

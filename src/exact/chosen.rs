@@ -11,7 +11,7 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Policy, Rule};
+use crate::policy::{Batch, Chances, Lowered, Policy, Rule};
 
 /// The lines of a board that one word has bits for.
 const LINES_PER_WORD: usize = u64::BITS as usize;
@@ -39,12 +39,18 @@ pub struct Played {
 pub struct Chooser<'a> {
     walk: &'a Walk<'a, f64>,
     policy: &'a dyn Policy,
+    /// The same policy, if it goes by sums of features.
+    chances: Option<Chances<'a>>,
     batch: Batch,
     found: Found,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(walk: &'a Walk<'a, f64>, policy: &'a dyn Policy) -> Self {
+    pub fn new(
+        walk: &'a Walk<'a, f64>,
+        policy: &'a dyn Policy,
+        lowered: Option<&'a Lowered>,
+    ) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],
             ..Found::default()
@@ -52,6 +58,7 @@ impl<'a> Chooser<'a> {
         Self {
             walk,
             policy,
+            chances: lowered.and_then(|lowered| Chances::new(walk.problem.board(), lowered)),
             batch: Batch::for_odds(),
             found,
         }
@@ -61,10 +68,10 @@ impl<'a> Chooser<'a> {
     pub fn choose(&mut self, page_index: usize, page: &Page<f64>) -> Result<(Chosen, PageRoutes)> {
         self.found.begin_page(page_index);
         let lines_fit_one_word = self.walk.layout.board.lines().count() <= LINES_PER_WORD;
-        match self.policy.rule() {
-            Some(rule) if lines_fit_one_word => self.by_rule::<1>(rule, page),
-            Some(rule) => self.by_rule::<WORDS>(rule, page),
-            None => self.by_weights(page)?,
+        if lines_fit_one_word {
+            self.find::<1>(page)?;
+        } else {
+            self.find::<WORDS>(page)?;
         }
         let limits = self.walk.limits;
         let _memory = limits.reserve(size_of_val(&self.found.moves[..]))?;
@@ -75,6 +82,40 @@ impl<'a> Chooser<'a> {
         };
         let routes = std::mem::take(&mut self.found.routes);
         Ok((chosen, PageRoutes::new(routes, limits)?))
+    }
+
+    /// Finds the moves in the quickest way, on a board whose lines fit `W` words.
+    fn find<const W: usize>(&mut self, page: &Page<f64>) -> Result<()> {
+        let lines = self.walk.layout.board.lines();
+        if let Some(rule) = self.policy.rule() {
+            self.found.add_each(
+                self.walk,
+                page,
+                #[inline(always)]
+                |found, position, parent, mass| {
+                    let best = best_lines::<W>(rule, lines, position);
+                    found.share_equally(lines, position, parent, mass, best);
+                },
+            );
+        } else if let Some(chances) = &mut self.chances {
+            self.found.add_each(
+                self.walk,
+                page,
+                #[inline(always)]
+                |found, position, parent, mass| {
+                    let has_move = chances.each::<W>(position, |jump, chance| {
+                        let chance = mass * chance;
+                        found.by_jump[jump].push(Played { parent, chance });
+                    });
+                    if !has_move {
+                        found.ended += mass;
+                    }
+                },
+            );
+        } else {
+            self.by_weights(page)?;
+        }
+        Ok(())
     }
 
     /// The way for any policy: asks for its weights, in batches that run across blocks.
@@ -107,27 +148,6 @@ impl<'a> Chooser<'a> {
         }
         Ok(())
     }
-
-    /// The quick way for a built-in rule, on a board whose lines fit `W` words.
-    fn by_rule<const W: usize>(&mut self, rule: Rule, page: &Page<f64>) {
-        let layout = &self.walk.layout;
-        let lines = layout.board.lines();
-        let found = &mut self.found;
-        for block in &page.blocks {
-            let BlockContents { inners, values } = page.contents(block);
-            self.walk.cpu.run(
-                #[inline(always)]
-                || {
-                    for (&inner, &mass) in inners.iter().zip(values) {
-                        let position = layout.position(block.outer, inner);
-                        let best = best_lines::<W>(rule, lines, position);
-                        found.share_equally(lines, position, inner, mass, best);
-                    }
-                },
-            );
-            found.end_block(layout, block.outer);
-        }
-    }
 }
 
 /// What has been found in a page so far.
@@ -148,6 +168,28 @@ impl Found {
         self.page_index = page_index;
         self.moves.clear();
         self.ended = 0.0;
+    }
+
+    /// Lets `add_moves` add the moves of each position of `page`, with its inner pegs and its mass.
+    #[inline(always)]
+    fn add_each(
+        &mut self,
+        walk: &Walk<'_, f64>,
+        page: &Page<f64>,
+        mut add_moves: impl FnMut(&mut Self, Position, InnerPegs, f64),
+    ) {
+        for block in &page.blocks {
+            let BlockContents { inners, values } = page.contents(block);
+            walk.cpu.run(
+                #[inline(always)]
+                || {
+                    for (&inner, &mass) in inners.iter().zip(values) {
+                        add_moves(self, walk.layout.position(block.outer, inner), inner, mass);
+                    }
+                },
+            );
+            self.end_block(&walk.layout, block.outer);
+        }
     }
 
     /// Shares the `mass` of a position among its moves along the lines in `best`.

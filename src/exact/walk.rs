@@ -25,7 +25,10 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Problem, Symmetry, bits};
 use crate::limits::Limits;
-use crate::policy::Policy;
+use crate::policy::{Lowered, Policy};
+
+/// A level with fewer positions does not repay lowering a formula.
+const FEWEST_TO_LOWER: u64 = 64;
 
 /// What all the steps from the start of a problem have in common. The caller keeps the levels.
 pub struct Walk<'a, T> {
@@ -212,8 +215,13 @@ impl Walk<'_, f64> {
 
     /// The moves that `policy` plays out of `level`.
     fn chosen_moves(&self, level: &Level<f64>, policy: &dyn Policy) -> Result<Moves<Chosen>> {
+        let number = self.problem.move_number(level.pegs);
+        let recipe = policy
+            .recipe(number)
+            .filter(|_| level.len() >= FEWEST_TO_LOWER);
+        let lowered = recipe.and_then(|recipe| Lowered::new(self.problem.board(), recipe));
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, policy),
+            || Chooser::new(self, policy, lowered.as_ref()),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)

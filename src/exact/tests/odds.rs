@@ -11,7 +11,7 @@ use crate::game::Problem;
 use crate::game::testing::{any_problem, naive_moves, seeded};
 use crate::limits::Limits;
 use crate::parse_policy;
-use crate::policy::{Policy, Turn};
+use crate::policy::{Policy, Turn, any_policy};
 use crate::stats::are_equal;
 
 /// Each suits every problem, since every board has holes 1 and 2.
@@ -65,6 +65,18 @@ proptest! {
         text in proptest::sample::select(&POLICIES[..]),
     ) {
         check_odds(&problem, text);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn lowered_formulas_have_the_odds_of_their_weights(
+        problem in any_problem(4, 4),
+        text in any_policy(),
+    ) {
+        check_odds(&problem, &format!("switch(4, after = {text})"));
     }
 }
 

@@ -60,6 +60,7 @@ impl Batch {
                     problem,
                     position,
                     moves: &self.moves[span.clone()],
+                    last_move: None,
                     limits,
                     is_for_odds: self.is_for_odds,
                 });

@@ -6,9 +6,9 @@
 
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Formula, Operator, Seed};
+use super::{Candidate, Formula, Operator, Seed};
 use crate::error::Result;
-use crate::game::{Board, Jump, Position, Problem};
+use crate::game::{Board, Problem};
 use crate::limits::Progress;
 
 /// How many random games are searched for a term that drowns.
@@ -18,9 +18,8 @@ const TRIAL_GAMES: u64 = 32;
 #[derive(Clone, Copy)]
 pub struct Rivals<'a> {
     pub board: &'a Board,
-    pub position: Position,
-    pub first: Jump,
-    pub second: Jump,
+    pub first: Candidate,
+    pub second: Candidate,
 }
 
 impl Rivals<'_> {
@@ -32,7 +31,7 @@ impl Rivals<'_> {
     fn contrast(self, formula: &Formula) -> Contrast {
         match formula {
             Formula::Number(_) | Formula::Feature { .. } => {
-                let score = |jump| formula.score(self.board, jump, self.position.after(jump));
+                let score = |candidate| formula.score(self.board, candidate);
                 Contrast::between(score(self.first), score(self.second))
             }
             Formula::Negated(inner) => self.contrast(inner).negated(),
@@ -124,34 +123,37 @@ pub fn tell_of_drowned_terms(
     for game in 0..TRIAL_GAMES {
         let mut dice = Seed::new(0).dice(game);
         let mut position = problem.start();
+        let mut last_move = None;
         loop {
             progress.check_running()?;
-            let moves: PerMove<Jump> = board.moves(position).collect();
+            let candidate = |jump| Candidate::new(position, last_move, jump);
+            let moves: PerMove<Candidate> = board.moves(position).map(candidate).collect();
             if moves.is_empty() {
                 break;
             }
-            if has_false_tie(formula, board, position, &moves) {
+            if has_false_tie(formula, board, &moves) {
                 // The rows of a sweep differ only in their numbers, and get one notice together.
                 let topic = formula.without_numbers().to_string();
                 progress.notice_once(topic, drowned_term_notice(formula));
                 return Ok(());
             }
-            position = position.after(moves[dice.below(moves.len())]);
+            let played = moves[dice.below(moves.len())];
+            position = played.after;
+            last_move = Some(played.jump);
         }
     }
     Ok(())
 }
 
-fn has_false_tie(formula: &Formula, board: &Board, position: Position, moves: &[Jump]) -> bool {
-    let score = |&jump| (jump, formula.score(board, jump, position.after(jump)));
-    let mut ranked: PerMove<(Jump, Score)> = moves.iter().map(score).collect();
+fn has_false_tie(formula: &Formula, board: &Board, moves: &[Candidate]) -> bool {
+    let score = |&candidate| (candidate, formula.score(board, candidate));
+    let mut ranked: PerMove<(Candidate, Score)> = moves.iter().map(score).collect();
     ranked.sort_by(|(_, one), (_, other)| one.value.total_cmp(&other.value));
     ranked.windows(2).any(|pair| {
         let (first, first_score) = pair[0];
         let (second, second_score) = pair[1];
         let rivals = Rivals {
             board,
-            position,
             first,
             second,
         };

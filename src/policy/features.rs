@@ -19,7 +19,7 @@ pub struct FeatureKind {
     pub build: fn(&Board, Position) -> Feature,
 }
 
-pub static FEATURES: [FeatureKind; 14] = [
+pub static FEATURES: [FeatureKind; 15] = [
     FeatureKind {
         name: "moves",
         takes_holes: false,
@@ -104,6 +104,12 @@ pub static FEATURES: [FeatureKind; 14] = [
         about: "1 if the move takes the peg in one of those holes, else 0",
         build: |_, holes| Feature::Over(holes),
     },
+    FeatureKind {
+        name: "same_peg",
+        takes_holes: false,
+        about: "1 if the move is made by the peg that made the one before, else 0",
+        build: |_, _| Feature::SamePeg,
+    },
 ];
 
 fn edges(board: &Board) -> Position {
@@ -116,6 +122,34 @@ fn squared_distances_from_centre(board: &Board) -> Vec<f64> {
         .holes()
         .map(|hole| board.squared_distance(hole, all_holes))
         .collect()
+}
+
+/// A move that is being scored.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub jump: Jump,
+    /// The position after it.
+    pub after: Position,
+    /// Whether it is made by the peg that made the move before it.
+    pub is_same_peg: bool,
+}
+
+impl Candidate {
+    /// `jump`, made from `position`, to which `last_move` led.
+    #[inline]
+    pub fn new(position: Position, last_move: Option<Jump>, jump: Jump) -> Self {
+        Self {
+            jump,
+            after: position.after(jump),
+            is_same_peg: last_move.is_some_and(|last| last.to == jump.from),
+        }
+    }
+
+    /// The move `next`, made straight after this one.
+    #[inline]
+    pub fn then(self, next: Jump) -> Self {
+        Self::new(self.after, Some(self.jump), next)
+    }
 }
 
 /// A feature, set up for one board.
@@ -132,12 +166,14 @@ pub enum Feature {
     Into(Position),
     OutOf(Position),
     Over(Position),
+    SamePeg,
 }
 
 impl Feature {
-    /// The value for `jump` and the position `after` it.
+    /// Its value for a move.
     #[inline]
-    pub fn measure(&self, board: &Board, jump: Jump, after: Position) -> f64 {
+    pub fn measure(&self, board: &Board, candidate: Candidate) -> f64 {
+        let Candidate { jump, after, .. } = candidate;
         match self {
             Self::Moves => board.count_moves(after) as f64,
             Self::PegsIn(holes) => after.intersection(*holes).pegs() as f64,
@@ -152,6 +188,7 @@ impl Feature {
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
             Self::Over(holes) => holes.has_peg(jump.over).into(),
+            Self::SamePeg => candidate.is_same_peg.into(),
         }
     }
 
@@ -171,7 +208,8 @@ impl Feature {
             | Self::Pairs
             | Self::Sum(_)
             | Self::Chain
-            | Self::Purges(_) => true,
+            | Self::Purges(_)
+            | Self::SamePeg => true,
         }
     }
 }
@@ -213,6 +251,11 @@ mod tests {
             over: board.hole("4").unwrap(),
             to: board.hole("2").unwrap(),
         };
+        let candidate = Candidate {
+            jump,
+            after,
+            is_same_peg: true,
+        };
         let holes = board.hole_set("2, 3, 4").unwrap();
         let expected = [
             ("moves", 3.0),
@@ -229,13 +272,14 @@ mod tests {
             ("into", 1.0),
             ("out_of", 0.0),
             ("over", 1.0),
+            ("same_peg", 1.0),
         ];
         let names: Vec<&str> = FEATURES.iter().map(|kind| kind.name).collect();
         let tested_names = expected.map(|(name, _)| name);
         assert_eq!(names, tested_names, "every feature needs a worked value");
         for (kind, (name, value)) in FEATURES.iter().zip(expected) {
             let feature = (kind.build)(&board, holes);
-            let found = feature.measure(&board, jump, after);
+            let found = feature.measure(&board, candidate);
             assert!((found - value).abs() < 1e-12, "{name}: {found}");
         }
     }

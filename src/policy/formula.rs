@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 
 use super::score::Score;
-use super::{FEATURES, Feature, FeatureKind};
+use super::{Candidate, FEATURES, Feature, FeatureKind};
 use crate::error::Result;
-use crate::game::{Board, Jump, Position, Symmetry};
+use crate::game::{Board, Position, Symmetry};
 use crate::limits::Limits;
 
 /// Numbers of these sizes are written in full, and others with an exponent.
@@ -138,23 +138,23 @@ impl Formula {
         }
     }
 
-    /// The value for `jump` and the position `after` it.
-    pub(super) fn score(&self, board: &Board, jump: Jump, after: Position) -> Score {
+    /// Its value for a move.
+    pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
         match self {
             Self::Number(number) => Score::from(*number),
             Self::Feature { feature, .. } => {
-                let score = Score::from(feature.measure(board, jump, after));
+                let score = Score::from(feature.measure(board, candidate));
                 if matches!(feature, Feature::Sum(_)) {
                     score.as_long_sum()
                 } else {
                     score
                 }
             }
-            Self::Negated(inner) => -inner.score(board, jump, after),
+            Self::Negated(inner) => -inner.score(board, candidate),
             Self::Terms { first, rest } => {
-                let mut score = first.score(board, jump, after);
+                let mut score = first.score(board, candidate);
                 for (operator, term) in rest {
-                    score = operator.apply(score, term.score(board, jump, after));
+                    score = operator.apply(score, term.score(board, candidate));
                 }
                 score
             }
@@ -164,6 +164,11 @@ impl Formula {
     /// Whether a single score can take so long that work must be able to stop after each.
     pub(super) fn is_slow(&self) -> bool {
         !self.all_features(&|feature| !matches!(feature, Feature::Chain | Feature::Purges(_)))
+    }
+
+    /// Whether a score can depend on the move before.
+    pub(super) fn uses_last_move(&self) -> bool {
+        !self.all_features(&|feature| !matches!(feature, Feature::SamePeg))
     }
 
     /// Whether every feature in it passes `test`.

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Dice, Formula, Policy, Recipe, Turn};
+use super::{Candidate, Dice, Formula, Policy, Recipe, Turn};
 use crate::error::Result;
-use crate::game::{Jump, Position, Problem, Symmetry};
+use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
 use crate::system::Instant;
 
@@ -55,10 +55,9 @@ impl Continuation {
     }
 }
 
-/// A part of a search: all that follows from `jump`, as its move number `length`.
+/// A part of a search: all that follows from one move, as its move number `length`.
 struct Branch {
-    position: Position,
-    jump: Jump,
+    candidate: Candidate,
     length: usize,
     /// The product of the choices on the way to it. By Knuth's estimator, the work of the branch
     /// times this is on average that of the whole search.
@@ -77,6 +76,7 @@ impl Lookahead {
     /// A branch near the end of the search, by random moves. `None` if the game ends before.
     fn random_branch(&self, turn: &Turn<'_>, dice: &mut Dice) -> Option<Branch> {
         let mut position = turn.position;
+        let mut last_move = turn.last_move;
         let mut stands_for = 1.0;
         let mut length = 1;
         loop {
@@ -88,23 +88,22 @@ impl Lookahead {
             stands_for *= moves.len() as f64;
             if self.depth - length <= TIMED_MOVES {
                 return Some(Branch {
-                    position,
-                    jump,
+                    candidate: Candidate::new(position, last_move, jump),
                     length,
                     stands_for,
                 });
             }
             position = position.after(jump);
+            last_move = Some(jump);
             length += 1;
         }
     }
 
-    /// The best continuation that has `jump`, from `position`, as its move number `length`.
+    /// The best continuation that has `candidate` as its move number `length`.
     fn best_through(
         &self,
         turn: &Turn<'_>,
-        position: Position,
-        jump: Jump,
+        candidate: Candidate,
         length: usize,
     ) -> Result<Continuation> {
         let moves_to_go = self.depth - length;
@@ -112,11 +111,10 @@ impl Lookahead {
             turn.check_running()?;
         }
         let board = turn.board();
-        let after = position.after(jump);
         let mut best = Continuation::NONE;
         if moves_to_go > 0 {
-            for next in board.moves(after) {
-                best = best.max(self.best_through(turn, after, next, length + 1)?);
+            for next in board.moves(candidate.after) {
+                best = best.max(self.best_through(turn, candidate.then(next), length + 1)?);
             }
         }
         if best.length > length {
@@ -125,7 +123,7 @@ impl Lookahead {
         // The search or the game ends with this move.
         Ok(Continuation {
             length,
-            score: self.formula.score(board, jump, after),
+            score: self.formula.score(board, candidate),
         })
     }
 }
@@ -139,7 +137,7 @@ impl Policy for Lookahead {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let mut continuations = PerMove::new();
         for &jump in turn.moves {
-            continuations.push(self.best_through(turn, turn.position, jump, 1)?);
+            continuations.push(self.best_through(turn, turn.candidate(jump), 1)?);
         }
         let best = continuations
             .iter()
@@ -156,7 +154,7 @@ impl Policy for Lookahead {
             return Ok(0.0);
         };
         let began = Instant::now();
-        let best = self.best_through(turn, branch.position, branch.jump, branch.length)?;
+        let best = self.best_through(turn, branch.candidate, branch.length)?;
         std::hint::black_box(best);
         Ok(branch.stands_for * began.elapsed().as_secs_f64())
     }
@@ -166,6 +164,10 @@ impl Policy for Lookahead {
             depth: self.depth,
             ..Recipe::best_by(std::slice::from_ref(&self.formula))
         })
+    }
+
+    fn uses_last_move(&self) -> bool {
+        self.formula.uses_last_move()
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {

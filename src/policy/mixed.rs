@@ -1,5 +1,7 @@
 //! Policies made of others: `switch` and `epsilon`.
 
+use std::borrow::Cow;
+
 use super::weights::weigh_checked;
 use super::{
     Dice, Player, Policy, PolicyPlayer, Recipe, Shared, Turn, each_turn, policy_for_move,
@@ -29,7 +31,11 @@ impl Switch {
 
 impl Policy for Switch {
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        self.part(turn.number()).weigh(turn, weights)
+        let part = self.part(turn.number());
+        if turn.last_move.is_some() && !part.uses_last_move() {
+            return part.weigh(&turn.without_last_move(), weights);
+        }
+        part.weigh(turn, weights)
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], mut weights: &mut [f64]) -> Result<()> {
@@ -39,7 +45,8 @@ impl Policy for Switch {
         for turns in turns.chunk_by(have_same_part) {
             let moves = turns.iter().map(|turn| turn.moves.len()).sum();
             let (own_weights, later_weights) = weights.split_at_mut(moves);
-            self.part(turns[0].number()).weigh_all(turns, own_weights)?;
+            let part = self.part(turns[0].number());
+            part.weigh_all(&as_seen_by(part, turns), own_weights)?;
             weights = later_weights;
         }
         Ok(())
@@ -58,6 +65,10 @@ impl Policy for Switch {
         }))
     }
 
+    fn uses_last_move(&self) -> bool {
+        self.before.uses_last_move() || self.after.uses_last_move()
+    }
+
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.before.has_symmetry(symmetry) && self.after.has_symmetry(symmetry)
     }
@@ -69,6 +80,16 @@ impl Policy for Switch {
 
     fn delegate(&self, number: usize) -> Option<&dyn Policy> {
         Some(self.part(number))
+    }
+}
+
+/// `turns`, without their last moves unless `part` uses them. The other part of its switch may.
+fn as_seen_by<'t, 'a>(part: &dyn Policy, turns: &'t [Turn<'a>]) -> Cow<'t, [Turn<'a>]> {
+    let has_last_move = turns.iter().any(|turn| turn.last_move.is_some());
+    if has_last_move && !part.uses_last_move() {
+        turns.iter().map(Turn::without_last_move).collect()
+    } else {
+        Cow::Borrowed(turns)
     }
 }
 
@@ -118,6 +139,10 @@ impl Policy for Epsilon {
             rate: self.rate,
             player: self.policy.player()?,
         }))
+    }
+
+    fn uses_last_move(&self) -> bool {
+        self.policy.uses_last_move()
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {

@@ -26,7 +26,7 @@ use std::sync::Arc;
 pub(crate) use batch::{Batch, Weighed};
 pub use dice::Dice;
 pub(crate) use dice::{Seed, reject_biased};
-pub(crate) use features::{FEATURES, Feature, FeatureKind};
+pub(crate) use features::{Candidate, FEATURES, Feature, FeatureKind};
 pub(crate) use formula::{Formula, Operator};
 pub(crate) use lookahead::Lookahead;
 #[cfg(test)]
@@ -121,9 +121,44 @@ pub trait Policy: Send + Sync {
         None
     }
 
+    /// Whether the policy looks at [`Turn::last_move`]. Unless it says so, that is always `None`.
+    /// Exact odds must then keep the ways into a position apart, which takes several times as long.
+    ///
+    /// ```
+    /// # use peglab::{Error, Limits, Policy, Problem, Turn, odds, parse_policy};
+    /// /// Is twice as likely to jump on with the same peg as to make any other move.
+    /// struct Onward;
+    ///
+    /// impl Policy for Onward {
+    ///     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+    ///         let landing = turn.last_move.map(|last| last.to);
+    ///         for (weight, jump) in weights.iter_mut().zip(turn.moves) {
+    ///             *weight = if Some(jump.from) == landing { 2.0 } else { 1.0 };
+    ///         }
+    ///         Ok(())
+    ///     }
+    ///
+    ///     fn uses_last_move(&self) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let alike = parse_policy(&format!("softmax({} * same_peg)", 2f64.ln()), &problem)?;
+    /// assert!(alike.uses_last_move());
+    /// let limits = Limits::default();
+    /// let difference =
+    ///     odds(&problem, &Onward, &limits)?.win() - odds(&problem, &*alike, &limits)?.win();
+    /// assert!(difference.abs() < 1e-12);
+    /// # Ok::<(), Error>(())
+    /// ```
+    fn uses_last_move(&self) -> bool {
+        false
+    }
+
     /// Whether the policy gives the images of a position's moves the same weights as the moves.
     /// Exact odds then take a fraction of the time. One that looks at the goal lacks any symmetry
-    /// that moves the goal.
+    /// that moves the goal. The last move, if it is used, is mirrored or turned with the position.
     ///
     /// ```
     /// # use peglab::{Error, Limits, Policy, Problem, Symmetry, Turn, odds, parse_policy};

@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::weigh_best;
-use super::{Dice, Formula, Planner, Player, Policy, Turn};
+use super::{Candidate, Dice, Formula, Planner, Player, Policy, Turn};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::{Charged, Limits};
@@ -229,9 +229,9 @@ impl Packages {
 
     /// The score of the last move of `run`.
     fn score(&self, turn: &Turn<'_>, run: &[Jump]) -> Score {
-        let last = run[run.len() - 1];
-        let after = run.iter().copied().fold(turn.position, Position::after);
-        self.formula.score(turn.board(), last, after)
+        let first = turn.candidate(run[0]);
+        let last = run[1..].iter().copied().fold(first, Candidate::then);
+        self.formula.score(turn.board(), last)
     }
 }
 
@@ -240,6 +240,10 @@ impl Policy for Packages {
         self.purges.prepare(limits)?;
         self.formula.prepare(limits)?;
         tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+    }
+
+    fn uses_last_move(&self) -> bool {
+        self.formula.uses_last_move()
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {

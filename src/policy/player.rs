@@ -42,7 +42,12 @@ pub trait Player {
 }
 
 /// A player for any policy.
-pub enum PolicyPlayer<'a> {
+pub struct PolicyPlayer<'a> {
+    kind: Kind<'a>,
+    uses_last_move: bool,
+}
+
+enum Kind<'a> {
     /// The policy's own.
     Own(Box<dyn Player + 'a>),
     /// One that draws from the policy's weights.
@@ -55,25 +60,34 @@ pub enum PolicyPlayer<'a> {
 
 impl<'a> PolicyPlayer<'a> {
     pub fn new(policy: &'a dyn Policy) -> Self {
-        match policy.player() {
-            Some(player) => Self::Own(player),
-            None => Self::Weighted {
+        let kind = match policy.player() {
+            Some(player) => Kind::Own(player),
+            None => Kind::Weighted {
                 policy,
                 weights: Vec::new(),
             },
+        };
+        Self {
+            kind,
+            uses_last_move: policy.uses_last_move(),
         }
     }
 
     pub fn is_weighted(&self) -> bool {
-        matches!(self, Self::Weighted { .. })
+        matches!(self.kind, Kind::Weighted { .. })
     }
 }
 
 impl Player for PolicyPlayer<'_> {
     fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize> {
-        match self {
-            Self::Own(player) => player.choose(turn, dice),
-            Self::Weighted { policy, weights } => {
+        let turn = if self.uses_last_move {
+            turn
+        } else {
+            &turn.without_last_move()
+        };
+        match &mut self.kind {
+            Kind::Own(player) => player.choose(turn, dice),
+            Kind::Weighted { policy, weights } => {
                 weights.clear();
                 weights.resize(turn.moves.len(), 0.0);
                 weigh_checked(*policy, std::slice::from_ref(turn), weights)?;
@@ -92,6 +106,7 @@ pub fn play_out(
     mut on_move: impl FnMut(Jump),
 ) -> Result<Position> {
     let mut position = problem.start();
+    let mut last_move = None;
     let mut moves = Vec::new();
     loop {
         moves.clear();
@@ -100,6 +115,7 @@ pub fn play_out(
             return Ok(position);
         }
         let turn = Turn {
+            last_move,
             limits,
             ..Turn::new(problem, position, &moves)
         };
@@ -113,5 +129,6 @@ pub fn play_out(
         };
         on_move(jump);
         position = position.after(jump);
+        last_move = Some(jump);
     }
 }

@@ -47,9 +47,8 @@ impl Scored {
         let exponent = |first: Jump, second: Jump| {
             let rivals = Rivals {
                 board: turn.board(),
-                position: turn.position,
-                first,
-                second,
+                first: turn.candidate(first),
+                second: turn.candidate(second),
             };
             rivals.lead(&self.formula) / self.temperature
         };
@@ -84,8 +83,7 @@ impl Policy for Scored {
             if is_slow {
                 turn.check_running()?;
             }
-            let after = turn.position.after(jump);
-            scores.push(self.formula.score(turn.board(), jump, after));
+            scores.push(self.formula.score(turn.board(), turn.candidate(jump)));
         }
         if self.temperature > 0.0 {
             self.weigh_softly(turn, &scores, weights);
@@ -93,6 +91,10 @@ impl Policy for Scored {
             weigh_best(&scores, weights);
         }
         Ok(())
+    }
+
+    fn uses_last_move(&self) -> bool {
+        self.formula.uses_last_move()
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Candidate;
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
@@ -16,6 +17,9 @@ pub struct Turn<'a> {
     pub position: Position,
     /// The legal moves, of which there is at least one.
     pub moves: &'a [Jump],
+    /// The move that led here. It is `None` at the first move, and always for a policy that does
+    /// not say that it [uses it](super::Policy::uses_last_move).
+    pub last_move: Option<Jump>,
     /// Those of the work that asks. A search counts its memory against them, and stops with them.
     pub(crate) limits: &'a Limits,
     /// Whether the weights will go into exact odds, and not only into games.
@@ -28,6 +32,7 @@ impl fmt::Debug for Turn<'_> {
             .field("problem", &self.problem)
             .field("position", &self.position)
             .field("moves", &self.moves)
+            .field("last_move", &self.last_move)
             .finish()
     }
 }
@@ -52,9 +57,48 @@ impl<'a> Turn<'a> {
             problem,
             position,
             moves,
+            last_move: None,
             limits: Limits::none(),
             is_for_odds: false,
         }
+    }
+
+    /// The same turn, with the move that led to it.
+    ///
+    /// ```
+    /// # use peglab::{Problem, Turn, parse_policy, replay};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let game = replay(&problem, "4->1, 6->4, 1->6")?;
+    /// let moves: Vec<_> = problem.board().moves(game.end).collect();
+    /// let turn = Turn::new(&problem, game.end, &moves).with_last_move(game.moves[2]);
+    ///
+    /// // The peg that has landed in 6 cannot jump again, so all moves tie.
+    /// let mut weights = vec![0.0; moves.len()];
+    /// parse_policy("maximize(same_peg)", &problem)?.weigh(&turn, &mut weights)?;
+    /// assert_eq!(turn.last_move.unwrap().to_string(), "1->6");
+    /// assert_eq!(weights, vec![1.0; moves.len()]);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_last_move(self, jump: Jump) -> Self {
+        Self {
+            last_move: Some(jump),
+            ..self
+        }
+    }
+
+    /// The turn as a policy that does not use the last move must see it.
+    pub(crate) fn without_last_move(&self) -> Self {
+        Self {
+            last_move: None,
+            ..*self
+        }
+    }
+
+    /// One of its moves, for a formula to score.
+    #[inline]
+    pub(crate) fn candidate(&self, jump: Jump) -> Candidate {
+        Candidate::new(self.position, self.last_move, jump)
     }
 
     /// The board.

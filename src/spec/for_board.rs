@@ -40,6 +40,10 @@ impl Policy for ForBoard {
         self.policy.player()
     }
 
+    fn uses_last_move(&self) -> bool {
+        self.policy.uses_last_move()
+    }
+
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.policy.has_symmetry(symmetry)
     }

@@ -3,7 +3,7 @@
 use super::Count;
 use crate::game::{Board, Jump, Position};
 use crate::policy::score::Score;
-use crate::policy::{Feature, Formula, Operator};
+use crate::policy::{Candidate, Feature, Formula, Operator};
 
 /// Sizes within these neither overflow nor underflow in what is done with them.
 const SAFE_SIZES: std::ops::Range<f64> = 1e-100..1e100;
@@ -63,7 +63,12 @@ impl Linear {
     fn of_jumps(board: &Board, formula: &Formula) -> Self {
         let mut linear = Self::zero(board);
         for (score, &jump) in linear.jumps.iter_mut().zip(board.jumps()) {
-            *score = formula.score(board, jump, Position::EMPTY);
+            let candidate = Candidate {
+                jump,
+                after: Position::EMPTY,
+                is_same_peg: false,
+            };
+            *score = formula.score(board, candidate);
             linear.size = linear.size.max(score.size());
         }
         linear

@@ -30,3 +30,5 @@ pub const SHARDS: u64 = 100_000;
 pub const LEARNERS: u64 = 10_000;
 /// Characters in a title, a label or a board's name.
 pub const LABEL: usize = 200;
+/// The formulas in one `prefer`.
+pub const CRITERIA: usize = 64;

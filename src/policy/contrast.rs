@@ -6,7 +6,7 @@
 
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Candidate, Formula, Operator, Seed};
+use super::{Candidate, Formula, Function, Operator, Seed};
 use crate::error::Result;
 use crate::game::{Board, Problem};
 use crate::limits::Progress;
@@ -42,6 +42,14 @@ impl Rivals<'_> {
                 }
                 contrast
             }
+            Formula::Call {
+                function,
+                arguments,
+            } => {
+                let arguments: Vec<Contrast> =
+                    arguments.iter().map(|part| self.contrast(part)).collect();
+                Contrast::of_call(*function, &arguments)
+            }
         }
     }
 }
@@ -70,6 +78,24 @@ impl Contrast {
         }
     }
 
+    /// A function that passes on the same argument for both moves passes on its lead too.
+    fn of_call(function: Function, arguments: &[Self]) -> Self {
+        let first = function.apply(arguments.len(), |index| arguments[index].first);
+        let second = function.apply(arguments.len(), |index| arguments[index].second);
+        let head = arguments[0];
+        let candidates = match function {
+            Function::Not => Vec::new(),
+            Function::If if head.first.is_true() => vec![arguments[1]],
+            Function::If => vec![arguments[2]],
+            Function::Min | Function::Max => arguments.to_vec(),
+            Function::Abs => vec![head, head.negated()],
+        };
+        let is_result =
+            |part: &Self| part.first.value == first.value && part.second.value == second.value;
+        let passed_on = candidates.into_iter().find(is_result);
+        passed_on.unwrap_or_else(|| Self::between(first, second))
+    }
+
     fn negated(self) -> Self {
         Self {
             first: -self.first,
@@ -85,6 +111,7 @@ impl Contrast {
             Operator::Add | Operator::Subtract => operator.apply(self.lead, term.lead),
             Operator::Multiply => self.lead * term.first + self.second * term.lead,
             Operator::Divide => (self.lead - second * term.lead) / term.first,
+            _ => return Self::between(first, second),
         };
         let result = Self {
             first,
@@ -133,7 +160,7 @@ pub fn tell_of_drowned_terms(
             }
             if has_false_tie(formula, board, &moves) {
                 // The rows of a sweep differ only in their numbers, and get one notice together.
-                let topic = formula.without_numbers().to_string();
+                let topic = formula.outline();
                 progress.notice_once(topic, drowned_term_notice(formula));
                 return Ok(());
             }
@@ -164,8 +191,8 @@ fn has_false_tie(formula: &Formula, board: &Board, moves: &[Candidate]) -> bool 
 fn drowned_term_notice(formula: &Formula) -> String {
     format!(
         "a smaller term of `{formula}` is drowned: scores that agree to 9 digits tie, so moves \
-         that differ only in that term count as equal; use weights that are closer in size, \
-         and leave out large constants"
+         that differ only in that term count as equal; rank the terms with `prefer(A, B)`, or \
+         use weights that are closer in size and leave out large constants"
     )
 }
 
@@ -219,6 +246,9 @@ mod tests {
             "softmax(-(1e18 - moves) * 4, 4)",
             "softmax((moves + 1e18) / 8, 0.125)",
             "softmax(1 + 1e-12 * moves, 1e-12)",
+            "softmax(if(pegs > 0, moves + 1e20, pairs))",
+            "softmax(max(moves + 1e20, pairs) + 1e20 * (pegs < 20))",
+            "softmax(abs(min(-1e20 - moves, 0)))",
         ] {
             assert!((win(text) - plain).abs() < 1e-12, "{text}");
         }
@@ -261,6 +291,7 @@ mod tests {
             "maximize(moves + 1e-12 * spread)",
             "epsilon(0.1, lookahead(2, moves + 1e10))",
             "packages(moves + 1e10)",
+            "prefer(pegs, max(0, moves + 1e10))",
         ] {
             assert_eq!(notices("triangle", &[text]).len(), 1, "{text}");
         }

@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+use super::operators::Precedence;
 use super::score::Score;
-use super::{Candidate, FEATURES, Feature, FeatureKind};
+use super::{Candidate, FEATURES, Feature, FeatureKind, Function, Operator};
 use crate::error::Result;
 use crate::game::{Board, Position, Symmetry};
 use crate::limits::Limits;
@@ -30,50 +31,11 @@ pub enum Formula {
         /// Never empty.
         rest: Vec<(Operator, Formula)>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-}
-
-/// How tightly a formula holds together, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
-    Sum,
-    Product,
-    Atom,
-}
-
-impl Operator {
-    fn symbol(self) -> char {
-        match self {
-            Self::Add => '+',
-            Self::Subtract => '-',
-            Self::Multiply => '*',
-            Self::Divide => '/',
-        }
-    }
-
-    fn precedence(self) -> Precedence {
-        match self {
-            Self::Add | Self::Subtract => Precedence::Sum,
-            Self::Multiply | Self::Divide => Precedence::Product,
-        }
-    }
-
-    #[inline]
-    pub(super) fn apply(self, left: Score, right: Score) -> Score {
-        match self {
-            Self::Add => left + right,
-            Self::Subtract => left - right,
-            Self::Multiply => left * right,
-            Self::Divide => left / right,
-        }
-    }
+    Call {
+        function: Function,
+        /// As many as the function takes.
+        arguments: Vec<Formula>,
+    },
 }
 
 impl Formula {
@@ -99,9 +61,12 @@ impl Formula {
 
     /// `self`, `operator`, `term`, with no brackets that would change nothing.
     pub fn then(self, operator: Operator, term: Self) -> Self {
-        let is_same_precedence = self.precedence() == operator.precedence();
+        // Comparisons do not chain, so one within another keeps its brackets.
+        let precedence = operator.precedence();
+        let joins_the_list =
+            self.precedence() == precedence && precedence != Precedence::Comparison;
         match self {
-            Self::Terms { first, mut rest } if is_same_precedence => {
+            Self::Terms { first, mut rest } if joins_the_list => {
                 rest.push((operator, term));
                 Self::Terms { first, rest }
             }
@@ -118,7 +83,25 @@ impl Formula {
                 let (operator, _) = &rest[0];
                 operator.precedence()
             }
+            Self::Call {
+                function: Function::Not,
+                ..
+            } => Precedence::Not,
             _ => Precedence::Atom,
+        }
+    }
+
+    /// The formulas that it is directly made of, from left to right.
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Number(_) | Self::Feature { .. } => Vec::new(),
+            Self::Negated(inner) => vec![inner],
+            Self::Terms { first, rest } => {
+                let mut parts = vec![&**first];
+                parts.extend(rest.iter().map(|(_, term)| term));
+                parts
+            }
+            Self::Call { arguments, .. } => arguments.iter().collect(),
         }
     }
 
@@ -129,12 +112,10 @@ impl Formula {
                 feature: Feature::Purges(purges),
                 ..
             } => purges.prepare(limits),
-            Self::Number(_) | Self::Feature { .. } => Ok(()),
-            Self::Negated(inner) => inner.prepare(limits),
-            Self::Terms { first, rest } => {
-                first.prepare(limits)?;
-                rest.iter().try_for_each(|(_, term)| term.prepare(limits))
-            }
+            _ => self
+                .parts()
+                .iter()
+                .try_for_each(|part| part.prepare(limits)),
         }
     }
 
@@ -158,6 +139,12 @@ impl Formula {
                 }
                 score
             }
+            Self::Call {
+                function,
+                arguments,
+            } => function.apply(arguments.len(), |index| {
+                arguments[index].score(board, candidate)
+            }),
         }
     }
 
@@ -174,27 +161,19 @@ impl Formula {
     /// Whether every feature in it passes `test`.
     pub(super) fn all_features(&self, test: &impl Fn(&Feature) -> bool) -> bool {
         match self {
-            Self::Number(_) => true,
             Self::Feature { feature, .. } => test(feature),
-            Self::Negated(inner) => inner.all_features(test),
-            Self::Terms { first, rest } => {
-                first.all_features(test) && rest.iter().all(|(_, term)| term.all_features(test))
-            }
+            _ => self.parts().iter().all(|part| part.all_features(test)),
         }
     }
 
-    /// The same formula with 0 for every number.
-    pub(super) fn without_numbers(&self) -> Self {
+    /// Its features and brackets, which the rows of a sweep have in common.
+    pub(super) fn outline(&self) -> String {
         match self {
-            Self::Number(_) => Self::Number(0.0),
-            Self::Feature { .. } => self.clone(),
-            Self::Negated(inner) => inner.without_numbers().negated(),
-            Self::Terms { first, rest } => {
-                let mut formula = first.without_numbers();
-                for (operator, term) in rest {
-                    formula = formula.then(*operator, term.without_numbers());
-                }
-                formula
+            Self::Number(_) => "#".to_string(),
+            Self::Feature { .. } => self.to_string(),
+            _ => {
+                let parts: Vec<String> = self.parts().into_iter().map(Self::outline).collect();
+                format!("({})", parts.join(" "))
             }
         }
     }
@@ -213,6 +192,12 @@ impl Formula {
         } else {
             format!("{number:e}")
         }
+    }
+
+    /// Formulas with commas between them.
+    pub fn write_list(formulas: &[Self]) -> String {
+        let written: Vec<String> = formulas.iter().map(Self::to_string).collect();
+        written.join(", ")
     }
 
     /// Writes this as a part of a formula of the precedence `outer`, in brackets if it needs them.
@@ -245,6 +230,17 @@ impl Display for Formula {
                 }
                 Ok(())
             }
+            Self::Call {
+                function: Function::Not,
+                arguments,
+            } => {
+                f.write_str("not ")?;
+                arguments[0].write_within(Precedence::And, f)
+            }
+            Self::Call {
+                function,
+                arguments,
+            } => write!(f, "{}({})", function.name(), Self::write_list(arguments)),
         }
     }
 }

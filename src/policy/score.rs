@@ -47,6 +47,26 @@ impl Score {
         }
     }
 
+    /// Any number but 0 is true.
+    #[inline]
+    pub fn is_true(self) -> bool {
+        self.snapped_to_zero() != 0.0
+    }
+
+    /// The function `max`. Its bound covers the lower one too, where rounding may have swapped them.
+    #[inline]
+    pub fn greater(self, other: Self) -> Self {
+        let value = self.value.max(other.value);
+        if !value.is_finite() {
+            return Self::from(value);
+        }
+        let reach = |score: Self| score.error - (value - score.value);
+        Self {
+            value,
+            error: reach(self).max(reach(other)),
+        }
+    }
+
     /// The same value, with a bound that allows for its being the sum of many rounded numbers.
     pub fn as_long_sum(self) -> Self {
         Self {
@@ -90,6 +110,13 @@ impl From<f64> for Score {
     #[inline]
     fn from(value: f64) -> Self {
         Self::rounded(value, 0.0)
+    }
+}
+
+impl From<bool> for Score {
+    #[inline]
+    fn from(is_true: bool) -> Self {
+        Self::from(f64::from(is_true))
     }
 }
 

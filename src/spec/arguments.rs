@@ -18,6 +18,7 @@ pub struct Compiled {
 pub enum Value {
     Policy(Compiled),
     Formula(Formula),
+    Formulas(Vec<Formula>),
     Number(f64),
     Text(String),
 }
@@ -33,6 +34,7 @@ impl Value {
         match self {
             Self::Policy(inner) => inner.spec.clone(),
             Self::Formula(formula) => formula.to_string(),
+            Self::Formulas(formulas) => Formula::write_list(formulas),
             Self::Number(number) => Formula::write_number(*number),
             Self::Text(text) if text.contains('"') => format!("'{text}'"),
             Self::Text(text) => format!("\"{text}\""),
@@ -57,6 +59,13 @@ impl Arguments {
             unreachable!("the catalog states a formula")
         };
         formula.clone()
+    }
+
+    pub fn formulas(&self, index: usize) -> Vec<Formula> {
+        let Value::Formulas(formulas) = &self.values[index] else {
+            unreachable!("the catalog states formulas")
+        };
+        formulas.clone()
     }
 
     pub fn text(&self, index: usize) -> &str {

@@ -8,7 +8,7 @@ use super::context::Context;
 use crate::bounds;
 use crate::error::Result;
 use crate::policy::{
-    Epsilon, Lookahead, MOST_PURGE_MOVES, Packages, Rule, Sax, Scored, Shared, Switch,
+    Epsilon, Lookahead, MOST_PURGE_MOVES, Packages, Prefer, Rule, Sax, Scored, Shared, Switch,
 };
 use crate::search::{Beam, Mcts, Optimal};
 
@@ -35,6 +35,8 @@ pub struct Parameter {
 pub(super) enum Type {
     Policy,
     Formula,
+    /// One formula or more. It is a policy's only parameter, and is written without its name.
+    Formulas,
     Text,
     /// A whole number between two ends, both included.
     Whole(u64, u64),
@@ -75,7 +77,10 @@ impl PolicyKind {
     pub(super) fn spec(&self, values: &[Value]) -> String {
         let mut arguments = Vec::new();
         for (parameter, value) in self.parameters.iter().zip(values) {
-            arguments.push(format!("{} = {}", parameter.name, value.spec()));
+            arguments.push(match parameter.kind {
+                Type::Formulas => value.spec(),
+                _ => format!("{} = {}", parameter.name, value.spec()),
+            });
         }
         self.write_call(&arguments)
     }
@@ -89,7 +94,7 @@ impl PolicyKind {
     }
 }
 
-pub static POLICIES: [PolicyKind; 16] = [
+pub static POLICIES: [PolicyKind; 17] = [
     PolicyKind {
         name: "random",
         parameters: &[],
@@ -151,6 +156,13 @@ pub static POLICIES: [PolicyKind; 16] = [
                 temperature: 0.0,
             }))
         },
+    },
+    PolicyKind {
+        name: "prefer",
+        parameters: &[required("A, B, …", Type::Formulas)],
+        about: "the moves with the highest A; among those, the highest B; and so on",
+        depends_on_board: false,
+        build: |arguments, _| Ok(Arc::new(Prefer::new(arguments.formulas(0)))),
     },
     PolicyKind {
         name: "softmax",

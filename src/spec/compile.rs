@@ -76,6 +76,7 @@ impl<'a> Compiler<'a> {
         match argument {
             Argument::Policy(inner) => self.call(inner, choice).map(Value::Policy),
             Argument::Formula(expression) => self.formula(expression, choice).map(Value::Formula),
+            Argument::Formulas(all) => self.formulas(all, choice).map(Value::Formulas),
             Argument::Number(number) => Ok(Value::Number(number.value(choice))),
             Argument::Text(text) => Ok(Value::Text(text.clone())),
         }
@@ -94,7 +95,18 @@ impl<'a> Compiler<'a> {
                 }
                 Ok(formula)
             }
+            Expression::Call {
+                function,
+                arguments,
+            } => Ok(Formula::Call {
+                function: *function,
+                arguments: self.formulas(arguments, choice)?,
+            }),
         }
+    }
+
+    fn formulas(&mut self, all: &[Expression], choice: &[f64]) -> Result<Vec<Formula>> {
+        all.iter().map(|one| self.formula(one, choice)).collect()
     }
 
     fn feature(&mut self, kind: &'static FeatureKind, words: &[Token]) -> Result<Formula> {

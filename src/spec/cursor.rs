@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::error::{Error, Result};
-use crate::input::quote;
+use crate::input::{fold, quote};
 
 /// A hyphen, a true minus sign, and a dash.
 const MINUS_SIGNS: [&str; 3] = ["-", "−", "–"];
@@ -75,6 +75,11 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
+    /// As [`eat`](Self::eat), but only if `keyword` is not the start of a longer word.
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        prefix_while(self.rest(), is_in_word).len() == keyword.len() && self.eat(keyword)
+    }
+
     pub fn eat_minus(&mut self) -> bool {
         MINUS_SIGNS.iter().any(|minus| self.eat(minus))
     }
@@ -113,6 +118,29 @@ impl<'a> Cursor<'a> {
         let is_in_name = |c: char| c.is_alphanumeric() || c.is_whitespace() || joiners.contains(&c);
         let name = prefix_while(self.rest(), is_in_name).trim_end();
         Some(self.take(name.len()))
+    }
+
+    /// The longest run of words that spells one of `names`, whatever its spaces and letter case.
+    /// So `out of` is one name, and `moves or pairs` begins with one.
+    pub fn known_name(&mut self, names: &[&'static str]) -> Option<&'static str> {
+        let mut ahead = *self;
+        let mut spelling = String::new();
+        let mut found = None;
+        if !self.rest().starts_with(char::is_alphabetic) {
+            return None;
+        }
+        while names.iter().any(|name| fold(name).starts_with(&spelling)) {
+            let word = prefix_while(ahead.rest(), is_in_word);
+            if word.is_empty() {
+                break;
+            }
+            spelling.push_str(&fold(&ahead.take(word.len()).text));
+            if let Some(&name) = names.iter().find(|name| fold(name) == spelling) {
+                found = Some(name);
+                *self = ahead;
+            }
+        }
+        found
     }
 
     /// A hole's number or name.
@@ -155,6 +183,10 @@ impl<'a> Cursor<'a> {
         self.take(inside.len() + 2 * mark.len_utf8());
         Ok(inside.to_string())
     }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 fn prefix_while(text: &str, is_wanted: impl Fn(char) -> bool) -> &str {

@@ -1,22 +1,145 @@
 //! Parsing a formula, with one function for each level of precedence.
 //!
 //! ```text
-//! sum     = product { ( "+" | "-" ) product }
-//! product = factor { ( "*" | "/" ) factor }
-//! factor  = [ "+" ] ( numbers | "-" factor | "(" sum ")" | feature )
-//! feature = NAME [ "(" { HOLE [ "," ] } ")" ]
+//! formula    = both { "or" both }
+//! both       = negation { "and" negation }
+//! negation   = "not" negation | comparison
+//! comparison = sum [ ( "<" | "<=" | "==" | "!=" | ">=" | ">" ) sum ]
+//! sum        = product { ( "+" | "-" ) product }
+//! product    = factor { ( "*" | "/" ) factor }
+//! factor     = [ "+" ] ( numbers | "-" factor | "(" formula ")" | function | feature )
+//! function   = NAME "(" formulas ")"
+//! formulas   = formula { "," formula } [ "," ]
+//! feature    = NAME [ "(" { HOLE [ "," ] } ")" ]
 //! ```
+
+use std::ops::RangeInclusive;
 
 use super::cursor::{Cursor, Token};
 use super::parser::Parser;
 use super::sweep::Numbers;
 use super::tree::{Expression, Operation};
+use crate::bounds;
 use crate::error::{Error, Result};
-use crate::input::{fold, unknown};
-use crate::policy::{FEATURES, FeatureKind, Operator};
+use crate::input::unknown;
+use crate::policy::{FEATURES, FeatureKind, Function, Operator};
+
+/// A symbol comes before any that it begins with.
+const COMPARISONS: [(&str, Operator); 9] = [
+    ("<=", Operator::AtMost),
+    ("≤", Operator::AtMost),
+    ("<", Operator::Less),
+    (">=", Operator::AtLeast),
+    ("≥", Operator::AtLeast),
+    (">", Operator::Greater),
+    ("==", Operator::Equal),
+    ("!=", Operator::Unequal),
+    ("≠", Operator::Unequal),
+];
+
+/// A function that is written with brackets.
+pub struct FunctionKind {
+    function: Function,
+    /// How many it takes.
+    arguments: RangeInclusive<usize>,
+    pub usage: &'static str,
+    pub about: &'static str,
+}
+
+pub static FUNCTIONS: [FunctionKind; 4] = [
+    FunctionKind {
+        function: Function::If,
+        arguments: 3..=3,
+        usage: "if(C, A, B)",
+        about: "A if C is true, else B",
+    },
+    FunctionKind {
+        function: Function::Min,
+        arguments: 2..=usize::MAX,
+        usage: "min(A, B, …)",
+        about: "the least of them",
+    },
+    FunctionKind {
+        function: Function::Max,
+        arguments: 2..=usize::MAX,
+        usage: "max(A, B, …)",
+        about: "the greatest of them",
+    },
+    FunctionKind {
+        function: Function::Abs,
+        arguments: 1..=1,
+        usage: "abs(A)",
+        about: "A without its sign",
+    },
+];
 
 impl Parser<'_> {
-    pub fn sum(&mut self) -> Result<Expression> {
+    pub fn formula(&mut self) -> Result<Expression> {
+        self.operations(Self::both, |cursor| {
+            cursor.eat_keyword("or").then_some(Operator::Or)
+        })
+    }
+
+    /// The formulas of a `prefer`.
+    pub fn criteria(&mut self) -> Result<Vec<Expression>> {
+        let start = self.cursor.place();
+        let criteria = self.formulas()?;
+        if criteria.len() > bounds::CRITERIA {
+            let fix = format!(
+                "the limit is {}; join some with `and` or `+`",
+                bounds::CRITERIA
+            );
+            return Err(Error::input("there are too many formulas here")
+                .help(fix)
+                .at(self.cursor.since(start)));
+        }
+        Ok(criteria)
+    }
+
+    fn formulas(&mut self) -> Result<Vec<Expression>> {
+        let mut formulas = vec![self.formula()?];
+        while self.cursor.eat(",") && !self.cursor.rest().starts_with(')') {
+            formulas.push(self.formula()?);
+        }
+        Ok(formulas)
+    }
+
+    fn both(&mut self) -> Result<Expression> {
+        self.operations(Self::negation, |cursor| {
+            cursor.eat_keyword("and").then_some(Operator::And)
+        })
+    }
+
+    fn negation(&mut self) -> Result<Expression> {
+        if !self.cursor.eat_keyword("not") {
+            return self.comparison();
+        }
+        Ok(Expression::Call {
+            function: Function::Not,
+            arguments: vec![self.nested(Self::negation)?],
+        })
+    }
+
+    fn comparison(&mut self) -> Result<Expression> {
+        let start = self.cursor.place();
+        let first = self.sum()?;
+        let Some(operator) = eat_comparison(&mut self.cursor) else {
+            return Ok(first);
+        };
+        let operand = self.sum()?;
+        // Languages disagree on what `1 < moves < 5` means, so either reading would surprise someone.
+        if eat_comparison(&mut self.cursor).is_some() {
+            return Err(Error::input("comparisons cannot be chained")
+                .help("join them with `and`, as in `1 < moves and moves < 5`")
+                .at(self.cursor.since(start)));
+        }
+        Ok(Expression::Operations {
+            first: Box::new(first),
+            rest: vec![Operation { operator, operand }],
+        })
+    }
+
+    fn sum(&mut self) -> Result<Expression> {
         self.operations(Self::product, eat_sum_operator)
     }
 
@@ -51,21 +174,68 @@ impl Parser<'_> {
             let inner = self.nested(Self::factor)?;
             Ok(Expression::Negated(Box::new(inner)))
         } else if self.cursor.eat("(") {
-            let inner = self.nested(Self::sum)?;
+            let inner = self.nested(Self::formula)?;
             self.cursor.expect(")", "an operator or `)`")?;
             Ok(inner)
         } else {
-            self.feature()
+            self.function_or_feature()
         }
     }
 
-    fn feature(&mut self) -> Result<Expression> {
-        let Some(name) = self.cursor.name(&['_']) else {
-            return Err(self.cursor.expected("a number or a feature"));
-        };
-        let kind = find_feature(&name)?;
+    fn function_or_feature(&mut self) -> Result<Expression> {
+        let start = self.cursor.place();
+        let name = self.cursor.known_name(&names());
+        if let Some(kind) = FEATURES.iter().find(|kind| Some(kind.name) == name) {
+            return self.feature(kind, start);
+        }
+        if let Some(kind) = FUNCTIONS
+            .iter()
+            .find(|kind| Some(kind.function.name()) == name)
+        {
+            return self.function(kind, start);
+        }
+        if self.cursor.eat_keyword("not") {
+            return Err(Error::input("`not` needs brackets here")
+                .help("it binds less tightly than arithmetic; write `2 * (not A)`")
+                .at(self.cursor.since(start)));
+        }
+        match self.cursor.name(&['_']) {
+            Some(name) => Err(unknown("feature", &name.text, names()).at(name.span)),
+            None => Err(self.cursor.expected("a number or a feature")),
+        }
+    }
+
+    /// Reads on from just after a function's name, which begins at `start`.
+    fn function(&mut self, kind: &FunctionKind, start: usize) -> Result<Expression> {
+        let function = kind.function;
+        let mut arguments = Vec::new();
+        if self.cursor.eat("(") && !self.cursor.eat(")") {
+            arguments = self.nested(Self::formulas)?;
+            self.cursor.expect(")", "an operator, `,` or `)`")?;
+        }
+        if !kind.arguments.contains(&arguments.len()) {
+            let fault = match arguments.len() {
+                0 => "needs its arguments, in brackets",
+                count if count < *kind.arguments.start() => "has too few arguments",
+                _ => "has too many arguments",
+            };
+            return Err(Error::input(format!("`{}` {fault}", function.name()))
+                .help(format!(
+                    "write it as {}, which is {}",
+                    kind.usage, kind.about
+                ))
+                .at(self.cursor.since(start)));
+        }
+        Ok(Expression::Call {
+            function,
+            arguments,
+        })
+    }
+
+    /// Reads on from just after a feature's name, which begins at `start`.
+    fn feature(&mut self, kind: &'static FeatureKind, start: usize) -> Result<Expression> {
         let holes = self.holes()?;
-        let span = self.cursor.since(name.span.start);
+        let span = self.cursor.since(start);
         if kind.takes_holes && holes.is_empty() {
             return Err(Error::input(format!("`{}` needs holes", kind.name))
                 .help(format!("write it as {}(1, 2, 3)", kind.name))
@@ -118,12 +288,19 @@ fn eat_product_operator(cursor: &mut Cursor<'_>) -> Option<Operator> {
     }
 }
 
-fn find_feature(name: &Token) -> Result<&'static FeatureKind> {
-    let found = FEATURES
-        .iter()
-        .find(|kind| fold(kind.name) == fold(&name.text));
-    found.ok_or_else(|| {
-        let names = FEATURES.iter().map(|kind| kind.name);
-        unknown("feature", &name.text, names).at(name.span.clone())
-    })
+fn eat_comparison(cursor: &mut Cursor<'_>) -> Option<Operator> {
+    let found = COMPARISONS.iter().find(|(symbol, _)| cursor.eat(symbol));
+    found.map(|&(_, operator)| operator)
+}
+
+/// Those of every feature and function.
+fn names() -> Vec<&'static str> {
+    let features = FEATURES.iter().map(|kind| kind.name);
+    let functions = FUNCTIONS.iter().map(|kind| kind.function.name());
+    features.chain(functions).collect()
+}
+
+/// Whether a word that only a formula can begin with comes next.
+pub fn begins_formula(mut cursor: Cursor<'_>) -> bool {
+    cursor.eat_keyword("not") || cursor.known_name(&names()).is_some()
 }

@@ -2,16 +2,17 @@
 //!
 //! ```text
 //! call     = NAME [ "(" [ argument { "," argument } [ "," ] ] ")" ]
-//! argument = [ NAME "=" ] ( call | sum | numbers | QUOTED )
+//! argument = [ NAME "=" ] ( call | formula | formulas | numbers | QUOTED )
 //! ```
 //!
-//! The catalog says which of the four each argument is. `formula` parses `sum`, and `sweep`
-//! parses `numbers`.
+//! The catalog says which of these each argument is. The module `formula` parses formulas, and
+//! `sweep` parses `numbers`.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::catalog::{POLICIES, Parameter, PolicyKind, Type};
 use super::cursor::{Cursor, Token};
+use super::formula::begins_formula;
 use super::sweep::{Numbers, too_many_rows};
 use super::tree::{Argument, Call, Number, Sweep, Template};
 use crate::bounds;
@@ -81,7 +82,10 @@ impl<'a> Parser<'a> {
             } else if let Some(default) = parameter.default {
                 arguments.push(Parser::new(default).argument(parameter)?);
             } else {
-                let message = format!("`{}` needs its `{}`", kind.name, parameter.name);
+                let message = match parameter.kind {
+                    Type::Formulas => format!("`{}` needs a formula", kind.name),
+                    _ => format!("`{}` needs its `{}`", kind.name, parameter.name),
+                };
                 return Err(wrong_usage(kind, message, span));
             }
         }
@@ -128,8 +132,15 @@ impl<'a> Parser<'a> {
         let Some(name) = ahead.name(&['_']) else {
             return Ok(None);
         };
-        if !ahead.eat("=") {
+        // What begins as a formula is a comparison, even if it has one `=` too few.
+        if ahead.eat("==") || !ahead.eat("=") || begins_formula(self.cursor) {
             return Ok(None);
+        }
+        if let [only] = kind.parameters
+            && matches!(only.kind, Type::Formulas)
+        {
+            let message = format!("the formulas of `{}` have no names", kind.name);
+            return Err(wrong_usage(kind, message, name.span));
         }
         self.cursor = ahead;
         let names = kind.parameters.iter().map(|parameter| parameter.name);
@@ -145,7 +156,8 @@ impl<'a> Parser<'a> {
     fn argument(&mut self, parameter: &Parameter) -> Result<Argument> {
         match parameter.kind {
             Type::Policy => self.call().map(Argument::Policy),
-            Type::Formula => self.sum().map(Argument::Formula),
+            Type::Formula => self.formula().map(Argument::Formula),
+            Type::Formulas => self.criteria().map(Argument::Formulas),
             Type::Text => self.cursor.quoted().map(Argument::Text),
             Type::Whole(low, high) => self.number_argument(parameter, low as f64..=high as f64),
             Type::Real(low, high) => self.number_argument(parameter, low..=high),

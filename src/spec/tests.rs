@@ -12,7 +12,22 @@ fn spec(text: &str) -> Result<String> {
 
 #[test]
 fn equal_policies_have_one_spec() {
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 8] = [
+        (
+            "prefer(not into(1) and moves + 1 >= 3 or not not pairs, -corners)",
+            &[
+                "PREFER(((NOT(into(1))) And ((moves+1)≥3))or not(not pairs), -c or ners,)",
+                "prefer(not in to(1)and moves+1>=3or not not pairs,-corners)",
+            ],
+        ),
+        (
+            "maximize(score = (moves == 2) == (not pairs))",
+            &["maximize((moves==2)==(not pairs))"],
+        ),
+        (
+            "minimize(score = moves == if(pairs, min(1, 2), -abs(max(1, 2, 3))))",
+            &["minimize(moves == If(pairs, MIN(1,2,), -abs (max(1,2,3))))"],
+        ),
         (
             "max-next-moves",
             &["MAX_NEXT_MOVES", " max next moves ", "Max-Next-Moves()"],
@@ -276,7 +291,12 @@ fn any_formula() -> impl Strategy<Value = String> {
         prop_oneof![
             (inner.clone(), "[-+*/]", inner.clone())
                 .prop_map(|(a, operator, b)| format!("{a} {operator} {b}")),
-            ("-?", inner).prop_map(|(sign, a)| format!("{sign}({a})")),
+            (inner.clone(), "<|<=|==|!=|>=|>|and|or", inner.clone())
+                .prop_map(|(a, operator, b)| format!("({a} {operator} {b})")),
+            ("if|min|max", inner.clone(), inner.clone(), inner.clone())
+                .prop_map(|(name, a, b, c)| format!("{name}({a}, {b}, {c})")),
+            inner.clone().prop_map(|a| format!("(not {a})")),
+            ("-?|abs", inner).prop_map(|(sign, a)| format!("{sign}({a})")),
         ]
     })
 }
@@ -284,7 +304,7 @@ fn any_formula() -> impl Strategy<Value = String> {
 fn any_policy() -> impl Strategy<Value = String> {
     let plain = "random|sax|optimal|min-next-moves|mcts\\(3\\)|beam\\(2\\)|packages";
     let scored = (
-        "maximize\\(|minimize\\(|softmax\\(|lookahead\\(2, ",
+        "prefer\\(|prefer\\(pairs > 3, |maximize\\(|minimize\\(|softmax\\(|lookahead\\(2, ",
         any_formula(),
     )
         .prop_map(|(head, score)| format!("{head}{score})"));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::catalog::PolicyKind;
 use super::cursor::Token;
 use crate::error::{Error, Result};
-use crate::policy::{FeatureKind, Operator};
+use crate::policy::{FeatureKind, Function, Operator};
 
 /// The features that ask the board of each turn, and so hold nothing of the one they were made for.
 const FEATURES_OF_ANY_BOARD: [&str; 4] = ["moves", "isolated", "pairs", "chain"];
@@ -35,6 +35,7 @@ pub(super) struct Call {
 pub(super) enum Argument {
     Policy(Call),
     Formula(Expression),
+    Formulas(Vec<Expression>),
     Number(Number),
     Text(String),
 }
@@ -59,6 +60,10 @@ pub(super) enum Expression {
     Operations {
         first: Box<Expression>,
         rest: Vec<Operation>,
+    },
+    Call {
+        function: Function,
+        arguments: Vec<Expression>,
     },
 }
 
@@ -120,6 +125,7 @@ impl Call {
     pub fn depends_on_board(&self) -> bool {
         let formula_depends = |argument: &Argument| match argument {
             Argument::Formula(expression) => expression.depends_on_board(),
+            Argument::Formulas(all) => all.iter().any(Expression::depends_on_board),
             _ => false,
         };
         self.kind.depends_on_board || self.arguments.iter().any(formula_depends)
@@ -135,6 +141,7 @@ impl Expression {
             Self::Operations { first, rest } => {
                 first.depends_on_board() || rest.iter().any(|next| next.operand.depends_on_board())
             }
+            Self::Call { arguments, .. } => arguments.iter().any(Self::depends_on_board),
         }
     }
 }

@@ -125,6 +125,7 @@ impl Linear {
                 self = self.map(|number| number / divisor);
                 size
             }
+            _ => return None,
         };
         Self { size, ..self }.if_safe()
     }

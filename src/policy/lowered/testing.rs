@@ -21,6 +21,10 @@ const FEATURES: &[&str] = &[
     "out_of(1)",
     "over(2)",
     "into(1) * over(2)",
+    "(not into(1, 2) and not over(2))",
+    "(out_of(1) + over(2) >= into(1, 2))",
+    "if(into(2) or out_of(2), 0.5, -over(1, 2))",
+    "max(into(1), 2 * over(2), abs(out_of(1) - 0.5))",
 ];
 
 /// Small whole weights, which often tie; decimals; and numbers that have no common unit.
@@ -45,6 +49,8 @@ fn any_scorer() -> impl Strategy<Value = String> {
         3 => any_sum().prop_map(|sum| format!("maximize({sum})")),
         1 => (any_sum(), any_sum()).prop_map(|(a, b)| format!("minimize(({a}) / 3 - 2 * ({b}))")),
         3 => (any_sum(), temperature).prop_map(|(sum, heat)| format!("softmax({sum}, {heat})")),
+        3 => proptest::collection::vec(any_sum(), 1..=4)
+            .prop_map(|sums| format!("prefer({})", sums.join(", "))),
         1 => any_sum().prop_map(|sum| format!("lookahead(2, {sum})")),
         1 => select(&["random", "max-next-moves", "min-next-moves"][..]).prop_map(String::from),
     ]

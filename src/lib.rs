@@ -68,8 +68,8 @@ mod system;
 pub use cli::main as command_line;
 pub use error::{Error, ErrorKind};
 pub use exact::{
-    Blunder, Census, Explanation, Finish, JudgedMove, LevelCounts, Odds, Survival, enumerate,
-    explain, odds,
+    Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
+    enumerate, explain, odds,
 };
 pub use experiment::{Exactness, Experiment};
 pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};

@@ -44,7 +44,7 @@ impl Played {
     /// The problem after the moves.
     pub fn now(&self) -> Result<Problem> {
         let problem = self.one_problem()?;
-        Ok(problem.continued_from(self.game(&problem)?.end))
+        problem.after(&self.game(&problem)?.moves)
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A policy answers position by position, but a route is one jump's moves out of a whole block.
 //! So the answers are sorted into a list for each jump, and at the end of a block each list that
-//! is not empty becomes a route.
+//! is not empty becomes a route. Blocks that differ only in their last move share their routes.
 
 use super::layout::{InnerPegs, Layout};
 use super::level::{BlockContents, Page};
@@ -11,10 +11,12 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Chances, Lowered, Policy, Rule};
+use crate::policy::{Batch, Chances, Lowered, Policy, Rule, State};
 
 /// The lines of a board that one word has bits for.
 const LINES_PER_WORD: usize = u64::BITS as usize;
+/// Blocks share their routes until they have so many moves, which bounds the memory of the lists.
+const MOST_WAITING_MOVES: usize = 1 << 20;
 
 /// The moves that a policy plays out of a page.
 pub struct Chosen {
@@ -39,26 +41,26 @@ pub struct Played {
 pub struct Chooser<'a> {
     walk: &'a Walk<'a, f64>,
     policy: &'a dyn Policy,
-    /// The same policy, if it goes by sums of features.
-    chances: Option<Chances<'a>>,
+    /// The same policy, if it goes by sums of features; else empty. See [`Self::new`].
+    chances: Vec<Chances<'a>>,
     batch: Batch,
     found: Found,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(
-        walk: &'a Walk<'a, f64>,
-        policy: &'a dyn Policy,
-        lowered: Option<&'a Lowered>,
-    ) -> Self {
+    /// `lowered` is empty, or has the policy for blocks with no last move. If it uses the last move,
+    /// that is followed by one for a landing in each hole.
+    pub fn new(walk: &'a Walk<'a, f64>, policy: &'a dyn Policy, lowered: &'a [Lowered]) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],
             ..Found::default()
         };
+        let chances_of = |lowered| Chances::new(walk.problem.board(), lowered);
+        let chances: Option<Vec<Chances<'a>>> = lowered.iter().map(chances_of).collect();
         Self {
             walk,
             policy,
-            chances: lowered.and_then(|lowered| Chances::new(walk.problem.board(), lowered)),
+            chances: chances.unwrap_or_default(),
             batch: Batch::for_odds(),
             found,
         }
@@ -88,30 +90,38 @@ impl<'a> Chooser<'a> {
     fn find<const W: usize>(&mut self, page: &Page<f64>) -> Result<()> {
         let lines = self.walk.layout.board.lines();
         if let Some(rule) = self.policy.rule() {
-            self.found.add_each(
-                self.walk,
-                page,
-                #[inline(always)]
-                |found, position, parent, mass| {
-                    let best = best_lines::<W>(rule, lines, position);
-                    found.share_equally(lines, position, parent, mass, best);
-                },
-            );
-        } else if let Some(chances) = &mut self.chances {
-            self.found.add_each(
-                self.walk,
-                page,
-                #[inline(always)]
-                |found, position, parent, mass| {
-                    let has_move = chances.each::<W>(position, |jump, chance| {
-                        let chance = mass * chance;
-                        found.by_jump[jump].push(Played { parent, chance });
-                    });
-                    if !has_move {
-                        found.ended += mass;
-                    }
-                },
-            );
+            for index in 0..page.blocks.len() {
+                self.found.add_each(
+                    self.walk,
+                    page,
+                    index,
+                    #[inline(always)]
+                    |found, position, parent, mass| {
+                        let best = best_lines::<W>(rule, lines, position);
+                        found.share_equally(lines, position, parent, mass, best);
+                    },
+                )?;
+            }
+        } else if !self.chances.is_empty() {
+            for (index, block) in page.blocks.iter().enumerate() {
+                let landing = block.last_move.map_or(0, |last| last.to.number());
+                let chances = &mut self.chances[landing];
+                self.found.add_each(
+                    self.walk,
+                    page,
+                    index,
+                    #[inline(always)]
+                    |found, position, parent, mass| {
+                        let has_move = chances.each::<W>(position, |jump, chance| {
+                            let chance = mass * chance;
+                            found.by_jump[jump].push(Played { parent, chance });
+                        });
+                        if !has_move {
+                            found.ended += mass;
+                        }
+                    },
+                )?;
+            }
         } else {
             self.by_weights(page)?;
         }
@@ -121,13 +131,13 @@ impl<'a> Chooser<'a> {
     /// The way for any policy: asks for its weights, in batches that run across blocks.
     fn by_weights(&mut self, page: &Page<f64>) -> Result<()> {
         let walk = self.walk;
-        let positions: Vec<Position> = page.positions(&walk.layout).collect();
-        let mut blocks = page.blocks.iter().peekable();
+        let states: Vec<State> = page.states(&walk.layout).collect();
+        let mut block = 0;
         let mut place = 0;
-        for positions in positions.chunks(Batch::SIZE) {
+        for states in states.chunks(Batch::SIZE) {
             let answers = self
                 .batch
-                .weigh(self.policy, walk.problem, positions, walk.limits)?;
+                .weigh(self.policy, walk.problem, states, walk.limits)?;
             for weighed in answers {
                 let parent = page.inners[place];
                 let mass = page.values[place];
@@ -141,8 +151,9 @@ impl<'a> Chooser<'a> {
                     }
                 }
                 place += 1;
-                if let Some(block) = blocks.next_if(|block| block.span.end == place) {
-                    self.found.end_block(&walk.layout, block.outer);
+                if page.blocks[block].span.end == place {
+                    self.found.end_block(walk, page, block)?;
+                    block += 1;
                 }
             }
         }
@@ -154,8 +165,10 @@ impl<'a> Chooser<'a> {
 #[derive(Default)]
 struct Found {
     page_index: usize,
-    /// The moves out of the current block.
+    /// The moves that have no route yet.
     by_jump: Vec<Vec<Played>>,
+    /// The blocks that those moves come from.
+    waiting_blocks: usize,
     /// The moves out of the earlier blocks.
     moves: Vec<Played>,
     /// The routes of those moves.
@@ -167,29 +180,33 @@ impl Found {
     fn begin_page(&mut self, page_index: usize) {
         self.page_index = page_index;
         self.moves.clear();
+        // A page that failed may have left some.
+        self.by_jump.iter_mut().for_each(Vec::clear);
+        self.waiting_blocks = 0;
         self.ended = 0.0;
     }
 
-    /// Lets `add_moves` add the moves of each position of `page`, with its inner pegs and its mass.
+    /// Lets `add_moves` add the moves of each position of the block at `index` in `page`, with its
+    /// inner pegs and its mass.
     #[inline(always)]
     fn add_each(
         &mut self,
         walk: &Walk<'_, f64>,
         page: &Page<f64>,
+        index: usize,
         mut add_moves: impl FnMut(&mut Self, Position, InnerPegs, f64),
-    ) {
-        for block in &page.blocks {
-            let BlockContents { inners, values } = page.contents(block);
-            walk.cpu.run(
-                #[inline(always)]
-                || {
-                    for (&inner, &mass) in inners.iter().zip(values) {
-                        add_moves(self, walk.layout.position(block.outer, inner), inner, mass);
-                    }
-                },
-            );
-            self.end_block(&walk.layout, block.outer);
-        }
+    ) -> Result<()> {
+        let block = &page.blocks[index];
+        let BlockContents { inners, values } = page.contents(block);
+        walk.cpu.run(
+            #[inline(always)]
+            || {
+                for (&inner, &mass) in inners.iter().zip(values) {
+                    add_moves(self, walk.layout.position(block.outer, inner), inner, mass);
+                }
+            },
+        );
+        self.end_block(walk, page, index)
     }
 
     /// Shares the `mass` of a position among its moves along the lines in `best`.
@@ -216,8 +233,40 @@ impl Found {
         }
     }
 
-    /// Makes a route of each jump that was played out of the block with these outer pegs.
-    fn end_block(&mut self, layout: &Layout, outer: Position) {
+    /// Makes the routes out of the block at `index` in `page`, unless they can wait for the next.
+    fn end_block(&mut self, walk: &Walk<'_, f64>, page: &Page<f64>, index: usize) -> Result<()> {
+        let outer = page.blocks[index].outer;
+        self.waiting_blocks += 1;
+        let next = page.blocks.get(index + 1);
+        if next.is_some_and(|next| next.outer == outer)
+            && self.by_jump.iter().map(Vec::len).sum::<usize>() < MOST_WAITING_MOVES
+        {
+            return Ok(());
+        }
+        if std::mem::take(&mut self.waiting_blocks) > 1 {
+            self.join_equal_moves(walk)?;
+        }
+        self.make_routes(&walk.layout, outer);
+        Ok(())
+    }
+
+    /// Adds up the chances of each move that is played from one position in several blocks.
+    fn join_equal_moves(&mut self, walk: &Walk<'_, f64>) -> Result<()> {
+        let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
+        let mut parents = Vec::new();
+        let mut chances = Vec::new();
+        for moves in self.by_jump.iter_mut().filter(|moves| moves.len() > 1) {
+            sums.add_all(moves.drain(..).map(|played| (played.parent, played.chance)));
+            sums.drain_into(&mut parents, &mut chances);
+            let joined = parents.drain(..).zip(chances.drain(..));
+            moves.extend(joined.map(|(parent, chance)| Played { parent, chance }));
+        }
+        walk.spare_sums.put_back(sums);
+        Ok(())
+    }
+
+    /// Makes a route of each jump that was played from positions with these outer pegs.
+    fn make_routes(&mut self, layout: &Layout, outer: Position) {
         for (jump, played) in self.by_jump.iter_mut().enumerate() {
             if played.is_empty() {
                 continue;

@@ -10,9 +10,9 @@ use super::Tablebase;
 use super::level::Page;
 use super::walk::Walk;
 use crate::error::Result;
-use crate::game::{Jump, Position, Problem};
+use crate::game::{Hole, Jump, Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Batch, Policy};
+use crate::policy::{Batch, Policy, Recall, State};
 
 /// How many of the costliest positions are kept.
 const BLUNDERS_KEPT: usize = 5;
@@ -43,12 +43,49 @@ pub struct Survival {
 pub struct Blunder {
     /// The pegs before the move.
     pub position: Position,
+    /// How they were reached, if the policy minds. The chances are of those games alone.
+    #[serde(default, skip_serializing_if = "LastMove::is_any")]
+    pub last_move: LastMove,
     /// The chance that a game comes here.
     pub reached: f64,
     /// The chance that a game comes here and loses here.
     pub lost: f64,
     /// Every legal move.
     pub moves: Vec<JudgedMove>,
+}
+
+/// What a policy knows of the move before a [`Blunder`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LastMove {
+    /// It makes no difference, or there was none.
+    #[default]
+    Any,
+    /// The peg that made it cannot jump again.
+    CannotGoOn,
+    /// The peg that made it is in this hole, and can jump again.
+    LandedIn(Hole),
+    /// It was this move.
+    Was(Jump),
+}
+
+impl LastMove {
+    /// What `policy` knows in `state`.
+    fn known(problem: &Problem, policy: &dyn Policy, state: State) -> Self {
+        let number = problem.move_number(state.position.pegs());
+        let has_moved = state.position != problem.start() || problem.last_move().is_some();
+        match (Recall::of(policy, number), state.last_move) {
+            (Recall::Move, Some(jump)) => Self::Was(jump),
+            (Recall::Landing, Some(jump)) => Self::LandedIn(jump.to),
+            (Recall::Landing, None) if has_moved => Self::CannotGoOn,
+            _ => Self::Any,
+        }
+    }
+
+    fn is_any(&self) -> bool {
+        *self == Self::Any
+    }
 }
 
 /// One legal move of a [`Blunder`]'s position.
@@ -90,13 +127,14 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
     }
     policy.prepare(problem, limits)?;
     let tablebase = Tablebase::new(problem, limits)?;
+    let start = State::first(problem, policy);
     let walk = Walk::new(problem, limits, |symmetry| {
-        problem.goal_has(symmetry) && policy.has_symmetry(symmetry)
+        problem.goal_has(symmetry) && policy.has_symmetry(symmetry) && start.has_symmetry(symmetry)
     })?;
     let task = format!("following the policy, {problem}");
     limits.progress.begin(&task, level_count as u64);
 
-    let mut level = walk.first_level(1.0)?;
+    let mut level = walk.first_level_after(start.last_move, 1.0)?;
     for moves_made in 0..level_count {
         level = level.filter(&walk.layout, limits, |position| {
             tablebase.is_winnable(position)
@@ -115,7 +153,8 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
             blunders.extend(losses.worst);
         }
         keep_worst(&mut blunders);
-        level = walk.step_by_policy(&level, 0, policy)?.next;
+        let recall = Recall::of(policy, problem.move_number(level.pegs) + 1);
+        level = walk.step_by_policy(&level, 0, policy, recall)?.next;
         limits.progress.advance(1);
     }
     Ok(Explanation { by_move, blunders })
@@ -137,12 +176,12 @@ fn losses_in(
 ) -> Result<Losses> {
     let mut losses = Losses::default();
     let mut batch = Batch::for_odds();
-    let positions: Vec<Position> = page.positions(&walk.layout).collect();
+    let states: Vec<State> = page.states(&walk.layout).collect();
     let masses = page.values.chunks(Batch::SIZE);
-    for (positions, masses) in positions.chunks(Batch::SIZE).zip(masses) {
-        let answers = batch.weigh(policy, walk.problem, positions, walk.limits)?;
+    for (states, masses) in states.chunks(Batch::SIZE).zip(masses) {
+        let answers = batch.weigh(policy, walk.problem, states, walk.limits)?;
         for (place, weighed) in answers.enumerate() {
-            let position = positions[place];
+            let position = states[place].position;
             let mut moves = Vec::with_capacity(weighed.moves.len());
             for (&jump, chance) in weighed.moves.iter().zip(weighed.chances()) {
                 moves.push(JudgedMove {
@@ -151,7 +190,8 @@ fn losses_in(
                     keeps_win: tablebase.is_winnable(position.after(jump)),
                 });
             }
-            if let Some(blunder) = blunder_in(position, masses[place], moves) {
+            if let Some(mut blunder) = blunder_in(position, masses[place], moves) {
+                blunder.last_move = LastMove::known(walk.problem, policy, states[place]);
                 losses.total += blunder.lost;
                 losses.worst.push(blunder);
             }
@@ -171,6 +211,7 @@ fn blunder_in(position: Position, reached: f64, mut moves: Vec<JudgedMove>) -> O
     moves.sort_by_key(|judged| (judged.jump.from, judged.jump.to));
     Some(Blunder {
         position,
+        last_move: LastMove::Any,
         reached,
         lost,
         moves,

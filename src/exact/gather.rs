@@ -1,5 +1,6 @@
 //! The second half of a step: from the sorted routes to the next level.
 
+use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -11,7 +12,7 @@ use super::route::{Route, Routes, by_target};
 use super::sums::Sums;
 use super::walk::Walk;
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Jump, Position};
 use crate::limits::Limits;
 
 /// The pages that `routes` lead into, after a walk has met `positions_met` positions.
@@ -24,9 +25,42 @@ pub fn gather<T: Mass>(
     positions_met: u64,
     add_children: impl Fn(&Route, &mut Sums<T>) + Sync,
 ) -> Result<Vec<Page<T>>> {
+    gather_by(walk, routes, positions_met, |into_block, sums, draft| {
+        walk.cpu.run(
+            #[inline(always)]
+            || {
+                for route in into_block {
+                    add_children(route, sums);
+                }
+            },
+        );
+        let outer = into_block[0].target;
+        draft.append(&walk.layout.block_symmetries(outer), sums);
+        draft.end_block(outer, None);
+    })
+}
+
+/// As [`gather`], where `add_blocks` builds all that the routes to some outer pegs lead into. It
+/// gets empty sums, and leaves them so.
+pub fn gather_by<T: Mass>(
+    walk: &Walk<'_, T>,
+    routes: &Routes,
+    positions_met: u64,
+    add_blocks: impl Fn(&[Route], &mut Sums<T>, &mut DraftPage<T>) + Sync,
+) -> Result<Vec<Page<T>>> {
     let positions_met = AtomicU64::new(positions_met);
     let run_task = |task: &[Route]| {
-        let draft = draft_page(walk, task, &add_children)?;
+        let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
+        let mut draft = DraftPage::default();
+        for to_outer in by_target(task) {
+            add_blocks(to_outer, &mut sums, &mut draft);
+        }
+        walk.spare_sums.put_back(sums);
+        debug_assert!(
+            draft.has_one_class_to_a_block(&walk.layout),
+            "a block has one position class"
+        );
+
         let new = draft.inners.len() as u64;
         let earlier = positions_met.fetch_add(new, Relaxed);
         walk.limits.check_positions(earlier + new)?;
@@ -35,60 +69,72 @@ pub fn gather<T: Mass>(
     routes.tasks().into_par_iter().map(run_task).collect()
 }
 
-fn draft_page<T: Mass>(
-    walk: &Walk<'_, T>,
-    task: &[Route],
-    add_children: &impl Fn(&Route, &mut Sums<T>),
-) -> Result<DraftPage<T>> {
-    let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
-    let mut draft = DraftPage::default();
-    for into_block in by_target(task) {
-        walk.cpu.run(
-            #[inline(always)]
-            || {
-                for route in into_block {
-                    add_children(route, &mut sums);
-                }
-            },
-        );
-        draft.push_block(&walk.layout, into_block[0].target, &mut sums);
-    }
-    walk.spare_sums.put_back(sums);
-    Ok(draft)
-}
-
-/// A page that is still growing.
+/// A page that is still growing. The positions after its last block make up an open one.
 #[derive(Default)]
-struct DraftPage<T> {
+pub struct DraftPage<T> {
     blocks: Vec<Block>,
     inners: Vec<InnerPegs>,
     masses: Vec<T>,
 }
 
 impl<T: Mass> DraftPage<T> {
-    /// Empties `sums` into a new block with these outer pegs.
-    fn push_block(&mut self, layout: &Layout, outer: Position, sums: &mut Sums<T>) {
+    /// Empties `sums` into the open block, which has these `symmetries`.
+    pub fn append(&mut self, symmetries: &[&InnerMap], sums: &mut Sums<T>) {
         let first = self.inners.len();
         sums.drain_into(&mut self.inners, &mut self.masses);
 
         // A route makes only the outer pegs canonical. If those are symmetric themselves, images
         // of one position may still be apart in the block, and a second pass joins them.
-        let symmetries = layout.block_symmetries(outer);
         if !symmetries.is_empty() {
             let inners = self.inners.drain(first..);
-            let canonical = inners.map(|inner| least_image(&symmetries, inner));
+            let canonical = inners.map(|inner| least_image(symmetries, inner));
             sums.add_all(canonical.zip(self.masses.drain(first..)));
             sums.drain_into(&mut self.inners, &mut self.masses);
         }
+    }
 
-        debug_assert!(
-            layout.is_one_class(&self.inners[first..]),
-            "a block has one position class"
-        );
-        self.blocks.push(Block {
-            outer,
-            span: first..self.inners.len(),
-        });
+    /// Moves each position of the open block to `taken`, unless it `is_kept`.
+    pub fn take_unless(
+        &mut self,
+        is_kept: impl Fn(InnerPegs) -> bool,
+        taken: &mut Vec<(InnerPegs, T)>,
+    ) {
+        let mut end = self.open_block().start;
+        for place in self.open_block() {
+            let inner = self.inners[place];
+            let mass = self.masses[place];
+            if is_kept(inner) {
+                self.inners[end] = inner;
+                self.masses[end] = mass;
+                end += 1;
+            } else {
+                taken.push((inner, mass));
+            }
+        }
+        self.inners.truncate(end);
+        self.masses.truncate(end);
+    }
+
+    /// Closes the open block, unless it is empty.
+    pub fn end_block(&mut self, outer: Position, last_move: Option<Jump>) {
+        let span = self.open_block();
+        if !span.is_empty() {
+            self.blocks.push(Block {
+                outer,
+                last_move,
+                span,
+            });
+        }
+    }
+
+    fn open_block(&self) -> Range<usize> {
+        let first = self.blocks.last().map_or(0, |block| block.span.end);
+        first..self.inners.len()
+    }
+
+    fn has_one_class_to_a_block(&self, layout: &Layout) -> bool {
+        let is_one_class = |block: &Block| layout.is_one_class(&self.inners[block.span.clone()]);
+        self.blocks.iter().all(is_one_class)
     }
 }
 
@@ -103,7 +149,7 @@ fn least_image(symmetries: &[&InnerMap], inner: InnerPegs) -> InnerPegs {
 pub struct SpareSums<T>(Mutex<Vec<Sums<T>>>);
 
 impl<T: Mass> SpareSums<T> {
-    fn take(&self, layout: &Layout, limits: &Limits) -> Result<Sums<T>> {
+    pub fn take(&self, layout: &Layout, limits: &Limits) -> Result<Sums<T>> {
         let spare = self.0.lock().ok().and_then(|mut spares| spares.pop());
         match spare {
             Some(sums) => Ok(sums),
@@ -111,7 +157,7 @@ impl<T: Mass> SpareSums<T> {
         }
     }
 
-    fn put_back(&self, sums: Sums<T>) {
+    pub fn put_back(&self, sums: Sums<T>) {
         if let Ok(mut spares) = self.0.lock() {
             spares.push(sums);
         }

@@ -40,6 +40,12 @@ impl SplitJump {
         outer.intersection(self.outer_flips) == self.outer_takes
     }
 
+    /// Whether these inner pegs allow the jump, if the outer ones do.
+    #[inline(always)]
+    pub fn suits_inner(&self, inner: InnerPegs) -> bool {
+        inner & self.inner_flips == self.inner_takes
+    }
+
     /// The outer pegs after the jump, which they must allow.
     #[inline(always)]
     pub fn outer_after(&self, outer: Position) -> Position {
@@ -165,6 +171,18 @@ impl Layout {
         self.symmetries
             .iter()
             .map(move |symmetry| symmetry.whole.of(position))
+    }
+
+    /// The symmetry in this place.
+    pub fn symmetry(&self, symmetry: usize) -> &Symmetry {
+        &self.symmetries[symmetry].whole
+    }
+
+    /// The places of the [`Self::block_symmetries`] of these outer pegs.
+    pub fn symmetries_keeping(&self, outer: Position) -> Vec<usize> {
+        (1..self.symmetries.len())
+            .filter(|&symmetry| self.symmetry(symmetry).keeps(outer))
+            .collect()
     }
 
     /// What the symmetry in this place does to inner pegs, unless it is the identity.

@@ -2,6 +2,9 @@
 //!
 //! A level is a list of pages, a page is a run of blocks, and a block is the positions that share
 //! their outer pegs. Only canonical positions are stored.
+//!
+//! For a policy that looks at the last move, the positions of a block share that too. A position
+//! may then be in several blocks of a page, and is counted in each. Such a level cannot be searched.
 
 use std::ops::Range;
 
@@ -9,8 +12,9 @@ use rayon::prelude::*;
 
 use super::layout::{InnerPegs, Layout};
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Jump, Position};
 use crate::limits::{Limits, Reserved};
+use crate::policy::State;
 
 /// A value that a walk hands on and adds up: a chance, a count, or nothing. Its default is zero.
 pub trait Mass: Copy + Default + Send + Sync {
@@ -58,6 +62,8 @@ pub struct Page<T> {
 #[derive(Clone)]
 pub struct Block {
     pub outer: Position,
+    /// As much of the move that led here as the policy of the next move needs.
+    pub last_move: Option<Jump>,
     /// The places of its positions in the page.
     pub span: Range<usize>,
 }
@@ -102,6 +108,17 @@ impl<T: Copy> Page<T> {
         })
     }
 
+    /// The positions with their last moves, in the order of their values.
+    pub fn states(&self, layout: &Layout) -> impl Iterator<Item = State> {
+        self.blocks.iter().flat_map(move |block| {
+            let inners = self.contents(block).inners.iter();
+            inners.map(move |&inner| State {
+                position: layout.position(block.outer, inner),
+                last_move: block.last_move,
+            })
+        })
+    }
+
     /// See [`Level::count_with_images`].
     fn count_with_images(&self, layout: &Layout, is_counted: impl Fn(T) -> bool) -> u64 {
         let mut count = 0;
@@ -137,8 +154,8 @@ impl<T: Copy> Page<T> {
             if kept.len() > first {
                 kept[first..].sort_unstable_by_key(|&(inner, _)| inner);
                 blocks.push(Block {
-                    outer: block.outer,
                     span: first..kept.len(),
+                    ..*block
                 });
             }
         }

@@ -48,8 +48,10 @@
 //! hole 3, hole 4 or both would change the class, so once the other holes are given, only one way
 //! to fill these two is left. On the English board four such holes make the array 16 times smaller.
 //!
-//! `walk` puts these together into steps. The other modules are what the walk is used for.
+//! `walk` puts these together into steps, and `arrivals` splits the blocks by the last move for a
+//! policy that looks at it. The other modules are what the walk is used for.
 
+mod arrivals;
 mod census;
 mod chains;
 mod chosen;
@@ -71,7 +73,7 @@ mod walk;
 pub use census::{Census, Finish, LevelCounts, enumerate};
 pub(crate) use chains::fewest_chains;
 pub(crate) use earliest::{any_win, shortest_game};
-pub use explain::{Blunder, Explanation, JudgedMove, Survival, explain};
+pub use explain::{Blunder, Explanation, JudgedMove, LastMove, Survival, explain};
 pub use odds::{Odds, odds};
 pub(crate) use sweep::odds_of_each;
 pub(crate) use tablebase::Tablebase;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::layout::{IDENTITY, InnerMap, Layout, OuterImage, SplitJump};
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Jump, Position};
 use crate::limits::{Limits, Reserved};
 
 /// Roughly how many positions or moves one task reads. Each task writes one page, and sums go
@@ -73,6 +73,12 @@ impl Route {
     #[inline(always)]
     pub fn jump<'a>(&self, layout: &'a Layout) -> &'a SplitJump {
         &layout.jumps[usize::from(self.jump)]
+    }
+
+    /// The jump as the children show it, which is after the route's symmetry.
+    pub fn last_move(&self, layout: &Layout) -> Jump {
+        let jump = layout.board.jumps()[usize::from(self.jump)];
+        layout.symmetry(usize::from(self.symmetry)).of_jump(jump)
     }
 
     /// The symmetry to apply to each child's inner pegs, unless it is the identity.

@@ -3,7 +3,8 @@
 //! Each policy is a *row*. At each move a row has a [`Mover`]: the policy that really makes that
 //! move, which for a `switch` is one of its two parts. Rows that have had the same movers so far
 //! have the very same level, so they form one [`Branch`], and its steps are made once. Where their
-//! movers differ, the branch forks.
+//! movers differ, the branch forks. So it does one move before a mover that needs more of the last
+//! move than another does, since their levels are stored differently.
 //!
 //! The sweep `switch(2..4, after = optimal)` has rows 2, 3 and 4, and this tree:
 //!
@@ -26,9 +27,9 @@ use super::level::Level;
 use super::walk::{Step, Walk};
 use super::{Odds, WIN};
 use crate::error::{ErrorKind, Result};
-use crate::game::Problem;
+use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
-use crate::policy::{Policy, Rule, policy_for_move};
+use crate::policy::{Policy, Recall, Rule, State, policy_for_move};
 
 /// Takes the place of a row among the policies, and its odds or the lack of them.
 type Report<'a> = dyn FnMut(usize, Result<Odds>) -> Result<()> + 'a;
@@ -45,16 +46,20 @@ pub fn odds_of_each(
     let task = format!("exact odds, {problem}");
     limits.progress.begin(&task, total as u64);
 
-    // Rows with different symmetries store their levels differently, so each kind has its own tree.
-    let symmetries_of = |row: usize| {
-        symmetry_group(problem.board(), problem.start(), |symmetry| {
-            policies[row].has_symmetry(symmetry)
-        })
+    let start_of = |row: usize| State::first(problem, policies[row]);
+    let allows = |row: usize, symmetry: &Symmetry| {
+        policies[row].has_symmetry(symmetry) && start_of(row).has_symmetry(symmetry)
     };
-    for rows in partition(0..policies.len(), symmetries_of) {
+    // Rows that differ in these store their levels differently, so each kind has its own tree.
+    let kind_of = |row: usize| {
+        let allow = |symmetry: &Symmetry| allows(row, symmetry);
+        let symmetries = symmetry_group(problem.board(), problem.start(), allow);
+        (symmetries, start_of(row))
+    };
+    for rows in partition(0..policies.len(), kind_of) {
         // A symmetry may move the goal: that matters only for the last peg, which `finish` sees to.
-        let policy = policies[rows[0]];
-        let walk = Walk::new(problem, limits, |symmetry| policy.has_symmetry(symmetry))?;
+        let walk = Walk::new(problem, limits, |symmetry| allows(rows[0], symmetry))?;
+        let level = walk.first_level_after(start_of(rows[0]).last_move, 1.0)?;
         let trunk = Branch {
             rows,
             chances: vec![0.0; problem.outcomes()],
@@ -65,7 +70,7 @@ pub fn odds_of_each(
             policies,
             report,
         };
-        tree.explore(walk.first_level(1.0)?, trunk)?;
+        tree.explore(level, trunk)?;
     }
     Ok(())
 }
@@ -126,7 +131,16 @@ struct Branch {
 /// The rows of a branch that have the same mover for the next move.
 struct Fork<'a> {
     mover: Mover<'a>,
+    /// What their movers after that need to know of it.
+    recall: Recall,
     rows: Vec<usize>,
+}
+
+impl Fork<'_> {
+    /// Whether the quick step of random play will do.
+    fn is_quick(&self) -> bool {
+        self.mover.is_random() && self.recall == Recall::Nothing
+    }
 }
 
 struct Tree<'a, 'r> {
@@ -147,15 +161,15 @@ impl<'a> Tree<'a, '_> {
         let mut forks = self.forks(&branch, pegs);
         let last = forks.pop().expect("a branch has a row");
         for fork in forks {
-            let step = walk.step_by_policy(&level, met, fork.mover.0);
+            let step = walk.step_by_policy(&level, met, fork.mover.0, fork.recall);
             self.descend(&branch, fork.rows, pegs, step)?;
         }
 
         // No other fork needs the level now, so it is freed before going deeper.
-        let step = if last.mover.is_random() {
+        let step = if last.is_quick() {
             walk.step_sharing(level, met, |mass, moves| mass / moves as f64)
         } else {
-            let step = walk.step_by_policy(&level, met, last.mover.0);
+            let step = walk.step_by_policy(&level, met, last.mover.0, last.recall);
             drop(level);
             step
         };
@@ -167,13 +181,21 @@ impl<'a> Tree<'a, '_> {
     /// fork with the most rows is last, so that the level is not kept during the longest work.
     fn forks(&self, branch: &Branch, pegs: usize) -> Vec<Fork<'a>> {
         let number = self.walk.problem.move_number(pegs);
-        let mover_of = |row: usize| Mover(policy_for_move(self.policies[row], number));
+        let step_of = |row: usize| {
+            let policy = self.policies[row];
+            let mover = Mover(policy_for_move(policy, number));
+            (mover, Recall::of(policy, number + 1))
+        };
         let mut forks = Vec::new();
-        for rows in partition(branch.rows.iter().copied(), mover_of) {
-            let mover = mover_of(rows[0]);
-            forks.push(Fork { mover, rows });
+        for rows in partition(branch.rows.iter().copied(), step_of) {
+            let (mover, recall) = step_of(rows[0]);
+            forks.push(Fork {
+                mover,
+                recall,
+                rows,
+            });
         }
-        forks.sort_by_key(|fork| (fork.mover.is_random(), fork.rows.len()));
+        forks.sort_by_key(|fork| (fork.is_quick(), fork.rows.len()));
         forks
     }
 

@@ -14,18 +14,19 @@
 
 use rayon::prelude::*;
 
+use super::arrivals::Arrivals;
 use super::chosen::{Chooser, Chosen};
 use super::columns::{Allowing, Columns};
-use super::gather::{SpareSums, gather};
+use super::gather::{SpareSums, gather, gather_by};
 use super::layout::Layout;
 use super::level::{Block, Level, Mass, Page};
 use super::route::{PageRoutes, Route, Routes};
 use super::sums::Sums;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Problem, Symmetry, bits};
+use crate::game::{Jump, Position, Problem, Symmetry, bits};
 use crate::limits::Limits;
-use crate::policy::{Lowered, Policy};
+use crate::policy::{Lowered, Policy, Recall};
 
 /// A level with fewer positions does not repay lowering a formula.
 const FEWEST_TO_LOWER: u64 = 64;
@@ -81,9 +82,15 @@ impl<'a, T: Mass> Walk<'a, T> {
 
     /// The level that holds the start alone, with this mass.
     pub fn first_level(&self, mass: T) -> Result<Level<T>> {
+        self.first_level_after(None, mass)
+    }
+
+    /// The same, with a last move that every symmetry of the walk must keep.
+    pub fn first_level_after(&self, last_move: Option<Jump>, mass: T) -> Result<Level<T>> {
         let start = self.layout.canonical(self.problem.start());
         let block = Block {
             outer: start.outer,
+            last_move,
             span: 0..1,
         };
         Ok(Level {
@@ -188,21 +195,34 @@ impl<'a, T: Mass> Walk<'a, T> {
 }
 
 impl Walk<'_, f64> {
-    /// Makes each move with the chance that `policy` gives it.
+    /// Makes each move with the chance that `policy` gives it. The new level keeps as much of the
+    /// moves as the next policy will `recall`.
     pub fn step_by_policy(
         &self,
         level: &Level<f64>,
         positions_met: u64,
         policy: &dyn Policy,
+        recall: Recall,
     ) -> Result<Step<f64>> {
         let moves = self.chosen_moves(level, policy)?;
-        let pages = gather(
-            self,
-            &moves.routes,
-            positions_met,
-            #[inline(always)]
-            |route, sums| self.add_chosen_children(route, &moves.by_page[route.page()], sums),
-        )?;
+        let pages = if recall == Recall::Nothing {
+            gather(
+                self,
+                &moves.routes,
+                positions_met,
+                #[inline(always)]
+                |route, sums| self.add_chosen_children(route, &moves.by_page[route.page()], sums),
+            )?
+        } else {
+            let arrivals = Arrivals {
+                layout: &self.layout,
+                recall,
+                chosen: &moves.by_page,
+            };
+            gather_by(self, &moves.routes, positions_met, |routes, sums, draft| {
+                arrivals.add_blocks(routes, sums, draft);
+            })?
+        };
         let ended_by_page = moves.by_page.iter().map(|chosen| chosen.ended);
         Ok(Step {
             ended: ended_by_page.fold(0.0, f64::plus),
@@ -215,16 +235,27 @@ impl Walk<'_, f64> {
 
     /// The moves that `policy` plays out of `level`.
     fn chosen_moves(&self, level: &Level<f64>, policy: &dyn Policy) -> Result<Moves<Chosen>> {
-        let number = self.problem.move_number(level.pegs);
-        let recipe = policy
-            .recipe(number)
-            .filter(|_| level.len() >= FEWEST_TO_LOWER);
-        let lowered = recipe.and_then(|recipe| Lowered::new(self.problem.board(), recipe));
+        let lowered = self.lower(level, policy).unwrap_or_default();
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, policy, lowered.as_ref()),
+            || Chooser::new(self, policy, &lowered),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)
+    }
+
+    /// `policy` in whole numbers, as [`Chooser::new`] takes it, if `level` is large enough.
+    fn lower(&self, level: &Level<f64>, policy: &dyn Policy) -> Option<Vec<Lowered>> {
+        let board = self.problem.board();
+        let recipe = policy.recipe(self.problem.move_number(level.pegs))?;
+        let mut landings = vec![Position::EMPTY];
+        if policy.uses_last_move() {
+            landings.extend(board.holes().map(Position::only));
+        }
+        if level.len() < FEWEST_TO_LOWER * landings.len() as u64 {
+            return None;
+        }
+        let lower = |landing| Lowered::after_landing(board, recipe, landing);
+        landings.into_iter().map(lower).collect()
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Board, Hole, Position, Symmetry};
+use super::{Board, Hole, Jump, Position, Symmetry};
 use crate::error::{Error, Result};
 use crate::input;
 
@@ -19,6 +19,8 @@ pub struct Problem {
     origin: Position,
     /// The pegs of `origin`, kept because every move of a `switch` asks.
     origin_pegs: usize,
+    /// The move that led to `start`, if the problem was taken up in mid-game.
+    last_move: Option<Jump>,
 }
 
 impl Problem {
@@ -68,6 +70,7 @@ impl Problem {
             goal,
             origin: start,
             origin_pegs: pegs,
+            last_move: None,
         })
     }
 
@@ -116,6 +119,43 @@ impl Problem {
         position.pegs() == 1 && self.goal.is_none_or(|goal| position.has_peg(goal))
     }
 
+    /// The rest of the game after `moves`. Later moves keep their numbers, and a policy that
+    /// [uses the last move](crate::Policy::uses_last_move) is shown the last of these.
+    ///
+    /// ```
+    /// # use peglab::{Limits, Problem, hint, parse_policy, replay};
+    /// let problem = Problem::parse("line7", "3+5", "any")?;
+    /// let policy = parse_policy("maximize(same_peg)", &problem)?;
+    /// let later = problem.after(&replay(&problem, "1->3")?.moves)?;
+    ///
+    /// for advice in hint(&later, Some(&*policy), &Limits::default())? {
+    ///     let goes_on = advice.jump.to_string() == "3->5";
+    ///     assert_eq!(advice.chance, Some(if goes_on { 1.0 } else { 0.0 }));
+    /// }
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a move is not legal when its turn comes.
+    pub fn after(&self, moves: &[Jump]) -> Result<Self> {
+        let mut later = self.clone();
+        for &jump in moves {
+            let position = later.start;
+            if !self.board.moves(position).any(|legal| legal == jump) {
+                let message = format!("{jump} is not a legal move with pegs in {position}");
+                return Err(Error::input(message).help("give the moves from the start, in order"));
+            }
+            later = later.continued_from(position.after(jump));
+            later.last_move = Some(jump);
+        }
+        Ok(later)
+    }
+
+    /// The move that led to the start, if that is known.
+    pub(crate) fn last_move(&self) -> Option<Jump> {
+        self.last_move
+    }
+
     /// The same start with the goal `any`, `start` or a hole.
     pub(crate) fn with_goal(self, text: &str) -> Result<Self> {
         let goal = match input::fold(text).as_str() {
@@ -140,10 +180,12 @@ impl Problem {
         Err(Error::input(message).help("name the hole where the last peg must stand"))
     }
 
-    /// The rest of a game that has reached `position`. Its moves keep their numbers.
+    /// The rest of a game that has reached `position`. Its moves keep their numbers, but unlike
+    /// [`Self::after`] it has no last move.
     pub(crate) fn continued_from(&self, position: Position) -> Self {
         Self {
             start: position,
+            last_move: None,
             ..self.clone()
         }
     }

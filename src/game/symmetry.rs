@@ -2,7 +2,7 @@
 
 use super::board::hole_at;
 use super::lattice::{Cell, Lattice, Transform};
-use super::{ByteMap, Hole, Position};
+use super::{ByteMap, Hole, Jump, Position};
 
 /// A rotation or reflection of a board.
 #[derive(Clone, Debug)]
@@ -40,6 +40,15 @@ impl Symmetry {
     /// ```
     pub fn of_hole(&self, hole: Hole) -> Hole {
         self.holes[hole.index()]
+    }
+
+    /// Where the three holes of `jump` go.
+    pub(crate) fn of_jump(&self, jump: Jump) -> Jump {
+        Jump {
+            from: self.of_hole(jump.from),
+            over: self.of_hole(jump.over),
+            to: self.of_hole(jump.to),
+        }
     }
 
     /// Where the pegs of `position` go.

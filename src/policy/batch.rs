@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::weights::weigh_checked;
-use super::{Policy, Turn};
+use super::{Policy, State, Turn};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
@@ -39,28 +39,31 @@ impl Batch {
         }
     }
 
-    /// The moves of each of `positions` in turn, with the checked weights that `policy` gives them.
-    pub fn weigh(
+    /// The moves of each of `states` in turn, with the checked weights that `policy` gives them.
+    /// A bare position is a state with no last move.
+    pub fn weigh<S: Copy + Into<State>>(
         &mut self,
         policy: &dyn Policy,
         problem: &Problem,
-        positions: &[Position],
+        states: &[S],
         limits: &Limits,
     ) -> Result<impl Iterator<Item = Weighed<'_>>> {
         limits.progress.check_running()?;
-        self.list_moves(problem.board(), positions);
+        let states = states.iter().map(|&state| state.into());
+        self.list_moves(problem.board(), states.clone().map(|state| state.position));
         self.weights.clear();
         self.weights.resize(self.moves.len(), 0.0);
 
-        let mut turns = Vec::with_capacity(positions.len());
-        for (&position, span) in positions.iter().zip(&self.spans) {
+        let uses_last_move = policy.uses_last_move();
+        let mut turns = Vec::with_capacity(states.len());
+        for (state, span) in states.zip(&self.spans) {
             // A policy is never asked about a game that is over.
             if !span.is_empty() {
                 turns.push(Turn {
                     problem,
-                    position,
+                    position: state.position,
                     moves: &self.moves[span.clone()],
-                    last_move: None,
+                    last_move: state.last_move.filter(|_| uses_last_move),
                     limits,
                     is_for_odds: self.is_for_odds,
                 });
@@ -75,11 +78,11 @@ impl Batch {
         }))
     }
 
-    fn list_moves(&mut self, board: &Board, positions: &[Position]) {
+    fn list_moves(&mut self, board: &Board, positions: impl Iterator<Item = Position>) {
         let lines = board.lines();
         self.spans.clear();
         self.indices.clear();
-        for &position in positions {
+        for position in positions {
             let first = self.indices.len();
             // `legal` is a nested iterator, which `for_each` runs faster than a loop does.
             lines

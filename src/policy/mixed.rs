@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::weights::weigh_checked;
 use super::{
-    Dice, Player, Policy, PolicyPlayer, Recipe, Shared, Turn, each_turn, policy_for_move,
+    Dice, Player, Policy, PolicyPlayer, Recall, Recipe, Shared, Turn, each_turn, policy_for_move,
     states_weights,
 };
 use crate::error::Result;
@@ -156,6 +156,10 @@ impl Policy for Epsilon {
     fn recipe(&self, number: usize) -> Option<Recipe<'_>> {
         let recipe = policy_for_move(&*self.policy, number).recipe(number)?;
         Some(recipe.with_noise(self.rate))
+    }
+
+    fn recall(&self, number: usize) -> Recall {
+        Recall::of(&*self.policy, number)
     }
 
     fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {

@@ -13,6 +13,7 @@ mod packages;
 mod planner;
 mod player;
 mod prefer;
+mod recall;
 mod recipe;
 mod rule;
 mod sax;
@@ -41,6 +42,7 @@ pub(crate) use planner::Planner;
 pub use player::Player;
 pub(crate) use player::{PolicyPlayer, play_out};
 pub(crate) use prefer::Prefer;
+pub(crate) use recall::{Recall, State};
 pub(crate) use recipe::Recipe;
 pub(crate) use rule::Rule;
 pub(crate) use sax::Sax;
@@ -227,6 +229,19 @@ pub trait Policy: Send + Sync {
     #[doc(hidden)]
     fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
         None
+    }
+
+    /// What it needs to know of the move before move `number`.
+    #[doc(hidden)]
+    fn recall(&self, number: usize) -> Recall {
+        if !self.uses_last_move() {
+            Recall::Nothing
+        } else if self.recipe(number).is_some() {
+            // Formulas see the last move only through `same_peg`.
+            Recall::Landing
+        } else {
+            Recall::Move
+        }
     }
 
     /// The rule that this policy is, if it is one that the kernels know.

@@ -106,7 +106,7 @@ pub fn play_out(
     mut on_move: impl FnMut(Jump),
 ) -> Result<Position> {
     let mut position = problem.start();
-    let mut last_move = None;
+    let mut last_move = problem.last_move();
     let mut moves = Vec::new();
     loop {
         moves.clear();

@@ -12,10 +12,10 @@ use super::rules::RulePolicy;
 use super::successors::SuccessorTable;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Position, Problem};
+use crate::game::Problem;
 use crate::limits::{Limits, Progress};
 use crate::policy::{
-    Batch, Dice, Policy, PolicyPlayer, Seed, play_out, policy_for_move, states_weights,
+    Batch, Dice, Policy, PolicyPlayer, Seed, State, play_out, policy_for_move, states_weights,
 };
 
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
@@ -108,7 +108,7 @@ pub struct Sampler<'a> {
 
 /// A game that is not over yet.
 struct LiveGame {
-    position: Position,
+    state: State,
     dice: Dice,
 }
 
@@ -186,29 +186,32 @@ impl<'a> Sampler<'a> {
     }
 
     fn play_by_weights(&self, games: Games<'_>) -> Result<()> {
+        let state = State::first(self.problem, self.policy);
         let start = |index| LiveGame {
-            position: self.problem.start(),
+            state,
             dice: games.seed.dice(index),
         };
         let mut live: Vec<LiveGame> = games.indices.map(start).collect();
-        let mut positions = Vec::with_capacity(live.len());
+        let mut states = Vec::with_capacity(live.len());
         let mut batch = Batch::default();
         while let Some(first) = live.first() {
             // All live games are at the same move.
-            let number = self.problem.move_number(first.position.pegs());
+            let number = self.problem.move_number(first.state.position.pegs());
             let policy = policy_for_move(self.policy, number);
-            positions.clear();
-            positions.extend(live.iter().map(|game| game.position));
+            states.clear();
+            states.extend(live.iter().map(|game| game.state));
 
-            let mut answers = batch.weigh(policy, self.problem, &positions, self.limits)?;
+            let mut answers = batch.weigh(policy, self.problem, &states, self.limits)?;
             live.retain_mut(|game| {
                 let weighed = answers.next().expect("every position is weighed");
                 if weighed.moves.is_empty() {
-                    games.tally.add_game(self.problem.outcome(game.position));
+                    games
+                        .tally
+                        .add_game(self.problem.outcome(game.state.position));
                     return false;
                 }
                 let choice = game.dice.pick(weighed.weights);
-                game.position = game.position.after(weighed.moves[choice]);
+                game.state = game.state.after(weighed.moves[choice]);
                 true
             });
         }

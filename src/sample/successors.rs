@@ -15,6 +15,8 @@
 //! ```
 //!
 //! An outcome's entry holds its own node, so a finished game, which always draws 0, stays as it is.
+//!
+//! For a policy that looks at the last move, a position has a node for each [`State`] that it is in.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -26,9 +28,9 @@ use super::kernel::{Games, Groups, Kernel};
 use super::lanes::Lanes;
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Position, Problem};
+use crate::game::{Jump, Problem};
 use crate::limits::{Limits, Reserved};
-use crate::policy::{Batch, Dice, Policy, Weighed, is_uniform};
+use crate::policy::{Batch, Dice, Policy, Recall, State, Weighed, is_uniform};
 
 /// A packed node has its count in this many low bits, and its first entry above them.
 const COUNT_BITS: u32 = 8;
@@ -102,7 +104,7 @@ impl SuccessorTable {
 
     fn build(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Self> {
         let mut builder = Builder::new(problem);
-        let mut level = vec![problem.start()];
+        let mut level = vec![State::first(problem, policy)];
         while !level.is_empty() {
             level = builder.add_level(policy, &level, limits)?;
         }
@@ -230,9 +232,9 @@ impl<'a> Builder<'a> {
     fn add_level(
         &mut self,
         policy: &dyn Policy,
-        level: &[Position],
+        level: &[State],
         limits: &Limits,
-    ) -> Result<Vec<Position>> {
+    ) -> Result<Vec<State>> {
         let positions_met = self.nodes.len() + level.len();
         limits.check_positions(positions_met as u64)?;
         self.memory
@@ -240,28 +242,28 @@ impl<'a> Builder<'a> {
 
         let batches: Vec<Vec<Successors>> = level
             .par_chunks(Batch::SIZE)
-            .map_init(Batch::default, |batch, positions| {
-                successors_of_each(batch, self.problem, policy, positions, limits)
+            .map_init(Batch::default, |batch, states| {
+                successors_of_each(batch, self.problem, policy, states, limits)
             })
             .collect::<Result<_>>()?;
         let mut next = NextLevel {
             first_number: positions_met,
-            positions: Vec::new(),
+            states: Vec::new(),
             numbers: FxHashMap::default(),
         };
-        for (&position, successors) in level.iter().zip(batches.iter().flatten()) {
-            self.add_position(position, successors, &mut next);
+        for (&state, successors) in level.iter().zip(batches.iter().flatten()) {
+            self.add_state(state, successors, &mut next);
         }
         if self.running_weights.len() >= MOST_ENTRIES {
             let message = "the table has more entries than a node can point to";
             return Err(Error::new(ErrorKind::TooManyPositions, message));
         }
-        Ok(next.positions)
+        Ok(next.states)
     }
 
-    fn add_position(&mut self, position: Position, successors: &[Successor], next: &mut NextLevel) {
+    fn add_state(&mut self, state: State, successors: &[Successor], next: &mut NextLevel) {
         let node = if successors.is_empty() {
-            Node::ending(self.problem.outcome(position))
+            Node::ending(self.problem.outcome(state.position))
         } else {
             Node {
                 first: self.running_weights.len(),
@@ -274,8 +276,7 @@ impl<'a> Builder<'a> {
         for successor in successors {
             running_weight += successor.weight;
             self.running_weights.push(running_weight);
-            self.successor_numbers
-                .push(next.number_of(successor.position));
+            self.successor_numbers.push(next.number_of(successor.state));
         }
     }
 
@@ -301,19 +302,19 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The different positions that one level leads to, in the order that they are met.
+/// The different states that one level leads to, in the order that they are met.
 struct NextLevel {
     first_number: usize,
-    positions: Vec<Position>,
-    numbers: FxHashMap<Position, u32>,
+    states: Vec<State>,
+    numbers: FxHashMap<State, u32>,
 }
 
 impl NextLevel {
-    /// The number of `position`, which gets the next free one if it is new.
-    fn number_of(&mut self, position: Position) -> u32 {
-        *self.numbers.entry(position).or_insert_with(|| {
-            let number = self.first_number + self.positions.len();
-            self.positions.push(position);
+    /// The number of `state`, which gets the next free one if it is new.
+    fn number_of(&mut self, state: State) -> u32 {
+        *self.numbers.entry(state).or_insert_with(|| {
+            let number = self.first_number + self.states.len();
+            self.states.push(state);
             number as u32
         })
     }
@@ -321,7 +322,7 @@ impl NextLevel {
 
 /// Where a move that the policy may play leads.
 struct Successor {
-    position: Position,
+    state: State,
     weight: f64,
 }
 
@@ -331,24 +332,31 @@ fn successors_of_each(
     batch: &mut Batch,
     problem: &Problem,
     policy: &dyn Policy,
-    positions: &[Position],
+    states: &[State],
     limits: &Limits,
 ) -> Result<Vec<Successors>> {
-    let weighed = batch.weigh(policy, problem, positions, limits)?;
-    Ok(positions
+    let weighed = batch.weigh(policy, problem, states, limits)?;
+    // The states are of one level, and so are all their successors.
+    let next_number = problem.move_number(states[0].position.pegs()) + 1;
+    let recall = Recall::of(policy, next_number);
+    Ok(states
         .iter()
         .zip(weighed)
-        .map(|(&position, weighed)| successors_of(position, &weighed))
+        .map(|(&state, weighed)| {
+            successors_of(&weighed, |jump| {
+                recall.reduce(problem.board(), state.after(jump))
+            })
+        })
         .collect())
 }
 
-fn successors_of(position: Position, weighed: &Weighed<'_>) -> Successors {
+fn successors_of(weighed: &Weighed<'_>, state_after: impl Fn(Jump) -> State) -> Successors {
     let is_uniform = is_uniform(weighed.weights);
     let mut successors = Successors::new();
     for (&jump, &weight) in weighed.moves.iter().zip(weighed.weights) {
         if weight > 0.0 {
             successors.push(Successor {
-                position: position.after(jump),
+                state: state_after(jump),
                 weight: if is_uniform { UNIFORM } else { weight },
             });
         }

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::{Tablebase, WIN, odds};
 use crate::game::{Jump, Problem};
 use crate::limits::Limits;
-use crate::policy::{Batch, Policy};
+use crate::policy::{Batch, Policy, State};
 
 /// What one legal move leads to, from [`hint`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,8 @@ pub struct Advice {
 /// Advice on each legal move from the start of `problem`, the best first.
 ///
 /// Moves that keep the win come first, then those that can leave the fewest pegs. Among equals,
-/// those come first after which `policy` is likeliest to win.
+/// those come first after which `policy` is likeliest to win. For advice in mid-game, pass
+/// [`Problem::after`] the moves so far.
 ///
 /// ```
 /// # use peglab::{Limits, Position, Problem, hint, parse_policy};
@@ -68,9 +69,7 @@ pub fn hint(
             .expect("the start reaches its children");
         let wins = best == WIN;
         let win_after = match policy {
-            Some(policy) if wins => {
-                Some(odds(&problem.continued_from(child), policy, limits)?.win())
-            }
+            Some(policy) if wins => Some(odds(&problem.after(&[jump])?, policy, limits)?.win()),
             Some(_) => Some(0.0),
             None => None,
         };
@@ -89,8 +88,9 @@ pub fn hint(
 /// The chance that `policy` plays each legal move from the start.
 fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<f64>> {
     policy.prepare(problem, limits)?;
+    let start = State::first(problem, policy);
     let mut chances = Vec::new();
-    for weighed in Batch::default().weigh(policy, problem, &[problem.start()], limits)? {
+    for weighed in Batch::default().weigh(policy, problem, &[start], limits)? {
         chances.extend(weighed.chances());
     }
     Ok(chances)

@@ -21,18 +21,23 @@ pub struct Linear {
 }
 
 impl Linear {
-    /// `None` unless `formula` is a sum of features with constant weights.
-    pub fn of(board: &Board, formula: &Formula) -> Option<Self> {
-        let linear = if formula.all_features(&Feature::looks_only_at_the_jump) {
-            Self::of_jumps(board, formula)
+    /// `None` unless `formula` is a sum of features with constant weights. `same_peg` is allowed
+    /// only if the `landing` of the last move is known.
+    pub fn of(board: &Board, formula: &Formula, landing: Option<Position>) -> Option<Self> {
+        let is_of_the_jump = |feature: &Feature| match feature {
+            Feature::SamePeg => landing.is_some(),
+            _ => feature.looks_only_at_the_jump(),
+        };
+        let linear = if formula.all_features(&is_of_the_jump) {
+            Self::of_jumps(board, formula, landing.unwrap_or(Position::EMPTY))
         } else {
             match formula {
                 Formula::Feature { feature, .. } => Self::of_feature(board, feature)?,
-                Formula::Negated(inner) => Self::of(board, inner)?.map(|number| -number),
+                Formula::Negated(inner) => Self::of(board, inner, landing)?.map(|number| -number),
                 Formula::Terms { first, rest } => {
-                    let mut linear = Self::of(board, first)?;
+                    let mut linear = Self::of(board, first, landing)?;
                     for (operator, term) in rest {
-                        linear = linear.then(*operator, Self::of(board, term)?)?;
+                        linear = linear.then(*operator, Self::of(board, term, landing)?)?;
                     }
                     linear
                 }
@@ -60,13 +65,13 @@ impl Linear {
     }
 
     /// Any formula that looks at no peg is a constant of the jump.
-    fn of_jumps(board: &Board, formula: &Formula) -> Self {
+    fn of_jumps(board: &Board, formula: &Formula, landing: Position) -> Self {
         let mut linear = Self::zero(board);
         for (score, &jump) in linear.jumps.iter_mut().zip(board.jumps()) {
             let candidate = Candidate {
                 jump,
                 after: Position::EMPTY,
-                is_same_peg: false,
+                is_same_peg: landing.has_peg(jump.from),
             };
             *score = formula.score(board, candidate);
             linear.size = linear.size.max(score.size());

@@ -33,7 +33,7 @@ pub use counts::{Count, Surroundings};
 pub use ranking::Ranking;
 
 use super::Recipe;
-use crate::game::Board;
+use crate::game::{Board, Position};
 use linear::Linear;
 
 /// The deepest lookahead that is lowered. Deeper ones must be able to stop within a turn.
@@ -63,6 +63,16 @@ pub struct Lowered {
 impl Lowered {
     /// `None` if the recipe is not made of sums, or its numbers are too fine or too far apart.
     pub fn new(board: &Board, recipe: Recipe<'_>) -> Option<Self> {
+        Self::with_landing(board, recipe, None)
+    }
+
+    /// As [`Self::new`], for the turns at which the peg that moved last is in `landing`: one hole,
+    /// or none. There `same_peg` is a constant of the jump, but not further along a line.
+    pub fn after_landing(board: &Board, recipe: Recipe<'_>, landing: Position) -> Option<Self> {
+        Self::with_landing(board, recipe, Some(landing).filter(|_| recipe.depth == 1))
+    }
+
+    fn with_landing(board: &Board, recipe: Recipe<'_>, landing: Option<Position>) -> Option<Self> {
         let mut lowered = Self {
             rankings: Vec::new(),
             depth: recipe.depth,
@@ -82,7 +92,7 @@ impl Lowered {
         }
         let reach = counts::largest_changes(board, &lowered.surroundings);
         for formula in recipe.criteria {
-            let linear = Linear::of(board, formula)?;
+            let linear = Linear::of(board, formula, landing)?;
             let ranking = Ranking::new(board, &linear, reach)?;
             if recipe.depth > 1 && (linear.looks_at_the_jump() || !ranking.can_add(recipe.depth)) {
                 return None;

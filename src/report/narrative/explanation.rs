@@ -1,6 +1,6 @@
 //! When and where a policy throws the win away.
 
-use crate::exact::{Blunder, Explanation};
+use crate::exact::{Blunder, Explanation, LastMove};
 use crate::game::Problem;
 use crate::report::Document;
 use crate::report::words::chance;
@@ -32,8 +32,14 @@ pub fn describe(document: &mut Document, problem: &Problem, spec: &str, explanat
 }
 
 fn describe_blunder(document: &mut Document, problem: &Problem, blunder: &Blunder) {
+    let how = match blunder.last_move {
+        LastMove::Any => String::new(),
+        LastMove::CannotGoOn => " by a peg that cannot jump again".to_string(),
+        LastMove::LandedIn(hole) => format!(" by a move of the peg now in {hole}"),
+        LastMove::Was(jump) => format!(" by {jump}"),
+    };
     document.text(format!(
-        "At move {}, {} of all games come here or to a mirror image, and {} are lost here:",
+        "At move {}, {} of all games come here{how} or to a mirror image, and {} are lost here:",
         problem.move_number(blunder.position.pegs()),
         chance(blunder.reached),
         chance(blunder.lost)

@@ -1,0 +1,126 @@
+//! Gathering a level for a policy that looks at the last move.
+//!
+//! Such a level has several blocks with the same outer pegs: one for each last move that the policy
+//! can tell apart. All the moves of a route are the same jump, so a route still leads into one block.
+//!
+//! Suppose that three routes lead to the same outer pegs, and that the policy asks only for
+//! `same_peg`. Only the landing matters then, so the first two routes share a block:
+//!
+//! ```text
+//!   route    children         block          positions
+//!   3->5     A 0.1, B 0.2     landed in 5    A 0.4
+//!   7->5     A 0.3            landed in 6    A 0.1
+//!   4->6     A 0.1, B 0.3     no last move   B 0.5
+//! ```
+//!
+//! In B neither the peg in 5 nor that in 6 can jump again. The policy cannot tell how B was reached,
+//! so its masses join in a block of their own. The [chooser](super::chosen) in turn joins the moves
+//! out of the two copies of A, so a step has no more moves to store than it has for any other policy.
+
+use super::chosen::Chosen;
+use super::gather::DraftPage;
+use super::layout::{IDENTITY, InnerMap, InnerPegs, Layout};
+use super::route::Route;
+use super::sums::Sums;
+use crate::game::{Jump, Position};
+use crate::policy::Recall;
+
+/// Builds the blocks that have some outer pegs.
+pub struct Arrivals<'a> {
+    pub layout: &'a Layout,
+    /// What the policy of the next move needs to know.
+    pub recall: Recall,
+    /// By page, the moves that the routes name.
+    pub chosen: &'a [Chosen],
+}
+
+/// A route, with the block that it leads into.
+struct Arrival<'a> {
+    route: &'a Route,
+    last_move: Option<Jump>,
+    /// A symmetry to apply after the route's own. It keeps the outer pegs, and makes the last move
+    /// the least of its images.
+    symmetry: usize,
+}
+
+impl Arrivals<'_> {
+    /// Adds to `draft` the blocks that `routes` lead into, which all have the same outer pegs.
+    pub fn add_blocks(&self, routes: &[Route], sums: &mut Sums<f64>, draft: &mut DraftPage<f64>) {
+        let outer = routes[0].target;
+        let symmetries = self.layout.symmetries_keeping(outer);
+        let arrival = |route| self.arrival(route, &symmetries);
+        let mut arrivals: Vec<Arrival<'_>> = routes.iter().map(arrival).collect();
+        arrivals.sort_by_key(|arrival| arrival.last_move);
+
+        let mut forgotten = Vec::new();
+        for into_block in arrivals.chunk_by(|a, b| a.last_move == b.last_move) {
+            for arrival in into_block {
+                self.add_children(arrival, sums);
+            }
+            let last_move = into_block[0].last_move;
+            draft.append(&self.maps_keeping(last_move, &symmetries), sums);
+            if let (Recall::Landing, Some(last)) = (self.recall, last_move) {
+                draft.take_unless(self.can_go_on(outer, last), &mut forgotten);
+            }
+            draft.end_block(outer, last_move);
+        }
+        sums.add_all(forgotten.into_iter());
+        draft.append(&self.maps_keeping(None, &symmetries), sums);
+        draft.end_block(outer, None);
+    }
+
+    /// `symmetries` are those, but for the identity, that keep the route's target.
+    fn arrival<'r>(&self, route: &'r Route, symmetries: &[usize]) -> Arrival<'r> {
+        let jump = route.last_move(self.layout);
+        let image = |symmetry| {
+            let image = self.layout.symmetry(symmetry).of_jump(jump);
+            (self.recall.stand_in(image), symmetry)
+        };
+        let images = symmetries.iter().copied().map(image);
+        let (last_move, symmetry) = images.fold(image(IDENTITY), Ord::min);
+        Arrival {
+            route,
+            last_move,
+            symmetry,
+        }
+    }
+
+    fn add_children(&self, arrival: &Arrival<'_>, sums: &mut Sums<f64>) {
+        let route = arrival.route;
+        let flips = route.jump(self.layout).inner_flips;
+        let first_map = route.inner_map(self.layout);
+        let second_map = self.layout.inner_map(arrival.symmetry);
+        let moves = self.chosen[route.page()].moves[route.span()].iter();
+        sums.add_all(moves.map(|played| {
+            let child = image(second_map, image(first_map, played.parent ^ flips));
+            (child, played.chance)
+        }));
+    }
+
+    /// What those of `symmetries` that keep `last_move` do to inner pegs.
+    fn maps_keeping(&self, last_move: Option<Jump>, symmetries: &[usize]) -> Vec<&InnerMap> {
+        let mut maps = Vec::new();
+        for &symmetry in symmetries {
+            if last_move.is_none_or(|jump| self.layout.symmetry(symmetry).of_jump(jump) == jump) {
+                maps.extend(self.layout.inner_map(symmetry));
+            }
+        }
+        maps
+    }
+
+    /// A test of inner pegs: whether the peg that made the `last` move can jump again.
+    fn can_go_on(&self, outer: Position, last: Jump) -> impl Fn(InnerPegs) -> bool {
+        let mut onward = Vec::new();
+        for (jump, split) in self.layout.board.jumps().iter().zip(&self.layout.jumps) {
+            if jump.from == last.to && split.suits_outer(outer) {
+                onward.push(split);
+            }
+        }
+        move |inner| onward.iter().any(|jump| jump.suits_inner(inner))
+    }
+}
+
+#[inline(always)]
+fn image(map: Option<&InnerMap>, inner: InnerPegs) -> InnerPegs {
+    map.map_or(inner, |map| map.of(inner))
+}

@@ -178,6 +178,20 @@ impl Policy for Lookahead {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::parse_policy;
+
+    #[test]
+    fn same_peg_looks_at_the_move_before_in_the_line() {
+        // 1->3 can go on with 3->5. After 9->7 there is a move too, but by another peg.
+        let problem = Problem::parse("line9", "3+5+6+7", "any").unwrap();
+        let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
+        let turn = Turn::new(&problem, problem.start(), &moves);
+        let policy = parse_policy("lookahead(2, same_peg)", &problem).unwrap();
+        let mut weights = [0.0; 2];
+        policy.weigh(&turn, &mut weights).unwrap();
+        assert_eq!(moves[0].to_string(), "1->3");
+        assert_eq!(weights, [1.0, 0.0]);
+    }
 
     #[test]
     fn random_branches_stand_for_the_whole_search() {

@@ -21,6 +21,8 @@ mod score;
 mod scored;
 #[cfg(test)]
 mod stopping_tests;
+#[cfg(test)]
+pub(crate) mod testing;
 mod turn;
 mod weights;
 

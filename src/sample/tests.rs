@@ -17,6 +17,7 @@ use super::*;
 use crate::cpu::{Cpu, InstructionSet};
 use crate::game::Board;
 use crate::game::testing::{any_problem, seeded};
+use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
 use crate::policy::{Player, Seed, Turn};
 use crate::stats::{fit, is_misfit};
 use crate::{ErrorKind, Observer, odds, parse_policy};
@@ -59,7 +60,19 @@ fn methods(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Vec<Metho
 
 /// Checks that each method, on each of `cpus`, tallies each of `ranges` as plain play does.
 fn check_ranges(cpus: &[Cpu], problem: &Problem, text: &str, seed: u64, ranges: &[Range<u64>]) {
-    let policy = &*parse_policy(text, problem).unwrap();
+    let policy = parse_policy(text, problem).unwrap();
+    check_policy(cpus, problem, &*policy, text, seed, ranges);
+}
+
+/// As [`check_ranges`], for a policy that failures call `text`.
+fn check_policy(
+    cpus: &[Cpu],
+    problem: &Problem,
+    policy: &dyn Policy,
+    text: &str,
+    seed: u64,
+    ranges: &[Range<u64>],
+) {
     let limits = &Limits::default();
     let expected: Vec<Tally> = ranges
         .iter()
@@ -420,4 +433,41 @@ fn position_class_or_exact_odds_can_show_that_there_is_no_first_win() {
     let allowed_by_class = Problem::parse("triangle", "5", "start").unwrap();
     assert!(!allowed_by_class.possible_finishes().is_empty());
     assert_eq!(search(&allowed_by_class), FirstWin::Impossible);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_method_shows_the_last_move_as_plain_play_does(
+        problem in any_problem(3, 4),
+        index in 0..LAST_MOVE_POLICIES,
+        moves_made in 0..2_usize,
+    ) {
+        let policy = with_last_move(index, &problem);
+        policy.prepare(&problem, Limits::none()).unwrap();
+        let moves: Vec<_> = problem.board().moves(problem.start()).take(moves_made).collect();
+        let problem = problem.after(&moves).unwrap();
+        let cpus = [Cpu::chosen().unwrap()];
+        check_policy(&cpus, &problem, &*policy, "last move", 7, &[0..1, 1..100]);
+    }
+}
+
+#[test]
+fn same_peg_jumps_on_whenever_it_can() {
+    let problem = Problem::parse("english", "centre", "any").unwrap();
+    let policy = parse_policy("maximize(same_peg)", &problem).unwrap();
+    let mut chances_to_go_on = 0;
+    for index in 0..20 {
+        let game = plain_game(&problem, &*policy, 0, index);
+        let mut position = problem.start();
+        for pair in game.moves.windows(2) {
+            position = position.after(pair[0]);
+            let mut moves = problem.board().moves(position);
+            let can_go_on = moves.any(|jump| jump.from == pair[0].to);
+            assert_eq!(pair[1].from == pair[0].to, can_go_on);
+            chances_to_go_on += usize::from(can_go_on);
+        }
+    }
+    assert!(chances_to_go_on > 0);
 }

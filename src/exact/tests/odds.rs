@@ -102,7 +102,7 @@ fn asymmetric_formulas_and_goals_agree_with_symmetry_turned_off() {
 }
 
 /// The odds of each row, which must be reported once.
-fn sweep(problem: &Problem, policies: &[&dyn Policy]) -> Vec<Odds> {
+pub fn sweep(problem: &Problem, policies: &[&dyn Policy]) -> Vec<Odds> {
     let mut by_row = vec![None; policies.len()];
     odds_of_each(problem, policies, &Limits::default(), &mut |row, odds| {
         assert!(by_row[row].replace(odds?).is_none());
@@ -112,7 +112,7 @@ fn sweep(problem: &Problem, policies: &[&dyn Policy]) -> Vec<Odds> {
     by_row.into_iter().map(Option::unwrap).collect()
 }
 
-fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.unwrap().install(work)
 }

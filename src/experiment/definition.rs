@@ -12,6 +12,7 @@ use crate::game::Board;
 use crate::input::{self, Given};
 use crate::learn::Settings;
 use crate::policy::Policy;
+use crate::spec::NamedSet;
 
 /// Some problems, the policies that play them, and how many games they play.
 ///
@@ -41,6 +42,7 @@ pub struct Experiment {
     pub(crate) exact: Option<Overridable<Exactness>>,
     pub(crate) enumerate: bool,
     pub(crate) explain: bool,
+    pub(crate) sets: Vec<NamedSet>,
     pub(crate) policies: Vec<ListedPolicy>,
     pub(crate) train: Option<Settings>,
     pub(crate) paths: Paths,
@@ -218,6 +220,30 @@ impl Experiment {
     #[must_use]
     pub fn explain(mut self, is_wanted: bool) -> Self {
         self.explain = is_wanted;
+        self
+    }
+
+    /// Names a set of holes for the policies to use, in place of any set of that name.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default()
+    ///     .set("top", "1..3")
+    ///     .policy("top last", "maximize(count(top))")
+    ///     .games(0)
+    ///     .run(&Limits::default())?;
+    /// let row = results.table("summary")?.rows().next().unwrap();
+    /// assert_eq!(row.text("spec")?, "maximize(score = count(1, 2, 3))");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn set(mut self, name: &str, holes: &str) -> Self {
+        self.sets
+            .retain(|set| input::fold(set.name.text()) != input::fold(name));
+        self.sets.push(NamedSet {
+            name: name.into(),
+            parts: vec![holes.into()],
+        });
         self
     }
 

@@ -10,11 +10,12 @@ use super::{parse_games, parse_seeds};
 use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
 use crate::learn::Settings;
+use crate::spec::NamedSet;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "title",
     "board",
     "start",
@@ -25,6 +26,7 @@ const KEYS: [&str; 16] = [
     "exact",
     "enumerate",
     "explain",
+    "sets",
     "policies",
     "train",
     "format",
@@ -83,6 +85,7 @@ impl Experiment {
             exact: read_value(&table, "exact", Exactness::parse)?,
             enumerate: table.is_on("enumerate")?,
             explain: table.is_on("explain")?,
+            sets: read_sets(&table)?,
             policies: read_policies(&table)?,
             train: train.map(Settings::read).transpose()?,
             paths: read_paths(&table, &base)?,
@@ -167,6 +170,21 @@ fn read_problems(table: &TomlTable, base: &Path, stem: &str) -> Result<Problems>
         pegs: table.list("pegs")?,
         goal: table.one("goal")?,
     })
+}
+
+fn read_sets(table: &TomlTable) -> Result<Vec<NamedSet>> {
+    let Some(entry) = table.get("sets") else {
+        return Ok(Vec::new());
+    };
+    let mut sets = Vec::new();
+    for entry in entry.table()?.entries() {
+        let items = entry.items()?;
+        sets.push(NamedSet {
+            name: entry.key.clone(),
+            parts: items.iter().map(Entry::one).collect::<Result<_>>()?,
+        });
+    }
+    Ok(sets)
 }
 
 fn read_policies(table: &TomlTable) -> Result<Vec<ListedPolicy>> {

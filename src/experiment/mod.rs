@@ -15,6 +15,8 @@ mod problems;
 mod record;
 mod results;
 mod seeds;
+#[cfg(test)]
+mod set_tests;
 mod shard;
 mod shipped;
 

@@ -13,7 +13,7 @@ use crate::game::Problem;
 use crate::input::{self, Given, quote};
 use crate::learn::Settings;
 use crate::policy::{Formula, Policy, has_no_weights, states_weights};
-use crate::spec::{Compiled, Compiler, Sources, Template};
+use crate::spec::{Compiled, Compiler, Sets, Sources, Template};
 
 const DEFAULT_GAMES: u64 = 100_000;
 const DEFAULT_TRAINING_GAMES: u64 = 1000;
@@ -111,6 +111,7 @@ impl Plan {
         }
         let paths = experiment.paths.clone();
         let sources = Sources {
+            sets: checked_sets(experiment)?,
             base: paths.base,
             moved: paths.moved_models,
             workdir: paths.workdir,
@@ -228,6 +229,19 @@ pub fn check_rows(rows: usize) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn checked_sets(experiment: &Experiment) -> Result<Sets> {
+    // In TOML every key after `[sets]` belongs to it, and a setting there would be lost unseen.
+    for set in &experiment.sets {
+        let name = set.name.text();
+        if is_setting(name) {
+            let refusal = Error::input(format!("{} is a setting, not a set", quote(name)))
+                .help("move it above `[sets]`, or give the set another name");
+            return Err(set.name.blame(refusal));
+        }
+    }
+    Sets::new(&experiment.sets)
 }
 
 fn checked_seeds(experiment: &Experiment) -> Result<Vec<u64>> {

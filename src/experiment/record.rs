@@ -82,6 +82,9 @@ impl<'a> Record<'a> {
             "seed",
             seeds.iter().map(|seed| number_or_text(seed)),
         );
+        if !plan.experiment.sets.is_empty() {
+            set(&mut table, "sets", self.sets());
+        }
         if let Some(settings) = &plan.train {
             set(&mut table, "train", settings.to_toml());
             return table;
@@ -95,6 +98,14 @@ impl<'a> Record<'a> {
         }
         if !plan.experiment.policies.is_empty() {
             set(&mut table, "policies", self.policies());
+        }
+        table
+    }
+
+    fn sets(&self) -> Table {
+        let mut table = Table::new();
+        for named in &self.plan.experiment.sets {
+            set(&mut table, named.name.text(), named.text());
         }
         table
     }

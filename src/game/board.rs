@@ -264,6 +264,11 @@ impl Board {
         self.complement(middles)
     }
 
+    /// The holes that are neither corner nor interior.
+    pub(crate) fn edges(&self) -> Position {
+        self.complement(self.corners().union(self.interior()))
+    }
+
     /// The hole at the centre of gravity, if there is one.
     pub(crate) fn centre(&self) -> Option<Hole> {
         self.holes()

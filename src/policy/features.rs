@@ -42,7 +42,7 @@ pub static FEATURES: [FeatureKind; 15] = [
         name: "edges",
         takes_holes: false,
         about: "pegs in holes that are neither corner nor interior",
-        build: |board, _| Feature::PegsIn(edges(board)),
+        build: |board, _| Feature::PegsIn(board.edges()),
     },
     FeatureKind {
         name: "interior",
@@ -111,10 +111,6 @@ pub static FEATURES: [FeatureKind; 15] = [
         build: |_, _| Feature::SamePeg,
     },
 ];
-
-fn edges(board: &Board) -> Position {
-    board.complement(board.corners().union(board.interior()))
-}
 
 fn squared_distances_from_centre(board: &Board) -> Vec<f64> {
     let all_holes = board.holes().collect();

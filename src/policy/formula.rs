@@ -7,7 +7,7 @@ use super::operators::Precedence;
 use super::score::Score;
 use super::{Candidate, FEATURES, Feature, FeatureKind, Function, Operator};
 use crate::error::Result;
-use crate::game::{Board, Position, Symmetry};
+use crate::game::{Board, Symmetry};
 use crate::limits::Limits;
 
 /// Numbers of these sizes are written in full, and others with an exponent.
@@ -19,8 +19,8 @@ pub enum Formula {
     Number(f64),
     Feature {
         kind: &'static FeatureKind,
-        /// The holes that were named, if the kind takes any.
-        holes: Position,
+        /// The holes that were named, as a `spec` writes them. Empty unless the kind takes any.
+        holes: String,
         feature: Feature,
     },
     Negated(Box<Formula>),
@@ -44,7 +44,7 @@ impl Formula {
         let kind = FEATURES.iter().find(|kind| kind.name == "moves");
         Self::Feature {
             kind: kind.expect("it is in the table"),
-            holes: Position::EMPTY,
+            holes: String::new(),
             feature: Feature::Moves,
         }
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::arguments::{Arguments, Compiled, Value};
 use super::context::{Context, Sources};
-use super::cursor::Token;
 use super::for_board::ForBoard;
+use super::holes::{HoleSet, Item};
 use super::tree::{Argument, Call, Expression, Template};
 use crate::error::Result;
 use crate::game::{Position, Problem};
@@ -109,15 +109,10 @@ impl<'a> Compiler<'a> {
         all.iter().map(|one| self.formula(one, choice)).collect()
     }
 
-    fn feature(&mut self, kind: &'static FeatureKind, words: &[Token]) -> Result<Formula> {
+    fn feature(&mut self, kind: &'static FeatureKind, items: &[Item]) -> Result<Formula> {
         let board = self.context.problem.board();
-        let mut holes = Position::EMPTY;
-        for word in words {
-            let hole = board
-                .hole(&word.text)
-                .map_err(|error| error.at(word.span.clone()))?;
-            holes = holes.union(Position::only(hole));
-        }
+        let set = HoleSet::new(board, self.context.sets(), items)?;
+        let holes = set.holes(board);
         let key = FeatureKey {
             name: kind.name,
             holes,
@@ -126,7 +121,7 @@ impl<'a> Compiler<'a> {
         let feature = entry.or_insert_with(|| (kind.build)(board, holes)).clone();
         Ok(Formula::Feature {
             kind,
-            holes,
+            holes: set.to_string(),
             feature,
         })
     }

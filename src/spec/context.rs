@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Sets;
 use crate::bounds;
 use crate::error::Result;
 use crate::external::External;
@@ -16,9 +17,10 @@ use crate::policy::{Purges, Shared};
 /// A file larger than this that a command names is data, not its script.
 const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
 
-/// Where policies find their files, and which they have used.
+/// Where policies find their files and their sets of holes, and which files they have used.
 #[derive(Default)]
 pub struct Sources {
+    pub sets: Sets,
     /// The folder that paths are relative to.
     pub base: PathBuf,
     /// Models that are to be read from another path than a policy gives.
@@ -68,6 +70,10 @@ impl<'a> Context<'a> {
             sources,
             purges: HashMap::new(),
         }
+    }
+
+    pub fn sets(&self) -> &Sets {
+        &self.sources.sets
     }
 
     /// The board's purges of up to `longest` moves, which are found only once.

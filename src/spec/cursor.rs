@@ -143,9 +143,16 @@ impl<'a> Cursor<'a> {
         found
     }
 
-    /// A hole's number or name.
+    /// A hole's number or name, or a set's name. A hyphen between two letters is a part of it.
     pub fn word(&mut self) -> Option<Token> {
-        let word = prefix_while(self.rest(), char::is_alphanumeric);
+        let rest = self.rest();
+        let mut word = prefix_while(rest, is_in_word);
+        while word.ends_with(char::is_alphabetic)
+            && let Some(more) = rest[word.len()..].strip_prefix('-')
+            && more.starts_with(char::is_alphabetic)
+        {
+            word = &rest[..word.len() + '-'.len_utf8() + prefix_while(more, is_in_word).len()];
+        }
         if word.is_empty() {
             return None;
         }

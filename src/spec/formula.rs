@@ -10,12 +10,13 @@
 //! factor     = [ "+" ] ( numbers | "-" factor | "(" formula ")" | function | feature )
 //! function   = NAME "(" formulas ")"
 //! formulas   = formula { "," formula } [ "," ]
-//! feature    = NAME [ "(" { HOLE [ "," ] } ")" ]
+//! feature    = NAME [ "(" items ")" ]
 //! ```
 
 use std::ops::RangeInclusive;
 
-use super::cursor::{Cursor, Token};
+use super::cursor::Cursor;
+use super::holes::{Item, parse_items};
 use super::parser::Parser;
 use super::sweep::Numbers;
 use super::tree::{Expression, Operation};
@@ -238,33 +239,31 @@ impl Parser<'_> {
         let span = self.cursor.since(start);
         if kind.takes_holes && holes.is_empty() {
             return Err(Error::input(format!("`{}` needs holes", kind.name))
-                .help(format!("write it as {}(1, 2, 3)", kind.name))
+                .help(format!(
+                    "write it as {0}(1, 2, 3) or {0}(corners)",
+                    kind.name
+                ))
                 .at(span));
         }
         if !kind.takes_holes && !holes.is_empty() {
             return Err(Error::input(format!("`{}` takes no holes", kind.name))
-                .help(format!("write it as {}", kind.name))
+                .help(format!(
+                    "write it as {}, or use count(…) for the pegs in some holes",
+                    kind.name
+                ))
                 .at(span));
         }
         Ok(Expression::Feature { kind, holes })
     }
 
     /// The holes in the brackets after a feature, if there are any.
-    fn holes(&mut self) -> Result<Vec<Token>> {
-        let mut holes = Vec::new();
+    fn holes(&mut self) -> Result<Vec<Item>> {
         if !self.cursor.eat("(") {
-            return Ok(holes);
+            return Ok(Vec::new());
         }
-        while !self.cursor.eat(")") {
-            let Some(hole) = self.cursor.word() else {
-                return Err(self
-                    .cursor
-                    .expected("a hole, which cannot be swept, or `)`"));
-            };
-            holes.push(hole);
-            self.cursor.eat(",");
-        }
-        Ok(holes)
+        let items = parse_items(&mut self.cursor)?;
+        self.cursor.expect(")", "a hole, a set or `)`")?;
+        Ok(items)
     }
 }
 

@@ -14,7 +14,9 @@ mod context;
 mod cursor;
 mod for_board;
 mod formula;
+mod holes;
 mod parser;
+mod sets;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -26,6 +28,7 @@ pub(crate) use arguments::Compiled;
 pub(crate) use catalog::POLICIES;
 pub(crate) use compile::Compiler;
 pub(crate) use context::Sources;
+pub(crate) use sets::{NamedSet, Sets};
 pub(crate) use tree::Template;
 
 use crate::error::Result;

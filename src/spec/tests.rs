@@ -101,7 +101,7 @@ fn refusals_name_the_fix() {
         ("epsilon(0..1 by 1e-9, random)", "at most 10000 rows"),
         ("epsilon(0..1 by 0, random)", "above 0"),
         ("maximize(move)", "did you mean `moves`"),
-        ("maximize(count(1..3))", "cannot be swept"),
+        ("maximize(count([1, 3]))", "cannot be swept"),
         ("maximize(count(0))", "count from 1"),
         ("maximize(1e999)", "too large"),
         ("learned(“m”)", "curly quotes"),

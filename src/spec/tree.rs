@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::catalog::PolicyKind;
-use super::cursor::Token;
+use super::holes::Item;
 use crate::error::{Error, Result};
 use crate::policy::{FeatureKind, Function, Operator};
 
@@ -52,7 +52,7 @@ pub(super) enum Expression {
     Number(Number),
     Feature {
         kind: &'static FeatureKind,
-        holes: Vec<Token>,
+        holes: Vec<Item>,
     },
     Negated(Box<Expression>),
     /// Operators of one precedence, worked from left to right. As a list, and not as nested pairs,

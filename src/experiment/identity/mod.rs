@@ -33,6 +33,9 @@ pub struct Identity {
     goals: Vec<String>,
     /// As they were written.
     policies: Vec<String>,
+    /// The holes of each named set, as they were written.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    sets: BTreeMap<String, String>,
     /// The digest of each model, under the path that a policy gives.
     models: BTreeMap<String, String>,
     /// The digest of each file that a program's command names.
@@ -62,6 +65,10 @@ impl Identity {
         for (name, bytes) in &sources.models {
             models.insert(name.clone(), digest([bytes.as_slice()]));
         }
+        let mut sets = BTreeMap::new();
+        for set in &plan.experiment.sets {
+            sets.insert(set.name.text().to_string(), set.text());
+        }
         let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
         Self {
             keys: plan.cases.iter().map(keys_of).collect(),
@@ -72,6 +79,7 @@ impl Identity {
             policies: listed
                 .map(|policy| policy.text.text().to_string())
                 .collect(),
+            sets,
             models,
             scripts: sources.scripts.clone(),
         }
@@ -122,6 +130,15 @@ impl Identity {
         for (now, was) in self.boards.iter().zip(&earlier.boards) {
             if now.shape != was.shape {
                 changes.push(format!("the drawing of the board `{}` differs", now.name));
+            }
+        }
+        for (name, now) in &self.sets {
+            if let Some(was) = earlier.sets.get(name).filter(|&was| was != now) {
+                changes.push(format!(
+                    "the set `{name}` was {} and is now {}",
+                    quote(was),
+                    quote(now)
+                ));
             }
         }
         for name in changed_files(&self.models, &earlier.models) {

@@ -1,0 +1,404 @@
+//! The holes in the brackets of `count`, `into`, `out_of` and `over`.
+//!
+//! ```text
+//! items = { item [ "," ] }
+//! item  = words | ( "row" | "column" | "like" ) "(" { words [ "," ] } ")"
+//! words = WORD [ ".." [ "=" ] WORD ]
+//! ```
+//!
+//! They are parsed into [`Item`]s, which know no board, and then gathered into a [`HoleSet`].
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display};
+use std::ops::{Range, RangeInclusive};
+
+use super::cursor::{Cursor, Token};
+use super::sets::{NamedSet, Sets};
+use crate::bounds;
+use crate::error::{Error, Result};
+use crate::game::{Board, Hole, Position};
+use crate::input::{self, fold, quote, unknown};
+
+/// How each set that every board has is written, and what it holds.
+pub const BUILT_IN_SETS: [[&str; 2]; 6] = [
+    ["corners", "the holes that cannot be jumped over"],
+    ["edges", "those that are neither corner nor interior"],
+    ["interior", "those that have every neighbour"],
+    ["row(N)", "those in row N, counting from 1 at the top"],
+    ["column(LETTER)", "those whose names have that letter"],
+    [
+        "like(HOLE)",
+        "the hole, and its images under the symmetries",
+    ],
+];
+
+/// One word, or a range from one word to another.
+pub struct Item {
+    meaning: Meaning,
+    first: Token,
+    last: Option<Token>,
+}
+
+/// What the words of an item stand for.
+#[derive(Clone, Copy, PartialEq)]
+enum Meaning {
+    /// Holes, or the name of a set.
+    Plain,
+    Row,
+    Column,
+    Like,
+}
+
+/// Holes on one board. They print as a `spec` gives them: built-in sets by name, then other holes.
+#[derive(Default)]
+pub struct HoleSet {
+    built_in: BTreeSet<BuiltIn>,
+    listed: BTreeSet<Hole>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum BuiltIn {
+    Corners,
+    Edges,
+    Interior,
+    /// Counting from 1.
+    Row(usize),
+    Column(String),
+    Like(Hole),
+}
+
+/// Whether `name` is that of a set that every board has.
+pub fn is_built_in(name: &str) -> bool {
+    BuiltIn::named(name).is_some() || Meaning::named(name).is_some()
+}
+
+/// Reads up to a `)` or the end.
+pub fn parse_items(cursor: &mut Cursor<'_>) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    while !is_at_close(cursor) {
+        let word = expect_word(cursor)?;
+        match Meaning::named(&word.text) {
+            Some(meaning) => items.extend(parse_bracketed(cursor, meaning, word.span)?),
+            None => items.push(finish_item(cursor, Meaning::Plain, word)?),
+        }
+        cursor.eat(",");
+    }
+    Ok(items)
+}
+
+/// Reads on from just after `row`, `column` or `like`, which stands at `name`.
+fn parse_bracketed(
+    cursor: &mut Cursor<'_>,
+    meaning: Meaning,
+    name: Range<usize>,
+) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    if cursor.eat("(") {
+        while !cursor.eat(")") {
+            let word = expect_word(cursor)?;
+            items.push(finish_item(cursor, meaning, word)?);
+            cursor.eat(",");
+        }
+    }
+    if items.is_empty() {
+        return Err(Error::input("this does not say which")
+            .help("write it as row(2), column(c) or like(4)")
+            .at(cursor.since(name.start)));
+    }
+    Ok(items)
+}
+
+/// The item that the word `first` begins.
+fn finish_item(cursor: &mut Cursor<'_>, meaning: Meaning, first: Token) -> Result<Item> {
+    let mut last = None;
+    if cursor.eat("..") {
+        cursor.eat("=");
+        last = Some(expect_word(cursor)?);
+    }
+    Ok(Item {
+        meaning,
+        first,
+        last,
+    })
+}
+
+fn is_at_close(cursor: &Cursor<'_>) -> bool {
+    cursor.is_at_end() || cursor.rest().starts_with(')')
+}
+
+fn expect_word(cursor: &mut Cursor<'_>) -> Result<Token> {
+    if let Some(word) = cursor.word() {
+        return Ok(word);
+    }
+    let error = cursor.expected("a hole, a set or `)`");
+    Err(match cursor.rest().chars().next() {
+        Some('[') => error.help("holes cannot be swept; list them without square brackets"),
+        Some('-' | '–' | ':') => error.help("write a range of holes as 1..3"),
+        Some('+' | '|' | '&' | ';') => error.help("join holes and sets with commas"),
+        Some('"' | '\'') => error.help("write the name without quotes"),
+        _ => error,
+    })
+}
+
+impl Meaning {
+    fn named(name: &str) -> Option<Self> {
+        match fold(name).as_str() {
+            "row" => Some(Self::Row),
+            "column" => Some(Self::Column),
+            "like" => Some(Self::Like),
+            _ => None,
+        }
+    }
+}
+
+impl Item {
+    fn span(&self) -> Range<usize> {
+        let last = self.last.as_ref().unwrap_or(&self.first);
+        self.first.span.start..last.span.end
+    }
+
+    /// The places from its first word to its last, where `place` reads one.
+    fn places(&self, place: impl Fn(&str) -> Result<usize>) -> Result<RangeInclusive<usize>> {
+        let last = self.last.as_ref().unwrap_or(&self.first);
+        let read = |word: &Token| place(&word.text).map_err(|error| error.at(word.span.clone()));
+        let places = read(&self.first)?..=read(last)?;
+        if places.is_empty() {
+            let fix = format!("write `{}..{}`", last.text, self.first.text);
+            return Err(Error::input("this range runs backwards").help(fix));
+        }
+        Ok(places)
+    }
+
+    fn holes(&self, board: &Board) -> Result<impl Iterator<Item = Hole> + use<>> {
+        let indices = self.places(|word| {
+            // `c1..c7` would look like a column, and hold most of the board.
+            if self.last.is_some() && word.starts_with(char::is_alphabetic) {
+                return Err(Error::input("a range of holes goes by their numbers")
+                    .help("write it as 1..3, or use row(N) or column(LETTER)"));
+            }
+            Ok(board.hole(word)?.index())
+        })?;
+        Ok(indices.map(Hole::at))
+    }
+}
+
+impl BuiltIn {
+    fn named(name: &str) -> Option<Self> {
+        match fold(name).as_str() {
+            "corners" => Some(Self::Corners),
+            "edges" => Some(Self::Edges),
+            "interior" => Some(Self::Interior),
+            _ => None,
+        }
+    }
+
+    fn holes(&self, board: &Board) -> Position {
+        let all = board.holes();
+        match self {
+            Self::Corners => board.corners(),
+            Self::Edges => board.edges(),
+            Self::Interior => board.interior(),
+            Self::Row(row) => all.filter(|&hole| row_of(board, hole) == *row).collect(),
+            Self::Column(letters) => all
+                .filter(|&hole| column_of(board, hole) == *letters)
+                .collect(),
+            Self::Like(hole) => {
+                let symmetries = board.symmetries().iter();
+                symmetries.map(|symmetry| symmetry.of_hole(*hole)).collect()
+            }
+        }
+    }
+}
+
+impl HoleSet {
+    pub fn new(board: &Board, sets: &Sets, items: &[Item]) -> Result<Self> {
+        let mut gatherer = Gatherer {
+            board,
+            sets,
+            open: Vec::new(),
+            done: BTreeSet::new(),
+            found: Self::default(),
+        };
+        gatherer.add_all(items)?;
+        Ok(gatherer.found)
+    }
+
+    pub fn holes(&self, board: &Board) -> Position {
+        let listed = self.listed.iter().copied().collect();
+        let built_in = self.built_in.iter().map(|set| set.holes(board));
+        built_in.fold(listed, Position::union)
+    }
+}
+
+/// Collects the holes of some items, and of the sets that they name.
+struct Gatherer<'a> {
+    board: &'a Board,
+    sets: &'a Sets,
+    /// The names of the sets that are being read, the outermost first.
+    open: Vec<&'a str>,
+    /// Those of the sets whose holes have been added. None is read twice, however often it is named.
+    done: BTreeSet<&'a str>,
+    found: HoleSet,
+}
+
+impl<'a> Gatherer<'a> {
+    fn add_all(&mut self, items: &[Item]) -> Result<()> {
+        for item in items {
+            self.add(item).map_err(|error| error.at(item.span()))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, item: &Item) -> Result<()> {
+        let board = self.board;
+        let built_in = &mut self.found.built_in;
+        match item.meaning {
+            Meaning::Plain if item.last.is_none() => return self.add_word(&item.first.text),
+            Meaning::Plain => self.found.listed.extend(item.holes(board)?),
+            Meaning::Like => built_in.extend(item.holes(board)?.map(BuiltIn::Like)),
+            Meaning::Row => built_in.extend(rows(board, item)?.map(BuiltIn::Row)),
+            Meaning::Column => {
+                built_in.extend(columns(board, item)?.into_iter().map(BuiltIn::Column))
+            }
+        }
+        Ok(())
+    }
+
+    fn add_word(&mut self, word: &str) -> Result<()> {
+        if let Some(set) = BuiltIn::named(word) {
+            self.found.built_in.insert(set);
+            return Ok(());
+        }
+        match (self.sets.get(word), self.board.hole(word)) {
+            (None, Ok(hole)) => {
+                self.found.listed.insert(hole);
+                Ok(())
+            }
+            (Some(set), Err(_)) => self.add_set(set),
+            (Some(set), Ok(hole)) => {
+                let board = self.board.name();
+                let message = format!(
+                    "{} is already the name of hole {hole} on {board}",
+                    quote(word)
+                );
+                Err(set
+                    .name
+                    .blame(Error::input(message).help("give the set another name")))
+            }
+            (None, Err(error)) if looks_like_a_hole(word) => Err(error),
+            (None, Err(_)) => Err(self.unknown_set(word)),
+        }
+    }
+
+    fn add_set(&mut self, set: &'a NamedSet) -> Result<()> {
+        let name = set.name.text();
+        if self.open.contains(&name) {
+            let circle = self.open.join(" names ");
+            return Err(
+                Error::input(format!("the set {} is made of itself", quote(name))).help(format!(
+                    "{circle} names {name}; list the holes of one of them"
+                )),
+            );
+        }
+        if self.open.len() >= bounds::NESTING {
+            return Err(Error::input("these sets are nested too deeply")
+                .help(format!("the limit is {} levels", bounds::NESTING)));
+        }
+        if !self.done.insert(name) {
+            return Ok(());
+        }
+        self.open.push(name);
+        for part in &set.parts {
+            part.parse(|text| self.add_all(&parse_list(text)?))?;
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn unknown_set(&self, word: &str) -> Error {
+        let built_in = BUILT_IN_SETS.iter().map(|[usage, _]| *usage);
+        let error = unknown("hole or set", word, built_in.chain(self.sets.names()));
+        match fold(word).as_str() {
+            "and" | "or" => error.help("join holes and sets with commas"),
+            "not" => error.help("put `not` before the feature, as in `not into(corners)`"),
+            _ => error.or("name it under `[sets]` in an experiment file"),
+        }
+    }
+}
+
+/// The items of a text that holds nothing else, and at least one.
+pub fn parse_list(text: &str) -> Result<Vec<Item>> {
+    let mut cursor = Cursor::new(text);
+    let items = parse_items(&mut cursor)?;
+    if !cursor.is_at_end() {
+        return Err(cursor.expected("a hole or a set"));
+    }
+    if items.is_empty() {
+        return Err(Error::input("this set is empty").help("list its holes, as in \"1..3, 5\""));
+    }
+    Ok(items)
+}
+
+/// Whether `word` is a number, a name such as `d4`, or the centre.
+fn looks_like_a_hole(word: &str) -> bool {
+    let letters = word.find(|c: char| c.is_ascii_digit());
+    letters.is_some_and(|letters| letters <= 2)
+        || ["centre", "center"].contains(&fold(word).as_str())
+}
+
+fn row_of(board: &Board, hole: Hole) -> usize {
+    board.row(hole) as usize + 1
+}
+
+fn column_of(board: &Board, hole: Hole) -> String {
+    let name = board.hole_name(hole);
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
+        .to_string()
+}
+
+fn rows(board: &Board, item: &Item) -> Result<RangeInclusive<usize>> {
+    let last = board.holes().map(|hole| row_of(board, hole)).max();
+    let last = last.unwrap_or(1) as u64;
+    item.places(|word| match input::count("row", word, 1..=last) {
+        Ok(row) => Ok(row as usize),
+        Err(_) => Err(
+            Error::input(format!("{} has no row {}", board.name(), quote(word)))
+                .help(format!("its rows are 1 to {last}, from the top")),
+        ),
+    })
+}
+
+fn columns(board: &Board, item: &Item) -> Result<Vec<String>> {
+    let mut all: Vec<String> = board.holes().map(|hole| column_of(board, hole)).collect();
+    all.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    all.dedup();
+    let places = item.places(|word| {
+        let place = all.iter().position(|letters| *letters == fold(word));
+        place.ok_or_else(|| {
+            Error::input(format!("{} has no column {}", board.name(), quote(word)))
+                .help(format!("its columns are {}", all.join(", ")))
+        })
+    })?;
+    Ok(all[places].to_vec())
+}
+
+impl Display for BuiltIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Corners => f.write_str("corners"),
+            Self::Edges => f.write_str("edges"),
+            Self::Interior => f.write_str("interior"),
+            Self::Row(row) => write!(f, "row({row})"),
+            Self::Column(letters) => write!(f, "column({letters})"),
+            Self::Like(hole) => write!(f, "like({hole})"),
+        }
+    }
+}
+
+impl Display for HoleSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut items: Vec<String> = self.built_in.iter().map(BuiltIn::to_string).collect();
+        items.extend(self.listed.iter().map(Hole::to_string));
+        f.write_str(&items.join(", "))
+    }
+}

@@ -9,7 +9,7 @@ use crate::game::{Board, Problem, read_moves};
 use crate::input::{self, Given};
 use crate::report::{Context, Table, draw};
 
-const PIECES: [&str; 48] = [
+const PIECES: [&str; 56] = [
     "",
     " ",
     "\n",
@@ -58,6 +58,14 @@ const PIECES: [&str; 48] = [
     "k",
     "all",
     "x",
+    "<",
+    "==",
+    "!",
+    "≥",
+    " not ",
+    " or ",
+    "row(",
+    "top",
 ];
 
 /// One of `samples`, with up to four stretches replaced by awkward pieces.
@@ -111,6 +119,7 @@ fn check_experiment(text: &str) {
 }
 
 const DRAWN: &str = "seed = \"1..3\"\ngoal = 2\npolicies = [\"random\"]\n[board]\nlattice = \"triangular\"\npeg = \"x\"\ndrawing = \"\"\"\n  .\n x x\nx x x\n\"\"\"";
+const SETS: &str = "policies = ['prefer(into(top), count(low-end))']\n[sets]\ntop = [1, 'row(2), 4..6']\nlow-end = 'top, like(13), edges'";
 const TABLES: [(&str, &str); 7] = [
     (
         "summary.csv",
@@ -152,6 +161,8 @@ proptest! {
         "softmax(-(moves - [1, 2.5] * count(1, b3)) / 3e0, temperature = 2)",
         "learned(\"none\")",
         "lookahead(2, out_of(4))",
+        "prefer(not into(corners, 2..4) and moves >= [1, 2] or same_peg, -count(row(1..2), like(b3)))",
+        "minimize(if(pairs != 2, max(1, abs(spread), 3), min(over(column(a..b)), 0)))",
     ])) {
         check_policy(&text);
     }
@@ -175,7 +186,7 @@ proptest! {
     }
 
     #[test]
-    fn experiments(text in damaged(&[TEMPLATE, DRAWN, SHIPPED[0].1, SHIPPED[SHIPPED.len() - 1].1])) {
+    fn experiments(text in damaged(&[TEMPLATE, DRAWN, SETS, SHIPPED[0].1, SHIPPED[SHIPPED.len() - 1].1])) {
         check_experiment(&text);
     }
 }

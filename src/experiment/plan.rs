@@ -89,7 +89,8 @@ impl Plan {
             plan.experiment.policies = defaults.into();
         }
         let repeats = problems.len().saturating_mul(plan.seeds.len());
-        plan.parsed = parse_policies(&plan.experiment, repeats)?;
+        let sets = plan.sources().sets.clone();
+        plan.parsed = parse_policies(&plan.experiment, &sets, repeats)?;
         plan.columns = parameter_columns(&plan.parsed);
         for problem in problems {
             let policies = plan.check_policies(&problem)?;
@@ -259,12 +260,16 @@ fn checked_seeds(experiment: &Experiment) -> Result<Vec<u64>> {
 }
 
 /// Parses the policies, each of whose rows comes so many times.
-fn parse_policies(experiment: &Experiment, repeats: usize) -> Result<Vec<ParsedPolicy>> {
+fn parse_policies(
+    experiment: &Experiment,
+    sets: &Sets,
+    repeats: usize,
+) -> Result<Vec<ParsedPolicy>> {
     let mut all = Vec::new();
     let mut labels = HashSet::new();
     let mut rows = 0usize;
     for listed in &experiment.policies {
-        let parsed = ParsedPolicy::new(listed)?;
+        let parsed = ParsedPolicy::new(listed, sets)?;
         rows = rows.saturating_add(parsed.choices().len().saturating_mul(repeats));
         check_rows(rows).map_err(|error| listed.text.blame(error))?;
         if !labels.insert(parsed.label.clone()) {
@@ -294,10 +299,10 @@ fn parameter_columns(policies: &[ParsedPolicy]) -> Vec<String> {
 }
 
 impl ParsedPolicy {
-    fn new(listed: &ListedPolicy) -> Result<Self> {
+    fn new(listed: &ListedPolicy, sets: &Sets) -> Result<Self> {
         let form = match &listed.own {
             Some(policy) => Form::Own(Arc::clone(policy)),
-            None => Form::Notation(parse_template(listed)?),
+            None => Form::Notation(parse_template(listed, sets)?),
         };
         let label = match &listed.label {
             Some(label) => label.parse(input::label)?,
@@ -345,12 +350,12 @@ impl ParsedPolicy {
 }
 
 /// Reads a policy's notation. Two causes of a fault are known only here.
-fn parse_template(listed: &ListedPolicy) -> Result<Template> {
+fn parse_template(listed: &ListedPolicy, sets: &Sets) -> Result<Template> {
     let is_stand_in = listed.text.text().split('(').next() == Some(ListedPolicy::OWN);
     let label = listed.label.as_ref().map(Given::text);
     listed
         .text
-        .parse(Template::parse)
+        .parse(|text| Template::parse_beside(text, sets))
         .map_err(|error| match label {
             Some(label) if is_setting(label) => error.help(format!(
                 "if `{label}` is a setting, move it above `[policies]`"

@@ -74,3 +74,9 @@ fn a_faulty_set_is_refused_where_it_is_written() {
         assert!(error.contains(expected), "{sets}: {error}");
     }
 }
+
+#[test]
+fn a_set_in_place_of_a_feature_is_told_where_it_belongs() {
+    let error = plan("", "top = 1", "maximize(moves - top)").err().unwrap();
+    assert!(error.to_string().contains("inside count(…)"), "{error}");
+}

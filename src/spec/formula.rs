@@ -16,13 +16,14 @@
 use std::ops::RangeInclusive;
 
 use super::cursor::Cursor;
-use super::holes::{Item, parse_items};
+use super::holes::{Item, is_built_in, parse_items};
+use super::mistakes::{check_after_operand, check_operand};
 use super::parser::Parser;
 use super::sweep::Numbers;
 use super::tree::{Expression, Operation};
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::input::unknown;
+use crate::input::{quote, unknown};
 use crate::policy::{FEATURES, FeatureKind, Function, Operator};
 
 /// A symbol comes before any that it begins with.
@@ -145,7 +146,13 @@ impl Parser<'_> {
     }
 
     fn product(&mut self) -> Result<Expression> {
-        self.operations(Self::factor, eat_product_operator)
+        self.operations(Self::checked_factor, eat_product_operator)
+    }
+
+    fn checked_factor(&mut self) -> Result<Expression> {
+        let factor = self.factor()?;
+        check_after_operand(self.cursor)?;
+        Ok(factor)
     }
 
     /// One or more operands, with operators of one precedence between them.
@@ -184,26 +191,42 @@ impl Parser<'_> {
     }
 
     fn function_or_feature(&mut self) -> Result<Expression> {
-        let start = self.cursor.place();
+        let before = self.cursor;
+        let start = before.place();
         let name = self.cursor.known_name(&names());
         if let Some(kind) = FEATURES.iter().find(|kind| Some(kind.name) == name) {
             return self.feature(kind, start);
         }
+        check_operand(before)?;
         if let Some(kind) = FUNCTIONS
             .iter()
             .find(|kind| Some(kind.function.name()) == name)
         {
             return self.function(kind, start);
         }
-        if self.cursor.eat_keyword("not") {
-            return Err(Error::input("`not` needs brackets here")
-                .help("it binds less tightly than arithmetic; write `2 * (not A)`")
-                .at(self.cursor.since(start)));
+        Err(self.unknown_feature())
+    }
+
+    fn unknown_feature(&mut self) -> Error {
+        let mut ahead = self.cursor;
+        let Some(word) = ahead
+            .word()
+            .filter(|word| word.text.starts_with(char::is_alphabetic))
+        else {
+            return self.cursor.expected("a number or a feature");
+        };
+        if is_built_in(&word.text) || self.sets.get(&word.text).is_some() {
+            return Error::input(format!(
+                "{} is a set of holes, not a feature",
+                quote(&word.text)
+            ))
+            .help("put it inside count(…), into(…), out_of(…) or over(…)")
+            .at(word.span);
         }
-        match self.cursor.name(&['_']) {
-            Some(name) => Err(unknown("feature", &name.text, names()).at(name.span)),
-            None => Err(self.cursor.expected("a number or a feature")),
-        }
+        // Within a formula a hyphen is minus, and no part of a name.
+        let name = word.text.split('-').next().unwrap_or_default();
+        let start = word.span.start;
+        unknown("feature", name, names()).at(start..start + name.len())
     }
 
     /// Reads on from just after a function's name, which begins at `start`.
@@ -220,12 +243,15 @@ impl Parser<'_> {
                 count if count < *kind.arguments.start() => "has too few arguments",
                 _ => "has too many arguments",
             };
-            return Err(Error::input(format!("`{}` {fault}", function.name()))
-                .help(format!(
-                    "write it as {}, which is {}",
-                    kind.usage, kind.about
-                ))
-                .at(self.cursor.since(start)));
+            let mut error = Error::input(format!("`{}` {fault}", function.name())).help(format!(
+                "write it as {}, which is {}",
+                kind.usage, kind.about
+            ));
+            if matches!(function, Function::Min | Function::Max) {
+                error =
+                    error.or("to prefer the most moves write `moves`, and for the fewest `-moves`");
+            }
+            return Err(error.at(self.cursor.since(start)));
         }
         Ok(Expression::Call {
             function,

@@ -15,6 +15,7 @@ mod cursor;
 mod for_board;
 mod formula;
 mod holes;
+mod mistakes;
 mod parser;
 mod sets;
 mod sweep;

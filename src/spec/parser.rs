@@ -13,23 +13,36 @@ use std::ops::{Range, RangeInclusive};
 use super::catalog::{POLICIES, Parameter, PolicyKind, Type};
 use super::cursor::{Cursor, Token};
 use super::formula::begins_formula;
+use super::mistakes::USE_PREFER;
+use super::sets::Sets;
 use super::sweep::{Numbers, too_many_rows};
-use super::tree::{Argument, Call, Number, Sweep, Template};
+use super::tree::{Argument, Call, Expression, Number, Sweep, Template};
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::input::{fold, unknown};
+use crate::input::{fold, quote, unknown};
 use crate::policy::Formula;
 
 impl Template {
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_beside(text, &Sets::default())
+    }
+
+    /// The `sets` only make for better errors. It is the compiler that looks their holes up.
+    pub fn parse_beside(text: &str, sets: &Sets) -> Result<Self> {
         if text.len() > bounds::POLICY_BYTES {
             let fix = format!("the limit is {} characters", bounds::POLICY_BYTES);
             return Err(Error::input("this policy is too long").help(fix));
         }
-        let mut parser = Parser::new(text);
+        let mut parser = Parser::new(text, sets);
         let root = parser.call()?;
         if !parser.cursor.is_at_end() {
-            return Err(parser.cursor.expected("the end of the policy"));
+            let error = parser.cursor.expected("the end of the policy");
+            let is_second_thought = chooses_the_best(root.kind) && !parser.cursor.eat(")");
+            return Err(if is_second_thought {
+                error.help(USE_PREFER)
+            } else {
+                error
+            });
         }
         Ok(Self {
             root,
@@ -40,15 +53,17 @@ impl Template {
 
 pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
+    pub sets: &'a Sets,
     /// Those met so far.
     sweeps: Vec<Sweep>,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, sets: &'a Sets) -> Self {
         Self {
             cursor: Cursor::new(text),
+            sets,
             sweeps: Vec::new(),
             depth: 0,
         }
@@ -68,19 +83,17 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self) -> Result<Call> {
-        let Some(name) = self.cursor.name(&['-', '_', '–']) else {
-            return Err(self.cursor.expected("the name of a policy"));
-        };
-        let kind = find_policy(&name)?;
+        let start = self.cursor.place();
+        let kind = self.policy_name()?;
         let given = self.given_arguments(kind)?;
-        let span = self.cursor.since(name.span.start);
+        let span = self.cursor.since(start);
 
         let mut arguments = Vec::new();
         for (parameter, argument) in kind.parameters.iter().zip(given) {
             if let Some(argument) = argument {
                 arguments.push(argument);
             } else if let Some(default) = parameter.default {
-                arguments.push(Parser::new(default).argument(parameter)?);
+                arguments.push(Parser::new(default, self.sets).argument(parameter)?);
             } else {
                 let message = match parameter.kind {
                     Type::Formulas => format!("`{}` needs a formula", kind.name),
@@ -94,6 +107,28 @@ impl<'a> Parser<'a> {
             arguments,
             span,
         })
+    }
+
+    fn policy_name(&mut self) -> Result<&'static PolicyKind> {
+        let before = self.cursor;
+        let found = match self.cursor.name(&['-', '_', '–']) {
+            Some(name) => find_policy(&name),
+            None => Err(self.cursor.expected("the name of a policy")),
+        };
+        found.map_err(|error| self.refuse_bare_formula(before).unwrap_or(error))
+    }
+
+    /// The error for a formula that stands at `cursor` in place of a policy, if one does.
+    fn refuse_bare_formula(&mut self, cursor: Cursor<'a>) -> Option<Error> {
+        self.cursor = cursor;
+        if matches!(self.formula().ok()?, Expression::Number(_)) {
+            return None;
+        }
+        let span = self.cursor.since(cursor.place());
+        let formula = quote(&cursor.rest()[..span.len()]);
+        let error = Error::input(format!("{formula} is a formula, but a policy belongs here"))
+            .help("put it inside `maximize(…)`, `minimize(…)` or `prefer(…)`");
+        Some(error.at(span))
     }
 
     /// What the brackets, if there are any, give for each parameter.
@@ -111,6 +146,9 @@ impl<'a> Parser<'a> {
             }
             let Some(index) = index else {
                 let message = format!("too many arguments for `{}`", kind.name);
+                if chooses_the_best(kind) {
+                    return Err(Error::input(message).help(USE_PREFER).at(span));
+                }
                 return Err(wrong_usage(kind, message, span));
             };
             let parameter = &kind.parameters[index];
@@ -220,8 +258,20 @@ fn find_policy(name: &Token) -> Result<&'static PolicyKind> {
     let found = POLICIES.iter().find(|kind| fold(kind.name) == spelling);
     found.ok_or_else(|| {
         let names = POLICIES.iter().map(|kind| kind.name);
-        unknown("policy", &name.text, names).at(name.span.clone())
+        let error = unknown("policy", &name.text, names).at(name.span.clone());
+        match spelling.as_str() {
+            "max" | "most" | "highest" => error.help("write `maximize(…)`"),
+            "min" | "least" | "fewest" | "lowest" => error.help("write `minimize(…)`"),
+            "avoid" | "never" => error.help("write `prefer(not …)`, as in `prefer(not into(corners))`"),
+            "if" => error.help("`if` chooses between formulas, as in `maximize(if(pegs > 8, moves, pairs))`, and `switch` between policies"),
+            _ => error,
+        }
     })
+}
+
+/// Whether it takes formulas and nothing else, as `maximize` does.
+fn chooses_the_best(kind: &PolicyKind) -> bool {
+    matches!(kind.parameters, [only] if matches!(only.kind, Type::Formula | Type::Formulas))
 }
 
 fn wrong_usage(kind: &PolicyKind, message: String, span: Range<usize>) -> Error {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::packages::Purges;
+use super::score::Score;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// On a dense board the search for longer chains has no end in sight.
@@ -186,6 +187,22 @@ impl Feature {
             Self::Over(holes) => holes.has_peg(jump.over).into(),
             Self::SamePeg => candidate.is_same_peg.into(),
         }
+    }
+
+    /// Its value for a move, with a bound on its rounding.
+    #[inline]
+    pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
+        let score = Score::from(self.measure(board, candidate));
+        if matches!(self, Self::Sum(_)) {
+            score.as_long_sum()
+        } else {
+            score
+        }
+    }
+
+    /// Whether measuring one move can take so long that work must be able to stop after each.
+    pub(super) fn is_slow(&self) -> bool {
+        matches!(self, Self::Chain | Self::Purges(_))
     }
 
     /// Whether the jump alone decides its value, wherever the pegs are.

@@ -119,18 +119,11 @@ impl Formula {
         }
     }
 
-    /// Its value for a move.
+    /// Its value for one move. A `Program` is faster for all the moves of a turn.
     pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
         match self {
             Self::Number(number) => Score::from(*number),
-            Self::Feature { feature, .. } => {
-                let score = Score::from(feature.measure(board, candidate));
-                if matches!(feature, Feature::Sum(_)) {
-                    score.as_long_sum()
-                } else {
-                    score
-                }
-            }
+            Self::Feature { feature, .. } => feature.score(board, candidate),
             Self::Negated(inner) => -inner.score(board, candidate),
             Self::Terms { first, rest } => {
                 let mut score = first.score(board, candidate);
@@ -150,7 +143,7 @@ impl Formula {
 
     /// Whether a single score can take so long that work must be able to stop after each.
     pub(super) fn is_slow(&self) -> bool {
-        !self.all_features(&|feature| !matches!(feature, Feature::Chain | Feature::Purges(_)))
+        !self.all_features(&|feature| !feature.is_slow())
     }
 
     /// Whether a score can depend on the move before.

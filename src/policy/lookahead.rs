@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::contrast::tell_of_drowned_terms;
+use super::program::Program;
 use super::score::Score;
 use super::scored::PerMove;
 use super::{Candidate, Dice, Formula, Policy, Recipe, Turn};
@@ -20,6 +21,7 @@ const TIMED_MOVES: usize = 2;
 pub struct Lookahead {
     depth: usize,
     formula: Formula,
+    program: Program,
     has_slow_formula: bool,
 }
 
@@ -68,6 +70,7 @@ impl Lookahead {
     pub fn new(depth: usize, formula: Formula) -> Self {
         Self {
             depth,
+            program: Program::new(&formula),
             has_slow_formula: formula.is_slow(),
             formula,
         }
@@ -99,6 +102,25 @@ impl Lookahead {
         }
     }
 
+    /// Shows `visit` the best continuation through each move of `turn`, as its move number `length`.
+    fn for_each_best(
+        &self,
+        turn: &Turn<'_>,
+        length: usize,
+        mut visit: impl FnMut(Continuation),
+    ) -> Result<()> {
+        if length == self.depth {
+            for &score in &self.program.scores(turn)? {
+                visit(Continuation { length, score });
+            }
+        } else {
+            for &jump in turn.moves {
+                visit(self.best_through(turn, turn.candidate(jump), length)?);
+            }
+        }
+        Ok(())
+    }
+
     /// The best continuation that has `candidate` as its move number `length`.
     fn best_through(
         &self,
@@ -113,9 +135,14 @@ impl Lookahead {
         let board = turn.board();
         let mut best = Continuation::NONE;
         if moves_to_go > 0 {
-            for next in board.moves(candidate.after) {
-                best = best.max(self.best_through(turn, candidate.then(next), length + 1)?);
-            }
+            let moves: PerMove<Jump> = board.moves(candidate.after).collect();
+            let next_turn = Turn {
+                position: candidate.after,
+                moves: &moves,
+                last_move: Some(candidate.jump),
+                ..*turn
+            };
+            self.for_each_best(&next_turn, length + 1, |next| best = best.max(next))?;
         }
         if best.length > length {
             return Ok(best);
@@ -136,9 +163,7 @@ impl Policy for Lookahead {
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let mut continuations = PerMove::new();
-        for &jump in turn.moves {
-            continuations.push(self.best_through(turn, turn.candidate(jump), 1)?);
-        }
+        self.for_each_best(turn, 1, |best| continuations.push(best))?;
         let best = continuations
             .iter()
             .copied()

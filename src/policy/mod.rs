@@ -13,6 +13,7 @@ mod packages;
 mod planner;
 mod player;
 mod prefer;
+mod program;
 mod recall;
 mod recipe;
 mod rule;

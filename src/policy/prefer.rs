@@ -1,21 +1,27 @@
 //! `prefer`: the policy that goes by one formula, and breaks its ties by the next.
 
 use super::contrast::tell_of_drowned_terms;
+use super::program::Program;
 use super::score::Score;
 use super::scored::PerMove;
 use super::{Formula, Policy, Recipe, Turn};
 use crate::error::Result;
-use crate::game::{Problem, Symmetry};
+use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
 
 pub struct Prefer {
     /// Each keeps the best of the moves that the one before has kept.
     criteria: Vec<Formula>,
+    /// One for each criterion.
+    programs: Vec<Program>,
 }
 
 impl Prefer {
     pub fn new(criteria: Vec<Formula>) -> Self {
-        Self { criteria }
+        Self {
+            programs: criteria.iter().map(Program::new).collect(),
+            criteria,
+        }
     }
 }
 
@@ -29,24 +35,22 @@ impl Policy for Prefer {
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let mut kept: PerMove<usize> = (0..turn.moves.len()).collect();
-        for formula in &self.criteria {
-            if kept.len() == 1 {
+        let mut kept: PerMove<Jump> = PerMove::from_slice(turn.moves);
+        for program in &self.programs {
+            if kept.len() <= 1 {
                 break;
             }
-            let mut scores = PerMove::new();
-            for &index in &kept {
-                turn.check_running()?;
-                let jump = turn.moves[index];
-                scores.push(formula.score(turn.board(), turn.candidate(jump)));
-            }
+            let scores = program.scores(&Turn {
+                moves: &kept,
+                ..*turn
+            })?;
             let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
             let mut scores = scores.iter();
             kept.retain(|_| scores.next().is_some_and(|score| score.ties(best)));
         }
-        weights.fill(0.0);
-        for index in kept {
-            weights[index] = 1.0;
+        let mut kept = kept.iter().peekable();
+        for (weight, jump) in weights.iter_mut().zip(turn.moves) {
+            *weight = f64::from(kept.next_if_eq(&jump).is_some());
         }
         Ok(())
     }

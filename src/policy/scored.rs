@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::contrast::{Rivals, tell_of_drowned_terms};
+use super::program::Program;
 use super::score::Score;
 use super::{Feature, Formula, Policy, Recipe, Rule, Turn};
 use crate::error::Result;
@@ -17,11 +18,28 @@ pub(super) type PerMove<T> = SmallVec<[T; 32]>;
 
 /// Weighs each move by exp(score / temperature); at temperature 0, plays a best one.
 pub struct Scored {
-    pub formula: Formula,
-    pub temperature: f64,
+    formula: Formula,
+    program: Program,
+    temperature: f64,
 }
 
 impl Scored {
+    pub fn softmax(formula: Formula, temperature: f64) -> Self {
+        Self {
+            program: Program::new(&formula),
+            formula,
+            temperature,
+        }
+    }
+
+    pub fn maximize(formula: Formula) -> Self {
+        Self::softmax(formula, 0.0)
+    }
+
+    pub fn minimize(formula: Formula) -> Self {
+        Self::maximize(formula.negated())
+    }
+
     /// Sets exp(score / temperature), scaled so that the best moves have a weight of 1.
     fn weigh_softly(&self, turn: &Turn<'_>, scores: &[Score], weights: &mut [f64]) {
         let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
@@ -77,14 +95,7 @@ impl Policy for Scored {
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let is_slow = self.formula.is_slow();
-        let mut scores = PerMove::new();
-        for &jump in turn.moves {
-            if is_slow {
-                turn.check_running()?;
-            }
-            scores.push(self.formula.score(turn.board(), turn.candidate(jump)));
-        }
+        let scores = self.program.scores(turn)?;
         if self.temperature > 0.0 {
             self.weigh_softly(turn, &scores, weights);
         } else {

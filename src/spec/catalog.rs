@@ -138,24 +138,14 @@ pub static POLICIES: [PolicyKind; 17] = [
         parameters: &[required("score", Type::Formula)],
         about: "the move with the highest value of a formula",
         depends_on_board: false,
-        build: |arguments, _| {
-            Ok(Arc::new(Scored {
-                formula: arguments.formula(0),
-                temperature: 0.0,
-            }))
-        },
+        build: |arguments, _| Ok(Arc::new(Scored::maximize(arguments.formula(0)))),
     },
     PolicyKind {
         name: "minimize",
         parameters: &[required("score", Type::Formula)],
         about: "the move with the lowest value of a formula",
         depends_on_board: false,
-        build: |arguments, _| {
-            Ok(Arc::new(Scored {
-                formula: arguments.formula(0).negated(),
-                temperature: 0.0,
-            }))
-        },
+        build: |arguments, _| Ok(Arc::new(Scored::minimize(arguments.formula(0)))),
     },
     PolicyKind {
         name: "prefer",
@@ -173,10 +163,10 @@ pub static POLICIES: [PolicyKind; 17] = [
         about: "each move in proportion to exp(score / temperature)",
         depends_on_board: false,
         build: |arguments, _| {
-            Ok(Arc::new(Scored {
-                formula: arguments.formula(0),
-                temperature: arguments.real(1),
-            }))
+            Ok(Arc::new(Scored::softmax(
+                arguments.formula(0),
+                arguments.real(1),
+            )))
         },
     },
     PolicyKind {

@@ -20,7 +20,7 @@ mod parser;
 mod sets;
 mod sweep;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tree;
 
 use std::sync::Arc;

@@ -305,7 +305,7 @@ fn the_rows_of_a_sweep_share_their_parts_and_show_their_rules() {
     assert_eq!(policy_for_move(&*early, 3).rule(), Some(Rule::MostReplies));
 }
 
-fn any_formula() -> impl Strategy<Value = String> {
+pub fn any_formula() -> impl Strategy<Value = String> {
     const NUMBERS: &[&str] = &[
         "0",
         "1",

@@ -40,7 +40,8 @@ impl Surroundings {
         jumps.map(|&jump| Self::of(board, jump)).collect()
     }
 
-    fn of(board: &Board, jump: Jump) -> Self {
+    #[inline]
+    pub fn of(board: &Board, jump: Jump) -> Self {
         let own_holes: Position = [jump.from, jump.over, jump.to].into_iter().collect();
         let beside = |hole| board.neighbours(hole).without(own_holes);
         let losing = beside(jump.from).union(beside(jump.over));
@@ -78,6 +79,12 @@ impl Company {
         }
         let at_least = [one, two, three];
         Self { position, at_least }
+    }
+
+    /// The value of `isolated` before any jump.
+    #[inline(always)]
+    pub fn isolated(&self) -> i32 {
+        self.position.without(self.at_least[0]).pegs() as i32
     }
 
     /// How a legal `jump`, with its `surroundings`, changes `isolated`.

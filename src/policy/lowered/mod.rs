@@ -29,7 +29,7 @@ mod ranking;
 pub mod testing;
 
 pub use chances::Chances;
-pub use counts::{Count, Surroundings};
+pub use counts::{Company, Count, Surroundings, change_of_pairs};
 pub use ranking::Ranking;
 
 use super::Recipe;

@@ -75,7 +75,7 @@ pub use experiment::{Exactness, Experiment};
 pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};
 pub use job::Output;
 pub use limits::{Limits, Notice, Observer};
-pub use policy::{Dice, Player, Policy, Turn};
+pub use policy::{Dice, Player, Policy, Scores, Turn};
 pub use report::{Chart, Results, Table, TableRow};
 pub use sample::{Tally, play, play_within, sample_game};
 pub use search::{Advice, Aim, Proof, Solution, hint, solve};

@@ -6,17 +6,21 @@ use super::game::{ending, policy};
 use super::signals::catch_interrupts;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Given;
-use crate::policy::{has_no_weights, states_weights};
+use crate::policy::{Formula, has_no_weights, states_weights};
 use crate::report::{Document, chance, plural};
 use crate::search::{self, Advice};
 
-const HEADER: [&str; 5] = [
+const HEADER: [&str; 6] = [
     "move",
     "fewest pegs",
     "with best play",
+    "score",
     "chance to play it",
     "chance to win after it",
 ];
+
+/// A score is shown to so many significant digits, unless its whole part has more.
+const SCORE_DIGITS: usize = 6;
 
 pub fn hint(args: &args::Hint) -> Result<()> {
     let limits = args.played.machine.start()?;
@@ -35,8 +39,14 @@ pub fn hint(args: &args::Hint) -> Result<()> {
         document.text(ending(&problem, problem.start()));
     } else {
         let verdict = verdict(&advice);
+        let has_scores = !advice[0].scores.is_empty();
+        let figures = if has_scores {
+            "scores and chances"
+        } else {
+            "chances"
+        };
         document.text(format!(
-            "{verdict} The chances are those of {}.",
+            "{verdict} The {figures} are those of {}.",
             compiled.spec
         ));
         document.table(HEADER, advice.iter().map(row));
@@ -61,7 +71,7 @@ fn verdict(advice: &[Advice]) -> String {
     }
 }
 
-fn row(advice: &Advice) -> [String; 5] {
+fn row(advice: &Advice) -> [String; 6] {
     let result = if advice.wins {
         "wins"
     } else if advice.fewest_pegs == 1 {
@@ -69,11 +79,20 @@ fn row(advice: &Advice) -> [String; 5] {
     } else {
         "loses"
     };
+    let scores: Vec<String> = advice.scores.iter().copied().map(score).collect();
     [
         advice.jump.to_string(),
         advice.fewest_pegs.to_string(),
         result.to_string(),
+        scores.join(", "),
         advice.chance.map(chance).unwrap_or_default(),
         advice.win_after.map(chance).unwrap_or_default(),
     ]
+}
+
+fn score(value: f64) -> String {
+    let whole_digits = format!("{:.0}", value.abs()).len();
+    let decimals = SCORE_DIGITS.max(whole_digits) - 1;
+    let rounded = format!("{value:.decimals$e}").parse();
+    Formula::write_number(rounded.unwrap_or(value))
 }

@@ -10,7 +10,7 @@ use crate::game::{BUILT_IN, Board};
 use crate::input::{self, Given};
 use crate::policy::FEATURES;
 use crate::report::{Document, plural};
-use crate::spec::POLICIES;
+use crate::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
 
 type Topic = fn(&mut Document) -> Result<()>;
 
@@ -19,6 +19,16 @@ const TOPICS: [(&str, Topic); 4] = [
     ("policies", policies),
     ("features", features),
     ("experiments", experiments),
+];
+
+/// How each level of precedence is written, and what it gives.
+const OPERATORS: [[&str; 2]; 6] = [
+    ["A * B, A / B", "the product and the quotient"],
+    ["A + B, A - B", "the sum and the difference"],
+    ["<, <=, ==, !=, >=, >", "1 if the comparison holds, else 0"],
+    ["not A", "1 if A is false, else 0. Any number but 0 is true"],
+    ["A and B", "1 if both are true, else 0"],
+    ["A or B", "1 if either is true, else 0"],
 ];
 
 pub fn list(topic: Option<&str>, board: Option<&str>) -> Result<()> {
@@ -91,9 +101,18 @@ fn features(document: &mut Document) -> Result<()> {
     document.heading("Features");
     document.table(["feature", "measures"], rows);
     document.text(
-        "They describe the position after the move, or the move itself. \
-         Join them with numbers, + - * / and brackets.",
+        "They describe the position after the move, or the move itself. HOLES is a list of holes (5, b3), \
+         ranges (1..3), the names under [sets] in an experiment, and these:",
     );
+    document.table(
+        ["set", "holes"],
+        BUILT_IN_SETS.map(|row| row.map(String::from)),
+    );
+    document.text("A formula joins features with numbers, brackets and these, the tightest first:");
+    let functions = FUNCTIONS.iter().map(|kind| [kind.usage, kind.about]);
+    let rows = functions.chain(OPERATORS).map(|row| row.map(String::from));
+    document.table(["notation", "value"], rows);
+    document.text("For example: prefer(not into(corners), moves)");
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use super::contrast::tell_of_drowned_terms;
 use super::program::Program;
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Candidate, Dice, Formula, Policy, Recipe, Turn};
+use super::{Candidate, Dice, Formula, Policy, Recipe, Scores, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -182,6 +182,12 @@ impl Policy for Lookahead {
         let best = self.best_through(turn, branch.candidate, branch.length)?;
         std::hint::black_box(best);
         Ok(branch.stands_for * began.elapsed().as_secs_f64())
+    }
+
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        let mut scores = Vec::new();
+        self.for_each_best(turn, 1, |best| scores.push(Scores::one(best.score)))?;
+        Ok(scores)
     }
 
     fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {

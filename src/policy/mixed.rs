@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::weights::weigh_checked;
 use super::{
-    Dice, Player, Policy, PolicyPlayer, Recall, Recipe, Shared, Turn, each_turn, policy_for_move,
-    states_weights,
+    Dice, Player, Policy, PolicyPlayer, Recall, Recipe, Scores, Shared, Turn, each_turn,
+    policy_for_move, states_weights,
 };
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
@@ -151,6 +151,10 @@ impl Policy for Epsilon {
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         self.policy.prepare(problem, limits)
+    }
+
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        self.policy.scores(turn)
     }
 
     fn recipe(&self, number: usize) -> Option<Recipe<'_>> {

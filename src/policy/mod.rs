@@ -20,6 +20,7 @@ mod rule;
 mod sax;
 mod score;
 mod scored;
+mod scores;
 #[cfg(test)]
 mod stopping_tests;
 #[cfg(test)]
@@ -50,6 +51,7 @@ pub(crate) use recipe::Recipe;
 pub(crate) use rule::Rule;
 pub(crate) use sax::Sax;
 pub(crate) use scored::Scored;
+pub use scores::Scores;
 pub use turn::Turn;
 pub(crate) use weights::{each_turn, is_uniform, weigh_highest};
 
@@ -244,6 +246,15 @@ pub trait Policy: Send + Sync {
             Recall::Landing
         } else {
             Recall::Move
+        }
+    }
+
+    /// The scores of each of `turn.moves`, to show to people. It is empty if it keeps no score.
+    #[doc(hidden)]
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        match self.delegate(turn.number()) {
+            Some(delegate) => delegate.scores(turn),
+            None => Ok(Vec::new()),
         }
     }
 

@@ -4,7 +4,7 @@ use super::contrast::tell_of_drowned_terms;
 use super::program::Program;
 use super::score::Score;
 use super::scored::PerMove;
-use super::{Formula, Policy, Recipe, Turn};
+use super::{Formula, Policy, Recipe, Scores, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -62,6 +62,16 @@ impl Policy for Prefer {
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         let mut criteria = self.criteria.iter();
         criteria.all(|formula| formula.has_symmetry(symmetry))
+    }
+
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        let mut by_move = vec![Scores::NONE; turn.moves.len()];
+        for program in &self.programs {
+            for (scores, score) in by_move.iter_mut().zip(program.scores(turn)?) {
+                scores.push(score);
+            }
+        }
+        Ok(by_move)
     }
 
     fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {

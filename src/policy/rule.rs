@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Formula, Policy, Recipe, Turn, weigh_highest};
+use super::{Formula, Policy, Recipe, Scored, Scores, Turn, weigh_highest};
 use crate::error::Result;
 use crate::game::Symmetry;
 
@@ -35,6 +35,15 @@ impl Policy for Rule {
 
     fn has_symmetry(&self, _: &Symmetry) -> bool {
         true
+    }
+
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        match self {
+            Self::Any => Ok(Vec::new()),
+            Self::MostReplies | Self::FewestReplies => {
+                Scored::maximize(Formula::moves()).scores(turn)
+            }
+        }
     }
 
     fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::contrast::{Rivals, tell_of_drowned_terms};
 use super::program::Program;
 use super::score::Score;
-use super::{Feature, Formula, Policy, Recipe, Rule, Turn};
+use super::{Feature, Formula, Policy, Recipe, Rule, Scores, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -21,6 +21,8 @@ pub struct Scored {
     formula: Formula,
     program: Program,
     temperature: f64,
+    /// Whether `formula` is minus the one that was written.
+    is_negated: bool,
 }
 
 impl Scored {
@@ -29,6 +31,7 @@ impl Scored {
             program: Program::new(&formula),
             formula,
             temperature,
+            is_negated: false,
         }
     }
 
@@ -37,7 +40,10 @@ impl Scored {
     }
 
     pub fn minimize(formula: Formula) -> Self {
-        Self::maximize(formula.negated())
+        Self {
+            is_negated: true,
+            ..Self::maximize(formula.negated())
+        }
     }
 
     /// Sets exp(score / temperature), scaled so that the best moves have a weight of 1.
@@ -110,6 +116,12 @@ impl Policy for Scored {
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.formula.has_symmetry(symmetry)
+    }
+
+    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
+        let scores = self.program.scores(turn)?.into_iter();
+        let as_written = |score: Score| if self.is_negated { -score } else { score };
+        Ok(scores.map(as_written).map(Scores::one).collect())
     }
 
     fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {

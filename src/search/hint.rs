@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::exact::{Tablebase, WIN, odds};
 use crate::game::{Jump, Problem};
 use crate::limits::Limits;
-use crate::policy::{Batch, Policy, State};
+use crate::policy::{Batch, Policy, Scores, State, Turn};
 
 /// What one legal move leads to, from [`hint`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Advice {
     pub chance: Option<f64>,
     /// The chance that the policy wins after it, if there is a policy.
     pub win_after: Option<f64>,
+    /// What the policy's formulas come to for it. For `lookahead`, that is at the end of its best line.
+    pub scores: Scores,
 }
 
 /// Advice on each legal move from the start of `problem`, the best first.
@@ -59,6 +61,10 @@ pub fn hint(
         Some(policy) => Some(chances_at_start(problem, policy, limits)?),
         None => None,
     };
+    let scores = match policy {
+        Some(policy) => scores_at_start(problem, policy, limits)?,
+        None => Vec::new(),
+    };
     let tablebase = Tablebase::new(problem, limits)?;
 
     let mut advice = Vec::new();
@@ -79,6 +85,7 @@ pub fn hint(
             fewest_pegs: if wins { 1 } else { best },
             chance: chances.as_ref().map(|chances| chances[index]),
             win_after,
+            scores: scores.get(index).copied().unwrap_or(Scores::NONE),
         });
     }
     advice.sort_by(better_first);
@@ -94,6 +101,16 @@ fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> 
         chances.extend(weighed.chances());
     }
     Ok(chances)
+}
+
+/// The scores that a prepared `policy` gives each legal move from the start, if it keeps any.
+fn scores_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<Scores>> {
+    let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
+    policy.scores(&Turn {
+        last_move: problem.last_move(),
+        limits,
+        ..Turn::new(problem, problem.start(), &moves)
+    })
 }
 
 fn better_first(a: &Advice, b: &Advice) -> Ordering {

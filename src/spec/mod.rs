@@ -17,6 +17,8 @@ mod formula;
 mod holes;
 mod mistakes;
 mod parser;
+#[cfg(test)]
+mod rule_tests;
 mod sets;
 mod sweep;
 #[cfg(test)]
@@ -29,6 +31,10 @@ pub(crate) use arguments::Compiled;
 pub(crate) use catalog::POLICIES;
 pub(crate) use compile::Compiler;
 pub(crate) use context::Sources;
+#[cfg(feature = "cli")]
+pub(crate) use formula::FUNCTIONS;
+#[cfg(feature = "cli")]
+pub(crate) use holes::BUILT_IN_SETS;
 pub(crate) use sets::{NamedSet, Sets};
 pub(crate) use tree::Template;
 

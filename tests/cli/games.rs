@@ -184,3 +184,17 @@ fn replay_reads_what_solve_prints() {
         &["After 2 moves: a win in 11 moves"],
     );
 }
+
+#[test]
+fn a_hint_shows_each_score_of_each_move() {
+    let policy = "prefer(not into(corners), spread, 1e10 + moves, same_peg)";
+    let hint = Lab::new().ok(&format!("hint --pegs 2,4,8 --policy '{policy}'"));
+    assert_has(
+        &hint.out,
+        &[
+            "score",
+            "0, 5.66667, 10000000000, 0",
+            "1, 2.66667, 10000000001, 0",
+        ],
+    );
+}

@@ -33,6 +33,8 @@ pub struct External {
     arguments: Vec<String>,
     folder: PathBuf,
     timeout: Duration,
+    /// The user says so, since work is planned before any program runs.
+    uses_last_move: bool,
     /// `None` until the policy is prepared.
     started: Mutex<Option<Started>>,
 }
@@ -46,7 +48,12 @@ struct Started {
 
 impl External {
     /// A policy that will run `command` in `folder`. Nothing runs yet.
-    pub fn new(command: &str, folder: &Path, timeout: Duration) -> Result<Self> {
+    pub fn new(
+        command: &str,
+        folder: &Path,
+        timeout: Duration,
+        uses_last_move: bool,
+    ) -> Result<Self> {
         let words = words::split(command).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else {
             let fix = "give a program and its arguments, with every quote closed: \
@@ -69,6 +76,7 @@ impl External {
             arguments: arguments.into(),
             folder,
             timeout,
+            uses_last_move,
             started: Mutex::default(),
         })
     }
@@ -96,7 +104,13 @@ impl External {
             })?;
         Ok(Started {
             problem: problem.clone(),
-            session: Ok(Session::open(child, problem, &self.command, self.timeout)),
+            session: Ok(Session::open(
+                child,
+                problem,
+                &self.command,
+                self.timeout,
+                self.uses_last_move,
+            )),
         })
     }
 }
@@ -123,6 +137,10 @@ impl Policy for External {
             *guard = Some(self.start(&started.problem)?);
         }
         Ok(())
+    }
+
+    fn uses_last_move(&self) -> bool {
+        self.uses_last_move
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {

@@ -29,8 +29,13 @@ pub fn greeting(problem: &Problem) -> String {
 }
 
 /// A line that asks for one line of weights for each of `turns`.
-pub fn request<'t, 'a: 't>(turns: impl Iterator<Item = &'t Turn<'a>>) -> String {
-    let positions: Vec<Value> = turns.map(describe_turn).collect();
+pub fn request<'t, 'a: 't>(
+    turns: impl Iterator<Item = &'t Turn<'a>>,
+    with_last_move: bool,
+) -> String {
+    let positions: Vec<Value> = turns
+        .map(|turn| describe_turn(turn, with_last_move))
+        .collect();
     json!({ "positions": positions }).to_string()
 }
 
@@ -64,12 +69,16 @@ fn describe_hole(board: &Board, hole: Hole) -> Value {
     })
 }
 
-fn describe_turn(turn: &Turn<'_>) -> Value {
-    json!({
+fn describe_turn(turn: &Turn<'_>, with_last_move: bool) -> Value {
+    let mut description = json!({
         "move": turn.number(),
         "pegs": numbers(turn.position),
         "moves": triples(turn.moves),
-    })
+    });
+    if with_last_move {
+        description["last_move"] = json!(turn.last_move.map(triple));
+    }
+    description
 }
 
 fn numbers(position: Position) -> Vec<usize> {
@@ -77,13 +86,39 @@ fn numbers(position: Position) -> Vec<usize> {
 }
 
 fn triples(jumps: &[Jump]) -> Vec<[usize; 3]> {
-    let triple = |jump: &Jump| [jump.from, jump.over, jump.to].map(Hole::number);
-    jumps.iter().map(triple).collect()
+    jumps.iter().copied().map(triple).collect()
+}
+
+fn triple(jump: Jump) -> [usize; 3] {
+    [jump.from, jump.over, jump.to].map(Hole::number)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_program_that_asks_is_told_the_last_move() {
+        let problem = Problem::parse("line4", "3", "any").unwrap();
+        let first: Vec<Jump> = problem.board().moves(problem.start()).collect();
+        let position = problem.start().after(first[0]);
+        let second: Vec<Jump> = problem.board().moves(position).collect();
+        let turns = [
+            Turn::new(&problem, problem.start(), &first),
+            Turn::new(&problem, position, &second).with_last_move(first[0]),
+        ];
+        let asked = |with_last_move| -> Value {
+            serde_json::from_str(&request(turns.iter(), with_last_move)).unwrap()
+        };
+        let mut expected = json!({"positions": [
+            {"move": 1, "pegs": [1, 2, 4], "moves": [[1, 2, 3]]},
+            {"move": 2, "pegs": [3, 4], "moves": [[4, 3, 2]]},
+        ]});
+        assert_eq!(asked(false), expected);
+        expected["positions"][0]["last_move"] = Value::Null;
+        expected["positions"][1]["last_move"] = json!([1, 2, 3]);
+        assert_eq!(asked(true), expected);
+    }
 
     #[test]
     fn the_greeting_lists_the_jumps_by_their_index() {

@@ -24,6 +24,7 @@ pub struct Session {
     child: Child,
     command: String,
     timeout: Duration,
+    uses_last_move: bool,
     pace: Pace,
     /// When the current batch should be done. Only from then on does silence count.
     due: Instant,
@@ -33,12 +34,19 @@ pub struct Session {
 
 impl Session {
     /// Sends the greeting. `command` is what errors call the program.
-    pub fn open(child: Child, problem: &Problem, command: &str, timeout: Duration) -> Self {
+    pub fn open(
+        child: Child,
+        problem: &Problem,
+        command: &str,
+        timeout: Duration,
+        uses_last_move: bool,
+    ) -> Self {
         child.send(protocol::greeting(problem));
         Self {
             child,
             command: command.to_string(),
             timeout,
+            uses_last_move,
             pace: Pace::default(),
             due: Instant::now(),
             positions_asked: 0,
@@ -71,8 +79,8 @@ impl Session {
         let began = Instant::now();
         self.due = began + self.pace.allowance(questions);
         let repeats = repeated.iter().map(|&index| &turns[index]);
-        self.child
-            .send(protocol::request(turns.iter().chain(repeats)));
+        let request = protocol::request(turns.iter().chain(repeats), self.uses_last_move);
+        self.child.send(request);
 
         let mut answers: Vec<&[f64]> = Vec::new();
         for (turn, weights) in each_turn(turns, weights) {
@@ -119,6 +127,10 @@ impl Session {
     /// Ends the program, and gives an error with all that its author needs to find the fault.
     fn abort(&mut self, turn: &Turn<'_>, cause: &Error) -> Error {
         let moves: Vec<String> = turn.moves.iter().map(Jump::to_string).collect();
+        let after = match turn.last_move {
+            Some(jump) => format!(", after {jump}"),
+            None => String::new(),
+        };
         let stderr = self.child.finish();
         let stderr = if stderr.is_empty() {
             " none".to_string()
@@ -127,7 +139,7 @@ impl Session {
         };
         Error::failed(format!(
             "the policy {} failed: {cause}\n\
-             position: pegs in {}, with the moves {}\n\
+             position: pegs in {}{after}, with the moves {}\n\
              its error output:{stderr}",
             quote(&self.command),
             turn.position,

@@ -29,6 +29,8 @@ pub struct Parameter {
     pub(super) kind: Type,
     /// As it would be written.
     pub(super) default: Option<&'static str>,
+    /// Whether a `spec` names it even at its default.
+    is_always_in_spec: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +51,7 @@ const fn required(name: &'static str, kind: Type) -> Parameter {
         name,
         kind,
         default: None,
+        is_always_in_spec: true,
     }
 }
 
@@ -57,6 +60,15 @@ const fn optional(name: &'static str, kind: Type, default: &'static str) -> Para
         name,
         kind,
         default: Some(default),
+        is_always_in_spec: true,
+    }
+}
+
+/// An option that is 0 or 1. A `spec` leaves it out at 0, so adding one changes no stored `spec`.
+const fn flag(name: &'static str) -> Parameter {
+    Parameter {
+        is_always_in_spec: false,
+        ..optional(name, Type::Whole(0, 1), "0")
     }
 }
 
@@ -77,6 +89,9 @@ impl PolicyKind {
     pub(super) fn spec(&self, values: &[Value]) -> String {
         let mut arguments = Vec::new();
         for (parameter, value) in self.parameters.iter().zip(values) {
+            if !parameter.is_always_in_spec && parameter.default == Some(&value.spec()) {
+                continue;
+            }
             arguments.push(match parameter.kind {
                 Type::Formulas => value.spec(),
                 _ => format!("{} = {}", parameter.name, value.spec()),
@@ -262,12 +277,14 @@ pub static POLICIES: [PolicyKind; 17] = [
         parameters: &[
             required("command", Type::Text),
             optional("timeout", Type::Real(0.1, 86_400.0), "20"),
+            flag("last_move"),
         ],
         about: "the weights that another program gives, each within `timeout` seconds",
         depends_on_board: false,
         build: |arguments, context| {
             let timeout = Duration::from_secs_f64(arguments.real(1));
-            context.program(arguments.text(0), timeout)
+            let uses_last_move = arguments.whole(2) == 1;
+            context.program(arguments.text(0), timeout, uses_last_move)
         },
     },
 ];

@@ -90,8 +90,13 @@ impl<'a> Context<'a> {
         Ok(Arc::new(model))
     }
 
-    pub fn program(&mut self, command: &str, timeout: Duration) -> Result<Shared> {
-        let program = External::new(command, self.sources.workdir(), timeout)?;
+    pub fn program(
+        &mut self,
+        command: &str,
+        timeout: Duration,
+        uses_last_move: bool,
+    ) -> Result<Shared> {
+        let program = External::new(command, self.sources.workdir(), timeout, uses_last_move)?;
         for (name, path) in program.files() {
             let bytes = input::read_bytes(&path, SCRIPT_BYTES).unwrap_or_default();
             let digest = input::digest([bytes.as_slice()]);

@@ -182,7 +182,10 @@ impl<'a> Parser<'a> {
         }
         self.cursor = ahead;
         let names = kind.parameters.iter().map(|parameter| parameter.name);
-        match names.clone().position(|known| known == fold(&name.text)) {
+        match names
+            .clone()
+            .position(|known| fold(known) == fold(&name.text))
+        {
             Some(index) => Ok(Some(index)),
             None => {
                 let what = format!("`{}` argument", kind.name);

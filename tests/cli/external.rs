@@ -200,3 +200,39 @@ fn a_program_from_the_path_is_no_part_of_the_experiment_even_in_its_folder() {
     }
     assert_has(&lab.read("o/report.md"), &["100"]);
 }
+
+/// Gives 3 to a move by the peg that moved last, and 1 to any other. Each position becomes a line
+/// such as `4:[4,2,1],[6,3,1]`, with the last landing first.
+const ONWARD: &str = r#"read -r board
+while read -r batch; do
+  printf '%s\n' "$batch" | tr '}' '\n' | sed 's/"last_move":null/"last_move":[0,0,0]/' |
+    sed -n 's/.*"last_move":\[[0-9]*,[0-9]*,\([0-9]*\)\].*"moves":\[\(\[.*\]\)\],"pegs".*/\1:\2/p' |
+    sed -e ':a' -e 's/^\([0-9]*\):\(.*\)\[\1,[0-9,]*\]/\1:\23/' -e 'ta' |
+    sed 's/.*://; s/\[[0-9,]*\]/1/g; s/.*/[&]/'
+done"#;
+
+#[test]
+fn a_script_that_asks_for_the_last_move_plays_as_same_peg_does() {
+    let lab = Lab::new();
+    lab.write("onward.sh", ONWARD);
+    lab.write("even.sh", EVEN);
+    let formula = format!("softmax({} * same_peg)", 3_f64.ln());
+    lab.ok(&format!(
+        "run --start 5 --games 300 --no-charts --out o --policy '{formula}' \
+         --policy 'external(\"sh onward.sh\", last_move = 1)' \
+         --policy 'external(\"sh even.sh 1\", last_move = 0)'"
+    ));
+    let rows = lab.csv("o/summary.csv");
+    let exact = |row: usize| number(&rows[row], "exact_win_rate");
+    assert!(is_close(exact(0), exact(1)));
+    assert!(!is_close(exact(0), exact(2)));
+    assert_eq!(rows[0]["mean_pegs"], rows[1]["mean_pegs"]);
+    assert_eq!(
+        rows[1]["spec"],
+        "external(command = \"sh onward.sh\", timeout = 20, last_move = 1)"
+    );
+    assert_eq!(
+        rows[2]["spec"],
+        "external(command = \"sh even.sh 1\", timeout = 20)"
+    );
+}

@@ -254,7 +254,8 @@ impl Walk<'_, f64> {
         if level.len() < FEWEST_TO_LOWER * landings.len() as u64 {
             return None;
         }
-        let lower = |landing| Lowered::after_landing(board, recipe, landing);
+        let is_exact = |lowered: &Lowered| lowered.drift() == 0.0;
+        let lower = |landing| Lowered::after_landing(board, recipe, landing).filter(is_exact);
         landings.into_iter().map(lower).collect()
     }
 

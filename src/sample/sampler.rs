@@ -176,7 +176,7 @@ impl<'a> Sampler<'a> {
             Method::Table(table) => table.play(self.cpu, games),
             Method::Rules(rules) => rules.play_on(self.cpu, games),
             Method::Formulas(formulas) => {
-                let referee = Referee::new(self.problem, self.policy, &self.limits.progress);
+                let referee = Referee::new(self.problem, self.policy, self.limits);
                 formulas.play(self.cpu, referee, games)?;
             }
             Method::Weights => self.play_by_weights(games)?,

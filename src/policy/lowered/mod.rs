@@ -134,6 +134,12 @@ impl Lowered {
         }
     }
 
+    /// How far the rounding of its points can move the exponent of a softmax's weight.
+    pub fn drift(&self) -> f64 {
+        let slack = self.rankings.first().map_or(0, |ranking| ranking.slack);
+        f64::from(slack) * self.decay.unwrap_or(0.0)
+    }
+
     /// Whether any ranking needs the changes of `count`.
     pub fn uses(&self, count: Count) -> bool {
         let mut rankings = self.rankings.iter();

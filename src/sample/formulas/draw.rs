@@ -2,7 +2,7 @@
 //!
 //! A draw by weights lays the moves' chances end to end, and finds the one that a random fraction
 //! falls in. Here the chances are rounded, so the ends are known only to within some margin. A
-//! fraction that falls within the margin of an end is *in doubt*, and its move is left to plain play.
+//! fraction that falls within the margin of an end is *in doubt*, and its move is left to the referee.
 //!
 //! ```text
 //!            move 1          move 2              move 3
@@ -15,7 +15,8 @@
 
 use super::dice::RoundDice;
 use super::positions::nth_line;
-use super::row::{GAMES, Mask, Row, YES, mask};
+use super::row::{GAMES, Mask, Row, YES, high_half, mask};
+use super::softmax::WeightError;
 use crate::policy::Dice;
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
@@ -33,8 +34,7 @@ pub struct Drawn {
 pub struct Weights<'a> {
     pub by_line: &'a [Row<u16>],
     pub total: &'a Row<u32>,
-    /// How far any weight can be from the truth.
-    pub error: f32,
+    pub error: WeightError,
     /// The number of moves that have a weight.
     pub weighted: &'a Row<u8>,
     /// The number that have the highest.
@@ -65,6 +65,11 @@ pub fn by_weights(
 ) -> Drawn {
     let bits = dice.roll(|game| weights.is_uniform[game]);
     let ruler = Ruler::new(weights, moves, &bits);
+    let Ruler {
+        per_weight,
+        by_noise,
+        ..
+    } = &ruler;
     // The ends run from `i16::MIN`, since vectors compare signed numbers.
     let low = Row::of(|game| ruler.low[game] as i16 ^ i16::MIN);
     let high = Row::of(|game| ruler.high[game] as i16 ^ i16::MIN);
@@ -72,13 +77,13 @@ pub fn by_weights(
     let mut past_low = Row::<u16>::splat(0);
     let mut past_high = Row::<u16>::splat(0);
     for (weight, is_legal) in weights.by_line.iter().zip(legal) {
-        for game in 0..GAMES {
-            let by_noise = ruler.by_noise[game] & (is_legal[game] as i8 as u16);
-            let length = high_half(weight[game], ruler.per_weight[game]).wrapping_add(by_noise);
-            end[game] = end[game].wrapping_add(length as i16);
-            past_low[game] = past_low[game].wrapping_add((end[game] > low[game]).into());
-            past_high[game] = past_high[game].wrapping_add((end[game] > high[game]).into());
+        end.update(|end, game| end.wrapping_add(high_half(weight[game], per_weight[game]) as i16));
+        if weights.noise > 0.0 {
+            let by_noise = |game| by_noise[game] as i16 & i16::from(is_legal[game] as i8);
+            end.update(|end, game| end.wrapping_add(by_noise(game)));
         }
+        past_low.update(|count, game| count.wrapping_add((end[game] > low[game]).into()));
+        past_high.update(|count, game| count.wrapping_add((end[game] > high[game]).into()));
     }
     Drawn {
         lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game]) as u8),
@@ -126,7 +131,8 @@ impl Ruler {
 
             // Errors in the weights can move an end either way, and so can the rounding of the two
             // factors. The high half of each product is rounded down.
-            let drift = weighted * weights.error * length_of_weight;
+            let drift = weighted * weights.error.absolute * length_of_weight
+                + WHOLE * weights.error.relative;
             let either_way = drift + 0.5 * (total / SCALE + noise_roundings * moves) + 1.0;
             let target = high_half(bits[game], WHOLE as u16);
             let low = target.saturating_sub(rounded(either_way + weighted));
@@ -148,11 +154,6 @@ impl Ruler {
 #[inline(always)]
 fn may_be_biased(bits: u16, count: u8) -> Mask {
     mask(bits.wrapping_mul(count.into()) < count.into())
-}
-
-#[inline(always)]
-fn high_half(a: u16, b: u16) -> u16 {
-    (u32::from(a).wrapping_mul(b.into()) >> u16::BITS) as u16
 }
 
 /// The nearest whole number, if that fits. Unlike a cast, this is one vector instruction.

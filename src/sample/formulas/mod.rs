@@ -10,20 +10,22 @@
 //! | find the legal lines | `positions` |
 //! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
 //! | give each its points, and keep the best | `points`, `mover` |
-//! | for a softmax, turn points into weights | `softmax` |
+//! | for a softmax, turn points into weights | `softmax`, `look_up` |
 //! | draw a line | `dice`, `draw` |
 //! | jump along it | `positions` |
 //!
 //! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
-//! those is made again by plain play, so the games are the very same.
+//! those is made again by the `referee`, so the games are the very same as in plain play.
 
 mod changes;
 mod dice;
 mod draw;
 mod geometry;
+mod look_up;
 mod mover;
 mod points;
 mod positions;
+mod referee;
 mod row;
 mod softmax;
 #[cfg(test)]
@@ -35,17 +37,18 @@ use geometry::Geometry;
 use mover::Mover;
 use points::Setting;
 use positions::Positions;
+pub use referee::Referee;
 use row::{GAMES, Row, mask};
 
 use super::kernel::Games;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Jump, Position, Problem};
-use crate::limits::Progress;
-use crate::policy::{Dice, Lowered, Player, Policy, PolicyPlayer, Recipe, Turn, policy_for_move};
+use crate::game::{Board, Problem};
+use crate::policy::{Chances, Lowered, Policy, Recipe, policy_for_move};
 
 /// A policy all of whose moves go by lowered formulas, compiled for one problem.
 pub struct FormulaPolicy {
+    board: Board,
     geometry: Geometry,
     parts: Vec<Lowered>,
     /// For the move with each index, the index of the part that makes it.
@@ -69,6 +72,7 @@ impl FormulaPolicy {
             }
         }
         Some(Self {
+            board: problem.board().clone(),
             geometry: Geometry::new(problem.board()),
             parts,
             schedule,
@@ -85,7 +89,7 @@ impl FormulaPolicy {
         let mut round = Round::new(self, cpu);
         let problem = referee.problem;
         for first in games.indices.clone().step_by(GAMES) {
-            referee.progress.check_running()?;
+            referee.limits.progress.check_running()?;
             let pegs_left = round.play(RoundDice::new(games.seed, first), &mut referee)?;
             // The last round plays more games than are wanted.
             let wanted = (games.indices.end - first).min(GAMES as u64);
@@ -106,6 +110,8 @@ struct Round<'a> {
     cpu: Cpu,
     /// One for each part of the policy.
     movers: Vec<Mover<'a>>,
+    /// The same, for the referee.
+    chances: Vec<Option<Chances<'a>>>,
     positions: Positions,
 }
 
@@ -119,10 +125,12 @@ impl<'a> Round<'a> {
                 lowered,
             })
         };
+        let chances_of = |lowered| Chances::new(&policy.board, lowered);
         Self {
             policy,
             cpu,
             movers: policy.parts.iter().map(mover_of).collect(),
+            chances: policy.parts.iter().map(chances_of).collect(),
             positions: Positions::new(geometry),
         }
     }
@@ -153,7 +161,8 @@ impl<'a> Round<'a> {
             } = self.movers[part].draw(positions, &mut dice);
             for game in is_in_doubt.games() {
                 let mut own_dice = dice_before.of_game(game);
-                lines[game] = referee.line(positions.of_game(game), &mut own_dice)?;
+                let chances = self.chances[part].as_mut();
+                lines[game] = referee.line(chances, positions.of_game(game), &mut own_dice)?;
                 dice.set_game(game, &own_dice);
             }
             self.cpu.run(
@@ -162,36 +171,5 @@ impl<'a> Round<'a> {
             );
         }
         Ok(pegs)
-    }
-}
-
-/// Makes the moves that are in doubt, by plain play.
-pub struct Referee<'a> {
-    problem: &'a Problem,
-    player: PolicyPlayer<'a>,
-    progress: &'a Progress,
-    /// A buffer that every turn uses again.
-    moves: Vec<Jump>,
-}
-
-impl<'a> Referee<'a> {
-    pub fn new(problem: &'a Problem, policy: &'a dyn Policy, progress: &'a Progress) -> Self {
-        Self {
-            problem,
-            player: PolicyPlayer::new(policy),
-            progress,
-            moves: Vec::new(),
-        }
-    }
-
-    /// The line of the move that is played in `position`, which must have one.
-    fn line(&mut self, position: Position, dice: &mut Dice) -> Result<u8> {
-        let board = self.problem.board();
-        self.moves.clear();
-        self.moves.extend(board.moves(position));
-        let turn = Turn::new(self.problem, position, &self.moves);
-        let choice = self.player.choose(&turn, dice)?;
-        let jump = board.lines().legal(position).nth(choice);
-        Ok((jump.expect("a legal move is chosen") / 2) as u8)
     }
 }

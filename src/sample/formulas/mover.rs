@@ -6,18 +6,14 @@ use super::draw::{self, Drawn, Weights};
 use super::points::{Points, Setting, Whole};
 use super::positions::Positions;
 use super::row::{Mask, Row, mask};
-use super::softmax::{FULL_WEIGHT, Softened, soften};
+use super::softmax::{FULL_WEIGHT, Others, Softmax, WeightError};
 
 /// A lowered policy with the room that it works in.
 pub struct Mover<'a> {
-    setting: Setting<'a>,
-    changes: Changes,
     /// One for each ranking.
     judges: Vec<Judge<'a>>,
-    /// By line, whether it is among the best so far.
-    candidates: Vec<Row<Mask>>,
-    /// By line.
-    weights: Vec<Row<u16>>,
+    changes: Changes,
+    verdict: Verdict<'a>,
 }
 
 /// The points of one ranking, in as few bits as hold them.
@@ -27,144 +23,155 @@ enum Judge<'a> {
 }
 
 /// What the rankings so far have made of the moves.
-struct Verdict {
-    /// The number of candidates.
+struct Verdict<'a> {
+    setting: Setting<'a>,
+    softmax: Option<Softmax>,
+    /// By line, whether it is among the best.
+    candidates: Vec<Row<Mask>>,
+    /// The number of those.
     best: Row<u8>,
-    softened: Option<Softened>,
+    /// By line. These and the rest are set only if some moves are likelier than others.
+    weights: Vec<Row<u16>>,
+    total_weight: Row<u32>,
+    others: Option<Others>,
 }
 
 impl<'a> Mover<'a> {
     pub fn new(setting: Setting<'a>) -> Self {
-        let depth = setting.lowered.depth;
+        let lowered = setting.lowered;
         let mut judges = Vec::new();
-        for ranking in &setting.lowered.rankings {
-            judges.push(if ranking.highest_of_line(depth) <= i16::MAX.into() {
-                Judge::Narrow(Box::new(Points::new(setting, ranking, depth)))
-            } else {
-                Judge::Wide(Box::new(Points::new(setting, ranking, depth)))
-            });
+        let mut softmax = None;
+        for ranking in &lowered.rankings {
+            judges.push(
+                if ranking.highest_of_line(lowered.depth) <= i16::MAX.into() {
+                    Judge::Narrow(Box::new(Points::new(setting, ranking, lowered.depth)))
+                } else {
+                    Judge::Wide(Box::new(Points::new(setting, ranking, lowered.depth)))
+                },
+            );
+            softmax = lowered.decay.map(|decay| Softmax::new(ranking, decay));
         }
         let lines = setting.geometry.lines.len();
-        Self {
+        let verdict = Verdict {
             setting,
-            changes: Changes::new(setting.geometry),
-            judges,
+            softmax,
             candidates: Row::table(lines),
+            best: Row::splat(0),
             weights: Row::table(lines),
+            total_weight: Row::splat(0),
+            others: None,
+        };
+        Self {
+            judges,
+            changes: Changes::new(setting.geometry),
+            verdict,
         }
     }
 
     pub fn draw(&mut self, positions: &Positions, dice: &mut RoundDice) -> Drawn {
-        let verdict = self.judge(positions);
-        self.setting.cpu.run(
+        let Self {
+            judges,
+            changes,
+            verdict,
+        } = self;
+        let Setting {
+            cpu,
+            geometry,
+            lowered,
+        } = verdict.setting;
+        changes.find(cpu, geometry, lowered, positions);
+        for (index, judge) in judges.iter_mut().enumerate() {
+            match judge {
+                Judge::Narrow(points) => verdict.hear(points, positions, changes, index == 0),
+                Judge::Wide(points) => verdict.hear(points, positions, changes, index == 0),
+            }
+        }
+        cpu.run(
             #[inline(always)]
             || {
-                if self.judges.is_empty() {
+                if judges.is_empty() {
                     draw::among_equals(&positions.legal, &positions.moves, dice)
-                } else if self.setting.lowered.is_uniform() {
-                    draw::among_equals(&self.candidates, &verdict.best, dice)
+                } else if lowered.is_uniform() {
+                    draw::among_equals(&verdict.candidates, &verdict.best, dice)
                 } else {
-                    self.draw_by_weights(positions, verdict, dice)
+                    verdict.draw_by_weights(positions, dice)
                 }
             },
         )
     }
+}
 
-    fn judge(&mut self, positions: &Positions) -> Verdict {
-        let setting = self.setting;
-        self.changes
-            .find(setting.cpu, setting.geometry, setting.lowered, positions);
-        let mut verdict = Verdict {
-            best: positions.moves,
-            softened: None,
-        };
-        let mut judges = std::mem::take(&mut self.judges);
-        for (index, judge) in judges.iter_mut().enumerate() {
-            verdict = match judge {
-                Judge::Narrow(points) => self.apply(points, positions, index == 0),
-                Judge::Wide(points) => self.apply(points, positions, index == 0),
-            };
-        }
-        self.judges = judges;
-        verdict
-    }
-
+impl<'a> Verdict<'a> {
     /// Narrows the candidates by one ranking, and for a softmax sets the weights.
-    fn apply<P: Whole>(
+    fn hear<P: Whole>(
         &mut self,
         points: &mut Points<'a, P>,
         positions: &Positions,
+        changes: &Changes,
         is_first: bool,
-    ) -> Verdict {
+    ) {
+        let cpu = self.setting.cpu;
         let candidates = if is_first {
             &positions.legal
         } else {
             &self.candidates
         };
-        points.find(positions, &self.changes, candidates);
-        self.setting.cpu.run(
+        points.find(positions, changes, candidates);
+        cpu.run(
             #[inline(always)]
             || {
-                let best = points.keep_best(&mut self.candidates);
-                let mut softened = None;
-                if let Some(decay) = self.setting.lowered.decay {
-                    softened = Some(soften(points, decay, &mut self.weights));
+                self.best = points.keep_best(&mut self.candidates);
+                if let Some(softmax) = &self.softmax {
+                    let weights = &mut self.weights;
+                    self.total_weight = softmax.weigh(cpu, points, &positions.legal, weights);
+                    self.others = softmax.others(points);
                 }
-                Verdict { best, softened }
             },
-        )
+        );
     }
 
     #[inline(always)]
-    fn draw_by_weights(
-        &mut self,
-        positions: &Positions,
-        verdict: Verdict,
-        dice: &mut RoundDice,
-    ) -> Drawn {
+    fn draw_by_weights(&mut self, positions: &Positions, dice: &mut RoundDice) -> Drawn {
+        if self.softmax.is_none() {
+            self.weigh_best_alone();
+        }
+        let (weighted, error) = match &self.softmax {
+            Some(softmax) => (&positions.moves, softmax.error),
+            None => (&self.best, WeightError::default()),
+        };
+        // With noise every move has some chance, whatever its weight.
         let noise = self.setting.lowered.noise;
-        let Verdict { best, softened } = verdict;
-        let weighted = if softened.is_some() {
-            &positions.moves
-        } else {
-            &best
-        };
-        let softened = match softened {
-            Some(softened) => softened,
-            None => self.weigh_best_alone(&best),
-        };
-        let is_uniform = if noise > 0.0 {
-            Row::of(|game| mask(best[game] == positions.moves[game]))
-        } else {
-            Row::of(|game| !softened.has_others[game])
+        let others = self.others.as_ref().filter(|_| noise == 0.0);
+        let is_uniform = match others {
+            Some(others) => Row::of(|game| !others.surely[game]),
+            None => Row::of(|game| mask(self.best[game] == positions.moves[game])),
         };
         let weights = Weights {
             by_line: &self.weights,
-            total: &softened.total,
-            error: softened.error,
+            total: &self.total_weight,
+            error,
             weighted,
-            best: &best,
+            best: &self.best,
             is_uniform: &is_uniform,
             noise: noise as f32,
         };
         let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
-        drawn
-            .is_in_doubt
-            .update(|doubt, game| doubt | softened.is_in_doubt[game]);
+        if let Some(Others { surely, perhaps }) = others {
+            let is_unsure = |game| surely[game] ^ perhaps[game];
+            drawn
+                .is_in_doubt
+                .update(|doubt, game| doubt | is_unsure(game));
+        }
         drawn
     }
 
     /// The weights of a softmax at temperature 0.
     #[inline(always)]
-    fn weigh_best_alone(&mut self, best: &Row<u8>) -> Softened {
+    fn weigh_best_alone(&mut self) {
         for (row, is_best) in self.weights.iter_mut().zip(&self.candidates) {
             *row = Row::of(|game| FULL_WEIGHT & (is_best[game] as i8 as u16));
         }
-        Softened {
-            total: Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into())),
-            has_others: Row::splat(0),
-            is_in_doubt: Row::splat(0),
-            error: 0.0,
-        }
+        let best = &self.best;
+        self.total_weight = Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into()));
     }
 }

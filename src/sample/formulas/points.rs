@@ -8,9 +8,7 @@ use crate::cpu::Cpu;
 use crate::policy::{Lowered, Ranking};
 
 /// A whole number that holds a ranking's points. A vector holds twice as many of the narrower.
-pub trait Whole: Copy + Default + Ord + From<i8> + Into<i32> {
-    const MAX: Self;
-
+pub trait Whole: Copy + Default + Ord + From<i8> {
     /// The low bits of `number`.
     fn cut(number: i32) -> Self;
     fn plus(self, other: Self) -> Self;
@@ -18,13 +16,13 @@ pub trait Whole: Copy + Default + Ord + From<i8> + Into<i32> {
     fn times(self, other: Self) -> Self;
     /// Itself where the mask says yes, and else 0.
     fn only_if(self, condition: Mask) -> Self;
+    /// The 16 bits above the lowest so many.
+    fn low_bits_after(self, dropped: u32) -> u16;
 }
 
 macro_rules! whole {
     ($type:ty) => {
         impl Whole for $type {
-            const MAX: Self = <$type>::MAX;
-
             #[inline(always)]
             fn cut(number: i32) -> Self {
                 number as Self
@@ -48,6 +46,11 @@ macro_rules! whole {
             #[inline(always)]
             fn only_if(self, condition: Mask) -> Self {
                 self & Self::from(condition as i8)
+            }
+
+            #[inline(always)]
+            fn low_bits_after(self, dropped: u32) -> u16 {
+                self.wrapping_shr(dropped) as u16
             }
         }
     };

@@ -15,11 +15,17 @@ pub fn mask(is_true: bool) -> Mask {
     if is_true { YES } else { 0 }
 }
 
+/// The product of two fractions of 2^16, rounded down.
+#[inline(always)]
+pub fn high_half(a: u16, b: u16) -> u16 {
+    (u32::from(a).wrapping_mul(b.into()) >> u16::BITS) as u16
+}
+
 /// A value for each game. All arithmetic on rows wraps, since a check would keep it from becoming
 /// vector code, and games that are over compute nonsense.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub struct Row<T>([T; GAMES]);
+pub struct Row<T>(pub [T; GAMES]);
 
 impl<T: Copy + Default> Row<T> {
     #[inline(always)]

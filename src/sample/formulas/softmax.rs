@@ -1,109 +1,180 @@
 //! The weights of a softmax in 16 bits, for every move of every game.
+//!
+//! A move's weight is `exp(-decay * gap)`, where the gap is its points behind the best. Vectors can
+//! look up only tables of 16 entries, so the gap is cut into hexadecimal digits, and each digit looks
+//! up a factor of the weight. For a gap of 0x2A:
+//!
+//! ```text
+//! exp(-decay * 0x2A) = exp(-decay * 0x20) * exp(-decay * 0xA)
+//! ```
 
+use super::look_up::{ENTRIES, SmallTable};
 use super::points::{Points, Whole};
-use super::row::{Mask, Row, mask};
-use crate::policy::UNDERFLOW;
+use super::row::{Mask, Row, high_half, mask};
+use crate::cpu::Cpu;
+use crate::policy::{Ranking, UNDERFLOW};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
-/// How far [`weight_of`] can be from the truth, in its own units.
-const ERROR: f32 = 1.0;
-/// A weight that has been halved so often is 0 in 16 bits.
-const MOST_HALVINGS: f32 = 18.0;
+/// A weight whose exponent is so far below 0 rounds to 0.
+const VANISHING_EXPONENT: f64 = 12.0;
+const DIGIT_BITS: u32 = ENTRIES.ilog2();
 
-/// What a draw must know of the weights, beside the weights themselves.
-pub struct Softened {
-    pub total: Row<u32>,
-    /// Whether any move but the best has a true weight above 0, however small.
-    pub has_others: Row<Mask>,
-    /// Whether it cannot be told from the points if any has.
-    pub is_in_doubt: Row<Mask>,
-    /// How far any weight can be from the truth.
-    pub error: f32,
+pub struct Softmax {
+    decay: f64,
+    /// Any wider gap counts as this one.
+    widest_gap: i32,
+    /// So many of a gap's lowest bits are dropped, to leave 16.
+    dropped_bits: u32,
+    /// For each digit of what is left, the lowest first.
+    factors: Vec<SmallTable>,
+    pub error: WeightError,
 }
 
-/// Sets `weights` from the `points` of the legal lines.
-#[inline(always)]
-pub fn soften<P: Whole>(points: &Points<'_, P>, decay: f64, weights: &mut [Row<u16>]) -> Softened {
-    let slack = points.ranking.slack;
-    let halvings_per_point = (decay * std::f64::consts::LOG2_E) as f32;
-    let best = points.best;
-    let least_tie = Row::of(|game| best[game].minus(P::cut(slack)));
-    let mut total = Row::<u32>::splat(0);
-    let mut second = Row::splat(P::default());
-    for (own, row) in points.by_line.iter().zip(weights) {
-        let weights = Row::of(|game| {
-            let gap: i32 = best[game].minus(own[game]).into();
-            let weight = weight_of(gap as f32 * halvings_per_point);
-            if own[game] > P::default() { weight } else { 0 }
-        });
-        total.update(|sum, game| sum.wrapping_add(weights[game].into()));
-        second.update(|most, game| most.max(own[game].only_if(mask(own[game] < least_tie[game]))));
-        *row = weights;
+/// A weight is within `absolute + relative * weight` of the truth.
+#[derive(Clone, Copy, Default)]
+pub struct WeightError {
+    pub absolute: f32,
+    pub relative: f32,
+}
+
+/// Whether any move but the best has a true weight above 0, however small.
+pub struct Others {
+    pub surely: Row<Mask>,
+    pub perhaps: Row<Mask>,
+}
+
+impl Softmax {
+    pub fn new(ranking: &Ranking, decay: f64) -> Self {
+        let widest_gap = (VANISHING_EXPONENT / decay).ceil();
+        let widest_gap = widest_gap.min(ranking.highest.into()) as i32;
+        let bits = i32::BITS - widest_gap.leading_zeros();
+        let dropped_bits = bits.saturating_sub(u16::BITS);
+        let mut factors = Vec::new();
+        for place in (dropped_bits..bits).step_by(DIGIT_BITS as usize) {
+            factors.push(factors_of_digit(decay * f64::from(1 << place)));
+        }
+        // Each factor is rounded and is 1 in 65,536 too small, and each product is rounded down.
+        let absolute = 0.5 + 2.5 * (factors.len() - 1) as f32;
+        let lost_points = ranking.slack + (1 << dropped_bits) - 1;
+        let relative = (f64::from(lost_points) * decay).exp_m1() as f32;
+        Self {
+            decay,
+            widest_gap,
+            dropped_bits,
+            factors,
+            error: WeightError { absolute, relative },
+        }
     }
 
-    let points_of = |exponent: f64, margin: i32| {
-        let gap = exponent / decay + f64::from(margin);
-        P::cut(gap.min(f64::from(P::MAX.into())) as i32)
-    };
-    let surely_positive = points_of(UNDERFLOW[0], -slack);
-    let perhaps_positive = points_of(UNDERFLOW[1], slack);
-    let is_within = |game: usize, reach: P| {
-        mask(second[game] > P::default()) & mask(best[game].minus(second[game]) <= reach)
-    };
-    Softened {
-        total,
-        has_others: Row::of(|game| is_within(game, surely_positive)),
-        is_in_doubt: Row::of(|game| {
-            is_within(game, surely_positive) ^ is_within(game, perhaps_positive)
-        }),
-        error: ERROR + (f64::from(FULL_WEIGHT) * f64::from(slack) * decay) as f32,
+    /// Sets `weights` from the `points` of the legal lines, and returns their sum.
+    #[inline(always)]
+    pub fn weigh<P: Whole>(
+        &self,
+        cpu: Cpu,
+        points: &Points<'_, P>,
+        legal: &[Row<Mask>],
+        weights: &mut [Row<u16>],
+    ) -> Row<u32> {
+        let widest = P::cut(self.widest_gap);
+        let best = points.best;
+        // The sum in 32 bits follows from its low 16 bits and the sum of the high bytes.
+        let mut wrapped_sum = Row::<u16>::splat(0);
+        let mut sum_of_highs = Row::<u16>::splat(0);
+        for ((own, is_legal), row) in points.by_line.iter().zip(legal).zip(weights) {
+            let gaps = Row::of(|game| {
+                let gap = best[game].minus(own[game]).min(widest);
+                gap.low_bits_after(self.dropped_bits)
+            });
+            *row = self.weights_of(cpu, &gaps, is_legal);
+            wrapped_sum.update(|sum, game| sum.wrapping_add(row[game]));
+            sum_of_highs.update(|sum, game| sum.wrapping_add(row[game] >> u8::BITS));
+        }
+        Row::of(|game| {
+            let of_highs = u32::from(sum_of_highs[game]) << u8::BITS;
+            of_highs.wrapping_add(wrapped_sum[game].wrapping_sub(of_highs as u16).into())
+        })
+    }
+
+    #[inline(always)]
+    fn weights_of(&self, cpu: Cpu, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
+        let mut weights = self.factors[0].look_up(cpu, gaps);
+        let mut digits = *gaps;
+        for factors in &self.factors[1..] {
+            digits.update(|digits, _| digits >> DIGIT_BITS);
+            let factors = factors.look_up(cpu, &digits);
+            weights.update(|weight, game| high_half(weight, factors[game]));
+        }
+        weights.update(|weight, game| weight & (is_legal[game] as i8 as u16));
+        weights
+    }
+
+    /// `None` if no gap is wide enough to underflow, so that every move has some weight.
+    #[inline(always)]
+    pub fn others<P: Whole>(&self, points: &Points<'_, P>) -> Option<Others> {
+        let Ranking { slack, highest, .. } = *points.ranking;
+        let gap_of = |exponent: f64, margin: i32| {
+            (exponent / self.decay + f64::from(margin)).min(highest.into()) as i32
+        };
+        let surely_positive = gap_of(UNDERFLOW[0], -slack);
+        let perhaps_positive = gap_of(UNDERFLOW[1], slack);
+        if surely_positive == highest {
+            return None;
+        }
+        let best = &points.best;
+        let least_tie = Row::of(|game| best[game].minus(P::cut(slack)));
+        let mut second = Row::splat(P::default());
+        for own in &points.by_line {
+            let is_behind = |game: usize| mask(own[game] < least_tie[game]);
+            second.update(|most, game| most.max(own[game].only_if(is_behind(game))));
+        }
+        let is_within = |game: usize, gap: i32| {
+            mask(second[game] > P::default()) & mask(best[game].minus(second[game]) <= P::cut(gap))
+        };
+        Some(Others {
+            surely: Row::of(|game| is_within(game, surely_positive)),
+            perhaps: Row::of(|game| is_within(game, perhaps_positive)),
+        })
     }
 }
 
-/// [`FULL_WEIGHT`] halved so many times, which need not be a whole number of times.
-#[inline(always)]
-fn weight_of(halvings: f32) -> u16 {
-    /// Adding this rounds a small number to a whole one, and leaves that in the lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
-    /// A polynomial that is close to 2^-x for x from −0.5 to 0.5; the highest power first.
-    const POWERS: [f32; 5] = [
-        0.009_570_1,
-        -0.055_917_86,
-        0.240_247_45,
-        -0.693_121_8,
-        0.999_999_3,
-    ];
-
-    let halvings = if halvings < MOST_HALVINGS {
-        halvings
-    } else {
-        MOST_HALVINGS
-    };
-    let whole = halvings + ROUNDER;
-    let rest = halvings - (whole - ROUNDER);
-    let mut weight = POWERS[0] * f32::from(FULL_WEIGHT);
-    for power in &POWERS[1..] {
-        weight = weight * rest + power * f32::from(FULL_WEIGHT);
-    }
-    // The whole halvings are taken off the exponent.
-    let exponent = whole.to_bits() << (f32::MANTISSA_DIGITS - 1);
-    let weight = f32::from_bits(weight.to_bits().wrapping_sub(exponent));
-    (weight + ROUNDER).to_bits() as u16
+/// The factor for each value of a digit, which lowers the exponent by so much with each `step`.
+fn factors_of_digit(step: f64) -> SmallTable {
+    SmallTable::new(std::array::from_fn(|digit| {
+        (f64::from(FULL_WEIGHT) * libm::exp(-step * digit as f64)).round() as u16
+    }))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::policy::Lowered;
+    use crate::sample::formulas::row::YES;
+    use crate::{Problem, parse_policy};
 
     #[test]
     fn a_weight_is_within_its_stated_error() {
-        for step in 0..400_000 {
-            let halvings = f64::from(step) / 20_000.0;
-            let truth = f64::from(FULL_WEIGHT) * (-halvings).exp2();
-            let error = (f64::from(weight_of(halvings as f32)) - truth).abs();
-            assert!(error < f64::from(ERROR) - 0.1, "{halvings}: {error}");
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        for weight in ["1", "0.1", "0.01", "0.001", "0.00001", "0.1234567890123"] {
+            let text = format!("softmax(moves + {weight} * pairs, 0.9)");
+            let policy = parse_policy(&text, &problem).unwrap();
+            let recipe = crate::policy::policy_for_move(&*policy, 1).recipe(1);
+            let lowered = Lowered::new(problem.board(), recipe.unwrap()).unwrap();
+            let softmax = Softmax::new(&lowered.rankings[0], lowered.decay.unwrap());
+            let WeightError { absolute, relative } = softmax.error;
+            let stride = softmax.widest_gap as usize / 3000 + 1;
+            for gap in (0..=softmax.widest_gap).step_by(stride) {
+                let gaps = Row::splat(gap.low_bits_after(softmax.dropped_bits));
+                let truth = f32::from(FULL_WEIGHT) * (-softmax.decay * f64::from(gap)).exp() as f32;
+                for cpu in Cpu::available() {
+                    let found = f32::from(softmax.weights_of(cpu, &gaps, &Row::splat(YES))[77]);
+                    assert!(
+                        (found - truth).abs() <= absolute + relative * truth,
+                        "{text}"
+                    );
+                    assert_eq!(softmax.weights_of(cpu, &gaps, &Row::splat(0))[77], 0);
+                }
+            }
         }
-        assert_eq!(weight_of(f32::INFINITY), 0);
     }
 }

@@ -3,10 +3,11 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::game::Position;
 use crate::game::testing::{any_problem, seeded};
 use crate::limits::Limits;
 use crate::parse_policy;
-use crate::policy::{Seed, any_policy, play_out};
+use crate::policy::{PolicyPlayer, Seed, any_policy, play_out};
 
 /// Checks that every game of so many `rounds` ends in the very position of plain play, with each
 /// instruction set. Returns whether the policy could be lowered.
@@ -22,7 +23,7 @@ fn check(problem: &Problem, text: &str, seed: u64, rounds: usize) -> bool {
         play_out(problem, &mut player, &mut dice, Limits::none(), |_| {}).unwrap()
     };
     let expected: Vec<Position> = (0..rounds * GAMES).map(plain_end).collect();
-    let mut referee = Referee::new(problem, policy, &Limits::none().progress);
+    let mut referee = Referee::new(problem, policy, Limits::none());
     for cpu in Cpu::available() {
         let mut round = Round::new(&compiled, cpu);
         for first in (0..expected.len()).step_by(GAMES) {

@@ -1,0 +1,51 @@
+//! Settling the few draws that 16 bits leave in doubt.
+
+use crate::error::Result;
+use crate::game::{Jump, Position, Problem};
+use crate::limits::Limits;
+use crate::policy::{Chances, Dice, Player, Policy, PolicyPlayer, Turn};
+
+pub struct Referee<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) limits: &'a Limits,
+    player: PolicyPlayer<'a>,
+    /// A buffer that every turn uses again.
+    moves: Vec<Jump>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(problem: &'a Problem, policy: &'a dyn Policy, limits: &'a Limits) -> Self {
+        Self {
+            problem,
+            limits,
+            player: PolicyPlayer::new(policy),
+            moves: Vec::new(),
+        }
+    }
+
+    /// The line of the move that is played in `position`, which must have one. The `chances` of
+    /// the lowered policy settle nearly all doubts, and plain play the rest.
+    pub(super) fn line(
+        &mut self,
+        chances: Option<&mut Chances<'_>>,
+        position: Position,
+        dice: &mut Dice,
+    ) -> Result<u8> {
+        let jump = match chances.and_then(|chances| chances.pick(position, dice)) {
+            Some(jump) => jump,
+            None => self.play_plainly(position, dice)?,
+        };
+        // Each line has two jumps.
+        Ok((jump / 2) as u8)
+    }
+
+    fn play_plainly(&mut self, position: Position, dice: &mut Dice) -> Result<usize> {
+        let board = self.problem.board();
+        self.moves.clear();
+        self.moves.extend(board.moves(position));
+        let turn = Turn::new(self.problem, position, &self.moves);
+        let choice = self.player.choose(&turn, dice)?;
+        let jump = board.jump_index(self.moves[choice]);
+        Ok(jump.expect("a legal move is a jump of the board"))
+    }
+}

@@ -49,7 +49,9 @@ impl<'a> Mover<'a> {
                     Judge::Wide(Box::new(Points::new(setting, ranking, lowered.depth)))
                 },
             );
-            softmax = lowered.decay.map(|decay| Softmax::new(ranking, decay));
+            softmax = lowered
+                .decay
+                .map(|decay| Softmax::new(setting.cpu, ranking, decay));
         }
         let lines = setting.geometry.lines.len();
         let verdict = Verdict {

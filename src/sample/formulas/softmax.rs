@@ -10,7 +10,7 @@
 
 use super::look_up::{ENTRIES, SmallTable};
 use super::points::{Points, Whole};
-use super::row::{Mask, Row, high_half, mask};
+use super::row::{GAMES, Mask, Row, YES, high_half, mask};
 use crate::cpu::Cpu;
 use crate::policy::{Ranking, UNDERFLOW};
 
@@ -45,7 +45,7 @@ pub struct Others {
 }
 
 impl Softmax {
-    pub fn new(ranking: &Ranking, decay: f64) -> Self {
+    pub fn new(cpu: Cpu, ranking: &Ranking, decay: f64) -> Self {
         let widest_gap = (VANISHING_EXPONENT / decay).ceil();
         let widest_gap = widest_gap.min(ranking.highest.into()) as i32;
         let bits = i32::BITS - widest_gap.leading_zeros();
@@ -54,17 +54,37 @@ impl Softmax {
         for place in (dropped_bits..bits).step_by(DIGIT_BITS as usize) {
             factors.push(factors_of_digit(decay * f64::from(1 << place)));
         }
-        // Each factor is rounded and is 1 in 65,536 too small, and each product is rounded down.
-        let absolute = 0.5 + 2.5 * (factors.len() - 1) as f32;
         let lost_points = ranking.slack + (1 << dropped_bits) - 1;
-        let relative = (f64::from(lost_points) * decay).exp_m1() as f32;
-        Self {
+        let mut softmax = Self {
             decay,
             widest_gap,
             dropped_bits,
             factors,
-            error: WeightError { absolute, relative },
+            error: WeightError::default(),
+        };
+        softmax.error = WeightError {
+            absolute: softmax.measure_error(cpu),
+            relative: (f64::from(lost_points) * decay).exp_m1() as f32,
+        };
+        softmax
+    }
+
+    /// The most that the rounding of factors and products moves any weight.
+    fn measure_error(&self, cpu: Cpu) -> f32 {
+        let ratio = libm::exp(-self.decay * f64::from(1 << self.dropped_bits));
+        let last_gap = (self.widest_gap >> self.dropped_bits) as usize;
+        let mut truth = f64::from(FULL_WEIGHT);
+        let mut error = 0.0_f64;
+        for first in (0..=last_gap).step_by(GAMES) {
+            let gaps = Row::of(|game| (first + game) as u16);
+            let weights = self.weights_of(cpu, &gaps, &Row::splat(YES));
+            for &weight in weights.0.iter().take(last_gap + 1 - first) {
+                error = error.max((f64::from(weight) - truth).abs());
+                truth *= ratio;
+            }
         }
+        // A gap beyond the widest has less than half a unit of weight to lose.
+        error as f32 + 0.5
     }
 
     /// Sets `weights` from the `points` of the legal lines, and returns their sum.
@@ -149,7 +169,6 @@ fn factors_of_digit(step: f64) -> SmallTable {
 mod tests {
     use super::*;
     use crate::policy::Lowered;
-    use crate::sample::formulas::row::YES;
     use crate::{Problem, parse_policy};
 
     #[test]
@@ -160,7 +179,8 @@ mod tests {
             let policy = parse_policy(&text, &problem).unwrap();
             let recipe = crate::policy::policy_for_move(&*policy, 1).recipe(1);
             let lowered = Lowered::new(problem.board(), recipe.unwrap()).unwrap();
-            let softmax = Softmax::new(&lowered.rankings[0], lowered.decay.unwrap());
+            let cpu = Cpu::available().last().unwrap();
+            let softmax = Softmax::new(cpu, &lowered.rankings[0], lowered.decay.unwrap());
             let WeightError { absolute, relative } = softmax.error;
             let stride = softmax.widest_gap as usize / 3000 + 1;
             for gap in (0..=softmax.widest_gap).step_by(stride) {

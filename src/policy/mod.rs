@@ -38,7 +38,7 @@ pub(crate) use formula::Formula;
 pub(crate) use lookahead::Lookahead;
 #[cfg(test)]
 pub(crate) use lowered::testing::any_policy;
-pub(crate) use lowered::{Chances, Count, Lowered, Ranking, Surroundings, UNDERFLOW};
+pub(crate) use lowered::{Chances, Count, Lowered, Ranking, UNDERFLOW};
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use operators::{Function, Operator};
 pub(crate) use packages::{MOST_PURGE_MOVES, Packages, Purges};

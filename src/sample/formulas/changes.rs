@@ -14,19 +14,25 @@
 //! - For `moves` only lines on the jump's own axis touch two of its holes. The jump's own line
 //!   needs +2. The line that goes on past `from` needs the *sign* of its far hole, which is +1 if
 //!   that is empty and −1 if not. The one that goes on past `to` needs the opposite of its sign.
-//! - `isolated` is counted from the jump's `Surroundings`.
+//! - For `isolated`, emptying a hole isolates the pegs that have no other neighbour, and filling
+//!   one gives a neighbour to those that have none. Only where a hole is next to two of the jump's,
+//!   as on a triangle, is there anything to correct.
 //!
 //! In `o o . o`, holes 1, 2 and 3 have the slopes 1, 1 and −1 for `moves`. So the jump 1->3 changes
 //! it by (−1 − 1 − 1) + 2 + 1 = 0, with the last 1 for the peg in hole 4: one move before, one after.
 
-use super::geometry::{Around, Geometry};
+use super::geometry::{Geometry, Shared};
 use super::positions::Positions;
 use super::row::{Mask, Row, mask};
 use crate::cpu::Cpu;
 use crate::policy::{Count, Lowered};
 
 /// Small signed numbers are held in bytes that wrap.
-type Change = u8;
+pub type Change = u8;
+
+/// No hole has 16 neighbours, so one sum can count both of these in its two halves.
+const HANGING: u8 = 1;
+const LONE: u8 = 16;
 
 pub struct Changes {
     /// By `Count`, and then by line. They mean nothing where the line allows no jump.
@@ -37,6 +43,10 @@ pub struct Changes {
     company: Vec<Row<u8>>,
     /// By hole: as `company` where it has a peg, and a number that no hole has where it is empty.
     company_of_pegs: Vec<Row<u8>>,
+    /// By hole: [`LONE`] for a peg with no neighbour, [`HANGING`] for one with one, and else 0.
+    states: Vec<Row<u8>>,
+    /// By hole: what a jump that empties or fills it does to `isolated`, there and next to it.
+    isolations: Vec<Row<Change>>,
 }
 
 impl Changes {
@@ -46,6 +56,8 @@ impl Changes {
             slopes: Row::table(geometry.holes.len()),
             company: Row::table(geometry.holes.len()),
             company_of_pegs: Row::table(geometry.holes.len()),
+            states: Row::table(geometry.holes.len()),
+            isolations: Row::table(geometry.holes.len()),
         }
     }
 
@@ -70,6 +82,7 @@ impl Changes {
                     self.find_company(geometry, pegs);
                 }
                 if isolated {
+                    self.find_isolations(geometry, pegs);
                     self.find_isolated(geometry, pegs);
                 }
                 if pairs {
@@ -129,8 +142,6 @@ impl Changes {
                 let neighbour = &pegs[neighbour];
                 company.count(|game| neighbour[game]);
             }
-            let has_peg = &pegs[hole];
-            self.company_of_pegs[hole] = Row::of(|game| company[game] | !has_peg[game]);
             self.company[hole] = company;
         }
     }
@@ -151,36 +162,65 @@ impl Changes {
     }
 
     #[inline(always)]
-    fn find_isolated(&mut self, geometry: &Geometry, pegs: &[Row<Mask>]) {
-        for (index, line) in geometry.lines.iter().enumerate() {
-            let forward = self.isolated_by(line.last, &line.surroundings[0]);
-            let backward = self.isolated_by(line.first, &line.surroundings[1]);
-            let is_backward = &pegs[line.last];
-            self.by_count[Count::Isolated as usize][index] = Row::of(|game| {
-                (backward[game] & is_backward[game]) | (forward[game] & !is_backward[game])
+    fn find_isolations(&mut self, geometry: &Geometry, pegs: &[Row<Mask>]) {
+        for (hole, has_peg) in pegs.iter().enumerate() {
+            let company = &self.company[hole];
+            let company = Row::of(|game| company[game] | !has_peg[game]);
+            self.states[hole] = Row::of(|game| {
+                (LONE & mask(company[game] == 0)) | (HANGING & mask(company[game] == 1))
+            });
+            self.company_of_pegs[hole] = company;
+        }
+        for (hole, links) in geometry.holes.iter().enumerate() {
+            let mut beside = Row::splat(0);
+            for &neighbour in &links.neighbours {
+                let state = &self.states[neighbour];
+                beside.add(|game| state[game]);
+            }
+            let (company, has_peg) = (&self.company[hole], &pegs[hole]);
+            self.isolations[hole] = Row::of(|game| {
+                // A peg that goes is not left hanging itself, and one that lands may be alone.
+                let has_one_neighbour = u8::from(company[game] == 1);
+                let if_emptied = (beside[game] % LONE).wrapping_sub(has_one_neighbour);
+                let if_filled = has_one_neighbour.wrapping_sub(beside[game] / LONE);
+                either(has_peg[game], if_emptied, if_filled)
             });
         }
     }
 
-    /// The change of `isolated` by a jump into the hole `to`.
     #[inline(always)]
-    fn isolated_by(&self, to: usize, around: &Around) -> Row<Change> {
-        let landing = &self.company[to];
-        let mut change = Row::of(|game| u8::from(landing[game] == 1));
-        for &hole in &around.losing_one {
-            let company = &self.company_of_pegs[hole];
-            change.count(|game| mask(company[game] == 1));
+    fn find_isolated(&mut self, geometry: &Geometry, pegs: &[Row<Mask>]) {
+        for (index, line) in geometry.lines.iter().enumerate() {
+            let first = &self.isolations[line.first];
+            let middle = &self.isolations[line.middle];
+            let last = &self.isolations[line.last];
+            let mut change = Row::of(|game| {
+                first[game]
+                    .wrapping_add(middle[game])
+                    .wrapping_add(last[game])
+            });
+            let is_backward = &pegs[line.last];
+            for &Shared {
+                hole,
+                is_beside_last,
+            } in &line.shared
+            {
+                // If it is beside the landing hole, it keeps a neighbour; if not, it loses two.
+                let company = &self.company_of_pegs[hole];
+                change.add(|game| {
+                    let is_beside_landing = mask(is_beside_last) ^ is_backward[game];
+                    let is_spared = mask(company[game] == 1);
+                    either(is_beside_landing, is_spared, u8::from(company[game] == 2))
+                });
+            }
+            self.by_count[Count::Isolated as usize][index] = change;
         }
-        for &hole in &around.losing_two {
-            let company = &self.company_of_pegs[hole];
-            change.count(|game| mask(company[game] == 2));
-        }
-        for &hole in &around.gaining {
-            let company = &self.company_of_pegs[hole];
-            change.add(|game| mask(company[game] == 0));
-        }
-        change
     }
+}
+
+#[inline(always)]
+fn either(condition: Mask, yes: u8, no: u8) -> u8 {
+    (yes & condition) | (no & !condition)
 }
 
 /// +1 for an empty hole, and −1 for a peg.

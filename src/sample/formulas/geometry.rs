@@ -1,7 +1,6 @@
 //! A board as lists of indices, for loops that go through all its holes or all its lines.
 
-use crate::game::{Board, Hole, Position};
-use crate::policy::Surroundings;
+use crate::game::{Board, Hole, Jump, Position};
 
 pub struct Geometry {
     pub holes: Vec<HoleLinks>,
@@ -28,15 +27,13 @@ pub struct Line {
     /// The holes that prolong the row, if the board has them.
     pub before_first: Option<usize>,
     pub after_last: Option<usize>,
-    /// Of the forward jump, and of the backward one.
-    pub surroundings: [Around; 2],
+    pub shared: Vec<Shared>,
 }
 
-/// [`Surroundings`] as lists.
-pub struct Around {
-    pub losing_one: Vec<usize>,
-    pub losing_two: Vec<usize>,
-    pub gaining: Vec<usize>,
+/// A hole beside a line that is next to its middle and to just one of its ends.
+pub struct Shared {
+    pub hole: usize,
+    pub is_beside_last: bool,
 }
 
 impl Geometry {
@@ -53,7 +50,6 @@ impl Geometry {
             let onward = jumps.find(|jump| jump.from == inner && jump.over == end);
             onward.map(|jump| jump.to.index())
         };
-        let surroundings = Surroundings::of_each_jump(board);
         let mut lines = Vec::new();
         for (index, forward) in board.jumps().iter().step_by(2).enumerate() {
             let [first, middle, last] = [forward.from, forward.over, forward.to].map(Hole::index);
@@ -69,20 +65,28 @@ impl Geometry {
                 last,
                 before_first: beyond(forward.over, forward.from),
                 after_last: beyond(forward.over, forward.to),
-                surroundings: [2 * index, 2 * index + 1].map(|jump| Around::of(surroundings[jump])),
+                shared: Shared::all(board, *forward),
             });
         }
         Self { holes, lines }
     }
 }
 
-impl Around {
-    fn of(surroundings: Surroundings) -> Self {
-        Self {
-            losing_one: indices(surroundings.losing_one),
-            losing_two: indices(surroundings.losing_two),
-            gaining: indices(surroundings.gaining),
+impl Shared {
+    fn all(board: &Board, forward: Jump) -> Vec<Self> {
+        let mut shared = Vec::new();
+        for hole in board.neighbours(forward.over).holes() {
+            let is_beside_first = board.neighbours(forward.from).has_peg(hole);
+            let is_beside_last = board.neighbours(forward.to).has_peg(hole);
+            if is_beside_first != is_beside_last {
+                let hole = hole.index();
+                shared.push(Self {
+                    hole,
+                    is_beside_last,
+                });
+            }
         }
+        shared
     }
 }
 

@@ -1,11 +1,11 @@
 //! The points of every move in every game, by one ranking.
 
-use super::changes::Changes;
+use super::changes::{Change, Changes};
 use super::geometry::Geometry;
 use super::positions::{Positions, nth_line};
 use super::row::{Mask, Row, mask};
 use crate::cpu::Cpu;
-use crate::policy::{Lowered, Ranking};
+use crate::policy::{Count, Lowered, Ranking};
 
 /// A whole number that holds a ranking's points. A vector holds twice as many of the narrower.
 pub trait Whole: Copy + Default + Ord + From<i8> {
@@ -70,6 +70,8 @@ pub struct Setting<'a> {
 pub struct Points<'a, P> {
     setting: Setting<'a>,
     pub ranking: &'a Ranking,
+    /// Those that have a weight in it.
+    counts: Vec<Count>,
     /// By line; 0 for one that is no candidate.
     pub by_line: Vec<Row<P>>,
     pub best: Row<P>,
@@ -94,9 +96,11 @@ impl<'a, P: Whole> Points<'a, P> {
                 points: Self::new(setting, ranking, depth - 1),
             }));
         }
+        let has_weight = |&count: &Count| ranking.weights[count as usize] != 0;
         Self {
             setting,
             ranking,
+            counts: Count::ALL.into_iter().filter(has_weight).collect(),
             by_line: Row::table(setting.geometry.lines.len()),
             best: Row::splat(P::default()),
             replies,
@@ -115,31 +119,64 @@ impl<'a, P: Whole> Points<'a, P> {
                 self.look_past(nth, positions, &mut replies);
             }
             self.replies = Some(replies);
+            self.setting.cpu.run(
+                #[inline(always)]
+                || self.find_best(),
+            );
         }
     }
 
     #[inline(always)]
     fn add_up(&mut self, positions: &Positions, changes: &Changes, candidates: &[Row<Mask>]) {
+        let term = |index: usize| {
+            let count = self.counts[index] as usize;
+            (
+                P::cut(self.ranking.weights[count]),
+                &changes.by_count[count][..],
+            )
+        };
+        // With a fixed number of terms, a move's points are summed without leaving the registers.
+        match self.counts.len() {
+            0 => self.add_terms([], positions, candidates),
+            1 => self.add_terms([term(0)], positions, candidates),
+            2 => self.add_terms([term(0), term(1)], positions, candidates),
+            _ => self.add_terms([term(0), term(1), term(2)], positions, candidates),
+        }
+    }
+
+    /// Each of the `terms` is the weight of a count, and its changes by line.
+    #[inline(always)]
+    fn add_terms<const N: usize>(
+        &mut self,
+        terms: [(P, &[Row<Change>]); N],
+        positions: &Positions,
+        candidates: &[Row<Mask>],
+    ) {
         let mut best = Row::splat(P::default());
         for (index, line) in self.setting.geometry.lines.iter().enumerate() {
             let forward = P::cut(self.ranking.constants[2 * index]);
             let backward = P::cut(self.ranking.constants[2 * index + 1]);
-            let mut points = Row::splat(forward);
-            if backward != forward {
-                let is_backward = &positions.pegs[line.last];
-                let difference = backward.minus(forward);
-                points.update(|sum, game| sum.plus(difference.only_if(is_backward[game])));
-            }
-            for (&weight, changes) in self.ranking.weights.iter().zip(&changes.by_count) {
-                if weight != 0 {
-                    let (weight, change) = (P::cut(weight), &changes[index]);
-                    points.update(|sum, game| sum.plus(weight.times(P::from(change[game] as i8))));
-                }
-            }
+            let is_backward = &positions.pegs[line.last];
             let is_candidate = &candidates[index];
-            points.update(|sum, game| sum.only_if(is_candidate[game]));
+            let terms = terms.map(|(weight, changes)| (weight, &changes[index]));
+            let points = Row::of(|game| {
+                let mut sum = forward.plus(backward.minus(forward).only_if(is_backward[game]));
+                for (weight, change) in terms {
+                    sum = sum.plus(weight.times(P::from(change[game] as i8)));
+                }
+                sum.only_if(is_candidate[game])
+            });
             best.update(|most, game| most.max(points[game]));
             self.by_line[index] = points;
+        }
+        self.best = best;
+    }
+
+    #[inline(always)]
+    fn find_best(&mut self) {
+        let mut best = Row::splat(P::default());
+        for row in &self.by_line {
+            best.update(|most, game| most.max(row[game]));
         }
         self.best = best;
     }
@@ -172,13 +209,10 @@ impl<'a, P: Whole> Points<'a, P> {
             || {
                 let goes_on = |game| mask(after.moves[game] > 0);
                 let gain = Row::of(|game| best_reply[game].plus(bonus).only_if(goes_on(game)));
-                let mut best = self.best;
                 for (line, row) in self.by_line.iter_mut().enumerate() {
                     let is_tried = |game| mask(lines[game] == line as u8);
                     row.update(|sum, game| sum.plus(gain[game].only_if(is_tried(game))));
-                    best.update(|most, game| most.max(row[game]));
                 }
-                self.best = best;
             },
         );
     }

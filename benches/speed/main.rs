@@ -4,6 +4,7 @@
 //!     cargo bench -- sampler exact   only those parts
 
 mod exact;
+mod formulas;
 mod harness;
 mod sampler;
 
@@ -11,10 +12,12 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 10] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
+    ("formulas", formulas::games),
+    ("formula-odds", formulas::odds),
     ("keltch", sampler::keltch),
     ("exact", exact::against_plain),
     ("optimal", exact::optimal_sweep),

@@ -4,7 +4,7 @@ use crate::harness::{
     Bench, Measured, assert_close, best_of, measure, numbers, records, repository,
 };
 
-fn play(bench: &Bench, flags: &str, games: f64, kernel: &str) -> Measured {
+pub fn play(bench: &Bench, flags: &str, games: f64, kernel: &str) -> Measured {
     let mut command = bench.peglab(&format!(
         "run {flags} --games {games} --exact never --no-charts --out o"
     ));
@@ -12,7 +12,7 @@ fn play(bench: &Bench, flags: &str, games: f64, kernel: &str) -> Measured {
     best_of(3, command)
 }
 
-fn kernels(bench: &Bench) -> Vec<&'static str> {
+pub fn kernels(bench: &Bench) -> Vec<&'static str> {
     let runs = |kernel: &&str| measure(bench.peglab("solve").env("PEGLAB_SIMD", kernel)).succeeded;
     ["avx512", "avx2", "off"].into_iter().filter(runs).collect()
 }

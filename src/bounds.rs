@@ -28,6 +28,12 @@ pub const THREADS: u64 = 1024;
 pub const SHARDS: u64 = 100_000;
 /// Independent learners of one kind.
 pub const LEARNERS: u64 = 10_000;
+/// Terms of a sum that `tune` searches.
+pub const TERMS: u64 = 8;
+/// Rules that `tune` scores.
+pub const TRIALS: u64 = 1_000_000_000_000;
+/// Values of one sweep that `tune` searches.
+pub const TUNED_VALUES: usize = 1_000_000;
 /// Characters in a title, a label or a board's name.
 pub const LABEL: usize = 200;
 /// The formulas in one `prefer`.

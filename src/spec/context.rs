@@ -18,7 +18,7 @@ use crate::policy::{Purges, Shared};
 const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
 
 /// Where policies find their files and their sets of holes, and which files they have used.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sources {
     pub sets: Sets,
     /// The folder that paths are relative to.

@@ -176,7 +176,7 @@ impl Parser<'_> {
 
     fn factor(&mut self) -> Result<Expression> {
         self.cursor.eat("+");
-        if let Some(numbers) = Numbers::parse(&mut self.cursor)? {
+        if let Some(numbers) = Numbers::parse(&mut self.cursor, self.purpose)? {
             self.fixed_or_swept(numbers, None).map(Expression::Number)
         } else if self.cursor.eat_minus() {
             let inner = self.nested(Self::factor)?;

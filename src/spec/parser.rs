@@ -15,7 +15,7 @@ use super::cursor::{Cursor, Token};
 use super::formula::begins_formula;
 use super::mistakes::USE_PREFER;
 use super::sets::Sets;
-use super::sweep::{Numbers, too_many_rows};
+use super::sweep::{Numbers, Purpose};
 use super::tree::{Argument, Call, Expression, Number, Sweep, Template};
 use crate::bounds;
 use crate::error::{Error, Result};
@@ -29,11 +29,21 @@ impl Template {
 
     /// The `sets` only make for better errors. It is the compiler that looks their holes up.
     pub fn parse_beside(text: &str, sets: &Sets) -> Result<Self> {
+        Self::parse_for(text, sets, Purpose::Rows)
+    }
+
+    /// A template whose choices will be searched, and so may be too many to list.
+    pub fn parse_to_tune(text: &str, sets: &Sets) -> Result<Self> {
+        Self::parse_for(text, sets, Purpose::Search)
+    }
+
+    fn parse_for(text: &str, sets: &Sets, purpose: Purpose) -> Result<Self> {
         if text.len() > bounds::POLICY_BYTES {
             let fix = format!("the limit is {} characters", bounds::POLICY_BYTES);
             return Err(Error::input("this policy is too long").help(fix));
         }
         let mut parser = Parser::new(text, sets);
+        parser.purpose = purpose;
         let root = parser.call()?;
         if !parser.cursor.is_at_end() {
             let error = parser.cursor.expected("the end of the policy");
@@ -54,6 +64,7 @@ impl Template {
 pub struct Parser<'a> {
     pub cursor: Cursor<'a>,
     pub sets: &'a Sets,
+    pub purpose: Purpose,
     /// Those met so far.
     sweeps: Vec<Sweep>,
     depth: usize,
@@ -64,6 +75,7 @@ impl<'a> Parser<'a> {
         Self {
             cursor: Cursor::new(text),
             sets,
+            purpose: Purpose::Rows,
             sweeps: Vec::new(),
             depth: 0,
         }
@@ -211,7 +223,7 @@ impl<'a> Parser<'a> {
         allowed: RangeInclusive<f64>,
     ) -> Result<Argument> {
         let name = parameter.name;
-        let Some(numbers) = Numbers::parse(&mut self.cursor)? else {
+        let Some(numbers) = Numbers::parse(&mut self.cursor, self.purpose)? else {
             return Err(self.cursor.expected(&format!("a number for `{name}`")));
         };
         let must_be_whole = matches!(parameter.kind, Type::Whole(..));
@@ -231,9 +243,10 @@ impl<'a> Parser<'a> {
         if !numbers.is_sweep {
             return Ok(Number::Fixed(numbers.values[0]));
         }
-        let rows_so_far: usize = self.sweeps.iter().map(|sweep| sweep.values.len()).product();
-        if rows_so_far * numbers.values.len() > bounds::ROWS {
-            return Err(too_many_rows().at(numbers.span));
+        let counts = self.sweeps.iter().map(|sweep| sweep.values.len());
+        let rows = counts.fold(numbers.values.len(), usize::saturating_mul);
+        if self.purpose == Purpose::Rows && rows > bounds::ROWS {
+            return Err(self.purpose.too_many_values().at(numbers.span));
         }
         self.sweeps.push(Sweep {
             column: self.next_column(name),

@@ -16,22 +16,33 @@ use crate::error::{Error, Result};
 /// The most digits that a `Decimal` is sure to hold.
 const DECIMAL_DIGITS: usize = 28;
 
+/// What the sweeps of a policy are for, which decides how many values they may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A row for each combination.
+    Rows,
+    /// A search among the combinations.
+    Search,
+}
+
 /// The values that one number of a policy takes.
 pub struct Numbers {
     pub values: Vec<f64>,
     /// Whether it was written as a range or a list, even of one value.
     pub is_sweep: bool,
     pub span: Range<usize>,
+    purpose: Purpose,
 }
 
 impl Numbers {
     /// `None` if no number and no list comes next.
-    pub fn parse(cursor: &mut Cursor<'_>) -> Result<Option<Self>> {
+    pub fn parse(cursor: &mut Cursor<'_>, purpose: Purpose) -> Result<Option<Self>> {
         let start = cursor.place();
         let mut numbers = Self {
             values: Vec::new(),
             is_sweep: false,
             span: start..start,
+            purpose,
         };
         let read = if cursor.eat("[") {
             numbers.read_list(cursor)
@@ -73,8 +84,8 @@ impl Numbers {
         while let Some(value) = next
             && value <= range.last
         {
-            if self.values.len() >= bounds::ROWS {
-                return Err(too_many_rows());
+            if self.values.len() >= self.purpose.most_values() {
+                return Err(self.purpose.too_many_values());
             }
             self.values.push(parse_float(&value.to_string())?);
             next = value.checked_add(range.step);
@@ -134,11 +145,23 @@ impl SteppedRange {
     }
 }
 
-pub fn too_many_rows() -> Error {
-    Error::input("this sweep has too many values").help(format!(
-        "an experiment has at most {} rows; take a shorter range or a longer step",
-        bounds::ROWS
-    ))
+impl Purpose {
+    fn most_values(self) -> usize {
+        match self {
+            Self::Rows => bounds::ROWS,
+            Self::Search => bounds::TUNED_VALUES,
+        }
+    }
+
+    pub fn too_many_values(self) -> Error {
+        let most = self.most_values();
+        let limit = match self {
+            Self::Rows => format!("an experiment has at most {most} rows"),
+            Self::Search => format!("one sweep has at most {most} values"),
+        };
+        Error::input("this sweep has too many values")
+            .help(format!("{limit}; take a shorter range or a longer step"))
+    }
 }
 
 fn parse_float(text: &str) -> Result<f64> {

@@ -79,6 +79,11 @@ impl Template {
         self.sweeps.iter().map(|sweep| sweep.column.as_str())
     }
 
+    /// The values of each sweep.
+    pub fn values(&self) -> impl Iterator<Item = &[f64]> {
+        self.sweeps.iter().map(|sweep| &sweep.values[..])
+    }
+
     /// Every choice of a value for each sweep. The last sweep changes fastest.
     pub fn choices(&self) -> Vec<Vec<f64>> {
         let mut choices = vec![Vec::new()];

@@ -26,6 +26,7 @@
 //! | see where a policy loses | [`explain`] |
 //! | check a game, or see one that a policy played | [`replay`], [`sample_game`] |
 //! | set many policies side by side, your own among them | [`Experiment`] |
+//! | search for the best rule | [`Experiment::tune_terms`], [`Experiment::tune_policy`] |
 //! | read tables and draw charts | [`Results`] |
 //! | bound long work, follow it and stop it | [`Limits`], [`Observer`] |
 //!
@@ -62,6 +63,7 @@ mod search;
 mod spec;
 mod stats;
 mod system;
+mod tune;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -80,3 +82,4 @@ pub use report::{Chart, Results, Table, TableRow};
 pub use sample::{Tally, play, play_within, sample_game};
 pub use search::{Advice, Aim, Proof, Solution, hint, solve};
 pub use spec::parse_policy;
+pub use tune::{Objective, Over};

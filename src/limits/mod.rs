@@ -12,6 +12,7 @@ pub(crate) use progress::Progress;
 pub use progress::{Notice, Observer};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::system::Instant;
 
 /// The budgets of long work, and the [`Observer`] that follows it.
 ///
@@ -123,6 +124,14 @@ impl Limits {
     pub(crate) fn without_progress(&self) -> Self {
         Self {
             progress: self.progress.muted(),
+            ..self.clone()
+        }
+    }
+
+    /// The same budgets for tidying up after a stop: nobody hears, and only `deadline` ends the work.
+    pub(crate) fn only_until(&self, deadline: Instant) -> Self {
+        Self {
+            progress: Progress::default().until(deadline),
             ..self.clone()
         }
     }

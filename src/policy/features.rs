@@ -7,7 +7,7 @@ use super::score::Score;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// On a dense board the search for longer chains has no end in sight.
-const LONGEST_CHAIN: u32 = 12;
+pub const LONGEST_CHAIN: u32 = 12;
 /// The moves in the longest purge that `purges` counts.
 const LONGEST_PURGE: usize = 3;
 

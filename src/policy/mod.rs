@@ -33,12 +33,14 @@ use std::sync::Arc;
 pub(crate) use batch::{Batch, Weighed};
 pub use dice::Dice;
 pub(crate) use dice::{Seed, reject_biased};
-pub(crate) use features::{Candidate, FEATURES, Feature, FeatureKind};
+pub(crate) use features::{Candidate, FEATURES, Feature, FeatureKind, LONGEST_CHAIN};
 pub(crate) use formula::Formula;
 pub(crate) use lookahead::Lookahead;
 #[cfg(test)]
 pub(crate) use lowered::testing::any_policy;
-pub(crate) use lowered::{Chances, Count, Lowered, Ranking, UNDERFLOW};
+pub(crate) use lowered::{
+    Chances, Company, Count, Lowered, Ranking, Surroundings, UNDERFLOW, change_of_pairs,
+};
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use operators::{Function, Operator};
 pub(crate) use packages::{MOST_PURGE_MOVES, Packages, Purges};

@@ -1,0 +1,255 @@
+//! Scoring the leaders again, and on what they were not tuned on.
+//!
+//! A leader that was judged by games owes some of its place to luck, so each is scored afresh, from its
+//! `spec`, by the engines and the seed that `run` would use.
+
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::contest::{Contest, mean};
+use super::engines::{Contender, Effort};
+use super::search::{Complexity, Found};
+use super::{Figures, Start, Task, Tuning, sentence, stopped_early, unless};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Problem, Symmetry};
+use crate::limits::Limits;
+use crate::policy::Shared;
+use crate::spec::{Compiler, Template};
+use crate::system::Instant;
+
+/// The openings that test a finalist are these parts of the pegs.
+const OPENING_PARTS: [usize; 2] = [8, 4];
+/// A test gets this part of the effort of confirming a finalist, shared among its starts.
+const TEST_PART: u64 = 2;
+/// No start gets fewer games, unless the user asks for fewer.
+const FEWEST_GAMES: u64 = 100;
+/// Once the work is asked to stop, the finals get this part of their effort, and this long.
+const HURRY: u64 = 8;
+const GRACE: Duration = Duration::from_secs(3);
+
+pub struct Finalist {
+    pub spec: String,
+    /// The objective over the starts that it was tuned on.
+    pub score: f64,
+    /// By those starts.
+    pub figures: Vec<Figures>,
+    pub from_other_starts: Test,
+    /// By the other openings. Each is from the starts that it was tuned on.
+    pub after_other_openings: Vec<Test>,
+}
+
+/// How a finalist does on something that it was not tuned on.
+pub struct Test {
+    /// By start.
+    pub figures: Vec<Figures>,
+    /// The mean of the objective. There is none without a start.
+    pub mean: Option<f64>,
+}
+
+struct Finals<'a> {
+    task: &'a Task<'a>,
+    contest: &'a Contest<'a>,
+    other_starts: Vec<Start>,
+    other_openings: Vec<usize>,
+}
+
+pub fn hold(
+    task: &Task<'_>,
+    contest: &Contest<'_>,
+    found: Found,
+    limits: &Limits,
+) -> Result<Tuning> {
+    let finals = Finals {
+        task,
+        contest,
+        other_starts: other_starts(task, &found.specs)?,
+        other_openings: other_openings(task),
+    };
+    let mut places: Vec<Option<Finalist>> = found.specs.iter().map(|_| None).collect();
+    if !found.was_stopped {
+        finals.fill(&mut places, &found.specs, 1, limits)?;
+    }
+    let was_stopped = places.iter().any(Option::is_none);
+    if was_stopped {
+        let notice = "stopping, after a moment to score the best rules so far";
+        limits.progress.notice(notice);
+        let limits = limits.only_until(Instant::now() + GRACE);
+        finals.fill(&mut places, &found.specs, HURRY, &limits)?;
+    }
+
+    let finalists = ranked(contest, places, &found.complexities);
+    let Some(best) = finalists.first() else {
+        return Err(stopped_early(&found));
+    };
+    let problem = contest.longest_problem();
+    let policy = compile(task, &best.spec, problem)?;
+    Ok(Tuning {
+        starts: task.starts.clone(),
+        other_starts: finals.other_starts,
+        other_openings: finals.other_openings,
+        sentence: sentence::of(problem, &*policy, &best.spec),
+        finalists,
+        trials: found.trials,
+        coverage: found.coverage,
+        has_sampled: found.has_sampled,
+        was_stopped,
+    })
+}
+
+/// The finalists that have figures, by their fresh merit and then the simplest first.
+fn ranked(
+    contest: &Contest<'_>,
+    places: Vec<Option<Finalist>>,
+    complexities: &[Complexity],
+) -> Vec<Finalist> {
+    let mut pairs = Vec::new();
+    for (place, complexity) in places.into_iter().zip(complexities) {
+        pairs.extend(place.map(|finalist| (finalist, complexity)));
+    }
+    pairs.sort_by(|(first, first_complexity), (second, second_complexity)| {
+        let first_merit = contest.merit(&first.figures);
+        let second_merit = contest.merit(&second.figures);
+        let by_merit = second_merit.total_cmp(&first_merit);
+        by_merit.then(first_complexity.order(second_complexity))
+    });
+    pairs.into_iter().map(|(finalist, _)| finalist).collect()
+}
+
+fn compile(task: &Task<'_>, spec: &str, problem: &Problem) -> Result<Shared> {
+    let template = Template::parse(spec)?;
+    let mut sources = task.sources.clone();
+    let compiled = Compiler::new(problem, &mut sources).compile(&template, &[])?;
+    Ok(compiled.policy)
+}
+
+/// The usual starts that were not tuned on. Of those that all the `specs` play alike, the first
+/// stands for the rest.
+fn other_starts(task: &Task<'_>, specs: &[String]) -> Result<Vec<Start>> {
+    let problem = &task.starts[0].problem;
+    let mut symmetries: Vec<&Symmetry> = problem.board().symmetries().iter().collect();
+    let identity = symmetries[0];
+    for spec in specs {
+        let policy = compile(task, spec, problem)?;
+        symmetries.retain(|symmetry| policy.has_symmetry(symmetry));
+    }
+    symmetries.push(identity);
+    let are_alike = |one: &Problem, other: &Problem| {
+        symmetries.iter().any(|symmetry| {
+            let goal = one.goal().map(|goal| symmetry.of_hole(goal));
+            symmetry.of(one.start()) == other.start() && goal == other.goal()
+        })
+    };
+
+    let mut others: Vec<Start> = Vec::new();
+    for usual in &task.usual_starts {
+        let is_like = |start: &Start| are_alike(usual, &start.problem);
+        if task.starts.iter().any(is_like) {
+            continue;
+        }
+        match others.iter().position(is_like) {
+            Some(index) => others[index].weight += 1.0,
+            None => others.push(Start {
+                problem: usual.clone(),
+                weight: 1.0,
+            }),
+        }
+    }
+    Ok(others)
+}
+
+fn other_openings(task: &Task<'_>) -> Vec<usize> {
+    let pegs = task.starts.iter().map(|start| start.problem.start().pegs());
+    let pegs = pegs.min().unwrap_or_default();
+    let mut openings = vec![0];
+    openings.extend(OPENING_PARTS.map(|part| pegs.div_ceil(part)));
+    openings.dedup();
+    openings.retain(|&opening| opening != task.settings.opening);
+    openings
+}
+
+impl Finals<'_> {
+    /// Scores the `specs` whose `places` are empty, with 1 / `hurry` of the usual effort. A place stays
+    /// empty if the work is stopped.
+    fn fill(
+        &self,
+        places: &mut [Option<Finalist>],
+        specs: &[String],
+        hurry: u64,
+        limits: &Limits,
+    ) -> Result<()> {
+        let board = self.task.starts[0].problem.board().name();
+        let progress = &limits.progress;
+        progress.begin(&format!("finalists, {board}"), specs.len() as u64);
+        let limits = limits.without_progress();
+        let filled: Vec<Result<()>> = places
+            .par_iter_mut()
+            .zip(specs)
+            .with_max_len(1)
+            .map(|(place, spec)| {
+                if place.is_none() {
+                    *place = unless(ErrorKind::Interrupted, self.score(spec, hurry, &limits))?;
+                }
+                progress.advance(1);
+                Ok(())
+            })
+            .collect();
+        filled.into_iter().collect()
+    }
+
+    fn score(&self, spec: &str, hurry: u64, limits: &Limits) -> Result<Finalist> {
+        let Task {
+            starts, settings, ..
+        } = self.task;
+        let test = |starts: &[Start], opening: usize| -> Result<Test> {
+            let part = hurry * TEST_PART * starts.len() as u64;
+            let figures = self.figures(spec, starts, opening, part, limits)?;
+            let values = figures.iter().map(|&own| settings.objective.of(own));
+            let mean = (!starts.is_empty()).then(|| mean(starts, values));
+            Ok(Test { figures, mean })
+        };
+        let figures = self.figures(spec, starts, settings.opening, hurry, limits)?;
+        let mut after_other_openings = Vec::new();
+        for &opening in &self.other_openings {
+            after_other_openings.push(test(starts, opening)?);
+        }
+        Ok(Finalist {
+            spec: spec.to_string(),
+            score: settings.score(starts, &figures),
+            figures,
+            from_other_starts: test(&self.other_starts, settings.opening)?,
+            after_other_openings,
+        })
+    }
+
+    /// The figures from each of `starts`, with 1 / `part` of the effort that suits the policy.
+    fn figures(
+        &self,
+        spec: &str,
+        starts: &[Start],
+        opening: usize,
+        part: u64,
+        limits: &Limits,
+    ) -> Result<Vec<Figures>> {
+        let mut all = Vec::new();
+        for Start { problem, .. } in starts {
+            limits.progress.check_running()?;
+            let policy = compile(self.task, spec, problem)?;
+            let effort = Effort::of(problem, &policy);
+            let positions = if self.contest.is_small {
+                effort.positions
+            } else {
+                effort.positions / part
+            };
+            let games = self.task.games.unwrap_or(effort.games);
+            let games = (games / part).max(FEWEST_GAMES.min(games));
+
+            let contender = Contender::new(problem, policy, opening, limits)?;
+            all.push(match contender.exact(positions)? {
+                Some(figures) => figures,
+                None => contender.play(self.task.seed, 0..games)?,
+            });
+        }
+        Ok(all)
+    }
+}

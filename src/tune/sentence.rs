@@ -1,0 +1,230 @@
+//! A rule in words that a person could follow.
+
+use super::terms::{Term, terms_of};
+use crate::game::{Board, Problem};
+use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, policy_for_move};
+
+/// What each feature counts. `…` stands for its holes.
+const COUNTED: [(&str, &str); 11] = [
+    ("moves", "each legal move that it leaves"),
+    ("pegs", "each peg that it leaves"),
+    ("corners", "each peg that it leaves in a corner"),
+    ("edges", "each peg that it leaves on an edge"),
+    ("interior", "each peg that it leaves in the interior"),
+    ("isolated", "each peg that it leaves with no neighbour"),
+    ("pairs", "each pair of neighbouring pegs that it leaves"),
+    (
+        "spread",
+        "each unit of spread (the sum of the pegs' squared distances from the centre) that it leaves",
+    ),
+    ("chain", "each jump of the longest chain that it leaves"),
+    ("purges", "each purge that it leaves"),
+    ("count", "each peg that it leaves in …"),
+];
+
+/// What a move does if it passes each yes-or-no feature, and if it does not.
+const TESTS: [(&str, &str, &str); 4] = [
+    ("into", "lands in …", "does not land in …"),
+    ("out_of", "starts from …", "does not start from …"),
+    ("over", "takes a peg from …", "takes no peg from …"),
+    (
+        "same_peg",
+        "is made by the peg that moved last",
+        "is not made by the peg that moved last",
+    ),
+];
+
+/// Each comparison, and its opposite.
+const COMPARISONS: [(Operator, &str, &str); 6] = [
+    (Operator::Less, "below", "of at least"),
+    (Operator::AtMost, "of at most", "above"),
+    (Operator::Equal, "equal to", "other than"),
+    (Operator::Unequal, "other than", "equal to"),
+    (Operator::AtLeast, "of at least", "below"),
+    (Operator::Greater, "above", "of at most"),
+];
+
+/// How `policy` plays `problem`. What has no words is given as its `spec`.
+pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
+    // The words for each run of moves that are made alike, with the number of its first.
+    let mut stages: Vec<(usize, String)> = Vec::new();
+    for number in 1..problem.start().pegs().max(2) {
+        let Some(recipe) = policy_for_move(policy, number).recipe(number) else {
+            return format!("Play as {spec} does; it is no rule to follow by hand.");
+        };
+        let words = of_recipe(problem.board(), recipe);
+        if stages.last().is_none_or(|(_, last)| *last != words) {
+            stages.push((number, words));
+        }
+    }
+    if let [(_, words)] = &stages[..] {
+        return format!("At each turn, {words}.");
+    }
+    let sentence = |(number, words): &(usize, String)| match number {
+        1 => format!("At first, {words}."),
+        _ => format!("From move {number} on, {words}."),
+    };
+    let sentences: Vec<String> = stages.iter().map(sentence).collect();
+    sentences.join(" ")
+}
+
+fn of_recipe(board: &Board, recipe: Recipe<'_>) -> String {
+    let sums = recipe.criteria.iter().map(terms_of);
+    let sums: Vec<Vec<Term<'_>>> = sums.filter(|terms| !terms.is_empty()).collect();
+    if sums.is_empty() || recipe.noise == 1.0 {
+        return "play any move, at random".to_string();
+    }
+    let mut words = String::new();
+    if recipe.noise > 0.0 {
+        let chance = Formula::write_number(recipe.noise);
+        words += &format!("with a chance of {chance} play any move; otherwise ");
+    }
+    let points = of_sum(board, &sums[0]);
+    if recipe.depth > 1 {
+        let depth = recipe.depth;
+        words += &format!(
+            "look {depth} moves ahead, and play towards the best last move, counting {points}"
+        );
+    } else if recipe.temperature > 0.0 {
+        let temperature = Formula::write_number(recipe.temperature);
+        words += &format!(
+            "give each move {points}; then draw a move, with chances in proportion to \
+             exp(points / {temperature})"
+        );
+    } else if sums.len() == 1 && as_test(board, &sums[0]).is_none() {
+        words += &format!("give each move {points}; then play any move with the most points");
+    } else {
+        let wishes: Vec<String> = sums.iter().map(|terms| of_wish(board, terms)).collect();
+        let wishes = wishes.join("; among those, one ");
+        words += &format!("prefer a move {wishes}; then play any that is left");
+    }
+    words
+}
+
+/// One criterion of a `prefer`.
+fn of_wish(board: &Board, terms: &[Term<'_>]) -> String {
+    match as_test(board, terms) {
+        Some(test) => format!("that {test}"),
+        None => format!("with the most points, counting {}", of_sum(board, terms)),
+    }
+}
+
+/// What the best moves do, if the sum is a single yes-or-no test.
+fn as_test(board: &Board, terms: &[Term<'_>]) -> Option<String> {
+    match terms {
+        [term] => of_test(board, term.formula, term.weight > 0.0),
+        _ => None,
+    }
+}
+
+/// `2 points for each …, and -1 point if it …`.
+fn of_sum(board: &Board, terms: &[Term<'_>]) -> String {
+    let mut parts = Vec::new();
+    for Term { weight, formula } in terms {
+        let sign = if *weight < 0.0 { "minus " } else { "" };
+        let size = Formula::write_number(weight.abs());
+        let noun = if size == "1" { "point" } else { "points" };
+        let reason = match (of_test(board, formula, true), of_count(board, formula)) {
+            (Some(test), _) => format!("if it {test}"),
+            (None, Some(counted)) => format!("for {counted}"),
+            (None, None) => format!("times {formula}"),
+        };
+        parts.push(format!("{sign}{size} {noun} {reason}"));
+    }
+    listed(parts, "and")
+}
+
+fn of_count(board: &Board, formula: &Formula) -> Option<String> {
+    let Formula::Feature { kind, feature, .. } = formula else {
+        return None;
+    };
+    let (_, words) = COUNTED.iter().find(|(name, _)| *name == kind.name)?;
+    Some(words.replace('…', &of_holes(board, feature)))
+}
+
+/// What a move does if the yes-or-no `formula` has this `answer`.
+fn of_test(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
+    match formula {
+        Formula::Feature { kind, feature, .. } => {
+            let (_, yes, no) = TESTS.iter().find(|(name, ..)| *name == kind.name)?;
+            let words = if answer { yes } else { no };
+            Some(words.replace('…', &of_holes(board, feature)))
+        }
+        Formula::Call {
+            function: Function::Not,
+            arguments,
+        } => of_test(board, &arguments[0], !answer).or_else(|| {
+            let relation = if answer { "of 0" } else { "other than 0" };
+            Some(format!("has {} {relation}", of_quantity(&arguments[0])))
+        }),
+        Formula::Terms { first, rest } => match rest[0].0 {
+            operator @ (Operator::And | Operator::Or) => {
+                let parts = [&**first]
+                    .into_iter()
+                    .chain(rest.iter().map(|(_, part)| part));
+                let parts = parts.map(|part| of_part(board, part, answer));
+                // To fail `a and b` is to fail `a` or to fail `b`.
+                let needs_all = (operator == Operator::And) == answer;
+                let conjunction = if needs_all { " and " } else { " or " };
+                Some(parts.collect::<Option<Vec<_>>>()?.join(conjunction))
+            }
+            operator => {
+                let (_, yes, no) = COMPARISONS.iter().find(|(own, ..)| *own == operator)?;
+                let relation = if answer { yes } else { no };
+                let limit = of_quantity(&rest[0].1);
+                Some(format!("has {} {relation} {limit}", of_quantity(first)))
+            }
+        },
+        _ => None,
+    }
+}
+
+/// A test inside `and` or `or`, in brackets if it has parts of its own.
+fn of_part(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
+    let words = of_test(board, formula, answer)?;
+    let mut inner = formula;
+    while let Formula::Call { arguments, .. } = inner {
+        inner = &arguments[0];
+    }
+    match inner {
+        Formula::Terms { rest, .. } if matches!(rest[0].0, Operator::And | Operator::Or) => {
+            Some(format!("({words})"))
+        }
+        _ => Some(words),
+    }
+}
+
+fn of_quantity(formula: &Formula) -> String {
+    match formula {
+        Formula::Number(_) => formula.to_string(),
+        _ => format!("`{formula}`"),
+    }
+}
+
+/// The holes that `feature` looks at, if it looks at only some.
+fn of_holes(board: &Board, feature: &Feature) -> String {
+    let (Feature::PegsIn(holes)
+    | Feature::Into(holes)
+    | Feature::OutOf(holes)
+    | Feature::Over(holes)) = *feature
+    else {
+        return String::new();
+    };
+    if holes == board.corners() {
+        return "a corner".to_string();
+    }
+    if holes == board.interior() {
+        return "the interior".to_string();
+    }
+    let numbers = holes.holes().map(|hole| hole.to_string());
+    format!("hole {}", listed(numbers.collect(), "or"))
+}
+
+/// `a, b and c`.
+fn listed(mut items: Vec<String>, conjunction: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() {
+        return last;
+    }
+    format!("{} {conjunction} {last}", items.join(", "))
+}

@@ -1,0 +1,136 @@
+use std::collections::HashSet;
+
+use super::*;
+use crate::game::Problem;
+use crate::spec::parse_policy;
+use crate::tune::contest::Entrant;
+use crate::tune::engines::Contender;
+use crate::tune::tests::task;
+use crate::tune::{Over, Settings};
+
+fn problems(board: &str, starts: &[&str], goal: &str) -> Vec<Problem> {
+    let problem = |start| Problem::parse(board, start, goal).unwrap();
+    starts.iter().copied().map(problem).collect()
+}
+
+fn space<'a>(contest: &'a Contest<'a>, most_terms: usize) -> Sums<'a> {
+    Sums {
+        contest,
+        ingredients: Ingredients::of(contest.longest_problem().board()),
+        most_terms,
+        rounds: rounds(contest),
+        graphs: Mutex::default(),
+        limits: Limits::none(),
+    }
+}
+
+#[test]
+fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
+    let (lopsided, start) =
+        crate::game::Board::from_drawing("l", "square", "ooo\noo.o\noooo\noo").unwrap();
+    for (problems, opening) in [
+        (problems("triangle", &["1", "5", "2+9"], "any"), 0),
+        (problems("triangle", &["1", "4"], "start"), 0),
+        (problems("triangle", &["5", "1+2"], "13"), 3),
+        (vec![Problem::new(lopsided, start, None).unwrap()], 1),
+    ] {
+        let settings = Settings {
+            opening,
+            ..Settings::default()
+        };
+        let task = task(&settings, &problems);
+        let contest = Contest::new(&task, Limits::none()).unwrap();
+        let space = space(&contest, 4);
+        let mut graph = Graph::new(&contest);
+        let mut dice = Dice::new(0, 0);
+        for _ in 0..25 {
+            let sum = space.draw(&mut dice);
+            let text = space.ingredients.policy(&sum);
+            let jumps = problems[0].board().jumps().len();
+            graph.begin_sum(Limits::none());
+            space.ingredients.set_points(&sum, jumps, &mut graph.points);
+            for (start, problem) in problems.iter().enumerate() {
+                let policy = parse_policy(&text, problem).unwrap();
+                let contender = Contender::new(problem, policy, opening, Limits::none()).unwrap();
+                let expected = contender.exact(u64::MAX).unwrap().unwrap();
+                let exact = graph.exact(start, u64::MAX).unwrap().unwrap();
+                assert!((exact.win_rate - expected.win_rate).abs() < 1e-12, "{text}");
+                assert!(
+                    (exact.mean_pegs - expected.mean_pegs).abs() < 1e-12,
+                    "{text}"
+                );
+
+                // The pegs left spread by less than 4, so this is five standard errors.
+                let sampled = graph.play(start, 0..10_000).unwrap();
+                assert!(
+                    (sampled.mean_pegs - expected.mean_pegs).abs() < 0.2,
+                    "{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_shells_hold_each_sum_once_and_no_multiple() {
+    let ingredients = Ingredients::of(problems("triangle", &["1"], "any")[0].board());
+    let shells = Shell::all(2, &ingredients).into_iter();
+    let light_shells = shells.filter(|shell| shell.weight <= 4);
+    let sums: Vec<Sum> = light_shells
+        .flat_map(|shell| shell.sums(&ingredients))
+        .collect();
+    // Of the 16 pairs of sizes up to 4, 11 have no common factor, and each has 4 pairs of signs.
+    let count = ingredients.len();
+    assert_eq!(sums.len(), 2 * count + 44 * count * (count - 1) / 2);
+    assert_eq!(sums.iter().collect::<HashSet<_>>().len(), sums.len());
+    assert!(
+        sums.iter()
+            .all(|sum| tidied(sum.clone()).as_ref() == Some(sum))
+    );
+}
+
+#[test]
+fn dropping_rules_early_loses_no_leader() {
+    for over in [Over::Mean, Over::Worst] {
+        let settings = Settings {
+            over,
+            trials: Some(1000),
+            ..Settings::default()
+        };
+        let task = task(&settings, &problems("triangle", &["1", "4", "5"], "any"));
+        let contest = Contest::new(&task, Limits::none()).unwrap();
+        let space = space(&contest, 2);
+        let shells = Shell::all(2, &space.ingredients).into_iter();
+        let sums = shells.flat_map(|shell| shell.sums(&space.ingredients));
+        let sums: Vec<Sum> = sums.take(600).collect();
+
+        let bar = Bar {
+            merit: 0.0,
+            mean_pegs: None,
+        };
+        let entries: Vec<_> = sums.iter().map(|rule| Entry { rule, bar }).collect();
+        let mut merits = Vec::new();
+        let mut keep = |outcome: Outcome| merits.push(outcome.verdict.unwrap().merit);
+        space.judge_each(&entries, &mut keep).unwrap();
+        let mut ranked: Vec<(f64, &Sum)> = merits.into_iter().zip(&sums).collect();
+        ranked.sort_by(|(a_merit, a), (b_merit, b)| {
+            let by_complexity = space.complexity(a).order(&space.complexity(b));
+            b_merit
+                .total_cmp(a_merit)
+                .then(by_complexity)
+                .then(a.cmp(b))
+        });
+        let mut expected: Vec<Description> = Vec::new();
+        for (_, sum) in &ranked[..60] {
+            let own = space.describe(sum).unwrap();
+            if expected.iter().all(|other| other.sameness != own.sameness) {
+                expected.push(own);
+            }
+        }
+
+        let mut search = Search::begin(&space, "", USUAL_BUDGET, Limits::none());
+        assert!(search.try_each(sums.iter().cloned(), USUAL_BUDGET).unwrap());
+        let specs: Vec<String> = expected.into_iter().map(|own| own.spec).collect();
+        assert_eq!(search.finish(Coverage::Sums(Vec::new())).specs, specs[..20]);
+    }
+}

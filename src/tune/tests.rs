@@ -1,0 +1,143 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::sameness::Sameness;
+use super::*;
+use crate::limits::Observer;
+use crate::spec::parse_policy;
+
+/// A task on `problems`, which are of equal weight.
+pub fn task<'a>(settings: &'a Settings, problems: &[Problem]) -> Task<'a> {
+    let start = |problem: &Problem| Start {
+        problem: problem.clone(),
+        weight: 1.0,
+    };
+    Task {
+        settings,
+        starts: problems.iter().map(start).collect(),
+        usual_starts: Vec::new(),
+        games: Some(50),
+        seed: 0,
+        sources: Sources::default(),
+    }
+}
+
+fn triangle() -> Problem {
+    Problem::parse("triangle", "1", "any").unwrap()
+}
+
+fn are_same(first: &str, second: &str) -> bool {
+    let problem = triangle();
+    let sameness = |text| Sameness::of(&problem, &*parse_policy(text, &problem).unwrap(), text);
+    sameness(first) == sameness(second)
+}
+
+#[test]
+fn rules_that_differ_only_in_writing_are_the_same() {
+    for other in [
+        "maximize(3 * moves - corners * 3)",
+        "maximize((moves - corners) / 10 + 7)",
+        "minimize(corners - moves + 0 * chain)",
+        "maximize(moves + edges + interior)",
+        "maximize(moves - corners + 0.1 * pegs)",
+        "maximize(moves - into(1, 11, 15) + out_of(1, 11, 15))",
+        "prefer(0 * pairs, moves - corners)",
+    ] {
+        assert!(are_same("maximize(moves - corners)", other), "{other}");
+    }
+    assert!(are_same("softmax(moves, 1)", "softmax(2 * moves, 2)"));
+    assert!(are_same("random", "maximize(corners + edges + interior)"));
+    assert!(are_same("switch(at = 1)", "maximize(moves)"));
+}
+
+#[test]
+fn rules_that_play_differently_are_not() {
+    for (first, second) in [
+        ("maximize(moves - corners)", "maximize(corners - moves)"),
+        ("maximize(moves - corners)", "maximize(moves - 2 * corners)"),
+        ("softmax(moves)", "softmax(2 * moves)"),
+        ("prefer(moves, pairs)", "prefer(pairs, moves)"),
+        ("switch(at = 3)", "switch(at = 4)"),
+        ("lookahead(2, moves)", "lookahead(2, moves - pegs)"),
+        ("epsilon(0.1, maximize(moves))", "maximize(moves)"),
+        ("mcts(2)", "mcts(3)"),
+    ] {
+        assert!(!are_same(first, second), "{first}");
+    }
+}
+
+#[test]
+fn rules_read_as_sentences() {
+    let problem = triangle();
+    for (text, expected) in [
+        (
+            "maximize(moves - 2 * corners + 0 * pairs - into(4, 6))",
+            "At each turn, give each move 1 point for each legal move that it leaves, minus 2 \
+             points for each peg that it leaves in a corner and minus 1 point if it lands in hole \
+             4 or 6; then play any move with the most points.",
+        ),
+        (
+            "prefer(not (into(1, 11, 15) or out_of(5, 8, 9)), -1 * (isolated > 0))",
+            "At each turn, prefer a move that does not land in a corner and does not start from \
+             the interior; among those, one that has `isolated` of at most 0; then play any that \
+             is left.",
+        ),
+        (
+            "switch(at = 4, after = epsilon(0.1, maximize(same_peg)))",
+            "At first, play any move, at random. From move 4 on, with a chance of 0.1 play any \
+             move; otherwise prefer a move that is made by the peg that moved last; then play any \
+             that is left.",
+        ),
+    ] {
+        let policy = parse_policy(text, &problem).unwrap();
+        assert_eq!(sentence::of(&problem, &*policy, text), expected);
+    }
+}
+
+#[test]
+fn the_threads_change_nothing_where_games_decide() {
+    let settings = Settings {
+        opening: 3,
+        trials: Some(100),
+        objective: Objective::Pegs,
+        ..Settings::default()
+    };
+    let task = task(
+        &settings,
+        &[Problem::parse("triangle6", "1", "any").unwrap()],
+    );
+    let contest = Contest::new(&task, Limits::none()).unwrap();
+    let specs_with = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let search = || sums::search(&task, &contest, 3, Limits::none());
+        let found = pool.unwrap().install(search).unwrap();
+        assert!(found.has_sampled);
+        found.specs
+    };
+    assert_eq!(specs_with(1), specs_with(5));
+}
+
+#[test]
+fn a_search_that_is_stopped_gives_its_best_so_far() {
+    struct Impatient(AtomicU64);
+
+    impl Observer for Impatient {
+        fn advance(&self, steps: u64) {
+            self.0.fetch_add(steps, Relaxed);
+        }
+
+        fn wants_to_stop(&self) -> bool {
+            self.0.load(Relaxed) >= 200
+        }
+    }
+
+    let settings = Settings {
+        trials: Some(1_000_000),
+        ..Settings::default()
+    };
+    let limits = Limits::default().with_observer(Arc::new(Impatient(AtomicU64::new(0))));
+    let tuning = tune(&task(&settings, &[triangle()]), &limits).unwrap();
+    assert!(tuning.was_stopped);
+    assert!((200..1000).contains(&tuning.trials));
+    assert!(tuning.finalists[0].score > 0.1);
+}

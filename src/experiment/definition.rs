@@ -13,6 +13,7 @@ use crate::input::{self, Given};
 use crate::learn::Settings;
 use crate::policy::Policy;
 use crate::spec::NamedSet;
+use crate::tune;
 
 /// Some problems, the policies that play them, and how many games they play.
 ///
@@ -45,6 +46,7 @@ pub struct Experiment {
     pub(crate) sets: Vec<NamedSet>,
     pub(crate) policies: Vec<ListedPolicy>,
     pub(crate) train: Option<Settings>,
+    pub(crate) tune: Option<tune::Settings>,
     pub(crate) paths: Paths,
     /// Whether the policies may run other programs.
     pub(crate) allows_external: bool,

@@ -11,11 +11,12 @@ use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
 use crate::learn::Settings;
 use crate::spec::NamedSet;
+use crate::tune;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "title",
     "board",
     "start",
@@ -29,10 +30,19 @@ const KEYS: [&str; 17] = [
     "sets",
     "policies",
     "train",
+    "tune",
     "format",
     "version",
     "models",
     "workdir",
+];
+
+/// Pairs of keys of which a file may have only one.
+const RIVAL_KEYS: [(&str, &str); 4] = [
+    ("start", "pegs"),
+    ("policies", "train"),
+    ("policies", "tune"),
+    ("train", "tune"),
 ];
 
 impl Experiment {
@@ -73,8 +83,9 @@ impl Experiment {
         check_keys(&table)?;
         let base = file.folder.unwrap_or_default();
         let train = table.get("train").map(Entry::table).transpose()?;
-        let table_of_games = match train {
-            Some(train) if train.get("games").is_some() => train,
+        let tune = table.get("tune").map(Entry::table).transpose()?;
+        let table_of_games = match train.or(tune) {
+            Some(inner) if inner.get("games").is_some() => inner,
             _ => &table,
         };
         Ok(Self {
@@ -88,6 +99,7 @@ impl Experiment {
             sets: read_sets(&table)?,
             policies: read_policies(&table)?,
             train: train.map(Settings::read).transpose()?,
+            tune: tune.map(tune::Settings::read).transpose()?,
             paths: read_paths(&table, &base)?,
             allows_external: false,
         })
@@ -117,19 +129,20 @@ fn check_keys(table: &TomlTable) -> Result<()> {
         return Err(entry.refuse("belongs to a board", fix));
     }
     table.allow(&KEYS)?;
-    for (one, other) in [("start", "pegs"), ("policies", "train")] {
+    for (one, other) in RIVAL_KEYS {
         if let Some(entry) = table.get(one).and(table.get(other)) {
             let why = format!("cannot stand beside `{one}`");
             return Err(entry.refuse(&why, "keep one of the two"));
         }
     }
-    if table.get("train").is_some() {
+    let mut commands = ["train", "tune"].into_iter();
+    if let Some(command) = commands.find(|key| table.get(key).is_some()) {
         for key in ["enumerate", "explain", "exact"] {
             if let Some(entry) = table.get(key)
                 && !has_default_value(table, key)
             {
                 let fix = "move it to an experiment for `run`";
-                return Err(entry.refuse("cannot stand beside `train`", fix));
+                return Err(entry.refuse(&format!("cannot stand beside `{command}`"), fix));
             }
         }
     }

@@ -19,6 +19,7 @@ mod seeds;
 mod set_tests;
 mod shard;
 mod shipped;
+mod tuning;
 
 pub use boards::load_board;
 pub use checkpoint::{Checkpoint, ExactOdds, Played};

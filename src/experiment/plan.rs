@@ -14,6 +14,7 @@ use crate::input::{self, Given, quote};
 use crate::learn::Settings;
 use crate::policy::{Formula, Policy, has_no_weights, states_weights};
 use crate::spec::{Compiled, Compiler, Sets, Sources, Template};
+use crate::tune;
 
 const DEFAULT_GAMES: u64 = 100_000;
 const DEFAULT_TRAINING_GAMES: u64 = 1000;
@@ -29,12 +30,15 @@ pub struct Plan {
     pub enumerate: bool,
     pub explain: bool,
     pub train: Option<Settings>,
+    pub tune: Option<tune::Settings>,
     /// The `param_` columns.
     pub columns: Vec<String>,
     /// What it was made from, with its default policies and its title as checked.
     pub(super) experiment: Experiment,
     pub(super) boards: Vec<GivenBoard>,
     parsed: Vec<ParsedPolicy>,
+    /// Whether the rules that it tunes run a program.
+    tunes_program: bool,
     /// The files that the policies have read, which are never read again.
     sources: Mutex<Sources>,
 }
@@ -78,7 +82,7 @@ impl Plan {
         let problems = experiment.problems.list()?;
         let mut plan = Self::without_policies(experiment)?;
         let needs_policies = plan.has_rows() || plan.explain;
-        if !(needs_policies || plan.enumerate || plan.train.is_some()) {
+        if !(needs_policies || plan.enumerate || !plan.is_run()) {
             return Err(
                 Error::input("with 0 games and no exact odds there is nothing to do")
                     .help("play some games, or set `exact` to auto"),
@@ -95,6 +99,9 @@ impl Plan {
         for problem in problems {
             let policies = plan.check_policies(&problem)?;
             plan.cases.push(Case { problem, policies });
+        }
+        if let Some(settings) = &plan.tune {
+            plan.tunes_program = plan.check_tuning(settings)?;
         }
         Ok(plan)
     }
@@ -127,10 +134,12 @@ impl Plan {
             enumerate: experiment.enumerate,
             explain: experiment.explain,
             train: experiment.train.clone(),
+            tune: experiment.tune.clone(),
             columns: Vec::new(),
             experiment: experiment.clone(),
             boards,
             parsed: Vec::new(),
+            tunes_program: false,
             sources: Mutex::new(sources),
         })
     }
@@ -191,18 +200,24 @@ impl Plan {
         Record::of(self)
     }
 
-    /// Whether there are games to play or odds to find, and so the files of `run` to write.
-    pub fn has_rows(&self) -> bool {
-        self.train.is_none() && (self.games > 0 || self.exact != Exactness::Never)
+    /// Whether it neither trains nor tunes.
+    pub fn is_run(&self) -> bool {
+        self.train.is_none() && self.tune.is_none()
     }
 
-    /// Whether its work is saved in a checkpoint. A training saves its models instead.
+    /// Whether there are games to play or odds to find, and so the files of `run` to write.
+    pub fn has_rows(&self) -> bool {
+        self.is_run() && (self.games > 0 || self.exact != Exactness::Never)
+    }
+
+    /// Whether its work is saved in a checkpoint. A training saves its models instead, and a tuning
+    /// that is stopped gives its best so far.
     pub fn has_checkpoint(&self) -> bool {
-        self.train.is_none()
+        self.is_run()
     }
 
     pub fn runs_program(&self) -> bool {
-        self.parsed.iter().any(ParsedPolicy::runs_program)
+        self.tunes_program || self.parsed.iter().any(ParsedPolicy::runs_program)
     }
 
     /// Refuses a plan that shards would have nothing to do for.
@@ -278,13 +293,16 @@ fn parse_policies(
             return Err(listed.label.as_ref().unwrap_or(&listed.text).blame(twice));
         }
         if parsed.runs_program() && !experiment.allows_external {
-            let refusal = Error::input("this policy runs another program")
-                .help_with("if you trust the file, allow that", Setting::AllowExternal);
-            return Err(listed.text.blame(refusal));
+            return Err(listed.text.blame(external_refusal()));
         }
         all.push(parsed);
     }
     Ok(all)
+}
+
+pub(super) fn external_refusal() -> Error {
+    Error::input("this policy runs another program")
+        .help_with("if you trust the file, allow that", Setting::AllowExternal)
 }
 
 /// The column of every sweep, once, in the order in which they first come.

@@ -4,7 +4,7 @@ use super::boards::GivenBoard;
 use super::plan::check_rows;
 use crate::error::{Error, Result};
 use crate::game::{Board, Position, Problem};
-use crate::input::{Given, quote};
+use crate::input::{Given, fold, quote};
 
 const DEFAULT_BOARD: &str = "triangle";
 
@@ -55,6 +55,33 @@ impl Problems {
             check_rows(problems.len())?;
         }
         Ok(problems)
+    }
+
+    /// The problem from each empty hole of `board`, with the goal of these.
+    pub(super) fn for_every_hole(&self, board: &Board) -> Result<Vec<Problem>> {
+        let starts = board
+            .holes()
+            .map(|hole| board.complement(Position::only(hole)));
+        starts.map(|start| self.problem(board, start)).collect()
+    }
+
+    /// How many starts `problem` counts for in a mean: all its images if it is one of the `distinct`
+    /// starts, and otherwise itself alone.
+    pub(super) fn weight_of(&self, problem: &Problem) -> usize {
+        let board = problem.board();
+        let vacancies = problem.vacancies();
+        let has_it_as_distinct = |given: &Given| {
+            let starts = board.starts(given.text()).unwrap_or_default();
+            fold(given.text()) == "distinct" && starts.contains(&vacancies)
+        };
+        if !self.starts.iter().any(has_it_as_distinct) {
+            return 1;
+        }
+        let images = board
+            .symmetries()
+            .iter()
+            .map(|symmetry| symmetry.of(vacancies));
+        images.fold(Position::EMPTY, Position::union).pegs()
     }
 
     fn on_board(&self, given: &GivenBoard) -> Result<Vec<Problem>> {

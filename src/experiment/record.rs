@@ -75,7 +75,10 @@ impl<'a> Record<'a> {
         set_list(&mut table, "start", problems.starts.iter().map(as_given));
         set_list(&mut table, "pegs", problems.pegs.iter().map(as_given));
         set_list(&mut table, "goal", problems.goal.iter().map(as_given));
-        set(&mut table, "games", plan.games as i64);
+        // The games of a tuning, unless they are given, depend on the speed of each rule.
+        if plan.tune.is_none() || plan.chosen_games().is_some() {
+            set(&mut table, "games", plan.games as i64);
+        }
         let seeds = as_ranges(&plan.seeds);
         set_list(
             &mut table,
@@ -87,6 +90,10 @@ impl<'a> Record<'a> {
         }
         if let Some(settings) = &plan.train {
             set(&mut table, "train", settings.to_toml());
+            return table;
+        }
+        if let Some(settings) = &plan.tune {
+            set(&mut table, "tune", settings.to_toml());
             return table;
         }
         set(&mut table, "exact", plan.exact.name());

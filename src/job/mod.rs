@@ -17,6 +17,7 @@ mod run;
 mod slurm;
 mod stored;
 mod train;
+mod tune;
 
 use folder::{Change, Folder};
 use journal::Journal;
@@ -27,6 +28,7 @@ use run::Run;
 pub use slurm::{Commands, Queueing, Submission, Submitted, Words};
 pub use stored::redraw;
 use train::Train;
+use tune::Tune;
 
 use crate::error::{Error, Result};
 use crate::experiment::{Checkpoint, Experiment, Files, Plan};
@@ -62,12 +64,15 @@ pub struct Findings {
     /// Reasons to distrust them.
     pub warnings: Vec<String>,
     pub games_played: u64,
+    /// Whether the work was asked to stop, and these are its results so far.
+    pub was_stopped: bool,
 }
 
 fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
-    match &plan.train {
-        Some(settings) => Box::new(Train::new(plan, settings)),
-        None => Box::new(Run { plan }),
+    match (&plan.train, &plan.tune) {
+        (Some(settings), _) => Box::new(Train::new(plan, settings)),
+        (None, Some(settings)) => Box::new(Tune { plan, settings }),
+        (None, None) => Box::new(Run { plan }),
     }
 }
 

@@ -21,6 +21,7 @@ mod series;
 mod svg;
 mod sweep;
 mod text;
+mod tuning;
 
 use std::fmt::Display;
 
@@ -121,7 +122,7 @@ struct ChartKind {
 }
 
 /// Every chart, in the order of a report.
-const CHARTS: [ChartKind; 11] = [
+const CHARTS: [ChartKind; 12] = [
     ChartKind {
         name: "win-rate",
         table: "summary.csv",
@@ -186,6 +187,12 @@ const CHARTS: [ChartKind; 11] = [
         name: "learning",
         table: "learning.csv",
         design: learning::design,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "tuning",
+        table: "tuning.csv",
+        design: tuning::design,
         suits: any_plan,
     },
 ];

@@ -4,6 +4,7 @@ mod cells;
 mod census;
 mod learning;
 mod policies;
+mod tuning;
 
 use cells::{Cells, CsvWriter};
 
@@ -13,6 +14,7 @@ use crate::exact::{Census, Explanation};
 use crate::experiment::{Files, Plan, PolicyResult, ProblemResult, Variant};
 use crate::game::Problem;
 use crate::policy::Formula;
+use crate::tune::Tuning;
 
 struct CsvFile {
     name: &'static str,
@@ -35,9 +37,11 @@ enum Content {
     Explanation(fn(&str, &Explanation) -> Vec<Cells>),
     /// Written by `train`, which writes no other kind.
     Training(fn(&Training) -> Vec<Cells>),
+    /// Written by `tune`, which writes no other kind.
+    Tuning(fn(&Tuning) -> Vec<tuning::Line<'_>>),
 }
 
-const CSV_FILES: [CsvFile; 11] = [
+const CSV_FILES: [CsvFile; 13] = [
     CsvFile {
         name: "summary.csv",
         header: "games,wins,win_rate,win_low,win_high,exact_win_rate,\
@@ -96,6 +100,16 @@ const CSV_FILES: [CsvFile; 11] = [
         header: "spec,mean_pegs,win_rate",
         content: Content::Training(learning::baselines),
     },
+    CsvFile {
+        name: "tuning.csv",
+        header: "rank,spec,score,is_tuned_on,win_rate,mean_pegs,is_exact",
+        content: Content::Tuning(tuning::finalists),
+    },
+    CsvFile {
+        name: "openings.csv",
+        header: "rank,spec,opening,win_rate,mean_pegs,is_exact",
+        content: Content::Tuning(tuning::openings),
+    },
 ];
 
 /// The name of every CSV file.
@@ -111,10 +125,10 @@ pub const TABLES: [&str; CSV_FILES.len()] = {
 
 impl CsvFile {
     fn is_written_by(&self, plan: &Plan) -> bool {
-        let is_training = plan.train.is_some();
         match self.content {
-            Content::Training(_) => is_training,
-            _ if is_training => false,
+            Content::Training(_) => plan.train.is_some(),
+            Content::Tuning(_) => plan.tune.is_some(),
+            _ if !plan.is_run() => false,
             Content::EachPolicy(_) | Content::AllPolicies(_) => plan.has_rows(),
             Content::Census(_) => plan.enumerate,
             Content::Explanation(_) => plan.explain,
@@ -148,7 +162,7 @@ impl CsvFile {
                 .iter()
                 .flat_map(|(spec, explanation)| rows(spec, explanation))
                 .collect(),
-            Content::Training(_) => Vec::new(),
+            Content::Training(_) | Content::Tuning(_) => Vec::new(),
         }
     }
 }
@@ -195,6 +209,22 @@ pub fn learning_tables(trainings: &[Training]) -> Result<Files> {
         let mut writer = CsvWriter::new(file.header)?;
         for training in trainings {
             writer.write(&training.problem, rows(training))?;
+        }
+        files.insert(file.name.to_string(), writer.finish()?);
+    }
+    Ok(files)
+}
+
+/// The CSV files of a search on each board.
+pub fn tuning_tables(tunings: &[Tuning]) -> Result<Files> {
+    let mut files = Files::new();
+    for file in &CSV_FILES {
+        let Content::Tuning(lines) = file.content else {
+            continue;
+        };
+        let mut writer = CsvWriter::new(file.header)?;
+        for line in tunings.iter().flat_map(lines) {
+            writer.write(line.problem, vec![line.cells])?;
         }
         files.insert(file.name.to_string(), writer.finish()?);
     }

@@ -5,10 +5,12 @@ mod comparison;
 mod dry_run;
 mod explanation;
 mod training;
+mod tuning;
 
 pub use comparison::misfits;
 pub use dry_run::of_forecast;
 pub use training::of_trainings;
+pub use tuning::of_tunings;
 
 use super::Document;
 use super::words::chance;

@@ -55,7 +55,7 @@ fn list_baselines(document: &mut Document, training: &Training) {
     document.text(sentences.join("\n"));
 }
 
-fn flag_sampled(value: String, is_sampled: bool) -> String {
+pub(super) fn flag_sampled(value: String, is_sampled: bool) -> String {
     if is_sampled {
         format!("~{value}")
     } else {

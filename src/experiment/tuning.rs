@@ -1,0 +1,204 @@
+//! An experiment that searches for the best rule.
+
+use super::{Experiment, Plan};
+use crate::error::{Error, Result, Setting};
+use crate::game::Problem;
+use crate::input::Given;
+use crate::spec::{Compiler, Template};
+use crate::tune::{Objective, Over, Rules, Settings, Start, Task};
+
+impl Experiment {
+    /// Makes this a search among the sums of at most so many features, as `peglab tune` is.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().start("1").tune_terms(2).run(&Limits::default())?;
+    /// let best = results.table("tuning")?.rows().next().unwrap();
+    /// assert!(best.number("score")? >= Some(0.5));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_terms(mut self, terms: usize) -> Self {
+        self.tuning().rules = Rules::Terms(terms);
+        self
+    }
+
+    /// Makes this a search among the values of the sweeps in `template`.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().start("5").tune_policy("switch(at = 1..13)");
+    /// let results = experiment.run(&Limits::default())?;
+    /// let best = results.table("tuning")?.rows().next().unwrap();
+    /// assert!(best.text("spec")?.starts_with("switch(at = 10,"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_policy(mut self, template: &str) -> Self {
+        self.tuning().rules = Rules::Template(template.into());
+        self
+    }
+
+    /// Makes this a search, and sets what it is for. The default is wins.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Objective};
+    /// let experiment = Experiment::default().tune_terms(1).tune_objective(Objective::Pegs);
+    /// let results = experiment.run(&Limits::default())?;
+    /// let best = results.table("tuning")?.rows().next().unwrap();
+    /// assert_eq!(best.number("score")?, best.number("mean_pegs")?);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_objective(mut self, objective: Objective) -> Self {
+        self.tuning().objective = objective;
+        self
+    }
+
+    /// Makes this a search, and sets how its starts come to one score. The default is their mean.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Over};
+    /// let experiment = Experiment::default().start("1, 5").tune_policy("max-next-moves");
+    /// let results = experiment.tune_over(Over::Worst).run(&Limits::default())?;
+    /// let best = results.table("tuning")?.rows().next().unwrap();
+    /// assert_eq!(best.number("score")?, Some(0.0));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_over(mut self, over: Over) -> Self {
+        self.tuning().over = over;
+        self
+    }
+
+    /// Makes this a search whose games begin with so many random moves.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().start("5").tune_policy("max-next-moves");
+    /// let results = experiment.tune_opening(9).run(&Limits::default())?;
+    /// let best = results.table("tuning")?.rows().next().unwrap();
+    /// assert!(best.number("score")? > Some(0.004));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_opening(mut self, moves: usize) -> Self {
+        self.tuning().opening = moves;
+        self
+    }
+
+    /// Makes this a search that scores at most so many rules.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().tune_trials(3).run(&Limits::default())?;
+    /// let last = results.table("tuning")?.rows().last().unwrap();
+    /// assert_eq!(last.number("rank")?, Some(3.0));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn tune_trials(mut self, trials: u64) -> Self {
+        self.tuning().trials = Some(trials);
+        self
+    }
+
+    pub(crate) fn tuning(&mut self) -> &mut Settings {
+        self.tune.get_or_insert_default()
+    }
+
+    /// Puts a template that the user typed in place of a file's rules, as
+    /// [`replace_policies`](Self::replace_policies) does.
+    pub(crate) fn replace_template(&mut self, text: Given) {
+        self.replace_policies(Vec::new());
+        self.tuning().rules = Rules::Template(text);
+    }
+}
+
+impl Plan {
+    /// Refuses a search that could not be done. Returns whether its rules run a program.
+    pub(super) fn check_tuning(&self, settings: &Settings) -> Result<bool> {
+        settings.check()?;
+        let experiment = &self.experiment;
+        let has_other_work = experiment.train.is_some()
+            || !experiment.policies.is_empty()
+            || experiment.enumerate
+            || experiment.explain;
+        if has_other_work {
+            return Err(Error::input("an experiment that tunes can do nothing else")
+                .help("move the rest to an experiment of its own"));
+        }
+        if self.seeds.len() > 1 {
+            return Err(Error::input("tuning takes one seed").help("tune once for each"));
+        }
+        if self.games == 0 {
+            return Err(
+                Error::input("tuning needs games where exact odds are costly")
+                    .help_with("ask for some", Setting::Games),
+            );
+        }
+        for case in &self.cases {
+            check_opening(settings.opening, &case.problem)?;
+        }
+        match &settings.rules {
+            Rules::Terms(_) => Ok(false),
+            Rules::Template(given) => given.parse(|text| self.check_template(text)),
+        }
+    }
+
+    /// Makes one rule of the template for each problem. Returns whether it runs a program.
+    fn check_template(&self, text: &str) -> Result<bool> {
+        let template = Template::parse_to_tune(text, &self.sources().sets)?;
+        if template.runs_program() && !self.experiment.allows_external {
+            return Err(super::plan::external_refusal());
+        }
+        let first_values: Vec<f64> = template.values().map(|values| values[0]).collect();
+        for case in &self.cases {
+            Compiler::new(&case.problem, &mut self.sources()).compile(&template, &first_values)?;
+        }
+        Ok(template.runs_program())
+    }
+
+    /// The games that were asked for, if any were.
+    pub(super) fn chosen_games(&self) -> Option<u64> {
+        self.experiment.games.as_ref().map(|_| self.games)
+    }
+
+    /// A search for each board.
+    pub fn tuning_tasks<'a>(&self, settings: &'a Settings) -> Result<Vec<Task<'a>>> {
+        let problems = &self.experiment.problems;
+        let mut tasks = Vec::new();
+        for given in &self.boards {
+            let mut starts = Vec::new();
+            for case in &self.cases {
+                if case.problem.board().name() == given.board.name() {
+                    starts.push(Start {
+                        problem: case.problem.clone(),
+                        weight: problems.weight_of(&case.problem) as f64,
+                    });
+                }
+            }
+            tasks.push(Task {
+                settings,
+                starts,
+                usual_starts: problems.for_every_hole(&given.board)?,
+                games: self.chosen_games(),
+                seed: self.seeds[0],
+                sources: self.sources().clone(),
+            });
+        }
+        Ok(tasks)
+    }
+}
+
+fn check_opening(opening: usize, problem: &Problem) -> Result<()> {
+    let most_moves = problem.start().pegs() - 1;
+    if opening > 0 && opening >= most_moves {
+        let message = format!("an opening of {opening} leaves a rule no move on {problem}");
+        let fix = format!(
+            "give an opening of at most {}",
+            most_moves.saturating_sub(1)
+        );
+        return Err(Error::input(message).help(fix));
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! `tuning`: the finalists of a search, on what they were tuned on and on what they were not.
+
+use super::Data;
+use super::axis::{Axis, Extent, Tick};
+use super::figure::{
+    BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, Symbol,
+};
+use super::group::{Group, group_by};
+use super::reading::{MOST_PEGS, Reading, metric_axis};
+use crate::error::Result;
+use crate::experiment::Metric;
+use crate::report::table::TableRow;
+
+// In pixels.
+const HEIGHT_OF_AXES: i32 = 90;
+const HEIGHT_PER_RULE: i32 = 27;
+
+const MOST_RULES: usize = 20;
+const OPENING_COLOURS: [Colour; 3] = [GREEN, PINK, GREY];
+/// The kinds of dot of one rule lie so far apart, in rows, that none hides another.
+const STAGGER: f64 = 0.16;
+
+/// One kind of dot.
+struct Series<'a> {
+    meaning: String,
+    colour: Colour,
+    rows: Vec<TableRow<'a>>,
+}
+
+pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
+    let mut figure = Figure::new("The best rules");
+    figure.add_note("The best is at the top. Each dot is for one start.");
+    let boards = group_by(data.table.rows(), |row| row.text("board"))?;
+    for board in figure.keep_first(boards, MOST_PANELS, "boards") {
+        let rules = group_by(board.items.iter(), |row| row.text("spec"))?;
+        let specs: Vec<&str> = rules.iter().map(|rule| rule.key).collect();
+        let specs = figure.keep_first(specs, MOST_RULES, "rules");
+        let series = series_of(data, &board)?;
+        for one in &series {
+            figure.add_key(Symbol::Dot(one.colour), &one.meaning);
+        }
+        let mut panels = Vec::new();
+        for metric in Metric::BOTH {
+            panels.push(panel(&specs, &series, metric)?);
+        }
+        let height = HEIGHT_OF_AXES + HEIGHT_PER_RULE * specs.len() as i32;
+        figure.add_strip(board.key, height, panels);
+    }
+    Ok(figure)
+}
+
+fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<Vec<Series<'a>>> {
+    let mut series = Vec::new();
+    for group in group_by(board.items.iter().copied(), |row| row.text("is_tuned_on"))? {
+        let (meaning, colour) = match group.key {
+            "true" => ("tuned on", BLUE),
+            _ => ("from another start", ORANGE),
+        };
+        series.push(Series {
+            meaning: meaning.to_string(),
+            colour,
+            rows: group.items,
+        });
+    }
+    let openings = data.all_tables.get("openings.csv");
+    let rows = openings.iter().flat_map(|table| table.rows());
+    let own_rows = rows.filter(|row| row.text("board").is_ok_and(|name| name == board.key));
+    let groups = group_by(own_rows, |row| row.text("opening"))?;
+    for (group, colour) in groups.into_iter().zip(OPENING_COLOURS) {
+        series.push(Series {
+            meaning: format!("after an opening of {}", group.key),
+            colour,
+            rows: group.items,
+        });
+    }
+    Ok(series)
+}
+
+fn panel(specs: &[&str], series: &[Series<'_>], metric: Metric) -> Result<Panel> {
+    let mut marks = Vec::new();
+    for place in 1..specs.len() {
+        marks.push(Mark::horizontal_rule(0.5 - place as f64, PALE));
+    }
+    let mut readings = Vec::new();
+    let middle = (series.len() as f64 - 1.0) / 2.0;
+    for (index, one) in series.iter().enumerate() {
+        for row in &one.rows {
+            let spec = row.text("spec")?;
+            let Some(place) = specs.iter().position(|&own| own == spec) else {
+                continue;
+            };
+            let value = match metric {
+                Metric::WinRate => row.amount("win_rate", 1.0)?,
+                Metric::MeanPegs => row.amount("mean_pegs", MOST_PEGS)?,
+            };
+            let height = STAGGER * (middle - index as f64) - place as f64;
+            marks.push(Mark::Dot((value, height), one.colour));
+            readings.push(Reading::only_exact(Some(value)));
+        }
+    }
+    let x = metric_axis(metric, &readings, 5);
+    Ok(Panel::new(x, rule_axis(specs, metric), marks))
+}
+
+/// Only the left panel, that of the win rate, names the rules.
+fn rule_axis(specs: &[&str], metric: Metric) -> Axis {
+    let mut ticks = Vec::new();
+    for (place, spec) in specs.iter().enumerate() {
+        let label = match metric {
+            Metric::WinRate => format!("{}. {spec}", place + 1),
+            Metric::MeanPegs => String::new(),
+        };
+        let value = -(place as f64);
+        ticks.push(Tick { value, label });
+    }
+    let ends = Extent {
+        low: 0.4 - specs.len() as f64,
+        high: 0.6,
+    };
+    Axis::with_ticks("", ends, ticks)
+}

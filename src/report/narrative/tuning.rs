@@ -1,0 +1,186 @@
+//! The best rules that a search has found.
+
+use super::mean_pegs;
+use super::training::flag_sampled;
+use crate::report::Document;
+use crate::report::words::{chance, grouped, plural};
+use crate::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
+
+/// Counts of combinations from here on are rounded.
+const MOST_WRITTEN_IN_FULL: f64 = 1e15;
+
+pub fn of_tunings(tunings: &[Tuning], settings: &Settings) -> Document {
+    let mut document = Document::default();
+    for tuning in tunings {
+        let best = &tuning.finalists[0];
+        match &tuning.starts[..] {
+            [start] => document.heading(&start.problem),
+            starts => {
+                let board = starts[0].problem.board().name();
+                document.heading(format!("{board} from {} starts", starts.len()));
+            }
+        }
+        document.text("The best rule:");
+        document.drawing(format!("  {}", best.spec));
+        document.text(&tuning.sentence);
+        document.text(verdict(tuning, settings));
+        list_starts(&mut document, tuning);
+        document.text(introduce_finalists(settings));
+        list_finalists(&mut document, tuning, settings.objective);
+        describe_search(&mut document, tuning);
+    }
+    document
+}
+
+/// The best rule's score, in words.
+fn verdict(tuning: &Tuning, settings: &Settings) -> String {
+    let best = &tuning.finalists[0];
+    let score = figure(settings.objective, best.score, &best.figures);
+    let is_always = |win_rate: f64| best.figures.iter().all(|own| own.win_rate == win_rate);
+    let is_exact = best.figures.iter().all(|own| own.is_exact());
+    let starts = match (tuning.starts.len(), settings.over) {
+        (1, _) => "",
+        _ if is_exact && is_always(1.0) => " from any of these starts",
+        (_, Over::Mean) => ", as a mean over these starts",
+        (_, Over::Worst) => " from the worst of these starts",
+    };
+    let subject = match settings.opening {
+        0 => "It".to_string(),
+        moves => format!("After {} it", plural(moves, "random move")),
+    };
+    match settings.objective {
+        _ if is_exact && is_always(1.0) => format!("{subject} never loses{starts}."),
+        Objective::Pegs => format!("{subject} leaves {score} pegs{starts}."),
+        Objective::Wins if best.score == 0.0 => format!(
+            "{subject} wins no game{starts}, and nor does any other finalist, so it is only the \
+             simplest. Tuning for the objective `pegs` would tell them apart."
+        ),
+        Objective::Wins => format!("{subject} wins {score}{starts}."),
+    }
+}
+
+/// The best rule from each start.
+fn list_starts(document: &mut Document, tuning: &Tuning) {
+    let best = &tuning.finalists[0];
+    let groups = [
+        ("yes", &tuning.starts, &best.figures),
+        ("no", &tuning.other_starts, &best.from_other_starts.figures),
+    ];
+    let mut rows = Vec::new();
+    for (is_tuned_on, starts, figures) in groups {
+        for (start, &own) in starts.iter().zip(figures) {
+            let games = if own.is_exact() {
+                String::new()
+            } else {
+                grouped(own.games)
+            };
+            rows.push([
+                start.problem.key().start,
+                is_tuned_on.to_string(),
+                figure(Objective::Wins, own.win_rate, &[own]),
+                figure(Objective::Pegs, own.mean_pegs, &[own]),
+                games,
+            ]);
+        }
+    }
+    document.table(["start", "tuned on", "wins", "mean pegs", "games"], rows);
+}
+
+fn introduce_finalists(settings: &Settings) -> String {
+    let figures = match settings.objective {
+        Objective::Wins => "win rates",
+        Objective::Pegs => "mean pegs left",
+    };
+    format!(
+        "The finalists' {figures}; among equals the simpler rule is first.\n\
+         Beside each score are means over what the rule was not tuned on: any other starts, and \
+         openings of so many random moves.\n\
+         A ~ marks figures from sampled games. The rest are exact."
+    )
+}
+
+fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective) {
+    let cell = |test: Option<&Test>| {
+        let text = test.and_then(|test| Some(figure(objective, test.mean?, &test.figures)));
+        text.unwrap_or_default()
+    };
+    // There are at most three openings, and a column without cells is not shown.
+    let titles = [0, 1, 2].map(|index| {
+        let opening = tuning.other_openings.get(index);
+        opening.map_or(String::new(), |moves| format!("after {moves}"))
+    });
+    let mut rows = Vec::new();
+    for (rank, finalist) in (1usize..).zip(&tuning.finalists) {
+        let after = |index: usize| cell(finalist.after_other_openings.get(index));
+        rows.push([
+            rank.to_string(),
+            figure(objective, finalist.score, &finalist.figures),
+            cell(Some(&finalist.from_other_starts)),
+            after(0),
+            after(1),
+            after(2),
+            finalist.spec.clone(),
+        ]);
+    }
+    let [first, second, third] = titles.each_ref().map(String::as_str);
+    let header = [
+        "rank",
+        "score",
+        "other starts",
+        first,
+        second,
+        third,
+        "policy",
+    ];
+    document.table(header, rows);
+}
+
+fn describe_search(document: &mut Document, tuning: &Tuning) {
+    let rules = plural(tuning.trials, "rule");
+    let method = if tuning.has_sampled {
+        "by games or exact odds, and then the finalists afresh"
+    } else {
+        "by exact odds"
+    };
+    let scored = format!("The search scored {rules} {method}");
+    match &tuning.coverage {
+        Coverage::Template { combinations } if *combinations == tuning.trials as f64 => {
+            document.text(format!("{scored}: every combination of the sweeps."));
+        }
+        Coverage::Template { combinations } => {
+            let count = if *combinations < MOST_WRITTEN_IN_FULL {
+                grouped(combinations)
+            } else {
+                format!("{:.1e}", combinations.min(f64::MAX))
+            };
+            document.text(format!("{scored}. The sweeps have {count} combinations."));
+        }
+        Coverage::Sums(covered) => {
+            document.text(format!(
+                "{scored}.\nIt covered every sum with weights up to:"
+            ));
+            list_covered(document, covered);
+        }
+    }
+}
+
+fn list_covered(document: &mut Document, covered: &[Covered]) {
+    let mut rows = Vec::new();
+    for (terms, own) in (1usize..).zip(covered) {
+        rows.push([
+            terms.to_string(),
+            own.board_wide.to_string(),
+            own.local.min(own.board_wide).to_string(),
+        ]);
+    }
+    document.table(["terms", "board-wide features", "all features"], rows);
+}
+
+/// A `value` of the objective, which comes from these `sources`.
+fn figure(objective: Objective, value: f64, sources: &[Figures]) -> String {
+    let text = match objective {
+        Objective::Wins => chance(value),
+        Objective::Pegs => mean_pegs(value),
+    };
+    flag_sampled(text, sources.iter().any(|own| !own.is_exact()))
+}

@@ -37,6 +37,9 @@ pub enum Command {
     /// Train learners, and chart how they improve
     #[command(after_help = examples!("train --start 5 --learner network --learners 100 --games 20"))]
     Train(Train),
+    /// Search for the best rule: among all short sums of features, or the sweeps of a policy
+    #[command(after_help = examples!("tune --start 1 --terms 2", "tune --start 5 --policy 'maximize(moves - 0..3 * corners - 0..3 * isolated)'"))]
+    Tune(Tune),
     /// Find a win, or prove that there is none
     #[command(after_help = examples!("solve --board english", "solve --start 5 --shortest-game"))]
     Solve(Solve),
@@ -236,6 +239,43 @@ pub struct Train {
     /// The seed [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    /// A tuning experiment: a file, or the name of a shipped one; flags override it
+    pub experiment: Option<PathBuf>,
+    /// A policy with sweeps, which give the values to search
+    #[arg(long, value_name = "TEMPLATE", conflicts_with = "terms")]
+    pub policy: Option<String>,
+    /// Search the sums of at most K features, with whole weights from -9 to 9 [default: 4]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    pub terms: Option<String>,
+    /// What a rule is to be good at: wins or pegs [default: wins]
+    #[arg(long, value_name = "WHAT")]
+    pub objective: Option<String>,
+    /// How several starts come to one score: mean or worst [default: mean]
+    #[arg(long, value_name = "HOW")]
+    pub over: Option<String>,
+    /// Random moves that begin each game [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub opening: Option<String>,
+    /// The most rules to score [default: as many as suit the board and the policy]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub trials: Option<String>,
+    /// Games that confirm a finalist where exact odds are costly [default: 1000 to 100000, by its speed]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub games: Option<String>,
+    /// The seed [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// Let the experiment file run other programs, with `external`
+    #[arg(long)]
+    pub allow_external: bool,
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]

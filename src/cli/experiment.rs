@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Design, Problem, Skips, Train, Work};
+use super::args::{Design, Problem, Skips, Train, Tune, Work};
+use super::init::command_for;
 use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
 use crate::experiment::{load_board, parse_games, parse_seeds};
@@ -10,6 +11,7 @@ use crate::input::Given;
 use crate::job::Output;
 use crate::learn::Settings;
 use crate::limits::Limits;
+use crate::tune::{self, Objective, Over, Rules};
 
 /// An experiment, and where its results go unless the user says otherwise.
 pub struct Chosen {
@@ -95,6 +97,12 @@ impl Design {
             return Err(Error::input("this is a training experiment")
                 .help(format!("use `peglab train {}`", path.display())));
         }
+        if let Some(path) = &self.experiment
+            && experiment.tune.is_some()
+        {
+            return Err(Error::input("this is a tuning experiment")
+                .help(format!("use `peglab tune {}`", path.display())));
+        }
         experiment.allows_external = self.allow_external;
         if !self.policy.is_empty() {
             experiment.replace_policies(each_value("--policy", &self.policy));
@@ -113,8 +121,7 @@ impl Train {
         if let Some(path) = path
             && experiment.train.is_none()
         {
-            return Err(Error::input("this experiment has no `[train]` table")
-                .help(format!("use `peglab run {}`, or add one", path.display())));
+            return Err(lacks_table("train", experiment, path));
         }
         let settings = experiment.train.get_or_insert_default();
         if !self.learner.is_empty() {
@@ -130,6 +137,55 @@ impl Train {
         set_sampling(experiment, &self.games, self.seed.as_slice())?;
         Ok(chosen)
     }
+}
+
+impl Tune {
+    pub fn experiment(&self, limits: &Limits) -> Result<Chosen> {
+        let path = self.experiment.as_deref();
+        let mut chosen = self.problem.experiment(path, "tune", limits)?;
+        let experiment = &mut chosen.experiment;
+        if let Some(path) = path
+            && experiment.tune.is_none()
+        {
+            return Err(lacks_table("tune", experiment, path));
+        }
+        experiment.allows_external = self.allow_external;
+        if let Some(text) = &self.policy {
+            experiment.replace_template(Given::named("--policy", text));
+        }
+        self.override_settings(experiment.tuning())?;
+        set_sampling(experiment, &self.games, self.seed.as_slice())?;
+        Ok(chosen)
+    }
+
+    fn override_settings(&self, settings: &mut tune::Settings) -> Result<()> {
+        use tune::Settings;
+        if let Some(terms) = parse_flag("--terms", &self.terms, Settings::parse_terms)? {
+            settings.rules = Rules::Terms(terms);
+        }
+        if let Some(objective) = parse_flag("--objective", &self.objective, Objective::parse)? {
+            settings.objective = objective;
+        }
+        if let Some(over) = parse_flag("--over", &self.over, Over::parse)? {
+            settings.over = over;
+        }
+        if let Some(opening) = parse_flag("--opening", &self.opening, Settings::parse_opening)? {
+            settings.opening = opening;
+        }
+        if let Some(trials) = parse_flag("--trials", &self.trials, Settings::parse_trials)? {
+            settings.trials = Some(trials);
+        }
+        Ok(())
+    }
+}
+
+/// The error for giving a command the `experiment` at `path`, which is for another.
+fn lacks_table(name: &str, experiment: &Experiment, path: &Path) -> Error {
+    let command = command_for(experiment);
+    Error::input(format!("this experiment has no `[{name}]` table")).help(format!(
+        "use `peglab {command} {}`, or add one",
+        path.display()
+    ))
 }
 
 fn set_sampling(

@@ -39,6 +39,8 @@ pub fn init(path: &Path, from: Option<&Path>) -> Result<()> {
 pub fn command_for(experiment: &Experiment) -> &'static str {
     if experiment.train.is_some() {
         "train"
+    } else if experiment.tune.is_some() {
+        "tune"
     } else {
         "run"
     }

@@ -1,7 +1,8 @@
-//! `run`, `enumerate`, `explain`, `train` and `merge`, which each carry out a job and print its
-//! results.
+//! `run`, `enumerate`, `explain`, `train`, `tune` and `merge`, which each carry out a job and print
+//! its results.
 
 use std::path::Path;
+use std::process::ExitCode;
 
 use super::args;
 use super::console::{complain, print};
@@ -9,7 +10,7 @@ use super::experiment::{each_value, parse_flag, set_exact};
 use super::signals::catch_interrupts;
 use crate::error::Result;
 use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
-use crate::job::{self, Opening, Output};
+use crate::job::{self, Findings, Opening, Output};
 use crate::limits::Limits;
 use crate::report::{self, plural};
 
@@ -60,6 +61,21 @@ pub fn train(args: &args::Train) -> Result<()> {
     )
 }
 
+/// A search that is stopped gives its best so far, but has not done what was asked.
+pub fn tune(args: &args::Tune) -> Result<ExitCode> {
+    let limits = args.work.machine.start()?;
+    let chosen = args.experiment(&limits)?;
+    let output = args.work.output(&chosen.usual_folder);
+    let plan = Plan::new(&chosen.experiment)?;
+    catch_interrupts();
+    let findings = job::carry_out(&plan, Opening::Whole, &output, &limits)?;
+    show(&plan, &findings, &output.folder, &limits)?;
+    if findings.was_stopped {
+        return Ok(ExitCode::FAILURE);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
 pub fn merge(args: &args::Merge) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shards = job::gather(&args.dirs)?;
@@ -97,6 +113,10 @@ fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) ->
             folder.display()
         ));
     }
+    show(plan, &findings, &folder, limits)
+}
+
+fn show(plan: &Plan, findings: &Findings, folder: &Path, limits: &Limits) -> Result<()> {
     let text = findings.document.terminal();
     match &plan.title {
         Some(title) => print(&format!("{title}\n\n{text}"))?,

@@ -57,6 +57,7 @@ fn this_command_with(settings: &[Setting]) -> Option<String> {
 fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Solve(args) => return solve::solve(&args),
+        Command::Tune(args) => return jobs::tune(&args),
         Command::Hint(args) => hint::hint(&args)?,
         Command::Replay(args) => replay::replay(&args)?,
         Command::Run(args) => jobs::run(&args)?,

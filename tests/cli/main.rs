@@ -16,4 +16,5 @@ mod run;
 #[cfg(unix)]
 mod slurm;
 mod stored;
+mod tuning;
 mod users_files;

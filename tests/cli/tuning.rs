@@ -1,0 +1,210 @@
+//! `tune`.
+
+use std::collections::BTreeMap;
+
+use crate::lab::{Lab, Record, assert_has, column, is_close, number};
+
+/// The lines of `tuning.csv` from a `tune` with these further arguments.
+fn tune(lab: &Lab, arguments: &str) -> Vec<Record> {
+    lab.ok(&format!("tune --no-charts --out o {arguments}"));
+    lab.csv("o/tuning.csv")
+}
+
+/// One line for each rule, the best first.
+fn finalists(lines: &[Record]) -> Vec<Record> {
+    let mut firsts = lines.to_vec();
+    firsts.dedup_by_key(|line| line["rank"].clone());
+    firsts
+}
+
+fn of_the_best(lines: &[Record]) -> Vec<Record> {
+    let best = lines.iter().filter(|line| line["rank"] == "1");
+    best.cloned().collect()
+}
+
+/// The figures in `name` of each `spec` from a `run` with these further arguments, by start.
+fn by_run(lab: &Lab, arguments: &str, name: &str) -> BTreeMap<String, Vec<f64>> {
+    lab.ok(&format!("run --games 0 --no-charts --out r {arguments}"));
+    let mut figures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+    for line in lab.csv("r/summary.csv") {
+        let own = figures.entry(line["spec"].clone()).or_default();
+        own.push(number(&line, name));
+    }
+    figures
+}
+
+#[test]
+fn a_small_template_gives_the_best_of_its_rows_by_every_objective() {
+    let lab = Lab::new();
+    let template = "--policy 'softmax(moves - 0..2 * corners, temperature = [0.5, 2])'";
+    let all_starts = format!("--start all {template}");
+    let wins = by_run(&lab, &all_starts, "exact_win_rate");
+    let pegs = by_run(&lab, &all_starts, "exact_mean_pegs");
+    type Summary = fn(&[f64]) -> f64;
+    let mean: Summary = |all| all.iter().sum::<f64>() / all.len() as f64;
+    let least: Summary = |all| all.iter().copied().fold(f64::MAX, f64::min);
+    let most: Summary = |all| all.iter().copied().fold(0.0, f64::max);
+
+    for (flags, figures, summary, sign) in [
+        ("", &wins, mean, 1.0),
+        ("--over worst", &wins, least, 1.0),
+        ("--objective pegs", &pegs, mean, -1.0),
+        ("--objective pegs --over worst", &pegs, most, -1.0),
+    ] {
+        let lines = finalists(&tune(&lab, &format!("--start distinct {template} {flags}")));
+        assert_eq!(lines.len(), 6);
+        for line in &lines {
+            let expected = summary(&figures[&line["spec"]]);
+            assert!(is_close(number(line, "score"), expected), "{flags}");
+        }
+        assert!(lines.is_sorted_by_key(|line| -sign * number(line, "score")));
+    }
+}
+
+#[test]
+fn multiples_count_once_and_the_simplest_stands_for_them() {
+    let lab = Lab::new();
+    let template = "maximize([2, 1] * moves - [4, 2] * corners + [3, 0] * pegs)";
+    let lines = finalists(&tune(&lab, &format!("--start 1 --policy '{template}'")));
+    let mut specs = column(&lines, "spec");
+    specs.sort_unstable();
+    assert_eq!(
+        specs,
+        [
+            "maximize(score = 1 * moves - 2 * corners + 0 * pegs)",
+            "maximize(score = 1 * moves - 4 * corners + 0 * pegs)",
+            "maximize(score = 2 * moves - 2 * corners + 0 * pegs)",
+        ]
+    );
+}
+
+#[test]
+fn the_starts_and_openings_that_were_not_tuned_on_are_shown() {
+    let lab = Lab::new();
+    let ran = lab.ok("tune --start 11 --terms 2 --trials 500 --out o");
+    let lines = lab.csv("o/tuning.csv");
+    assert_eq!(finalists(&lines).len(), 20);
+    let best = of_the_best(&lines);
+    assert_eq!(column(&best, "start"), ["11", "2", "4", "5"]);
+    assert_eq!(
+        column(&best, "is_tuned_on"),
+        ["true", "false", "false", "false"]
+    );
+    let spec = &best[0]["spec"];
+    let words = ["At each turn", "other starts", "after 4", "500 rules", spec];
+    assert_has(&ran.out, &words);
+    assert_has(&lab.read("o/report.md"), &["tuning.png"]);
+
+    let arguments = format!("--start 11,2,4,5 --policy '{spec}'");
+    let expected = &by_run(&lab, &arguments, "exact_mean_pegs")[spec];
+    for (line, &pegs) in best.iter().zip(expected) {
+        assert!(is_close(number(line, "mean_pegs"), pegs));
+    }
+    let openings = of_the_best(&lab.csv("o/openings.csv"));
+    assert_eq!(column(&openings, "opening"), ["2", "4"]);
+    let arguments = format!("--start 11 --policy 'switch(at = 5, after = {spec})'");
+    let expected = by_run(&lab, &arguments, "exact_win_rate").into_values();
+    let expected = expected.flatten().sum();
+    assert!(is_close(number(&openings[1], "win_rate"), expected));
+}
+
+#[test]
+fn a_rule_that_tells_images_apart_is_tested_on_each() {
+    let lab = Lab::new();
+    let lines = tune(&lab, "--start 1 --policy 'maximize(moves + [1] * into(2))'");
+    assert_eq!(lines.len(), 15);
+}
+
+#[test]
+fn a_vast_template_is_searched_and_its_record_runs_again_on_any_threads() {
+    let lab = Lab::new();
+    let template = "maximize(0..20000 * moves + -99..99 * pairs + 0..9 * same_peg)";
+    let flags = "--board triangle6 --start 5 --objective pegs --opening 9 --games 100 --seed 7";
+    let arguments = format!("--policy '{template}' {flags} --trials 12 --threads 1");
+    let lines = tune(&lab, &arguments);
+    assert_eq!(finalists(&lines).len(), 12);
+    assert!(column(&lines, "is_exact").contains(&"false"));
+    lab.ok("tune o/experiment.toml --no-charts --threads 3 --out again");
+    assert_eq!(lab.files("o"), lab.files("again"));
+
+    lab.ok("tune o/experiment.toml --no-charts --seed 8 --out other");
+    assert_ne!(lab.tables("o"), lab.tables("other"));
+}
+
+#[test]
+fn policies_without_exact_odds_are_confirmed_by_the_games_of_run() {
+    let lab = Lab::new();
+    let problem = "--board triangle4 --start 2 --games 60 --seed 3";
+    let best = &tune(&lab, &format!("{problem} --policy 'mcts([1, 5])'"))[0];
+    assert_eq!(best["is_exact"], "false");
+    let spec = &best["spec"];
+    lab.ok(&format!(
+        "run {problem} --policy '{spec}' --no-charts --out r"
+    ));
+    assert_eq!(best["win_rate"], lab.csv("r/summary.csv")[0]["win_rate"]);
+}
+
+#[test]
+fn each_board_has_its_own_ranks() {
+    let lab = Lab::new();
+    let lines = tune(&lab, "--board triangle --board line3 --terms 1 --trials 4");
+    let best = of_the_best(&lines);
+    let mut boards = column(&best, "board");
+    boards.dedup();
+    assert_eq!(boards, ["triangle5", "line3"]);
+}
+
+#[test]
+fn bad_settings_are_refused_with_their_fix() {
+    let lab = Lab::new();
+    lab.write("both.toml", "[tune]\nterms = 2\npolicy = 'random'");
+    lab.write("rows.toml", "policies = ['random']\n[tune]");
+    lab.write("program.toml", "[tune]\npolicy = 'external(\"x\")'");
+    lab.write("plain.toml", "[tune]");
+    for (line, words) in [
+        ("tune --terms 0", "from 1 to 8"),
+        ("tune --terms 2 --policy random", "cannot be used with"),
+        ("tune --trials 0", "trials"),
+        ("tune --objective win-rate", "wins"),
+        ("tune --over best", "worst"),
+        ("tune --opening 13", "at most 12"),
+        ("tune --seed 1..3", "one seed"),
+        ("tune --games 0", "--games"),
+        ("tune --policy 'maximize(0..3 * into(99))'", "99"),
+        ("tune both.toml", "keep one of the two"),
+        ("tune rows.toml", "keep one of the two"),
+        ("tune program.toml", "--allow-external"),
+        ("tune keltch", "peglab run keltch"),
+        ("run plain.toml", "peglab tune plain.toml"),
+        ("train plain.toml", "peglab tune plain.toml"),
+    ] {
+        lab.refuses(line, &[words]);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[cfg_attr(debug_assertions, ignore = "needs a release build")]
+fn an_interrupted_search_writes_its_best_so_far_and_says_so() {
+    let lab = Lab::new();
+    let running = lab.spawn("tune --terms 8 --start distinct --trials 1e12 --no-charts --out o");
+    running.let_work();
+    assert_eq!(running.interrupt(), Some(1));
+    assert_has(&lab.read("o/report.md"), &["interrupted"]);
+    assert!(number(&lab.csv("o/tuning.csv")[0], "score") > 0.1);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build")]
+fn rules_that_never_lose_are_found_on_both_boards() {
+    let lab = Lab::new();
+    for (problem, check) in [
+        ("--start distinct --over worst", "--start all"),
+        ("--board english", "--board english"),
+    ] {
+        let spec = &tune(&lab, problem)[0]["spec"];
+        let arguments = format!("{check} --policy '{spec}'");
+        let wins = &by_run(&lab, &arguments, "exact_win_rate")[spec];
+        assert!(wins.iter().all(|&win| is_close(win, 1.0)), "{spec}");
+    }
+}

@@ -18,6 +18,8 @@ pub struct Linear {
     jumps: Vec<Score>,
     /// A bound on the formula's value, and on that of every part as it is worked out.
     pub size: f64,
+    /// The least that one of its terms, taken alone, can set two moves apart.
+    pub finest: f64,
 }
 
 impl Linear {
@@ -61,6 +63,7 @@ impl Linear {
             pegs: vec![Score::from(0.0); board.size()],
             jumps: vec![Score::from(0.0); board.jumps().len()],
             size: 0.0,
+            finest: f64::INFINITY,
         }
     }
 
@@ -76,11 +79,18 @@ impl Linear {
             *score = formula.score(board, candidate);
             linear.size = linear.size.max(score.size());
         }
+        let mut values: Vec<f64> = linear.jumps.iter().map(|score| score.value).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        values.dedup();
+        for pair in values.windows(2) {
+            linear.finest = linear.finest.min(pair[1] - pair[0]);
+        }
         linear
     }
 
     fn of_feature(board: &Board, feature: &Feature) -> Option<Self> {
         let mut linear = Self::zero(board);
+        linear.finest = 1.0;
         let mut set_count = |count: Count, most: usize| {
             linear.counts[count as usize] = Score::from(1.0);
             linear.size = most as f64;
@@ -101,6 +111,8 @@ impl Linear {
             Feature::Sum(values) => {
                 linear.pegs = values.iter().map(|&value| value.into()).collect();
                 linear.size = values.iter().map(|value| value.abs()).sum();
+                // A squared distance from the centre is a multiple of this.
+                linear.finest = (board.size() as f64).powi(-2);
             }
             _ => return None,
         }
@@ -113,13 +125,14 @@ impl Linear {
                 for (own, other) in self.numbers_mut().zip(term.numbers()) {
                     *own = operator.apply(*own, other);
                 }
+                self.finest = self.finest.min(term.finest);
                 self.size + term.size
             }
             Operator::Multiply => {
                 let size = self.size * term.size;
                 self = match (self.constant(), term.constant()) {
-                    (_, Some(factor)) => self.map(|number| number * factor),
-                    (Some(factor), None) => term.map(|number| factor * number),
+                    (_, Some(factor)) => self.times(factor),
+                    (Some(factor), None) => term.times(factor),
                     (None, None) => return None,
                 };
                 size
@@ -127,6 +140,7 @@ impl Linear {
             Operator::Divide => {
                 let divisor = term.constant()?;
                 let size = self.size * term.size / divisor.snapped_to_zero().powi(2);
+                self.finest /= divisor.value.abs();
                 self = self.map(|number| number / divisor);
                 size
             }
@@ -154,6 +168,14 @@ impl Linear {
     pub fn constant_of(&self, index: usize, jump: Jump) -> Score {
         let peg_in = |hole: crate::game::Hole| self.pegs[hole.index()];
         self.jumps[index] + (peg_in(jump.to) - peg_in(jump.from) - peg_in(jump.over))
+    }
+
+    fn times(mut self, factor: Score) -> Self {
+        self.finest = match factor.snapped_to_zero() {
+            0.0 => f64::INFINITY,
+            factor => self.finest * factor.abs(),
+        };
+        self.map(|number| number * factor)
     }
 
     fn map(mut self, change: impl Fn(Score) -> Score) -> Self {

@@ -46,6 +46,8 @@ const LEAST_CONTRAST: f64 = 1e-9;
 const MOST_DRIFT: f64 = 1e-4;
 /// Scores may be so many times the temperature before their own rounding matters.
 const MOST_SIZE_PER_DEGREE: f64 = 1e5;
+/// The same where only ties matter. Beyond it, a term that is lost in rounding could have weight.
+const MOST_SIZE_PER_COLD_DEGREE: f64 = 1e8;
 
 /// A [`Recipe`] in whole numbers, for one board.
 pub struct Lowered {
@@ -109,7 +111,7 @@ impl Lowered {
     fn soften(&mut self, ranking: &Ranking, size: f64, temperature: f64) -> Option<()> {
         let least_exponent = ranking.least_gap / temperature;
         // Only the best moves have any weight at all.
-        if least_exponent > 2.0 * UNDERFLOW[1] {
+        if least_exponent > 2.0 * UNDERFLOW[1] && size < MOST_SIZE_PER_COLD_DEGREE * temperature {
             return Some(());
         }
         let decay = ranking.unit / temperature;

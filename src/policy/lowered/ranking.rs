@@ -16,6 +16,8 @@ const MOST_POINTS: f64 = (1 << 30) as f64;
 const MOST_JOINT_POINTS: i64 = i16::MAX as i64;
 /// Scores are sure not to tie if they differ by this part of the formula's size.
 const CLEAR_GAP: f64 = 4.0 * RELATIVE_TOLERANCE;
+/// Even the longest formula is rounded by less than this part of its size.
+const MOST_ROUNDING: f64 = 1e-12;
 /// The finest unit that is looked for, as a part of the largest weight.
 const MOST_UNITS: f64 = 1e8;
 
@@ -48,6 +50,10 @@ struct Terms {
 impl Ranking {
     /// `reach` is the most that one jump can change each count.
     pub(super) fn new(board: &Board, linear: &Linear, reach: [i32; 3]) -> Option<Self> {
+        // A term that is lost beside the others would still count wherever those are 0.
+        if linear.finest < MOST_ROUNDING * linear.size {
+            return None;
+        }
         let terms = Terms::new(board, linear, reach)?;
         let clear_gap = CLEAR_GAP * linear.size;
         if terms.range() == 0.0 {
@@ -60,8 +66,12 @@ impl Ranking {
             return Some(terms.in_units(unit, unit, 0));
         }
         let unit = terms.range() / MOST_POINTS;
+        // Gaps that are lost in the formula's own rounding count as ties, so they must be small.
+        if MOST_ROUNDING * linear.size > unit {
+            return None;
+        }
         // Each number is out by half a point at most, and two moves differ by twice the reach.
-        let slack = reach.iter().sum::<i32>() + 1;
+        let slack = reach.iter().sum::<i32>() + 2;
         let least_gap = terms.least_gap();
         if least_gap > clear_gap && least_gap > f64::from(2 * slack + 1) * unit {
             Some(terms.in_units(unit, least_gap, slack))

@@ -16,6 +16,7 @@ const FEATURES: &[&str] = &[
     "interior",
     "spread",
     "pegs",
+    "1",
     "count(1, 2)",
     "into(2)",
     "out_of(1)",
@@ -30,9 +31,10 @@ const FEATURES: &[&str] = &[
 /// Small whole weights, which often tie; decimals; and numbers that have no common unit.
 fn any_weight() -> impl Strategy<Value = String> {
     prop_oneof![
-        4 => (-3..=3).prop_map(|weight: i32| weight.to_string()),
-        2 => (-30..=30).prop_map(|tenths: i32| format!("{}", f64::from(tenths) / 10.0)),
+        8 => (-3..=3).prop_map(|weight: i32| weight.to_string()),
+        4 => (-30..=30).prop_map(|tenths: i32| format!("{}", f64::from(tenths) / 10.0)),
         1 => (-2000..=2000, 1..=7).prop_map(|(above, below): (i32, i32)| format!("{above} / {below}")),
+        1 => (-20..=20).prop_map(|power: i32| format!("1e{power}")),
         1 => (-3.0..3.0).prop_map(|weight: f64| weight.to_string()),
     ]
 }
@@ -56,7 +58,7 @@ fn any_scorer() -> impl Strategy<Value = String> {
     ]
 }
 
-/// The notation of a policy, which can nearly always be lowered.
+/// The notation of a policy, which can most often be lowered.
 pub fn any_policy() -> impl Strategy<Value = String> {
     any_scorer().prop_recursive(2, 4, 2, |inner| {
         let rate = select(&[0.0, 0.001, 0.1, 0.5, 0.99, 1.0][..]);

@@ -70,6 +70,10 @@ fn what_might_play_otherwise_is_not_lowered() {
     for text in [
         "maximize(1e10 * moves - corners)",
         "maximize(moves + 1e10)",
+        "maximize(moves - 1e17)",
+        "maximize(corners + 1e-17 * count(17))",
+        "softmax(moves - 1e17)",
+        "softmax(into(1) + 1e17)",
         "maximize(moves * pairs)",
         "maximize(moves / (1 - 1))",
         "maximize(moves + 1 / into(1))",

@@ -118,9 +118,34 @@ fn a_hint_counts_the_moves_already_played() {
 }
 
 #[test]
+fn hint_and_explain_know_which_peg_moved_last() {
+    let lab = Lab::new();
+    let ran = lab.ok("hint --start 1 6-1 4-6 14-5 1-4 7-9 --policy 'prefer(same_peg)'");
+    let certain: Vec<&str> = ran
+        .out
+        .lines()
+        .filter(|line| line.contains("100"))
+        .collect();
+    assert_eq!(certain.len(), 1, "{}", ran.out);
+    assert!(certain[0].contains("9->2"), "{}", ran.out);
+
+    let ran = lab.ok("explain --policy 'prefer(not same_peg)' --no-charts --out o");
+    assert!(
+        ran.out.contains("by a move of the peg now in"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
 fn replay_shows_the_very_games_that_run_played() {
     let lab = Lab::new();
-    for policy in ["switch(3)", "softmax(moves)", "packages"] {
+    for policy in [
+        "switch(3)",
+        "softmax(moves)",
+        "packages",
+        "prefer(same_peg)",
+    ] {
         let mut total = 0.0;
         for game in 1..=4 {
             lab.ok(&format!(

@@ -131,7 +131,10 @@ impl Lab {
             .into_keys()
             .filter(|name| name.ends_with(".csv") && !name.contains('/'))
             .collect();
-        assert_eq!(self.tables(folder).into_keys().collect::<Vec<_>>(), names);
+        let mut found: Vec<String> = self.tables(folder).into_keys().collect();
+        // Results of format 1 lack this table.
+        found.retain(|name| name != "overall.csv" || names.contains(name));
+        assert_eq!(found, names);
         for name in names {
             assert_agree(
                 &self.csv(&format!("{folder}/{name}")),

@@ -11,6 +11,7 @@ mod lab;
 mod learning;
 mod long_runs;
 mod manual;
+mod overall;
 mod reference;
 mod run;
 #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! How values are written in a CSV file.
 
 use crate::error::{Error, Result};
-use crate::game::Problem;
+use crate::game::{Problem, ProblemKey};
 use crate::report::table::PROBLEM_COLUMNS;
 use crate::stats::{Estimate, Rate};
 
@@ -77,7 +77,10 @@ impl CsvWriter {
     }
 
     pub fn write(&mut self, problem: &Problem, rows: Vec<Cells>) -> Result<()> {
-        let key = problem.key();
+        self.write_under(&problem.key(), rows)
+    }
+
+    pub fn write_under(&mut self, key: &ProblemKey, rows: Vec<Cells>) -> Result<()> {
         for Cells(cells) in rows {
             let record = [&key.board, &key.start, &key.goal]
                 .into_iter()

@@ -11,7 +11,7 @@ use cells::{Cells, CsvWriter};
 use super::Training;
 use crate::error::Result;
 use crate::exact::{Census, Explanation};
-use crate::experiment::{Files, Plan, PolicyResult, ProblemResult, Variant};
+use crate::experiment::{BoardResult, Files, Plan, PolicyResult, ProblemResult, Variant};
 use crate::game::Problem;
 use crate::policy::Formula;
 use crate::tune::Tuning;
@@ -31,6 +31,8 @@ enum Content {
     EachPolicy(fn(&PolicyResult, usize) -> Vec<Cells>),
     /// The same, for rows that depend on all the policies of a problem. They come back by policy.
     AllPolicies(fn(&[PolicyResult], usize) -> Vec<Vec<Cells>>),
+    /// Written if policies are played from several starts. The `param_` columns follow.
+    Board(fn(&Plan, &BoardResult<'_>) -> Vec<Cells>),
     /// Written by `enumerate`.
     Census(fn(&Problem, &Census) -> Vec<Cells>),
     /// Written by `explain`. The function is given a policy's `spec`.
@@ -41,7 +43,7 @@ enum Content {
     Tuning(fn(&Tuning) -> Vec<tuning::Line<'_>>),
 }
 
-const CSV_FILES: [CsvFile; 13] = [
+const CSV_FILES: [CsvFile; 14] = [
     CsvFile {
         name: "summary.csv",
         header: "games,wins,win_rate,win_low,win_high,exact_win_rate,\
@@ -63,6 +65,11 @@ const CSV_FILES: [CsvFile; 13] = [
         name: "convergence.csv",
         header: "games,wins,win_rate,win_low,win_high,exact_win_rate",
         content: Content::EachPolicy(policies::convergence),
+    },
+    CsvFile {
+        name: "overall.csv",
+        header: "policy,spec,mean_win_rate,worst_win_rate,mean_pegs,is_exact",
+        content: Content::Board(policies::overall),
     },
     CsvFile {
         name: "starts.csv",
@@ -130,6 +137,7 @@ impl CsvFile {
             Content::Tuning(_) => plan.tune.is_some(),
             _ if !plan.is_run() => false,
             Content::EachPolicy(_) | Content::AllPolicies(_) => plan.has_rows(),
+            Content::Board(_) => plan.has_rows() && plan.has_several_starts(),
             Content::Census(_) => plan.enumerate,
             Content::Explanation(_) => plan.explain,
         }
@@ -140,6 +148,8 @@ impl CsvFile {
         let mut columns = vec![self.header];
         if let Content::EachPolicy(_) | Content::AllPolicies(_) = self.content {
             columns.insert(0, "policy,spec,seed");
+        }
+        if let Content::EachPolicy(_) | Content::AllPolicies(_) | Content::Board(_) = self.content {
             columns.extend(parameters.iter().map(String::as_str));
         }
         columns.join(",")
@@ -162,7 +172,7 @@ impl CsvFile {
                 .iter()
                 .flat_map(|(spec, explanation)| rows(spec, explanation))
                 .collect(),
-            Content::Training(_) | Content::Tuning(_) => Vec::new(),
+            Content::Board(_) | Content::Training(_) | Content::Tuning(_) => Vec::new(),
         }
     }
 }
@@ -191,8 +201,14 @@ pub fn result_tables(plan: &Plan, results: &[ProblemResult]) -> Result<Files> {
     let mut files = Files::new();
     for file in files_of(plan) {
         let mut writer = CsvWriter::new(&file.full_header(&plan.columns))?;
-        for result in results {
-            writer.write(&result.problem, file.rows(plan, result))?;
+        if let Content::Board(rows) = file.content {
+            for board in plan.by_board(results) {
+                writer.write_under(&board.key(), rows(plan, &board))?;
+            }
+        } else {
+            for result in results {
+                writer.write(&result.problem, file.rows(plan, result))?;
+            }
         }
         files.insert(file.name.to_string(), writer.finish()?);
     }

@@ -1,9 +1,10 @@
 //! The rows of the files about policies. `seed` is always an index into the plan's seeds.
 
 use super::cells::Cells;
+use super::parameter_cells;
 use crate::bounds;
 use crate::exact::Explanation;
-use crate::experiment::{Metric, PolicyResult, Row};
+use crate::experiment::{BoardResult, Metric, Plan, PolicyResult, Row};
 
 pub fn summary(policy: &PolicyResult, seed: usize) -> Vec<Cells> {
     let row = policy.row(seed);
@@ -75,6 +76,22 @@ pub fn convergence(policy: &PolicyResult, seed: usize) -> Vec<Cells> {
     let mut rows = Vec::new();
     for (games, wins) in milestones {
         rows.push(Cells::new().text(games).rate(wins, games).real(exact));
+    }
+    rows
+}
+
+/// A row for each policy.
+pub fn overall(plan: &Plan, board: &BoardResult<'_>) -> Vec<Cells> {
+    let mut rows = Vec::new();
+    for score in board.overall() {
+        let cells = Cells::new()
+            .text(&score.variant.label)
+            .text(&score.variant.spec)
+            .real(score.mean_win_rate)
+            .real(score.worst_win_rate)
+            .real(score.mean_pegs)
+            .text(score.is_exact);
+        rows.push(cells.append(&parameter_cells(plan, score.variant)));
     }
     rows
 }

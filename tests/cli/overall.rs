@@ -18,7 +18,7 @@ fn the_distinct_starts_stand_for_all() {
     ));
     assert_eq!(
         column(&all, "board"),
-        ["triangle", "triangle", "3x4", "3x4"]
+        ["triangle5", "triangle5", "3x4", "3x4"]
     );
     assert_eq!(column(&all, "param_at"), ["2", "3", "2", "3"]);
     assert_eq!(column(&all, "start"), [""; 4]);

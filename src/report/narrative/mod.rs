@@ -13,9 +13,8 @@ pub use training::of_trainings;
 pub use tuning::of_tunings;
 
 use super::Document;
-use super::words::chance;
+use super::words::{chance_interval, mean_pegs, mean_pegs_with_error};
 use crate::experiment::ProblemResult;
-use crate::stats::{Estimate, Interval};
 
 /// The report of a run: a section for each problem, then what holds for all of them.
 pub fn of_results(results: &[ProblemResult]) -> Document {
@@ -43,25 +42,6 @@ pub fn of_results(results: &[ProblemResult]) -> Document {
         document.text(warning);
     }
     document
-}
-
-/// `3.664`.
-fn mean_pegs(mean: f64) -> String {
-    format!("{mean:.3}")
-}
-
-/// `3.710 ±0.147`.
-fn mean_pegs_with_error(estimate: Estimate) -> String {
-    let mean = mean_pegs(estimate.value);
-    match estimate.interval {
-        Some((_, high)) => format!("{mean} ±{}", mean_pegs(high - estimate.value)),
-        None => mean,
-    }
-}
-
-/// `0.1650 % to 0.1810 %`.
-fn chance_interval((low, high): Interval) -> String {
-    format!("{} to {}", chance(low.max(0.0)), chance(high.min(1.0)))
 }
 
 /// A cell of a table, which is empty if there is no value.

@@ -1,7 +1,7 @@
 //! How learners improved.
 
-use super::{chance_interval, mean_pegs, mean_pegs_with_error};
-use crate::report::words::{chance, grouped, plural};
+use super::{cell, chance_interval, mean_pegs, mean_pegs_with_error};
+use crate::report::words::{chance, grouped, plural, true_interval};
 use crate::report::{Document, Training};
 
 /// The report of a training with so many `learners` of each kind.
@@ -24,16 +24,12 @@ fn list_curves(document: &mut Document, training: &Training) {
     let mut rows = Vec::new();
     for (kind, run) in &training.runs {
         for point in &run.curve {
-            let interval = match point.win_rate.interval {
-                Some((low, high)) if low < high => chance_interval((low, high)),
-                _ => String::new(),
-            };
             rows.push([
                 kind.name().to_string(),
                 grouped(point.games),
                 flag_sampled(mean_pegs_with_error(point.mean_pegs), point.is_sampled),
                 flag_sampled(chance(point.win_rate.value), point.is_sampled),
-                interval,
+                cell(true_interval(point.win_rate), chance_interval),
             ]);
         }
     }

@@ -3,7 +3,7 @@
 use super::mean_pegs;
 use super::training::flag_sampled;
 use crate::report::Document;
-use crate::report::words::{chance, grouped, plural};
+use crate::report::words::{chance, grouped, is_certain, plural};
 use crate::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
 
 /// Counts of combinations from here on are rounded.
@@ -36,11 +36,11 @@ pub fn of_tunings(tunings: &[Tuning], settings: &Settings) -> Document {
 fn verdict(tuning: &Tuning, settings: &Settings) -> String {
     let best = &tuning.finalists[0];
     let score = figure(settings.objective, best.score, &best.figures);
-    let is_always = |win_rate: f64| best.figures.iter().all(|own| own.win_rate == win_rate);
+    let always_wins = best.figures.iter().all(|own| is_certain(own.win_rate));
     let is_exact = best.figures.iter().all(|own| own.is_exact());
     let starts = match (tuning.starts.len(), settings.over) {
         (1, _) => "",
-        _ if is_exact && is_always(1.0) => " from any of these starts",
+        _ if is_exact && always_wins => " from any of these starts",
         (_, Over::Mean) => ", as a mean over these starts",
         (_, Over::Worst) => " from the worst of these starts",
     };
@@ -49,7 +49,7 @@ fn verdict(tuning: &Tuning, settings: &Settings) -> String {
         moves => format!("After {} it", plural(moves, "random move")),
     };
     match settings.objective {
-        _ if is_exact && is_always(1.0) => format!("{subject} never loses{starts}."),
+        _ if is_exact && always_wins => format!("{subject} never loses{starts}."),
         Objective::Pegs => format!("{subject} leaves {score} pegs{starts}."),
         Objective::Wins if best.score == 0.0 => format!(
             "{subject} wins no game{starts}, and nor does any other finalist, so it is only the \

@@ -155,9 +155,19 @@ pub struct Design {
     /// When to compute exact odds: auto, always or never [default: auto]
     #[arg(long, value_name = "WHEN")]
     pub exact: Option<String>,
+    #[command(flatten)]
+    pub reporting: Reporting,
     /// Let the experiment file run other programs, with `external`
     #[arg(long)]
     pub allow_external: bool,
+}
+
+/// The flags that change what is shown and kept of a run, and none of its games.
+#[derive(Args)]
+pub struct Reporting {
+    /// Of many policies, show only the best N and the baseline [default: 20]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub top: Option<String>,
 }
 
 /// The flags that leave out parts of an experiment, such as one that has run out of memory.
@@ -384,6 +394,8 @@ pub struct Merge {
     /// When to compute exact odds: auto, always or never [default: as in the shards' experiment]
     #[arg(long, value_name = "WHEN")]
     pub exact: Option<String>,
+    #[command(flatten)]
+    pub reporting: Reporting,
     #[command(flatten)]
     pub skips: Skips,
     /// Let the shards' experiment run other programs, with `external`

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Design, Problem, Skips, Train, Tune, Work};
+use super::args::{Design, Problem, Reporting, Skips, Train, Tune, Work};
 use super::init::command_for;
 use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
-use crate::experiment::{load_board, parse_games, parse_seeds};
+use crate::experiment::{load_board, parse_games, parse_seeds, parse_top};
 use crate::input::Given;
 use crate::job::Output;
 use crate::learn::Settings;
@@ -109,6 +109,7 @@ impl Design {
         }
         set_sampling(experiment, &self.games, &self.seed)?;
         set_exact(experiment, &self.exact)?;
+        self.reporting.apply(experiment)?;
         Ok(chosen)
     }
 }
@@ -207,6 +208,15 @@ pub fn set_exact(experiment: &mut Experiment, exact: &Option<String>) -> Result<
         experiment.exact = Some(Ok(exact));
     }
     Ok(())
+}
+
+impl Reporting {
+    pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
+        if let Some(top) = parse_flag("--top", &self.top, parse_top)? {
+            experiment.top = Some(Ok(top));
+        }
+        Ok(())
+    }
 }
 
 impl Skips {

@@ -85,6 +85,7 @@ pub fn merge(args: &args::Merge) -> Result<()> {
     };
     let mut experiment = experiment.allow_external(args.allow_external);
     set_exact(&mut experiment, &args.exact)?;
+    args.reporting.apply(&mut experiment)?;
     args.skips.apply(&mut experiment);
     let plan = Plan::new(&experiment)?;
     let opening = Opening::Merged(Box::new(shards.join(&plan)?));

@@ -43,6 +43,7 @@ pub struct Experiment {
     pub(crate) exact: Option<Overridable<Exactness>>,
     pub(crate) enumerate: bool,
     pub(crate) explain: bool,
+    pub(crate) top: Option<Overridable<usize>>,
     pub(crate) sets: Vec<NamedSet>,
     pub(crate) policies: Vec<ListedPolicy>,
     pub(crate) train: Option<Settings>,
@@ -225,6 +226,25 @@ impl Experiment {
         self
     }
 
+    /// Sets how many of the best policies the report and the charts show beside the baseline. The
+    /// default is 20. The tables hold them all.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Output};
+    /// let folder = tempfile::tempdir().unwrap();
+    /// let output = Output::new(folder.path()).charts(false);
+    /// Experiment::load("keltch")?.games(0).top(3).run_into(&output, &Limits::default())?;
+    ///
+    /// let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
+    /// assert!(report.contains("11 more are in summary.csv"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn top(mut self, policies: usize) -> Self {
+        self.top = Some(parse_top(&policies.to_string()));
+        self
+    }
+
     /// Names a set of holes for the policies to use, in place of any set of that name.
     ///
     /// ```
@@ -349,6 +369,10 @@ impl Exactness {
             Self::Never => "never",
         }
     }
+}
+
+pub fn parse_top(text: &str) -> Result<usize> {
+    Ok(input::count("top", text, 1..=bounds::ROWS as u64)? as usize)
 }
 
 pub fn parse_games(text: &str) -> Result<u64> {

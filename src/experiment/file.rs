@@ -6,7 +6,7 @@ use std::path::Path;
 use super::boards::read_boards;
 use super::definition::{Overridable, Paths};
 use super::{Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
-use super::{parse_games, parse_seeds};
+use super::{parse_games, parse_seeds, parse_top};
 use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
 use crate::learn::Settings;
@@ -16,7 +16,7 @@ use crate::tune;
 /// The format of the experiment files that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 19] = [
     "title",
     "board",
     "start",
@@ -27,6 +27,7 @@ const KEYS: [&str; 18] = [
     "exact",
     "enumerate",
     "explain",
+    "top",
     "sets",
     "policies",
     "train",
@@ -96,6 +97,7 @@ impl Experiment {
             exact: read_value(&table, "exact", Exactness::parse)?,
             enumerate: table.is_on("enumerate")?,
             explain: table.is_on("explain")?,
+            top: read_value(&table, "top", parse_top)?,
             sets: read_sets(&table)?,
             policies: read_policies(&table)?,
             train: train.map(Settings::read).transpose()?,
@@ -137,7 +139,7 @@ fn check_keys(table: &TomlTable) -> Result<()> {
     }
     let mut commands = ["train", "tune"].into_iter();
     if let Some(command) = commands.find(|key| table.get(key).is_some()) {
-        for key in ["enumerate", "explain", "exact"] {
+        for key in ["enumerate", "explain", "exact", "top"] {
             if let Some(entry) = table.get(key)
                 && !has_default_value(table, key)
             {

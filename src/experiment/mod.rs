@@ -24,15 +24,15 @@ mod tuning;
 
 pub use boards::load_board;
 pub use checkpoint::{Checkpoint, ExactOdds, Played};
-pub use definition::{Exactness, Experiment, ListedPolicy, parse_games};
+pub use definition::{Exactness, Experiment, ListedPolicy, parse_games, parse_top};
 pub use forecast::{Forecast, forecast};
 use identity::Identity;
-pub use overall::BoardResult;
+pub use overall::{BoardResult, Overall};
 pub use plan::{Case, Plan, Variant, parameter_name};
 pub use problems::Problems;
 use record::Record;
 pub use record::{Files, RECORD, RECORD_HEADER};
-pub use results::{Metric, PolicyResult, ProblemResult, Row};
+pub use results::{Comparison, Metric, PolicyResult, ProblemResult, Row};
 pub use seeds::{as_ranges, parse_seeds};
 pub use shard::Shard;
 pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};

@@ -19,6 +19,7 @@ use crate::tune;
 const DEFAULT_GAMES: u64 = 100_000;
 const DEFAULT_TRAINING_GAMES: u64 = 1000;
 const DEFAULT_SEED: u64 = 0;
+const DEFAULT_TOP: usize = 20;
 const DEFAULT_POLICIES: [&str; 2] = ["random", "max-next-moves"];
 
 pub struct Plan {
@@ -29,6 +30,8 @@ pub struct Plan {
     pub exact: Exactness,
     pub enumerate: bool,
     pub explain: bool,
+    /// How many of the best policies are shown beside the baseline.
+    pub top: usize,
     pub train: Option<Settings>,
     pub tune: Option<tune::Settings>,
     /// The `param_` columns.
@@ -133,6 +136,7 @@ impl Plan {
             exact: experiment.exact.clone().transpose()?.unwrap_or_default(),
             enumerate: experiment.enumerate,
             explain: experiment.explain,
+            top: experiment.top.clone().transpose()?.unwrap_or(DEFAULT_TOP),
             train: experiment.train.clone(),
             tune: experiment.tune.clone(),
             columns: Vec::new(),
@@ -251,7 +255,8 @@ fn checked_sets(experiment: &Experiment) -> Result<Sets> {
     // In TOML every key after `[sets]` belongs to it, and a setting there would be lost unseen.
     for set in &experiment.sets {
         let name = set.name.text();
-        if is_setting(name) {
+        // On a board, `top` is too natural a name to forbid.
+        if is_setting(name) && input::fold(name) != "top" {
             let refusal = Error::input(format!("{} is a setting, not a set", quote(name)))
                 .help("move it above `[sets]`, or give the set another name");
             return Err(set.name.blame(refusal));

@@ -103,6 +103,9 @@ impl<'a> Record<'a> {
         if plan.explain {
             set(&mut table, "explain", true);
         }
+        if plan.experiment.top.is_some() {
+            set(&mut table, "top", plan.top as i64);
+        }
         if !plan.experiment.policies.is_empty() {
             set(&mut table, "policies", self.policies());
         }

@@ -50,7 +50,7 @@ impl Job for Run<'_> {
         };
         if journal.checkpoint.shard.is_none() {
             findings.tables = report::result_tables(plan, &results)?;
-            findings.document = report::of_results(&results);
+            findings.document = report::of_results(plan, &results);
             findings.warnings = report::misfits(&results);
         }
         Ok(findings)

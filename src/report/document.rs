@@ -46,13 +46,20 @@ impl Document {
         header: [&str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) {
-        let rows: Vec<[String; N]> = rows.into_iter().collect();
+        let rows: Vec<Vec<String>> = rows.into_iter().map(Vec::from).collect();
+        self.grid(&header, &rows);
+    }
+
+    /// The same, for rows that each have as many cells as the `header`.
+    pub fn grid(&mut self, header: &[&str], rows: &[Vec<String>]) {
         let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
-        let used: Vec<usize> = (0..N).filter(|&column| is_used(column)).collect();
+        let used: Vec<usize> = (0..header.len())
+            .filter(|&column| is_used(column))
+            .collect();
         let used_cells =
-            |row: &[String; N]| used.iter().map(|&column| shown(&row[column])).collect();
+            |row: &Vec<String>| used.iter().map(|&column| shown(&row[column])).collect();
         self.blocks.push(Block::Grid(Grid {
-            header: used_cells(&header.map(String::from)),
+            header: used.iter().map(|&column| shown(header[column])).collect(),
             body: rows.iter().map(used_cells).collect(),
         }));
     }
@@ -98,7 +105,8 @@ impl Block {
 impl Grid {
     fn is_numeric(&self, column: usize) -> bool {
         let mut cells = self.body.iter().map(|row| &row[column]);
-        cells.all(|cell| cell.is_empty() || cell.starts_with(|first: char| first.is_ascii_digit()))
+        let begins_number = |first: char| first.is_ascii_digit() || "+-~".contains(first);
+        cells.all(|cell| cell.is_empty() || cell.starts_with(begins_number))
     }
 
     fn terminal(&self) -> String {

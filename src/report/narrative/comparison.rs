@@ -1,44 +1,55 @@
 //! The policies that played one problem: how each did, and which is best.
 
+use super::shortlist::{Entrant, Shortlist};
 use super::{cell, chance_interval, mean_pegs, mean_pegs_with_error};
-use crate::experiment::{Metric, PolicyResult, ProblemResult, Row};
+use crate::experiment::{Comparison, Metric, PolicyResult, ProblemResult, Row};
 use crate::input::some_of;
 use crate::report::Document;
-use crate::report::words::{chance, plural};
-use crate::stats;
+use crate::report::words::{chance, chance_difference, pegs_difference, plural};
+use crate::stats::{self, Estimate};
 
-const HEADER: [&str; 9] = [
-    "policy",
+const HEADER: [&str; 7] = [
     "wins",
     "interval",
     "exact wins",
     "mean pegs",
     "exact pegs",
     "fit p",
-    "vs first: wins, pegs",
     "seeds covering",
 ];
 
-/// The first of `policies` is the baseline.
-pub fn describe(document: &mut Document, policies: &[PolicyResult]) {
+const HEADER_OF_DIFFERENCES: [&str; 5] = [
+    "wins",
+    "exact wins",
+    "mean pegs",
+    "exact pegs",
+    "wins, pegs",
+];
+
+/// The first of `policies` is the baseline. Of the others only the `top` best are shown.
+pub fn describe(document: &mut Document, policies: &[PolicyResult], top: usize) {
     let rows: Vec<Row<'_>> = policies.iter().map(PolicyResult::pooled).collect();
     let games = rows[0].tally.games();
     if games > 0 {
         document.text(games_played(games, policies[0].played.len()));
     }
 
-    let mut cells = Vec::new();
-    for (index, verdicts) in verdict_cells(&rows).into_iter().enumerate() {
-        cells.push(policy_cells(&policies[index], &rows[index], verdicts));
-    }
-    document.table(HEADER, cells);
+    let shortlist = Shortlist::new(&entrants(policies, &rows), top);
+    let cells = |index: usize| policy_cells(&policies[index], &rows[index]);
+    shortlist.table(document, HEADER, cells, "summary.csv");
+
+    let by_wins = Metric::WinRate.compare(&rows[1..], &rows[0]);
+    let by_pegs = Metric::MeanPegs.compare(&rows[1..], &rows[0]);
+    let cells = |index: usize| difference_cells(&by_wins[index - 1], &by_pegs[index - 1]);
+    let introduction = baseline_introduction(&shortlist.name(&policies[0].variant));
+    shortlist.table_of_challengers(document, &introduction, HEADER_OF_DIFFERENCES, cells);
 
     let has_result = |row: &&Row<'_>| row.value(Metric::WinRate).is_some();
     let judged = rows.iter().filter(has_result).count();
     if judged > 1 {
         let mut sentences = vec![basis_of_verdicts(&rows, judged).to_string()];
         for metric in Metric::BOTH {
-            if let Some(sentence) = name_the_best(policies, &rows, metric) {
+            if let Some(sentence) = name_the_best(policies, &rows, metric, &shortlist) {
                 sentences.push(sentence);
             }
         }
@@ -54,31 +65,52 @@ fn games_played(games: u64, seeds: usize) -> String {
     text + ". Intervals are 95 %."
 }
 
-/// For each row, such as `better, worse`. That of the baseline is empty.
-fn verdict_cells(rows: &[Row<'_>]) -> Vec<String> {
-    let by_wins = Metric::WinRate.compare(&rows[1..], &rows[0]);
-    let by_pegs = Metric::MeanPegs.compare(&rows[1..], &rows[0]);
-    let mut cells = vec![String::new()];
-    for (wins, pegs) in by_wins.iter().zip(&by_pegs) {
-        cells.push(match (wins.verdict(), pegs.verdict()) {
-            (Some(wins), Some(pegs)) => format!("{}, {}", wins.name(), pegs.name()),
-            _ => String::new(),
+pub fn entrants<'a>(policies: &'a [PolicyResult], rows: &[Row<'_>]) -> Vec<Entrant<'a>> {
+    let mut entrants = Vec::new();
+    for (policy, row) in policies.iter().zip(rows) {
+        entrants.push(Entrant {
+            variant: &policy.variant,
+            win_rate: row.value(Metric::WinRate),
+            mean_pegs: row.value(Metric::MeanPegs),
         });
     }
-    cells
+    entrants
 }
 
-fn policy_cells(policy: &PolicyResult, row: &Row<'_>, verdicts: String) -> [String; HEADER.len()] {
+pub fn baseline_introduction(baseline: &str) -> String {
+    format!("Differences from [{baseline}], with wins in percentage points:")
+}
+
+fn difference_cells(wins: &Comparison, pegs: &Comparison) -> [String; HEADER_OF_DIFFERENCES.len()] {
+    let sampled = |comparison: &Comparison| Some(comparison.sampled?.difference);
+    let exact = |comparison: &Comparison| {
+        let value = comparison.exact?.difference;
+        Some(Estimate {
+            value,
+            interval: None,
+        })
+    };
+    let verdicts = wins.verdict().zip(pegs.verdict());
+    [
+        cell(sampled(wins), chance_difference),
+        cell(exact(wins), chance_difference),
+        cell(sampled(pegs), pegs_difference),
+        cell(exact(pegs), pegs_difference),
+        cell(verdicts, |(wins, pegs)| {
+            format!("{}, {}", wins.name(), pegs.name())
+        }),
+    ]
+}
+
+fn policy_cells(policy: &PolicyResult, row: &Row<'_>) -> [String; HEADER.len()] {
     let wins = row.sampled(Metric::WinRate);
     [
-        policy.variant.name(),
         cell(wins, |wins| chance(wins.value)),
         cell(wins.and_then(|wins| wins.interval), chance_interval),
         cell(row.exactly(Metric::WinRate), chance),
         cell(row.sampled(Metric::MeanPegs), mean_pegs_with_error),
         cell(row.exactly(Metric::MeanPegs), mean_pegs),
         cell(row.fit(), |p_value| format!("{p_value:.2}")),
-        verdicts,
         coverage(policy).unwrap_or_default(),
     ]
 }
@@ -114,7 +146,12 @@ fn basis_of_verdicts(rows: &[Row<'_>], judged: usize) -> &'static str {
     }
 }
 
-fn name_the_best(policies: &[PolicyResult], rows: &[Row<'_>], metric: Metric) -> Option<String> {
+fn name_the_best(
+    policies: &[PolicyResult],
+    rows: &[Row<'_>],
+    metric: Metric,
+    shortlist: &Shortlist<'_>,
+) -> Option<String> {
     let leaders = metric.leaders(rows)?;
     let top = &rows[leaders.indices[0]];
     let top_value = top.value(metric)?;
@@ -122,7 +159,7 @@ fn name_the_best(policies: &[PolicyResult], rows: &[Row<'_>], metric: Metric) ->
         return Some(nobody_wins(rows).to_string());
     }
 
-    let name = |&index: &usize| format!("[{}]", policies[index].variant.name());
+    let name = |&index: &usize| format!("[{}]", shortlist.name(&policies[index].variant));
     let names: Vec<String> = leaders.indices.iter().map(name).collect();
     let names = some_of(&names);
     let (skill, unit) = match metric {

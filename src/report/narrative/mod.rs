@@ -4,6 +4,8 @@ mod census;
 mod comparison;
 mod dry_run;
 mod explanation;
+mod overall;
+mod shortlist;
 mod training;
 mod tuning;
 
@@ -14,25 +16,37 @@ pub use tuning::of_tunings;
 
 use super::Document;
 use super::words::{chance_interval, mean_pegs, mean_pegs_with_error};
-use crate::experiment::ProblemResult;
+use crate::experiment::{Plan, ProblemResult};
 
-/// The report of a run: a section for each problem, then what holds for all of them.
-pub fn of_results(results: &[ProblemResult]) -> Document {
+/// The report of a run: the scores over each board's starts, a section for each problem that has
+/// more to say, and then what holds for all of them.
+pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     let mut document = Document::default();
-    for result in results {
-        document.heading(&result.problem);
-        if !result.policies.is_empty() {
-            comparison::describe(&mut document, &result.policies);
+    let boards = plan.by_board(results);
+    for board in &boards {
+        if plan.has_rows() && board.starts.len() > 1 {
+            overall::describe(&mut document, board, plan.top);
         }
-        if let Some(census) = &result.census {
-            census::describe(&mut document, census);
-            // That table is long, so it is shown only where it crowds out nothing else.
-            if results.len() == 1 && result.policies.is_empty() {
-                census::list_levels(&mut document, census);
+    }
+    for board in &boards {
+        let shows_policies = plan.has_rows() && overall::shows_each_start(board, plan.top);
+        for result in board.starts {
+            if shows_policies || plan.enumerate || plan.explain {
+                document.heading(&result.problem);
             }
-        }
-        for (spec, explanation) in &result.explanations {
-            explanation::describe(&mut document, &result.problem, spec, explanation);
+            if shows_policies {
+                comparison::describe(&mut document, &result.policies, plan.top);
+            }
+            if let Some(census) = &result.census {
+                census::describe(&mut document, census);
+                // That table is long, so it is shown only where it crowds out nothing else.
+                if results.len() == 1 && result.policies.is_empty() {
+                    census::list_levels(&mut document, census);
+                }
+            }
+            for (spec, explanation) in &result.explanations {
+                explanation::describe(&mut document, &result.problem, spec, explanation);
+            }
         }
     }
     if results.len() > 1 && results[0].census.is_some() {

@@ -1,0 +1,81 @@
+//! What is printed of many policies, and of many starts.
+
+use crate::lab::{Lab, assert_has, number};
+
+const SWEEP: &str = "--policy random --policy 'maximize(0..2 * moves - 0..2 * corners)'";
+
+/// The cells of each line of the first table in a report.
+fn first_table(report: &str) -> Vec<Vec<String>> {
+    let lines = report.lines().skip_while(|line| !line.starts_with('|'));
+    let lines = lines.take_while(|line| line.starts_with('|')).skip(2);
+    let cells = |line: &str| {
+        let line = line.trim_matches(['|', ' ']).replace('\\', "");
+        line.split(" | ").map(String::from).collect()
+    };
+    lines.map(cells).collect()
+}
+
+#[test]
+fn a_sweep_shows_its_best_and_the_baseline_as_policies_to_paste() {
+    let lab = Lab::new();
+    let line = format!("run {SWEEP} --start 1,4 --games 0 --no-charts --out out");
+    let ran = lab.ok(&format!("{line} --top 3"));
+    assert_has(&ran.out, &["from 2 starts", "6 more are in overall.csv"]);
+    assert!(!ran.out.contains("from hole"));
+
+    let mut scores = lab.csv("out/overall.csv").split_off(1);
+    let wins = |score: &_| number(score, "mean_win_rate");
+    scores.sort_by(|one, other| wins(other).total_cmp(&wins(one)));
+    let mut specs = Vec::new();
+    for mut cells in first_table(&lab.read("out/report.md")) {
+        specs.extend(cells.pop());
+    }
+    assert_eq!(specs.len(), 4);
+    specs.retain(|spec| spec != "random");
+    for (spec, expected) in specs.iter().zip(&scores) {
+        let score = scores.iter().find(|score| score["spec"] == *spec).unwrap();
+        assert_eq!(wins(score), wins(expected));
+    }
+
+    let ran = lab.ok(&format!("{line} --top 9 --resume"));
+    assert_has(&ran.err, &["resuming"]);
+    assert_has(&ran.out, &["from hole 4"]);
+    assert_eq!(first_table(&lab.read("out/report.md"))[0][0], "random");
+    lab.refuses(&format!("{line} --top 0"), &["--top", "from 1"]);
+}
+
+#[test]
+fn top_outlasts_a_merge() {
+    let lab = Lab::new();
+    lab.ok(&format!(
+        "run {SWEEP} --games 50 --exact never --top 2 --shard 1/1 --out out"
+    ));
+    let merge = "merge out --no-charts --out out";
+    assert_has(&lab.ok(merge).out, &["7 more are in summary.csv"]);
+    assert_has(&lab.ok(&format!("{merge} --top 8")).out, &["1 more is in"]);
+}
+
+#[test]
+fn many_starts_get_a_line_each() {
+    let ran = Lab::new().ok("run --start all --games 100 --exact never --no-charts");
+    assert!(ran.out.starts_with("triangle5 from 15 starts"));
+    assert!(ran.out.lines().count() < 2 * 15 + 5, "{}", ran.out);
+}
+
+#[test]
+fn differences_have_their_intervals_and_fit_a_terminal() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --start 5 --games 10000 --no-charts --out out");
+    let pegs = &lab.csv("out/comparisons.csv")[1];
+    let difference = number(pegs, "difference");
+    let margin = f64::max(
+        difference - number(pegs, "difference_low"),
+        number(pegs, "difference_high") - difference,
+    );
+    assert_has(
+        &ran.out,
+        &[&format!("{difference:+.3} ±{margin:.3}"), "worse, better"],
+    );
+    let tables = ran.out.lines().filter(|line| !line.ends_with('.'));
+    assert!(tables.map(|line| line.chars().count()).max() <= Some(100));
+}

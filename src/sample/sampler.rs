@@ -21,7 +21,10 @@ use crate::policy::{
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
 /// kernel, so it takes this many games to repay it.
 const KERNEL_GAMES_PER_POSITION: u64 = 1000;
-/// A table beats the rules' kernel only while it stays in the cache.
+/// It costs about as much as one game in the formulas' kernel, so a table that turns out too large
+/// wastes little of the time.
+const FORMULA_GAMES_PER_POSITION: u64 = 20;
+/// A table beats a kernel that works moves out only while it stays in the cache.
 const MOST_CACHED_POSITIONS: u64 = 1 << 16;
 /// Fewer games than this do not repay lowering a formula, and would leave a round mostly empty.
 const FEWEST_FORMULA_GAMES: u64 = 32;
@@ -62,8 +65,9 @@ impl Method {
         }
         let kernel = Self::kernel(problem, policy, games);
         let most_positions = match &kernel {
-            // A table of unequal weights is played one game at a time.
-            Some(Self::Formulas(formulas)) if !formulas.is_uniform() => 0,
+            Some(Self::Formulas(_)) => {
+                (games / FORMULA_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS)
+            }
             Some(_) => (games / KERNEL_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS),
             // A position costs about as much as one move by weights.
             None => games.min(MOST_POSITIONS),

@@ -79,11 +79,6 @@ impl FormulaPolicy {
         })
     }
 
-    /// Whether the moves that it may play are always equally likely.
-    pub fn is_uniform(&self) -> bool {
-        self.parts.iter().all(Lowered::is_uniform)
-    }
-
     /// Plays `games`. The `referee` has the policy that this was compiled from.
     pub fn play(&self, cpu: Cpu, mut referee: Referee<'_>, games: Games<'_>) -> Result<()> {
         let mut round = Round::new(self, cpu);

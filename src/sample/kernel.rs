@@ -22,7 +22,7 @@
 //! - A lane cannot `break`. A game that is over stays where it is, with no candidates, until all
 //!   of the round are over. Lanes that the last round does not need start as games that are over.
 //! - All games are at the same move, so whatever depends on the move's number is decided once.
-//! - No game is looked at singly. Each move takes one peg, so the tally follows from how many
+//! - No game need be looked at singly. Each move takes one peg, so the tally follows from how many
 //!   games made each move: see [`Survivors`].
 
 use std::ops::Range;
@@ -40,6 +40,9 @@ pub type Groups<T> = [T; GROUPS];
 
 /// No board has more holes than this, so no game has as many moves.
 const MOST_PEGS: usize = 64;
+
+/// The lanes of the widest vector.
+const MOST_LANES: usize = 16;
 
 /// A policy compiled to play in lanes. Every method must be `#[inline(always)]`: see
 /// [`Lanes::run`].
@@ -82,9 +85,20 @@ pub struct Games<'a> {
     pub seed: Seed,
     pub indices: Range<u64>,
     pub tally: &'a mut Tally,
+    /// If they are wanted, room for the outcome of each game.
+    pub outcomes: Option<&'a mut [u8]>,
 }
 
 impl Games<'_> {
+    /// Notes how the game with this `index` ended.
+    #[inline]
+    pub fn end(&mut self, index: u64, outcome: usize) {
+        self.tally.add_game(outcome);
+        if let Some(outcomes) = &mut self.outcomes {
+            outcomes[(index - self.indices.start) as usize] = outcome as u8;
+        }
+    }
+
     /// Plays them all with `kernel`, from a start of at least two pegs.
     #[inline(always)]
     pub fn play<L: Lanes, K: Kernel<L>>(self, lanes: L, kernel: &K) {
@@ -95,7 +109,7 @@ impl Games<'_> {
     }
 
     #[inline(always)]
-    fn play_rounds<L: Lanes, K: Kernel<L>>(self, lanes: L, kernel: &K) {
+    fn play_rounds<L: Lanes, K: Kernel<L>>(mut self, lanes: L, kernel: &K) {
         let start_pegs = self.tally.start_pegs();
         debug_assert!((2..=MOST_PEGS).contains(&start_pegs));
         let moves_to_win = start_pegs - 1;
@@ -113,6 +127,7 @@ impl Games<'_> {
                 *state = kernel.start(lanes, lanes.first_lanes(games_left));
                 dice.begin(group, first_game);
             }
+            let mut pegs = [lanes.splat(start_pegs as u64); GROUPS];
             for (move_index, made_move) in
                 survivors.made_move[..moves_to_win].iter_mut().enumerate()
             {
@@ -122,13 +137,50 @@ impl Games<'_> {
                     break;
                 }
                 *made_move += moving;
+                if self.outcomes.is_some() {
+                    take_pegs(lanes, &mut pegs, &counts);
+                }
                 dice.draw(move_index, &counts, &mut draws);
                 kernel.make_moves(lanes, &mut states, &counts, &draws);
             }
             survivors.wins += count_wins(lanes, kernel, &states, &counts);
+            if let Some(outcomes) = &mut self.outcomes {
+                let outcomes = &mut outcomes[(first_of_round - self.indices.start) as usize..];
+                write_outcomes(lanes, kernel, &states, &pegs, outcomes);
+            }
         }
         survivors.add_to(self.tally);
     }
+}
+
+/// Takes a peg from each game that has a move to make.
+#[inline(always)]
+fn take_pegs<L: Lanes>(lanes: L, pegs: &mut Groups<L::Words>, counts: &Groups<L::Words>) {
+    for (pegs, &count) in pegs.iter_mut().zip(counts) {
+        let taken = lanes.select(lanes.is_positive(count), lanes.splat(1), lanes.splat(0));
+        *pegs = lanes.sub(*pegs, taken);
+    }
+}
+
+/// Writes the outcomes of a finished round, as far as there is room for them.
+#[inline(always)]
+fn write_outcomes<L: Lanes, K: Kernel<L>>(
+    lanes: L,
+    kernel: &K,
+    states: &Groups<K::State>,
+    pegs: &Groups<L::Words>,
+    outcomes: &mut [u8],
+) {
+    let mut all = [0; GROUPS * MOST_LANES];
+    for group in 0..GROUPS {
+        let is_at_goal = kernel.is_at_goal(lanes, &states[group]);
+        let of_one_peg = lanes.select(is_at_goal, lanes.splat(Tally::WIN as u64), lanes.splat(1));
+        let has_one_peg = lanes.less(pegs[group], lanes.splat(2));
+        let outcome = lanes.select(has_one_peg, of_one_peg, pegs[group]);
+        lanes.write_bytes(outcome, &mut all[group * L::COUNT..]);
+    }
+    let wanted = outcomes.len().min(GROUPS * L::COUNT);
+    outcomes[..wanted].copy_from_slice(&all[..wanted]);
 }
 
 /// How many games of a round have a move to make.

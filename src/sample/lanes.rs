@@ -76,6 +76,9 @@ pub trait Lanes: Copy {
     /// The OR of the words of all lanes.
     fn union(self, a: Self::Words) -> u64;
 
+    /// Writes each lane's word, which is below 256, to the first [`Self::COUNT`] of `bytes`.
+    fn write_bytes(self, a: Self::Words, bytes: &mut [u8]);
+
     /// Whether `a < b`, for numbers whose highest bit is clear.
     fn less(self, a: Self::Words, b: Self::Words) -> Self::Mask;
     /// Whether `a` has the single one of `bit`.

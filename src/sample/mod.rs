@@ -17,6 +17,7 @@ mod dispatch;
 mod draw;
 mod first_win;
 mod formulas;
+mod groups;
 mod kernel;
 mod lanes;
 mod line_bits;
@@ -31,6 +32,7 @@ mod tests;
 mod x86;
 
 pub(crate) use first_win::{FirstWin, first_win};
+pub(crate) use groups::{GroupSums, PooledSums};
 pub(crate) use sampler::Sampler;
 pub use tally::Tally;
 

@@ -127,6 +127,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn write_bytes(self, a: u64, bytes: &mut [u8]) {
+        bytes[0] = a as u8;
+    }
+
+    #[inline(always)]
     fn less(self, a: u64, b: u64) -> u64 {
         // The sign of the difference, copied into every bit.
         (a.wrapping_sub(b) as i64 >> 63) as u64

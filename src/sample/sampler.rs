@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Tally;
 use super::dispatch::PlayInLanes;
 use super::formulas::{FormulaPolicy, Referee};
 use super::kernel::Games;
 use super::rules::RulePolicy;
 use super::successors::SuccessorTable;
+use super::{GroupSums, Tally};
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Problem;
@@ -112,6 +112,7 @@ pub struct Sampler<'a> {
 
 /// A game that is not over yet.
 struct LiveGame {
+    index: u64,
     state: State,
     dice: Dice,
 }
@@ -146,6 +147,14 @@ impl<'a> Sampler<'a> {
         self.play_with_progress(seed, indices, &self.limits.progress.muted())
     }
 
+    /// [`Self::play`], which also sums the games in groups, as far as those are kept.
+    pub fn play_and_group(&self, seed: u64, indices: Range<u64>) -> Result<(Tally, GroupSums)> {
+        let grouped = GroupSums::part_of(indices.clone());
+        let rest = self.play(seed, indices.start.max(grouped.end)..indices.end)?;
+        let (tally, sums) = self.play_tasks(seed, grouped, true, &self.limits.progress.muted())?;
+        Ok((tally.plus(&rest), sums))
+    }
+
     /// [`Self::play`], which advances `progress` by a step for each game.
     pub(super) fn play_with_progress(
         &self,
@@ -153,25 +162,47 @@ impl<'a> Sampler<'a> {
         indices: Range<u64>,
         progress: &Progress,
     ) -> Result<Tally> {
+        let (tally, _) = self.play_tasks(seed, indices, false, progress)?;
+        Ok(tally)
+    }
+
+    fn play_tasks(
+        &self,
+        seed: u64,
+        indices: Range<u64>,
+        is_grouped: bool,
+        progress: &Progress,
+    ) -> Result<(Tally, GroupSums)> {
         let seed = Seed::new(seed);
         let games = indices.end - indices.start;
         let task_size = self.method.task_size(games);
-        let empty = || Tally::empty(self.problem);
+        let empty = || (Tally::empty(self.problem), GroupSums::default());
         (0..games.div_ceil(task_size))
             .into_par_iter()
-            .try_fold(empty, |mut tally, task| {
+            .try_fold(empty, |(mut tally, mut sums), task| {
                 progress.check_running()?;
                 let first = indices.start + task * task_size;
                 let size = task_size.min(indices.end - first);
+                let mut outcomes = None;
+                if is_grouped {
+                    outcomes = Some(vec![0; size as usize]);
+                }
                 self.play_task(Games {
                     seed,
                     indices: first..first + size,
                     tally: &mut tally,
+                    outcomes: outcomes.as_deref_mut(),
                 })?;
+                if let Some(outcomes) = outcomes {
+                    sums.add_games(first, &outcomes);
+                }
                 progress.advance(size);
-                Ok(tally)
+                Ok((tally, sums))
             })
-            .try_reduce(empty, |sum, tally| Ok(sum.plus(&tally)))
+            .try_reduce(empty, |(tally, mut sums), (more, more_sums)| {
+                sums.add(&more_sums);
+                Ok((tally.plus(&more), sums))
+            })
     }
 
     /// Plays `games` on this thread.
@@ -189,13 +220,14 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    fn play_by_weights(&self, games: Games<'_>) -> Result<()> {
+    fn play_by_weights(&self, mut games: Games<'_>) -> Result<()> {
         let state = State::first(self.problem, self.policy);
         let start = |index| LiveGame {
+            index,
             state,
             dice: games.seed.dice(index),
         };
-        let mut live: Vec<LiveGame> = games.indices.map(start).collect();
+        let mut live: Vec<LiveGame> = games.indices.clone().map(start).collect();
         let mut states = Vec::with_capacity(live.len());
         let mut batch = Batch::default();
         while let Some(first) = live.first() {
@@ -209,9 +241,7 @@ impl<'a> Sampler<'a> {
             live.retain_mut(|game| {
                 let weighed = answers.next().expect("every position is weighed");
                 if weighed.moves.is_empty() {
-                    games
-                        .tally
-                        .add_game(self.problem.outcome(game.state.position));
+                    games.end(game.index, self.problem.outcome(game.state.position));
                     return false;
                 }
                 let choice = game.dice.pick(weighed.weights);
@@ -222,12 +252,12 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    fn play_by_players(&self, games: Games<'_>) -> Result<()> {
-        for index in games.indices {
+    fn play_by_players(&self, mut games: Games<'_>) -> Result<()> {
+        for index in games.indices.clone() {
             let mut player = PolicyPlayer::new(self.policy);
             let mut dice = games.seed.dice(index);
             let end = play_out(self.problem, &mut player, &mut dice, self.limits, |_| {})?;
-            games.tally.add_game(self.problem.outcome(end));
+            games.end(index, self.problem.outcome(end));
         }
         Ok(())
     }

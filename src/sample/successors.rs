@@ -111,15 +111,15 @@ impl SuccessorTable {
         Ok(builder.finish())
     }
 
-    pub fn play(&self, cpu: Cpu, games: Games<'_>) {
+    pub fn play(&self, cpu: Cpu, mut games: Games<'_>) {
         // The kernels' loop draws only among equal weights, and needs a start of two pegs or more.
         if self.running_weights.is_empty() && self.start.count > 0 {
             self.play_on(cpu, games);
             return;
         }
-        for game in games.indices {
+        for game in games.indices.clone() {
             let outcome = self.play_one(games.seed.dice(game));
-            games.tally.add_game(outcome);
+            games.end(game, outcome);
         }
     }
 

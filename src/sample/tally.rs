@@ -14,7 +14,7 @@ pub struct Tally(
 
 impl Tally {
     /// The outcome of a game that is won. That of any other is its number of pegs.
-    pub(super) const WIN: usize = 0;
+    pub(super) const WIN: usize = crate::exact::WIN;
 
     pub(crate) fn empty(problem: &Problem) -> Self {
         Self(vec![0; problem.outcomes()])
@@ -96,7 +96,8 @@ impl Tally {
 
     /// The pegs left, as a sample.
     pub(crate) fn pegs(&self) -> Mean {
-        Mean::of((1..self.0.len()).map(|pegs| (pegs as f64, self.pegs_left(pegs))))
+        let games: Vec<u64> = (1..self.0.len()).map(|pegs| self.pegs_left(pegs)).collect();
+        Mean::of_pegs(&games)
     }
 
     pub(crate) fn win_rate(&self) -> Rate {

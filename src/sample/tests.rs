@@ -107,6 +107,61 @@ fn check_games(cpus: &[Cpu], problem: &Problem, text: &str, seed: u64, indices: 
     check_ranges(cpus, problem, text, seed, &ranges);
 }
 
+#[test]
+fn every_method_sums_each_game_in_its_own_group() {
+    let limits = &Limits::default();
+    let indices = 1000..2101;
+    for (goal, text) in [
+        ("any", "switch(8)"),
+        ("13", "switch(5, after = softmax(moves))"),
+        ("13", "switch(4)"),
+    ] {
+        let problem = &Problem::parse("triangle", "1", goal).unwrap();
+        let policy = &*parse_policy(text, problem).unwrap();
+        let mut expected = (Tally::empty(problem), GroupSums::default());
+        for index in indices.clone() {
+            let outcome = problem.outcome(plain_game(problem, policy, 3, index).end);
+            let mut one = GroupSums::default();
+            one.add_games(index, &[outcome as u8]);
+            expected.0.add_game(outcome);
+            expected.1.add(&one);
+        }
+        assert!(expected.0.wins() > 0, "{text}");
+        for cpu in Cpu::available() {
+            for method in methods(problem, policy, limits)
+                .into_iter()
+                .chain([Method::Players])
+            {
+                let sampler = Sampler {
+                    problem,
+                    policy,
+                    limits,
+                    method,
+                    cpu,
+                };
+                let (tally, sums) = sampler.play_and_group(3, indices.clone()).unwrap();
+                let mut trimmed = GroupSums::default();
+                trimmed.add(&sums);
+                assert_eq!((tally, trimmed), expected, "{text}, {cpu:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn games_past_the_grouped_ones_are_tallied_all_the_same() {
+    let problem = &triangle();
+    let policy = &*parse_policy("random", problem).unwrap();
+    let limits = &Limits::default();
+    let sampler = Sampler::new(problem, policy, 100, limits).unwrap();
+    let last = GroupSums::part_of(0..u64::MAX).end;
+    for (indices, grouped) in [(last - 30..last + 70, 30), (last + 5..last + 105, 0)] {
+        let (tally, sums) = sampler.play_and_group(0, indices.clone()).unwrap();
+        assert_eq!(tally, plain_tally(problem, policy, 0, indices));
+        assert_eq!(sums.games(), grouped);
+    }
+}
+
 /// Checks the kernels of one instruction set on boards of every number of words.
 fn check_instruction_set(set: InstructionSet) {
     let Some(cpu) = Cpu::with(set) else {

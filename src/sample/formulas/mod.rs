@@ -80,7 +80,7 @@ impl FormulaPolicy {
     }
 
     /// Plays `games`. The `referee` has the policy that this was compiled from.
-    pub fn play(&self, cpu: Cpu, mut referee: Referee<'_>, games: Games<'_>) -> Result<()> {
+    pub fn play(&self, cpu: Cpu, mut referee: Referee<'_>, mut games: Games<'_>) -> Result<()> {
         let mut round = Round::new(self, cpu);
         let problem = referee.problem;
         for first in games.indices.clone().step_by(GAMES) {
@@ -89,10 +89,11 @@ impl FormulaPolicy {
             // The last round plays more games than are wanted.
             let wanted = (games.indices.end - first).min(GAMES as u64);
             for game in 0..wanted as usize {
-                games.tally.add_game(match pegs_left[game] {
+                let outcome = match pegs_left[game] {
                     1 => problem.outcome(round.positions.of_game(game)),
                     pegs => pegs.into(),
-                });
+                };
+                games.end(first + game as u64, outcome);
             }
         }
         Ok(())

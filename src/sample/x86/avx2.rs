@@ -190,6 +190,14 @@ impl Lanes for Avx2 {
             (two | two >> 32) & u64::from(u32::MAX)
         }
 
+        fn write_bytes(self, a: __m256i, bytes: &mut [u8]) {
+            // A vector and an array of its lanes have the same layout.
+            let words = transmute::<__m256i, [u32; 8]>(a);
+            for (byte, word) in bytes[..Self::COUNT].iter_mut().zip(words) {
+                *byte = word as u8;
+            }
+        }
+
         fn less(self, a: __m256i, b: __m256i) -> __m256i {
             _mm256_cmpgt_epi32(b, a)
         }

@@ -139,6 +139,14 @@ impl Lanes for Avx512 {
             (_mm512_reduce_or_epi32(a) as u32).into()
         }
 
+        fn write_bytes(self, a: __m512i, bytes: &mut [u8]) {
+            // A vector and an array of its lanes have the same layout.
+            let words = transmute::<__m512i, [u32; 16]>(a);
+            for (byte, word) in bytes[..Self::COUNT].iter_mut().zip(words) {
+                *byte = word as u8;
+            }
+        }
+
         fn less(self, a: __m512i, b: __m512i) -> __mmask16 {
             _mm512_cmplt_epu32_mask(a, b)
         }

@@ -4,7 +4,7 @@ use super::checkpoint::Played;
 use super::plan::Variant;
 use crate::exact::{Census, Explanation, Odds};
 use crate::game::Problem;
-use crate::sample::Tally;
+use crate::sample::{PooledSums, Tally};
 use crate::stats::{self, Difference, Estimate};
 
 /// The results for one problem.
@@ -30,6 +30,7 @@ pub struct PolicyResult {
 pub struct Row<'a> {
     pub tally: Tally,
     pub exact: Option<&'a Odds>,
+    groups: PooledSums<'a>,
 }
 
 /// A measure of how well a policy plays.
@@ -76,6 +77,7 @@ impl PolicyResult {
         Row {
             tally: self.played[seed].tally.clone(),
             exact: self.exact.as_ref(),
+            groups: PooledSums(vec![&self.played[seed].groups]),
         }
     }
 
@@ -84,6 +86,7 @@ impl PolicyResult {
         let mut row = self.row(0);
         for played in &self.played[1..] {
             row.tally = row.tally.plus(&played.tally);
+            row.groups.0.push(&played.groups);
         }
         row
     }
@@ -165,12 +168,18 @@ impl Metric {
 
     /// The rows are judged together, as one family for Holm's correction.
     fn compare_games(self, rows: &[Row<'_>], baseline: &Row<'_>) -> Vec<Option<Judged<Estimate>>> {
-        if !baseline.has_games() {
+        if baseline.groups.is_empty() {
             return vec![None; rows.len()];
         }
         let difference = |row: &Row<'_>| match self {
-            Self::WinRate => row.tally.win_rate().minus(baseline.tally.win_rate()),
-            Self::MeanPegs => row.tally.pegs().minus(baseline.tally.pegs()),
+            Self::WinRate => {
+                let pairs = row.groups.wins_minus(&baseline.groups);
+                pairs.of_rates(row.tally.win_rate(), baseline.tally.win_rate())
+            }
+            Self::MeanPegs => {
+                let pairs = row.groups.pegs_minus(&baseline.groups);
+                pairs.of_means(row.tally.pegs(), baseline.tally.pegs())
+            }
         };
         let family: Vec<Difference> = rows.iter().map(difference).collect();
         let mut judged = Vec::new();

@@ -8,6 +8,8 @@ use crate::experiment::{Checkpoint, Files, Plan};
 use crate::system::Instant;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// A large checkpoint is saved less often, so that work takes at least so many times as long.
+const WORK_PER_SAVE: u32 = 30;
 
 pub struct Journal {
     pub checkpoint: Checkpoint,
@@ -20,7 +22,7 @@ pub struct Journal {
     has_saved_work: bool,
     earlier_seconds: u64,
     began: Instant,
-    saved: Instant,
+    next_save: Instant,
 }
 
 impl Journal {
@@ -33,7 +35,7 @@ impl Journal {
             transaction,
             keeps_checkpoint: plan.has_checkpoint(),
             began: Instant::now(),
-            saved: Instant::now(),
+            next_save: Instant::now() + SAVE_INTERVAL,
         }
     }
 
@@ -51,13 +53,14 @@ impl Journal {
     /// ago.
     pub fn note_progress(&mut self) -> Result<()> {
         self.has_unsaved_work = true;
-        if self.saved.elapsed() >= SAVE_INTERVAL {
+        if Instant::now() >= self.next_save {
             self.save()?;
         }
         Ok(())
     }
 
     fn save(&mut self) -> Result<()> {
+        let began = Instant::now();
         if let Some(transaction) = &mut self.transaction {
             self.checkpoint.seconds = seconds_since(self.began, self.earlier_seconds);
             let file = Files::from([(Checkpoint::FILE.to_string(), self.checkpoint.to_bytes()?)]);
@@ -65,7 +68,7 @@ impl Journal {
             self.has_saved_work = true;
         }
         self.has_unsaved_work = false;
-        self.saved = Instant::now();
+        self.next_save = Instant::now() + SAVE_INTERVAL.max(began.elapsed() * WORK_PER_SAVE);
         Ok(())
     }
 

@@ -127,6 +127,12 @@ impl Lab {
     /// Checks that the CSV files in `folder` are those in `expected`, but for rounding.
     #[track_caller]
     pub fn assert_reproduces(&self, folder: &str, expected: &Path) {
+        self.assert_reproduces_but(folder, expected, &[]);
+    }
+
+    /// The same, but for some `columns`.
+    #[track_caller]
+    pub fn assert_reproduces_but(&self, folder: &str, expected: &Path, columns: &[&str]) {
         let names: Vec<String> = files(expected)
             .into_keys()
             .filter(|name| name.ends_with(".csv") && !name.contains('/'))
@@ -136,10 +142,11 @@ impl Lab {
         found.retain(|name| name != "overall.csv" || names.contains(name));
         assert_eq!(found, names);
         for name in names {
-            assert_agree(
-                &self.csv(&format!("{folder}/{name}")),
-                &csv(&expected.join(name)),
-            );
+            let mut expected = csv(&expected.join(&name));
+            for record in &mut expected {
+                record.retain(|column, _| !columns.contains(&column.as_str()));
+            }
+            assert_agree(&self.csv(&format!("{folder}/{name}")), &expected);
         }
     }
 }

@@ -1,7 +1,17 @@
 //! Files of format 1, which every later release must open, and the games that a seed gives.
 //! The fixtures are never regenerated.
 
-use crate::lab::{Lab, assert_has, repository};
+use crate::lab::{Lab, assert_has};
+
+/// Format 1 compared rows as if they were independent, and gave no width to the interval of games
+/// that all end alike.
+const CORRECTED: &[&str] = &[
+    "difference_low",
+    "difference_high",
+    "verdict",
+    "mean_pegs_low",
+    "mean_pegs_high",
+];
 
 fn with_fixtures() -> Lab {
     let lab = Lab::new();
@@ -13,7 +23,7 @@ fn with_fixtures() -> Lab {
 fn a_saved_run_runs_again_plots_and_extends() {
     let lab = with_fixtures();
     lab.ok("run run/experiment.toml --no-charts --out again");
-    lab.assert_reproduces("again", &lab.path("run"));
+    lab.assert_reproduces_but("again", &lab.path("run"), CORRECTED);
     assert_has(&lab.ok("plot run").out, &["sweep.png", "finishes.png"]);
     assert_has(
         &lab.ok("run run/experiment.toml --games 300 --resume --no-charts --out run")
@@ -41,19 +51,21 @@ fn a_saved_shard_merges_with_a_new_one() {
     let lab = with_fixtures();
     lab.ok("run run/experiment.toml --shard 2/2 --out shards");
     lab.ok("merge shards --no-charts --out merged");
-    lab.assert_reproduces("merged", &repository("tests/fixtures/format-1/run"));
+    lab.assert_reproduces_but("merged", &lab.path("run"), CORRECTED);
+    lab.ok("run run/experiment.toml --no-charts --out plain");
+    assert_eq!(lab.tables("merged"), lab.tables("plain"));
 }
 
 #[test]
 fn saved_models_play_as_they_did() {
     let lab = with_fixtures();
     lab.ok("run models/experiment.toml --no-charts --out again");
-    lab.assert_reproduces("again", &lab.path("models"));
+    lab.assert_reproduces_but("again", &lab.path("models"), CORRECTED);
 }
 
 #[test]
 fn a_seed_gives_the_same_games_on_every_path() {
     let lab = with_fixtures();
     lab.ok("run games/experiment.toml --no-charts --out again");
-    lab.assert_reproduces("again", &lab.path("games"));
+    lab.assert_reproduces_but("again", &lab.path("games"), CORRECTED);
 }

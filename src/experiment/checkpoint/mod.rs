@@ -12,7 +12,7 @@ use super::identity::{Key, Phrases};
 use super::{Files, Identity, Plan, Shard};
 use crate::exact::{Census, Explanation, Odds};
 use crate::input::digest;
-use crate::sample::Tally;
+use crate::sample::{GroupSums, Tally};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -65,6 +65,9 @@ pub struct Played {
     pub tally: Tally,
     /// For each round number of games that the row passed here: that number, and the wins so far.
     pub wins_after: Vec<(u64, u64)>,
+    /// Of the first of these games, if the row is compared with others. Format 1 has none.
+    #[serde(default, skip_serializing_if = "GroupSums::is_empty")]
+    pub groups: GroupSums,
 }
 
 impl Checkpoint {
@@ -75,6 +78,7 @@ impl Checkpoint {
             let no_games = Played {
                 tally: Tally::empty(&case.problem),
                 wins_after: Vec::new(),
+                groups: GroupSums::default(),
             };
             let no_work = PolicyWork {
                 exact: ExactOdds::Unknown,
@@ -102,7 +106,12 @@ impl Checkpoint {
         let works = self.cases.iter_mut().flatten();
         let rows = works.flat_map(|work| &mut work.played);
         for (row, next) in rows.zip(shard.rows()) {
-            row.append(next);
+            // Groups must have no gap, and a shard of format 1 leaves one.
+            let has_gap = !row.ungrouped(0).is_empty();
+            row.append(&next.tally, &next.wins_after);
+            if !has_gap {
+                row.groups.add(&next.groups);
+            }
         }
         self.seconds += shard.seconds;
     }
@@ -180,12 +189,18 @@ impl ExactOdds {
 }
 
 impl Played {
-    /// Adds the games that came next.
-    pub fn append(&mut self, next: &Self) {
+    /// Adds the games that came next, with the wins among them at each round number.
+    pub fn append(&mut self, tally: &Tally, wins_after: &[(u64, u64)]) {
         let earlier_wins = self.tally.wins();
-        for &(games, wins) in &next.wins_after {
+        for &(games, wins) in wins_after {
             self.wins_after.push((games, earlier_wins + wins));
         }
-        self.tally = self.tally.clone().plus(&next.tally);
+        self.tally = self.tally.clone().plus(tally);
+    }
+
+    /// The games that are played, from the one with the index `first`, but missing from its groups.
+    pub fn ungrouped(&self, first: u64) -> Range<u64> {
+        let wanted = GroupSums::part_of(first..first + self.tally.games());
+        wanted.start + self.groups.games()..wanted.end
     }
 }

@@ -19,7 +19,7 @@ pub fn summary(policy: &PolicyResult, seed: usize) -> Vec<Cells> {
 
 /// From one peg left to the most that a game left, or could leave.
 pub fn distribution(policy: &PolicyResult, seed: usize) -> Vec<Cells> {
-    let Row { tally, exact } = policy.row(seed);
+    let Row { tally, exact, .. } = policy.row(seed);
     let chance = |pegs| exact.map(|odds| odds.pegs_left(pegs));
     let happens =
         |pegs| tally.pegs_left(pegs) > 0 || chance(pegs).is_some_and(|chance| chance > 0.0);

@@ -1,6 +1,13 @@
 //! Intervals and tests, as pure functions. `docs/statistics.md` explains the choices.
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
+mod fit;
+mod mean;
+mod paired;
+
+pub use fit::{fit, is_misfit};
+pub use mean::Mean;
+pub use paired::{GroupDifference, Pairs};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A two-sided 95 % interval ends at this quantile.
 const UPPER_QUANTILE: f64 = 0.975;
@@ -8,10 +15,6 @@ const UPPER_QUANTILE: f64 = 0.975;
 const Z: f64 = 1.959_963_984_540_054;
 /// The chance of any false verdict in one family of comparisons.
 const FALSE_VERDICT: f64 = 0.05;
-/// The chance that a sound run, of however many rows, draws a warning about its fit.
-const FALSE_ALARM: f64 = 0.001;
-/// The fewest games expected in a bin of the fit test.
-const FULL_BIN: f64 = 10.0;
 /// From these degrees of freedom on, the normal distribution stands in for Student's. The two
 /// hardly differ there, and `statrs` is not to be trusted with huge degrees of freedom.
 const NORMAL_FREEDOM: f64 = 5000.0;
@@ -80,95 +83,6 @@ impl Rate {
             interval: Some(self.wilson()),
         }
     }
-
-    pub fn minus(self, other: Self) -> Difference {
-        Difference {
-            estimate: self.newcombe(other),
-            p_value: self.z_test(other),
-        }
-    }
-
-    /// The difference with Newcombe's interval, which adds the errors of two Wilson intervals in
-    /// squares.
-    fn newcombe(self, other: Self) -> Estimate {
-        let (own_low, own_high) = self.wilson();
-        let (other_low, other_high) = other.wilson();
-        let below = libm::hypot(self.value() - own_low, other_high - other.value());
-        let above = libm::hypot(own_high - self.value(), other.value() - other_low);
-        let value = self.value() - other.value();
-        Estimate {
-            value,
-            interval: Some((value - below, value + above)),
-        }
-    }
-
-    /// The p-value of the pooled z test, with a continuity correction.
-    fn z_test(self, other: Self) -> f64 {
-        let both = Self {
-            hits: self.hits + other.hits,
-            trials: self.trials + other.trials,
-        };
-        let pooled = both.value();
-        let inverse_sizes = 1.0 / self.trials as f64 + 1.0 / other.trials as f64;
-        let distance = (self.value() - other.value()).abs() - inverse_sizes / 2.0;
-        let standard_error = (pooled * (1.0 - pooled) * inverse_sizes).sqrt();
-        two_sided_p_value(distance, standard_error, f64::INFINITY)
-    }
-}
-
-/// The mean of a sample of at least one value.
-#[derive(Clone, Copy, Debug)]
-pub struct Mean {
-    value: f64,
-    size: f64,
-    /// Of the mean, not of the sample.
-    variance: f64,
-}
-
-impl Mean {
-    /// From each value and how often it came.
-    pub fn of(counted: impl Iterator<Item = (f64, u64)> + Clone) -> Self {
-        let mut size = 0.0;
-        let mut sum = 0.0;
-        for (value, count) in counted.clone() {
-            size += count as f64;
-            sum += value * count as f64;
-        }
-        let mean = sum / size;
-        let mut squares = 0.0;
-        for (value, count) in counted {
-            squares += (value - mean) * (value - mean) * count as f64;
-        }
-        let sample_variance = squares / (size - 1.0).max(1.0);
-        Self {
-            value: mean,
-            size,
-            variance: sample_variance / size,
-        }
-    }
-
-    /// With Student's interval.
-    pub fn estimate(self) -> Estimate {
-        student_estimate(self.value, self.variance, self.size - 1.0)
-    }
-
-    /// Welch's interval and test, with the smaller sample's degrees of freedom.
-    pub fn minus(self, other: Self) -> Difference {
-        let value = self.value - other.value;
-        let variance = self.variance + other.variance;
-        let freedom = self.size.min(other.size) - 1.0;
-        // A few games that happen to end alike show no spread; grant them that of one odd game.
-        let least_variance = 1.0 / (self.size * self.size) + 1.0 / (other.size * other.size);
-        let p_value = if freedom < 1.0 {
-            1.0
-        } else {
-            two_sided_p_value(value.abs(), variance.max(least_variance).sqrt(), freedom)
-        };
-        Difference {
-            estimate: student_estimate(value, variance, freedom),
-            p_value,
-        }
-    }
 }
 
 /// Student's distribution, or `None` where the normal one stands in for it.
@@ -221,70 +135,6 @@ pub fn significant(family: &[Difference]) -> Vec<bool> {
     is_real
 }
 
-/// The games with one outcome, or with several that are pooled.
-#[derive(Clone, Copy, Default)]
-struct Bin {
-    observed: f64,
-    expected: f64,
-}
-
-impl Bin {
-    fn absorb(&mut self, other: Self) {
-        self.observed += other.observed;
-        self.expected += other.expected;
-    }
-
-    fn chi_square(&self) -> f64 {
-        let excess = self.observed - self.expected;
-        excess * excess / self.expected
-    }
-}
-
-/// The p-value of `counts` against `chances`, by the chi-square test with rare outcomes pooled.
-pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
-    let games = counts.iter().sum::<u64>() as f64;
-    let mut outcomes = Vec::new();
-    for (&count, &chance) in counts.iter().zip(chances) {
-        if count > 0 && chance == 0.0 {
-            return 0.0;
-        }
-        outcomes.push(Bin {
-            observed: count as f64,
-            expected: chance * games,
-        });
-    }
-    let bins = pool_rare(outcomes);
-    let statistic: f64 = bins.iter().map(Bin::chi_square).sum();
-    match ChiSquared::new(bins.len() as f64 - 1.0) {
-        Ok(distribution) => distribution.sf(statistic),
-        // With fewer than two bins there is nothing to test.
-        Err(_) => 1.0,
-    }
-}
-
-/// Joins outcomes, the rarest first, into bins that each expect at least [`FULL_BIN`] games.
-fn pool_rare(mut outcomes: Vec<Bin>) -> Vec<Bin> {
-    outcomes.sort_by(|a, b| a.expected.total_cmp(&b.expected));
-    let mut bins = Vec::new();
-    let mut filling = Bin::default();
-    for outcome in outcomes {
-        filling.absorb(outcome);
-        if filling.expected >= FULL_BIN {
-            bins.push(filling);
-            filling = Bin::default();
-        }
-    }
-    if let Some(last) = bins.last_mut() {
-        last.absorb(filling);
-    }
-    bins
-}
-
-/// Whether a fit's p-value is too small to be chance, as one of so many `rows`.
-pub fn is_misfit(p_value: f64, rows: usize) -> bool {
-    p_value * (rows as f64) < FALSE_ALARM
-}
-
 /// The games that show a win rate to within 10 % of itself, 19 times in 20.
 pub fn games_needed(win_rate: f64) -> Option<f64> {
     if win_rate <= 0.0 {
@@ -322,20 +172,13 @@ mod tests {
         );
     }
 
-    // The first two tests use the worked examples of Newcombe (1998).
+    // These are worked examples of Newcombe (1998).
     #[test]
     fn wilson_intervals_are_right_and_reach_the_ends() {
         assert_interval(rate(81, 263).estimate(), (0.2553, 0.3662));
         assert_interval(rate(0, 20).estimate(), (0.0, 0.1611));
         assert_eq!(rate(0, 1 << 50).wilson().0, 0.0);
         assert_eq!(rate(7, 7).wilson().1, 1.0);
-    }
-
-    #[test]
-    fn a_difference_of_rates_has_newcombes_interval() {
-        let difference = rate(56, 70).minus(rate(48, 80));
-        assert_interval(difference.estimate, (0.0524, 0.3339));
-        assert_eq!(rate(0, 9).minus(rate(0, 9)).p_value, 1.0);
     }
 
     #[test]
@@ -354,12 +197,6 @@ mod tests {
     }
 
     #[test]
-    fn two_games_decide_nothing() {
-        let twice = |pegs| Mean::of([(pegs, 2)].into_iter());
-        assert_eq!(significant(&[twice(2.0).minus(twice(4.0))]), [false]);
-    }
-
-    #[test]
     fn holm_stops_at_the_first_failure() {
         let estimate = Estimate {
             value: 2.0,
@@ -367,13 +204,5 @@ mod tests {
         };
         let family = [0.04, 0.001, 0.03].map(|p_value| Difference { estimate, p_value });
         assert_eq!(significant(&family), [false, true, false]);
-    }
-
-    #[test]
-    fn the_fit_test_pools_rare_outcomes_and_fails_impossible_ones() {
-        assert!((fit(&[60, 40], &[0.5, 0.5]) - 0.0455).abs() < 1e-4);
-        assert!(fit(&[1, 499, 500], &[1e-6, 0.5 - 1e-6, 0.5]) > 0.9);
-        assert_eq!(fit(&[1, 499, 500], &[0.0, 0.5, 0.5]), 0.0);
-        assert_eq!(fit(&[0, 1000], &[0.0, 1.0]), 1.0);
     }
 }

@@ -1,29 +1,23 @@
 //! The job of `run`, `enumerate` and `explain`: for each problem its exact odds, its games, its
 //! explanations and its census, as far as the plan asks for them.
 
+mod games;
+
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::{Findings, Job, Journal};
 use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::exact::{AUTO_POSITIONS, Census, Explanation, enumerate, explain, odds_of_each};
-use crate::experiment::{Case, ExactOdds, Exactness, Plan, Played, PolicyResult, ProblemResult};
+use crate::experiment::{Case, ExactOdds, Exactness, Plan, PolicyResult, ProblemResult};
 use crate::input::some_of;
 use crate::limits::Limits;
 use crate::policy::Policy;
 use crate::report;
-use crate::sample::Sampler;
-use crate::stats::milestones;
-use crate::system::Instant;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
 const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
 /// With no games to show in their place, `auto` goes so many times as far for the odds.
 const REACH_WITHOUT_GAMES: u64 = 10;
-/// Games are played in slices of about this long, between which they can be saved.
-const SLICE: Duration = Duration::from_millis(500);
-/// A slice has at most so many times the games of the one before, whose time may mislead.
-const SLICE_GROWTH: f64 = 64.0;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
@@ -209,43 +203,6 @@ impl CaseRun<'_> {
         ))
     }
 
-    /// Plays the games that one policy has left, seed by seed.
-    fn play(&mut self, index: usize) -> Result<()> {
-        let problem = &self.case.problem;
-        let policy = &*self.policies[index];
-        let range = self.journal.checkpoint.range();
-        let mut games_left = 0;
-        for played in &self.journal.checkpoint.cases[self.index][index].played {
-            games_left += range.end - range.start - played.tally.games();
-        }
-        if games_left == 0 {
-            return Ok(());
-        }
-        policy.prepare(problem, self.limits)?;
-        let task = format!(
-            "playing {}, {problem}",
-            self.case.policies[index].variant.name()
-        );
-        self.limits.progress.begin(&task, games_left);
-        let sampler = Sampler::new(problem, policy, games_left, self.limits)?;
-        let mut slices = Slices::new(&sampler);
-        for (seed_index, &seed) in self.plan.seeds.iter().enumerate() {
-            loop {
-                let played =
-                    &mut self.journal.checkpoint.cases[self.index][index].played[seed_index];
-                let first = range.start + played.tally.games();
-                if first == range.end {
-                    break;
-                }
-                let slice = slices.play(seed, first, range.end)?;
-                played.append(&slice);
-                self.limits.progress.advance(slice.tally.games());
-                self.journal.note_progress()?;
-            }
-        }
-        Ok(())
-    }
-
     fn policy_results(&self) -> Vec<PolicyResult> {
         let mut results = Vec::new();
         if self.plan.has_rows() {
@@ -260,37 +217,5 @@ impl CaseRun<'_> {
             }
         }
         results
-    }
-}
-
-/// Plays games in slices that take about [`SLICE`] each, and that end at every milestone.
-struct Slices<'a> {
-    sampler: &'a Sampler<'a>,
-    /// The games in the next slice. Every thread gets at least one.
-    size: u64,
-}
-
-impl<'a> Slices<'a> {
-    fn new(sampler: &'a Sampler<'a>) -> Self {
-        let size = rayon::current_num_threads() as u64;
-        Self { sampler, size }
-    }
-
-    /// Plays one slice, from the game `first` up to `end` at most.
-    fn play(&mut self, seed: u64, first: u64, end: u64) -> Result<Played> {
-        let milestone = milestones(u64::MAX).find(|&games| games > first);
-        let milestone = milestone.unwrap_or(u64::MAX);
-        let end = end.min(milestone).min(first + self.size);
-        let began = Instant::now();
-        let tally = self.sampler.play(seed, first..end)?;
-
-        let growth = SLICE.div_duration_f64(began.elapsed()).min(SLICE_GROWTH);
-        let size = ((end - first) as f64 * growth) as u64;
-        self.size = size.max(rayon::current_num_threads() as u64);
-        let mut wins_after = Vec::new();
-        if end == milestone {
-            wins_after.push((end, tally.wins()));
-        }
-        Ok(Played { tally, wins_after })
     }
 }

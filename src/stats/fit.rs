@@ -1,0 +1,85 @@
+//! Whether sampled games fit their exact odds.
+
+use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+/// The chance that a sound run, of however many rows, draws a warning about its fit.
+const FALSE_ALARM: f64 = 0.001;
+/// The fewest games expected in a bin of the fit test.
+const FULL_BIN: f64 = 10.0;
+
+/// The games with one outcome, or with several that are pooled.
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    observed: f64,
+    expected: f64,
+}
+
+impl Bin {
+    fn absorb(&mut self, other: Self) {
+        self.observed += other.observed;
+        self.expected += other.expected;
+    }
+
+    fn chi_square(&self) -> f64 {
+        let excess = self.observed - self.expected;
+        excess * excess / self.expected
+    }
+}
+
+/// The p-value of `counts` against `chances`, by the chi-square test with rare outcomes pooled.
+pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
+    let games = counts.iter().sum::<u64>() as f64;
+    let mut outcomes = Vec::new();
+    for (&count, &chance) in counts.iter().zip(chances) {
+        if count > 0 && chance == 0.0 {
+            return 0.0;
+        }
+        outcomes.push(Bin {
+            observed: count as f64,
+            expected: chance * games,
+        });
+    }
+    let bins = pool_rare(outcomes);
+    let statistic: f64 = bins.iter().map(Bin::chi_square).sum();
+    match ChiSquared::new(bins.len() as f64 - 1.0) {
+        Ok(distribution) => distribution.sf(statistic),
+        // With fewer than two bins there is nothing to test.
+        Err(_) => 1.0,
+    }
+}
+
+/// Joins outcomes, the rarest first, into bins that each expect at least [`FULL_BIN`] games.
+fn pool_rare(mut outcomes: Vec<Bin>) -> Vec<Bin> {
+    outcomes.sort_by(|a, b| a.expected.total_cmp(&b.expected));
+    let mut bins = Vec::new();
+    let mut filling = Bin::default();
+    for outcome in outcomes {
+        filling.absorb(outcome);
+        if filling.expected >= FULL_BIN {
+            bins.push(filling);
+            filling = Bin::default();
+        }
+    }
+    if let Some(last) = bins.last_mut() {
+        last.absorb(filling);
+    }
+    bins
+}
+
+/// Whether a fit's p-value is too small to be chance, as one of so many `rows`.
+pub fn is_misfit(p_value: f64, rows: usize) -> bool {
+    p_value * (rows as f64) < FALSE_ALARM
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fit_test_pools_rare_outcomes_and_fails_impossible_ones() {
+        assert!((fit(&[60, 40], &[0.5, 0.5]) - 0.0455).abs() < 1e-4);
+        assert!(fit(&[1, 499, 500], &[1e-6, 0.5 - 1e-6, 0.5]) > 0.9);
+        assert_eq!(fit(&[1, 499, 500], &[0.0, 0.5, 0.5]), 0.0);
+        assert_eq!(fit(&[0, 1000], &[0.0, 1.0]), 1.0);
+    }
+}

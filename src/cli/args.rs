@@ -149,6 +149,9 @@ pub struct Design {
     /// Games for each row, such as 100000, 100k or 1e9; 0 for exact odds alone [default: 100000]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub games: Option<String>,
+    /// Stop once every win rate is known to within this part of itself; --games is then the most [default: 1e9]
+    #[arg(long, value_name = "5%", allow_hyphen_values = true)]
+    pub precision: Option<String>,
     /// A seed, or a range (1..100) that repeats every row [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Vec<String>,

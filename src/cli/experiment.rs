@@ -11,6 +11,7 @@ use crate::input::Given;
 use crate::job::Output;
 use crate::learn::Settings;
 use crate::limits::Limits;
+use crate::stats::Precision;
 use crate::tune::{self, Objective, Over, Rules};
 
 /// An experiment, and where its results go unless the user says otherwise.
@@ -109,6 +110,9 @@ impl Design {
         }
         set_sampling(experiment, &self.games, &self.seed)?;
         set_exact(experiment, &self.exact)?;
+        if let Some(precision) = parse_flag("--precision", &self.precision, Precision::parse)? {
+            experiment.precision = Some(Ok(precision));
+        }
         self.reporting.apply(experiment)?;
         Ok(chosen)
     }

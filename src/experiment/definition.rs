@@ -13,6 +13,7 @@ use crate::input::{self, Given};
 use crate::learn::Settings;
 use crate::policy::Policy;
 use crate::spec::NamedSet;
+use crate::stats::Precision;
 use crate::tune;
 
 /// Some problems, the policies that play them, and how many games they play.
@@ -39,6 +40,7 @@ pub struct Experiment {
     pub(crate) title: Option<String>,
     pub(crate) problems: Problems,
     pub(crate) games: Option<Overridable<u64>>,
+    pub(crate) precision: Option<Overridable<Precision>>,
     pub(crate) seeds: Option<Overridable<Vec<u64>>>,
     pub(crate) exact: Option<Overridable<Exactness>>,
     pub(crate) enumerate: bool,
@@ -165,6 +167,22 @@ impl Experiment {
     #[must_use]
     pub fn games(mut self, games: u64) -> Self {
         self.games = Some(Ok(games));
+        self
+    }
+
+    /// Stops at the first of 1, 2, 5, 10, … games at which every win rate that is not 0 is known to
+    /// within this `share` of itself. [`games`](Self::games) is then the most, by default a billion.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().precision(0.2).run(&Limits::default())?;
+    /// let random = results.table("summary")?.rows().next().unwrap();
+    /// assert_eq!(random.text("games")?, "20000");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn precision(mut self, share: f64) -> Self {
+        self.precision = Some(Precision::parse(&format!("{}%", 100.0 * share)));
         self
     }
 

@@ -11,18 +11,20 @@ use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
 use crate::learn::Settings;
 use crate::spec::NamedSet;
+use crate::stats::Precision;
 use crate::tune;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
 pub const FORMAT: u64 = 1;
 
-const KEYS: [&str; 19] = [
+const KEYS: &[&str] = &[
     "title",
     "board",
     "start",
     "pegs",
     "goal",
     "games",
+    "precision",
     "seed",
     "exact",
     "enumerate",
@@ -93,6 +95,7 @@ impl Experiment {
             title: read_value(&table, "title", input::title)?.transpose()?,
             problems: read_problems(&table, &base, &file.stem)?,
             games: read_value(table_of_games, "games", parse_games)?,
+            precision: read_value(&table, "precision", Precision::parse)?,
             seeds: read_seeds(&table)?,
             exact: read_value(&table, "exact", Exactness::parse)?,
             enumerate: table.is_on("enumerate")?,
@@ -130,7 +133,7 @@ fn check_keys(table: &TomlTable) -> Result<()> {
         let fix = "give a board file as the board, or put the drawing under `[board]`";
         return Err(entry.refuse("belongs to a board", fix));
     }
-    table.allow(&KEYS)?;
+    table.allow(KEYS)?;
     for (one, other) in RIVAL_KEYS {
         if let Some(entry) = table.get(one).and(table.get(other)) {
             let why = format!("cannot stand beside `{one}`");
@@ -139,7 +142,7 @@ fn check_keys(table: &TomlTable) -> Result<()> {
     }
     let mut commands = ["train", "tune"].into_iter();
     if let Some(command) = commands.find(|key| table.get(key).is_some()) {
-        for key in ["enumerate", "explain", "exact", "top"] {
+        for key in ["enumerate", "explain", "exact", "precision", "top"] {
             if let Some(entry) = table.get(key)
                 && !has_default_value(table, key)
             {

@@ -10,6 +10,7 @@ use crate::game::{Jump, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Policy, Turn, policy_for_move};
 use crate::sample::Sampler;
+use crate::stats::milestones;
 use crate::system::Instant;
 
 /// The time for trying exact odds, again for trying games, and again for enumerating.
@@ -27,6 +28,8 @@ pub struct Forecast {
     pub rows: Vec<Vec<RowForecast>>,
     /// By problem, if the plan enumerates.
     pub censuses: Vec<CensusForecast>,
+    /// For each row. A run that stops at a precision may need fewer than its plan allows.
+    pub games: u64,
     pub seconds: f64,
     /// Some of the work could not be timed, so that it will take longer.
     pub is_partial: bool,
@@ -64,6 +67,11 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         let policies = plan.make_policies(case)?;
         let mut forecasts = vec![RowForecast::default(); policies.len()];
         trials.try_odds(case, &policies, &mut forecasts)?;
+        if case.problem.possible_finishes().is_empty() {
+            for row in &mut forecasts {
+                row.win = Some(0.0);
+            }
+        }
         trials.try_games(case, &policies, &mut forecasts)?;
         if plan.enumerate && shard.is_none() {
             censuses.push(trials.try_census(&case.problem)?);
@@ -73,6 +81,12 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         rows.push(forecasts);
     }
 
+    let games = likely_games(plan, &rows).unwrap_or(plan.games);
+    if games < plan.games {
+        for seconds in rows.iter_mut().flatten().flat_map(|row| &mut row.seconds) {
+            *seconds *= games as f64 / plan.games as f64;
+        }
+    }
     let mut seconds = seconds_of_games(&rows) + trials.on_censuses.as_secs_f64();
     let mut is_partial = plan.explain;
     for row in rows.iter().flatten() {
@@ -85,6 +99,7 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
     Ok(Forecast {
         rows,
         censuses,
+        games,
         seconds,
         is_partial,
     })
@@ -96,6 +111,16 @@ impl Forecast {
         self.rows.iter().flatten().any(|row| row.is_partial)
             || self.censuses.iter().any(|census| census.is_partial)
     }
+}
+
+/// Where a run will stop for its precision, if it has one and every win rate is known.
+fn likely_games(plan: &Plan, rows: &[Vec<RowForecast>]) -> Option<u64> {
+    let precision = plan.precision?;
+    let mut needed = 0.0_f64;
+    for row in rows.iter().flatten() {
+        needed = needed.max(precision.games_needed(row.win?).unwrap_or(0.0));
+    }
+    milestones(plan.games).find(|&games| games as f64 >= needed)
 }
 
 /// A row that was not timed counts as the mean of those that were, but in a lower bound as nothing.

@@ -14,9 +14,12 @@ use crate::input::{self, Given, quote};
 use crate::learn::Settings;
 use crate::policy::{Formula, Policy, has_no_weights, states_weights};
 use crate::spec::{Compiled, Compiler, Sets, Sources, Template};
+use crate::stats::Precision;
 use crate::tune;
 
 const DEFAULT_GAMES: u64 = 100_000;
+/// The most games, by default, of a run that stops at a precision.
+const DEFAULT_MOST_GAMES: u64 = 1_000_000_000;
 const DEFAULT_TRAINING_GAMES: u64 = 1000;
 const DEFAULT_SEED: u64 = 0;
 const DEFAULT_TOP: usize = 20;
@@ -25,7 +28,9 @@ const DEFAULT_POLICIES: [&str; 2] = ["random", "max-next-moves"];
 pub struct Plan {
     pub title: Option<String>,
     pub cases: Vec<Case>,
+    /// For each row; with a `precision`, at most.
     pub games: u64,
+    pub precision: Option<Precision>,
     pub seeds: Vec<u64>,
     pub exact: Exactness,
     pub enumerate: bool,
@@ -114,6 +119,7 @@ impl Plan {
         let games = match experiment.games.clone() {
             Some(games) => parse_games(&games?.to_string())?,
             None if experiment.train.is_some() => DEFAULT_TRAINING_GAMES,
+            None if experiment.precision.is_some() => DEFAULT_MOST_GAMES,
             None => DEFAULT_GAMES,
         };
         let boards = experiment.problems.boards()?;
@@ -132,6 +138,7 @@ impl Plan {
             title: experiment.title.as_deref().map(input::title).transpose()?,
             cases: Vec::new(),
             games,
+            precision: experiment.precision.clone().transpose()?,
             seeds: checked_seeds(experiment)?,
             exact: experiment.exact.clone().transpose()?.unwrap_or_default(),
             enumerate: experiment.enumerate,
@@ -224,8 +231,17 @@ impl Plan {
         self.tunes_program || self.parsed.iter().any(ParsedPolicy::runs_program)
     }
 
-    /// Refuses a plan that shards would have nothing to do for.
+    /// Refuses a plan that has no fixed number of games for shards to share.
     pub fn needs_games(&self) -> Result<()> {
+        if self.precision.is_some() {
+            return Err(Error::input(
+                "shards cannot stop at a precision, since none sees all the games",
+            )
+            .help_with(
+                "leave it out and set the games, which a dry run can suggest,",
+                Setting::Games,
+            ));
+        }
         if self.games == 0 {
             return Err(Error::input("there are no games to share among shards")
                 .help("use a plain `run`")

@@ -79,6 +79,9 @@ impl<'a> Record<'a> {
         if plan.tune.is_none() || plan.chosen_games().is_some() {
             set(&mut table, "games", plan.games as i64);
         }
+        if let Some(precision) = plan.precision {
+            set(&mut table, "precision", precision.to_string());
+        }
         let seeds = as_ranges(&plan.seeds);
         set_list(
             &mut table,

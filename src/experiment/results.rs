@@ -5,7 +5,7 @@ use super::plan::Variant;
 use crate::exact::{Census, Explanation, Odds};
 use crate::game::Problem;
 use crate::sample::{PooledSums, Tally};
-use crate::stats::{self, Difference, Estimate};
+use crate::stats::{self, Difference, Estimate, Precision};
 
 /// The results for one problem.
 pub struct ProblemResult {
@@ -21,6 +21,8 @@ pub struct ProblemResult {
 pub struct PolicyResult {
     pub variant: Variant,
     pub exact: Option<Odds>,
+    /// Whether position class rules a win out, so that the win rate is known even without odds.
+    pub is_ruled_out: bool,
     /// By seed.
     pub played: Vec<Played>,
 }
@@ -30,6 +32,7 @@ pub struct PolicyResult {
 pub struct Row<'a> {
     pub tally: Tally,
     pub exact: Option<&'a Odds>,
+    is_ruled_out: bool,
     groups: PooledSums<'a>,
 }
 
@@ -77,8 +80,19 @@ impl PolicyResult {
         Row {
             tally: self.played[seed].tally.clone(),
             exact: self.exact.as_ref(),
+            is_ruled_out: self.is_ruled_out,
             groups: PooledSums(vec![&self.played[seed].groups]),
         }
+    }
+
+    /// Whether each seed's games show the win rate so well, or it is known to be 0.
+    pub fn is_precise(&self, precision: Precision) -> bool {
+        (0..self.played.len()).all(|seed| {
+            let row = self.row(seed);
+            let is_met = |estimate| precision.is_met_by(estimate);
+            row.exactly(Metric::WinRate) == Some(0.0)
+                || row.sampled(Metric::WinRate).is_some_and(is_met)
+        })
     }
 
     /// The games of all seeds together.
@@ -108,6 +122,9 @@ impl Row<'_> {
     }
 
     pub fn exactly(&self, metric: Metric) -> Option<f64> {
+        if metric == Metric::WinRate && self.is_ruled_out {
+            return Some(0.0);
+        }
         let odds = self.exact?;
         Some(match metric {
             Metric::WinRate => odds.win(),

@@ -17,7 +17,7 @@ pub use charts::{Chart, Context, chart_files, draw};
 pub use document::Document;
 pub use export::{TABLES, learning_tables, result_tables, tuning_tables};
 pub use form::has_our_form;
-pub use narrative::{misfits, of_forecast, of_results, of_trainings, of_tunings};
+pub use narrative::{misfits, of_forecast, of_precision, of_results, of_trainings, of_tunings};
 pub use results::Results;
 pub use table::{Table, TableRow, Tables};
 pub use words::{chance, grouped, pegs_left, plural};

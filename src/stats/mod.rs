@@ -3,10 +3,12 @@
 mod fit;
 mod mean;
 mod paired;
+mod precision;
 
 pub use fit::{fit, is_misfit};
 pub use mean::Mean;
 pub use paired::{GroupDifference, Pairs};
+pub use precision::Precision;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A two-sided 95 % interval ends at this quantile.
@@ -20,8 +22,6 @@ const FALSE_VERDICT: f64 = 0.05;
 const NORMAL_FREEDOM: f64 = 5000.0;
 /// Exact values that differ by this share of their size differ only by rounding.
 const ROUNDING_ERROR: f64 = 1e-9;
-/// (Z / 10 %)², the wins that show a rare win's rate to within 10 % of itself.
-const WINS_FOR_TEN_PERCENT: f64 = 384.0;
 
 /// The low end and the high end.
 pub type Interval = (f64, f64);
@@ -133,15 +133,6 @@ pub fn significant(family: &[Difference]) -> Vec<bool> {
             .is_some_and(|(low, high)| low > 0.0 || high < 0.0);
     }
     is_real
-}
-
-/// The games that show a win rate to within 10 % of itself, 19 times in 20.
-pub fn games_needed(win_rate: f64) -> Option<f64> {
-    if win_rate <= 0.0 {
-        return None;
-    }
-    let games = WINS_FOR_TEN_PERCENT * (1.0 - win_rate) / win_rate;
-    Some(games.ceil().max(1.0))
 }
 
 /// 1, 2, 5, 10, 20, … and last `games`: where a growing sample is looked at.

@@ -80,7 +80,7 @@ impl Checkpoint {
         keys.zip(self.cases.iter().flatten()).collect()
     }
 
-    fn most_games_in_a_row(&self) -> u64 {
+    pub fn most_games_in_a_row(&self) -> u64 {
         let games = self.rows().map(|played| played.tally.games());
         games.max().unwrap_or(0)
     }

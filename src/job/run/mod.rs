@@ -2,6 +2,7 @@
 //! explanations and its census, as far as the plan asks for them.
 
 mod games;
+mod precision;
 
 use std::sync::Arc;
 
@@ -26,17 +27,13 @@ pub struct Run<'a> {
 impl Job for Run<'_> {
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
+        let precision = plan.precision.filter(|_| plan.games > 0);
+        if let Some(precision) = precision {
+            precision::play_until(precision, plan, journal, limits)?;
+        }
         let mut results = Vec::new();
-        for (index, case) in plan.cases.iter().enumerate() {
-            let run = CaseRun {
-                plan,
-                case,
-                index,
-                policies: plan.make_policies(case)?,
-                journal,
-                limits,
-            };
-            results.push(run.finish()?);
+        for index in 0..plan.cases.len() {
+            results.push(CaseRun::new(plan, index, journal, limits)?.finish()?);
         }
         let mut findings = Findings {
             games_played: journal.checkpoint.games_played(),
@@ -45,6 +42,11 @@ impl Job for Run<'_> {
         if journal.checkpoint.shard.is_none() {
             findings.tables = report::result_tables(plan, &results)?;
             findings.document = report::of_results(plan, &results);
+            if let Some(precision) = precision {
+                findings
+                    .document
+                    .text(report::of_precision(precision, &results));
+            }
             findings.warnings = report::misfits(&results);
         }
         Ok(findings)
@@ -62,7 +64,24 @@ struct CaseRun<'a> {
     limits: &'a Limits,
 }
 
-impl CaseRun<'_> {
+impl<'a> CaseRun<'a> {
+    fn new(
+        plan: &'a Plan,
+        index: usize,
+        journal: &'a mut Journal,
+        limits: &'a Limits,
+    ) -> Result<Self> {
+        let case = &plan.cases[index];
+        Ok(Self {
+            plan,
+            case,
+            index,
+            policies: plan.make_policies(case)?,
+            journal,
+            limits,
+        })
+    }
+
     fn finish(mut self) -> Result<ProblemResult> {
         let problem = &self.case.problem;
         // A shard only plays; its merge does the rest.
@@ -72,9 +91,7 @@ impl CaseRun<'_> {
             self.limits.progress.notice(proof);
         }
         if is_whole && self.plan.exact != Exactness::Never {
-            let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
-            self.find_odds(false).map_err(skippable)?;
-            self.find_odds(true).map_err(skippable)?;
+            self.find_all_odds()?;
             self.tell_of_missing_odds();
         }
         for policy in 0..self.policies.len() {
@@ -123,6 +140,12 @@ impl CaseRun<'_> {
             .keep_census(self.index, census.clone());
         self.journal.note_progress()?;
         Ok(census)
+    }
+
+    fn find_all_odds(&mut self) -> Result<()> {
+        let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
+        self.find_odds(false).map_err(skippable)?;
+        self.find_odds(true).map_err(skippable)
     }
 
     /// Finds the odds that are still unknown, of the policies that run a program or of the others.
@@ -212,6 +235,7 @@ impl CaseRun<'_> {
                 results.push(PolicyResult {
                     variant: planned.variant.clone(),
                     exact: work.exact.known().filter(|_| is_wanted).cloned(),
+                    is_ruled_out: self.case.problem.possible_finishes().is_empty(),
                     played: work.played.clone(),
                 });
             }

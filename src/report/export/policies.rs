@@ -66,7 +66,7 @@ pub fn comparisons(policies: &[PolicyResult], seed: usize) -> Vec<Vec<Cells>> {
 /// A row for each round number of games, and one for all the games.
 pub fn convergence(policy: &PolicyResult, seed: usize) -> Vec<Cells> {
     let played = &policy.played[seed];
-    let exact = policy.exact.as_ref().map(|odds| odds.win());
+    let exact = policy.row(seed).exactly(Metric::WinRate);
     let mut milestones = played.wins_after.clone();
     if played.tally.games() > 0 {
         milestones.push((played.tally.games(), played.tally.wins()));

@@ -187,7 +187,8 @@ fn name_the_best(
 }
 
 fn nobody_wins(rows: &[Row<'_>]) -> &'static str {
-    let is_only_sampled = |row: &Row<'_>| row.exact.is_none() && row.tally.games() > 0;
+    let is_only_sampled =
+        |row: &Row<'_>| row.exactly(Metric::WinRate).is_none() && row.tally.games() > 0;
     if rows.iter().any(is_only_sampled) {
         "No policy wins in the games played."
     } else {

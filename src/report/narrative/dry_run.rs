@@ -6,18 +6,16 @@ use super::cell;
 use crate::experiment::{Forecast, Plan};
 use crate::report::Document;
 use crate::report::words::{chance, duration, grouped, plural};
-use crate::stats;
+use crate::stats::Precision;
 
-const HEADER: [&str; 5] = [
-    "policy",
-    "spec",
-    "time",
-    "exact wins",
-    "games to see that within 10 %",
-];
+/// The precision that games are counted for, if the plan has none.
+const USUAL_PRECISION: Precision = Precision::percent(10.0);
 
 /// The report of a dry run, whose results would have gone to the folder `out`.
 pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
+    let precision = plan.precision.unwrap_or(USUAL_PRECISION);
+    let last_column = format!("games to see that within {}", precision.in_words());
+    let header = ["policy", "spec", "time", "exact wins", &last_column];
     let mut document = Document::default();
     for (index, (case, forecasts)) in plan.cases.iter().zip(&forecast.rows).enumerate() {
         document.heading(&case.problem);
@@ -30,11 +28,11 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
                     time(seconds, forecast.is_partial)
                 }),
                 cell(forecast.win, chance),
-                cell(forecast.win, games_needed),
+                cell(forecast.win, |win| games_needed(precision, win)),
             ]);
         }
         if !rows.is_empty() {
-            document.table(HEADER, rows);
+            document.table(header, rows);
         }
         if let Some(census) = forecast.censuses.get(index) {
             let time = time(census.seconds, census.is_partial);
@@ -53,8 +51,8 @@ fn time(seconds: f64, is_lower_bound: bool) -> String {
     }
 }
 
-fn games_needed(win_rate: f64) -> String {
-    match stats::games_needed(win_rate) {
+fn games_needed(precision: Precision, win_rate: f64) -> String {
+    match precision.games_needed(win_rate) {
         Some(games) => grouped(games),
         None => "never wins".to_string(),
     }
@@ -63,7 +61,12 @@ fn games_needed(win_rate: f64) -> String {
 fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
     let work = if plan.has_rows() {
         let rows = plural(plan.rows(), "row");
-        format!("{rows} of {}", plural(plan.games, "game"))
+        let games = plural(forecast.games, "game");
+        match plan.precision {
+            Some(_) if forecast.games < plan.games => format!("{rows} of about {games}"),
+            Some(_) => format!("{rows} of at most {games}"),
+            None => format!("{rows} of {games}"),
+        }
     } else {
         plural(plan.cases.len(), "problem")
     };

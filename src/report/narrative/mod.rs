@@ -5,12 +5,14 @@ mod comparison;
 mod dry_run;
 mod explanation;
 mod overall;
+mod precision;
 mod shortlist;
 mod training;
 mod tuning;
 
 pub use comparison::misfits;
 pub use dry_run::of_forecast;
+pub use precision::of_precision;
 pub use training::of_trainings;
 pub use tuning::of_tunings;
 

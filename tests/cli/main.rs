@@ -17,6 +17,7 @@ mod run;
 mod shortlists;
 #[cfg(unix)]
 mod slurm;
+mod statistics;
 mod stored;
 mod tuning;
 mod users_files;

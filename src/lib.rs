@@ -46,6 +46,8 @@ mod bounds;
 mod cli;
 mod cpu;
 mod error;
+#[allow(dead_code, unused_imports)]
+mod estimate;
 mod exact;
 mod experiment;
 mod external;

@@ -33,6 +33,10 @@ impl MemoryBudget {
         Self::new(system::free_memory() / 5 * 4)
     }
 
+    pub fn allowed(&self) -> u64 {
+        self.allowed
+    }
+
     pub fn reserve(&self, bytes: usize) -> Result<Reserved> {
         let allocator_waste = bytes as u64 / 8;
         let bytes = bytes as u64 + allocator_waste;

@@ -104,6 +104,11 @@ impl Limits {
         self.positions
     }
 
+    /// How many bytes the work may use in all.
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory.allowed()
+    }
+
     /// For work that was given no limits. Unlike the default, this asks the system nothing.
     pub(crate) fn none() -> &'static Self {
         static NONE: LazyLock<Limits> = LazyLock::new(|| Limits {

@@ -1,0 +1,288 @@
+//! From one level to the next: every move that may be played, with its share of the weight.
+
+use super::Target;
+use super::level::{Level, Node};
+use super::windows::Windows;
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::game::{Position, Problem, Symmetry, WORDS};
+use crate::limits::{Charged, Limits};
+use crate::policy::{
+    Batch, Chances, Lowered, Policy, Recall, Rule, State, has_no_weights, policy_for_move,
+    states_weights,
+};
+
+/// A level with fewer positions does not repay lowering a formula.
+const FEWEST_TO_LOWER: usize = 64;
+/// Positions whose moves are listed at once.
+const CHUNK: usize = 128;
+
+/// What all the walks towards one target have in common.
+pub struct Walker<'a> {
+    pub problem: &'a Problem,
+    pub limits: &'a Limits,
+    pub cpu: Cpu,
+    pub windows: Windows,
+    /// The holes where a win may end, as far as position class can tell.
+    pub finishes: Position,
+    target: Target<'a>,
+    start: State,
+    /// Those of the start, the goal and the policy, without the identity.
+    symmetries: Vec<&'a Symmetry>,
+    /// For each jump, the holes that its image under each of those changes.
+    flips: Vec<Vec<u64>>,
+}
+
+/// A move between two levels, by the indices of its nodes.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub parent: u32,
+    pub child: u32,
+    pub share: f32,
+}
+
+/// A move out of a chunk of a level.
+#[derive(Clone, Copy)]
+struct Move {
+    /// Its place in the chunk.
+    parent: usize,
+    /// Its index among the board's jumps.
+    jump: usize,
+    /// The part of the parent's weight that it carries.
+    share: f64,
+}
+
+/// The quickest way to share out the weights of one level.
+enum Sharing<'a> {
+    /// Every move carries the whole weight.
+    Copied,
+    Equal,
+    /// By sums of features: with no last move, and then after a landing in each hole.
+    Lowered(Vec<Chances<'a>>),
+    Asked(&'a dyn Policy, Batch),
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(problem: &'a Problem, target: Target<'a>, limits: &'a Limits) -> Result<Self> {
+        let board = problem.board();
+        let start = match target {
+            Target::WinRate(policy) if !states_weights(policy) => return Err(has_no_weights()),
+            Target::WinRate(policy) => State::first(problem, policy),
+            Target::Wins => problem.start().into(),
+        };
+        let class = board.class(problem.start());
+        let can_win = |&last: &Position| problem.is_won(last) && board.class(last) == class;
+        let last_pegs = board.holes().map(Position::only);
+        let finishes = last_pegs
+            .filter(can_win)
+            .fold(Position::EMPTY, Position::union);
+
+        let keeps_values = |symmetry: &&Symmetry| match target {
+            Target::WinRate(policy) => symmetry.keeps(finishes) && policy.has_symmetry(symmetry),
+            Target::Wins => symmetry.keeps(finishes),
+        };
+        let mut symmetries: Vec<&Symmetry> = board.symmetries()[1..].iter().collect();
+        symmetries.retain(keeps_values);
+        let windows = Windows::new(board, &symmetries);
+        // A policy may know only the positions that the start can lead to.
+        symmetries.retain(|symmetry| start.has_symmetry(symmetry));
+        let mut flips = Vec::new();
+        for &jump in &board.lines().jumps {
+            let images = symmetries.iter().map(|symmetry| symmetry.of_jump(jump));
+            flips.push(images.map(|image| image.flips()).collect());
+        }
+        Ok(Self {
+            problem,
+            limits,
+            cpu: Cpu::chosen()?,
+            windows,
+            finishes,
+            target,
+            start,
+            symmetries,
+            flips,
+        })
+    }
+
+    /// The start alone, or nothing if class rules a win out.
+    pub fn first_level(&self) -> Result<Level> {
+        let mut level = Level::default();
+        level.begin(self.start.position.pegs());
+        if !self.finishes.is_empty() {
+            level.make_room(1, self.limits)?;
+            level.add(Node {
+                state: self.start,
+                weight: 1.0,
+            });
+        }
+        Ok(level)
+    }
+
+    /// Fills `next` with all that `level` leads to, and lists the moves in `edges`.
+    pub fn step(
+        &self,
+        level: &Level,
+        next: &mut Level,
+        mut edges: Option<&mut Charged<Vec<Edge>>>,
+    ) -> Result<()> {
+        let number = self.problem.move_number(level.pegs);
+        let lowered = self.lower(level, number).unwrap_or_default();
+        let mut sharing = self.sharing(number, &lowered);
+        let recall = match self.target {
+            Target::WinRate(policy) => Recall::of(policy, number + 1),
+            Target::Wins => Recall::Nothing,
+        };
+        let mut moves = Vec::new();
+        let mut children = Vec::new();
+        next.begin(level.pegs - 1);
+        for (chunk, parents) in level.nodes.chunks(CHUNK).enumerate() {
+            self.limits.progress.check_running()?;
+            moves.clear();
+            children.clear();
+            self.list_moves(&mut sharing, parents, &mut moves)?;
+            if recall == Recall::Nothing {
+                self.list_positions(parents, &moves, &mut children);
+            } else {
+                let child = |played: &Move| self.state_after(parents, played, recall);
+                children.extend(moves.iter().map(child));
+            }
+
+            next.make_room(moves.len(), self.limits)?;
+            if let Some(edges) = &mut edges {
+                edges.make_room(moves.len(), self.limits)?;
+            }
+            for (played, &state) in moves.iter().zip(&children) {
+                let weight = parents[played.parent].weight * played.share;
+                let child = next.add(Node { state, weight });
+                if let Some(edges) = &mut edges {
+                    edges.push(Edge {
+                        parent: (chunk * CHUNK + played.parent) as u32,
+                        child,
+                        share: played.share as f32,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The policy of move `number` in whole numbers, if `level` is large enough.
+    fn lower(&self, level: &Level, number: usize) -> Option<Vec<Lowered>> {
+        let Target::WinRate(policy) = self.target else {
+            return None;
+        };
+        let board = self.problem.board();
+        let policy = policy_for_move(policy, number);
+        let recipe = policy.recipe(number)?;
+        let mut landings = vec![Position::EMPTY];
+        if policy.uses_last_move() {
+            landings.extend(board.holes().map(Position::only));
+        }
+        if policy.rule() == Some(Rule::Any) || level.len() < FEWEST_TO_LOWER * landings.len() {
+            return None;
+        }
+        let is_exact = |lowered: &Lowered| lowered.drift() == 0.0;
+        let lower = |landing| Lowered::after_landing(board, recipe, landing).filter(is_exact);
+        landings.into_iter().map(lower).collect()
+    }
+
+    fn sharing<'b>(&'b self, number: usize, lowered: &'b [Lowered]) -> Sharing<'b> {
+        let Target::WinRate(policy) = self.target else {
+            return Sharing::Copied;
+        };
+        let policy = policy_for_move(policy, number);
+        if policy.rule() == Some(Rule::Any) {
+            return Sharing::Equal;
+        }
+        let chances_of = |lowered| Chances::new(self.problem.board(), lowered);
+        match lowered.iter().map(chances_of).collect::<Option<Vec<_>>>() {
+            Some(chances) if !chances.is_empty() => Sharing::Lowered(chances),
+            _ => Sharing::Asked(policy, Batch::for_odds()),
+        }
+    }
+
+    /// Lists the moves that have a share, parent by parent.
+    fn list_moves(
+        &self,
+        sharing: &mut Sharing<'_>,
+        parents: &[Node],
+        moves: &mut Vec<Move>,
+    ) -> Result<()> {
+        let lines = self.problem.board().lines();
+        let mut add = |parent, jump, share| {
+            moves.push(Move {
+                parent,
+                jump,
+                share,
+            });
+        };
+        let states = parents.iter().map(|node| node.state);
+        match sharing {
+            Sharing::Copied | Sharing::Equal => {
+                for (parent, state) in states.enumerate() {
+                    let share = match sharing {
+                        Sharing::Equal => 1.0 / lines.count_legal(state.position) as f64,
+                        _ => 1.0,
+                    };
+                    let legal = lines.legal(state.position);
+                    legal.for_each(|jump| add(parent, jump, share));
+                }
+            }
+            Sharing::Lowered(chances) => self.cpu.run(
+                #[inline(always)]
+                || {
+                    for (parent, state) in states.enumerate() {
+                        let landing = state.last_move.map_or(0, |last| last.to.number());
+                        let on_move = |jump, share| add(parent, jump, share);
+                        chances[landing].each::<WORDS>(state.position, on_move);
+                    }
+                },
+            ),
+            Sharing::Asked(policy, batch) => {
+                let states: Vec<State> = states.collect();
+                let answers = batch.weigh(*policy, self.problem, &states, self.limits)?;
+                for (parent, weighed) in answers.enumerate() {
+                    for (&jump, share) in weighed.indices.iter().zip(weighed.chances()) {
+                        if share > 0.0 {
+                            add(parent, jump.into(), share);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the least image of the position after each move. The images of a child are those of its
+    /// parent after the images of the jump.
+    fn list_positions(&self, parents: &[Node], moves: &[Move], children: &mut Vec<State>) {
+        let jumps = &self.problem.board().lines().jumps;
+        let mut images = vec![0; self.symmetries.len()];
+        for moves in moves.chunk_by(|a, b| a.parent == b.parent) {
+            let position = parents[moves[0].parent].state.position;
+            for (image, symmetry) in images.iter_mut().zip(&self.symmetries) {
+                *image = symmetry.of(position).bits();
+            }
+            for played in moves {
+                let mut least = position.after(jumps[played.jump]).bits();
+                for (image, flips) in images.iter().zip(&self.flips[played.jump]) {
+                    least = least.min(image ^ flips);
+                }
+                children.push(Position::from_bits(least).into());
+            }
+        }
+    }
+
+    /// The least image of the state after a move, for a policy that will `recall` it.
+    fn state_after(&self, parents: &[Node], played: &Move, recall: Recall) -> State {
+        let board = self.problem.board();
+        let jump = board.lines().jumps[played.jump];
+        let state = recall.reduce(board, parents[played.parent].state.after(jump));
+        let images = self.symmetries.iter().map(|symmetry| State {
+            position: symmetry.of(state.position),
+            last_move: state.last_move.map(|last| symmetry.of_jump(last)),
+        });
+        let order = |state: &State| (state.position, state.last_move);
+        images.chain([state]).min_by_key(order).unwrap_or(state)
+    }
+}

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::contest::{Contest, Entrant};
 use super::{Figures, unless};
 use crate::error::{ErrorKind, Result};
 use crate::exact::odds;
@@ -16,6 +17,17 @@ pub struct Contender<'a> {
     problem: &'a Problem,
     policy: Shared,
     limits: &'a Limits,
+}
+
+/// A rule in a contest, which is made to play each start only when that is reached.
+pub struct ByEngines<'a, F> {
+    contest: &'a Contest<'a>,
+    make_policy: F,
+    limits: &'a Limits,
+    contenders: Vec<Option<Contender<'a>>>,
+    /// The games that it has played, and the samplers that were set up for them.
+    pub games: u64,
+    pub samplers: u64,
 }
 
 /// How much work suits a policy. It goes by the policy's kind, since results may not go by the clock.
@@ -110,5 +122,43 @@ impl<'a> Contender<'a> {
             mean_pegs: tally.mean_pegs().unwrap_or_default(),
             games,
         })
+    }
+}
+
+impl<'a, F: Fn(&Problem) -> Result<Shared>> ByEngines<'a, F> {
+    pub fn new(contest: &'a Contest<'a>, make_policy: F, limits: &'a Limits) -> Self {
+        Self {
+            contest,
+            make_policy,
+            limits,
+            contenders: contest.starts.iter().map(|_| None).collect(),
+            games: 0,
+            samplers: 0,
+        }
+    }
+
+    fn contender(&mut self, start: usize) -> Result<&Contender<'a>> {
+        match &mut self.contenders[start] {
+            Some(contender) => Ok(contender),
+            place @ None => {
+                let problem = &self.contest.starts[start].problem;
+                let policy = (self.make_policy)(problem)?;
+                let opening = self.contest.settings.opening;
+                Ok(place.insert(Contender::new(problem, policy, opening, self.limits)?))
+            }
+        }
+    }
+}
+
+impl<F: Fn(&Problem) -> Result<Shared>> Entrant for ByEngines<'_, F> {
+    fn exact(&mut self, start: usize, most_positions: u64) -> Result<Option<Figures>> {
+        self.contender(start)?.exact(most_positions)
+    }
+
+    fn play(&mut self, start: usize, games: Range<u64>) -> Result<Figures> {
+        self.games += games.end - games.start;
+        self.samplers += 1;
+        let seed = self.contest.seed_of(start);
+        self.contender(start)?.play(seed, games)
     }
 }

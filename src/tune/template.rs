@@ -1,12 +1,10 @@
 //! Searching the values of a template's sweeps.
 
-use std::ops::Range;
-
-use super::contest::{Bar, Contest, Entrant, Round};
-use super::engines::{Contender, Effort};
+use super::contest::{Bar, Contest, Round};
+use super::engines::{ByEngines, Effort};
 use super::sameness::Sameness;
 use super::search::{Budget, Complexity, Description, Entry, Found, Outcome, Search, Space};
-use super::{Coverage, Figures, Task};
+use super::{Coverage, Task};
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::Limits;
@@ -32,14 +30,6 @@ struct Sweeps<'a> {
     values: Vec<Vec<f64>>,
     rounds: Vec<Round>,
     limits: Limits,
-}
-
-/// One choice, which is made to play each start only when that is reached.
-struct Candidate<'a> {
-    space: &'a Sweeps<'a>,
-    choice: &'a Choice,
-    contenders: Vec<Option<Contender<'a>>>,
-    has_sampled: bool,
 }
 
 pub fn search(
@@ -169,12 +159,8 @@ impl Space for Sweeps<'_> {
     ) -> Result<()> {
         for entry in entries {
             self.limits.progress.check_running()?;
-            let mut candidate = Candidate {
-                space: self,
-                choice: entry.rule,
-                contenders: self.task.starts.iter().map(|_| None).collect(),
-                has_sampled: false,
-            };
+            let make = |problem: &Problem| Ok(self.compile(entry.rule, problem)?.policy);
+            let mut candidate = ByEngines::new(self.contest, make, &self.limits);
             // Among a template's rules the most wins may well come with the most pegs.
             let bar = Bar {
                 mean_pegs: None,
@@ -183,7 +169,7 @@ impl Space for Sweeps<'_> {
             on_outcome(Outcome {
                 verdict: self.contest.judge(&mut candidate, &self.rounds, bar)?,
                 work: 0,
-                has_sampled: candidate.has_sampled,
+                has_sampled: candidate.games > 0,
             });
         }
         Ok(())
@@ -221,32 +207,5 @@ impl Space for Sweeps<'_> {
                 return child;
             }
         }
-    }
-}
-
-impl<'a> Candidate<'a> {
-    fn contender(&mut self, start: usize) -> Result<&Contender<'a>> {
-        let space = self.space;
-        match &mut self.contenders[start] {
-            Some(contender) => Ok(contender),
-            place @ None => {
-                let problem = &space.task.starts[start].problem;
-                let policy = space.compile(self.choice, problem)?.policy;
-                let opening = space.task.settings.opening;
-                Ok(place.insert(Contender::new(problem, policy, opening, &space.limits)?))
-            }
-        }
-    }
-}
-
-impl Entrant for Candidate<'_> {
-    fn exact(&mut self, start: usize, most_positions: u64) -> Result<Option<Figures>> {
-        self.contender(start)?.exact(most_positions)
-    }
-
-    fn play(&mut self, start: usize, games: Range<u64>) -> Result<Figures> {
-        self.has_sampled = true;
-        let seed = self.space.contest.seed_of(start);
-        self.contender(start)?.play(seed, games)
     }
 }

@@ -107,7 +107,7 @@ fn rule_axis(specs: &[&str], metric: Metric) -> Axis {
     let mut ticks = Vec::new();
     for (place, spec) in specs.iter().enumerate() {
         let label = match metric {
-            Metric::WinRate => format!("{}. {spec}", place + 1),
+            Metric::WinRate => format!("{}. {}", place + 1, shortened(spec)),
             Metric::MeanPegs => String::new(),
         };
         let value = -(place as f64);
@@ -118,4 +118,14 @@ fn rule_axis(specs: &[&str], metric: Metric) -> Axis {
         high: 0.6,
     };
     Axis::with_ticks("", ends, ticks)
+}
+
+/// `2 moves - corners` for `maximize(score = 2 * moves - corners)`, since a label has little room.
+fn shortened(spec: &str) -> String {
+    let formula = spec.strip_prefix("maximize(score = ");
+    let formula = formula.and_then(|rest| rest.strip_suffix(')'));
+    formula
+        .unwrap_or(spec)
+        .replace(" * ", " ")
+        .replace(", ", ",")
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::measures::MEASURED;
+use super::measures::{CHAIN, MEASURED};
 use crate::game::{Board, Position};
 use crate::policy::{FEATURES, Feature};
 use crate::tune::sameness::jump_constants;
@@ -52,13 +52,16 @@ fn feature_named(name: &str, board: &Board, holes: Position) -> Feature {
 }
 
 impl Ingredients {
-    pub fn of(board: &Board) -> Self {
+    pub fn of(board: &Board, has_chain: bool) -> Self {
         let mut ingredients = Self {
             all: Vec::new(),
             board_wide: 0,
             points_per_unit: board.size() as i32,
         };
         for (index, name) in MEASURED.into_iter().enumerate() {
+            if index == CHAIN && !has_chain {
+                continue;
+            }
             ingredients.all.push(Ingredient {
                 text: name.to_string(),
                 measured: Some(index),

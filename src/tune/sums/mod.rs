@@ -2,7 +2,7 @@
 //!
 //! Most of the budget goes to trying every sum of the smallest `shells`. The rest goes to breeding
 //! from the best, among all the sums that were left. In a large game some breeding also comes first,
-//! since the shells begin with poor rules, which only a high bar drops cheaply. `graph` scores them.
+//! since the shells begin with poor rules, which only a high bar drops cheaply. A [`Scorer`] judges them.
 
 mod graph;
 mod ingredients;
@@ -15,16 +15,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use graph::Graph;
 use ingredients::{Ingredients, Sum, Term};
+use rustc_hash::FxHashSet;
 use shells::{Shell, common_factor, largest_weight};
 
 use super::contest::{Bar, Contest, Round};
+use super::engines::ByEngines;
 use super::sameness::Sameness;
 use super::search::{Budget, Complexity, Description, Entry, Found, Outcome, Search, Space};
 use super::{Coverage, Objective, Task};
 use crate::error::Result;
+use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Dice;
-use crate::spec::{Compiled, compile_one};
+use crate::spec::{Compiled, compile_one, parse_policy};
 
 /// The largest weight.
 const HEAVIEST: i8 = 9;
@@ -53,6 +56,15 @@ const MOST_GAMES: u64 = 4096;
 /// The positions from one start for which exact odds are cheap.
 const CHEAP_POSITIONS: u64 = 500;
 
+/// An opening that ends in more positions than this leaves the graph too little to share.
+const SCATTERED_POSITIONS: usize = 1000;
+/// The kernel's games from each start in the first round, and from all in the last.
+const FIRST_KERNEL_GAMES: u64 = 512;
+const MOST_KERNEL_GAMES: u64 = 1 << 17;
+/// What the kernel's games cost, beside a position of the graph.
+const KERNEL_GAMES_PER_WORK: u64 = 3;
+const WORK_PER_SAMPLER: u64 = 100;
+
 /// The largest weight up to which all the sums of some number of terms were tried, or need not be.
 #[derive(Clone, Copy, Default)]
 pub struct Covered {
@@ -60,14 +72,25 @@ pub struct Covered {
     pub local: i8,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scorer {
+    /// Exact odds on the graph, in a small game.
+    ExactGraph,
+    /// Games on the graph, and exact odds for the sums that meet few positions.
+    Graph,
+    /// The sampler's kernel, once an opening has scattered the games. It cannot play `chain`.
+    Kernel,
+}
+
 struct Sums<'a> {
     contest: &'a Contest<'a>,
     ingredients: Ingredients,
     most_terms: usize,
+    scorer: Scorer,
     rounds: Vec<Round>,
     /// Those that no thread is using.
     graphs: Mutex<Vec<Graph<'a>>>,
-    limits: &'a Limits,
+    limits: Limits,
 }
 
 pub fn search(
@@ -77,14 +100,7 @@ pub fn search(
     limits: &Limits,
 ) -> Result<Found> {
     let board = task.starts[0].problem.board();
-    let space = Sums {
-        contest,
-        ingredients: Ingredients::of(board),
-        most_terms,
-        rounds: rounds(contest),
-        graphs: Mutex::default(),
-        limits,
-    };
+    let space = Sums::new(contest, most_terms, limits);
     let budget = match task.settings.trials {
         Some(trials) => Budget {
             trials,
@@ -130,20 +146,96 @@ fn part_of(budget: Budget, percent: Budget) -> Budget {
     }
 }
 
-fn rounds(contest: &Contest<'_>) -> Vec<Round> {
-    if contest.is_small {
-        return vec![Round::Exact(u64::MAX)];
+/// Whether the opening ends in so many positions that few games would share any.
+fn scatters(contest: &Contest<'_>) -> bool {
+    let board = contest.longest_problem().board();
+    let starts = contest.starts.iter();
+    let mut level: FxHashSet<Position> = starts.map(|start| start.problem.start()).collect();
+    for _ in 0..contest.settings.opening {
+        let children = |&parent: &Position| board.moves(parent).map(move |jump| parent.after(jump));
+        level = level.iter().flat_map(children).collect();
+        if level.len() > SCATTERED_POSITIONS {
+            return true;
+        }
     }
-    let starts = contest.starts.len() as u64;
-    let few_games = FEW_GAMES.div_ceil(starts);
-    let most_games = MOST_GAMES.div_ceil(starts).max(2 * few_games);
-    let mut rounds: Vec<Round> = Round::doubling(1, few_games).collect();
-    rounds.push(Round::Exact(CHEAP_POSITIONS));
-    rounds.extend(Round::doubling(2 * few_games, most_games));
-    rounds
+    false
+}
+
+impl Scorer {
+    fn rounds(self, starts: u64) -> Vec<Round> {
+        match self {
+            Self::ExactGraph => vec![Round::Exact(u64::MAX)],
+            Self::Graph => {
+                let few_games = FEW_GAMES.div_ceil(starts);
+                let most_games = MOST_GAMES.div_ceil(starts).max(2 * few_games);
+                let mut rounds: Vec<Round> = Round::doubling(1, few_games).collect();
+                rounds.push(Round::Exact(CHEAP_POSITIONS));
+                rounds.extend(Round::doubling(2 * few_games, most_games));
+                rounds
+            }
+            Self::Kernel => {
+                let last = MOST_KERNEL_GAMES.div_ceil(starts);
+                Round::doubling(FIRST_KERNEL_GAMES, last).collect()
+            }
+        }
+    }
 }
 
 impl<'a> Sums<'a> {
+    fn new(contest: &'a Contest<'a>, most_terms: usize, limits: &Limits) -> Self {
+        let scorer = if contest.is_small {
+            Scorer::ExactGraph
+        } else if scatters(contest) {
+            Scorer::Kernel
+        } else {
+            Scorer::Graph
+        };
+        let board = contest.longest_problem().board();
+        Self {
+            contest,
+            ingredients: Ingredients::of(board, scorer != Scorer::Kernel),
+            most_terms,
+            scorer,
+            rounds: scorer.rounds(contest.starts.len() as u64),
+            graphs: Mutex::default(),
+            limits: limits.without_progress(),
+        }
+    }
+
+    fn judge_on_graph(&self, entry: &Entry<'_, Sum>, graph: &mut Graph<'a>) -> Result<Outcome> {
+        let jumps = self.contest.longest_problem().board().jumps().len();
+        graph.begin_sum(&self.limits);
+        self.ingredients
+            .set_points(entry.rule, jumps, &mut graph.points);
+        let are_wins_rare =
+            self.contest.settings.objective == Objective::Wins && entry.bar.merit < RARE_WINS;
+        let most_pegs = entry.bar.mean_pegs.filter(|_| are_wins_rare);
+        let bar = Bar {
+            mean_pegs: most_pegs.map(|pegs| pegs + SPARE_PEGS),
+            ..entry.bar
+        };
+        Ok(Outcome {
+            verdict: self.contest.judge(graph, &self.rounds, bar)?,
+            work: graph.work,
+            has_sampled: graph.has_sampled,
+        })
+    }
+
+    fn judge_by_kernel(&self, entry: &Entry<'_, Sum>) -> Result<Outcome> {
+        let text = self.ingredients.policy(entry.rule);
+        let make = |problem: &Problem| parse_policy(&text, problem);
+        let mut entrant = ByEngines::new(self.contest, make, &self.limits);
+        let bar = Bar {
+            mean_pegs: None,
+            ..entry.bar
+        };
+        Ok(Outcome {
+            verdict: self.contest.judge(&mut entrant, &self.rounds, bar)?,
+            work: entrant.games / KERNEL_GAMES_PER_WORK + entrant.samplers * WORK_PER_SAMPLER,
+            has_sampled: true,
+        })
+    }
+
     fn graphs(&self) -> MutexGuard<'_, Vec<Graph<'a>>> {
         self.graphs.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -225,24 +317,13 @@ impl Space for Sums<'_> {
         entries: &[Entry<'_, Sum>],
         on_outcome: &mut dyn FnMut(Outcome),
     ) -> Result<()> {
-        let jumps = self.contest.starts[0].problem.board().jumps().len();
         let spare = self.graphs().pop();
         let mut graph = spare.unwrap_or_else(|| Graph::new(self.contest));
-        for Entry { rule, bar } in entries {
+        for entry in entries {
             self.limits.progress.check_running()?;
-            graph.begin_sum(self.limits);
-            self.ingredients.set_points(rule, jumps, &mut graph.points);
-            let are_wins_rare =
-                self.contest.settings.objective == Objective::Wins && bar.merit < RARE_WINS;
-            let most_pegs = bar.mean_pegs.filter(|_| are_wins_rare);
-            let bar = Bar {
-                mean_pegs: most_pegs.map(|pegs| pegs + SPARE_PEGS),
-                ..*bar
-            };
-            on_outcome(Outcome {
-                verdict: self.contest.judge(&mut graph, &self.rounds, bar)?,
-                work: graph.work,
-                has_sampled: graph.has_sampled,
+            on_outcome(match self.scorer {
+                Scorer::ExactGraph | Scorer::Graph => self.judge_on_graph(entry, &mut graph)?,
+                Scorer::Kernel => self.judge_by_kernel(entry)?,
             });
         }
         self.graphs().push(graph);

@@ -1,8 +1,6 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::game::Problem;
-use crate::spec::parse_policy;
 use crate::tune::contest::Entrant;
 use crate::tune::engines::Contender;
 use crate::tune::tests::task;
@@ -11,17 +9,6 @@ use crate::tune::{Over, Settings};
 fn problems(board: &str, starts: &[&str], goal: &str) -> Vec<Problem> {
     let problem = |start| Problem::parse(board, start, goal).unwrap();
     starts.iter().copied().map(problem).collect()
-}
-
-fn space<'a>(contest: &'a Contest<'a>, most_terms: usize) -> Sums<'a> {
-    Sums {
-        contest,
-        ingredients: Ingredients::of(contest.longest_problem().board()),
-        most_terms,
-        rounds: rounds(contest),
-        graphs: Mutex::default(),
-        limits: Limits::none(),
-    }
 }
 
 #[test]
@@ -40,7 +27,7 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
         };
         let task = task(&settings, &problems);
         let contest = Contest::new(&task, Limits::none()).unwrap();
-        let space = space(&contest, 4);
+        let space = Sums::new(&contest, 4, Limits::none());
         let mut graph = Graph::new(&contest);
         let mut dice = Dice::new(0, 0);
         for _ in 0..25 {
@@ -73,7 +60,7 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
 
 #[test]
 fn the_shells_hold_each_sum_once_and_no_multiple() {
-    let ingredients = Ingredients::of(problems("triangle", &["1"], "any")[0].board());
+    let ingredients = Ingredients::of(problems("triangle", &["1"], "any")[0].board(), true);
     let shells = Shell::all(2, &ingredients).into_iter();
     let light_shells = shells.filter(|shell| shell.weight <= 4);
     let sums: Vec<Sum> = light_shells
@@ -99,7 +86,7 @@ fn dropping_rules_early_loses_no_leader() {
         };
         let task = task(&settings, &problems("triangle", &["1", "4", "5"], "any"));
         let contest = Contest::new(&task, Limits::none()).unwrap();
-        let space = space(&contest, 2);
+        let space = Sums::new(&contest, 2, Limits::none());
         let shells = Shell::all(2, &space.ingredients).into_iter();
         let sums = shells.flat_map(|shell| shell.sums(&space.ingredients));
         let sums: Vec<Sum> = sums.take(600).collect();

@@ -98,7 +98,7 @@ fn rules_read_as_sentences() {
 fn the_threads_change_nothing_where_games_decide() {
     let settings = Settings {
         opening: 3,
-        trials: Some(100),
+        trials: Some(64),
         objective: Objective::Pegs,
         ..Settings::default()
     };

@@ -121,3 +121,40 @@ fn dropping_rules_early_loses_no_leader() {
         assert_eq!(search.finish(Coverage::Sums(Vec::new())).specs, specs[..20]);
     }
 }
+
+#[test]
+fn after_a_long_opening_the_kernel_drops_a_sum_in_its_first_games() {
+    let settings = Settings {
+        opening: 8,
+        ..Settings::default()
+    };
+    let task = task(&settings, &problems("english", &["centre"], "any"));
+    let contest = Contest::new(&task, Limits::none()).unwrap();
+    let space = Sums::new(&contest, 1, Limits::none());
+    let shell = Shell::all(1, &space.ingredients)
+        .into_iter()
+        .find(|shell| shell.weight == 1);
+    let sums: Vec<Sum> = shell.unwrap().sums(&space.ingredients).collect();
+    assert!(
+        sums.iter()
+            .all(|sum| !space.ingredients.policy(sum).contains("chain"))
+    );
+
+    let bar = Bar {
+        merit: 0.1,
+        mean_pegs: None,
+    };
+    let mut outcomes = Vec::new();
+    let entry = Entry {
+        rule: &sums[0],
+        bar,
+    };
+    space
+        .judge_each(&[entry], &mut |outcome| outcomes.push(outcome))
+        .unwrap();
+    assert!(outcomes[0].verdict.is_none());
+    assert_eq!(
+        outcomes[0].work,
+        FIRST_KERNEL_GAMES / KERNEL_GAMES_PER_WORK + WORK_PER_SAMPLER
+    );
+}

@@ -24,6 +24,9 @@ pub const SHIPPED: &[(&str, &str)] = shipped![
     "heuristics",
     "patterns",
     "english-heuristics",
+    "best-rule",
+    "best-tests",
+    "english-rule",
     "needle",
     "learning",
     "english-network"

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::lab::{Lab, Record, assert_has, column, is_close, number};
+use crate::lab::{Lab, Record, assert_has, column, is_close, number, repository};
 
 /// The lines of `tuning.csv` from a `tune` with these further arguments.
 fn tune(lab: &Lab, arguments: &str) -> Vec<Record> {
@@ -207,4 +207,12 @@ fn rules_that_never_lose_are_found_on_both_boards() {
         let wins = &by_run(&lab, &arguments, "exact_win_rate")[spec];
         assert!(wins.iter().all(|&win| is_close(win, 1.0)), "{spec}");
     }
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build")]
+fn the_shipped_search_gives_its_committed_results() {
+    let lab = Lab::new();
+    lab.ok("tune best-rule --no-charts");
+    lab.assert_reproduces("results/best-rule", &repository("results/best-rule"));
 }

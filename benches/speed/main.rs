@@ -7,12 +7,13 @@ mod exact;
 mod formulas;
 mod harness;
 mod sampler;
+mod tuning;
 
 use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -23,6 +24,7 @@ const PARTS: [Part; 10] = [
     ("optimal", exact::optimal_sweep),
     ("french", exact::french),
     ("solve", exact::solve),
+    ("tune", tuning::never_losing),
 ];
 
 fn main() {

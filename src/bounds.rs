@@ -18,6 +18,8 @@ pub const NESTING: usize = 32;
 pub const ROWS: usize = 10_000;
 /// Games in a row. Spreadsheets hold whole numbers exactly up to here.
 pub const GAMES: u64 = 1_000_000_000_000_000;
+/// Games that are saved move by move, in all rows together: some hundreds of gigabytes.
+pub const SAVED_GAMES: u64 = 1_000_000_000;
 /// Moves that `lookahead` looks ahead.
 pub const DEPTH: u64 = 16;
 /// Rollouts of `mcts`, and the width of `beam`.

@@ -168,6 +168,9 @@ pub struct Design {
 /// The flags that change what is shown and kept of a run, and none of its games.
 #[derive(Args)]
 pub struct Reporting {
+    /// Write each row's first N games, move by move, to games.csv
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub save_games: Option<String>,
     /// Of many policies, show only the best N and the baseline [default: 20]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub top: Option<String>,

@@ -6,7 +6,7 @@ use super::args::{Design, Problem, Reporting, Skips, Train, Tune, Work};
 use super::init::command_for;
 use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
-use crate::experiment::{load_board, parse_games, parse_seeds, parse_top};
+use crate::experiment::{load_board, parse_games, parse_saved_games, parse_seeds, parse_top};
 use crate::input::Given;
 use crate::job::Output;
 use crate::learn::Settings;
@@ -216,6 +216,9 @@ pub fn set_exact(experiment: &mut Experiment, exact: &Option<String>) -> Result<
 
 impl Reporting {
     pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
+        if let Some(games) = parse_flag("--save-games", &self.save_games, parse_saved_games)? {
+            experiment.saved_games = Some(Ok(games));
+        }
         if let Some(top) = parse_flag("--top", &self.top, parse_top)? {
             experiment.top = Some(Ok(top));
         }

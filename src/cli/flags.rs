@@ -17,6 +17,7 @@ pub fn spell(setting: Setting) -> &'static str {
         Setting::NoEnumerate => "--no-enumerate",
         Setting::NoExplain => "--no-explain",
         Setting::Resume => "--resume",
+        Setting::SaveGames => "--save-games",
     }
 }
 

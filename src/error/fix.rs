@@ -19,6 +19,7 @@ pub enum Setting {
     NoEnumerate,
     NoExplain,
     Resume,
+    SaveGames,
 }
 
 impl Setting {
@@ -36,6 +37,7 @@ impl Setting {
             Self::NoEnumerate => "`Experiment::enumerate(false)`",
             Self::NoExplain => "`Experiment::explain(false)`",
             Self::Resume => "`Output::resume`",
+            Self::SaveGames => "`Experiment::save_games`",
         }
     }
 }

@@ -45,6 +45,7 @@ pub struct Experiment {
     pub(crate) exact: Option<Overridable<Exactness>>,
     pub(crate) enumerate: bool,
     pub(crate) explain: bool,
+    pub(crate) saved_games: Option<Overridable<u64>>,
     pub(crate) top: Option<Overridable<usize>>,
     pub(crate) sets: Vec<NamedSet>,
     pub(crate) policies: Vec<ListedPolicy>,
@@ -244,6 +245,26 @@ impl Experiment {
         self
     }
 
+    /// Keeps each row's first games, move by move, in the table `games`. The default is none.
+    /// [`run_into`](Self::run_into) streams them to the folder; [`run`](Self::run) holds them all.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Problem, replay};
+    /// let results = Experiment::default().save_games(3).run(&Limits::default())?;
+    /// let games = results.table("games")?;
+    /// assert_eq!(games.rows().count(), 2 * 3);
+    ///
+    /// let first = games.rows().next().unwrap();
+    /// let game = replay(&Problem::parse("triangle", "1", "any")?, first.text("moves")?)?;
+    /// assert_eq!(first.number("pegs_left")?, Some(game.end.pegs() as f64));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn save_games(mut self, games: u64) -> Self {
+        self.saved_games = Some(Ok(games));
+        self
+    }
+
     /// Sets how many of the best policies the report and the charts show beside the baseline. The
     /// default is 20. The tables hold them all.
     ///
@@ -387,6 +408,10 @@ impl Exactness {
             Self::Never => "never",
         }
     }
+}
+
+pub fn parse_saved_games(text: &str) -> Result<u64> {
+    input::count("games to save", text, 0..=bounds::GAMES)
 }
 
 pub fn parse_top(text: &str) -> Result<usize> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::boards::read_boards;
 use super::definition::{Overridable, Paths};
 use super::{Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
-use super::{parse_games, parse_seeds, parse_top};
+use super::{parse_games, parse_saved_games, parse_seeds, parse_top};
 use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
 use crate::learn::Settings;
@@ -29,6 +29,7 @@ const KEYS: &[&str] = &[
     "exact",
     "enumerate",
     "explain",
+    "save_games",
     "top",
     "sets",
     "policies",
@@ -100,6 +101,7 @@ impl Experiment {
             exact: read_value(&table, "exact", Exactness::parse)?,
             enumerate: table.is_on("enumerate")?,
             explain: table.is_on("explain")?,
+            saved_games: read_value(&table, "save_games", parse_saved_games)?,
             top: read_value(&table, "top", parse_top)?,
             sets: read_sets(&table)?,
             policies: read_policies(&table)?,
@@ -113,7 +115,8 @@ impl Experiment {
 
 /// Whether `key` is a setting, such as one that has strayed below `[policies]`.
 pub fn is_setting(key: &str) -> bool {
-    KEYS.contains(&input::fold(key).as_str())
+    KEYS.iter()
+        .any(|known| input::fold(known) == input::fold(key))
 }
 
 fn check_format(table: &TomlTable) -> Result<()> {
@@ -142,7 +145,14 @@ fn check_keys(table: &TomlTable) -> Result<()> {
     }
     let mut commands = ["train", "tune"].into_iter();
     if let Some(command) = commands.find(|key| table.get(key).is_some()) {
-        for key in ["enumerate", "explain", "exact", "precision", "top"] {
+        for key in [
+            "enumerate",
+            "explain",
+            "exact",
+            "precision",
+            "save_games",
+            "top",
+        ] {
             if let Some(entry) = table.get(key)
                 && !has_default_value(table, key)
             {

@@ -24,7 +24,9 @@ mod tuning;
 
 pub use boards::load_board;
 pub use checkpoint::{Checkpoint, ExactOdds, Played};
-pub use definition::{Exactness, Experiment, ListedPolicy, parse_games, parse_top};
+pub use definition::{
+    Exactness, Experiment, ListedPolicy, parse_games, parse_saved_games, parse_top,
+};
 pub use forecast::{Forecast, forecast};
 use identity::Identity;
 pub use overall::{BoardResult, Overall};

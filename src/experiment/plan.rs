@@ -35,6 +35,8 @@ pub struct Plan {
     pub exact: Exactness,
     pub enumerate: bool,
     pub explain: bool,
+    /// How many of each row's games are kept move by move. It is at most `games`.
+    pub saved_games: u64,
     /// How many of the best policies are shown beside the baseline.
     pub top: usize,
     pub train: Option<Settings>,
@@ -111,7 +113,23 @@ impl Plan {
         if let Some(settings) = &plan.tune {
             plan.tunes_program = plan.check_tuning(settings)?;
         }
+        plan.check_saved_games()?;
         Ok(plan)
+    }
+
+    fn check_saved_games(&self) -> Result<()> {
+        let most = bounds::SAVED_GAMES / self.rows().max(1) as u64;
+        if self.saved_games > most {
+            let message = format!(
+                "this would save more than {} games in all",
+                bounds::SAVED_GAMES
+            );
+            return Err(Error::input(message).help_with(
+                format!("save at most {most} for each row"),
+                Setting::SaveGames,
+            ));
+        }
+        Ok(())
     }
 
     /// The plain settings, checked and with their defaults.
@@ -122,6 +140,7 @@ impl Plan {
             None if experiment.precision.is_some() => DEFAULT_MOST_GAMES,
             None => DEFAULT_GAMES,
         };
+        let saved_games = experiment.saved_games.clone().transpose()?;
         let boards = experiment.problems.boards()?;
         for given in &boards {
             input::label(given.board.name())?;
@@ -143,6 +162,7 @@ impl Plan {
             exact: experiment.exact.clone().transpose()?.unwrap_or_default(),
             enumerate: experiment.enumerate,
             explain: experiment.explain,
+            saved_games: saved_games.unwrap_or(0).min(games),
             top: experiment.top.clone().transpose()?.unwrap_or(DEFAULT_TOP),
             train: experiment.train.clone(),
             tune: experiment.tune.clone(),

@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use super::boards::GivenBoard;
 use super::file::FORMAT;
 use super::{Plan, as_ranges};
+use crate::bounds;
 use crate::input::Given;
 
 /// The name of the record in a results folder.
@@ -105,6 +106,10 @@ impl<'a> Record<'a> {
         }
         if plan.explain {
             set(&mut table, "explain", true);
+        }
+        // As it was asked for, which counts once the run is extended.
+        if let Some(Ok(games @ 1..)) = plan.experiment.saved_games {
+            set(&mut table, "save_games", games.min(bounds::GAMES) as i64);
         }
         if plan.experiment.top.is_some() {
             set(&mut table, "top", plan.top as i64);

@@ -6,7 +6,7 @@ mod given;
 mod number;
 
 pub use document::{Entry, TomlTable};
-pub use file::{digest, read_bytes, read_source, read_stream};
+pub use file::{digest, hexadecimal, read_bytes, read_source, read_stream};
 pub use given::Given;
 pub use number::{count, is_grouped, real, size, whole_range};
 

@@ -59,6 +59,14 @@ impl Journal {
         Ok(())
     }
 
+    /// Saves any work that is not saved yet, before something slow that adds none.
+    pub fn save_now(&mut self) -> Result<()> {
+        if self.has_unsaved_work {
+            self.save()?;
+        }
+        Ok(())
+    }
+
     fn save(&mut self) -> Result<()> {
         let began = Instant::now();
         if let Some(transaction) = &mut self.transaction {
@@ -99,7 +107,8 @@ impl Journal {
         };
         if self.keeps_checkpoint {
             self.checkpoint.seconds = seconds;
-            let finished = self.checkpoint.finished_with(&files);
+            let mut finished = self.checkpoint.finished_with(&files);
+            finished.files.extend(transaction.streamed().clone());
             files.insert(Checkpoint::FILE.to_string(), finished.to_bytes()?);
         }
         transaction.commit(&files, seconds)

@@ -165,6 +165,10 @@ impl Experiment {
     pub fn run_into(&self, output: &Output, limits: &Limits) -> Result<Results> {
         let plan = Plan::new(self)?;
         let findings = carry_out(&plan, Opening::Whole, output, limits)?;
-        findings.into_results(&plan, limits)
+        let results = findings.into_results(&plan, limits)?;
+        if plan.saved_games == 0 {
+            return Ok(results);
+        }
+        Ok(results.with_games_in(&output.folder))
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Experiment, RECORD};
 use crate::input::read_source;
 use crate::limits::Progress;
-use crate::report::{Context, Results, TABLES, Table, Tables};
+use crate::report::{Context, GAMES, Results, TABLES, Table, Tables};
 
 impl Results {
     /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
@@ -32,15 +32,27 @@ impl Results {
         for name in TABLES {
             let path = folder.join(name);
             if path.exists() {
-                let table = Table::parse(read_source(&path, bounds::DATA_BYTES)?)?;
-                tables.insert(name.to_string(), table);
+                tables.insert(name.to_string(), read_table(&path)?);
             }
         }
         if tables.is_empty() {
             return Err(no_results(folder));
         }
-        Ok(Self::new(tables, context_in(folder)?))
+        Ok(Self::new(tables, context_in(folder)?).with_games_in(folder))
     }
+
+    /// With the games that are saved in `folder`, if there are any.
+    pub(super) fn with_games_in(self, folder: &Path) -> Self {
+        // The current folder may have changed by the time that they are read.
+        match folder.join(GAMES).canonicalize() {
+            Ok(path) => self.with_games(path, read_table),
+            Err(_) => self,
+        }
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    Table::parse(read_source(path, bounds::DATA_BYTES)?)
 }
 
 /// Draws the charts of the results in `folder` again, and returns the names of their files.

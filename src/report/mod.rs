@@ -15,7 +15,7 @@ mod words;
 
 pub use charts::{Chart, Context, chart_files, draw};
 pub use document::Document;
-pub use export::{TABLES, learning_tables, result_tables, tuning_tables};
+pub use export::{GAMES, GameLines, TABLES, learning_tables, result_tables, tuning_tables};
 pub use form::has_our_form;
 pub use narrative::{misfits, of_forecast, of_precision, of_results, of_trainings, of_tunings};
 pub use results::Results;
@@ -43,6 +43,9 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
     let mut names: Vec<String> = tables.iter().map(ToString::to_string).collect();
     names.push(REPORT.to_string());
     names.push(RECORD.to_string());
+    if plan.saved_games > 0 {
+        names.push(GAMES.to_string());
+    }
     if with_charts {
         names.extend(charts::file_names(plan, &tables));
     }

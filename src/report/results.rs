@@ -1,7 +1,9 @@
 //! The tables and charts of one finished job.
 
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::GAMES;
 use super::charts::{self, Chart, Context};
 use super::table::{self, Table, Tables};
 use crate::error::{Error, Result};
@@ -15,6 +17,14 @@ pub struct Results {
     unparsed: Files,
     tables: OnceLock<Result<Tables>>,
     context: Context,
+    stored_games: Option<StoredTable>,
+}
+
+/// A table that may be large, and stays in its file until it is asked for.
+struct StoredTable {
+    path: PathBuf,
+    read: fn(&Path) -> Result<Table>,
+    table: OnceLock<Result<Table>>,
 }
 
 impl Results {
@@ -23,6 +33,7 @@ impl Results {
             unparsed: Files::new(),
             tables: OnceLock::from(Ok(tables)),
             context,
+            stored_games: None,
         }
     }
 
@@ -32,7 +43,15 @@ impl Results {
             unparsed: tables.clone(),
             tables: OnceLock::new(),
             context,
+            stored_games: None,
         })
+    }
+
+    /// With the table `games`, which `read` is to take from `path` on first use.
+    pub(crate) fn with_games(mut self, path: PathBuf, read: fn(&Path) -> Result<Table>) -> Self {
+        let table = OnceLock::new();
+        self.stored_games = Some(StoredTable { path, read, table });
+        self
     }
 
     /// The table with this name, such as `summary`. The error lists the tables that there are.
@@ -47,8 +66,17 @@ impl Results {
     pub fn table(&self, name: &str) -> Result<&Table> {
         let tables = self.tables()?;
         let stem = name.trim_end_matches(".csv");
-        tables.get(&format!("{stem}.csv")).ok_or_else(|| {
-            let names = tables.keys().map(|file| file.trim_end_matches(".csv"));
+        let file = format!("{stem}.csv");
+        if let Some(stored) = &self.stored_games
+            && file == GAMES
+        {
+            let table = stored.table.get_or_init(|| (stored.read)(&stored.path));
+            return table.as_ref().map_err(Error::clone);
+        }
+        tables.get(&file).ok_or_else(|| {
+            let stored = self.stored_games.as_ref().map(|_| GAMES);
+            let files = tables.keys().map(String::as_str).chain(stored);
+            let names = files.map(|file| file.trim_end_matches(".csv"));
             missing("table", name, names.collect())
         })
     }

@@ -114,7 +114,7 @@ pub fn sample_game(
 }
 
 /// Plays one game of a prepared policy, move by move.
-fn record_game(
+pub(crate) fn record_game(
     problem: &Problem,
     policy: &dyn Policy,
     mut dice: Dice,

@@ -14,6 +14,7 @@ mod manual;
 mod overall;
 mod reference;
 mod run;
+mod saved_games;
 mod shortlists;
 #[cfg(unix)]
 mod slurm;

@@ -6,12 +6,14 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Effect;
 use super::recognition::{has_our_form, is_copy_of_results, usual_names};
+use super::stream::digest_of_file;
+use super::{Digests, Effect};
 use crate::error::{Error, Result};
-use crate::experiment::{Checkpoint, Files};
+use crate::experiment::Checkpoint;
 use crate::input::digest;
 use crate::job::slurm;
+use crate::report::GAMES;
 
 const HEADER: &str =
     "# The files here that peglab wrote, and may replace while they are unchanged.";
@@ -56,21 +58,26 @@ impl Manifest {
 
     /// Whether the file of this name in `folder` is still as peglab wrote it.
     pub fn owns(&self, folder: &Path, name: &str) -> bool {
-        let Some(bytes) = content(folder, name) else {
+        if !self.lists(name) {
+            return false;
+        }
+        let Some(found) = digest_of_file(&folder.join(name)) else {
             return false;
         };
-        let digests = self.sha256.get(name);
-        let is_known = digests.is_some_and(|known| known.contains(&digest([&bytes[..]])));
+        let is_known = self
+            .sha256
+            .get(name)
+            .is_some_and(|known| known.contains(&found));
         // A power cut can leave a chart empty.
-        self.lists(name) && (is_known || bytes.is_empty())
+        is_known || found == digest([])
     }
 
-    pub fn add(&mut self, files: &Files, are_costly: bool) {
-        for (name, bytes) in files {
+    pub fn add(&mut self, files: &Digests, are_costly: bool) {
+        for (name, digest) in files {
             self.files.insert(name.clone());
             // It changes too often to be followed here, and has a checksum of its own.
             if name != Checkpoint::FILE {
-                self.allow(name, digest([&bytes[..]]));
+                self.allow(name, digest.clone());
             }
         }
         self.is_costly |= are_costly;
@@ -124,10 +131,11 @@ fn is_bare(name: &str) -> bool {
     Path::new(name).file_name() == Some(name.as_ref())
 }
 
-/// The bytes of a plain file. Reading a pipe could wait for ever.
+/// The bytes of a plain file. Reading a pipe could wait for ever, and the games, which may be of
+/// any size, are known by their digest alone.
 pub fn content(folder: &Path, name: &str) -> Option<Vec<u8>> {
     let path = folder.join(name);
-    if !path.is_file() {
+    if !path.is_file() || name == GAMES {
         return None;
     }
     fs::read(path).ok()

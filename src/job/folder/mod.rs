@@ -6,6 +6,7 @@
 //! Folder::lock         no other peglab may write here; the checkpoint can be read in peace
 //! Folder::begin        every refusal that can be foreseen, before any work is done
 //! Transaction::save    work in progress goes beside the earlier results, any number of times
+//! Transaction::stream  a file too large for memory is staged as it is made, for the commit
 //! Transaction::commit  the new results take the place of the earlier ones
 //! ```
 //!
@@ -21,20 +22,27 @@
 mod lock;
 mod manifest;
 mod recognition;
+mod stream;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use lock::Lock;
-use manifest::{Manifest, content};
+use manifest::Manifest;
+use stream::{Stream, digest_of_file, no_room};
 
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Files};
+use crate::input::digest;
 use crate::limits::Progress;
 
 /// Work of so many seconds is replaced only by force.
 pub const COSTLY: u64 = 60;
+
+/// The SHA-256 of files, by name.
+pub type Digests = BTreeMap<String, String>;
 
 /// A folder that this process alone may write, until this is dropped.
 pub struct Folder {
@@ -69,6 +77,7 @@ pub struct Transaction {
     folder: Folder,
     effect: Effect,
     is_forced: bool,
+    streamed: Digests,
 }
 
 impl Folder {
@@ -101,7 +110,9 @@ impl Folder {
             folder: self,
             effect: change.effect,
             is_forced: change.force,
+            streamed: Digests::new(),
         };
+        let ready = digests_of(ready);
         for name in &change.writes {
             transaction.spare_users_file(name, ready.get(name))?;
         }
@@ -156,56 +167,80 @@ impl Transaction {
         self.folder.path()
     }
 
+    /// Stages the file `name`, which `write` gives a piece at a time, as a part of the commit.
+    pub fn stream(
+        &mut self,
+        name: &str,
+        write: impl FnOnce(&mut Stream) -> Result<()>,
+    ) -> Result<()> {
+        let staged = self.folder.lock.staging().join(name);
+        let mut stream = Stream::create(staged, self.path().join(name))?;
+        write(&mut stream)?;
+        self.streamed.insert(name.to_string(), stream.finish()?);
+        Ok(())
+    }
+
+    /// The files that have been staged by [`Self::stream`].
+    pub fn streamed(&self) -> &Digests {
+        &self.streamed
+    }
+
     /// Puts `files`, which took so many `seconds` of work, beside what the folder holds.
     pub fn save(&mut self, files: &Files, seconds: u64) -> Result<()> {
+        self.put(files, &digests_of(files), seconds)
+    }
+
+    /// Puts in place each file that has one of the `digests`. Those not in `files` are staged already.
+    fn put(&mut self, files: &Files, digests: &Digests, seconds: u64) -> Result<()> {
         let (checkpoint, others): (Vec<&String>, Vec<&String>) =
-            files.keys().partition(|&name| name == Checkpoint::FILE);
+            digests.keys().partition(|&name| name == Checkpoint::FILE);
         // The user may have written here since the work began.
         for &name in &others {
-            self.spare_users_file(name, files.get(name))?;
+            self.spare_users_file(name, digests.get(name))?;
         }
         for (name, bytes) in files {
             self.stage(name, bytes)?;
         }
         // What was inferred from the checkpoint must be written down before that is replaced.
         if !others.is_empty() || self.folder.manifest.is_inferred {
-            self.folder.manifest.add(files, seconds >= COSTLY);
+            self.folder.manifest.add(digests, seconds >= COSTLY);
             self.write_manifest()?;
         }
         self.install(&others)?;
         self.install(&checkpoint)
     }
 
-    /// Puts `files`, which took so many `seconds` of work, in place of all that peglab wrote
-    /// before. Without any files, it leaves no trace of peglab.
+    /// Puts `files` and those streamed, which took so many `seconds` of work, in place of all that
+    /// peglab wrote before. Without any files, it leaves no trace of peglab.
     pub fn commit(&mut self, files: &Files, seconds: u64) -> Result<()> {
-        self.save(files, seconds)?;
+        let mut digests = digests_of(files);
+        digests.append(&mut self.streamed);
+        self.put(files, &digests, seconds)?;
         let manifest = &self.folder.manifest;
-        let stale = manifest.names().filter(|&name| !files.contains_key(name));
+        let stale = manifest.names().filter(|&name| !digests.contains_key(name));
         for name in stale.filter(|name| manifest.owns(self.path(), name)) {
             fs::remove_file(self.path().join(name)).ok();
         }
         if !files.contains_key(Checkpoint::FILE) {
             fs::remove_file(self.path().join(Checkpoint::FILE)).ok();
         }
-        if files.is_empty() {
+        if digests.is_empty() {
             fs::remove_file(self.path().join(Manifest::FILE)).ok();
             self.folder.lock.remove_folder_if_empty();
             return Ok(());
         }
         self.folder.manifest = Manifest::default();
-        self.folder.manifest.add(files, seconds >= COSTLY);
+        self.folder.manifest.add(&digests, seconds >= COSTLY);
         self.write_manifest()
     }
 
-    /// Refuses if writing `name`, with these `bytes` if they are known, would lose a user's work.
-    fn spare_users_file(&self, name: &str, bytes: Option<&Vec<u8>>) -> Result<()> {
+    /// Refuses if writing `name`, with this `digest` if it is known, would lose a user's work.
+    fn spare_users_file(&self, name: &str, digest: Option<&String>) -> Result<()> {
         let manifest = &self.folder.manifest;
         let path = self.path().join(name);
         let is_free = path.symlink_metadata().is_err();
-        let is_no_change = || {
-            manifest.lists(name) && bytes.is_some() && content(self.path(), name).as_ref() == bytes
-        };
+        let is_no_change =
+            || manifest.lists(name) && digest.is_some() && digest_of_file(&path).as_ref() == digest;
         if is_free
             || self.is_forced && !path.is_dir()
             || manifest.owns(self.path(), name)
@@ -239,10 +274,8 @@ impl Transaction {
     fn stage(&self, name: &str, bytes: &[u8]) -> Result<()> {
         // Waiting for the disk is slow, and charts can be drawn again from the rest.
         let is_chart = name.ends_with(".png") || name.ends_with(".svg");
-        write(&self.folder.lock.staging().join(name), bytes, !is_chart).map_err(|cause| {
-            Error::unwritable(&self.path().join(name), cause)
-                .help("make room there; no file has been left half written")
-        })
+        write(&self.folder.lock.staging().join(name), bytes, !is_chart)
+            .map_err(|cause| no_room(&self.path().join(name), cause))
     }
 
     /// Moves staged files into their places, and waits until the disk has them there.
@@ -260,6 +293,11 @@ impl Transaction {
         }
         Ok(())
     }
+}
+
+fn digests_of(files: &Files) -> Digests {
+    let of_file = |(name, bytes): (&String, &Vec<u8>)| (name.clone(), digest([&bytes[..]]));
+    files.iter().map(of_file).collect()
 }
 
 fn write(path: &Path, bytes: &[u8], waits_for_disk: bool) -> io::Result<()> {

@@ -3,6 +3,7 @@
 
 mod games;
 mod precision;
+mod saved_games;
 
 use std::sync::Arc;
 
@@ -27,6 +28,10 @@ pub struct Run<'a> {
 impl Job for Run<'_> {
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
+        let saves_games = plan.saved_games > 0 && journal.checkpoint.shard.is_none();
+        if saves_games {
+            saved_games::check_size(plan, journal.transaction().is_none(), limits)?;
+        }
         let precision = plan.precision.filter(|_| plan.games > 0);
         if let Some(precision) = precision {
             precision::play_until(precision, plan, journal, limits)?;
@@ -48,6 +53,9 @@ impl Job for Run<'_> {
                     .text(report::of_precision(precision, &results));
             }
             findings.warnings = report::misfits(&results);
+        }
+        if saves_games {
+            saved_games::save(plan, &results, journal, &mut findings.tables, limits)?;
         }
         Ok(findings)
     }

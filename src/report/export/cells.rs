@@ -76,6 +76,11 @@ impl CsvWriter {
         Ok(Self(writer))
     }
 
+    /// For a later piece of a file.
+    pub fn without_header() -> Self {
+        Self(csv::Writer::from_writer(Vec::new()))
+    }
+
     pub fn write(&mut self, problem: &Problem, rows: Vec<Cells>) -> Result<()> {
         self.write_under(&problem.key(), rows)
     }

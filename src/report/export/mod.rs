@@ -2,11 +2,13 @@
 
 mod cells;
 mod census;
+mod games;
 mod learning;
 mod policies;
 mod tuning;
 
 use cells::{Cells, CsvWriter};
+pub use games::{GAMES, GameLines};
 
 use super::Training;
 use crate::error::Result;
@@ -119,7 +121,7 @@ const CSV_FILES: [CsvFile; 14] = [
     },
 ];
 
-/// The name of every CSV file.
+/// The name of every CSV file but [`GAMES`], which is read only on request.
 pub const TABLES: [&str; CSV_FILES.len()] = {
     let mut names = [""; CSV_FILES.len()];
     let mut index = 0;

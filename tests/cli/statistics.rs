@@ -49,8 +49,8 @@ const MOST_TO_ONE_SIDE: f64 = 0.056;
 fn every_interval_misses_about_one_seed_in_twenty() {
     let together =
         "--policy 'epsilon(0.1, max-next-moves)' --policy 'epsilon(0.12, max-next-moves)'";
-    let apart =
-        "--policy 'maximize(moves + 0.1 * count(4))' --policy 'maximize(moves + 0.1 * count(6))'";
+    let apart = "--policy 'epsilon(0.05, maximize(moves + 0.1 * count(4)))' \
+                 --policy 'epsilon(0.05, maximize(moves + 0.1 * count(6)))'";
     // The second has more games than there are groups.
     for (policies, games) in [(together, 1000), (apart, 2500)] {
         for (kind, [above, below]) in misses_of_each_kind(policies, games) {
@@ -60,6 +60,22 @@ fn every_interval_misses_about_one_seed_in_twenty() {
             assert!(above + below > 0.006, "{context}");
         }
     }
+}
+
+#[test]
+fn mirror_images_are_told_apart_only_by_chance() {
+    let lab = Lab::new();
+    let policies = [4, 6].map(|hole| format!("--policy 'maximize(moves + 0.1 * count({hole}))'"));
+    let policies = policies.join(" ");
+    lab.ok(&format!(
+        "run {policies} --games 1000 --seed 1..{SEEDS} --no-charts --out o"
+    ));
+    let rows = lab.csv("o/comparisons.csv");
+    assert!(rows.iter().all(|row| row["exact_verdict"] == "equal"));
+    let is_false = |row: &&Record| row["metric"] == "mean_pegs" && row["verdict"] != "undecided";
+    let share = rows.iter().filter(is_false).count() as f64 / SEEDS;
+    // 5 %, to within four standard deviations.
+    assert!((0.006..0.094).contains(&share), "{share}");
 }
 
 #[test]
@@ -141,13 +157,18 @@ fn a_run_stops_at_the_first_round_number_that_is_precise_enough() {
         };
         can_win.map(share).fold(0.0, f64::max)
     };
-    assert_eq!(column(&lab.csv("o/summary.csv"), "games"), ["100000"; 4]);
-    lab.ok(&format!("{run} --games 1e5 --out plain"));
-    assert_eq!(lab.tables("o"), lab.tables("plain"));
     assert!(widest("o") <= 0.2);
+    let games = number(&lab.csv("o/summary.csv")[0], "games");
+    lab.ok(&format!("{run} --games {games} --out plain"));
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
 
-    let ran = lab.ok(&format!("{run} --precision 20% --games 50k --out short"));
-    assert_has(&ran.out, &["not reached", "50,000 games", "[random] on"]);
+    let stops = lab.csv("o/convergence.csv");
+    let stops = stops.iter().map(|row| number(row, "games"));
+    let fewer = stops.filter(|&stop| stop < games).fold(0.0, f64::max);
+    let ran = lab.ok(&format!(
+        "{run} --precision 20% --games {fewer} --out short"
+    ));
+    assert_has(&ran.out, &["not reached", "[random] on"]);
     assert!(widest("short") > 0.2);
     lab.ok("run short/experiment.toml --games 1e9 --resume --no-charts --out short");
     assert_eq!(lab.tables("short"), lab.tables("plain"));

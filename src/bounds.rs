@@ -36,6 +36,10 @@ pub const TERMS: u64 = 8;
 pub const TRIALS: u64 = 1_000_000_000_000;
 /// Values of one sweep that `tune` searches.
 pub const TUNED_VALUES: usize = 1_000_000;
+/// Walks of one width in a row of `estimate`.
+pub const WALKS: u64 = 1_000_000;
+/// Positions that such a walk keeps after each move.
+pub const WIDTH: u64 = 100_000_000;
 /// Characters in a title, a label or a board's name.
 pub const LABEL: usize = 200;
 /// The formulas in one `prefer`.

@@ -26,6 +26,7 @@
 //! | see where a policy loses | [`explain`] |
 //! | check a game, or see one that a policy played | [`replay`], [`sample_game`] |
 //! | set many policies side by side, your own among them | [`Experiment`] |
+//! | measure wins too rare to see | [`Experiment::estimate`], [`Experiment::estimate_count`] |
 //! | search for the best rule | [`Experiment::tune_terms`], [`Experiment::tune_policy`] |
 //! | read tables and draw charts | [`Results`] |
 //! | bound long work, follow it and stop it | [`Limits`], [`Observer`] |
@@ -46,7 +47,6 @@ mod bounds;
 mod cli;
 mod cpu;
 mod error;
-#[allow(dead_code, unused_imports)]
 mod estimate;
 mod exact;
 mod experiment;

@@ -40,6 +40,9 @@ pub enum Command {
     /// Search for the best rule: among all short sums of features, or the sweeps of a policy
     #[command(after_help = examples!("tune --start 1 --terms 2", "tune --start 5 --policy 'maximize(moves - 0..3 * corners - 0..3 * isolated)'"))]
     Tune(Tune),
+    /// Measure wins too rare to see, on boards too large to enumerate
+    #[command(after_help = examples!("estimate --board triangle6 --start 2 --width 200 --precision 10%", "estimate --start 1 --count"))]
+    Estimate(Estimate),
     /// Find a win, or prove that there is none
     #[command(after_help = examples!("solve --board english", "solve --start 5 --shortest-game"))]
     Solve(Solve),
@@ -298,6 +301,61 @@ pub struct Tune {
     pub work: Work,
 }
 
+/// The flags that override the walks of an experiment in `estimate` and `submit`.
+#[derive(Args)]
+pub struct Walks {
+    /// Walks for each row of an estimate, in place of --precision
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "precision",
+        allow_negative_numbers = true
+    )]
+    pub walks: Option<String>,
+    /// The most positions that a walk keeps after each move [default: chosen by trial, within --memory]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub width: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Estimate {
+    /// An experiment with an [estimate] table: a file, or the name of a shipped one; flags override it
+    pub experiment: Option<PathBuf>,
+    /// A policy whose win rate is wanted; give it again for more [default: random, unless --count]
+    #[arg(long, value_name = "P")]
+    pub policy: Vec<String>,
+    /// Estimate the number of winning games
+    #[arg(long)]
+    pub count: bool,
+    /// Work until every figure is known to within this part of itself [default: 5%]
+    #[arg(long, value_name = "5%", allow_hyphen_values = true)]
+    pub precision: Option<String>,
+    #[command(flatten)]
+    pub walks: Walks,
+    /// A seed, or a range (1..100) that repeats every row [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Vec<String>,
+    /// When to set the exact value beside an estimate: auto, always or never [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pub exact: Option<String>,
+    /// Let the experiment file run other programs, with `external`
+    #[arg(long)]
+    pub allow_external: bool,
+    /// Show the rows and estimate the time; write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Carry on from the checkpoint, or extend a finished estimate to another --precision or --walks
+    #[arg(long)]
+    pub resume: bool,
+    /// Make only the K-th of N parts of the --walks, for `merge`
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<String>,
+    #[command(flatten)]
+    pub problem: Problem,
+    #[command(flatten)]
+    pub work: Work,
+}
+
 /// A problem, and the moves already played in it.
 #[derive(Args)]
 pub struct Played {
@@ -363,6 +421,8 @@ pub struct Replay {
 pub struct Submit {
     #[command(flatten)]
     pub design: Design,
+    #[command(flatten)]
+    pub walks: Walks,
     /// Tasks to split the games among
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub shards: String,

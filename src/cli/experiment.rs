@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::{Design, Problem, Reporting, Skips, Train, Tune, Work};
+use super::args::{Design, Estimate, Problem, Reporting, Skips, Train, Tune, Walks, Work};
 use super::init::command_for;
 use crate::error::{Error, Result};
-use crate::experiment::{Exactness, Experiment, ExperimentFile, Problems};
+use crate::experiment::{Estimation, Exactness, Experiment, ExperimentFile, Problems};
 use crate::experiment::{load_board, parse_games, parse_saved_games, parse_seeds, parse_top};
 use crate::input::Given;
 use crate::job::Output;
@@ -110,9 +110,7 @@ impl Design {
         }
         set_sampling(experiment, &self.games, &self.seed)?;
         set_exact(experiment, &self.exact)?;
-        if let Some(precision) = parse_flag("--precision", &self.precision, Precision::parse)? {
-            experiment.precision = Some(Ok(precision));
-        }
+        set_precision(experiment, &self.precision)?;
         self.reporting.apply(experiment)?;
         Ok(chosen)
     }
@@ -182,6 +180,59 @@ impl Tune {
         }
         Ok(())
     }
+}
+
+impl Estimate {
+    pub fn experiment(&self, limits: &Limits) -> Result<Chosen> {
+        let path = self.experiment.as_deref();
+        let mut chosen = self.problem.experiment(path, "estimate", limits)?;
+        let experiment = &mut chosen.experiment;
+        if let Some(path) = path
+            && experiment.estimate.is_none()
+        {
+            return Err(lacks_table("estimate", experiment, path));
+        }
+        experiment.estimation().method.count |= self.count;
+        experiment.allows_external = self.allow_external;
+        if !self.policy.is_empty() {
+            experiment.replace_policies(each_value("--policy", &self.policy));
+        }
+        set_sampling(experiment, &None, &self.seed)?;
+        set_exact(experiment, &self.exact)?;
+        set_precision(experiment, &self.precision)?;
+        self.walks.apply(experiment)?;
+        Ok(chosen)
+    }
+}
+
+impl Walks {
+    pub fn apply(&self, experiment: &mut Experiment) -> Result<()> {
+        let walks = parse_flag("--walks", &self.walks, Estimation::parse_walks)?;
+        let width = parse_flag("--width", &self.width, Estimation::parse_width)?;
+        if walks.or(width).is_some() && experiment.estimate.is_none() {
+            return Err(Error::input("--walks and --width are for an estimate")
+                .help("leave them out, or add an `[estimate]` table to the experiment"));
+        }
+        if walks.is_some() {
+            experiment.estimation().walks = walks;
+            experiment.precision = None;
+        }
+        if width.is_some() {
+            experiment.estimation().method.width = width;
+        }
+        Ok(())
+    }
+}
+
+/// In an estimate it takes the place of the file's walks.
+fn set_precision(experiment: &mut Experiment, precision: &Option<String>) -> Result<()> {
+    if let Some(precision) = parse_flag("--precision", precision, Precision::parse)? {
+        experiment.precision = Some(Ok(precision));
+        if let Some(estimation) = &mut experiment.estimate {
+            estimation.walks = None;
+        }
+    }
+    Ok(())
 }
 
 /// The error for giving a command the `experiment` at `path`, which is for another.

@@ -18,6 +18,7 @@ pub fn spell(setting: Setting) -> &'static str {
         Setting::NoExplain => "--no-explain",
         Setting::Resume => "--resume",
         Setting::SaveGames => "--save-games",
+        Setting::Walks => "--walks",
     }
 }
 

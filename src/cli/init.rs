@@ -41,6 +41,8 @@ pub fn command_for(experiment: &Experiment) -> &'static str {
         "train"
     } else if experiment.tune.is_some() {
         "tune"
+    } else if experiment.estimate.is_some() {
+        "estimate"
     } else {
         "run"
     }

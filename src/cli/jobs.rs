@@ -1,5 +1,5 @@
-//! `run`, `enumerate`, `explain`, `train`, `tune` and `merge`, which each carry out a job and print
-//! its results.
+//! `run`, `enumerate`, `explain`, `train`, `tune`, `estimate` and `merge`, which each carry out a job
+//! and print its results.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -8,7 +8,7 @@ use super::args;
 use super::console::{complain, print};
 use super::experiment::{each_value, parse_flag, set_exact};
 use super::signals::catch_interrupts;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
 use crate::job::{self, Findings, Opening, Output};
 use crate::limits::Limits;
@@ -18,6 +18,12 @@ pub fn run(args: &args::Run) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shard = parse_flag("--shard", &args.shard, Shard::parse)?;
     let mut chosen = args.design.experiment(&args.problem, &limits)?;
+    if let Some(path) = &args.design.experiment
+        && chosen.experiment.estimate.is_some()
+    {
+        return Err(Error::input("this experiment is an estimate")
+            .help(format!("use `peglab estimate {}`", path.display())));
+    }
     args.skips.apply(&mut chosen.experiment);
     let output = args.work.output(&chosen.usual_folder).resume(args.resume);
     let plan = Plan::new(&chosen.experiment)?;
@@ -76,6 +82,21 @@ pub fn tune(args: &args::Tune) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+pub fn estimate(args: &args::Estimate) -> Result<()> {
+    let limits = args.work.machine.start()?;
+    let shard = parse_flag("--shard", &args.shard, Shard::parse)?;
+    let chosen = args.experiment(&limits)?;
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
+    let plan = Plan::new(&chosen.experiment)?;
+    let opening = Opening::new(&plan, shard)?;
+    if args.dry_run {
+        let forecasts = job::forecast_walks(&plan, shard, &limits)?;
+        let document = report::of_walk_forecasts(&plan, &forecasts, &output.folder_of(shard));
+        return print(&document.terminal());
+    }
+    carry_out(&plan, opening, &output, &limits)
+}
+
 pub fn merge(args: &args::Merge) -> Result<()> {
     let limits = args.work.machine.start()?;
     let shards = job::gather(&args.dirs)?;
@@ -110,7 +131,7 @@ fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) ->
     if let Some(shard) = shard {
         return print(&format!(
             "Shard {shard} has played its {}, in {}. `peglab merge` joins the shards.",
-            plural(findings.games_played, "game"),
+            plural(findings.games_played, plan.unit_of_work()),
             folder.display()
         ));
     }

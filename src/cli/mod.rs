@@ -62,6 +62,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Replay(args) => replay::replay(&args)?,
         Command::Run(args) => jobs::run(&args)?,
         Command::Enumerate(args) => jobs::enumerate(&args)?,
+        Command::Estimate(args) => jobs::estimate(&args)?,
         Command::Explain(args) => jobs::explain(&args)?,
         Command::Merge(args) => jobs::merge(&args)?,
         Command::Train(args) => jobs::train(&args)?,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::console::{Console, print};
 use super::experiment::parse_flag;
+use super::init::command_for;
 use super::{args, sbatch};
 use crate::bounds;
 use crate::error::Result;
@@ -21,11 +22,13 @@ pub fn submit(args: &args::Submit) -> Result<()> {
         input::count("tasks", text, 1..=bounds::SHARDS)
     })?;
     let limits = Limits::default().with_observer(Arc::new(Console { is_quiet: false }));
-    let chosen = args.design.experiment(&args.problem, &limits)?;
+    let mut chosen = args.design.experiment(&args.problem, &limits)?;
+    args.walks.apply(&mut chosen.experiment)?;
     let plan = Plan::new(&chosen.experiment)?;
     let out = args.out.as_ref().unwrap_or(&chosen.usual_folder);
     let output = Output::new(out).force(args.force);
     let commands = TaskFlags {
+        command: command_for(&chosen.experiment),
         allow_external: plan.runs_program(),
         force: args.force,
     };
@@ -62,6 +65,8 @@ fn announce(submitted: Submitted) {
 
 /// The flags that the jobs take over from `submit`.
 struct TaskFlags {
+    /// The one that does the experiment.
+    command: &'static str,
     allow_external: bool,
     force: bool,
 }
@@ -84,7 +89,11 @@ impl TaskFlags {
 impl Commands for TaskFlags {
     fn shard(&self, words: &Words, shard: &str) -> String {
         let flags = self.common(words);
-        format!("run {} --shard {shard} --resume {flags}", words.experiment)
+        let command = self.command;
+        format!(
+            "{command} {} --shard {shard} --resume {flags}",
+            words.experiment
+        )
     }
 
     fn merge(&self, words: &Words) -> String {
@@ -95,6 +104,6 @@ impl Commands for TaskFlags {
 
     fn resume(&self, words: &Words) -> String {
         let flags = self.for_results(words);
-        format!("run {} --resume {flags}", words.experiment)
+        format!("{} {} --resume {flags}", self.command, words.experiment)
     }
 }

@@ -20,6 +20,7 @@ pub enum Setting {
     NoExplain,
     Resume,
     SaveGames,
+    Walks,
 }
 
 impl Setting {
@@ -38,6 +39,7 @@ impl Setting {
             Self::NoExplain => "`Experiment::explain(false)`",
             Self::Resume => "`Output::resume`",
             Self::SaveGames => "`Experiment::save_games`",
+            Self::Walks => "`Experiment::estimate_walks`",
         }
     }
 }

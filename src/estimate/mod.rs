@@ -83,6 +83,15 @@ impl Design {
         })
     }
 
+    /// Whether `other` makes the same walks and judges them alike, however far it could widen them.
+    pub fn has_walks_of(&self, other: &Self) -> bool {
+        let as_widenable = Self {
+            widest: self.widest,
+            ..other.clone()
+        };
+        *self == as_widenable
+    }
+
     fn can_widen(&self) -> bool {
         self.width < self.widest
     }
@@ -97,21 +106,8 @@ pub struct Walk {
     pub is_thinned: bool,
 }
 
-/// Walk number `index`, on one thread. It depends on nothing but the design, the seed and `index`.
-pub fn walk(
-    problem: &Problem,
-    target: Target<'_>,
-    design: &Design,
-    seed: u64,
-    index: u64,
-    limits: &Limits,
-) -> Result<Walk> {
-    let walker = Walker::new(problem, target, limits)?;
-    design.guide.check_fits(&walker)?;
-    walk_with(&walker, design, seed, index)
-}
-
-/// The walks with these `indices`, as many at once as the threads and the memory allow.
+/// The walks with these `indices`, as many at once as the threads and the memory allow. Each
+/// depends on nothing but the design, the seed and its index.
 pub fn walks(
     problem: &Problem,
     target: Target<'_>,

@@ -12,7 +12,7 @@ fn a_walk_that_thins_nothing_has_the_exact_odds() {
     assert_eq!(next(&design, &[], 0.05), Next::Walk(1));
     let summary = summarize(
         &design,
-        &[walk(&problem, target, &design, 0, 0, &limits).unwrap()],
+        &walks(&problem, target, &design, 0, 0..1, &limits).unwrap(),
     );
     let truth = odds(&problem, &*policy, &limits).unwrap().win();
     assert!(summary.is_exact);

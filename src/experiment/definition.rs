@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Problems;
 use super::boards::GivenBoard;
+use super::{Estimation, Problems};
 use crate::bounds;
 use crate::error::Result;
 use crate::game::Board;
@@ -51,6 +51,7 @@ pub struct Experiment {
     pub(crate) policies: Vec<ListedPolicy>,
     pub(crate) train: Option<Settings>,
     pub(crate) tune: Option<tune::Settings>,
+    pub(crate) estimate: Option<Estimation>,
     pub(crate) paths: Paths,
     /// Whether the policies may run other programs.
     pub(crate) allows_external: bool,

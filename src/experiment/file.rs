@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::boards::read_boards;
 use super::definition::{Overridable, Paths};
-use super::{Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
+use super::{Estimation, Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
 use super::{parse_games, parse_saved_games, parse_seeds, parse_top};
 use crate::error::Result;
 use crate::input::{self, Entry, TomlTable};
@@ -35,6 +35,7 @@ const KEYS: &[&str] = &[
     "policies",
     "train",
     "tune",
+    "estimate",
     "format",
     "version",
     "models",
@@ -42,11 +43,13 @@ const KEYS: &[&str] = &[
 ];
 
 /// Pairs of keys of which a file may have only one.
-const RIVAL_KEYS: [(&str, &str); 4] = [
+const RIVAL_KEYS: [(&str, &str); 6] = [
     ("start", "pegs"),
     ("policies", "train"),
     ("policies", "tune"),
     ("train", "tune"),
+    ("train", "estimate"),
+    ("tune", "estimate"),
 ];
 
 impl Experiment {
@@ -88,6 +91,11 @@ impl Experiment {
         let base = file.folder.unwrap_or_default();
         let train = table.get("train").map(Entry::table).transpose()?;
         let tune = table.get("tune").map(Entry::table).transpose()?;
+        let estimate = table.get("estimate").map(Entry::table).transpose()?;
+        let table_of_precision = match estimate {
+            Some(inner) if inner.get("precision").is_some() => inner,
+            _ => &table,
+        };
         let table_of_games = match train.or(tune) {
             Some(inner) if inner.get("games").is_some() => inner,
             _ => &table,
@@ -96,7 +104,7 @@ impl Experiment {
             title: read_value(&table, "title", input::title)?.transpose()?,
             problems: read_problems(&table, &base, &file.stem)?,
             games: read_value(table_of_games, "games", parse_games)?,
-            precision: read_value(&table, "precision", Precision::parse)?,
+            precision: read_value(table_of_precision, "precision", Precision::parse)?,
             seeds: read_seeds(&table)?,
             exact: read_value(&table, "exact", Exactness::parse)?,
             enumerate: table.is_on("enumerate")?,
@@ -107,6 +115,7 @@ impl Experiment {
             policies: read_policies(&table)?,
             train: train.map(Settings::read).transpose()?,
             tune: tune.map(tune::Settings::read).transpose()?,
+            estimate: estimate.map(Estimation::read).transpose()?,
             paths: read_paths(&table, &base)?,
             allows_external: false,
         })

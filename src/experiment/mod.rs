@@ -7,6 +7,7 @@
 mod boards;
 mod checkpoint;
 mod definition;
+mod estimating;
 mod file;
 mod forecast;
 mod identity;
@@ -23,10 +24,11 @@ mod shipped;
 mod tuning;
 
 pub use boards::load_board;
-pub use checkpoint::{Checkpoint, ExactOdds, Played};
+pub use checkpoint::{Checkpoint, ExactOdds, Played, Walked};
 pub use definition::{
     Exactness, Experiment, ListedPolicy, parse_games, parse_saved_games, parse_top,
 };
+pub use estimating::{Estimand, Estimated, Estimation, Standing, WalkForecast};
 pub use forecast::{Forecast, forecast};
 use identity::Identity;
 pub use overall::{BoardResult, Overall};

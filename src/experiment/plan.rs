@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::boards::GivenBoard;
 use super::file::is_setting;
 use super::seeds::check_distinct;
-use super::{Exactness, Experiment, Identity, ListedPolicy, Record, parse_games};
+use super::{Estimation, Exactness, Experiment, Identity, ListedPolicy, Record, parse_games};
 use crate::bounds;
 use crate::error::{Error, Result, Setting};
 use crate::game::Problem;
@@ -41,6 +41,7 @@ pub struct Plan {
     pub top: usize,
     pub train: Option<Settings>,
     pub tune: Option<tune::Settings>,
+    pub estimate: Option<Estimation>,
     /// The `param_` columns.
     pub columns: Vec<String>,
     /// What it was made from, with its default policies and its title as checked.
@@ -91,6 +92,13 @@ impl Plan {
     pub fn new(experiment: &Experiment) -> Result<Self> {
         let problems = experiment.problems.list()?;
         let mut plan = Self::without_policies(experiment)?;
+        if let Some(estimation) = plan.estimate {
+            plan.adopt_estimation(estimation)?;
+            if !estimation.method.count && experiment.policies.is_empty() {
+                let random = ListedPolicy::unlabelled(DEFAULT_POLICIES[0].into());
+                plan.experiment.policies.push(random);
+            }
+        }
         let needs_policies = plan.has_rows() || plan.explain;
         if !(needs_policies || plan.enumerate || !plan.is_run()) {
             return Err(
@@ -103,6 +111,7 @@ impl Plan {
             plan.experiment.policies = defaults.into();
         }
         let repeats = problems.len().saturating_mul(plan.seeds.len());
+        check_rows(repeats)?;
         let sets = plan.sources().sets.clone();
         plan.parsed = parse_policies(&plan.experiment, &sets, repeats)?;
         plan.columns = parameter_columns(&plan.parsed);
@@ -166,6 +175,7 @@ impl Plan {
             top: experiment.top.clone().transpose()?.unwrap_or(DEFAULT_TOP),
             train: experiment.train.clone(),
             tune: experiment.tune.clone(),
+            estimate: experiment.estimate,
             columns: Vec::new(),
             experiment: experiment.clone(),
             boards,
@@ -186,6 +196,10 @@ impl Plan {
                 let states_weights = states_weights(&*compiled.policy);
                 if self.explain && !states_weights {
                     return Err(parsed.text.blame(has_no_weights()));
+                }
+                if self.estimate.is_some() && !states_weights {
+                    let refusal = has_no_weights().context("walks need the weight of each move");
+                    return Err(parsed.text.blame(refusal));
                 }
                 planned.push(PlannedPolicy {
                     variant: Variant {
@@ -231,9 +245,9 @@ impl Plan {
         Record::of(self)
     }
 
-    /// Whether it neither trains nor tunes.
+    /// Whether it does not train, tune or estimate.
     pub fn is_run(&self) -> bool {
-        self.train.is_none() && self.tune.is_none()
+        self.train.is_none() && self.tune.is_none() && self.estimate.is_none()
     }
 
     /// Whether there are games to play or odds to find, and so the files of `run` to write.
@@ -244,7 +258,7 @@ impl Plan {
     /// Whether its work is saved in a checkpoint. A training saves its models instead, and a tuning
     /// that is stopped gives its best so far.
     pub fn has_checkpoint(&self) -> bool {
-        self.is_run()
+        self.is_run() || self.estimate.is_some()
     }
 
     pub fn runs_program(&self) -> bool {
@@ -253,6 +267,11 @@ impl Plan {
 
     /// Refuses a plan that has no fixed number of games for shards to share.
     pub fn needs_games(&self) -> Result<()> {
+        if self.precision.is_some() && self.estimate.is_some() {
+            let message = "shards cannot stop at a precision, since none sees all the walks";
+            let fix = "set the walks in its place, which a dry run can suggest,";
+            return Err(Error::input(message).help_with(fix, Setting::Walks));
+        }
         if self.precision.is_some() {
             return Err(Error::input(
                 "shards cannot stop at a precision, since none sees all the games",

@@ -76,12 +76,16 @@ impl<'a> Record<'a> {
         set_list(&mut table, "start", problems.starts.iter().map(as_given));
         set_list(&mut table, "pegs", problems.pegs.iter().map(as_given));
         set_list(&mut table, "goal", problems.goal.iter().map(as_given));
-        // The games of a tuning, unless they are given, depend on the speed of each rule.
-        if plan.tune.is_none() || plan.chosen_games().is_some() {
-            set(&mut table, "games", plan.games as i64);
-        }
-        if let Some(precision) = plan.precision {
-            set(&mut table, "precision", precision.to_string());
+        if let Some(estimation) = plan.estimate {
+            set(&mut table, "estimate", estimation.to_toml(plan.precision));
+        } else {
+            // The games of a tuning, unless they are given, depend on the speed of each rule.
+            if plan.tune.is_none() || plan.chosen_games().is_some() {
+                set(&mut table, "games", plan.games as i64);
+            }
+            if let Some(precision) = plan.precision {
+                set(&mut table, "precision", precision.to_string());
+            }
         }
         let seeds = as_ranges(&plan.seeds);
         set_list(

@@ -28,6 +28,7 @@ pub const SHIPPED: &[(&str, &str)] = shipped![
     "best-tests",
     "english-rule",
     "needle",
+    "rare",
     "learning",
     "english-network"
 ];

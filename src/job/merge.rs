@@ -9,6 +9,9 @@ use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, Shard, as_ranges};
 use crate::input::some_of;
 
+/// A shard looks for guides in no more checkpoints than this, since there may be thousands.
+const MOST_LENDERS: usize = 8;
+
 /// The shards of one run: each of them once, finished, and in order.
 pub struct Shards(Vec<StoredShard>);
 
@@ -71,6 +74,20 @@ impl Shards {
             whole.append(&part);
         }
         Ok(whole)
+    }
+}
+
+/// Saves a shard of an estimate from fitting the guides that those beside its `folder` have fitted.
+pub(super) fn borrow_designs(checkpoint: &mut Checkpoint, folder: &Path) {
+    let neighbours = folder.parent().and_then(|out| shard_folders(out).ok());
+    let stored = neighbours.iter().flatten().filter(|&other| other != folder);
+    // Whatever is wrong with a neighbour is for the merge to report.
+    let checkpoints = stored.filter_map(|other| Checkpoint::load(other).ok().flatten());
+    for other in checkpoints.take(MOST_LENDERS) {
+        checkpoint.borrow_designs(&other);
+        if !checkpoint.lacks_designs() {
+            break;
+        }
     }
 }
 
@@ -199,14 +216,15 @@ impl StoredShard {
         if let Some(difference) = its.identity.difference(&own.identity) {
             Some(difference)
         } else if its.games != own.games {
-            Some(format!("it has {} games, not {}", its.games, own.games))
+            let key = own.key_of_length();
+            Some(format!("it has {} {key}, not {}", its.games, own.games))
         } else if other.shard.of != self.shard.of {
             Some(format!(
                 "it has {} shards, not {}",
                 other.shard.of, self.shard.of
             ))
         } else {
-            None
+            own.clash_of_designs(its)
         }
     }
 }

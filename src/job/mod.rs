@@ -8,6 +8,7 @@
 //! 3. Do the work, which saves itself through a `journal`.
 //! 4. Commit the tables, the report, the charts, the record and the checkpoint together.
 
+mod estimate;
 mod folder;
 mod journal;
 mod merge;
@@ -19,6 +20,8 @@ mod stored;
 mod train;
 mod tune;
 
+use estimate::Estimate;
+pub use estimate::forecast_walks;
 use folder::{Change, Folder};
 use journal::Journal;
 pub use merge::gather;
@@ -72,6 +75,7 @@ fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
     match (&plan.train, &plan.tune) {
         (Some(settings), _) => Box::new(Train::new(plan, settings)),
         (None, Some(settings)) => Box::new(Tune { plan, settings }),
+        (None, None) if plan.estimate.is_some() => Box::new(Estimate { plan }),
         (None, None) => Box::new(Run { plan }),
     }
 }
@@ -88,7 +92,10 @@ pub fn carry_out(
     let is_whole = opening.shard().is_none();
     let folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
     let resumed_with = opening.resumed_with();
-    let start = opening.start(plan, folder.path(), output, &limits.progress)?;
+    let mut start = opening.start(plan, folder.path(), output, &limits.progress)?;
+    if !is_whole && start.checkpoint.lacks_designs() {
+        merge::borrow_designs(&mut start.checkpoint, folder.path());
+    }
 
     let mut files = plan.record().files(folder.path());
     let mut writes: Vec<String> = files.keys().cloned().collect();

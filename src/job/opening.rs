@@ -121,8 +121,8 @@ fn resume(
             return Err(cannot_resume(&obstacle, wanted.has_work()));
         }
     }
-    if plan.has_rows() {
-        let played = plural(wanted.games_played(), "game");
+    if plan.has_rows() || plan.estimate.is_some() {
+        let played = plural(wanted.games_played(), plan.unit_of_work());
         progress.notice(format!("resuming after {played}"));
     } else {
         progress.notice("resuming");

@@ -15,9 +15,14 @@ mod words;
 
 pub use charts::{Chart, Context, chart_files, draw};
 pub use document::Document;
-pub use export::{GAMES, GameLines, TABLES, learning_tables, result_tables, tuning_tables};
+pub use export::{
+    GAMES, GameLines, TABLES, estimate_tables, learning_tables, result_tables, tuning_tables,
+};
 pub use form::has_our_form;
-pub use narrative::{misfits, of_forecast, of_precision, of_results, of_trainings, of_tunings};
+pub use narrative::{
+    misfits, of_estimates, of_forecast, of_precision, of_results, of_trainings, of_tunings,
+    of_walk_forecasts, unreliable,
+};
 pub use results::Results;
 pub use table::{Table, TableRow, Tables};
 pub use words::{chance, grouped, pegs_left, plural};

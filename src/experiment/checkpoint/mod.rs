@@ -2,11 +2,14 @@
 
 mod file;
 mod reuse;
+mod walks;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+
+pub use walks::Walked;
 
 use super::identity::{Key, Phrases};
 use super::{Files, Identity, Plan, Shard};
@@ -17,7 +20,7 @@ use crate::sample::{GroupSums, Tally};
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub identity: Identity,
-    /// For each row of the whole run.
+    /// For each row of the whole run. In an estimate they are walks.
     pub games: u64,
     pub shard: Option<Shard>,
     /// Spent on the work, in all sittings.
@@ -33,6 +36,9 @@ pub struct Checkpoint {
     /// Under the keys of their problems.
     #[serde(default)]
     censuses: BTreeMap<Key, Census>,
+    /// For each row of an estimate that has anything to walk for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    walks: BTreeMap<Key, Walked>,
     /// The identity as it stood in the file, if that had format 1.
     #[serde(skip)]
     pub phrases: Option<Phrases>,
@@ -73,6 +79,14 @@ pub struct Played {
 impl Checkpoint {
     /// No work done yet.
     pub fn new(plan: &Plan, shard: Option<Shard>) -> Self {
+        let identity = plan.identity();
+        let mut walks = BTreeMap::new();
+        for estimand in plan.estimands() {
+            if !estimand.is_ruled_out(plan) {
+                walks.insert(identity.key_of_walks(estimand), Walked::default());
+            }
+        }
+        let seeds_to_play = if plan.is_run() { plan.seeds.len() } else { 0 };
         let mut cases = Vec::new();
         for case in &plan.cases {
             let no_games = Played {
@@ -84,12 +98,12 @@ impl Checkpoint {
                 exact: ExactOdds::Unknown,
                 positions_allowed: 0,
                 explanation: None,
-                played: vec![no_games; plan.seeds.len()],
+                played: vec![no_games; seeds_to_play],
             };
             cases.push(vec![no_work; case.policies.len()]);
         }
         Self {
-            identity: plan.identity(),
+            identity,
             games: plan.games,
             shard,
             seconds: 0,
@@ -97,6 +111,7 @@ impl Checkpoint {
             files: BTreeMap::new(),
             cases,
             censuses: BTreeMap::new(),
+            walks,
             phrases: None,
         }
     }
@@ -113,6 +128,7 @@ impl Checkpoint {
                 row.groups.add(&next.groups);
             }
         }
+        self.append_walks(shard);
         self.seconds += shard.seconds;
     }
 
@@ -131,12 +147,23 @@ impl Checkpoint {
         Shard::games_of(self.shard, self.games)
     }
 
+    /// The key of an experiment that sets its [`games`](Self::games).
+    pub fn key_of_length(&self) -> &'static str {
+        if self.identity.estimate.is_some() {
+            "walks"
+        } else {
+            "games"
+        }
+    }
+
     fn rows(&self) -> impl Iterator<Item = &Played> {
         self.cases.iter().flatten().flat_map(|work| &work.played)
     }
 
+    /// Or the walks that are made.
     pub fn games_played(&self) -> u64 {
-        self.rows().map(|played| played.tally.games()).sum()
+        let games = self.rows().map(|played| played.tally.games());
+        games.chain(self.walks.values().map(Walked::count)).sum()
     }
 
     /// Whether any row has games or exact odds.
@@ -148,7 +175,8 @@ impl Checkpoint {
     pub fn has_work(&self) -> bool {
         let mut works = self.cases.iter().flatten();
         let has_explanation = works.any(|work| work.explanation.is_some());
-        self.has_figures() || has_explanation || !self.censuses.is_empty()
+        let has_design = self.walks.values().any(|walked| walked.design.is_some());
+        self.has_figures() || has_explanation || has_design || !self.censuses.is_empty()
     }
 
     /// This work, as it stands beside the `files` of its results.
@@ -163,8 +191,9 @@ impl Checkpoint {
 
     pub fn has_all_games(&self) -> bool {
         let range = self.range();
-        self.rows()
-            .all(|played| played.tally.games() == range.end - range.start)
+        let games = range.end - range.start;
+        self.rows().all(|played| played.tally.games() == games)
+            && self.walks.values().all(|walked| walked.has(games))
     }
 }
 

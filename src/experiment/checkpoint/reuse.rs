@@ -19,8 +19,9 @@ impl Checkpoint {
             let now = wanted.extent();
             Some(format!("it was {was} and is now {now}"))
         } else if self.shard.is_some() && now != was {
+            let key = self.key_of_length();
             Some(format!(
-                "`games` was {was} and is now {now}, and only a merged run can change its length"
+                "`{key}` was {was} and is now {now}, and only a merged run can change its length"
             ))
         } else if now < most {
             Some(format!(
@@ -29,7 +30,7 @@ impl Checkpoint {
         } else if self.identity.keys.is_empty() && !self.has_rows_of(wanted) {
             Some("its rows differ".to_string())
         } else {
-            None
+            self.clash_of_designs(wanted)
         }
     }
 
@@ -56,6 +57,10 @@ impl Checkpoint {
                     *played = row.clone();
                 }
             }
+        }
+        self.borrow_designs(earlier);
+        if has_same_start {
+            self.take_over_walks(earlier);
         }
         for case in &self.identity.keys {
             if let Some(census) = earlier.censuses.get(&case.problem) {

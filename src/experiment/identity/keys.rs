@@ -53,6 +53,12 @@ impl Key {
         Self::of(&[&lattice, &board.draw(problem.start()), &problem.key().goal])
     }
 
+    /// Of the walks for the policy or the problem with this key.
+    pub(super) fn of_walks(&self, seed: u64, width: Option<u64>) -> Self {
+        let width = width.map(|width| width.to_string()).unwrap_or_default();
+        Self::of(&[&self.0, &seed.to_string(), &width])
+    }
+
     fn of(parts: &[&String]) -> Self {
         let separated = parts.iter().flat_map(|part| [part.as_bytes(), b"\0"]);
         let mut digits = digest(separated);

@@ -14,7 +14,8 @@ pub use format_1::Phrases;
 pub use keys::{CaseKeys, Key};
 
 use super::boards::GivenBoard;
-use super::{Plan, as_ranges};
+use super::estimating::Method;
+use super::{Estimand, Plan, as_ranges};
 use crate::input::{digest, quote};
 
 /// Everything but their number that decides the games.
@@ -27,6 +28,9 @@ pub struct Identity {
     #[serde(default)]
     pub keys: Vec<CaseKeys>,
     pub seeds: Vec<u64>,
+    /// `None` unless it is an estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Method>,
     boards: Vec<BoardIdentity>,
     /// Of each problem, as the CSV files give it.
     starts: Vec<String>,
@@ -73,6 +77,7 @@ impl Identity {
         Self {
             keys: plan.cases.iter().map(keys_of).collect(),
             seeds: plan.seeds.clone(),
+            estimate: plan.estimate.map(|estimation| estimation.method),
             boards: plan.boards.iter().map(BoardIdentity::of).collect(),
             starts: problems.clone().map(|problem| problem.start).collect(),
             goals: problems.map(|problem| problem.goal).collect(),
@@ -85,8 +90,23 @@ impl Identity {
         }
     }
 
+    /// The key of the walks of one row of an estimate.
+    pub fn key_of_walks(&self, estimand: Estimand) -> Key {
+        let case = &self.keys[estimand.case];
+        let subject = match estimand.policy {
+            Some(index) => &case.policies[index],
+            None => &case.problem,
+        };
+        subject.of_walks(estimand.seed, self.estimate.and_then(|method| method.width))
+    }
+
     /// What differs from `earlier`, in words; `None` if nothing does.
     pub fn difference(&self, earlier: &Self) -> Option<String> {
+        if self.estimate != earlier.estimate {
+            let was = earlier.kind();
+            let now = self.kind();
+            return Some(format!("it was {was} and is now {now}"));
+        }
         if self.keys.is_empty() || earlier.keys.is_empty() {
             return self.difference_as_written(earlier);
         }
@@ -95,6 +115,15 @@ impl Identity {
         }
         let words = self.difference_as_written(earlier);
         Some(words.unwrap_or_else(|| "its rows differ".to_string()))
+    }
+
+    fn kind(&self) -> String {
+        let Some(Method { count, width }) = self.estimate else {
+            return "a run".to_string();
+        };
+        let count = if count { "with" } else { "without" };
+        let width = width.map_or("of its own".to_string(), |width| format!("of {width}"));
+        format!("an estimate {count} `count` at a `width` {width}")
     }
 
     /// The keys of its problems and policies, and its seeds, whatever their order.

@@ -17,7 +17,7 @@ use crate::policy::Policy;
 use crate::report;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
-const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
+pub const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
 /// With no games to show in their place, `auto` goes so many times as far for the odds.
 const REACH_WITHOUT_GAMES: u64 = 10;
 

@@ -102,8 +102,16 @@ impl<'a> Submission<'a> {
     /// Whether the results are there, and are of the experiment as it is now worded.
     pub fn is_merged(&self) -> bool {
         self.has_record(&self.out)
-            && self.out.join("summary.csv").exists()
+            && self.out.join(self.main_table()).exists()
             && matches!(self.results(), Work::Finished)
+    }
+
+    fn main_table(&self) -> &'static str {
+        if self.plan.estimate.is_some() {
+            "estimates.csv"
+        } else {
+            "summary.csv"
+        }
     }
 
     /// The scripts, and the commands that would submit them.

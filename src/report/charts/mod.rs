@@ -22,6 +22,7 @@ mod svg;
 mod sweep;
 mod text;
 mod tuning;
+mod walks;
 
 use std::fmt::Display;
 
@@ -122,7 +123,7 @@ struct ChartKind {
 }
 
 /// Every chart, in the order of a report.
-const CHARTS: [ChartKind; 12] = [
+const CHARTS: [ChartKind; 13] = [
     ChartKind {
         name: "win-rate",
         table: "summary.csv",
@@ -193,6 +194,12 @@ const CHARTS: [ChartKind; 12] = [
         name: "tuning",
         table: "tuning.csv",
         design: tuning::design,
+        suits: any_plan,
+    },
+    ChartKind {
+        name: "walks",
+        table: "walks.csv",
+        design: walks::design,
         suits: any_plan,
     },
 ];

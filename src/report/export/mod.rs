@@ -2,6 +2,7 @@
 
 mod cells;
 mod census;
+mod estimates;
 mod games;
 mod learning;
 mod policies;
@@ -13,7 +14,9 @@ pub use games::{GAMES, GameLines};
 use super::Training;
 use crate::error::Result;
 use crate::exact::{Census, Explanation};
-use crate::experiment::{BoardResult, Files, Plan, PolicyResult, ProblemResult, Variant};
+use crate::experiment::{
+    BoardResult, Estimated, Files, Plan, PolicyResult, ProblemResult, Variant,
+};
 use crate::game::Problem;
 use crate::policy::Formula;
 use crate::tune::Tuning;
@@ -43,9 +46,11 @@ enum Content {
     Training(fn(&Training) -> Vec<Cells>),
     /// Written by `tune`, which writes no other kind.
     Tuning(fn(&Tuning) -> Vec<tuning::Line<'_>>),
+    /// Written by `estimate`, which writes no other kind. Its rows are framed as a policy's are.
+    Estimate(fn(&Estimated) -> Vec<Cells>),
 }
 
-const CSV_FILES: [CsvFile; 14] = [
+const CSV_FILES: [CsvFile; 16] = [
     CsvFile {
         name: "summary.csv",
         header: "games,wins,win_rate,win_low,win_high,exact_win_rate,\
@@ -119,6 +124,16 @@ const CSV_FILES: [CsvFile; 14] = [
         header: "rank,spec,opening,win_rate,mean_pegs,is_exact",
         content: Content::Tuning(tuning::openings),
     },
+    CsvFile {
+        name: "estimates.csv",
+        header: "quantity,walks,width,estimate,low,high,is_exact,is_reliable",
+        content: Content::Estimate(estimates::last),
+    },
+    CsvFile {
+        name: "walks.csv",
+        header: "quantity,walks,width,estimate,low,high,is_exact,is_reliable,exact",
+        content: Content::Estimate(estimates::history),
+    },
 ];
 
 /// The name of every CSV file but [`GAMES`], which is read only on request.
@@ -137,6 +152,7 @@ impl CsvFile {
         match self.content {
             Content::Training(_) => plan.train.is_some(),
             Content::Tuning(_) => plan.tune.is_some(),
+            Content::Estimate(_) => plan.estimate.is_some(),
             _ if !plan.is_run() => false,
             Content::EachPolicy(_) | Content::AllPolicies(_) => plan.has_rows(),
             Content::Board(_) => plan.has_rows() && plan.has_several_starts(),
@@ -148,10 +164,14 @@ impl CsvFile {
     /// The columns after `board,start,goal`, in an experiment with these `param_` columns.
     fn full_header(&self, parameters: &[String]) -> String {
         let mut columns = vec![self.header];
-        if let Content::EachPolicy(_) | Content::AllPolicies(_) = self.content {
+        let is_by_seed = matches!(
+            self.content,
+            Content::EachPolicy(_) | Content::AllPolicies(_) | Content::Estimate(_)
+        );
+        if is_by_seed {
             columns.insert(0, "policy,spec,seed");
         }
-        if let Content::EachPolicy(_) | Content::AllPolicies(_) | Content::Board(_) = self.content {
+        if is_by_seed || matches!(self.content, Content::Board(_)) {
             columns.extend(parameters.iter().map(String::as_str));
         }
         columns.join(",")
@@ -174,7 +194,10 @@ impl CsvFile {
                 .iter()
                 .flat_map(|(spec, explanation)| rows(spec, explanation))
                 .collect(),
-            Content::Board(_) | Content::Training(_) | Content::Tuning(_) => Vec::new(),
+            Content::Board(_)
+            | Content::Training(_)
+            | Content::Tuning(_)
+            | Content::Estimate(_) => Vec::new(),
         }
     }
 }
@@ -243,6 +266,38 @@ pub fn tuning_tables(tunings: &[Tuning]) -> Result<Files> {
         let mut writer = CsvWriter::new(file.header)?;
         for line in tunings.iter().flat_map(lines) {
             writer.write(line.problem, vec![line.cells])?;
+        }
+        files.insert(file.name.to_string(), writer.finish()?);
+    }
+    Ok(files)
+}
+
+/// The CSV files of a finished estimate.
+pub fn estimate_tables(plan: &Plan, results: &[Estimated]) -> Result<Files> {
+    let no_policy = Variant {
+        label: String::new(),
+        spec: String::new(),
+        parameters: Vec::new(),
+    };
+    let mut files = Files::new();
+    for file in &CSV_FILES {
+        let Content::Estimate(middles) = file.content else {
+            continue;
+        };
+        let mut writer = CsvWriter::new(&file.full_header(&plan.columns))?;
+        for result in results {
+            let estimand = result.estimand;
+            let variant = estimand.variant(plan).unwrap_or(&no_policy);
+            let parameters = parameter_cells(plan, variant);
+            let mut rows = Vec::new();
+            for middle in middles(result) {
+                let row = Cells::new()
+                    .text(&variant.label)
+                    .text(&variant.spec)
+                    .text(estimand.seed);
+                rows.push(row.append(&middle).append(&parameters));
+            }
+            writer.write(&plan.cases[estimand.case].problem, rows)?;
         }
         files.insert(file.name.to_string(), writer.finish()?);
     }

@@ -43,7 +43,7 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
     document
 }
 
-fn time(seconds: f64, is_lower_bound: bool) -> String {
+pub(super) fn time(seconds: f64, is_lower_bound: bool) -> String {
     match is_lower_bound {
         true if seconds < 1.0 => "unknown".to_string(),
         true => format!("at least {}", duration(seconds)),

@@ -3,6 +3,7 @@
 mod census;
 mod comparison;
 mod dry_run;
+mod estimates;
 mod explanation;
 mod overall;
 mod precision;
@@ -12,6 +13,7 @@ mod tuning;
 
 pub use comparison::misfits;
 pub use dry_run::of_forecast;
+pub use estimates::{of_estimates, of_walk_forecasts, unreliable};
 pub use precision::of_precision;
 pub use training::of_trainings;
 pub use tuning::of_tunings;
@@ -53,6 +55,9 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     }
     if results.len() > 1 && results[0].census.is_some() {
         census::compare_starts(&mut document, results);
+    }
+    if let Some(suggestion) = estimates::suggestion(plan, results) {
+        document.text(suggestion);
     }
     for warning in misfits(results) {
         document.text(warning);

@@ -1,0 +1,111 @@
+//! How long an estimate would take, judged by making its first few seconds.
+
+use std::time::Duration;
+
+use super::row::RowWork;
+use crate::error::{ErrorKind, Result};
+use crate::estimate::{Design, summarize};
+use crate::experiment::{Checkpoint, Plan, Shard, WalkForecast};
+use crate::job::Journal;
+use crate::limits::Limits;
+use crate::system::Instant;
+
+/// The time for the trials of all rows together.
+const TRIALS: Duration = Duration::from_secs(8);
+/// A shorter trial would seldom fit a guide, so later rows go without one instead.
+const SHORTEST_TRIAL: Duration = Duration::from_secs(2);
+/// The spread of fewer walks says little.
+const FEWEST_TO_JUDGE: usize = 6;
+
+/// Tries each row of `plan`, or of one `shard` of it. It starts no program.
+pub fn forecast_walks(
+    plan: &Plan,
+    shard: Option<Shard>,
+    limits: &Limits,
+) -> Result<Vec<WalkForecast>> {
+    let mut journal = Journal::new(plan, Checkpoint::new(plan, shard), None);
+    let all = plan.estimands();
+    let end = Instant::now() + TRIALS;
+    let mut forecasts = Vec::new();
+    for estimands in all.chunk_by(|one, next| one.case == next.case) {
+        let policies = plan.make_policies(&plan.cases[estimands[0].case])?;
+        for &estimand in estimands {
+            let rows_left = (all.len() - forecasts.len()) as u32;
+            let now = Instant::now();
+            let share = end.saturating_duration_since(now) / rows_left;
+            let limits = limits.only_until(end.min(now + share.max(SHORTEST_TRIAL)));
+            let mut row = RowWork::new(plan, estimand, &policies, &mut journal, &limits);
+            forecasts.push(row.forecast()?);
+        }
+    }
+    Ok(forecasts)
+}
+
+impl RowWork<'_> {
+    fn forecast(&mut self) -> Result<WalkForecast> {
+        let mut forecast = WalkForecast {
+            estimand: self.estimand,
+            width: None,
+            walks: None,
+            seconds: 0.0,
+            is_partial: false,
+        };
+        if self.estimand.is_ruled_out(self.plan) {
+            forecast.walks = Some(0);
+            return Ok(forecast);
+        }
+        forecast.is_partial = true;
+        if self.runs_program() {
+            return Ok(forecast);
+        }
+        let began = Instant::now();
+        let design = unless_timed_out(self.design())?;
+        forecast.seconds = began.elapsed().as_secs_f64();
+        if let Some(design) = design {
+            self.try_walks(design, &mut forecast)?;
+        }
+        Ok(forecast)
+    }
+
+    fn try_walks(&mut self, design: Design, forecast: &mut WalkForecast) -> Result<()> {
+        let range = self.journal.checkpoint.range();
+        let began = Instant::now();
+        let counted = unless_timed_out(self.walk_all(design.clone()))?;
+        let mut seconds = began.elapsed().as_secs_f64();
+        forecast.width = Some(design.width);
+        if let Some(counted) = counted {
+            forecast.width = Some(counted.design.width);
+            forecast.walks = Some(counted.walks.len() as u64);
+            forecast.is_partial = false;
+        } else {
+            let done = self.walked().at(design.width).len();
+            forecast.walks = match self.plan.precision {
+                Some(precision) => self.walks_needed(&design, precision.share()),
+                None => Some(range.end - range.start),
+            };
+            if let Some(walks) = forecast.walks.filter(|_| done > 0) {
+                seconds *= (walks as f64 / done as f64).max(1.0);
+                forecast.is_partial = false;
+            }
+        }
+        forecast.seconds += seconds;
+        Ok(())
+    }
+
+    /// About how many walks reach a `precision`, by the spread of those that are made.
+    fn walks_needed(&mut self, design: &Design, precision: f64) -> Option<u64> {
+        let walks = self.walked().at(design.width);
+        if walks.len() < FEWEST_TO_JUDGE {
+            return None;
+        }
+        let excess = (summarize(design, walks).precision()? / precision).max(1.0);
+        Some((walks.len() as f64 * excess * excess).ceil() as u64)
+    }
+}
+
+fn unless_timed_out<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Interrupted => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}

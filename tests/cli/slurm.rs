@@ -59,6 +59,15 @@ fn submit_here(lab: &Lab, status: i32, line: &str) -> Ran {
 }
 
 #[test]
+fn an_estimate_is_submitted_as_a_run_is() {
+    let lab = Lab::new();
+    lab.write("rare.toml", "start = 1\n[estimate]\nwidth = 12");
+    submit_here(&lab, 0, "rare.toml --walks 9 --shards 2 --out o");
+    lab.ok("estimate rare.toml --walks 9 --no-charts --out plain");
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
+}
+
+#[test]
 fn the_scripts_do_the_work_under_a_stand_in_for_sbatch() {
     let lab = Lab::new();
     submit_here(

@@ -40,6 +40,8 @@ pub const TUNED_VALUES: usize = 1_000_000;
 pub const WALKS: u64 = 1_000_000;
 /// Positions that such a walk keeps after each move.
 pub const WIDTH: u64 = 100_000_000;
+/// Pixels along either side of a chart whose size is given.
+pub const CHART_SIDE: std::ops::RangeInclusive<u32> = 200..=8000;
 /// Characters in a title, a label or a board's name.
 pub const LABEL: usize = 200;
 /// The formulas in one `prefer`.

@@ -80,7 +80,7 @@ pub use game::{Board, Game, Hole, Jump, Position, Problem, Symmetry, replay};
 pub use job::Output;
 pub use limits::{Limits, Notice, Observer};
 pub use policy::{Dice, Player, Policy, Scores, Turn};
-pub use report::{Chart, Results, Table, TableRow};
+pub use report::{Chart, ChartOptions, Results, Table, TableRow};
 pub use sample::{Tally, play, play_within, sample_game};
 pub use search::{Advice, Aim, Proof, Solution, hint, solve};
 pub use spec::parse_policy;

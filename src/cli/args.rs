@@ -59,11 +59,8 @@ pub enum Command {
     #[command(after_help = examples!("merge results/needle --out results/needle"))]
     Merge(Merge),
     /// Draw the charts of a results folder again, from its CSV files
-    #[command(after_help = examples!("plot results/keltch"))]
-    Plot {
-        /// A folder that peglab wrote
-        dir: PathBuf,
-    },
+    #[command(after_help = examples!("plot results/keltch", "plot results/keltch --only delayed --top 5 --size 1920x1080 --out slides"))]
+    Plot(Plot),
     /// Write an experiment file to start from
     #[command(after_help = examples!("init mine.toml --from keltch"))]
     Init {
@@ -469,4 +466,25 @@ pub struct Merge {
     pub allow_external: bool,
     #[command(flatten)]
     pub work: Work,
+}
+
+#[derive(Args)]
+pub struct Plot {
+    /// A folder that peglab wrote
+    pub dir: PathBuf,
+    /// Show only the rows with this label, name or spec; give it again for more
+    #[arg(long, value_name = "LABEL")]
+    pub only: Vec<String>,
+    /// Show at most the best N policies, and the baseline [default: as in the run, or 20]
+    #[arg(long, value_name = "N")]
+    pub top: Option<String>,
+    /// Give every chart exactly so many pixels, such as 1920x1080, with text for a slide
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    pub size: Option<String>,
+    /// The heading of every chart [default: the experiment's title]
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// Where to write the charts [default: beside the results]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 }

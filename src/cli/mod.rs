@@ -67,7 +67,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Merge(args) => jobs::merge(&args)?,
         Command::Train(args) => jobs::train(&args)?,
         Command::Submit(args) => submit::submit(&args)?,
-        Command::Plot { dir } => plot::plot(&dir)?,
+        Command::Plot(args) => plot::plot(&args)?,
         Command::Init { file, from } => init::init(&file, from.as_deref())?,
         Command::List { topic, name, board } => {
             list::list(topic.as_deref(), name.or(board).as_deref())?

@@ -32,7 +32,7 @@ pub use estimating::{Estimand, Estimated, Estimation, Standing, WalkForecast};
 pub use forecast::{Forecast, forecast};
 use identity::Identity;
 pub use overall::{BoardResult, Overall};
-pub use plan::{Case, Plan, Variant, parameter_name};
+pub use plan::{Case, DEFAULT_TOP, Plan, Variant, parameter_name};
 pub use problems::Problems;
 use record::Record;
 pub use record::{Files, RECORD, RECORD_HEADER};

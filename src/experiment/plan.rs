@@ -22,7 +22,7 @@ const DEFAULT_GAMES: u64 = 100_000;
 const DEFAULT_MOST_GAMES: u64 = 1_000_000_000;
 const DEFAULT_TRAINING_GAMES: u64 = 1000;
 const DEFAULT_SEED: u64 = 0;
-const DEFAULT_TOP: usize = 20;
+pub const DEFAULT_TOP: usize = 20;
 const DEFAULT_POLICIES: [&str; 2] = ["random", "max-next-moves"];
 
 pub struct Plan {

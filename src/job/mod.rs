@@ -149,6 +149,8 @@ fn context_of(plan: &Plan) -> Context {
     Context {
         title: plan.title.clone(),
         boards: boards.collect(),
+        top: plan.top,
+        ..Context::default()
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::folder::{Change, Effect, Folder};
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, RECORD};
+use crate::experiment::{DEFAULT_TOP, Experiment, RECORD};
 use crate::input::read_source;
 use crate::limits::Progress;
-use crate::report::{Context, GAMES, Results, TABLES, Table, Tables};
+use crate::report::{ChartOptions, Context, GAMES, Results, TABLES, Table, Tables};
 
 impl Results {
     /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
@@ -55,14 +55,21 @@ fn read_table(path: &Path) -> Result<Table> {
     Table::parse(read_source(path, bounds::DATA_BYTES)?)
 }
 
-/// Draws the charts of the results in `folder` again, and returns the names of their files.
-pub fn redraw(folder: &Path, progress: &Progress) -> Result<Vec<String>> {
-    let charts = Results::load(folder)?.chart_files()?;
+/// Draws the charts of the results in `folder` again, into `out`, and returns the names of their files.
+pub fn redraw(
+    folder: &Path,
+    options: &ChartOptions,
+    out: &Path,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let charts = Results::load(folder)?
+        .with_chart_options(options)?
+        .chart_files()?;
     if charts.is_empty() {
         return Err(no_results(folder));
     }
     let names: Vec<String> = charts.keys().cloned().collect();
-    let mut transaction = Folder::lock(folder, progress)?.begin(&Change {
+    let mut transaction = Folder::lock(out, progress)?.begin(&Change {
         effect: Effect::Add,
         writes: names.clone(),
         reads: Vec::new(),
@@ -72,7 +79,7 @@ pub fn redraw(folder: &Path, progress: &Progress) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// The title and the drawn boards, which only the record has.
+/// The title, the drawn boards and `top`, which only the record has.
 fn context_in(folder: &Path) -> Result<Context> {
     let record = folder.join(RECORD);
     if !record.exists() {
@@ -83,6 +90,8 @@ fn context_in(folder: &Path) -> Result<Context> {
     Ok(Context {
         title: experiment.title,
         boards: boards.map(|given| given.board).collect(),
+        top: experiment.top.transpose()?.unwrap_or(DEFAULT_TOP),
+        ..Context::default()
     })
 }
 

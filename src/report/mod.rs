@@ -13,7 +13,7 @@ mod results;
 mod table;
 mod words;
 
-pub use charts::{Chart, Context, chart_files, draw};
+pub use charts::{Chart, ChartOptions, Context, Size, chart_files, draw};
 pub use document::Document;
 pub use export::{
     GAMES, GameLines, TABLES, estimate_tables, learning_tables, result_tables, tuning_tables,

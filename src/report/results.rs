@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::GAMES;
-use super::charts::{self, Chart, Context};
+use super::charts::{self, Chart, ChartOptions, Context, Selection};
 use super::table::{self, Table, Tables};
 use crate::error::{Error, Result};
 use crate::experiment::Files;
@@ -112,6 +112,16 @@ impl Results {
     /// ```
     pub fn charts(&self) -> Result<Vec<Chart>> {
         charts::all(self.tables()?, &self.context)
+    }
+
+    /// The same results, whose charts follow `options`. [`ChartOptions`] has an example.
+    ///
+    /// # Errors
+    /// If an option is out of range, or a label is not among the results.
+    pub fn with_chart_options(mut self, options: &ChartOptions) -> Result<Self> {
+        options.apply(&mut self.context)?;
+        Selection::of(&self.context.only, self.tables()?)?;
+        Ok(self)
     }
 
     /// Every chart as SVG, and with the `png` feature also as PNG.

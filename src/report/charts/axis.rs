@@ -111,6 +111,24 @@ impl Axis {
         }
     }
 
+    /// An axis with a row for each of `names`, the first at the top.
+    pub fn of_list(names: impl Iterator<Item = String>) -> Self {
+        let mut ticks = Vec::new();
+        for (place, label) in names.enumerate() {
+            let value = Self::height_in_list(place);
+            ticks.push(Tick { value, label });
+        }
+        let ends = Extent {
+            low: Self::height_in_list(ticks.len()) + 0.4,
+            high: 0.6,
+        };
+        Self::with_ticks("", ends, ticks)
+    }
+
+    pub fn height_in_list(place: usize) -> f64 {
+        -(place as f64)
+    }
+
     /// A linear axis with a little room around `values`.
     pub fn linear(
         label: &str,

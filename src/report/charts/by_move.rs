@@ -1,5 +1,7 @@
 //! `by-move`: the chance that a win is still possible, through the moves of a game.
 
+use std::collections::HashSet;
+
 use super::Data;
 use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, MOST_PANELS, Mark, Panel, RED, Symbol};
@@ -29,7 +31,9 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
         "a win is still possible after this move",
     );
     figure.add_key(Symbol::Bar(RED), "this move lost it");
-    let all = group_by(data.table.rows(), subject)?;
+    let mut all = group_by(data.table.rows(), subject)?;
+    all.retain(|explained| data.selection.has_spec(&explained.key.spec));
+    keep_best(&mut figure, &mut all, data.top)?;
     let all = figure.keep_first(all, 2 * MOST_PANELS, "rows");
     let y = chance_axis(&all)?;
     let most_x_ticks = if all.len() == 1 { 20 } else { 8 };
@@ -58,6 +62,33 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
         figure.add_grid(Some(section.key.clone()), panels);
     }
     Ok(figure)
+}
+
+/// Keeps the first policy, which is the baseline, and the `top` others that win most in all.
+fn keep_best(figure: &mut Figure, all: &mut Vec<Explained<'_>>, top: usize) -> Result<()> {
+    let policies = group_by(all.iter(), |explained| Ok(explained.key.spec.clone()))?;
+    let mut others = Vec::new();
+    for policy in policies.into_iter().skip(1) {
+        let mut wins = 0.0;
+        for last in policy
+            .items
+            .iter()
+            .filter_map(|explained| explained.items.last())
+        {
+            wins += last.amount("still_winnable", 1.0)?;
+        }
+        others.push((policy.key, wins));
+    }
+    if others.len() > top {
+        figure.add_note(format!(
+            "Showing the first policy and the best {top} of {} others.",
+            others.len()
+        ));
+        others.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        let dropped: HashSet<String> = others.drain(top..).map(|(spec, _)| spec).collect();
+        all.retain(|explained| !dropped.contains(&explained.key.spec));
+    }
+    Ok(())
 }
 
 fn subject(row: &TableRow<'_>) -> Result<Subject> {

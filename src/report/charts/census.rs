@@ -81,36 +81,45 @@ pub(super) fn panel_per_problem(
     Ok(figure)
 }
 
+/// All that `columns` hold, for an axis that every problem shares.
+fn amounts(data: &Data<'_>, columns: &[&str], most: f64) -> Result<Vec<f64>> {
+    let mut amounts = Vec::new();
+    for row in data.table.rows() {
+        for column in columns {
+            amounts.push(row.amount(column, most)?);
+        }
+    }
+    Ok(amounts)
+}
+
 pub(super) fn outcomes(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Sequence shares are not probabilities");
     for column in OUTCOME_COLUMNS {
         figure.add_key(Symbol::Bar(column.colour), column.meaning);
     }
+    let all_pegs = amounts(data, &["pegs_left"], MOST_PEGS)?;
+    let shares = amounts(data, &OUTCOME_COLUMNS.map(|column| column.name), 1.0)?;
     panel_per_problem(data, figure, |rows, size| {
-        outcomes_panel(rows, size).map(Some)
+        let most_ticks = match size {
+            PanelSize::Large => 10,
+            PanelSize::Small => 4,
+        };
+        let x = Axis::linear("pegs left", all_pegs.clone(), Unit::Whole, 3 * most_ticks);
+        let y = Axis::of_rates("share", &shares, &[0.0], most_ticks);
+        Ok(Some(Panel::new(x, y, outcome_marks(rows)?)))
     })
 }
 
-fn outcomes_panel(rows: &[TableRow<'_>], size: PanelSize) -> Result<Panel> {
+fn outcome_marks(rows: &[TableRow<'_>]) -> Result<Vec<Mark>> {
     let mut marks = Vec::new();
-    let mut all_pegs = Vec::new();
-    let mut shares = Vec::new();
     for (column, reach) in OUTCOME_COLUMNS.iter().zip(BAR_REACH) {
         for row in rows {
             let pegs = row.amount("pegs_left", MOST_PEGS)?;
             let share = row.amount(column.name, 1.0)?;
             marks.push(Mark::Bar((pegs + reach, 0.0), (pegs, share), column.colour));
-            all_pegs.push(pegs);
-            shares.push(share);
         }
     }
-    let most_ticks = match size {
-        PanelSize::Large => 10,
-        PanelSize::Small => 4,
-    };
-    let x = Axis::linear("pegs left", all_pegs, Unit::Whole, 3 * most_ticks);
-    let y = Axis::of_rates("share", &shares, &[0.0], most_ticks);
-    Ok(Panel::new(x, y, marks))
+    Ok(marks)
 }
 
 pub(super) fn moves(data: &Data<'_>) -> Result<Figure> {
@@ -118,13 +127,21 @@ pub(super) fn moves(data: &Data<'_>) -> Result<Figure> {
     for column in MOVE_COLUMNS {
         figure.add_key(Symbol::Line(column.colour), column.meaning);
     }
-    panel_per_problem(data, figure, |rows, size| moves_panel(rows, size).map(Some))
+    let moves = amounts(data, &["move"], MOST_PEGS)?;
+    let counts = amounts(data, &MOVE_COLUMNS.map(|column| column.name), MOST_COUNT)?;
+    panel_per_problem(data, figure, |rows, size| {
+        let most_ticks = match size {
+            PanelSize::Large => 10,
+            PanelSize::Small => 5,
+        };
+        let x = Axis::linear("moves made", moves.clone(), Unit::Whole, 2 * most_ticks);
+        let y = Axis::log("positions", &counts, Unit::Whole, most_ticks);
+        Ok(Some(Panel::new(x, y, move_marks(rows, size)?)))
+    })
 }
 
-fn moves_panel(rows: &[TableRow<'_>], size: PanelSize) -> Result<Panel> {
+fn move_marks(rows: &[TableRow<'_>], size: PanelSize) -> Result<Vec<Mark>> {
     let mut marks = Vec::new();
-    let mut moves = Vec::new();
-    let mut counts = Vec::new();
     // Backwards, so that the first column is on top where the lines coincide.
     for column in MOVE_COLUMNS.iter().rev() {
         let mut points = Vec::new();
@@ -132,19 +149,11 @@ fn moves_panel(rows: &[TableRow<'_>], size: PanelSize) -> Result<Panel> {
             let made = row.amount("move", MOST_PEGS)?;
             let count = row.amount(column.name, MOST_COUNT)?;
             points.push((made, count));
-            moves.push(made);
-            counts.push(count);
         }
         match size {
             PanelSize::Large => marks.extend(Mark::line_with_dots(&points, column.colour)),
             PanelSize::Small => marks.push(Mark::Line(points, column.colour)),
         }
     }
-    let most_ticks = match size {
-        PanelSize::Large => 10,
-        PanelSize::Small => 5,
-    };
-    let x = Axis::linear("moves made", moves, Unit::Whole, 2 * most_ticks);
-    let y = Axis::log("positions", &counts, Unit::Whole, most_ticks);
-    Ok(Panel::new(x, y, marks))
+    Ok(marks)
 }

@@ -5,7 +5,7 @@ use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, INK, Mark, Panel, RED, Span, Symbol};
 use super::group::group_by;
 use super::reading::{MOST_GAMES, Reading};
-use super::series::{Series, contests};
+use super::series::{Contest, Series, contests};
 use crate::error::Result;
 use crate::report::words::chance;
 
@@ -14,9 +14,6 @@ const MOST_PROBLEMS: usize = 8;
 /// A win rate below this is drawn on a log axis.
 const RARE_WIN: f64 = 0.05;
 
-/// Gives a policy's panel, or `None` if it has nothing to show.
-type PanelDesign = fn(&mut Figure, &Series<'_>) -> Result<Option<Panel>>;
-
 /// The win rate after so many games, of all seeds together.
 struct Milestone {
     games: f64,
@@ -24,29 +21,46 @@ struct Milestone {
 }
 
 pub(super) fn by_games(data: &Data<'_>) -> Result<Figure> {
-    for_best_policies(data, "The win rate as games accumulate", games_panel)
+    let mut figure = Figure::new("The win rate as games accumulate");
+    let contests = best_policies(&mut figure, data)?;
+    let policies = contests.iter().flat_map(|contest| &contest.policies);
+    let histories: Vec<Vec<Milestone>> = policies.map(milestones).collect::<Result<_>>()?;
+    let y = win_rate_axis(&histories);
+    for contest in contests {
+        let mut panels = Vec::new();
+        for series in &contest.policies {
+            panels.push(games_panel(&mut figure, series, y.clone())?);
+        }
+        figure.add_grid(Some(contest.problem.to_string()), panels);
+    }
+    Ok(figure)
 }
 
 pub(super) fn by_seed(data: &Data<'_>) -> Result<Figure> {
-    let title = "The win rate from each seed, with its 95 % interval";
-    for_best_policies(data, title, seeds_panel)
-}
-
-/// A figure with panels for the baseline and the best few policies of each problem.
-fn for_best_policies(data: &Data<'_>, title: &str, design: PanelDesign) -> Result<Figure> {
-    let mut figure = Figure::new(title);
-    let contests = figure.keep_first(contests(data)?, MOST_PROBLEMS, "starts");
-    let most_policies = if contests.len() == 1 { 4 } else { 3 };
-    for contest in contests {
+    let mut figure = Figure::new("The win rate from each seed, with its 95 % interval");
+    // The seeds are compared, not the policies, whose distance would dwarf the intervals.
+    figure.add_note("Each panel has its own scale.");
+    for contest in best_policies(&mut figure, data)? {
         let mut panels = Vec::new();
-        for series in figure.keep_best(contest.policies, most_policies, last_win_rate) {
-            if let Some(panel) = design(&mut figure, &series)? {
-                panels.push(panel);
-            }
+        for series in &contest.policies {
+            panels.extend(seeds_panel(&mut figure, series)?);
         }
-        figure.add_grid(Some(contest.problem), panels);
+        figure.add_grid(Some(contest.problem.to_string()), panels);
     }
     Ok(figure)
+}
+
+/// The baseline and the best few policies of each problem.
+fn best_policies<'a>(figure: &mut Figure, data: &Data<'a>) -> Result<Vec<Contest<Series<'a>>>> {
+    let mut contests = figure.keep_first(contests(data)?, MOST_PROBLEMS, "starts");
+    let most_panels = if contests.len() == 1 { 4 } else { 3 };
+    for contest in &mut contests {
+        let most = most_panels - usize::from(contest.baseline().is_some());
+        contest.keep_best(figure, most.min(data.top), "", |a, b| {
+            last_win_rate(b).total_cmp(&last_win_rate(a))
+        });
+    }
+    Ok(contests)
 }
 
 fn last_win_rate(series: &Series<'_>) -> f64 {
@@ -62,7 +76,7 @@ fn mark_exact_rate(figure: &mut Figure, marks: &mut Vec<Mark>, exact: Option<f64
     }
 }
 
-fn games_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>> {
+fn games_panel(figure: &mut Figure, series: &Series<'_>, y: Axis) -> Result<Panel> {
     let milestones = milestones(series)?;
     let mut points = Vec::new();
     let mut band = Vec::new();
@@ -86,8 +100,7 @@ fn games_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>
 
     let games: Vec<f64> = milestones.iter().map(|milestone| milestone.games).collect();
     let x = Axis::log("games", &games, Unit::Whole, 6);
-    let y = win_rate_axis(&milestones);
-    Ok(Some(Panel::new(x, y, marks).titled(series.variant.name())))
+    Ok(Panel::new(x, y, marks).titled(&series.caption))
 }
 
 /// Fewest games first.
@@ -107,14 +120,15 @@ fn milestones(series: &Series<'_>) -> Result<Vec<Milestone>> {
     Ok(milestones)
 }
 
-fn win_rate_axis(milestones: &[Milestone]) -> Axis {
+/// One axis for all panels, so that they can be compared by eye.
+fn win_rate_axis(histories: &[Vec<Milestone>]) -> Axis {
     let mut heights = Vec::new();
-    for milestone in milestones {
+    for milestone in histories.iter().flatten() {
         heights.extend(milestone.win_rate.values());
         heights.extend(milestone.win_rate.bounds());
     }
-    let last = milestones[milestones.len() - 1].win_rate;
-    if last.value().is_some_and(|rate| rate >= RARE_WIN) {
+    let mut last = histories.iter().filter_map(|history| history.last());
+    if last.all(|last| last.win_rate.value().is_some_and(|rate| rate >= RARE_WIN)) {
         Axis::linear("win rate", heights, Unit::Percent, 6)
     } else {
         Axis::log("win rate", &heights, Unit::Percent, 7)
@@ -153,7 +167,7 @@ fn seeds_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>
     }
     mark_exact_rate(figure, &mut marks, exact);
 
-    let mut title = series.variant.name();
+    let mut title = series.caption.clone();
     let mut heights: Vec<f64> = readings.into_iter().flat_map(Reading::bounds).collect();
     if let Some(exact) = exact {
         title += &format!(": {covering} of {seeds} cover {}", chance(exact));

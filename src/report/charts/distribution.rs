@@ -1,5 +1,7 @@
 //! `distribution`: the pegs left, as bars with intervals and exact marks.
 
+use std::collections::HashMap;
+
 use super::Data;
 use super::axis::{Axis, Unit, differ_by};
 use super::figure::{Figure, INK, MOST_PANELS, Mark, PALETTE, Panel, Symbol};
@@ -20,6 +22,7 @@ const BARS_WIDTH: f64 = 0.8;
 /// How one policy's games ended.
 struct Distribution {
     name: String,
+    caption: String,
     games: f64,
     /// Fewest pegs first.
     endings: Vec<Ending>,
@@ -42,10 +45,8 @@ enum Arrangement {
     PanelPerPolicy,
     /// The only problem in one wide panel, with its policies' bars side by side.
     OnePanel,
-    /// Such a panel for each problem, with all its policies.
+    /// Such a panel for each problem.
     PanelPerProblem,
-    /// Such a panel for each problem, with only its best policies.
-    BestPerProblem,
 }
 
 pub(super) fn linear(data: &Data<'_>) -> Result<Figure> {
@@ -63,29 +64,31 @@ fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
     for contest in figure.keep_first(contests(data)?, MOST_PANELS, "starts") {
         all.push(contest.try_map(Distribution::of)?);
     }
+    let arrangement = Arrangement::of(&all, data.top);
+    keep_best(&mut figure, &mut all, arrangement, data.top);
     let shares: Vec<f64> = endings(&all)
         .flat_map(|ending| ending.share.values())
         .collect();
     if scale == Scale::Log && !differ_by(&shares, RARE_RATIO) {
         return Ok(figure);
     }
-    let arrangement = Arrangement::of(&all);
     let x = pegs_axis(&all, arrangement);
     let y = share_axis(&all, arrangement, scale);
     let panel = |title: &str, marks| Panel::new(x.clone(), y.clone(), marks).titled(title);
 
     let mut problem_panels = Vec::new();
     for contest in all {
-        note_games(&mut figure, contest.baseline().games);
+        note_games(&mut figure, contest.policies[0].games);
+        let problem = contest.problem.to_string();
         if arrangement == Arrangement::PanelPerPolicy {
             let mut panels = Vec::new();
             for policy in &contest.policies {
-                panels.push(panel(&policy.name, policy.bars(&mut figure, 0, 1)));
+                panels.push(panel(&policy.caption, policy.bars(&mut figure, 0, 1)));
             }
-            figure.add_grid(Some(contest.problem), panels);
+            figure.add_grid(Some(problem), panels);
         } else {
-            let marks = bars_side_by_side(&mut figure, contest.policies, arrangement);
-            problem_panels.push(panel(&contest.problem, marks));
+            let marks = bars_side_by_side(&mut figure, &contest.policies);
+            problem_panels.push(panel(&problem, marks));
         }
     }
     figure.add_grid(None, problem_panels);
@@ -97,19 +100,39 @@ fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
 }
 
 impl Arrangement {
-    fn of(contests: &[Contest<Distribution>]) -> Self {
-        let sizes = || contests.iter().map(|contest| contest.policies.len());
+    fn of(contests: &[Contest<Distribution>], top: usize) -> Self {
+        let sizes = || contests.iter().map(|contest| contest.kept(top));
         let is_crowded = sizes().sum::<usize>() > MOST_SMALL_PANELS;
         let has_enough_colours = sizes().all(|size| size <= PALETTE.len());
         if !is_crowded && !has_enough_colours {
             Self::PanelPerPolicy
         } else if contests.len() == 1 {
             Self::OnePanel
-        } else if is_crowded {
-            Self::BestPerProblem
         } else {
             Self::PanelPerProblem
         }
+    }
+}
+
+/// Keeps the same policies from every start, so that a colour stands for one policy.
+fn keep_best(
+    figure: &mut Figure,
+    contests: &mut [Contest<Distribution>],
+    arrangement: Arrangement,
+    top: usize,
+) {
+    let mut merits: HashMap<String, f64> = HashMap::new();
+    for policy in contests.iter().flat_map(|contest| &contest.policies) {
+        *merits.entry(policy.name.clone()).or_default() += policy.best_ending_share();
+    }
+    for contest in contests {
+        let mut most = top;
+        if arrangement != Arrangement::PanelPerPolicy {
+            most = top.min(PALETTE.len() - usize::from(contest.baseline().is_some()));
+        }
+        contest.keep_best(figure, most, "", |a, b| {
+            merits[&b.name].total_cmp(&merits[&a.name])
+        });
     }
 }
 
@@ -145,21 +168,10 @@ fn share_axis(contests: &[Contest<Distribution>], arrangement: Arrangement, scal
     Axis::log("share", &heights, Unit::Percent, most_ticks)
 }
 
-fn bars_side_by_side(
-    figure: &mut Figure,
-    policies: Vec<Distribution>,
-    arrangement: Arrangement,
-) -> Vec<Mark> {
-    let shown = figure.keep_best(policies, PALETTE.len(), Distribution::best_ending_share);
+fn bars_side_by_side(figure: &mut Figure, shown: &[Distribution]) -> Vec<Mark> {
     let mut marks = Vec::new();
     for (place, policy) in shown.iter().enumerate() {
-        // Where the best differ from start to start, a colour can only stand for a place.
-        let meaning = if arrangement == Arrangement::BestPerProblem && place > 0 {
-            format!("best other {place} of that start")
-        } else {
-            policy.name.clone()
-        };
-        figure.add_key(Symbol::Bar(PALETTE[place]), &meaning);
+        figure.add_key(Symbol::Bar(PALETTE[place]), &policy.caption);
         marks.extend(policy.bars(figure, place, shown.len()));
     }
     marks
@@ -183,6 +195,7 @@ impl Distribution {
         endings.sort_by(|a, b| a.pegs.total_cmp(&b.pegs));
         Ok(Self {
             name: series.variant.name(),
+            caption: series.caption.clone(),
             games,
             endings,
         })

@@ -18,6 +18,7 @@ pub const PINK: Colour = RGBColor(204, 121, 167);
 pub const RED: Colour = RGBColor(213, 94, 0);
 pub const INK: Colour = RGBColor(34, 34, 34);
 pub const GREY: Colour = RGBColor(120, 120, 120);
+pub const SILVER: Colour = RGBColor(190, 190, 190);
 pub const PALE: Colour = RGBColor(232, 232, 232);
 pub const WHITE: Colour = RGBColor(255, 255, 255);
 /// From Okabe and Ito's palette, which people of every colour vision can tell apart.
@@ -25,6 +26,10 @@ pub const PALETTE: [Colour; 4] = [BLUE, ORANGE, GREEN, PINK];
 
 /// The most problems, or sweeps, that one figure shows.
 pub const MOST_PANELS: usize = 24;
+
+// The least heights, in pixels, at which a plot and one row of a list can be read.
+const LEAST_PLOT_HEIGHT: i32 = 70;
+pub const LEAST_ROW_HEIGHT: i32 = 15;
 
 #[derive(Default)]
 pub struct Figure {
@@ -67,6 +72,31 @@ pub struct Panel {
     pub marks: Vec<Mark>,
     /// The axes are not drawn, and a step is as long on one as on the other.
     pub is_picture: bool,
+    /// The y axis is a list of names, none of which may be left out.
+    pub is_list: bool,
+    pub side: Side,
+    /// How low, in pixels, the plot may be pressed to fit a page of fixed size.
+    pub least_height: i32,
+}
+
+/// What stands to the right of a plot.
+pub enum Side {
+    Nothing,
+    /// Figures beside the rows of a list.
+    Values(Vec<ValueColumn>),
+    ColourBar(ColourScale),
+}
+
+pub struct ValueColumn {
+    pub heading: &'static str,
+    pub cells: Vec<String>,
+}
+
+/// A value's place on the axis gives the depth of its colour.
+#[derive(Clone)]
+pub struct ColourScale {
+    pub axis: Axis,
+    pub is_low_dark: bool,
 }
 
 /// A shape in a panel.
@@ -161,28 +191,6 @@ impl Figure {
         }
         items
     }
-
-    /// Keeps the baseline, which is first, and the others of highest `merit`: `most` in all, in
-    /// their own order. Says so if there were more.
-    pub fn keep_best<T>(
-        &mut self,
-        items: Vec<T>,
-        most: usize,
-        merit: impl Fn(&T) -> f64,
-    ) -> Vec<T> {
-        if items.len() <= most {
-            return items;
-        }
-        let others = most - 1;
-        self.add_note(format!(
-            "Only the baseline and the {others} best others are drawn."
-        ));
-        let mut kept: Vec<(usize, T)> = items.into_iter().enumerate().collect();
-        kept[1..].sort_by(|(_, a), (_, b)| merit(b).total_cmp(&merit(a)));
-        kept.truncate(most);
-        kept.sort_by_key(|&(index, _)| index);
-        kept.into_iter().map(|(_, item)| item).collect()
-    }
 }
 
 impl Panel {
@@ -193,6 +201,19 @@ impl Panel {
             y,
             marks,
             is_picture: false,
+            is_list: false,
+            side: Side::Nothing,
+            least_height: LEAST_PLOT_HEIGHT,
+        }
+    }
+
+    /// A panel with a row for each of `names`, the first at the top.
+    pub fn of_list(x: Axis, names: impl Iterator<Item = String>, marks: Vec<Mark>) -> Self {
+        let y = Axis::of_list(names);
+        Self {
+            is_list: true,
+            least_height: LEAST_ROW_HEIGHT * y.ticks.len() as i32,
+            ..Self::new(x, y, marks)
         }
     }
 
@@ -223,6 +244,17 @@ impl Mark {
     }
 }
 
+impl ColourScale {
+    pub fn shade(&self, value: f64) -> Shade {
+        self.shade_at(self.axis.place(value))
+    }
+
+    /// `place` is from 0 at the low end to 1 at the high one.
+    pub fn shade_at(&self, place: f64) -> Shade {
+        Shade::at(if self.is_low_dark { 1.0 - place } else { place })
+    }
+}
+
 impl Shade {
     const LIGHTEST: Colour = RGBColor(226, 238, 248);
     const DARKEST: Colour = RGBColor(0, 68, 130);
@@ -240,18 +272,5 @@ impl Shade {
             fill: RGBColor(red, green, blue),
             ink: if depth > 0.5 { WHITE } else { INK },
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_baseline_is_kept_however_poor_and_the_order_stays() {
-        let mut figure = Figure::default();
-        let kept = figure.keep_best(vec![0.0, 5.0, 1.0, 9.0], 3, |&merit| merit);
-        assert_eq!(kept, [0.0, 5.0, 9.0]);
-        assert_eq!(figure.notes.len(), 1);
     }
 }

@@ -18,6 +18,9 @@ const BORDER: f64 = 0.55;
 const WINS_DROP: f64 = 0.12;
 const NUMBER_RISE: f64 = 0.14;
 
+/// The fewest pixels from one hole to the next that leave room for their numbers.
+const LEAST_STEP: f64 = 20.0;
+
 /// A small panel numbers the holes of boards up to this size.
 const MOST_NUMBERED_HOLES: usize = 21;
 
@@ -135,6 +138,7 @@ fn picture(board: &Board, marks: Vec<Mark>) -> Panel {
     };
     Panel {
         is_picture: true,
+        least_height: (2.0 * half_side * LEAST_STEP) as i32,
         ..Panel::new(axis(across), axis(up), marks)
     }
 }

@@ -1,28 +1,45 @@
 //! Where the parts of a figure go on the page. All lengths are in pixels, and y grows downwards.
 //!
 //! ```text
-//! Title
-//! Notes, in grey.
+//! The user's title
+//! What the chart shows. Notes, in grey.
 //! ■ key   ◇ key
 //! Heading of a strip
 //!             panel title            panel title
 //!          ┌───────────────┐      ┌───────────────┐
-//!   gutter │     plot      │      │               │
+//!   gutter │     plot      │ side │               │
 //!          └───────────────┘      └───────────────┘
 //!                foot
 //! ```
+//!
+//! A page is as tall as its figure needs, unless it has a fixed size. Then it is laid out small and
+//! enlarged, which keeps its text legible; its plots share the height that the text leaves.
 
 use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Tick};
-use super::figure::{Colour, Figure, GREY, INK, Panel, Strip, Symbol};
-use super::text::{fit, width, wrap, wrap_into};
+use super::figure::{
+    Colour, Figure, GREY, INK, LEAST_ROW_HEIGHT, Panel, Side, Strip, Symbol, ValueColumn,
+};
+use super::options::Size;
+use super::text::{fit, fit_apart, width, wrap, wrap_into};
 
 pub type Pixel = (i32, i32);
 
-pub const PAGE_WIDTH: i32 = 1100;
+/// `form` knows the charts of format 1 by this width.
+const PAGE_WIDTH: i32 = 1100;
+/// The least room that a page of fixed size has, with large text and with small.
+const ROOM_WITH_LARGE_TEXT: Size = Size {
+    width: 960,
+    height: 540,
+};
+const ROOM_WITH_SMALL_TEXT: Size = Size {
+    width: 1120,
+    height: 630,
+};
+/// The most height that the text around one list takes, as a rule.
+const TEXT_AROUND_A_LIST: i32 = 290;
 const MARGIN: i32 = 24;
-const INNER_WIDTH: i32 = PAGE_WIDTH - 2 * MARGIN;
 
 // Sizes of text, as `plotters` counts them.
 const TITLE_SIZE: i32 = 26;
@@ -34,8 +51,10 @@ const SMALL_LABEL_SIZE: i32 = 14;
 const LINE_GAP: i32 = 5;
 const HEADING_HEIGHT: i32 = 34;
 const PANEL_GAP: i32 = 16;
+const COLUMN_GAP: i32 = 12;
+pub const COLOUR_BAR_WIDTH: i32 = 12;
 const MOST_TITLE_LINES: usize = 3;
-const WIDEST_TICK_LABEL: i32 = 380;
+const WIDEST_TICK_LABEL: i32 = 400;
 /// How much wider than its plot a panel's title or x label may be.
 const OVERHANG: i32 = 14;
 
@@ -46,9 +65,18 @@ const KEY_INDENT: i32 = 28;
 
 /// A figure with every part in its place.
 pub struct Page<'a> {
+    pub width: i32,
     pub height: i32,
     /// In the order of drawing.
     pub parts: Vec<Part<'a>>,
+}
+
+/// How tall the plots of a page are.
+#[derive(Clone, Copy)]
+enum Heights {
+    AsDesigned,
+    /// So much more than the least that they can have.
+    LeastPlus(i32),
 }
 
 pub enum Part<'a> {
@@ -102,24 +130,93 @@ impl Label {
 }
 
 impl<'a> Page<'a> {
-    /// `subject` is the experiment's title, which begins the notes.
-    pub fn of(figure: &'a Figure, subject: Option<&str>) -> Self {
+    /// `title` is the user's.
+    pub fn of(figure: &'a Figure, title: Option<&str>, size: Option<Size>) -> Self {
+        let Some(size) = size else {
+            return Self::with(
+                figure,
+                title,
+                PAGE_WIDTH,
+                figure.strips.len(),
+                Heights::AsDesigned,
+            );
+        };
+        let pressed = |room: Size, strips| {
+            Self::with(
+                figure,
+                title,
+                room.width as i32,
+                strips,
+                Heights::LeastPlus(0),
+            )
+        };
+        let strips_in = |room: Size| {
+            let fits = |&strips: &usize| pressed(room, strips).height <= room.height as i32;
+            (1..=figure.strips.len()).take_while(fits).count()
+        };
+        // The text is small only if that shows more.
+        let large = room(size, ROOM_WITH_LARGE_TEXT);
+        let small = room(size, ROOM_WITH_SMALL_TEXT);
+        let room = if strips_in(large) >= strips_in(small).max(1) {
+            large
+        } else {
+            small
+        };
+
+        let strips = strips_in(room).max(1);
+        let spare = room.height as i32 - pressed(room, strips).height;
+        let heights = Heights::LeastPlus(spare.div_euclid(strips as i32));
+        let mut page = Self::with(figure, title, room.width as i32, strips, heights);
+        page.height = room.height as i32;
+        page
+    }
+
+    /// A page with the first so many `strips`.
+    fn with(
+        figure: &'a Figure,
+        title: Option<&str>,
+        width: i32,
+        strips: usize,
+        heights: Heights,
+    ) -> Self {
         let mut page = Self {
+            width,
             height: MARGIN,
             parts: Vec::new(),
         };
-        page.add_paragraph(&figure.title, TITLE_SIZE, INK);
-        page.add_paragraph(&notes(figure, subject), NOTE_SIZE, GREY);
+        let mut notes = figure.notes.clone();
+        let (shown, left_out) = figure.strips.split_at(strips);
+        if !left_out.is_empty() {
+            let count =
+                |strips: &[Strip]| strips.iter().map(|strip| strip.panels.len()).sum::<usize>();
+            let all = count(&figure.strips);
+            notes.push(format!(
+                "This size has room for {} of {all} panels.",
+                count(shown)
+            ));
+        }
+        match title.filter(|title| !title.is_empty()) {
+            Some(title) => {
+                page.add_paragraph(title, TITLE_SIZE, INK);
+                notes.insert(0, format!("{}.", figure.title));
+            }
+            None => page.add_paragraph(&figure.title, TITLE_SIZE, INK),
+        }
+        page.add_paragraph(&notes.join(" "), NOTE_SIZE, GREY);
         page.add_legend(figure);
-        for strip in &figure.strips {
-            page.add_strip(strip);
+        for strip in shown {
+            page.add_strip(strip, heights);
         }
         page.height += MARGIN / 2;
         page
     }
 
+    fn inner_width(&self) -> i32 {
+        self.width - 2 * MARGIN
+    }
+
     fn add_paragraph(&mut self, text: &str, size: i32, colour: Colour) {
-        for line in wrap(text, size, INNER_WIDTH) {
+        for line in wrap(text, size, self.inner_width()) {
             let at = (MARGIN, self.height + size / 2 - 4);
             let label = Label::flush_left(line, at, size, colour);
             self.parts.push(Part::Label(label));
@@ -133,10 +230,15 @@ impl<'a> Page<'a> {
             return;
         }
         let mut left = MARGIN;
-        for key in &figure.legend {
-            let meaning = fit(&key.meaning, LABEL_SIZE, INNER_WIDTH - 60);
+        let meanings: Vec<&str> = figure
+            .legend
+            .iter()
+            .map(|key| key.meaning.as_str())
+            .collect();
+        let meanings = fit_apart(&meanings, LABEL_SIZE, self.inner_width() - 60);
+        for (key, meaning) in figure.legend.iter().zip(meanings) {
             let key_width = KEY_INDENT + width(&meaning, LABEL_SIZE) + KEY_SIZE;
-            if left + key_width > MARGIN + INNER_WIDTH {
+            if left + key_width > MARGIN + self.inner_width() {
                 left = MARGIN;
                 self.height += KEY_SIZE;
             }
@@ -151,13 +253,13 @@ impl<'a> Page<'a> {
     }
 
     fn add_heading(&mut self, heading: &str) {
-        let text = fit(heading, HEADING_SIZE, INNER_WIDTH);
+        let text = fit(heading, HEADING_SIZE, self.inner_width());
         let label = Label::flush_left(text, (MARGIN, self.height + 22), HEADING_SIZE, INK);
         self.parts.push(Part::Label(label));
         self.height += HEADING_HEIGHT;
     }
 
-    fn add_strip(&mut self, strip: &'a Strip) {
+    fn add_strip(&mut self, strip: &'a Strip, heights: Heights) {
         if let Some(heading) = &strip.heading {
             self.add_heading(heading);
         }
@@ -166,43 +268,43 @@ impl<'a> Page<'a> {
         } else {
             LABEL_SIZE
         };
-        let plot_width = plot_width(strip, text_size);
-        let title_of = |panel: &Panel| {
-            wrap_into(
-                MOST_TITLE_LINES,
-                &panel.title,
-                text_size,
-                plot_width + OVERHANG,
-            )
-        };
-        let titles: Vec<Vec<String>> = strip.panels.iter().map(title_of).collect();
+        let plot_width = plot_width(strip, text_size, self.inner_width());
+        let titles = titles(strip, text_size, plot_width + OVERHANG);
         // The strip's own height has room for one line of title.
         let title_lines = titles.iter().map(Vec::len).fold(1, usize::max);
         self.height += (title_lines as i32 - 1) * text_size;
 
+        let has_titles = titles.iter().any(|title| !title.is_empty());
+        let head = if has_titles { text_size + 16 } else { 10 };
+        let is_picture = strip.panels.iter().all(|panel| panel.is_picture);
+        let foot = if is_picture { 8 } else { 2 * text_size + 18 };
+        let least = strip
+            .panels
+            .iter()
+            .map(|panel| panel.least_height)
+            .fold(0, i32::max);
+        let plot_height = match heights {
+            Heights::AsDesigned => strip.height - head - foot,
+            Heights::LeastPlus(more) => (least + more).max(LEAST_ROW_HEIGHT),
+        };
+
         let mut left = MARGIN;
         for (panel, title) in strip.panels.iter().zip(titles) {
             let gutter = gutter(panel, text_size);
-            let head = if title.is_empty() { 10 } else { text_size + 16 };
-            let foot = if panel.is_picture {
-                8
-            } else {
-                2 * text_size + 18
-            };
             let plot = Plot {
                 panel,
                 left: left + gutter,
                 top: self.height + head,
                 width: plot_width,
-                height: strip.height - head - foot,
+                height: plot_height,
                 gutter,
                 foot,
                 text_size,
             };
             self.add_panel(title, plot);
-            left += gutter + plot_width + PANEL_GAP;
+            left += gutter + plot_width + side_width(panel, text_size) + PANEL_GAP;
         }
-        self.height += strip.height;
+        self.height += head + plot_height + foot;
     }
 
     fn add_panel(&mut self, title: Vec<String>, mut plot: Plot<'a>) {
@@ -217,6 +319,8 @@ impl<'a> Page<'a> {
         if plot.panel.is_picture {
             plot.make_square();
         }
+        self.parts
+            .extend(plot.side_labels().into_iter().map(Part::Label));
         self.parts.push(Part::Plot(plot));
     }
 }
@@ -254,14 +358,83 @@ impl Plot<'_> {
         distance >= f64::from(widths / 2 + 4)
     }
 
-    /// The y axis, with its labels cut to fit.
+    /// The y axis, with its labels cut to fit, and with only as many numbers as have room.
     pub fn y_axis(&self) -> Axis {
         let mut axis = self.panel.y.clone();
-        axis.label = fit(&axis.label, self.text_size, self.height + 60);
-        for tick in &mut axis.ticks {
-            tick.label = fit(&tick.label, self.text_size, WIDEST_TICK_LABEL);
+        let room = self.height + self.foot;
+        if width(&axis.label, self.text_size) > room {
+            axis.label = axis.label.replace("(log scale)", "(log)");
+        }
+        axis.label = fit(&axis.label, self.text_size, room);
+        for (tick, label) in axis
+            .ticks
+            .iter_mut()
+            .zip(tick_labels(self.panel, self.text_size))
+        {
+            tick.label = label;
+        }
+        if !self.panel.is_list {
+            axis.ticks = self.spaced_upwards(&axis);
         }
         axis
+    }
+
+    /// Every tick, or every second, third, …: the first that leaves each label a line of its own.
+    fn spaced_upwards(&self, axis: &Axis) -> Vec<Tick> {
+        let are_apart = |[a, b]: &[Tick; 2]| {
+            (self.level(axis, a.value) - self.level(axis, b.value)).abs() >= self.text_size - 3
+        };
+        let steps = 1..=axis.ticks.len();
+        let mut choices = steps.map(|step| axis.ticks.iter().step_by(step).cloned().collect());
+        let spaced = choices.find(|ticks: &Vec<Tick>| ticks.array_windows().all(are_apart));
+        spaced.unwrap_or_default()
+    }
+
+    /// The y of `value` on an upright `axis`.
+    fn level(&self, axis: &Axis, value: f64) -> i32 {
+        self.top + ((1.0 - axis.place(value)) * f64::from(self.height - 1)).round() as i32
+    }
+
+    /// Where the things at its side begin.
+    pub fn side_left(&self) -> i32 {
+        self.left + self.width + COLUMN_GAP
+    }
+
+    fn side_labels(&self) -> Vec<Label> {
+        let mut labels = Vec::new();
+        match &self.panel.side {
+            Side::Nothing => {}
+            Side::Values(columns) => {
+                let y = &self.panel.y;
+                let mut right = self.left + self.width;
+                for column in columns {
+                    right += column_width(column, self.text_size);
+                    let mut add = |text: &str, level, colour| {
+                        labels.push(Label {
+                            anchor: HPos::Right,
+                            ..Label::centred(
+                                text.to_string(),
+                                (right, level),
+                                self.text_size,
+                                colour,
+                            )
+                        });
+                    };
+                    add(column.heading, self.top - self.text_size / 2, GREY);
+                    for (cell, tick) in column.cells.iter().zip(&y.ticks) {
+                        add(cell, self.level(y, tick.value), INK);
+                    }
+                }
+            }
+            Side::ColourBar(scale) => {
+                let left = self.side_left() + COLOUR_BAR_WIDTH + LINE_GAP;
+                for tick in self.spaced_upwards(&scale.axis) {
+                    let at = (left, self.level(&scale.axis, tick.value));
+                    labels.push(Label::flush_left(tick.label, at, self.text_size, INK));
+                }
+            }
+        }
+        labels
     }
 
     pub fn x_label(&self) -> Label {
@@ -272,22 +445,79 @@ impl Plot<'_> {
     }
 }
 
-fn notes(figure: &Figure, subject: Option<&str>) -> String {
-    let notes = figure.notes.join(" ");
-    match subject {
-        None => notes,
-        Some(subject) if subject.ends_with(['.', '?', '!']) => format!("{subject} {notes}"),
-        Some(subject) => format!("{subject}. {notes}"),
+/// The smallest page in the shape of `size` that is as wide and as tall as `least`.
+fn room(size: Size, least: Size) -> Size {
+    if size.width * least.height >= least.width * size.height {
+        let width = size.width * least.height / size.height;
+        Size { width, ..least }
+    } else {
+        let height = size.height * least.width / size.width;
+        Size { height, ..least }
+    }
+}
+
+/// How many rows of a list, beside the baseline, a page of this size has room for.
+pub fn most_rows(size: Size) -> usize {
+    let height = room(size, ROOM_WITH_SMALL_TEXT).height as i32;
+    ((height - TEXT_AROUND_A_LIST) / LEAST_ROW_HEIGHT - 1) as usize
+}
+
+/// The lines of each panel's title.
+fn titles(strip: &Strip, text_size: i32, room: i32) -> Vec<Vec<String>> {
+    let whole: Vec<&str> = strip
+        .panels
+        .iter()
+        .map(|panel| panel.title.as_str())
+        .collect();
+    // Breaking between words wastes the end of each line.
+    let in_all_lines = MOST_TITLE_LINES as i32 * room * 5 / 6;
+    let titles = fit_apart(&whole, text_size, in_all_lines);
+    let lines = |title: &String| wrap_into(MOST_TITLE_LINES, title, text_size, room);
+    titles.iter().map(lines).collect()
+}
+
+fn tick_labels(panel: &Panel, text_size: i32) -> Vec<String> {
+    let whole: Vec<&str> = panel
+        .y
+        .ticks
+        .iter()
+        .map(|tick| tick.label.as_str())
+        .collect();
+    fit_apart(&whole, text_size, WIDEST_TICK_LABEL)
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a String>, text_size: i32) -> i32 {
+    texts.map(|text| width(text, text_size)).fold(0, i32::max)
+}
+
+/// With the gap before it.
+fn column_width(column: &ValueColumn, text_size: i32) -> i32 {
+    COLUMN_GAP + widest(column.cells.iter(), text_size).max(width(column.heading, text_size))
+}
+
+fn side_width(panel: &Panel, text_size: i32) -> i32 {
+    match &panel.side {
+        Side::Nothing => 0,
+        Side::Values(columns) => columns
+            .iter()
+            .map(|column| column_width(column, text_size))
+            .sum(),
+        Side::ColourBar(scale) => {
+            let labels = scale.axis.ticks.iter().map(|tick| &tick.label);
+            COLUMN_GAP + COLOUR_BAR_WIDTH + LINE_GAP + widest(labels, text_size)
+        }
     }
 }
 
 /// The plots of a strip are equally wide, however long the labels beside them.
-fn plot_width(strip: &Strip, text_size: i32) -> i32 {
+fn plot_width(strip: &Strip, text_size: i32, inner_width: i32) -> i32 {
     let columns = strip.columns as i32;
     // Empty places are counted as if the panels were repeated in them.
     let places = strip.panels.iter().cycle().take(strip.columns);
-    let gutters: i32 = places.map(|panel| gutter(panel, text_size)).sum();
-    (INNER_WIDTH - gutters + PANEL_GAP) / columns - PANEL_GAP
+    let margins: i32 = places
+        .map(|panel| gutter(panel, text_size) + side_width(panel, text_size))
+        .sum();
+    (inner_width - margins + PANEL_GAP) / columns - PANEL_GAP
 }
 
 /// The room that a panel's y axis needs.
@@ -295,12 +525,8 @@ fn gutter(panel: &Panel, text_size: i32) -> i32 {
     if panel.is_picture {
         return 0;
     }
-    let tick_widths = panel
-        .y
-        .ticks
-        .iter()
-        .map(|tick| width(&tick.label, text_size));
-    let for_ticks = tick_widths.max().unwrap_or(0).min(WIDEST_TICK_LABEL) + 10;
+    let labels = panel.y.ticks.iter().map(|tick| &tick.label);
+    let for_ticks = widest(labels, text_size).min(WIDEST_TICK_LABEL) + 10;
     if panel.y.label.is_empty() {
         for_ticks
     } else {

@@ -7,16 +7,19 @@ use super::group::{Group, by_problem, group_by};
 use super::reading::{MOST_GAMES, MOST_PEGS};
 use crate::error::Result;
 use crate::experiment::Metric;
+use crate::game::ProblemKey;
 use crate::report::table::TableRow;
 
 const STRIP_HEIGHT: i32 = 440;
 
 // The pegs that people leave on the triangle, after 10 to 20 games.
+const PEOPLE_BOARD: &str = "triangle5";
 const PEOPLE_LOW: f64 = 2.0;
 const PEOPLE_HIGH: f64 = 3.0;
 
 /// The rows of one problem.
 struct Training<'a> {
+    problem: ProblemKey,
     /// By the kind of learner.
     learners: Vec<Group<&'a str, TableRow<'a>>>,
     baselines: &'a [TableRow<'a>],
@@ -36,29 +39,46 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
         Some(table) => by_problem(table)?,
         None => Vec::new(),
     };
+    let mut problems = Vec::new();
+    let mut pegs_heights = vec![1.0];
+    let mut wins_heights = vec![0.0];
     for problem in figure.keep_first(by_problem(data.table)?, MOST_PANELS, "starts") {
-        let games: Vec<f64> = problem
-            .items
-            .iter()
-            .map(games_played)
-            .collect::<Result<_>>()?;
-        let x = Axis::log("games played", &games, Unit::Whole, 7);
         let own_baselines = baselines.iter().find(|group| group.key == problem.key);
-        let training = Training {
+        let mut training = Training {
+            problem: problem.key,
             learners: group_by(problem.items, |row| row.text("learner"))?,
             baselines: own_baselines.map_or(&[], |group| &group.items),
         };
+        training
+            .learners
+            .retain(|learner| data.selection.has_spec(learner.key));
+        let mut pegs = curves(&mut figure, &training, Metric::MeanPegs)?;
+        if training.problem.board == PEOPLE_BOARD {
+            add_people(&mut figure, &mut pegs);
+        }
+        let wins = curves(&mut figure, &training, Metric::WinRate)?;
+        pegs_heights.extend(pegs.heights);
+        wins_heights.extend(wins.heights);
+        problems.push((training.problem, pegs.marks, wins.marks));
+    }
+
+    // All problems share their axes, so that they can be compared by eye.
+    let games = data.table.rows().map(|row| games_played(&row));
+    let games: Vec<f64> = games.collect::<Result<_>>()?;
+    let x = Axis::log("games played", &games, Unit::Whole, 7);
+    let pegs_axis = Axis::linear("mean pegs left", pegs_heights, Unit::Plain, 8);
+    let wins_axis = Axis::linear("win rate", wins_heights, Unit::Percent, 8);
+    for (problem, pegs, wins) in problems {
         let panels = vec![
-            pegs_panel(&mut figure, &training, x.clone())?,
-            wins_panel(&mut figure, &training, x)?,
+            Panel::new(x.clone(), pegs_axis.clone(), pegs),
+            Panel::new(x.clone(), wins_axis.clone(), wins),
         ];
-        figure.add_strip(&problem.key.to_string(), STRIP_HEIGHT, panels);
+        figure.add_strip(&problem.to_string(), STRIP_HEIGHT, panels);
     }
     Ok(figure)
 }
 
-fn pegs_panel(figure: &mut Figure, training: &Training<'_>, x: Axis) -> Result<Panel> {
-    let mut curves = curves(figure, training, Metric::MeanPegs)?;
+fn add_people(figure: &mut Figure, pegs: &mut Curves) {
     let people = BEYOND_THE_ENDS.map(|x| Span {
         x,
         low: PEOPLE_LOW,
@@ -68,17 +88,8 @@ fn pegs_panel(figure: &mut Figure, training: &Training<'_>, x: Axis) -> Result<P
         Symbol::Band(GREY),
         "people, after 10 to 20 games on the triangle",
     );
-    curves.marks.insert(0, Mark::Band(people.into(), GREY));
-    curves.heights.extend([1.0, PEOPLE_HIGH]);
-    let y = Axis::linear("mean pegs left", curves.heights, Unit::Plain, 8);
-    Ok(Panel::new(x, y, curves.marks))
-}
-
-fn wins_panel(figure: &mut Figure, training: &Training<'_>, x: Axis) -> Result<Panel> {
-    let mut curves = curves(figure, training, Metric::WinRate)?;
-    curves.heights.push(0.0);
-    let y = Axis::linear("win rate", curves.heights, Unit::Percent, 8);
-    Ok(Panel::new(x, y, curves.marks))
+    pegs.marks.insert(0, Mark::Band(people.into(), GREY));
+    pegs.heights.push(PEOPLE_HIGH);
 }
 
 /// A curve for each kind of learner, and a level for each baseline.

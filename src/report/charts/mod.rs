@@ -13,10 +13,14 @@ mod finishes;
 mod group;
 mod layout;
 mod learning;
+mod naming;
+mod options;
+mod overall;
 #[cfg(feature = "png")]
 mod png;
 mod ranking;
 mod reading;
+mod selection;
 mod series;
 mod svg;
 mod sweep;
@@ -27,12 +31,14 @@ mod walks;
 use std::fmt::Display;
 
 use figure::Figure;
+pub use options::{ChartOptions, Size};
 use rayon::prelude::*;
+pub(super) use selection::Selection;
 use series::Challengers;
 
 use super::table::{Table, Tables};
 use crate::error::{Error, Result, Setting};
-use crate::experiment::{Files, Plan};
+use crate::experiment::{DEFAULT_TOP, Files, Plan};
 use crate::game::Board;
 
 /// The file extensions under which each chart is saved. A report links the first.
@@ -43,11 +49,27 @@ const EXTENSIONS: &[&str] = &[
 ];
 
 /// What charts need beyond the tables.
-#[derive(Default)]
 pub struct Context {
     pub title: Option<String>,
     /// Drawn boards; built-in ones are known by name.
     pub boards: Vec<Board>,
+    /// The most policies that a chart shows beside the baseline.
+    pub top: usize,
+    /// The labels, names or specs of the rows to show. Without any, all are shown.
+    pub only: Vec<String>,
+    pub size: Option<Size>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            title: None,
+            boards: Vec::new(),
+            top: DEFAULT_TOP,
+            only: Vec::new(),
+            size: None,
+        }
+    }
 }
 
 /// A chart of some [`Results`](crate::Results).
@@ -55,6 +77,8 @@ pub struct Context {
 pub struct Chart {
     name: &'static str,
     svg: String,
+    #[cfg(feature = "png")]
+    has_fixed_size: bool,
 }
 
 impl Chart {
@@ -92,7 +116,7 @@ impl Chart {
     /// ```
     #[cfg(feature = "png")]
     pub fn png(&self) -> Result<Vec<u8>> {
-        png::render(&self.svg)
+        png::render(&self.svg, self.has_fixed_size)
     }
 
     fn files(self) -> Result<Files> {
@@ -111,6 +135,10 @@ struct Data<'a> {
     all_tables: &'a Tables,
     challengers: &'a Challengers,
     boards: &'a [Board],
+    selection: &'a Selection,
+    /// The most policies to show beside the baseline.
+    top: usize,
+    has_fixed_size: bool,
 }
 
 struct ChartKind {
@@ -246,6 +274,10 @@ pub(super) fn all(tables: &Tables, context: &Context) -> Result<Vec<Chart>> {
         Some(comparisons) => series::challengers(comparisons)?,
         None => Challengers::new(),
     };
+    let selection = Selection::of(&context.only, tables)?;
+    let top = context
+        .top
+        .min(context.size.map_or(usize::MAX, layout::most_rows));
     let mut figures = Vec::new();
     for kind in &CHARTS {
         let Some(table) = tables.get(kind.table) else {
@@ -256,6 +288,9 @@ pub(super) fn all(tables: &Tables, context: &Context) -> Result<Vec<Chart>> {
             all_tables: tables,
             challengers: &challengers,
             boards: &context.boards,
+            selection: &selection,
+            top,
+            has_fixed_size: context.size.is_some(),
         })?;
         if !figure.strips.is_empty() {
             figures.push((kind.name, figure));
@@ -264,8 +299,13 @@ pub(super) fn all(tables: &Tables, context: &Context) -> Result<Vec<Chart>> {
     figures
         .into_par_iter()
         .map(|(name, figure)| {
-            let svg = svg::draw(&figure, context.title.as_deref())?;
-            Ok(Chart { name, svg })
+            let svg = svg::draw(&figure, context.title.as_deref(), context.size)?;
+            Ok(Chart {
+                name,
+                svg,
+                #[cfg(feature = "png")]
+                has_fixed_size: context.size.is_some(),
+            })
         })
         .collect()
 }

@@ -9,8 +9,8 @@ use super::text::font_file;
 use super::undrawable;
 use crate::error::Result;
 
-/// Pixels of a PNG to a unit of the SVG.
-const SCALE: f32 = 1.5;
+/// Pixels of a PNG to a unit of the SVG, where no size is asked for.
+const USUAL_SCALE: f32 = 1.5;
 
 static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
     let mut fonts = fontdb::Database::new();
@@ -18,26 +18,27 @@ static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
     usvg::FontdbResolver::new(|| fonts)
 });
 
-pub fn render(svg: &str) -> Result<Vec<u8>> {
-    let pixels = rasterize(svg)?;
+pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>> {
+    let scale = if has_fixed_size { 1.0 } else { USUAL_SCALE };
+    let pixels = rasterize(svg, scale)?;
     encode(&pixels).map_err(undrawable)
 }
 
-fn rasterize(svg: &str) -> Result<Pixmap> {
+fn rasterize(svg: &str, scale: f32) -> Result<Pixmap> {
     let resolvers = usvg::Resolvers {
         font: &*FONTS,
         ..usvg::Resolvers::default()
     };
     let options = usvg::Options::default();
     let tree = usvg::Tree::from_str(svg, &options, &resolvers).map_err(undrawable)?;
-    let width = (tree.size().width() * SCALE) as u32;
-    let height = (tree.size().height() * SCALE) as u32;
+    let width = (tree.size().width() * scale) as u32;
+    let height = (tree.size().height() * scale) as u32;
     let mut pixels = Pixmap::new(width, height).ok_or_else(|| undrawable("it is too large"))?;
     // Opaque white, in every channel.
     pixels.data_mut().fill(u8::MAX);
     resvg::render(
         &tree,
-        Transform::from_scale(SCALE, SCALE),
+        Transform::from_scale(scale, scale),
         &mut pixels.as_mut(),
     );
     Ok(pixels)

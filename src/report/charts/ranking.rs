@@ -1,43 +1,100 @@
-//! `win-rate`: the policies in order of their win rates, with their mean pegs beside.
+//! `win-rate`: the policies in order of their win rates, with their mean pegs beside. With several
+//! starts, their scores over all of them come first.
 
 use std::cmp::Ordering;
 
-use super::Data;
-use super::axis::{Axis, Extent, Tick};
-use super::figure::{Figure, GREY, MOST_PANELS, Mark, Panel, Symbol};
+use super::axis::Axis;
+use super::figure::{Figure, GREY, MOST_PANELS, Mark, Panel, Side, Symbol, ValueColumn};
 use super::reading::{Reading, metric_axis};
 use super::series::{Contest, Summary, note_games, summaries};
+use super::{Data, overall};
 use crate::error::Result;
 use crate::experiment::Metric;
+use crate::report::words::chance;
 
-const MOST_POLICIES_IN_ALL: usize = 240;
-const MOST_POLICIES_PER_PROBLEM: usize = 100;
+/// However many starts share the chart, each may show so many policies.
+const FEWEST_PER_START: usize = 5;
 
 // In pixels.
 const HEIGHT_OF_AXES: i32 = 90;
 const HEIGHT_PER_POLICY: i32 = 21;
 
+/// What policies are ranked by.
+#[derive(Clone, Copy)]
+pub struct Merit {
+    pub win_rate: Option<f64>,
+    pub mean_pegs: Option<f64>,
+}
+
 pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Win rates, ranked");
-    let contests = figure.keep_first(summaries(data)?, MOST_PANELS, "starts");
+    let contests = summaries(data)?;
+    for contest in &contests {
+        note_games(&mut figure, contest.policies[0].games);
+    }
+    overall::add_strips(&mut figure, data, &contests)?;
+    // A slide has no room for the single starts as well.
+    if data.has_fixed_size && !figure.strips.is_empty() {
+        return Ok(figure);
+    }
+
+    let mut contests = figure.keep_first(contests, MOST_PANELS, "starts");
+    // Many starts share the rows of two, so that the chart stays short enough to take in.
+    let share = data.top.saturating_mul(2) / contests.len().max(1);
+    let most = share.max(FEWEST_PER_START).min(data.top);
+    let scope = if contests.len() > 1 {
+        " for each start"
+    } else {
+        ""
+    };
+    for contest in &mut contests {
+        contest.keep_best(&mut figure, most, scope, best_first);
+    }
     let axes = Metric::BOTH.map(|metric| shared_axis(&contests, metric));
     for contest in &contests {
-        note_games(&mut figure, contest.baseline().games);
-        let most = (MOST_POLICIES_IN_ALL / contests.len()).min(MOST_POLICIES_PER_PROBLEM);
-        let everyone = contest.policies.iter().collect();
-        let mut ranked = figure.keep_best(everyone, most, |policy| value(policy, Metric::WinRate));
+        let mut ranked: Vec<&Summary> = contest.policies.iter().collect();
         ranked.sort_by(|a, b| best_first(a, b));
 
         let mut panels = Vec::new();
         for (metric, x) in Metric::BOTH.into_iter().zip(&axes) {
-            let y = rank_axis(&ranked, metric);
+            // Only the left panel names the policies.
+            let names = ranked.iter().map(|policy| match metric {
+                Metric::WinRate => policy.caption.clone(),
+                Metric::MeanPegs => String::new(),
+            });
+            let values = ranked.iter().map(|policy| policy.reading(metric).value());
             let marks = marks(&mut figure, contest, &ranked, metric);
-            panels.push(Panel::new(x.clone(), y, marks));
+            let mut panel = Panel::of_list(x.clone(), names, marks);
+            panel.side = Side::Values(vec![value_column("", values, metric)]);
+            panels.push(panel);
         }
-        let height = HEIGHT_OF_AXES + HEIGHT_PER_POLICY * ranked.len() as i32;
-        figure.add_strip(&contest.problem, height, panels);
+        figure.add_strip(
+            &contest.problem.to_string(),
+            strip_height(ranked.len()),
+            panels,
+        );
     }
     Ok(figure)
+}
+
+pub fn strip_height(policies: usize) -> i32 {
+    HEIGHT_OF_AXES + HEIGHT_PER_POLICY * policies as i32
+}
+
+pub fn value_column(
+    heading: &'static str,
+    values: impl Iterator<Item = Option<f64>>,
+    metric: Metric,
+) -> ValueColumn {
+    let write = |value: f64| match metric {
+        Metric::WinRate => chance(value),
+        Metric::MeanPegs => format!("{value:.3}"),
+    };
+    let cells = values.map(|value| value.map(write).unwrap_or_default());
+    ValueColumn {
+        heading,
+        cells: cells.collect(),
+    }
 }
 
 /// One axis for all problems, so that they can be compared by eye.
@@ -47,40 +104,23 @@ fn shared_axis(contests: &[Contest<Summary>], metric: Metric) -> Axis {
     metric_axis(metric, &readings, 6)
 }
 
-fn value(policy: &Summary, metric: Metric) -> f64 {
-    policy.reading(metric).value().unwrap_or(0.0)
-}
-
-/// Most wins first, and among equals the fewest pegs.
-fn best_first(a: &Summary, b: &Summary) -> Ordering {
-    // Rounded to single precision, values that are equal on paper tie.
-    let order = |metric| (value(a, metric) as f32).total_cmp(&(value(b, metric) as f32));
-    order(Metric::WinRate)
-        .reverse()
-        .then(order(Metric::MeanPegs))
-}
-
-/// The best policy is at the top.
-fn height_of(rank: usize) -> f64 {
-    -(rank as f64)
-}
-
-/// Only the left panel, that of the win rate, names the policies.
-fn rank_axis(ranked: &[&Summary], metric: Metric) -> Axis {
-    let mut ticks = Vec::new();
-    for (rank, policy) in ranked.iter().enumerate() {
-        let label = match metric {
-            Metric::WinRate => policy.variant.name(),
-            Metric::MeanPegs => String::new(),
-        };
-        let value = height_of(rank);
-        ticks.push(Tick { value, label });
+impl Merit {
+    /// Most wins first, and among equals the fewest pegs. A policy without figures is last.
+    pub fn best_first(self, other: Self) -> Ordering {
+        // Rounded to single precision, values that are equal on paper tie.
+        let wins = |merit: Self| merit.win_rate.unwrap_or(0.0) as f32;
+        let pegs = |merit: Self| merit.mean_pegs.unwrap_or(f64::INFINITY) as f32;
+        let by_wins = wins(other).total_cmp(&wins(self));
+        by_wins.then(pegs(self).total_cmp(&pegs(other)))
     }
-    let ends = Extent {
-        low: height_of(ranked.len()) + 0.4,
-        high: 0.6,
+}
+
+fn best_first(a: &Summary, b: &Summary) -> Ordering {
+    let merit = |policy: &Summary| Merit {
+        win_rate: policy.reading(Metric::WinRate).value(),
+        mean_pegs: policy.reading(Metric::MeanPegs).value(),
     };
-    Axis::with_ticks("", ends, ticks)
+    merit(a).best_first(merit(b))
 }
 
 fn marks(
@@ -90,15 +130,15 @@ fn marks(
     metric: Metric,
 ) -> Vec<Mark> {
     let mut marks = Vec::new();
-    let baseline = contest.baseline();
     if contest.policies.len() > 1
+        && let Some(baseline) = contest.baseline()
         && let Some(value) = baseline.reading(metric).value()
     {
         figure.add_key(Symbol::Dashes(GREY), &baseline.as_baseline());
         marks.push(Mark::vertical_rule(value, GREY));
     }
     for (rank, policy) in ranked.iter().enumerate() {
-        let at = |value| (value, height_of(rank));
+        let at = |value| (value, Axis::height_in_list(rank));
         let reading = policy.reading(metric);
         reading.mark_sampled(figure, &mut marks, at);
         reading.mark_exact(figure, &mut marks, at);

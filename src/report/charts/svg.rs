@@ -5,8 +5,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::figure::{Figure, GREY, INK, Mark, PALE, Point, Span, Symbol, WHITE};
-use super::layout::{Label, PAGE_WIDTH, Page, Part, Pixel, Plot};
+use super::figure::{ColourScale, Figure, GREY, INK, Mark, PALE, Point, Side, Span, Symbol, WHITE};
+use super::layout::{COLOUR_BAR_WIDTH, Label, Page, Part, Pixel, Plot};
+use super::options::Size;
 use super::text::FONT_FAMILY;
 use super::undrawable;
 use crate::error::Result;
@@ -20,6 +21,7 @@ const LARGEST_DIAMOND: i32 = 6;
 const TICK_LENGTH: i32 = 3;
 const MARK_TEXT_SIZE: i32 = 13;
 
+const COLOUR_BAR_STEPS: i32 = 32;
 const BAND_OPACITY: f64 = 0.2;
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -32,12 +34,21 @@ struct Projection<'a> {
     diamond_radius: i32,
 }
 
-/// `subject` is the experiment's title.
-pub fn draw(figure: &Figure, subject: Option<&str>) -> Result<String> {
-    let page = Page::of(figure, subject);
+/// `title` is the user's.
+pub fn draw(figure: &Figure, title: Option<&str>, size: Option<Size>) -> Result<String> {
+    let page = Page::of(figure, title, size);
     let mut svg = String::new();
-    let backend = SVGBackend::with_string(&mut svg, (PAGE_WIDTH as u32, page.height as u32));
+    let backend = SVGBackend::with_string(&mut svg, (page.width as u32, page.height as u32));
     draw_page(backend.into_drawing_area(), &page).map_err(undrawable)?;
+    if let Some(Size { width, height }) = size {
+        // The `viewBox` stays that of the page, which is so enlarged.
+        let of_page = format!(r#"width="{}" height="{}""#, page.width, page.height);
+        svg = svg.replacen(
+            &of_page,
+            &format!(r#"width="{width}" height="{height}""#),
+            1,
+        );
+    }
     Ok(svg)
 }
 
@@ -120,6 +131,24 @@ fn draw_plot(canvas: &Canvas<'_>, plot: &Plot<'_>) -> Drawn {
     };
     for mark in &plot.panel.marks {
         draw_mark(canvas, mark, &projection)?;
+    }
+    if let Side::ColourBar(scale) = &plot.panel.side {
+        draw_colour_bar(canvas, plot, scale)?;
+    }
+    Ok(())
+}
+
+fn draw_colour_bar(canvas: &Canvas<'_>, plot: &Plot<'_>, scale: &ColourScale) -> Drawn {
+    let left = plot.side_left();
+    let right = left + COLOUR_BAR_WIDTH;
+    // Each step reaches to the top, under the next, so that no seam shows between them.
+    for step in 0..COLOUR_BAR_STEPS {
+        let bottom = plot.top + plot.height - plot.height * step / COLOUR_BAR_STEPS;
+        let shade = scale.shade_at((f64::from(step) + 0.5) / f64::from(COLOUR_BAR_STEPS));
+        canvas.draw(&Rectangle::new(
+            [(left, plot.top), (right, bottom)],
+            shade.fill.filled(),
+        ))?;
     }
     Ok(())
 }

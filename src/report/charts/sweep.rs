@@ -4,23 +4,31 @@ use std::collections::BTreeMap;
 
 use super::Data;
 use super::axis::{Axis, Extent, Tick, Unit, WIDE_RATIO, differ_by};
-use super::figure::{Figure, GREY, INK, MOST_PANELS, Mark, Panel, Point, Shade, Symbol};
+use super::figure::{
+    ColourScale, Figure, GREY, INK, MOST_PANELS, Mark, Panel, Point, Side, Symbol,
+};
 use super::group::group_by;
 use super::reading::{Reading, metric_axis};
 use super::series::{Contest, Summary, note_games, summaries};
 use crate::error::Result;
-use crate::experiment::{Metric, parameter_name};
+use crate::experiment::Metric;
 
 // A heat map with more cells than this has no room for numbers in them.
-const MOST_NUMBERED_COLUMNS: usize = 14;
+const MOST_NUMBERED_COLUMNS: usize = 11;
 const MOST_NUMBERED_ROWS: usize = 16;
 const MOST_HEAT_MAP_TICKS: usize = 13;
+/// A heat map with more cells than this has a colour bar.
+const MOST_CELLS_WITHOUT_BAR: usize = 25;
+
+// The least heights, in pixels, of a heat map and of one row of numbers in it.
+const LEAST_MAP_HEIGHT: i32 = 100;
+const LEAST_CELL_HEIGHT: i32 = 12;
 
 /// The variants of one swept policy on one problem.
 struct Sweep<'a> {
     heading: String,
     variants: Vec<&'a Summary>,
-    baseline: &'a Summary,
+    baseline: Option<&'a Summary>,
 }
 
 /// One swept number.
@@ -32,18 +40,27 @@ struct Parameter {
     steps: Vec<f64>,
 }
 
+/// How one metric is drawn in every sweep, so that they can be compared by eye.
+struct Scales {
+    metric: Metric,
+    of_curves: Axis,
+    of_heat_maps: ColourScale,
+}
+
 pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Results across the sweep");
     let contests = summaries(data)?;
     let sweeps = sweeps(&contests)?;
     let height = if sweeps.len() == 1 { 440 } else { 330 };
-    for sweep in figure.keep_first(sweeps, MOST_PANELS, "sweeps") {
-        note_games(&mut figure, sweep.baseline.games);
+    let sweeps = figure.keep_first(sweeps, MOST_PANELS, "sweeps");
+    let scales = Metric::BOTH.map(|metric| Scales::of(&sweeps, metric));
+    for sweep in &sweeps {
+        note_games(&mut figure, sweep.variants[0].games);
         let varying = sweep.varying_parameters();
-        let panels = Metric::BOTH.map(|metric| match &varying[..] {
-            [] => curve(&mut figure, &sweep, &sweep.parameter(0), metric),
-            [x] => curve(&mut figure, &sweep, x, metric),
-            [x, y, ..] => heat_map(&mut figure, &sweep, x, y, metric),
+        let panels = scales.each_ref().map(|scales| match &varying[..] {
+            [] => curve(&mut figure, sweep, &sweep.parameter(0), scales),
+            [x] => curve(&mut figure, sweep, x, scales),
+            [x, y, ..] => heat_map(&mut figure, sweep, x, y, scales),
         });
         if varying.len() > 2 {
             figure.add_note("Each cell shows the best over the further sweeps.");
@@ -74,7 +91,31 @@ fn sweeps(contests: &[Contest<Summary>]) -> Result<Vec<Sweep<'_>>> {
     Ok(sweeps)
 }
 
+impl Scales {
+    fn of(sweeps: &[Sweep<'_>], metric: Metric) -> Self {
+        let mut readings = Vec::new();
+        let mut cells = Vec::new();
+        for sweep in sweeps {
+            if let [across, up, ..] = &sweep.varying_parameters()[..] {
+                cells.extend(best_by_cell(sweep, across, up, metric).into_values());
+            } else {
+                readings.push(Reading::only_exact(sweep.baseline_value(metric)));
+                readings.extend(sweep.variants.iter().map(|variant| variant.reading(metric)));
+            }
+        }
+        Self {
+            metric,
+            of_curves: metric_axis(metric, &readings, 8),
+            of_heat_maps: colour_scale(&cells, metric),
+        }
+    }
+}
+
 impl Sweep<'_> {
+    fn baseline_value(&self, metric: Metric) -> Option<f64> {
+        self.baseline?.reading(metric).value()
+    }
+
     fn varying_parameters(&self) -> Vec<Parameter> {
         let count = self.variants[0].variant.parameters.len();
         (0..count)
@@ -84,12 +125,7 @@ impl Sweep<'_> {
     }
 
     fn parameter(&self, index: usize) -> Parameter {
-        let (column, _) = &self.variants[0].variant.parameters[index];
-        let label = match parameter_name(column).as_str() {
-            "at" => "at: the second policy's first move".to_string(),
-            name if name.starts_with('#') => format!("swept number {name}"),
-            name => name.to_string(),
-        };
+        let label = self.variants[0].roles[index].long.clone();
         let values = self
             .variants
             .iter()
@@ -154,16 +190,18 @@ impl Parameter {
     }
 }
 
-fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, metric: Metric) -> Panel {
+fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, scales: &Scales) -> Panel {
+    let metric = scales.metric;
     let x_of = |variant: &Summary| swept_value(variant, parameter.index);
     let mut variants = sweep.variants.clone();
     variants.sort_by(|a, b| x_of(a).total_cmp(&x_of(b)));
 
     let mut marks = Vec::new();
-    let baseline = sweep.baseline.reading(metric).value();
-    if let Some(baseline) = baseline {
-        figure.add_key(Symbol::Dashes(GREY), &sweep.baseline.as_baseline());
-        marks.push(Mark::horizontal_rule(baseline, GREY));
+    if let Some(baseline) = sweep.baseline
+        && let Some(value) = sweep.baseline_value(metric)
+    {
+        figure.add_key(Symbol::Dashes(GREY), &baseline.as_baseline());
+        marks.push(Mark::horizontal_rule(value, GREY));
     }
 
     let mut exact_points: Vec<Point> = Vec::new();
@@ -178,7 +216,6 @@ fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, metric: 
         marks.push(Mark::Line(exact_points, INK));
     }
 
-    let mut readings = vec![Reading::only_exact(baseline)];
     for variant in &variants {
         let at = |y| (x_of(variant), y);
         let reading = variant.reading(metric);
@@ -186,13 +223,8 @@ fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, metric: 
         if !has_exact_line {
             reading.mark_exact(figure, &mut marks, at);
         }
-        readings.push(reading);
     }
-    Panel::new(
-        parameter.axis_of_values(),
-        metric_axis(metric, &readings, 8),
-        marks,
-    )
+    Panel::new(parameter.axis_of_values(), scales.of_curves.clone(), marks)
 }
 
 /// A place in a heat map, by the steps of its two parameters.
@@ -207,12 +239,12 @@ fn heat_map(
     sweep: &Sweep<'_>,
     across: &Parameter,
     up: &Parameter,
-    metric: Metric,
+    scales: &Scales,
 ) -> Panel {
+    let metric = scales.metric;
     figure.add_note("Darker cells are better, by exact figures where there are any.");
     let cells = best_by_cell(sweep, across, up, metric);
     let values: Vec<f64> = cells.values().copied().collect();
-    let scale = colour_scale(&values, metric);
     let has_numbers =
         across.steps.len() <= MOST_NUMBERED_COLUMNS && up.steps.len() <= MOST_NUMBERED_ROWS;
 
@@ -220,10 +252,7 @@ fn heat_map(
     for (cell, value) in cells {
         let x = cell.x as f64;
         let y = cell.y as f64;
-        let shade = match metric {
-            Metric::WinRate => Shade::at(scale.place(value)),
-            Metric::MeanPegs => Shade::at(1.0 - scale.place(value)),
-        };
+        let shade = scales.of_heat_maps.shade(value);
         marks.push(Mark::Bar(
             (x - 0.5, y - 0.5),
             (x + 0.5, y + 0.5),
@@ -233,8 +262,15 @@ fn heat_map(
             marks.push(Mark::Text((x, y), cell_text(value, metric), shade.ink));
         }
     }
-    Panel::new(across.axis_of_cells(), up.axis_of_cells(), marks)
-        .titled(heat_map_title(Extent::of(values), metric))
+    let mut panel = Panel::new(across.axis_of_cells(), up.axis_of_cells(), marks);
+    panel.least_height = LEAST_MAP_HEIGHT;
+    if has_numbers {
+        panel.least_height = LEAST_MAP_HEIGHT.max(LEAST_CELL_HEIGHT * up.steps.len() as i32);
+    }
+    if !has_numbers || values.len() > MOST_CELLS_WITHOUT_BAR {
+        panel.side = Side::ColourBar(scales.of_heat_maps.clone());
+    }
+    panel.titled(heat_map_title(Extent::of(values), metric))
 }
 
 /// Several variants share a cell if more than two numbers are swept.
@@ -262,12 +298,23 @@ fn best_by_cell(
     cells
 }
 
-/// An axis that is never drawn: a value's place on it gives the depth of its colour.
-fn colour_scale(values: &[f64], metric: Metric) -> Axis {
-    if metric == Metric::WinRate && differ_by(values, WIDE_RATIO) {
+fn colour_scale(values: &[f64], metric: Metric) -> ColourScale {
+    let mut axis = if metric == Metric::WinRate && differ_by(values, WIDE_RATIO) {
         Axis::log("", values, Unit::Percent, 5)
     } else {
         Axis::linear("", values.iter().copied(), Unit::Plain, 5)
+    };
+    if metric == Metric::WinRate {
+        // In per cent, as the cells are.
+        axis.ticks
+            .retain(|tick| (0.0..1.000_001).contains(&tick.value));
+        for tick in &mut axis.ticks {
+            tick.label = Unit::Plain.write(100.0 * tick.value);
+        }
+    }
+    ColourScale {
+        axis,
+        is_low_dark: metric == Metric::MeanPegs,
     }
 }
 

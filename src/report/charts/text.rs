@@ -1,5 +1,6 @@
 //! The font, and fitting text into the room that it has.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
@@ -10,6 +11,8 @@ pub const FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
 /// More characters than fit across a chart.
 const MOST_CHARACTERS: usize = 200;
+/// More words than fit in a label.
+const MOST_WORDS: usize = 20;
 
 /// The font is built in, so that no system font is needed and charts look the same everywhere.
 pub fn font_file() -> &'static [u8] {
@@ -54,6 +57,64 @@ pub fn fit(text: &str, size: i32, room: i32) -> String {
     String::new()
 }
 
+/// Fits each of `texts`, keeping the words by which it differs from the others.
+pub fn fit_apart(texts: &[&str], size: i32, room: i32) -> Vec<String> {
+    let all: Vec<Vec<&str>> = texts.iter().map(|text| text.split(' ').collect()).collect();
+    let mut fitted = Vec::new();
+    for (text, words) in texts.iter().zip(&all) {
+        let mut shortened = text.to_string();
+        if width(text, size) > room {
+            let telling = telling_places(words, &all);
+            let reaches = (0..words.len().min(MOST_WORDS)).rev();
+            for reach in reaches.filter(|_| !telling.is_empty()) {
+                shortened = words_near(words, &telling, reach);
+                if width(&shortened, size) <= room {
+                    break;
+                }
+            }
+        }
+        fitted.push(fit(&shortened, size, room));
+    }
+    fitted
+}
+
+/// Where `words` first part from each of the others; and from one that has only other numbers,
+/// every place where they differ.
+fn telling_places(words: &[&str], all: &[Vec<&str>]) -> BTreeSet<usize> {
+    fn letters(word: &str) -> impl Iterator<Item = char> {
+        word.chars().filter(|character| character.is_alphabetic())
+    }
+    let mut telling = BTreeSet::new();
+    for other in all {
+        let mut differing =
+            (0..words.len()).filter(|&place| other.get(place) != Some(&words[place]));
+        telling.extend(differing.next());
+        if words.len() == other.len()
+            && words
+                .iter()
+                .zip(other)
+                .all(|(a, b)| letters(a).eq(letters(b)))
+        {
+            telling.extend(differing);
+        }
+    }
+    telling
+}
+
+/// The words within `reach` of a `telling` place, with an ellipsis for each run of others.
+fn words_near(words: &[&str], telling: &BTreeSet<usize>, reach: usize) -> String {
+    let mut kept = Vec::new();
+    for (place, &word) in words.iter().enumerate() {
+        let mut near = telling.range(place.saturating_sub(reach)..=place + reach);
+        if near.next().is_some() {
+            kept.push(word);
+        } else if kept.last() != Some(&"…") {
+            kept.push("…");
+        }
+    }
+    kept.join(" ")
+}
+
 /// `text` broken between words into lines that fit.
 pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
@@ -84,6 +145,21 @@ pub fn wrap_into(most_lines: usize, text: &str, size: i32, room: i32) -> Vec<Str
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn long_labels_keep_the_words_that_tell_them_apart() {
+        let rule = |middle| {
+            format!("maximize(moves + pairs + pegs - {middle} - edges + chain + interior)")
+        };
+        let rules = ["2 * corners", "3 * corners", "isolated"].map(rule);
+        let fitted = fit_apart(&rules.each_ref().map(String::as_str), 14, 200);
+        for (label, words) in fitted
+            .iter()
+            .zip(["2 * corners", "3 * corners", "isolated"])
+        {
+            assert!(label.contains(words) && width(label, 14) <= 200, "{label}");
+        }
+    }
 
     #[test]
     fn text_that_is_too_long_loses_its_middle() {

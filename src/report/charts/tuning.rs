@@ -1,7 +1,6 @@
 //! `tuning`: the finalists of a search, on what they were tuned on and on what they were not.
 
 use super::Data;
-use super::axis::{Axis, Extent, Tick};
 use super::figure::{
     BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, Symbol,
 };
@@ -15,7 +14,6 @@ use crate::report::table::TableRow;
 const HEIGHT_OF_AXES: i32 = 90;
 const HEIGHT_PER_RULE: i32 = 27;
 
-const MOST_RULES: usize = 20;
 const OPENING_COLOURS: [Colour; 3] = [GREEN, PINK, GREY];
 /// The kinds of dot of one rule lie so far apart, in rows, that none hides another.
 const STAGGER: f64 = 0.16;
@@ -33,15 +31,20 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
     let boards = group_by(data.table.rows(), |row| row.text("board"))?;
     for board in figure.keep_first(boards, MOST_PANELS, "boards") {
         let rules = group_by(board.items.iter(), |row| row.text("spec"))?;
-        let specs: Vec<&str> = rules.iter().map(|rule| rule.key).collect();
-        let specs = figure.keep_first(specs, MOST_RULES, "rules");
+        let ranked: Vec<&str> = rules.iter().map(|rule| rule.key).collect();
+        let mut specs = ranked.clone();
+        specs.retain(|spec| data.selection.has_spec(spec));
+        if specs.is_empty() {
+            continue;
+        }
+        let specs = figure.keep_first(specs, data.top, "rules");
         let series = series_of(data, &board)?;
         for one in &series {
             figure.add_key(Symbol::Dot(one.colour), &one.meaning);
         }
         let mut panels = Vec::new();
         for metric in Metric::BOTH {
-            panels.push(panel(&specs, &series, metric)?);
+            panels.push(panel(&specs, &ranked, &series, metric)?);
         }
         let height = HEIGHT_OF_AXES + HEIGHT_PER_RULE * specs.len() as i32;
         figure.add_strip(board.key, height, panels);
@@ -76,7 +79,8 @@ fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<V
     Ok(series)
 }
 
-fn panel(specs: &[&str], series: &[Series<'_>], metric: Metric) -> Result<Panel> {
+/// `specs` are the rules to show, of all those that are `ranked`.
+fn panel(specs: &[&str], ranked: &[&str], series: &[Series<'_>], metric: Metric) -> Result<Panel> {
     let mut marks = Vec::new();
     for place in 1..specs.len() {
         marks.push(Mark::horizontal_rule(0.5 - place as f64, PALE));
@@ -99,25 +103,13 @@ fn panel(specs: &[&str], series: &[Series<'_>], metric: Metric) -> Result<Panel>
         }
     }
     let x = metric_axis(metric, &readings, 5);
-    Ok(Panel::new(x, rule_axis(specs, metric), marks))
-}
-
-/// Only the left panel, that of the win rate, names the rules.
-fn rule_axis(specs: &[&str], metric: Metric) -> Axis {
-    let mut ticks = Vec::new();
-    for (place, spec) in specs.iter().enumerate() {
-        let label = match metric {
-            Metric::WinRate => format!("{}. {}", place + 1, shortened(spec)),
-            Metric::MeanPegs => String::new(),
-        };
-        let value = -(place as f64);
-        ticks.push(Tick { value, label });
-    }
-    let ends = Extent {
-        low: 0.4 - specs.len() as f64,
-        high: 0.6,
-    };
-    Axis::with_ticks("", ends, ticks)
+    let ranks = (1..).zip(ranked).filter(|(_, spec)| specs.contains(spec));
+    // Only the left panel names the rules.
+    let names = ranks.map(|(rank, spec)| match metric {
+        Metric::WinRate => format!("#{rank}: {}", shortened(spec)),
+        Metric::MeanPegs => String::new(),
+    });
+    Ok(Panel::of_list(x, names, marks))
 }
 
 /// `2 moves - corners` for `maximize(score = 2 * moves - corners)`, since a label has little room.

@@ -5,6 +5,7 @@ mod bad_input;
 mod boards;
 #[cfg(unix)]
 mod changes_of_mind;
+mod charts;
 mod estimating;
 mod external;
 mod games;

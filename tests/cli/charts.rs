@@ -1,0 +1,160 @@
+//! What charts show, and the options of `plot`.
+
+use peglab::{ChartOptions, Results};
+
+use crate::lab::{Lab, assert_has};
+
+const SWEEP: &str = "maximize(1..5 * moves - 0..5 * corners)";
+
+/// The lines of text in an SVG file, in the order of drawing.
+fn texts(svg: &str) -> Vec<&str> {
+    svg.lines().filter(|line| !line.starts_with('<')).collect()
+}
+
+fn count(svg: &str, start: &str) -> usize {
+    texts(svg)
+        .iter()
+        .filter(|text| text.starts_with(start))
+        .count()
+}
+
+/// The SVG of one chart of the results in `o`.
+fn chart(lab: &Lab, name: &str, options: &ChartOptions) -> String {
+    let results = Results::load(lab.path("o")).unwrap();
+    let results = results.with_chart_options(options).unwrap();
+    results.chart(name).unwrap().svg().to_string()
+}
+
+fn with_results(arguments: &str) -> Lab {
+    let lab = Lab::new();
+    lab.ok(&format!("{arguments} --no-charts --out o"));
+    lab
+}
+
+fn with_sweep(starts: &str) -> Lab {
+    with_results(&format!(
+        "run --board triangle4 {starts} --games 0 --policy random --policy '{SWEEP}'"
+    ))
+}
+
+#[test]
+fn plot_writes_the_size_asked_for_elsewhere_and_spares_the_users_file() {
+    let lab = with_results("run --games 0");
+    let before = lab.files("o");
+    for (width, height) in [(641_u32, 359_u32), (200, 333)] {
+        lab.ok(&format!(
+            "plot o --size {width}x{height} --title Mine --out slides"
+        ));
+        let files = lab.files("slides");
+        let size = [width.to_be_bytes(), height.to_be_bytes()].concat();
+        for name in ["win-rate.png", "distribution.png"] {
+            assert_eq!(files[name][16..24], size, "{name}");
+        }
+    }
+    assert!(lab.files("o") == before);
+    let svg = lab.read("slides/win-rate.svg");
+    assert_eq!(texts(&svg)[..2], ["Mine", "Win rates, ranked."]);
+
+    lab.write("slides/win-rate.svg", "mine");
+    lab.refuses(
+        "plot o --size 200x200 --out slides",
+        &["win-rate.svg", "in the way"],
+    );
+    assert_eq!(lab.read("slides/win-rate.svg"), "mine");
+}
+
+#[test]
+fn plot_refuses_bad_options_and_writes_nothing() {
+    let lab = with_results("run --games 0");
+    for size in ["big", "1920", "0x0", "1920x", "9000x500", "99999999999x500"] {
+        lab.refuses(
+            &format!("plot o --size {size} --out p"),
+            &[size, "1920x1080"],
+        );
+    }
+    lab.refuses("plot o --top 0 --out p", &["--top", "from 1"]);
+    lab.refuses(
+        "plot o --only random --only nobody --out p",
+        &["nobody", "random, max-next-moves"],
+    );
+    assert!(!lab.path("p").exists());
+}
+
+#[test]
+fn a_large_sweep_shows_its_best_rules_and_names_its_weights() {
+    let lab = with_sweep("--start 2");
+    let ranking = chart(&lab, "win-rate", &ChartOptions::default());
+    assert_eq!(count(&ranking, "maximize("), 20);
+    assert_eq!(count(&ranking, "random"), 1);
+    assert_has(&ranking, &["the baseline and the best 20 of 30"]);
+    assert!(!ranking.contains('…') && !ranking.contains(".."));
+
+    let top = ChartOptions::default().top(2);
+    for name in ["win-rate", "distribution"] {
+        assert_eq!(count(&chart(&lab, name, &top), "maximize("), 2, "{name}");
+    }
+
+    let sweep = chart(&lab, "sweep", &top);
+    assert_has(&sweep, &["weight of moves", "weight of corners"]);
+    // The page, the cells of two maps, and the steps of their colour bars.
+    assert_eq!(sweep.matches("<rect").count(), 1 + 2 * 30 + 2 * 32);
+}
+
+#[test]
+fn only_takes_a_label_a_name_or_a_spec() {
+    let lab = with_results("run keltch --games 0");
+    let ranking = |only: &str| chart(&lab, "win-rate", &ChartOptions::default().only(only));
+    let sweep = ranking("delayed");
+    assert_eq!(count(&sweep, "delayed: at = "), 13);
+    assert!(!sweep.contains("greedy") && !sweep.contains("baseline"));
+    assert_eq!(count(&ranking("delayed: at=10"), "delayed"), 1);
+    // The ranking prints its values: random play wins 0.1726 % of its games.
+    assert_has(&ranking("random"), &["\n0.1726 %\n"]);
+    assert_eq!(count(&ranking("max-next-moves"), "greedy"), 1);
+}
+
+#[test]
+fn with_several_starts_the_ranking_leads_with_the_overall_score() {
+    let lab = with_sweep("--start 2 --start 3 --start 4");
+    let ranking = chart(&lab, "win-rate", &ChartOptions::default());
+    let overall = ranking.find("triangle4, over all starts").unwrap();
+    assert!(overall < ranking.find("triangle4 from hole 2").unwrap());
+
+    let slide = chart(&lab, "win-rate", &ChartOptions::default().size(1920, 1080));
+    assert!(slide.contains("over all starts") && !slide.contains("from hole"));
+    let slide = chart(&lab, "sweep", &ChartOptions::default().size(1920, 1080));
+    assert_has(&texts(&slide).join(" "), &["room for 4 of 6 panels"]);
+
+    std::fs::remove_file(lab.path("o/overall.csv")).unwrap();
+    let ranking = chart(&lab, "win-rate", &ChartOptions::default());
+    assert!(!ranking.contains("over all starts") && ranking.contains("from hole 3"));
+}
+
+#[test]
+fn panels_that_are_compared_share_their_scale() {
+    let lab = with_results(
+        "run --start 1 --start 5 --games 100 --policy 'epsilon([0, 1], max-next-moves)'",
+    );
+    for (name, panels) in [("sweep", 2), ("convergence", 4)] {
+        let svg = chart(&lab, name, &ChartOptions::default());
+        let mut rates = texts(&svg);
+        rates.retain(|text| text.ends_with('%'));
+        assert!(rates.len() > panels);
+        assert_eq!(
+            rates,
+            rates[..rates.len() / panels].repeat(panels),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn people_are_shown_only_on_their_board() {
+    for (board, has_people) in [("triangle5", true), ("triangle4", false)] {
+        let lab = with_results(&format!(
+            "train --board {board} --start 2 --learner table --learners 1 --games 5"
+        ));
+        let svg = chart(&lab, "learning", &ChartOptions::default());
+        assert_eq!(svg.contains("people"), has_people, "{board}");
+    }
+}

@@ -7,6 +7,9 @@ use crate::error::Result;
 use crate::input::unknown;
 use crate::report::table::Tables;
 
+/// The results of `run` have the first, and those of `estimate` the second.
+const LABELLED_TABLES: [&str; 2] = ["summary.csv", "walks.csv"];
+
 /// The tables that have no labels, each with the column that names its rows.
 const NAMING_COLUMNS: [(&str, &str); 3] = [
     ("by-move.csv", "spec"),
@@ -17,7 +20,7 @@ const NAMING_COLUMNS: [(&str, &str); 3] = [
 pub enum Selection {
     Everything,
     Only {
-        /// Of rows of `summary.csv`. Two of those can have one `spec`.
+        /// Of rows that have labels. Two of those can have one `spec`.
         names: HashSet<String>,
         /// Also the names of learners.
         specs: HashSet<String>,
@@ -44,8 +47,8 @@ impl Selection {
         let mut names = HashSet::new();
         let mut specs = HashSet::new();
         let mut choices = Vec::new();
-        if let Some(summary) = tables.get("summary.csv") {
-            for series in all_contests(summary)?
+        if let Some(table) = LABELLED_TABLES.iter().find_map(|&file| tables.get(file)) {
+            for series in all_contests(table)?
                 .into_iter()
                 .flat_map(|contest| contest.policies)
             {

@@ -36,7 +36,7 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
                     title.push(contest.problem.to_string());
                 }
                 if !series.variant.label.is_empty() {
-                    title.push(series.variant.name());
+                    title.push(series.caption.clone());
                 }
                 if has_several_seeds {
                     title.push(format!("seed {}", seed.key));

@@ -41,7 +41,7 @@ pub enum Command {
     #[command(after_help = examples!("tune --start 1 --terms 2", "tune --start 5 --policy 'maximize(moves - 0..3 * corners - 0..3 * isolated)'"))]
     Tune(Tune),
     /// Measure wins too rare to see, on boards too large to enumerate
-    #[command(after_help = examples!("estimate --board triangle6 --start 2 --width 200 --precision 10%", "estimate --start 1 --count"))]
+    #[command(after_help = examples!("estimate --start 1 --width 20 --precision 2%", "estimate --start 1 --count"))]
     Estimate(Estimate),
     /// Find a win, or prove that there is none
     #[command(after_help = examples!("solve --board english", "solve --start 5 --shortest-game"))]

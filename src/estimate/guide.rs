@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::game::Position;
 
 /// The levels that share a table.
-const LEVELS_PER_STAGE: usize = 3;
+const LEVELS_PER_STAGE: usize = 4;
 /// A stored entry counts in these parts of a doubling.
 const STORED_PARTS: f32 = 32.0;
 /// No guess is more than so many doublings from 1, so that none is 0 or infinite.

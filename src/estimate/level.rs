@@ -12,7 +12,7 @@ use crate::policy::{Dice, State};
 
 /// A guide is trusted only to this power. Keeping too few of the positions that it underrates costs
 /// far more than keeping too many of the others.
-const TRUST: f32 = 0.8;
+const TRUST: f32 = 0.7;
 /// Positions between two looks at whether to stop.
 const BETWEEN_CHECKS: usize = 1 << 14;
 /// The search for a threshold ends once a round leaves this share of it.
@@ -31,7 +31,7 @@ pub struct Node {
 #[derive(Clone, Copy)]
 pub struct Kept {
     pub index: u32,
-    chance: f64,
+    pub chance: f64,
 }
 
 /// Its nodes are in the order in which they were first reached, so no sum depends on a hash.

@@ -19,7 +19,9 @@
 
 mod fit;
 mod guide;
+mod learner;
 mod level;
+mod primer;
 mod step;
 mod summary;
 #[cfg(test)]
@@ -139,9 +141,10 @@ fn walk_with(walker: &Walker<'_>, design: &Design, seed: u64, index: u64) -> Res
     let mut next = Level::default();
     let mut is_thinned = false;
     while level.goes_on() {
-        if level.len() as u64 > design.width {
+        let width = walker.width_at(design.width, level.pegs);
+        if !design.is_exact && level.len() as u64 > width {
             let guide = design.guide.at(walker, level.pegs);
-            let kept = level.choose(design.width, &guide, &mut dice, walker.limits)?;
+            let kept = level.choose(width, &guide, &mut dice, walker.limits)?;
             level.keep(&kept);
             is_thinned = true;
         }

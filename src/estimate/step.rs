@@ -14,6 +14,8 @@ use crate::policy::{
 
 /// A level with fewer positions does not repay lowering a formula.
 const FEWEST_TO_LOWER: usize = 64;
+/// Levels have the full width once no more than this share of the pegs is left.
+const LATE_SHARE: f64 = 0.45;
 /// Positions whose moves are listed at once.
 const CHUNK: usize = 128;
 
@@ -25,7 +27,7 @@ pub struct Walker<'a> {
     pub windows: Windows,
     /// The holes where a win may end, as far as position class can tell.
     pub finishes: Position,
-    target: Target<'a>,
+    pub target: Target<'a>,
     start: State,
     /// Those of the start, the goal and the policy, without the identity.
     symmetries: Vec<&'a Symmetry>,
@@ -102,6 +104,14 @@ impl<'a> Walker<'a> {
             symmetries,
             flips,
         })
+    }
+
+    /// How many positions of so many `pegs` a walk of this `width` keeps. Early in a game positions
+    /// differ less in worth, so fewer will do.
+    pub fn width_at(&self, width: u64, pegs: usize) -> u64 {
+        let late_pegs = LATE_SHARE * self.problem.start().pegs() as f64;
+        let share = (late_pegs / pegs as f64).min(1.0);
+        (width as f64 * share).ceil() as u64
     }
 
     /// The start alone, or nothing if class rules a win out.

@@ -60,13 +60,15 @@ pub fn fit(
         .min(widest.saturating_mul(PILOTS_OVER_GIVEN_WIDTH));
     let mut learner = Learner::new(&walker, seed, BACKWARD_GAMES.min(widest_pilot))?;
     let mut pilot_width = NARROWEST_PILOT.min(widest_pilot);
+    let mut was_settled = false;
     loop {
         let mut pilots = Vec::new();
         for _ in 0..ROUNDS_PER_WIDTH {
             pilots.extend(learner.round(pilot_width)?);
         }
         let is_settled = spread(&pilots).is_some_and(|spread| spread <= SETTLED_SPREAD);
-        if is_settled || 2 * pilot_width > widest_pilot {
+        // Pilots that all miss the tail agree by luck, but seldom at two widths in a row.
+        if (is_settled && was_settled) || 2 * pilot_width > widest_pilot {
             return Ok(Design {
                 width: given.unwrap_or((pilot_width * WIDER_THAN_PILOTS).min(widest)),
                 widest,
@@ -76,6 +78,7 @@ pub fn fit(
                 guide: learner.guide.rounded(),
             });
         }
+        was_settled = is_settled;
         pilot_width *= 2;
     }
 }

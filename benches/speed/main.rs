@@ -3,6 +3,7 @@
 //!     cargo bench                    everything, in about seven minutes
 //!     cargo bench -- sampler exact   only those parts
 
+mod estimates;
 mod exact;
 mod formulas;
 mod harness;
@@ -13,7 +14,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 13] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -25,6 +26,8 @@ const PARTS: [Part; 11] = [
     ("french", exact::french),
     ("solve", exact::solve),
     ("tune", tuning::never_losing),
+    ("estimate", estimates::speed),
+    ("coverage", estimates::coverage),
 ];
 
 fn main() {

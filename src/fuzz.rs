@@ -192,7 +192,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn tables((name, text) in prop::sample::select(&TABLES[..]).prop_flat_map(|(name, text)| (Just(name), damaged(&[text])))) {

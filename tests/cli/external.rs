@@ -70,6 +70,7 @@ while read -r batch; do
 done"#;
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn rounding_is_not_randomness_and_only_exact_odds_need_the_check() {
     let lab = Lab::new();
     lab.write("p.sh", WAVERING);
@@ -212,6 +213,7 @@ while read -r batch; do
 done"#;
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn a_script_that_asks_for_the_last_move_plays_as_same_peg_does() {
     let lab = Lab::new();
     lab.write("onward.sh", ONWARD);

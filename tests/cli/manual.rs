@@ -26,6 +26,7 @@ fn every_command_in_the_readme_works() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build")]
 fn every_command_has_an_example_that_works() {
     let lab = Lab::new();
     lab.ok("run keltch --no-charts");

@@ -131,6 +131,7 @@ fn all_agree_with_naive_recursion_across_blocks() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn the_english_centre_has_its_published_winnable_positions_up_to_symmetry() {
     let problem = Problem::parse("english", "centre", "centre").unwrap();
     let tablebase = Tablebase::new(&problem, &Limits::default()).unwrap();

@@ -16,10 +16,13 @@ const BACKWARD_GAMES: u64 = 1000;
 const ROUNDS_PER_WIDTH: u64 = 8;
 const NARROWEST_PILOT: u64 = 1 << 8;
 const WIDEST_PILOT: u64 = 1 << 16;
+/// Pilots can agree long before the guide has learned all it can. Going on to this width cuts the
+/// walks that the French board needs tenfold.
+const NARROWEST_LAST_PILOT: u64 = 1 << 13;
 /// The guide has settled once the pilots' standard deviation is this share of their mean.
 const SETTLED_SPREAD: f64 = 0.5;
 /// Counted walks are so many times as wide as the last pilots.
-const WIDER_THAN_PILOTS: u64 = 4;
+const WIDER_THAN_PILOTS: u64 = 2;
 /// Pilots for walks of a given width are at most so many times as wide.
 const PILOTS_OVER_GIVEN_WIDTH: u64 = 16;
 /// A problem whose levels are no wider is walked exactly.
@@ -60,6 +63,7 @@ pub fn fit(
         .min(widest.saturating_mul(PILOTS_OVER_GIVEN_WIDTH));
     let mut learner = Learner::new(&walker, seed, BACKWARD_GAMES.min(widest_pilot))?;
     let mut pilot_width = NARROWEST_PILOT.min(widest_pilot);
+    let narrowest_last = NARROWEST_LAST_PILOT.min(widest);
     let mut was_settled = false;
     loop {
         let mut pilots = Vec::new();
@@ -68,7 +72,8 @@ pub fn fit(
         }
         let is_settled = spread(&pilots).is_some_and(|spread| spread <= SETTLED_SPREAD);
         // Pilots that all miss the tail agree by luck, but seldom at two widths in a row.
-        if (is_settled && was_settled) || 2 * pilot_width > widest_pilot {
+        let is_ready = is_settled && was_settled && pilot_width >= narrowest_last;
+        if is_ready || 2 * pilot_width > widest_pilot {
             return Ok(Design {
                 width: given.unwrap_or((pilot_width * WIDER_THAN_PILOTS).min(widest)),
                 widest,

@@ -101,6 +101,7 @@ fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
 
 #[test]
 #[cfg(target_os = "linux")]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn a_script_that_hangs_is_ended_with_all_that_it_started() {
     let lab = Lab::new();
     lab.write("p.sh", "sleep 1000 & echo $$ $! > pids; wait");

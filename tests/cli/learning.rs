@@ -11,6 +11,7 @@ use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for
 const TABLE_THEN_HUGE_NETWORK: &str = "games = 20\n[train]\nlearner = ['table', 'network']\nlearners = 1\nhidden = [1024, 1024, 1024]";
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn a_hundred_networks_leave_at_most_2_6_pegs_after_20_games() {
     let lab = Lab::new();
     lab.ok("train --start 5 --learners 100 --games 20 --out o");

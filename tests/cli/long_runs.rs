@@ -75,6 +75,7 @@ fn costly_work_is_replaced_only_by_force() {
 
 #[test]
 #[cfg(unix)]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn a_run_survives_a_kill_and_ctrl_c_and_admits_no_second_writer() {
     let lab = Lab::new();
     let line = "run --start 5 --policy random --games 1e14 --threads 1 --resume --out o";
@@ -171,6 +172,7 @@ fn merge_names_the_shards_that_are_wrong() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn about_95_in_100_seeds_cover_the_exact_value() {
     let lab = Lab::new();
     let run = "run --policy max-next-moves --games 1000 --out o";

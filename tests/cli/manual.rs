@@ -7,6 +7,7 @@ fn read(path: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "needs a release build")]
 fn every_command_in_the_readme_works() {
     let lab = Lab::new();
     let readme = read("README.md");

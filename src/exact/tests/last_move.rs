@@ -206,6 +206,7 @@ proptest! {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn results_are_those_of_whole_games_across_blocks() {
     let mut cases = 0;
     sprawling::for_each_problem(|problem| {

@@ -27,16 +27,16 @@ pub fn games(bench: &Bench) {
         println!("{kernel}: max-next-moves {:.1} M games/s", 1e-6 / baseline);
         for policy in POLICIES {
             let games = if policy.contains("lookahead") {
-                2e5
+                5e5
             } else {
                 2e6
             };
             let ratio = seconds_for_each(policy, games, kernel) / baseline;
             print!("  {policy}: {ratio:.1}x");
 
-            seconds_for_each(policy, games / 100.0, kernel);
+            seconds_for_each(policy, games / 200.0, kernel);
             let fast = counts();
-            let plain = seconds_for_each(&disguised(policy), games / 100.0, kernel);
+            let plain = seconds_for_each(&disguised(policy), games / 200.0, kernel);
             assert_eq!(counts(), fast, "{policy} plays other games than plain play");
             println!("; plain play {:.0}x", plain / baseline);
         }

@@ -21,10 +21,13 @@ use crate::policy::{
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
 /// kernel, so it takes this many games to repay it.
 const KERNEL_GAMES_PER_POSITION: u64 = 1000;
-/// It costs about as much as one game in the formulas' kernel, so a table that turns out too large
-/// wastes little of the time.
-const FORMULA_GAMES_PER_POSITION: u64 = 20;
-/// A table beats a kernel that works moves out only while it stays in the cache.
+/// It costs as much as a few games in the formulas' kernel, so at this rate a table that turns out
+/// too large wastes little of the time.
+const FORMULA_GAMES_PER_POSITION: u64 = 200;
+/// A table for a board as small as the 15-hole triangle is tried for fewer games.
+const SMALL_TABLE_POSITIONS: u64 = 5000;
+const FORMULA_GAMES_PER_SMALL_POSITION: u64 = 20;
+/// A table beats the rules' kernel only while it stays in the cache.
 const MOST_CACHED_POSITIONS: u64 = 1 << 16;
 /// Fewer games than this do not repay lowering a formula, and would leave a round mostly empty.
 const FEWEST_FORMULA_GAMES: u64 = 32;
@@ -66,7 +69,8 @@ impl Method {
         let kernel = Self::kernel(problem, policy, games);
         let most_positions = match &kernel {
             Some(Self::Formulas(_)) => {
-                (games / FORMULA_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS)
+                let small = (games / FORMULA_GAMES_PER_SMALL_POSITION).min(SMALL_TABLE_POSITIONS);
+                (games / FORMULA_GAMES_PER_POSITION).clamp(small, MOST_POSITIONS)
             }
             Some(_) => (games / KERNEL_GAMES_PER_POSITION).min(MOST_CACHED_POSITIONS),
             // A position costs about as much as one move by weights.

@@ -112,12 +112,12 @@ impl<'a> Chances<'a> {
         let margin = ROUNDING + 4.0 * self.lowered.drift();
         let mut rolled = dice.clone();
         let fraction = rolled.fraction();
-        let mut end = 0.0;
+        let mut end = 0.0_f64;
         let mut picked = None;
         let mut is_close = fraction < margin;
         let mut lowest = 1.0_f64;
         let mut highest = 0.0_f64;
-        self.each::<WORDS>(position, |jump, chance| {
+        let on_move = |jump, chance: f64| {
             end += chance;
             is_close |= (end - fraction).abs() < margin;
             if end > fraction {
@@ -127,7 +127,12 @@ impl<'a> Chances<'a> {
                 lowest = lowest.min(chance);
                 highest = highest.max(chance);
             }
-        });
+        };
+        if self.board.lines().count() <= LINES_PER_WORD {
+            self.each::<1>(position, on_move);
+        } else {
+            self.each::<WORDS>(position, on_move);
+        }
         if is_close || lowest > highest * (1.0 - margin) {
             return None;
         }

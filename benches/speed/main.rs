@@ -1,6 +1,6 @@
 //! peglab beside its baselines: whole processes, side by side, with every answer checked.
 //!
-//!     cargo bench                    everything, in about seven minutes
+//!     cargo bench                    everything
 //!     cargo bench -- sampler exact   only those parts
 
 mod estimates;

@@ -12,8 +12,6 @@ use crate::policy::{
     states_weights,
 };
 
-/// A level with fewer positions does not repay lowering a formula.
-const FEWEST_TO_LOWER: usize = 64;
 /// Levels have the full width once no more than this share of the pegs is left.
 const LATE_SHARE: f64 = 0.45;
 /// Positions whose moves are listed at once.
@@ -181,19 +179,11 @@ impl<'a> Walker<'a> {
         let Target::WinRate(policy) = self.target else {
             return None;
         };
-        let board = self.problem.board();
         let policy = policy_for_move(policy, number);
-        let recipe = policy.recipe(number)?;
-        let mut landings = vec![Position::EMPTY];
-        if policy.uses_last_move() {
-            landings.extend(board.holes().map(Position::only));
-        }
-        if policy.rule() == Some(Rule::Any) || level.len() < FEWEST_TO_LOWER * landings.len() {
+        if policy.rule() == Some(Rule::Any) {
             return None;
         }
-        let is_exact = |lowered: &Lowered| lowered.drift() == 0.0;
-        let lower = |landing| Lowered::after_landing(board, recipe, landing).filter(is_exact);
-        landings.into_iter().map(lower).collect()
+        Lowered::for_level(self.problem.board(), policy, number, level.len() as u64)
     }
 
     fn sharing<'b>(&'b self, number: usize, lowered: &'b [Lowered]) -> Sharing<'b> {

@@ -24,12 +24,9 @@ use super::route::{PageRoutes, Route, Routes};
 use super::sums::Sums;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Jump, Position, Problem, Symmetry, bits};
+use crate::game::{Jump, Problem, Symmetry, bits};
 use crate::limits::Limits;
 use crate::policy::{Lowered, Policy, Recall};
-
-/// A level with fewer positions does not repay lowering a formula.
-const FEWEST_TO_LOWER: u64 = 64;
 
 /// What all the steps from the start of a problem have in common. The caller keeps the levels.
 pub struct Walk<'a, T> {
@@ -235,28 +232,14 @@ impl Walk<'_, f64> {
 
     /// The moves that `policy` plays out of `level`.
     fn chosen_moves(&self, level: &Level<f64>, policy: &dyn Policy) -> Result<Moves<Chosen>> {
-        let lowered = self.lower(level, policy).unwrap_or_default();
+        let number = self.problem.move_number(level.pegs);
+        let lowered = Lowered::for_level(self.problem.board(), policy, number, level.len());
+        let lowered = lowered.unwrap_or_default();
         let pages = level.pages.par_iter().enumerate().map_init(
             || Chooser::new(self, policy, &lowered),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)
-    }
-
-    /// `policy` in whole numbers, as [`Chooser::new`] takes it, if `level` is large enough.
-    fn lower(&self, level: &Level<f64>, policy: &dyn Policy) -> Option<Vec<Lowered>> {
-        let board = self.problem.board();
-        let recipe = policy.recipe(self.problem.move_number(level.pegs))?;
-        let mut landings = vec![Position::EMPTY];
-        if policy.uses_last_move() {
-            landings.extend(board.holes().map(Position::only));
-        }
-        if level.len() < FEWEST_TO_LOWER * landings.len() as u64 {
-            return None;
-        }
-        let is_exact = |lowered: &Lowered| lowered.drift() == 0.0;
-        let lower = |landing| Lowered::after_landing(board, recipe, landing).filter(is_exact);
-        landings.into_iter().map(lower).collect()
     }
 
     #[inline(always)]

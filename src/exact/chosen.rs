@@ -9,12 +9,10 @@ use super::level::{BlockContents, Page};
 use super::route::{PageRoutes, Route};
 use super::walk::Walk;
 use crate::error::Result;
-use crate::game::{Lines, Position, WORDS, bits};
+use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
 use crate::policy::{Batch, Chances, Lowered, Policy, Rule, State};
 
-/// The lines of a board that one word has bits for.
-const LINES_PER_WORD: usize = u64::BITS as usize;
 /// Blocks share their routes until they have so many moves, which bounds the memory of the lists.
 const MOST_WAITING_MOVES: usize = 1 << 20;
 
@@ -48,8 +46,7 @@ pub struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    /// `lowered` is empty, or has the policy for blocks with no last move. If it uses the last move,
-    /// that is followed by one for a landing in each hole.
+    /// `lowered` is empty, or is from [`Lowered::for_level`].
     pub fn new(walk: &'a Walk<'a, f64>, policy: &'a dyn Policy, lowered: &'a [Lowered]) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],

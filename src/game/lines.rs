@@ -22,7 +22,8 @@ use std::ops::BitXor;
 
 use super::{ByteMap, Hole, Jump, Position, bits};
 
-const LINES_PER_WORD: usize = u64::BITS as usize;
+/// The lines of a board that one word has bits for.
+pub const LINES_PER_WORD: usize = u64::BITS as usize;
 
 /// Words that hold a bit for every line of any board of 64 holes, with one bit to spare.
 pub const WORDS: usize = 3;

@@ -22,7 +22,7 @@ pub(crate) use catalog::BUILT_IN;
 pub(crate) use class::Span;
 pub(crate) use drawing::Drawing;
 pub(crate) use lattice::Lattice;
-pub(crate) use lines::{Contact, Lines, WORDS};
+pub(crate) use lines::{Contact, LINES_PER_WORD, Lines, WORDS};
 pub use position::{Hole, Jump, Position};
 pub use problem::Problem;
 pub(crate) use problem::ProblemKey;

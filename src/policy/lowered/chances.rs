@@ -2,7 +2,7 @@
 
 use super::counts::{Company, change_of_pairs};
 use super::{Count, Lowered, Ranking, Surroundings};
-use crate::game::{Board, Contact, Position, WORDS, bits};
+use crate::game::{Board, Contact, LINES_PER_WORD, Position, WORDS, bits};
 use crate::policy::Dice;
 
 /// A softmax with more points than this has its weights worked out, and not looked up.
@@ -11,7 +11,6 @@ const MOST_TABLED_POINTS: i32 = 1 << 12;
 const ROUNDING: f64 = 1e-8;
 /// A smaller chance might be 0 in plain play.
 const LEAST_SURE_CHANCE: f64 = 1e-290;
-const LINES_PER_WORD: usize = u64::BITS as usize;
 
 pub struct Chances<'a> {
     board: &'a Board,

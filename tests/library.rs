@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use peglab::{Board, Error, ErrorKind, Exactness, Experiment, Limits, Observer, Output};
-use peglab::{Policy, Problem, Results, Turn, odds};
+use peglab::{Policy, Problem, Results, Symmetry, Turn, odds};
 
 /// Plays the last legal move twice as often as any other.
 struct Lopsided;
@@ -14,6 +14,21 @@ impl Policy for Lopsided {
         weights.fill(1.0);
         weights[weights.len() - 1] = 2.0;
         Ok(())
+    }
+}
+
+/// Favours the first legal move, and says that it does the same in a mirror.
+struct Boastful;
+
+impl Policy for Boastful {
+    fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+        weights.fill(1.0);
+        weights[0] = 9.0;
+        Ok(())
+    }
+
+    fn has_symmetry(&self, _: &Symmetry) -> bool {
+        true
     }
 }
 
@@ -78,6 +93,14 @@ fn a_policy_of_ones_own_is_a_row_with_its_exact_odds() {
         .parse()
         .unwrap();
     assert!((found / expected - 1.0).abs() < 1e-9);
+}
+
+#[test]
+fn games_that_contradict_their_exact_odds_fail_the_run() {
+    let experiment = Experiment::default().own_policy("mine", Arc::new(Boastful));
+    let error = experiment.run(&Limits::default()).err().unwrap();
+    assert_eq!(error.kind(), ErrorKind::Failed);
+    assert!(error.message().contains("contradict"), "{error}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::job::{self, Findings, Opening, Output};
 use crate::limits::Limits;
 use crate::report::{self, plural};
 
-pub fn run(args: &args::Run) -> Result<()> {
+pub fn run(args: &args::Run) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let shard = parse_flag("--shard", &args.long_work.shard, Shard::parse)?;
     let mut chosen = args.design.experiment(&args.problem, &limits)?;
@@ -37,7 +37,7 @@ pub fn run(args: &args::Run) -> Result<()> {
     carry_out(&plan, opening, &output, &limits)
 }
 
-pub fn enumerate(args: &args::Enumerate) -> Result<()> {
+pub fn enumerate(args: &args::Enumerate) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.problem.experiment(None, "enumerate", &limits)?;
     let experiment = without_rows(chosen.experiment)
@@ -51,7 +51,7 @@ pub fn enumerate(args: &args::Enumerate) -> Result<()> {
     carry_out(&plan, Opening::Whole, &output, &limits)
 }
 
-pub fn explain(args: &args::Explain) -> Result<()> {
+pub fn explain(args: &args::Explain) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.problem.experiment(None, "explain", &limits)?;
     let mut experiment = without_rows(chosen.experiment).explain(true);
@@ -60,37 +60,30 @@ pub fn explain(args: &args::Explain) -> Result<()> {
     carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
 }
 
-pub fn train(args: &args::Train) -> Result<()> {
+pub fn train(args: &args::Train) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.experiment(&limits)?;
     let output = args.work.output(&chosen.usual_folder);
     let plan = Plan::new(&chosen.experiment)?;
-    carry_out(&plan, Opening::Whole, &output, &limits)?;
+    let status = carry_out(&plan, Opening::Whole, &output, &limits)?;
     let model = output.folder.join("model.safetensors");
     limits.progress.notice(format!(
         "`run --policy 'learned(\"{}\")'` plays the model of the first learner, \
          which may do better or worse than the mean",
         model.display()
     ));
-    Ok(())
+    Ok(status)
 }
 
-/// A search that is stopped gives its best so far, but has not done what was asked.
 pub fn tune(args: &args::Tune) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.experiment(&limits)?;
     let output = args.work.output(&chosen.usual_folder);
     let plan = Plan::new(&chosen.experiment)?;
-    catch_interrupts();
-    let findings = job::carry_out(&plan, Opening::Whole, &output, &limits)?;
-    show(&plan, &findings, &output.folder, &limits)?;
-    if findings.was_stopped {
-        return Ok(ExitCode::FAILURE);
-    }
-    Ok(ExitCode::SUCCESS)
+    carry_out(&plan, Opening::Whole, &output, &limits)
 }
 
-pub fn estimate(args: &args::Estimate) -> Result<()> {
+pub fn estimate(args: &args::Estimate) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let shard = parse_flag("--shard", &args.long_work.shard, Shard::parse)?;
     let chosen = args.experiment(&limits)?;
@@ -103,12 +96,13 @@ pub fn estimate(args: &args::Estimate) -> Result<()> {
     if args.long_work.dry_run {
         let forecasts = job::forecast_walks(&plan, shard, &limits)?;
         let document = report::of_walk_forecasts(&plan, &forecasts, &output.folder_of(shard));
-        return print(&document.terminal());
+        print(&document.terminal())?;
+        return Ok(ExitCode::SUCCESS);
     }
     carry_out(&plan, opening, &output, &limits)
 }
 
-pub fn merge(args: &args::Merge) -> Result<()> {
+pub fn merge(args: &args::Merge) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let shards = job::gather(&args.dirs)?;
     let experiment = match &args.experiment {
@@ -128,25 +122,37 @@ fn without_rows(experiment: Experiment) -> Experiment {
     experiment.games(0).exact(Exactness::Never)
 }
 
-fn dry_run(plan: &Plan, shard: Option<Shard>, output: &Output, limits: &Limits) -> Result<()> {
+fn dry_run(
+    plan: &Plan,
+    shard: Option<Shard>,
+    output: &Output,
+    limits: &Limits,
+) -> Result<ExitCode> {
     let forecast = forecast(plan, shard, limits)?;
     let document = report::of_forecast(plan, &forecast, &output.folder_of(shard));
-    print(&document.terminal())
+    print(&document.terminal())?;
+    Ok(ExitCode::SUCCESS)
 }
 
-fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<()> {
+fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<ExitCode> {
     catch_interrupts();
     let shard = opening.shard();
     let findings = job::carry_out(plan, opening, output, limits)?;
     let folder = output.folder_of(shard);
     if let Some(shard) = shard {
-        return print(&format!(
+        print(&format!(
             "Shard {shard} has played its {}, in {}. `peglab merge` joins the shards.",
             plural(findings.games_played, plan.unit_of_work()),
             folder.display()
-        ));
+        ))?;
+        return Ok(ExitCode::SUCCESS);
     }
-    show(plan, &findings, &folder, limits)
+    show(plan, &findings, &folder, limits)?;
+    match findings.contradiction {
+        Some(failure) => Err(failure),
+        None if findings.fell_short => Ok(ExitCode::FAILURE),
+        None => Ok(ExitCode::SUCCESS),
+    }
 }
 
 fn show(plan: &Plan, findings: &Findings, folder: &Path, limits: &Limits) -> Result<()> {

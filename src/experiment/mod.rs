@@ -38,7 +38,7 @@ pub use policies::{Variant, parameter_name};
 pub use problems::Problems;
 use record::Record;
 pub use record::{Files, RECORD, RECORD_HEADER};
-pub use results::{Comparison, Metric, PolicyResult, ProblemResult, Row};
+pub use results::{Comparison, Metric, PolicyResult, ProblemResult, Row, contradiction};
 pub use seeds::{as_ranges, parse_seeds};
 pub use shard::Shard;
 pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};

@@ -2,8 +2,10 @@
 
 use super::checkpoint::Played;
 use super::policies::Variant;
+use crate::error::Error;
 use crate::exact::{Census, Explanation, Odds, WinCounts};
 use crate::game::Problem;
+use crate::input::some_of;
 use crate::sample::{PooledSums, Tally};
 use crate::stats::{self, Difference, Estimate, Precision};
 
@@ -73,6 +75,34 @@ pub struct Leaders {
     pub indices: Vec<usize>,
     /// If not, some are only too close to tell apart.
     pub are_exactly_level: bool,
+}
+
+/// The failure of a run in which some games cannot have come from their exact odds.
+pub fn contradiction(results: &[ProblemResult]) -> Option<Error> {
+    let policies = results.iter().flat_map(|result| &result.policies);
+    let rows = policies.map(|policy| policy.played.len()).sum();
+    let mut culprits = Vec::new();
+    for result in results {
+        for policy in &result.policies {
+            let Some(odds) = &policy.exact else {
+                continue;
+            };
+            let mut counts = policy.played.iter().map(|seed| seed.tally.by_outcome());
+            if counts.any(|counts| stats::contradicts(counts, odds.by_outcome(), rows)) {
+                culprits.push(format!("`{}` on {}", policy.variant.name(), result.problem));
+            }
+        }
+    }
+    if culprits.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "the games of {} contradict their exact odds, so neither figure can be trusted",
+        some_of(&culprits)
+    );
+    Some(Error::failed(message).help(
+        "make the policy's weights depend on the position alone, and claim no symmetry that they lack",
+    ))
 }
 
 impl PolicyResult {

@@ -70,8 +70,10 @@ pub struct Findings {
     /// Reasons to distrust them.
     pub warnings: Vec<String>,
     pub games_played: u64,
-    /// Whether the work was asked to stop, and these are its results so far.
-    pub was_stopped: bool,
+    /// Whether they stand, but are less than was asked for. A warning says how.
+    pub fell_short: bool,
+    /// Why they cannot stand. They are written all the same, as evidence.
+    pub contradiction: Option<Error>,
 }
 
 fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
@@ -139,13 +141,16 @@ impl Findings {
         Ok(files)
     }
 
-    fn into_results(self, plan: &Plan, limits: &Limits) -> Results {
+    fn into_results(self, plan: &Plan, limits: &Limits) -> Result<Results> {
+        if let Some(contradiction) = self.contradiction {
+            return Err(contradiction);
+        }
         for warning in &self.warnings {
             limits.progress.notice(warning);
         }
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let report = self.document.markdown(title, std::iter::empty());
-        Results::from_tables(self.tables, context_of(plan)).with_report(report)
+        Ok(Results::from_tables(self.tables, context_of(plan)).with_report(report))
     }
 }
 
@@ -182,13 +187,14 @@ impl Experiment {
     /// Does the experiment in memory, and writes no file. [`Experiment`] has an example.
     ///
     /// # Errors
-    /// If the experiment is not sound, a policy fails, or the work passes `limits`.
+    /// If the experiment is not sound, a policy fails, games contradict their exact odds, or the
+    /// work passes `limits`.
     pub fn run(&self, limits: &Limits) -> Result<Results> {
         self.give_notices(limits);
         let plan = Plan::new(self)?;
         let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
         let findings = job_of(&plan).work(&mut journal, limits)?;
-        Ok(findings.into_results(&plan, limits))
+        findings.into_results(&plan, limits)
     }
 
     /// Does the experiment as the `peglab` program would: it saves its work as it goes, and leaves
@@ -200,7 +206,7 @@ impl Experiment {
         self.give_notices(limits);
         let plan = Plan::new(self)?;
         let findings = carry_out(&plan, Opening::Whole, output, limits)?;
-        let results = findings.into_results(&plan, limits);
+        let results = findings.into_results(&plan, limits)?;
         if plan.saved_games == 0 {
             return Ok(results);
         }

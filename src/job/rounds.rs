@@ -53,7 +53,7 @@ impl Experiment {
             Ok(Round {
                 games,
                 final_games,
-                results: findings.into_results(&plan, limits),
+                results: findings.into_results(&plan, limits)?,
             })
         }))
     }

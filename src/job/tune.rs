@@ -37,7 +37,7 @@ impl Job for Tune<'_> {
         let mut findings = Findings {
             tables: report::tuning_tables(&tunings)?,
             document: report::of_tunings(&tunings, self.settings),
-            was_stopped,
+            fell_short: was_stopped,
             ..Findings::default()
         };
         if was_stopped {

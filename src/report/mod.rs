@@ -22,7 +22,7 @@ pub use export::{
 };
 pub use form::has_our_form;
 pub use narrative::{
-    misfits, of_estimates, of_forecast, of_precision, of_results, of_trainings, of_tunings,
+    of_estimates, of_forecast, of_precision, of_results, of_trainings, of_tunings,
     of_walk_forecasts, reason, show_proof, unreliable,
 };
 pub use picture::Picture;

@@ -19,7 +19,7 @@ use crate::game::Board;
 use crate::game::testing::{any_problem, seeded};
 use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
 use crate::policy::{Player, Seed, Turn};
-use crate::stats::{fit, is_misfit};
+use crate::stats::{contradicts, fit};
 use crate::{ErrorKind, Observer, odds, parse_policy};
 
 /// Enough for a table of any policy on the 15-hole triangle.
@@ -325,12 +325,12 @@ fn a_sampler_that_is_biased_on_purpose_fails_the_fit_test() {
     let problem = triangle();
     let random = parse_policy("random", &problem).unwrap();
     let exact = odds(&problem, &*random, &Limits::default()).unwrap();
-    let p_value = |policy: &dyn Policy| {
+    let is_caught = |policy: &dyn Policy| {
         let tally = play(&problem, policy, 500_000, 0).unwrap();
-        fit(tally.by_outcome(), exact.by_outcome())
+        contradicts(tally.by_outcome(), exact.by_outcome(), 1)
     };
-    assert!(is_misfit(p_value(&biased), 1));
-    assert!(!is_misfit(p_value(&*random), 1));
+    assert!(is_caught(&biased));
+    assert!(!is_caught(&*random));
 }
 
 #[test]

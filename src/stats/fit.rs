@@ -2,8 +2,8 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-/// The chance that a sound run, of however many rows, draws a warning about its fit.
-const FALSE_ALARM: f64 = 0.001;
+/// The most that the chance can be that a sound run, of however many rows, is failed.
+const FALSE_ALARM: f64 = 1e-6;
 /// The fewest games expected in a bin of the fit test.
 const FULL_BIN: f64 = 10.0;
 
@@ -66,9 +66,30 @@ fn pool_rare(mut outcomes: Vec<Bin>) -> Vec<Bin> {
     bins
 }
 
-/// Whether a fit's p-value is too small to be chance, as one of so many `rows`.
-pub fn is_misfit(p_value: f64, rows: usize) -> bool {
-    p_value * (rows as f64) < FALSE_ALARM
+/// Whether `counts` are too far from `chances` for luck, as one of so many `rows`.
+///
+/// The chi-square p-value is too rough this far into its tail. Chernoff's bound holds at any count:
+/// an outcome of chance p takes a share q of n games, or one further off, with a chance of at most
+/// exp(−n × the relative entropy of q to p) (Hoeffding 1963, theorem 1).
+pub fn contradicts(counts: &[u64], chances: &[f64], rows: usize) -> bool {
+    let games = counts.iter().sum::<u64>() as f64;
+    let tails = 2 * chances.len() * rows;
+    let most_surprise = libm::log(tails as f64 / FALSE_ALARM);
+    counts.iter().zip(chances).any(|(&count, &chance)| {
+        // Rounding can carry a certainty just past 1.
+        let chance = chance.min(1.0);
+        let hits = surprise(count as f64, games * chance);
+        let misses = surprise(games - count as f64, games * (1.0 - chance));
+        hits + misses > most_surprise
+    })
+}
+
+/// One term of the relative entropy, times the games.
+fn surprise(observed: f64, expected: f64) -> f64 {
+    if observed == 0.0 {
+        return 0.0;
+    }
+    observed * libm::log(observed / expected)
 }
 
 #[cfg(test)]
@@ -81,5 +102,17 @@ mod tests {
         assert!(fit(&[1, 499, 500], &[1e-6, 0.5 - 1e-6, 0.5]) > 0.9);
         assert_eq!(fit(&[1, 499, 500], &[0.0, 0.5, 0.5]), 0.0);
         assert_eq!(fit(&[0, 1000], &[0.0, 1.0]), 1.0);
+    }
+
+    #[test]
+    fn luck_is_no_contradiction_but_a_rare_outcome_that_recurs_is() {
+        assert!(!contradicts(&[560, 440], &[0.5, 0.5], 1));
+        assert!(contradicts(&[600, 400], &[0.5, 0.5], 1));
+        assert!(!contradicts(&[600, 400], &[0.5, 0.5], 10_000));
+        assert!(!contradicts(&[1, 999], &[1e-6, 1.0 - 1e-6], 1));
+        assert!(contradicts(&[4, 996], &[1e-6, 1.0 - 1e-6], 1));
+        assert!(contradicts(&[1, 999], &[0.0, 1.0], 1));
+        assert!(!contradicts(&[0, 1000], &[0.0, 1.0 + 1e-15], 1));
+        assert!(!contradicts(&[0, 0], &[0.5, 0.5], 1));
     }
 }

@@ -5,7 +5,7 @@ mod mean;
 mod paired;
 mod precision;
 
-pub use fit::{fit, is_misfit};
+pub use fit::{contradicts, fit};
 pub use mean::Mean;
 pub use paired::{GroupDifference, Pairs};
 pub use precision::Precision;

@@ -84,7 +84,7 @@ fn rounding_is_not_randomness_and_only_exact_odds_need_the_check() {
 }
 
 #[test]
-fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
+fn games_that_do_not_fit_their_odds_are_a_failure() {
     let lab = Lab::new();
     // It answers evenly for the exact odds, and from the second first move on favours the first jump.
     let turncoat = EVEN
@@ -94,9 +94,12 @@ fn games_that_do_not_fit_their_odds_draw_a_loud_warning() {
         )
         .replace("[&]", "[$lead&]");
     lab.write("p.sh", turncoat);
-    let ran = lab.ok("run --policy 'external(\"sh p.sh 1\")' --no-charts --quiet --out o");
-    assert_has(&ran.err, &["WARNING", "DO NOT FIT"]);
-    assert_has(&lab.read("o/report.md"), &["DO NOT FIT"]);
+    let ran = lab.exits(
+        1,
+        "run --policy 'external(\"sh p.sh 1\")' --no-charts --quiet --out o",
+    );
+    assert_has(&ran.err, &["contradict their exact odds"]);
+    assert_has(&lab.read("o/report.md"), &["FAILED"]);
 }
 
 #[test]

@@ -12,7 +12,9 @@ use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::exact::{
     AUTO_POSITIONS, Census, Explanation, WinCounts, count_wins, enumerate, explain, odds_of_each,
 };
-use crate::experiment::{Case, ExactOdds, Exactness, Plan, PolicyResult, ProblemResult};
+use crate::experiment::{
+    Case, ExactOdds, Exactness, Plan, PolicyResult, ProblemResult, contradiction,
+};
 use crate::input::some_of;
 use crate::limits::Limits;
 use crate::policy::Policy;
@@ -55,7 +57,7 @@ impl Job for Run<'_> {
                     .document
                     .text(report::of_precision(precision, &results));
             }
-            findings.warnings = report::misfits(&results);
+            findings.contradiction = contradiction(&results);
         }
         if saves_games {
             saved_games::save(plan, &results, journal, &mut findings.tables, limits)?;

@@ -2,11 +2,11 @@
 
 use super::shortlist::{Entrant, Shortlist};
 use super::{cell, chance_interval, mean_pegs, mean_pegs_with_error};
-use crate::experiment::{Comparison, Metric, PolicyResult, ProblemResult, Row};
+use crate::experiment::{Comparison, Metric, PolicyResult, Row};
 use crate::input::some_of;
 use crate::report::Document;
 use crate::report::words::{chance, chance_difference, pegs_difference, plural};
-use crate::stats::{self, Estimate};
+use crate::stats::Estimate;
 
 const HEADER: [&str; 7] = [
     "wins",
@@ -200,46 +200,5 @@ fn write(metric: Metric, value: f64) -> String {
     match metric {
         Metric::WinRate => chance(value),
         Metric::MeanPegs => mean_pegs(value),
-    }
-}
-
-/// The test of one seed's games against the exact odds.
-struct Fit<'a> {
-    result: &'a ProblemResult,
-    policy: &'a PolicyResult,
-    p_value: f64,
-}
-
-/// A warning for each row whose games do not fit its exact odds.
-pub fn misfits(results: &[ProblemResult]) -> Vec<String> {
-    let mut fits = Vec::new();
-    for result in results {
-        for policy in &result.policies {
-            for seed in 0..policy.played.len() {
-                if let Some(p_value) = policy.row(seed).fit() {
-                    fits.push(Fit {
-                        result,
-                        policy,
-                        p_value,
-                    });
-                }
-            }
-        }
-    }
-    fits.iter()
-        .filter(|fit| stats::is_misfit(fit.p_value, fits.len()))
-        .map(Fit::warning)
-        .collect()
-}
-
-impl Fit<'_> {
-    fn warning(&self) -> String {
-        format!(
-            "WARNING: the games of {} on {} DO NOT FIT its exact odds (p = {:.1e}). Trust neither \
-             figure: the policy's weights must depend on the position alone.",
-            self.policy.variant.name(),
-            self.result.problem,
-            self.p_value
-        )
     }
 }

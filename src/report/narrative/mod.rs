@@ -13,7 +13,6 @@ mod training;
 mod tuning;
 mod wins;
 
-pub use comparison::misfits;
 pub use dry_run::of_forecast;
 pub use estimates::{of_estimates, of_walk_forecasts, unreliable};
 pub use precision::of_precision;
@@ -23,12 +22,15 @@ pub use tuning::of_tunings;
 
 use super::Document;
 use super::words::{chance_interval, mean_pegs, mean_pegs_with_error};
-use crate::experiment::{Plan, ProblemResult};
+use crate::experiment::{Plan, ProblemResult, contradiction};
 
 /// The report of a run: the scores over each board's starts, a section for each problem that has
 /// more to say, and then what holds for all of them.
 pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     let mut document = Document::default();
+    if let Some(failure) = contradiction(results) {
+        document.text(format!("FAILED: {}.", failure.message()));
+    }
     let boards = plan.by_board(results);
     for board in &boards {
         if plan.has_rows() && board.starts.len() > 1 {
@@ -69,9 +71,6 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     }
     if let Some(suggestion) = estimates::suggestion(plan, results) {
         document.text(suggestion);
-    }
-    for warning in misfits(results) {
-        document.text(warning);
     }
     document
 }

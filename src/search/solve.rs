@@ -69,8 +69,8 @@ pub struct Answer {
 }
 
 impl Answer {
-    /// In a word: `no-solution` if there is a proof, `win` if there is a game that meets the aim, and
-    /// else `gave-up`.
+    /// In a word: `no-solution` if there is a proof, `win` if there is a game that wins, `dead-end`
+    /// if the game that meets the aim does not, and else `gave-up`.
     ///
     /// ```
     /// # use peglab::{Aim, Limits, Problem, Puzzle};
@@ -81,7 +81,8 @@ impl Answer {
     pub fn result(&self) -> &'static str {
         match (&self.proof, &self.game) {
             (Some(_), _) => "no-solution",
-            (None, Some(game)) if game.is_won || self.gave_up.is_none() => "win",
+            (None, Some(game)) if game.is_won => "win",
+            (None, Some(_)) if self.gave_up.is_none() => "dead-end",
             (None, _) => "gave-up",
         }
     }

@@ -117,6 +117,15 @@ fn goals_may_be_patterns_and_dead_ends() {
 }
 
 #[test]
+fn a_shortest_game_is_a_win_only_if_it_wins() {
+    let lab = Lab::new();
+    let result =
+        |puzzle| object(&lab, 0, &format!("solve {puzzle} --shortest-game"))["result"].clone();
+    assert_eq!(result("--start 1"), "dead-end");
+    assert_eq!(result("--board line3 --start 3"), "win");
+}
+
+#[test]
 fn the_french_centre_leaves_two_pegs_at_best() {
     let lab = Lab::new();
     let answer = object(&lab, 0, "solve --board french --fewest-pegs");

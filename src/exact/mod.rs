@@ -55,6 +55,7 @@ mod arrivals;
 mod census;
 mod chosen;
 mod columns;
+mod cost;
 mod earliest;
 mod explain;
 mod gather;
@@ -73,6 +74,7 @@ mod walk;
 mod wins;
 
 pub use census::{Census, Finish, LevelCounts, enumerate};
+pub(crate) use cost::seconds_for_odds;
 pub(crate) use earliest::{any_win, shortest_game};
 pub use explain::{Blunder, Explanation, JudgedMove, LastMove, Survival, explain};
 pub(crate) use meeting::Meeting;
@@ -88,3 +90,5 @@ pub(crate) const WIN: usize = 0;
 /// Positions after which `exact = "auto"` gives up on a row. Random play from the English centre
 /// meets 23,475,688.
 pub(crate) const AUTO_POSITIONS: u64 = 40_000_000;
+/// With no games to show in their place, `auto` goes so many times as far for the odds.
+pub(crate) const REACH_WITHOUT_GAMES: u64 = 10;

@@ -101,11 +101,31 @@ fn partition<K: PartialEq>(
 /// because `spec::Compiler` builds equal parts once: all the rows in the example above point to a
 /// single `sax`. Two separate objects that play alike are unequal, which only costs time.
 #[derive(Clone, Copy)]
-struct Mover<'a>(&'a dyn Policy);
+pub(super) struct Mover<'a>(&'a dyn Policy);
 
-impl Mover<'_> {
-    fn is_random(self) -> bool {
-        self.0.rule() == Some(Rule::Any)
+impl<'a> Mover<'a> {
+    pub fn of(policy: &'a dyn Policy, number: usize) -> Self {
+        Self(policy_for_move(policy, number))
+    }
+
+    /// Whether the quick step of random play will do, if the next mover has this `recall`.
+    fn is_quick(self, recall: Recall) -> bool {
+        self.0.rule() == Some(Rule::Any) && recall == Recall::Nothing
+    }
+
+    /// Its step from a `level` that nothing else needs.
+    pub fn step(
+        self,
+        walk: &Walk<'_, f64>,
+        level: Level<f64>,
+        positions_met: u64,
+        recall: Recall,
+    ) -> Result<Step<f64>> {
+        if self.is_quick(recall) {
+            walk.step_sharing(level, positions_met, |mass, moves| mass / moves as f64)
+        } else {
+            walk.step_by_policy(&level, positions_met, self.0, recall)
+        }
     }
 }
 
@@ -136,13 +156,6 @@ struct Fork<'a> {
     rows: Vec<usize>,
 }
 
-impl Fork<'_> {
-    /// Whether the quick step of random play will do.
-    fn is_quick(&self) -> bool {
-        self.mover.is_random() && self.recall == Recall::Nothing
-    }
-}
-
 struct Tree<'a, 'r> {
     walk: &'a Walk<'a, f64>,
     policies: &'a [&'a dyn Policy],
@@ -170,13 +183,7 @@ impl<'a> Tree<'a, '_> {
         }
 
         // No other fork needs the level now, so it is freed before going deeper.
-        let step = if last.is_quick() {
-            walk.step_sharing(level, met, |mass, moves| mass / moves as f64)
-        } else {
-            let step = walk.step_by_policy(&level, met, last.mover.0, last.recall);
-            drop(level);
-            step
-        };
+        let step = last.mover.step(walk, level, met, last.recall);
         self.descend(&branch, last.rows, pegs, step)
     }
 
@@ -186,12 +193,7 @@ impl<'a> Tree<'a, '_> {
         let walk = self.walk;
         let mut undecided = Vec::new();
         for row in std::mem::take(&mut branch.rows) {
-            let mover_at = |pegs| {
-                Mover(policy_for_move(
-                    self.policies[row],
-                    walk.problem.move_number(pegs),
-                ))
-            };
+            let mover_at = |pegs| Mover::of(self.policies[row], walk.problem.move_number(pegs));
             let mover = mover_at(level.pegs);
             let has_the_rest = (2..level.pegs).all(|pegs| mover_at(pegs) == mover);
             // A symmetry that moves the goal would join positions that end differently.
@@ -221,8 +223,7 @@ impl<'a> Tree<'a, '_> {
         let number = self.walk.problem.move_number(pegs);
         let step_of = |row: usize| {
             let policy = self.policies[row];
-            let mover = Mover(policy_for_move(policy, number));
-            (mover, Recall::of(policy, number + 1))
+            (Mover::of(policy, number), Recall::of(policy, number + 1))
         };
         let mut forks = Vec::new();
         for rows in partition(branch.rows.iter().copied(), step_of) {
@@ -233,7 +234,7 @@ impl<'a> Tree<'a, '_> {
                 rows,
             });
         }
-        forks.sort_by_key(|fork| (fork.is_quick(), fork.rows.len()));
+        forks.sort_by_key(|fork| (fork.mover.is_quick(fork.recall), fork.rows.len()));
         forks
     }
 

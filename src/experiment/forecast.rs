@@ -1,11 +1,14 @@
 //! What a run would cost, from a few seconds of trials.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Case, Exactness, Plan, Shard};
 use crate::error::{ErrorKind, Result};
-use crate::exact::{count_wins, enumerate, odds_of_each};
+use crate::exact::{
+    AUTO_POSITIONS, REACH_WITHOUT_GAMES, count_wins, enumerate, odds_of_each, seconds_for_odds,
+};
 use crate::game::{Jump, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Policy, Turn, policy_for_move};
@@ -13,8 +16,10 @@ use crate::sample::Sampler;
 use crate::stats::milestones;
 use crate::system::Instant;
 
-/// The time for trying exact odds, again for trying games, and again for enumerating.
+/// The time for each of finding exact odds, timing those not found, trying games and enumerating.
 const BUDGET: Duration = Duration::from_secs(4);
+/// The least and the most of that for timing one row's odds.
+const ODDS_TRIAL: RangeInclusive<Duration> = Duration::from_millis(100)..=Duration::from_secs(2);
 /// A trial of games is long enough once it takes this long.
 const LONG_TRIAL: Duration = Duration::from_millis(10);
 /// Each trial plays so many times the games of the one before.
@@ -31,6 +36,8 @@ pub struct Forecast {
     /// For each row. A run that stops at a precision may need fewer than its plan allows.
     pub games: u64,
     pub seconds: f64,
+    /// The part of that which the exact odds take.
+    pub seconds_for_odds: f64,
     /// Some of the work could not be timed, so that it will take longer.
     pub is_partial: bool,
 }
@@ -56,7 +63,13 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
     let mut trials = Trials {
         limits,
         games: (games.end - games.start) * plan.seeds.len() as u64,
+        most_positions: most_positions(plan).filter(|_| shard.is_none()),
+        odds_trial: (BUDGET / plan.rows().max(1) as u32 * plan.seeds.len() as u32)
+            .clamp(*ODDS_TRIAL.start(), *ODDS_TRIAL.end()),
         on_odds: Duration::ZERO,
+        on_timing_odds: Duration::ZERO,
+        odds_found_in: Duration::ZERO,
+        odds_to_come: Vec::new(),
         on_games: Duration::ZERO,
         on_censuses: Duration::ZERO,
         has_all_odds: true,
@@ -92,8 +105,10 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
     for row in rows.iter().flatten() {
         is_partial |= row.is_partial || row.seconds.is_none();
     }
-    if plan.exact != Exactness::Never {
-        seconds += trials.on_odds.as_secs_f64();
+    let mut seconds_for_odds = 0.0;
+    if trials.most_positions.is_some() {
+        seconds_for_odds = trials.odds_found_in.as_secs_f64() + sum_by_mean(&trials.odds_to_come);
+        seconds += seconds_for_odds;
         is_partial |= !trials.has_all_odds;
     }
     Ok(Forecast {
@@ -101,8 +116,19 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         censuses,
         games,
         seconds,
+        seconds_for_odds,
         is_partial,
     })
+}
+
+/// After which a row's exact odds are given up, if they are wanted.
+fn most_positions(plan: &Plan) -> Option<u64> {
+    match plan.exact {
+        Exactness::Never => None,
+        Exactness::Always => Some(u64::MAX),
+        Exactness::Auto if plan.games == 0 => Some(AUTO_POSITIONS * REACH_WITHOUT_GAMES),
+        Exactness::Auto => Some(AUTO_POSITIONS),
+    }
 }
 
 impl Forecast {
@@ -126,20 +152,34 @@ fn likely_games(plan: &Plan, rows: &[Vec<RowForecast>]) -> Option<u64> {
 /// A row that was not timed counts as the mean of those that were, but in a lower bound as nothing.
 fn seconds_of_games(rows: &[Vec<RowForecast>]) -> f64 {
     let all = rows.iter().flatten();
-    let timed: Vec<f64> = all.clone().filter_map(|row| row.seconds).collect();
-    let sum: f64 = timed.iter().sum();
+    let seconds: Vec<Option<f64>> = all.clone().map(|row| row.seconds).collect();
     if all.clone().any(|row| row.is_partial) {
-        return sum;
+        return seconds.iter().flatten().sum();
     }
-    sum / timed.len().max(1) as f64 * all.count() as f64
+    sum_by_mean(&seconds)
+}
+
+/// A missing time counts as the mean of the others.
+fn sum_by_mean(seconds: &[Option<f64>]) -> f64 {
+    let timed = seconds.iter().flatten();
+    timed.clone().sum::<f64>() / timed.count().max(1) as f64 * seconds.len() as f64
 }
 
 struct Trials<'a> {
     limits: &'a Limits,
     /// That each policy is to play, over all seeds.
     games: u64,
+    /// For each row's odds, if the run will look for any.
+    most_positions: Option<u64>,
+    /// For timing each row's odds.
+    odds_trial: Duration,
+    /// The time that the odds found so far took.
+    odds_found_in: Duration,
+    /// The seconds for those of each other row, if there was time to tell.
+    odds_to_come: Vec<Option<f64>>,
     /// The time spent so far.
     on_odds: Duration,
+    on_timing_odds: Duration,
     on_games: Duration,
     on_censuses: Duration,
     has_all_odds: bool,
@@ -154,26 +194,61 @@ impl Trials<'_> {
     ) -> Result<()> {
         let began = Instant::now();
         let limits = self.within(BUDGET.saturating_sub(self.on_odds));
+        let mut wanted = Vec::new();
         let mut ready = Vec::new();
         for (index, planned) in case.policies.iter().enumerate() {
-            if !planned.states_weights {
-                continue;
-            }
-            let is_ready = !planned.runs_program
-                && if_in_time(policies[index].prepare(&case.problem, &limits))?.is_some();
-            if is_ready {
-                ready.push(index);
-            } else {
-                self.has_all_odds = false;
+            if planned.runs_program {
+                self.has_all_odds &= !planned.states_weights;
+            } else if planned.states_weights {
+                wanted.push(index);
+                if if_in_time(policies[index].prepare(&case.problem, &limits))?.is_some() {
+                    ready.push(index);
+                }
             }
         }
         let chosen: Vec<&dyn Policy> = ready.iter().map(|&index| &*policies[index]).collect();
+        let mut found_in = began.elapsed();
         let walked = odds_of_each(&case.problem, &chosen, &limits, &mut |place, odds| {
             rows[ready[place]].win = odds.ok().map(|odds| odds.win());
+            found_in = began.elapsed();
             Ok(())
         });
-        self.has_all_odds &= if_in_time(walked)?.is_some();
+        if_in_time(walked)?;
+        self.odds_found_in += found_in;
         self.on_odds += began.elapsed();
+
+        let (mut counted, unfound): (Vec<usize>, Vec<usize>) =
+            wanted.iter().partition(|&&index| rows[index].win.is_some());
+        for index in unfound {
+            let others: Vec<&dyn Policy> = counted.iter().map(|&row| &*policies[row]).collect();
+            self.time_odds(&case.problem, &*policies[index], &others)?;
+            counted.push(index);
+        }
+        Ok(())
+    }
+
+    /// Notes how long the odds of `policy` would take beside those of the `others`.
+    fn time_odds(
+        &mut self,
+        problem: &Problem,
+        policy: &dyn Policy,
+        others: &[&dyn Policy],
+    ) -> Result<()> {
+        let Some(most) = self.most_positions else {
+            return Ok(());
+        };
+        let began = Instant::now();
+        let limits = self.within(self.odds_trial);
+        let mut seconds = None;
+        if self.on_timing_odds < BUDGET {
+            let timed = policy
+                .prepare(problem, &limits)
+                .and_then(|()| seconds_for_odds(problem, policy, others, most, &limits));
+            seconds = if_in_time(timed)?.flatten();
+            self.has_all_odds &= seconds.is_some();
+        }
+        self.odds_to_come.push(seconds);
+        self.on_timing_odds += began.elapsed();
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use crate::game::Board;
 use crate::game::testing::{any_problem, seeded};
 use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
 use crate::policy::{Player, Seed, Turn};
-use crate::stats::{contradicts, fit};
+use crate::stats::contradicts;
 use crate::{ErrorKind, Observer, odds, parse_policy};
 
 /// Enough for a table of any policy on the 15-hole triangle.

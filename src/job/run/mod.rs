@@ -10,7 +10,8 @@ use std::sync::Arc;
 use super::{Findings, Job, Journal};
 use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::exact::{
-    AUTO_POSITIONS, Census, Explanation, WinCounts, count_wins, enumerate, explain, odds_of_each,
+    AUTO_POSITIONS, Census, Explanation, REACH_WITHOUT_GAMES, WinCounts, count_wins, enumerate,
+    explain, odds_of_each,
 };
 use crate::experiment::{
     Case, ExactOdds, Exactness, Plan, PolicyResult, ProblemResult, contradiction,
@@ -22,8 +23,6 @@ use crate::report;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
 pub const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
-/// With no games to show in their place, `auto` goes so many times as far for the odds.
-const REACH_WITHOUT_GAMES: u64 = 10;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,

@@ -71,6 +71,12 @@ fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
         plural(plan.cases.len(), "problem")
     };
     let mut time = time(forecast.seconds, forecast.is_lower_bound());
+    if forecast.seconds_for_odds >= 1.0 {
+        time += &format!(
+            ", of which {} for exact odds",
+            duration(forecast.seconds_for_odds)
+        );
+    }
     if forecast.is_partial && !forecast.is_lower_bound() {
         time += ", and more for the work that a short trial cannot time";
     }

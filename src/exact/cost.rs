@@ -1,0 +1,135 @@
+//! How long exact odds will take, from their first levels.
+//!
+//! The logarithms of the sizes of a walk's levels lie near a parabola, which is back at 0 when one
+//! peg is left. The last step of a trial gives a point and a slope, and those fix it. After 11
+//! moves of random English play, with 1.5 % of its positions met, that foretells them all within 10 %.
+
+use super::sweep::Mover;
+use super::walk::Walk;
+use crate::error::{ErrorKind, Result};
+use crate::game::Problem;
+use crate::limits::Limits;
+use crate::policy::{Policy, Recall, State};
+use crate::system::Instant;
+
+/// One step of a walk, made or foretold.
+#[derive(Clone, Copy)]
+struct StepCost {
+    positions_before: f64,
+    positions_after: f64,
+    seconds: f64,
+}
+
+/// The seconds that the odds of a prepared `policy` would add to a sweep that has the `others`,
+/// if it gives up after `most_positions`. The trial goes on until `limits` stop it, and there is no
+/// answer if that is before its first step is done.
+pub fn seconds_for_odds(
+    problem: &Problem,
+    policy: &dyn Policy,
+    others: &[&dyn Policy],
+    most_positions: u64,
+    limits: &Limits,
+) -> Result<Option<f64>> {
+    let moves = problem.start().pegs() - 1;
+    let mut steps = Vec::new();
+    if let Err(error) = time_steps(problem, policy, limits, &mut steps) {
+        if ![ErrorKind::Interrupted, ErrorKind::OutOfMemory].contains(&error.kind()) {
+            return Err(error);
+        }
+        let Some(&last) = steps.last() else {
+            return Ok(None);
+        };
+        steps.extend(foretell(last, moves - steps.len()));
+    }
+    let first = problem.move_number(problem.start().pegs());
+    let moves_alike = |other: &&dyn Policy| {
+        let is_alike = |&number: &usize| Mover::of(policy, number) == Mover::of(*other, number);
+        (first..first + moves).take_while(is_alike).count()
+    };
+    let shared = others.iter().map(moves_alike).max().unwrap_or(0);
+
+    let mut seconds = 0.0;
+    let mut positions_left = most_positions as f64;
+    for (index, step) in steps.iter().enumerate() {
+        if index >= shared {
+            seconds += step.seconds * (positions_left / step.positions_after.max(1.0)).min(1.0);
+        }
+        positions_left = (positions_left - step.positions_after).max(0.0);
+    }
+    Ok(Some(seconds))
+}
+
+fn time_steps(
+    problem: &Problem,
+    policy: &dyn Policy,
+    limits: &Limits,
+    steps: &mut Vec<StepCost>,
+) -> Result<()> {
+    let start = State::first(problem, policy);
+    let walk = Walk::new(problem, limits, |symmetry| {
+        policy.has_symmetry(symmetry) && start.has_symmetry(symmetry)
+    })?;
+    let mut level = walk.first_level_after(start.last_move, 1.0)?;
+    while level.pegs > 1 && !level.is_empty() {
+        let began = Instant::now();
+        let positions_before = level.len() as f64;
+        let number = problem.move_number(level.pegs);
+        let recall = Recall::of(policy, number + 1);
+        level = Mover::of(policy, number)
+            .step(&walk, level, 0, recall)?
+            .next;
+        steps.push(StepCost {
+            positions_before,
+            positions_after: level.len() as f64,
+            seconds: began.elapsed().as_secs_f64(),
+        });
+    }
+    Ok(())
+}
+
+/// The `count` steps that follow `last` and end the game.
+fn foretell(last: StepCost, count: usize) -> impl Iterator<Item = StepCost> {
+    let height = libm::log(last.positions_after);
+    let slope = libm::log(last.positions_after / last.positions_before);
+    let end = count as f64;
+    let bend = ((height + slope * end) / (end * end)).max(0.0);
+    let size = move |step: usize| {
+        let step = step as f64;
+        libm::exp(height + slope * step - bend * step * step)
+    };
+    (0..count).map(move |step| StepCost {
+        positions_before: size(step),
+        positions_after: size(step + 1),
+        seconds: last.seconds * size(step) / last.positions_before,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse_policy;
+
+    #[test]
+    fn the_early_levels_of_english_play_foretell_all_its_positions() {
+        // Levels 10 and 11, and the sum of all later ones, up to symmetry (OEIS A112737).
+        let last = StepCost {
+            positions_before: 89_927.0,
+            positions_after: 229_614.0,
+            seconds: 1.0,
+        };
+        let later: f64 = foretell(last, 20).map(|step| step.positions_after).sum();
+        assert!((later / 23_111_386.0 - 1.0).abs() < 0.1, "{later}");
+    }
+
+    #[test]
+    fn steps_that_another_row_makes_or_that_lie_past_the_limit_cost_nothing() {
+        let problem = Problem::parse("triangle", "1", "any").unwrap();
+        let random = parse_policy("random", &problem).unwrap();
+        let seconds = |others: &[&dyn Policy], most| {
+            seconds_for_odds(&problem, &*random, others, most, Limits::none()).unwrap()
+        };
+        assert!(seconds(&[], u64::MAX) > Some(0.0));
+        assert_eq!(seconds(&[&*random], u64::MAX), Some(0.0));
+        assert_eq!(seconds(&[], 0), Some(0.0));
+    }
+}

@@ -39,11 +39,11 @@ class Problem:
         pegs: Holes | None = None,
         notation: str | None = None,
     ) -> None:
-        found = puzzles(board, start=joined(start), goal=joined(goal), pegs=joined(pegs), notation=notation)
+        found = puzzles(board, start=joined(start), goal=joined(goal), pegs=words(pegs), notation=notation)
         if len(found) != 1:
             raise ValueError(
                 f"one start and one goal are wanted here, not {len(found)} problems\n"
-                "help: join the holes of one start as '5+8', or give several starts to `run`"
+                "help: join the holes of one start as '5+8', or give several starts or lists of pegs to `run`"
             )
         self._begin(found[0])
 
@@ -154,14 +154,20 @@ def puzzles(board: BoardLike, **keys: Any) -> list[_engine.Puzzle]:
 
 def joined(holes: Holes | None) -> str | None:
     """Holes that belong together, as the command line writes them."""
-    if holes is None or isinstance(holes, str):
-        return holes
-    if not isinstance(holes, Iterable):
-        return str(holes)
+    listed = words(holes)
+    return None if listed is None else "+".join(listed)
+
+
+def words(holes: Holes | None) -> list[str] | None:
+    """A text for each item of ``holes``."""
+    if holes is None:
+        return None
+    if isinstance(holes, str) or not isinstance(holes, Iterable):
+        return [str(holes)]
     items = list(holes)
     if items and all(isinstance(item, bool | np.bool_) for item in items):
         items = list(np.flatnonzero(items) + 1)
-    return "+".join(word_for(item) for item in items)
+    return [word_for(item) for item in items]
 
 
 def word_for(hole: Any) -> str:

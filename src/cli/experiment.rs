@@ -81,7 +81,7 @@ impl Problem {
         Ok(Problems {
             boards,
             starts: each_value("--start", &self.start),
-            pegs: each_value("--pegs", self.pegs.as_slice()),
+            pegs: each_value("--pegs", &self.pegs),
             goal: each_value("--goal", self.goal.as_slice()).pop(),
             notation: each_value("--notation", self.notation.as_slice()).pop(),
         })

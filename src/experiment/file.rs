@@ -8,14 +8,15 @@ use super::definition::{Overridable, Paths};
 use super::{Estimation, Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
 use super::{parse_games, parse_saved_games, parse_seeds, parse_top};
 use crate::error::Result;
-use crate::input::{self, Entry, TomlTable};
+use crate::input::{self, Entry, Given, TomlTable};
 use crate::learn::Settings;
 use crate::spec::NamedSet;
 use crate::stats::Precision;
 use crate::tune;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
-pub const FORMAT: u64 = 1;
+/// In format 1, all the lists under `pegs` are one position.
+pub const FORMAT: u64 = 2;
 
 const KEYS: &[&str] = &[
     "title",
@@ -88,7 +89,7 @@ impl Experiment {
 
     pub(crate) fn read(file: ExperimentFile) -> Result<Self> {
         let table = TomlTable::parse(file.source)?;
-        check_format(&table)?;
+        let format = read_format(&table)?;
         check_keys(&table)?;
         let base = file.folder.unwrap_or_default();
         let train = table.get("train").map(Entry::table).transpose()?;
@@ -104,7 +105,7 @@ impl Experiment {
         };
         Ok(Self {
             title: read_value(&table, "title", input::title)?.transpose()?,
-            problems: read_problems(&table, &base, &file.stem)?,
+            problems: read_problems(&table, format, &base, &file.stem)?,
             games: read_value(table_of_games, "games", parse_games)?,
             precision: read_value(table_of_precision, "precision", Precision::parse)?,
             seeds: read_seeds(&table)?,
@@ -131,15 +132,14 @@ pub fn is_setting(key: &str) -> bool {
         .any(|known| input::fold(known) == input::fold(key))
 }
 
-fn check_format(table: &TomlTable) -> Result<()> {
+fn read_format(table: &TomlTable) -> Result<u64> {
     let Some(given) = table.one("format")? else {
-        return Ok(());
+        return Ok(FORMAT);
     };
     let help = format!("this peglab reads format {FORMAT}; a later format needs a later peglab");
     given
         .parse(|text| input::count("format", text, 1..=FORMAT))
-        .map_err(|error| error.help(help))?;
-    Ok(())
+        .map_err(|error| error.help(help))
 }
 
 /// Refuses keys that are unknown, misplaced, or at odds with each other.
@@ -200,7 +200,7 @@ fn read_seeds(table: &TomlTable) -> Result<Option<Overridable<Vec<u64>>>> {
     Ok(Some(parse_seeds(&given)))
 }
 
-fn read_problems(table: &TomlTable, base: &Path, stem: &str) -> Result<Problems> {
+fn read_problems(table: &TomlTable, format: u64, base: &Path, stem: &str) -> Result<Problems> {
     let boards = match table.get("board") {
         Some(entry) => read_boards(entry, base, stem)?,
         None => Vec::new(),
@@ -208,10 +208,32 @@ fn read_problems(table: &TomlTable, base: &Path, stem: &str) -> Result<Problems>
     Ok(Problems {
         boards,
         starts: table.list_with_pairs("start")?,
-        pegs: table.list_with_pairs("pegs")?,
+        pegs: read_pegs(table, format)?,
         goal: table.get("goal").map(Entry::one_or_pair).transpose()?,
         notation: table.one("notation")?,
     })
+}
+
+fn read_pegs(table: &TomlTable, format: u64) -> Result<Vec<Given>> {
+    let Some(entry) = table.get("pegs") else {
+        return Ok(Vec::new());
+    };
+    let items = entry.items()?;
+    if format == 1 && items.len() > 1 {
+        return Ok(vec![one_position(entry)?]);
+    }
+    // A list of two is a pair of coordinates, unless another list shows that each is a position.
+    let holes_or_texts: Result<Vec<Given>> = items.iter().map(Entry::one_or_pair).collect();
+    holes_or_texts.or_else(|_| items.iter().map(one_position).collect())
+}
+
+/// The holes of a list, in one text.
+fn one_position(list: &Entry) -> Result<Given> {
+    let mut holes = Vec::new();
+    for item in list.items()? {
+        holes.push(item.one_or_pair()?.text().to_string());
+    }
+    Ok(Given::named("pegs", &holes.join(",")))
 }
 
 fn read_sets(table: &TomlTable) -> Result<Vec<NamedSet>> {

@@ -7,6 +7,7 @@
 mod boards;
 mod checkpoint;
 mod definition;
+mod distinct;
 mod estimating;
 mod file;
 mod forecast;

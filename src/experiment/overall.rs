@@ -31,10 +31,10 @@ impl Plan {
 
     /// The `results` of its cases, board by board.
     pub fn by_board<'a>(&self, results: &'a [ProblemResult]) -> Vec<BoardResult<'a>> {
-        let weight = |start: &ProblemResult| self.experiment.problems.weight_of(&start.problem);
+        let mut all_weights = self.cases.iter().map(|case| case.stands_for.len());
         let mut boards = Vec::new();
         for starts in results.chunk_by(|one, next| share_board(&one.problem, &next.problem)) {
-            let weights = starts.iter().map(weight).collect();
+            let weights = all_weights.by_ref().take(starts.len()).collect();
             boards.push(BoardResult { starts, weights });
         }
         boards

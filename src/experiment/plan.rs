@@ -1,18 +1,21 @@
 //! An experiment that has been checked as a whole. Nothing downstream checks it again.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::boards::GivenBoard;
+use super::distinct::{self, Asked, Joined};
 use super::file::is_setting;
 use super::policies::{ParsedPolicy, Variant, parameter_columns, parse_policies};
 use super::seeds::check_distinct;
 use super::{Estimation, Exactness, Experiment, Identity, ListedPolicy, Record, parse_games};
 use crate::bounds;
 use crate::error::{Error, Result, Setting};
-use crate::game::Problem;
+use crate::game::{Position, Problem, Symmetry};
 use crate::input::{self, quote};
 use crate::learn::Settings;
+use crate::limits::Limits;
 use crate::policy::{Policy, has_no_weights, states_weights};
+use crate::search::is_hopeless;
 use crate::spec::{Compiler, Sets, Sources};
 use crate::stats::Precision;
 use crate::tune;
@@ -60,6 +63,23 @@ pub struct Plan {
 pub struct Case {
     pub problem: Problem,
     pub policies: Vec<PlannedPolicy>,
+    /// The start of each problem that it counts for in a mean, its own first.
+    pub stands_for: Vec<Position>,
+    /// Whether `distinct` gives it a row only because the goal or a policy lacks a symmetry of the
+    /// board. Checkpoints of releases 1 and 2 have no such rows.
+    pub is_split_off: bool,
+    is_hopeless: OnceLock<bool>,
+}
+
+impl Case {
+    /// Whether a short search proves that it cannot be won. That is made only once.
+    pub fn is_hopeless(&self, limits: &Limits) -> Result<bool> {
+        if let Some(&known) = self.is_hopeless.get() {
+            return Ok(known);
+        }
+        let found = is_hopeless(&self.problem, limits)?;
+        Ok(*self.is_hopeless.get_or_init(|| found))
+    }
 }
 
 /// What is known of a policy before it is made to play.
@@ -71,7 +91,7 @@ pub struct PlannedPolicy {
 
 impl Plan {
     pub fn new(experiment: &Experiment) -> Result<Self> {
-        let problems = experiment.problems.list()?;
+        let asked = experiment.problems.list()?;
         let mut plan = Self::without_policies(experiment)?;
         if let Some(estimation) = plan.estimate {
             plan.adopt_estimation(estimation)?;
@@ -91,20 +111,57 @@ impl Plan {
             let defaults = DEFAULT_POLICIES.map(|text| ListedPolicy::unlabelled(text.into()));
             plan.experiment.policies = defaults.into();
         }
-        let repeats = problems.len().saturating_mul(plan.seeds.len());
+        let fewest_cases = distinct::join_without_policies(&asked).len();
+        let repeats = fewest_cases.saturating_mul(plan.seeds.len());
         check_rows(repeats)?;
         let sets = plan.sources().sets.clone();
         plan.parsed = parse_policies(&plan.experiment, &sets, repeats)?;
         plan.columns = parameter_columns(&plan.parsed);
-        for problem in problems {
-            let policies = plan.check_policies(&problem)?;
-            plan.cases.push(Case { problem, policies });
+        for of_board in distinct::by_board(&asked) {
+            plan.add_cases(of_board)?;
         }
         if let Some(settings) = &plan.tune {
             plan.tunes_program = plan.check_tuning(settings)?;
         }
         plan.check_saved_games()?;
         Ok(plan)
+    }
+
+    /// Adds the cases of one board.
+    fn add_cases(&mut self, asked: &[Asked]) -> Result<()> {
+        let symmetries = match asked.iter().find(|one| one.may_be_joined) {
+            Some(one) => self.symmetries_of_policies(one.puzzle.problem())?,
+            None => Vec::new(),
+        };
+        let has_all_goals = self.experiment.problems.has_all_goals();
+        for Joined { first, stands_for } in distinct::join(asked, &symmetries) {
+            let problem = first.puzzle.problem().clone();
+            let policies = self.check_policies(&problem)?;
+            let rows_of_case = policies.len().max(1) * self.seeds.len();
+            check_rows(rows_of_case.saturating_mul(self.cases.len() + 1))?;
+            self.cases.push(Case {
+                is_split_off: first.may_be_joined
+                    && distinct::has_lower_image(&problem, has_all_goals),
+                problem,
+                policies,
+                stands_for,
+                is_hopeless: OnceLock::new(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The symmetries of the board of `problem` that every policy says it has.
+    ///
+    /// They are asked without a goal. One that is made for its goal, as `optimal` is, is made
+    /// afresh for the image of that goal, and problems are joined only if their goals are images.
+    fn symmetries_of_policies(&self, problem: &Problem) -> Result<Vec<Symmetry>> {
+        let problem = problem.without_goal();
+        let mut policies = self.policies_for(&problem)?;
+        policies.extend(self.rule_of_template(&problem)?);
+        let mut symmetries = problem.board().symmetries().to_vec();
+        symmetries.retain(|symmetry| policies.iter().all(|policy| policy.has_symmetry(symmetry)));
+        Ok(symmetries)
     }
 
     fn check_saved_games(&self) -> Result<()> {
@@ -200,8 +257,12 @@ impl Plan {
     /// Makes the policies of a case, in its order. The plan does not keep them, since one that has
     /// played may hold a large table or a running program.
     pub fn make_policies(&self, case: &Case) -> Result<Vec<Arc<dyn Policy>>> {
+        self.policies_for(&case.problem)
+    }
+
+    fn policies_for(&self, problem: &Problem) -> Result<Vec<Arc<dyn Policy>>> {
         let mut sources = self.sources();
-        let mut compiler = Compiler::new(&case.problem, &mut sources);
+        let mut compiler = Compiler::new(problem, &mut sources);
         let mut policies = Vec::new();
         for parsed in &self.parsed {
             for choice in parsed.choices() {

@@ -1,8 +1,7 @@
 //! The boards, starts and goal of an experiment, and the problems that they come to.
 
-use std::collections::HashSet;
-
 use super::boards::GivenBoard;
+use super::distinct::{Asked, join_without_policies};
 use super::plan::check_rows;
 use crate::error::{Error, Result};
 use crate::game::{Board, Hole, Notation, Position, Problem, Puzzle};
@@ -15,7 +14,7 @@ const DEFAULT_BOARD: &str = "triangle";
 pub struct Problems {
     pub boards: Vec<GivenBoard>,
     pub starts: Vec<Given>,
-    /// The pegs of one start, in place of `starts`.
+    /// In place of `starts`: the pegs of a start each; or if each is a single hole, of one start.
     pub pegs: Vec<Given>,
     pub goal: Option<Given>,
     /// How all those, and the policies, write holes.
@@ -74,21 +73,25 @@ impl Problems {
         given.map_or(Ok(Notation::Standard), |given| given.parse(Notation::parse))
     }
 
-    /// As [`Self::positions`], where the goal may also be a pattern or a dead end.
+    /// Every goal of every start of every board, in order, where no policy is to play. The goal may
+    /// be a pattern or a dead end, and `pegs` may fill the board.
     pub fn puzzles(&self) -> Result<Vec<Puzzle>> {
         let mut plain = self.clone();
         let goal = plain
             .goal
             .take_if(|goal| Puzzle::is_beyond_problems(goal.text()));
-        let notation = self.notation()?;
-        let puzzle_of = |problem: Problem| match &goal {
-            Some(goal) => goal.parse(|text| {
-                let text = notation.standardize(problem.board(), text)?;
-                Puzzle::new(problem, &text)
-            }),
-            None => Ok(problem.into()),
-        };
-        plain.positions()?.into_iter().map(puzzle_of).collect()
+        let mut asked = plain.positions()?;
+        if let Some(goal) = goal {
+            let notation = self.notation()?;
+            for Asked { puzzle, .. } in &mut asked {
+                *puzzle = goal.parse(|text| {
+                    let text = notation.standardize(puzzle.board(), text)?;
+                    Puzzle::new(puzzle.problem().clone(), &text)
+                })?;
+            }
+        }
+        let rows = join_without_policies(&asked).into_iter();
+        Ok(rows.map(|row| row.first.puzzle).collect())
     }
 
     /// Warnings of the names of holes that mean something else in print.
@@ -101,31 +104,36 @@ impl Problems {
             .collect()
     }
 
-    /// Every goal of every start of every board, in order.
-    pub fn list(&self) -> Result<Vec<Problem>> {
-        let problems = self.positions()?;
+    /// Every goal of every start of every board, in order. `distinct` gives all the starts, since
+    /// which of them are alike depends on the policies.
+    pub fn list(&self) -> Result<Vec<Asked>> {
+        let asked = self.positions()?;
         if let Some(pegs) = self.pegs.first() {
-            for problem in &problems {
-                problem.check_vacancy().map_err(|error| pegs.blame(error))?;
+            for Asked { puzzle, .. } in &asked {
+                let has_vacancy = puzzle.problem().check_vacancy();
+                has_vacancy.map_err(|error| pegs.blame(error))?;
             }
         }
-        Ok(problems)
+        Ok(asked)
     }
 
     /// Like [`Self::list`], but `pegs` may fill the board.
-    fn positions(&self) -> Result<Vec<Problem>> {
-        let mut problems: Vec<Problem> = Vec::new();
+    fn positions(&self) -> Result<Vec<Asked>> {
+        let mut asked: Vec<Asked> = Vec::new();
+        let mut fewest_rows = 0;
         for given in self.boards()? {
             let name = given.board.name();
-            if problems.iter().any(|other| other.board().name() == name) {
+            if asked.iter().any(|one| one.puzzle.board().name() == name) {
                 let message = format!("two boards are named {}", quote(name));
                 let fix = "give each board once, under a name of its own";
                 return Err(Error::input(message).help(fix));
             }
-            problems.extend(self.on_board(&given)?);
-            check_rows(problems.len())?;
+            let own = self.on_board(&given)?;
+            fewest_rows += join_without_policies(&own).len();
+            check_rows(fewest_rows)?;
+            asked.extend(own);
         }
-        Ok(problems)
+        Ok(asked)
     }
 
     /// The problems from each empty hole of `board`, with the goals of these.
@@ -137,71 +145,82 @@ impl Problems {
         Ok(problems)
     }
 
-    /// How many problems `problem` counts for in a mean: all its images if it has one of the
-    /// `distinct` starts, and otherwise itself alone.
-    pub(super) fn weight_of(&self, problem: &Problem) -> usize {
-        let board = problem.board();
-        let vacancies = problem.vacancies();
-        let has_it_as_distinct = |given: &Given| {
-            let starts = board.starts(given.text()).unwrap_or_default();
-            is_distinct(given.text()) && starts.contains(&vacancies)
-        };
-        if !self.starts.iter().any(has_it_as_distinct) {
-            return 1;
-        }
-        let goal = problem.goal().filter(|_| self.has_all_goals());
-        let mut images = HashSet::new();
-        for symmetry in board.symmetries() {
-            let goal = goal.map(|hole| symmetry.of_hole(hole));
-            images.insert((symmetry.of(vacancies), goal));
-        }
-        images.len()
-    }
-
     /// Whether each hole in turn is the goal.
     pub fn has_all_goals(&self) -> bool {
         let goal = self.goal.as_ref();
         goal.is_some_and(|goal| fold(goal.text()) == "all")
     }
 
-    fn on_board(&self, given: &GivenBoard) -> Result<Vec<Problem>> {
+    fn on_board(&self, given: &GivenBoard) -> Result<Vec<Asked>> {
         let board = &given.board;
+        let mut asked = Vec::new();
+        if !self.has_start() {
+            self.add(board, given.usual_start(), false, &mut asked)?;
+        }
+        self.add_pegs(board, &mut asked)?;
         let notation = self.notation()?;
-        if let Some(first) = self.pegs.first() {
-            let lists: Vec<&str> = self.pegs.iter().map(Given::text).collect();
-            return notation
-                .standardize(board, &lists.join(","))
-                .and_then(|text| board.hole_set(&text))
-                .and_then(|pegs| self.with_start(board, pegs))
-                .map_err(|error| first.blame(error));
-        }
-        if self.starts.is_empty() {
-            return self.with_start(board, given.usual_start());
-        }
-        let mut problems = Vec::new();
         for starts in &self.starts {
             starts.parse(|text| {
-                self.add_starts(board, &notation.standardize(board, text)?, &mut problems)
+                self.add_starts(board, &notation.standardize(board, text)?, &mut asked)
             })?;
         }
-        Ok(problems)
+        Ok(asked)
     }
 
-    fn add_starts(&self, board: &Board, text: &str, problems: &mut Vec<Problem>) -> Result<()> {
-        for vacancies in board.starts(text)? {
-            let start = board.complement(vacancies);
-            let mut added = self.with_start(board, start)?;
-            if problems.iter().any(|other| other.start() == start) {
-                let message = format!("the start {} is given twice", vacancies.joined("+"));
-                return Err(Error::input(message).help("give each start once"));
+    fn add_pegs(&self, board: &Board, asked: &mut Vec<Asked>) -> Result<()> {
+        let Some(first) = self.pegs.first() else {
+            return Ok(());
+        };
+        let notation = self.notation()?;
+        let read = |text: &str| board.hole_set(&notation.standardize(board, text)?);
+        let is_list = |given: &Given| read(given.text()).is_ok_and(|pegs| pegs.pegs() > 1);
+        if self.pegs.iter().any(is_list) {
+            for list in &self.pegs {
+                list.parse(|text| self.add(board, read(text)?, false, asked))?;
             }
-            if is_distinct(text) && self.has_all_goals() {
-                added.retain(has_lowest_goal_of_its_images);
-            }
-            problems.extend(added);
-            check_rows(problems.len())?;
+            return Ok(());
+        }
+        let holes: Vec<&str> = self.pegs.iter().map(Given::text).collect();
+        read(&holes.join(","))
+            .and_then(|pegs| self.add(board, pegs, false, asked))
+            .map_err(|error| first.blame(error))
+    }
+
+    fn add_starts(&self, board: &Board, text: &str, asked: &mut Vec<Asked>) -> Result<()> {
+        let is_distinct = fold(text) == "distinct";
+        for vacancies in board.starts(if is_distinct { "all" } else { text })? {
+            self.add(board, board.complement(vacancies), is_distinct, asked)?;
         }
         Ok(())
+    }
+
+    /// Adds `start` with each goal. One that is named beside `distinct` gets a row of its own.
+    fn add(
+        &self,
+        board: &Board,
+        start: Position,
+        may_be_joined: bool,
+        asked: &mut Vec<Asked>,
+    ) -> Result<()> {
+        let problems = self.with_start(board, start)?;
+        match asked.iter().find(|other| other.puzzle.start() == start) {
+            Some(other) if other.may_be_joined == may_be_joined => {
+                let name = problems[0].start_in_words();
+                let message = format!("the start from {name} is given twice");
+                return Err(Error::input(message).help("give each start once"));
+            }
+            Some(_) if may_be_joined => return Ok(()),
+            Some(_) => asked.retain(|other| other.puzzle.start() != start),
+            None => {}
+        }
+        asked.extend(problems.into_iter().map(|problem| Asked {
+            puzzle: problem.into(),
+            may_be_joined,
+        }));
+        if may_be_joined {
+            return Ok(());
+        }
+        check_rows(asked.len())
     }
 
     /// A problem for each goal.
@@ -221,21 +240,6 @@ impl Problems {
             None => Ok(vec![problem]),
         }
     }
-}
-
-fn is_distinct(starts: &str) -> bool {
-    fold(starts) == "distinct"
-}
-
-/// Whether no symmetry that keeps the start takes the goal to a lower hole.
-fn has_lowest_goal_of_its_images(problem: &Problem) -> bool {
-    let Some(goal) = problem.goal() else {
-        return true;
-    };
-    let symmetries = problem.board().symmetries().iter();
-    symmetries
-        .filter(|symmetry| symmetry.of(problem.start()) == problem.start())
-        .all(|symmetry| symmetry.of_hole(goal).index() >= goal.index())
 }
 
 fn read_goal(problem: Problem, text: &str) -> Result<Problem> {

@@ -165,14 +165,17 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The lines of a record but its `version`. Later ones that look alike may be labels of policies.
+/// The lines of a record but its `format` and `version`. Later ones that look alike may be labels of
+/// policies.
 fn without_version(record: &[u8]) -> Vec<&[u8]> {
     let mut lines: Vec<&[u8]> = record.split(|&byte| byte == b'\n').collect();
-    let version = lines
-        .iter()
-        .position(|line| line.starts_with(b"version = "));
-    if let Some(index) = version {
-        lines.remove(index);
+    for key in ["format = ", "version = "] {
+        let found = lines
+            .iter()
+            .position(|line| line.starts_with(key.as_bytes()));
+        if let Some(index) = found {
+            lines.remove(index);
+        }
     }
     lines
 }

@@ -12,6 +12,8 @@ use crate::stats::{self, Difference, Estimate, Precision};
 /// The results for one problem.
 pub struct ProblemResult {
     pub problem: Problem,
+    /// Whether policies played it, and it is proved that it cannot be won.
+    pub is_hopeless: bool,
     /// The first is the baseline.
     pub policies: Vec<PolicyResult>,
     pub census: Option<Census>,
@@ -106,6 +108,12 @@ pub fn contradiction(results: &[ProblemResult]) -> Option<Error> {
 }
 
 impl PolicyResult {
+    /// Whether it has won a game, or its odds say that it can.
+    pub fn shows_a_win(&self) -> bool {
+        self.exact.as_ref().is_some_and(|odds| odds.win() > 0.0)
+            || self.played.iter().any(|played| played.tally.wins() > 0)
+    }
+
     /// The games of the seed with this index.
     pub fn row(&self, seed: usize) -> Row<'_> {
         Row {

@@ -5,6 +5,7 @@ use super::{Experiment, Plan};
 use crate::error::{Error, Result, Setting};
 use crate::game::Problem;
 use crate::input::Given;
+use crate::policy::Shared;
 use crate::spec::{Compiler, Template};
 use crate::tune::{Rules, Settings, Start, Task};
 
@@ -83,23 +84,37 @@ impl Plan {
         for case in &self.cases {
             check_opening(settings.opening, &case.problem)?;
         }
-        match &settings.rules {
-            Rules::Terms(_) => Ok(false),
-            Rules::Template(given) => given.parse(|text| self.check_template(text)),
+        let Rules::Template(given) = &settings.rules else {
+            return Ok(false);
+        };
+        for case in &self.cases {
+            self.rule_of_template(&case.problem)?;
         }
+        given.parse(|text| Ok(self.read_template(text)?.runs_program()))
     }
 
-    /// Makes one rule of the template for each problem. Returns whether it runs a program.
-    fn check_template(&self, text: &str) -> Result<bool> {
+    fn read_template(&self, text: &str) -> Result<Template> {
         let template = Template::parse_to_tune(text, &self.sources().sets)?;
         if template.runs_program() && !self.experiment.allows_external {
             return Err(external_refusal());
         }
-        let first_values: Vec<f64> = template.values().map(|values| values[0]).collect();
-        for case in &self.cases {
-            Compiler::new(&case.problem, &mut self.sources()).compile(&template, &first_values)?;
-        }
-        Ok(template.runs_program())
+        Ok(template)
+    }
+
+    /// One rule of the template, if it tunes one. Only numbers are swept, so the others have the same
+    /// symmetries. A sum has all those of the board.
+    pub(super) fn rule_of_template(&self, problem: &Problem) -> Result<Option<Shared>> {
+        let Some(Rules::Template(given)) = self.tune.as_ref().map(|settings| &settings.rules)
+        else {
+            return Ok(None);
+        };
+        given.parse(|text| {
+            let template = self.read_template(text)?;
+            let first_values: Vec<f64> = template.values().map(|values| values[0]).collect();
+            let mut sources = self.sources();
+            let rule = Compiler::new(problem, &mut sources).compile(&template, &first_values)?;
+            Ok(Some(rule.policy))
+        })
     }
 
     /// The games that were asked for, if any were.
@@ -117,7 +132,7 @@ impl Plan {
                 if case.problem.board().name() == given.board.name() {
                     starts.push(Start {
                         problem: case.problem.clone(),
-                        weight: problems.weight_of(&case.problem) as f64,
+                        weight: case.stands_for.len() as f64,
                     });
                 }
             }

@@ -8,6 +8,8 @@ use crate::input;
 
 /// A start with more empty holes than this is described by their number.
 const MOST_HOLES_LISTED: usize = 5;
+/// Or by its pegs, if it has no more than this.
+const MOST_PEGS_LISTED: usize = 16;
 
 /// What is to be played: a board, the position to start from, and where the last peg must stand.
 #[derive(Clone, Debug)]
@@ -261,6 +263,15 @@ impl Problem {
         self.goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)
     }
 
+    /// What follows "from" in its name: `hole 5`, `holes 5+8`, `pegs 2+4+8` or `20 empty holes`.
+    pub(crate) fn start_in_words(&self) -> String {
+        let vacancies = self.vacancies();
+        if vacancies.pegs() > MOST_HOLES_LISTED && self.start.pegs() <= MOST_PEGS_LISTED {
+            return format!("pegs {}", self.start.joined("+"));
+        }
+        vacancies_in_words(&vacancies.joined("+"))
+    }
+
     pub(crate) fn key(&self) -> ProblemKey {
         ProblemKey {
             board: self.board.name().to_string(),
@@ -277,7 +288,11 @@ fn unplayable(pegs: usize, board: &Board) -> Error {
 
 impl Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.key().fmt(f)
+        write!(f, "{} from {}", self.board.name(), self.start_in_words())?;
+        match self.goal {
+            Some(goal) => write!(f, " to hole {goal}"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -294,16 +309,21 @@ pub(crate) struct ProblemKey {
 impl Display for ProblemKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { board, start, goal } = self;
-        match start.split('+').count() {
-            _ if start.is_empty() => write!(f, "{board} from no empty hole")?,
-            1 => write!(f, "{board} from hole {start}")?,
-            2..=MOST_HOLES_LISTED => write!(f, "{board} from holes {start}")?,
-            many => write!(f, "{board} from {many} empty holes")?,
-        }
+        write!(f, "{board} from {}", vacancies_in_words(start))?;
         if goal != "any" {
             write!(f, " to hole {goal}")?;
         }
         Ok(())
+    }
+}
+
+/// The empty `holes` are joined by `+`.
+fn vacancies_in_words(holes: &str) -> String {
+    match holes.split('+').count() {
+        _ if holes.is_empty() => "no empty hole".to_string(),
+        1 => format!("hole {holes}"),
+        2..=MOST_HOLES_LISTED => format!("holes {holes}"),
+        many => format!("{many} empty holes"),
     }
 }
 

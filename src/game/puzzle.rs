@@ -199,6 +199,14 @@ impl Puzzle {
         self.goal
     }
 
+    /// The holes that the goal names.
+    pub(crate) fn goal_holes(&self) -> Position {
+        match self.goal {
+            Goal::Pattern(pattern) => pattern,
+            _ => self.problem.goal().into_iter().collect(),
+        }
+    }
+
     pub(crate) fn is_won_by_any_peg(&self) -> bool {
         self.goal == Goal::OnePeg && self.problem.goal().is_none()
     }

@@ -36,7 +36,7 @@ impl Job for Tune<'_> {
         }
         let mut findings = Findings {
             tables: report::tuning_tables(&tunings)?,
-            document: report::of_tunings(&tunings, self.settings),
+            document: report::of_tunings(&tunings),
             fell_short: was_stopped,
             ..Findings::default()
         };

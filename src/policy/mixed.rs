@@ -69,8 +69,11 @@ impl Policy for Switch {
         self.before.uses_last_move() || self.after.uses_last_move()
     }
 
+    /// A player's symmetry holds only for games that it plays to their end.
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.before.has_symmetry(symmetry) && self.after.has_symmetry(symmetry)
+        self.before.player().is_none()
+            && self.before.has_symmetry(symmetry)
+            && self.after.has_symmetry(symmetry)
     }
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
@@ -145,8 +148,9 @@ impl Policy for Epsilon {
         self.policy.uses_last_move()
     }
 
+    /// A player's symmetry holds only for games that it plays to their end.
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.policy.has_symmetry(symmetry)
+        self.policy.player().is_none() && self.policy.has_symmetry(symmetry)
     }
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {

@@ -172,6 +172,10 @@ pub trait Policy: Send + Sync {
     /// Whether the policy gives the images of a position's moves the same weights as the moves.
     /// Exact odds then take a fraction of the time. One that looks at the goal lacks any symmetry
     /// that moves the goal. The last move, if it is used, is mirrored or turned with the position.
+    /// A [`Player`] has a symmetry if the image of a position and its goal gives it the images of
+    /// its endings, with the same chances.
+    ///
+    /// The start `distinct` joins starts only by the symmetries that every policy has.
     ///
     /// ```
     /// # use peglab::{Error, Limits, Policy, Problem, Symmetry, Turn, odds, parse_policy};

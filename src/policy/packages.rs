@@ -19,9 +19,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::contrast::tell_of_drowned_terms;
 use super::score::Score;
 use super::scored::weigh_best;
-use super::{Candidate, Dice, Formula, Planner, Player, Policy, Turn};
+use super::{Candidate, Dice, Feature, Formula, Planner, Player, Policy, Turn};
 use crate::error::Result;
-use crate::game::{Board, Jump, Position, Problem};
+use crate::game::{Board, Jump, Position, Problem, Symmetry};
 use crate::limits::{Charged, Limits};
 
 /// A move empties two holes, so it can undo no more than this many that a run has filled.
@@ -244,6 +244,15 @@ impl Policy for Packages {
 
     fn uses_last_move(&self) -> bool {
         self.formula.uses_last_move()
+    }
+
+    /// The order of the holes decides by which moves a purge is made, so a formula that looks at the
+    /// last of them has no symmetry.
+    fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
+        let ignores_the_move = |feature: &Feature| !feature.looks_only_at_the_jump();
+        self.formula.has_symmetry(symmetry)
+            && self.formula.all_features(&ignores_the_move)
+            && !self.uses_last_move()
     }
 
     fn player(&self) -> Option<Box<dyn Player + '_>> {

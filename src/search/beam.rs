@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::game::{Board, Hole, Jump, Position};
+use crate::game::{Board, Hole, Jump, Position, Symmetry};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, Planner, Player, Policy, Seed, Turn};
 
@@ -40,6 +40,11 @@ impl Policy for Beam {
         Some(Planner::boxed(|turn: &Turn<'_>, dice: &mut Dice| {
             self.plan(turn, dice)
         }))
+    }
+
+    /// A position costs as much as its images, and the salt breaks ties at random.
+    fn has_symmetry(&self, _: &Symmetry) -> bool {
+        true
     }
 }
 

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::game::{Position, Problem};
+use crate::game::{Position, Problem, Symmetry};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
@@ -29,6 +29,11 @@ pub struct Mcts {
 impl Policy for Mcts {
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         Some(Box::new(*self))
+    }
+
+    /// Dice make every choice that the order of the moves could sway.
+    fn has_symmetry(&self, _: &Symmetry) -> bool {
+        true
     }
 }
 

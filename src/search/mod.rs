@@ -3,6 +3,7 @@
 mod beam;
 mod chains;
 mod hint;
+mod hopeless;
 mod mcts;
 mod mistake;
 mod optimal;
@@ -14,6 +15,7 @@ mod verdicts;
 
 pub use beam::Beam;
 pub use hint::{Advice, hint};
+pub use hopeless::is_hopeless;
 pub use mcts::Mcts;
 pub use mistake::Mistake;
 pub use optimal::Optimal;

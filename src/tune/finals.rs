@@ -11,11 +11,12 @@ use super::contest::{Contest, mean};
 use super::engines::{Contender, Effort};
 use super::search::Found;
 use super::space::Complexity;
-use super::{Figures, Start, Task, Tuning, sentence, stopped_early, unless};
+use super::{Figures, Start, Task, Tuning, are_among, sentence, stopped_early, unless};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
 use crate::policy::Shared;
+use crate::search::is_hopeless;
 use crate::spec::{Compiler, Template};
 use crate::system::Instant;
 
@@ -44,7 +45,7 @@ pub struct Finalist {
 pub struct Test {
     /// By start.
     pub figures: Vec<Figures>,
-    /// The mean of the objective. There is none without a start.
+    /// The mean of the objective. There is none without a start that can be won.
     pub mean: Option<f64>,
 }
 
@@ -59,12 +60,21 @@ pub fn hold(
     task: &Task<'_>,
     contest: &Contest<'_>,
     found: Found,
+    hopeless: Vec<Problem>,
     limits: &Limits,
 ) -> Result<Tuning> {
+    let mut other_starts = other_starts(task, &hopeless, &found.specs)?;
+    if !are_among(&task.starts, &hopeless) {
+        for start in &mut other_starts {
+            if unless(ErrorKind::Interrupted, is_hopeless(&start.problem, limits))? == Some(true) {
+                start.weight = 0.0;
+            }
+        }
+    }
     let finals = Finals {
         task,
         contest,
-        other_starts: other_starts(task, &found.specs)?,
+        other_starts,
         other_openings: other_openings(task),
     };
     let mut places: Vec<Option<Finalist>> = found.specs.iter().map(|_| None).collect();
@@ -86,7 +96,9 @@ pub fn hold(
     let problem = contest.longest_problem();
     let policy = compile(task, &best.spec, problem)?;
     Ok(Tuning {
+        settings: task.settings.clone(),
         starts: task.starts.clone(),
+        hopeless,
         other_starts: finals.other_starts,
         other_openings: finals.other_openings,
         sentence: sentence::of(problem, &*policy, &best.spec),
@@ -124,9 +136,9 @@ fn compile(task: &Task<'_>, spec: &str, problem: &Problem) -> Result<Shared> {
     Ok(compiled.policy)
 }
 
-/// The usual starts that were not tuned on. Of those that all the `specs` play alike, the first
-/// stands for the rest.
-fn other_starts(task: &Task<'_>, specs: &[String]) -> Result<Vec<Start>> {
+/// The `hopeless` starts and the usual ones, if they were not tuned on. Of those that all the `specs`
+/// play alike, the first stands for the rest.
+fn other_starts(task: &Task<'_>, hopeless: &[Problem], specs: &[String]) -> Result<Vec<Start>> {
     let problem = &task.starts[0].problem;
     let mut symmetries: Vec<&Symmetry> = problem.board().symmetries().iter().collect();
     let identity = symmetries[0];
@@ -143,7 +155,7 @@ fn other_starts(task: &Task<'_>, specs: &[String]) -> Result<Vec<Start>> {
     };
 
     let mut others: Vec<Start> = Vec::new();
-    for usual in &task.usual_starts {
+    for usual in hopeless.iter().chain(&task.usual_starts) {
         let is_like = |start: &Start| are_alike(usual, &start.problem);
         if task.starts.iter().any(is_like) {
             continue;
@@ -206,7 +218,8 @@ impl Finals<'_> {
             let part = hurry * TEST_PART * starts.len() as u64;
             let figures = self.figures(spec, starts, opening, part, limits)?;
             let values = figures.iter().map(|&own| settings.objective.of(own));
-            let mean = (!starts.is_empty()).then(|| mean(starts, values));
+            let has_weight = starts.iter().any(|start| start.weight > 0.0);
+            let mean = has_weight.then(|| mean(starts, values));
             Ok(Test { figures, mean })
         };
         let figures = self.figures(spec, starts, settings.opening, hurry, limits)?;

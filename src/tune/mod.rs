@@ -38,11 +38,13 @@ pub use sums::Covered;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Problem;
 use crate::limits::Limits;
+use crate::search::is_hopeless;
 use crate::spec::{Sources, Template};
 use contest::Contest;
 use search::Found;
 
 /// What is to be tuned on one board.
+#[derive(Clone)]
 pub struct Task<'a> {
     pub settings: &'a Settings,
     pub starts: Vec<Start>,
@@ -56,8 +58,13 @@ pub struct Task<'a> {
 
 /// The outcome of a [`Task`].
 pub struct Tuning {
+    /// Those of the task; but if no start can be won, the objective is the pegs.
+    pub settings: Settings,
+    /// Those that were tuned on.
     pub starts: Vec<Start>,
-    /// The starts that were not tuned on, one of each kind.
+    /// Those of the task that cannot be won. Unless that is all, they were not tuned on.
+    pub hopeless: Vec<Problem>,
+    /// The starts that were not tuned on, one of each kind. One that cannot be won has no weight.
     pub other_starts: Vec<Start>,
     /// The lengths of opening that were not tuned on.
     pub other_openings: Vec<usize>,
@@ -72,6 +79,19 @@ pub struct Tuning {
     pub was_stopped: bool,
 }
 
+impl Tuning {
+    /// Whether none of the starts that were asked for can be won.
+    pub fn is_hopeless(&self) -> bool {
+        are_among(&self.starts, &self.hopeless)
+    }
+}
+
+/// Whether every one of `starts` is among the `problems`.
+fn are_among(starts: &[Start], problems: &[Problem]) -> bool {
+    let has = |start: &Start| problems.iter().any(|own| own.key() == start.problem.key());
+    starts.iter().all(has)
+}
+
 /// How much of its space a search has tried.
 pub enum Coverage {
     /// By the number of terms, from 1.
@@ -81,7 +101,33 @@ pub enum Coverage {
 }
 
 /// Searches for the best rules. When it is asked to stop, it gives the best so far.
+///
+/// A start that cannot be won would be every rule's worst, so it only tests the finalists. If no start
+/// can be won, only the pegs left tell the rules apart.
 pub fn tune(task: &Task<'_>, limits: &Limits) -> Result<Tuning> {
+    let mut starts = Vec::new();
+    let mut hopeless = Vec::new();
+    for start in &task.starts {
+        if is_hopeless(&start.problem, limits)? {
+            hopeless.push(start.problem.clone());
+        } else {
+            starts.push(start.clone());
+        }
+    }
+    let mut settings = task.settings.clone();
+    if starts.is_empty() {
+        starts.clone_from(&task.starts);
+        settings.objective = Objective::Pegs;
+    }
+    let task = Task {
+        settings: &settings,
+        starts,
+        ..task.clone()
+    };
+    search_and_confirm(&task, hopeless, limits)
+}
+
+fn search_and_confirm(task: &Task<'_>, hopeless: Vec<Problem>, limits: &Limits) -> Result<Tuning> {
     let contest = Contest::new(task, limits)?;
     let found = match &task.settings.rules {
         Rules::Terms(terms) => sums::search(task, &contest, *terms, limits)?,
@@ -93,7 +139,7 @@ pub fn tune(task: &Task<'_>, limits: &Limits) -> Result<Tuning> {
     if found.specs.is_empty() {
         return Err(stopped_early(&found));
     }
-    finals::hold(task, &contest, found, limits)
+    finals::hold(task, &contest, found, hopeless, limits)
 }
 
 /// The error for a search that was stopped before any finalist had its figures.

@@ -96,7 +96,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_fix() {
             "[board]\ndrawing = '''\noo.\nox.\n'''",
             &["e.toml:4:2", "`x`", "set `peg` and `empty`"],
         ),
-        ("format = 2", &["later peglab"]),
+        ("format = 3", &["later peglab"]),
         ("[train]", &["peglab train e.toml"]),
         (&deep, &["not valid TOML"]),
         (&large, &["too large", "1 MiB"]),

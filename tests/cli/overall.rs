@@ -1,6 +1,8 @@
 //! `overall.csv`: one score for each policy over all starts.
 
-use crate::lab::{Lab, Record, assert_agree, column, is_close, number};
+use std::io::BufRead;
+
+use crate::lab::{Lab, Record, assert_agree, assert_has, column, is_close, number};
 
 fn overall(lab: &Lab, flags: &str) -> Vec<Record> {
     lab.ok(&format!("run {flags} --no-charts --out out"));
@@ -104,4 +106,129 @@ fn the_terminal_ends_with_the_best_over_all_the_starts() {
     let expected =
         "The highest mean win rate on triangle5 from 4 starts is 8.125 %, by [max-next-moves].";
     assert_eq!(ran.out.lines().last(), Some(expected));
+}
+
+const LOPSIDED: &str = "--policy 'prefer(over(4), not into(1), moves)'";
+
+#[test]
+fn starts_are_joined_only_by_symmetries_of_the_goal_and_the_policies() {
+    let lab = Lab::new();
+    for (flags, mean, rows) in [
+        (LOPSIDED, 0.1958, 15),
+        ("--goal 13 --policy optimal", 0.3333, 9),
+        ("--goal start --policy optimal", 0.8, 4),
+    ] {
+        let line = &overall(&lab, &format!("--games 0 --start distinct {flags}"))[0];
+        assert!(
+            (number(line, "mean_win_rate") - mean).abs() < 5e-5,
+            "{flags}"
+        );
+        assert_eq!(lab.csv("out/summary.csv").len(), rows, "{flags}");
+    }
+    for (policy, rows) in [
+        ("mcts(2)", 4),
+        ("beam(2)", 4),
+        ("packages", 4),
+        ("packages(into(corners))", 15),
+        ("epsilon(0.1, packages)", 15),
+    ] {
+        overall(
+            &lab,
+            &format!("--games 1 --start distinct --policy '{policy}'"),
+        );
+        assert_eq!(lab.csv("out/summary.csv").len(), rows, "{policy}");
+    }
+}
+
+#[test]
+fn every_command_joins_starts_alike() {
+    let lab = Lab::new();
+    for (goal, puzzles) in [("any", 4), ("13", 9), ("1+13", 9), ("1+2", 15)] {
+        let mut command = lab.command(&format!("solve --start distinct --goal {goal} --json"));
+        assert_eq!(command.output().unwrap().stdout.lines().count(), puzzles);
+    }
+    let ran = lab.ok("enumerate --start distinct --no-charts");
+    assert_has(&ran.out, &["7,335,390 games and 438,984 wins"]);
+    lab.ok(&format!(
+        "estimate --start distinct {LOPSIDED} --no-charts --out e"
+    ));
+    assert_eq!(lab.csv("e/estimates.csv").len(), 15);
+    let template = "--policy 'prefer(over(4), not into(1), [1] * moves)'";
+    lab.ok(&format!(
+        "tune --start distinct {template} --no-charts --out t"
+    ));
+    assert!((number(&lab.csv("t/tuning.csv")[0], "score") - 0.1958).abs() < 5e-5);
+}
+
+#[test]
+fn a_checkpoint_with_only_the_boards_own_distinct_starts_is_completed() {
+    let lab = Lab::new();
+    let run = format!("run {LOPSIDED} --games 50 --no-charts");
+    lab.ok(&format!("{run} --start 1,2,4,5 --out old"));
+    let ran = lab.ok(&format!("{run} --start distinct --out old --resume"));
+    assert_has(&ran.err, &["resuming after 200 games"]);
+    lab.ok(&format!("{run} --start distinct --out new"));
+    assert_eq!(lab.tables("old"), lab.tables("new"));
+
+    lab.ok(&format!("{run} --start 1,2,4,6 --out other"));
+    let resume = format!("{run} --start distinct --out other --resume");
+    lab.refuses(&resume, &["cannot resume"]);
+}
+
+#[test]
+fn the_report_names_the_starts_that_cannot_be_won() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --start all --goal 13 --games 10 --exact never --no-charts");
+    let names = "10 of these 15 starts cannot be won in hole 13: hole 2, hole 3, hole 4,";
+    assert_has(&ran.out, &[names, "above 33.33 %"]);
+    // Position class allows this one.
+    let ran = lab.ok("run --start 5 --goal 5 --games 10 --exact never --no-charts");
+    assert_has(
+        &ran.out,
+        &["No game can be won on triangle5 from hole 5 to hole 5."],
+    );
+}
+
+#[test]
+fn each_list_of_pegs_is_a_problem() {
+    let lab = Lab::new();
+    let problems_in = |text: &str| {
+        lab.write(
+            "e.toml",
+            format!("{text}\ngames = 0\npolicies = ['random']"),
+        );
+        lab.ok("run e.toml --no-charts --out out");
+        lab.ok("run out/experiment.toml --no-charts --out again");
+        assert_eq!(lab.tables("out"), lab.tables("again"));
+        lab.csv("out/summary.csv").len()
+    };
+    assert_eq!(problems_in("pegs = ['2,4,8', '1,2']"), 2);
+    assert_eq!(problems_in("pegs = [[2, 4, 8], [1, 2]]"), 2);
+    assert_eq!(problems_in("pegs = [2, 4, 8]"), 1);
+    assert_eq!(
+        problems_in("pegs = [[2, 1], [3, 1]]\nnotation = 'row-column'"),
+        1
+    );
+    assert_eq!(problems_in("format = 1\npegs = ['2,4,8', '1,3']"), 1);
+
+    let two = "--board english --goal centre --pegs 19,28,29,30,33 --pegs 5,8,10,12,13";
+    let ran = lab.ok(&format!("solve {two}"));
+    assert_has(
+        &ran.out,
+        &[
+            "pegs 19+28+29+30+33 to hole 17: a win",
+            "pegs 5+8+10+12+13 to hole 17: a win",
+        ],
+    );
+    lab.refuses("run --pegs 1,2 --pegs 2,1", &["given twice"]);
+}
+
+#[test]
+fn a_sampled_figure_beside_an_exact_one_is_marked() {
+    let flags = "--games 100 --policy 'mcts(1)' --policy optimal --no-charts";
+    let ran = Lab::new().ok(&format!("run {flags}"));
+    assert_has(
+        &ran.out,
+        &["1.000 pegs exactly", "in the games played for the baseline"],
+    );
 }

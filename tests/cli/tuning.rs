@@ -148,6 +148,35 @@ fn policies_without_exact_odds_are_confirmed_by_the_games_of_run() {
 }
 
 #[test]
+fn starts_that_cannot_be_won_are_not_tuned_on() {
+    let lab = Lab::new();
+    let flags = "--goal start --over worst --terms 2 --trials 300";
+    let winnable = tune(&lab, &format!("{flags} --start 1,2,4"));
+    let lines = tune(&lab, &format!("{flags} --start distinct"));
+    assert_eq!(lines, winnable);
+    let best = of_the_best(&lines);
+    assert_eq!(
+        column(&best, "is_tuned_on"),
+        ["true", "true", "true", "false"]
+    );
+    assert!(number(&best[0], "score") > 0.0);
+    let words = ["1 of these 4 starts cannot be won in hole 5: hole 5"];
+    assert_has(&lab.read("o/report.md"), &words);
+}
+
+#[test]
+fn if_no_start_can_be_won_the_pegs_decide() {
+    let lab = Lab::new();
+    let flags = "--start 5 --goal 5 --terms 1 --trials 30";
+    let by_pegs = tune(&lab, &format!("{flags} --objective pegs"));
+    assert_eq!(tune(&lab, flags), by_pegs);
+    assert_has(
+        &lab.read("o/report.md"),
+        &["No game can be won", "scored by the pegs"],
+    );
+}
+
+#[test]
 fn each_board_has_its_own_ranks() {
     let lab = Lab::new();
     let lines = tune(&lab, "--board triangle --board line3 --terms 1 --trials 4");

@@ -16,9 +16,9 @@ pub struct Problem {
     /// [default: the centre, else 1]
     #[arg(long, value_name = "S", help_heading = PROBLEM)]
     pub start: Vec<String>,
-    /// The holes that hold pegs, in place of --start
+    /// The holes that hold pegs, in place of --start; give it again for more positions
     #[arg(long, value_name = "HOLES", conflicts_with = "start", help_heading = PROBLEM)]
-    pub pegs: Option<String>,
+    pub pegs: Vec<String>,
     /// Where the last peg must stand: `any`, `start`, a hole, or `all` for each in turn
     /// [default: any]
     #[arg(long, value_name = "G", help_heading = PROBLEM)]

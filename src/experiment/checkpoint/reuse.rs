@@ -1,5 +1,6 @@
 //! Going on from the work of an earlier sitting, which may have had other settings.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::{Checkpoint, PolicyWork};
@@ -8,6 +9,7 @@ use crate::experiment::identity::Key;
 impl Checkpoint {
     /// What keeps `wanted` from going on from all of this checkpoint, if anything does.
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
+        let wanted = &*self.counterpart_in(wanted);
         if let Some(difference) = wanted.identity.difference(&self.identity) {
             return Some(difference);
         }
@@ -80,6 +82,7 @@ impl Checkpoint {
 
     /// Format 1 has no keys. It borrows those of `wanted` if that is the same experiment.
     fn works_by_key(&self, wanted: &Self) -> HashMap<Key, &PolicyWork> {
+        let wanted = &*self.counterpart_in(wanted);
         let mut cases = &self.identity.keys;
         if cases.is_empty()
             && wanted.identity.difference(&self.identity).is_none()
@@ -89,6 +92,20 @@ impl Checkpoint {
         }
         let keys = cases.iter().flat_map(|case| &case.policies).cloned();
         keys.zip(self.cases.iter().flatten()).collect()
+    }
+
+    /// The part of `wanted` that this checkpoint is to be compared with. Under `distinct`, releases 1
+    /// and 2 had no rows for the problems that are split off, and those are simply still to do.
+    fn counterpart_in<'a>(&self, wanted: &'a Self) -> Cow<'a, Self> {
+        let identity = &wanted.identity;
+        if !identity.split_off.contains(&true) || self.cases.len() >= wanted.cases.len() {
+            return Cow::Borrowed(wanted);
+        }
+        Cow::Owned(Self {
+            identity: identity.unsplit(),
+            cases: identity.not_split_off(&wanted.cases),
+            ..wanted.clone()
+        })
     }
 
     pub fn most_games_in_a_row(&self) -> u64 {

@@ -27,6 +27,9 @@ pub struct Identity {
     /// By problem.
     #[serde(default)]
     pub keys: Vec<CaseKeys>,
+    /// By problem, whether it [is split off](super::Case::is_split_off). Only a plan knows.
+    #[serde(skip)]
+    pub split_off: Vec<bool>,
     pub seeds: Vec<u64>,
     /// `None` unless it is an estimate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,6 +79,7 @@ impl Identity {
         let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
         Self {
             keys: plan.cases.iter().map(keys_of).collect(),
+            split_off: plan.cases.iter().map(|case| case.is_split_off).collect(),
             seeds: plan.seeds.clone(),
             estimate: plan.estimate.map(|estimation| estimation.method),
             boards: plan.boards.iter().map(BoardIdentity::of).collect(),
@@ -88,6 +92,24 @@ impl Identity {
             models,
             scripts: sources.scripts.clone(),
         }
+    }
+
+    /// The same without the problems that are split off.
+    pub fn unsplit(&self) -> Self {
+        Self {
+            keys: self.not_split_off(&self.keys),
+            split_off: Vec::new(),
+            starts: self.not_split_off(&self.starts),
+            goals: self.not_split_off(&self.goals),
+            ..self.clone()
+        }
+    }
+
+    /// Of something for each problem, those of the problems that are not split off.
+    pub fn not_split_off<T: Clone>(&self, by_problem: &[T]) -> Vec<T> {
+        let pairs = by_problem.iter().zip(&self.split_off);
+        let kept = pairs.filter(|&(_, &is_split_off)| !is_split_off);
+        kept.map(|(item, _)| item.clone()).collect()
     }
 
     /// The key of the walks of one row of an estimate.

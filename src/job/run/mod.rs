@@ -67,16 +67,15 @@ impl Job for Run<'_> {
 
 fn tell_of_hopeless_problems(plan: &Plan, limits: &Limits) {
     let problems = plan.cases.iter().map(|case| &case.problem);
-    let mut hopeless = problems.filter(|problem| problem.possible_finishes().is_empty());
-    let Some(first) = hopeless.next() else {
-        return;
-    };
-    let mut proof = format!("position class proves that {first} cannot be won");
-    match hopeless.count() {
-        0 => {}
-        others => proof += &format!(", nor {others} more of the {} problems", plan.cases.len()),
+    let hopeless = problems.filter(|problem| problem.possible_finishes().is_empty());
+    let names: Vec<String> = hopeless.map(ToString::to_string).collect();
+    if !names.is_empty() {
+        let proof = format!(
+            "position class proves that {} cannot be won",
+            some_of(&names)
+        );
+        limits.progress.notice(proof);
     }
-    limits.progress.notice(proof);
 }
 
 /// The work on one problem.
@@ -121,6 +120,7 @@ impl<'a> CaseRun<'a> {
         }
         let mut result = ProblemResult {
             problem: problem.clone(),
+            is_hopeless: false,
             policies: self.policy_results(),
             census: None,
             win_counts: None,
@@ -134,6 +134,12 @@ impl<'a> CaseRun<'a> {
         }
         // The census may need the memory that the policies hold.
         self.policies.clear();
+        if is_whole
+            && self.plan.has_rows()
+            && !result.policies.iter().any(PolicyResult::shows_a_win)
+        {
+            result.is_hopeless = self.case.is_hopeless(self.limits)?;
+        }
         if is_whole && self.plan.enumerate {
             result.census = Some(self.census()?);
         }

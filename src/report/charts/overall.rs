@@ -109,15 +109,17 @@ fn panel(figure: &mut Figure, ranked: &[Score], x: Axis) -> Panel {
             marks.push(Mark::Dot((mean, height), GREEN));
         }
     }
-    let means = ranked.iter().map(|score| score.mean.win_rate);
-    let worst = ranked.iter().map(|score| score.worst_win_rate);
-    let pegs = ranked.iter().map(|score| score.mean.mean_pegs);
+    let values =
+        |of: fn(&Score) -> Option<f64>| ranked.iter().map(move |score| (of(score), score.is_exact));
+    let means = values(|score| score.mean.win_rate);
+    let worst = values(|score| score.worst_win_rate);
+    let pegs = values(|score| score.mean.mean_pegs);
     let names = ranked.iter().map(|score| score.caption.clone());
     let mut panel = Panel::of_list(x, names, marks);
     panel.side = Side::Values(vec![
-        value_column("mean", means, Metric::WinRate),
-        value_column("worst", worst, Metric::WinRate),
-        value_column("pegs left", pegs, Metric::MeanPegs),
+        value_column(figure, "mean", means, Metric::WinRate),
+        value_column(figure, "worst", worst, Metric::WinRate),
+        value_column(figure, "pegs left", pegs, Metric::MeanPegs),
     ]);
     panel
 }

@@ -62,10 +62,13 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
                 Metric::WinRate => policy.caption.clone(),
                 Metric::MeanPegs => String::new(),
             });
-            let values = ranked.iter().map(|policy| policy.reading(metric).value());
+            let values = ranked.iter().map(|policy| {
+                let reading = policy.reading(metric);
+                (reading.value(), reading.exact.is_some())
+            });
             let marks = marks(&mut figure, contest, &ranked, metric);
             let mut panel = Panel::of_list(x.clone(), names, marks);
-            panel.side = Side::Values(vec![value_column("", values, metric)]);
+            panel.side = Side::Values(vec![value_column(&mut figure, "", values, metric)]);
             panels.push(panel);
         }
         figure.add_strip(
@@ -81,20 +84,27 @@ pub fn strip_height(policies: usize) -> i32 {
     HEIGHT_OF_AXES + HEIGHT_PER_POLICY * policies as i32
 }
 
+/// Each of the `values` comes with whether it is exact.
 pub fn value_column(
+    figure: &mut Figure,
     heading: &'static str,
-    values: impl Iterator<Item = Option<f64>>,
+    values: impl Iterator<Item = (Option<f64>, bool)>,
     metric: Metric,
 ) -> ValueColumn {
     let write = |value: f64| match metric {
         Metric::WinRate => chance(value),
         Metric::MeanPegs => format!("{value:.3}"),
     };
-    let cells = values.map(|value| value.map(write).unwrap_or_default());
-    ValueColumn {
-        heading,
-        cells: cells.collect(),
+    let mut cells = Vec::new();
+    for (value, is_exact) in values {
+        let mut cell = value.map(write).unwrap_or_default();
+        if value.is_some() && !is_exact {
+            figure.add_note("A ~ marks figures from sampled games.");
+            cell.insert(0, '~');
+        }
+        cells.push(cell);
     }
+    ValueColumn { heading, cells }
 }
 
 /// One axis for all problems, so that they can be compared by eye.

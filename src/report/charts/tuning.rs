@@ -50,7 +50,7 @@ pub(super) fn design(data: &Data<'_>) -> Result<Figure> {
         }
         let mut panels = Vec::new();
         for metric in Metric::BOTH {
-            panels.push(panel(&specs, &ranked, &series, metric)?);
+            panels.push(panel(&mut figure, &specs, &ranked, &series, metric)?);
         }
         let height = HEIGHT_OF_AXES + HEIGHT_PER_RULE * specs.len() as i32;
         figure.add_strip(board.key, height, panels);
@@ -89,10 +89,24 @@ fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<V
 }
 
 /// `specs` are the rules to show, of all those that are `ranked`.
-fn panel(specs: &[&str], ranked: &[&str], series: &[Series<'_>], metric: Metric) -> Result<Panel> {
+fn panel(
+    figure: &mut Figure,
+    specs: &[&str],
+    ranked: &[&str],
+    series: &[Series<'_>],
+    metric: Metric,
+) -> Result<Panel> {
     let mut marks = Vec::new();
     for place in 1..specs.len() {
         marks.push(Mark::horizontal_rule(0.5 - place as f64, PALE));
+    }
+    let rows = series.iter().flat_map(|one| &one.rows);
+    let are_exact: Vec<bool> = rows
+        .map(|row| row.is_true("is_exact"))
+        .collect::<Result<_>>()?;
+    let has_sampled = are_exact.contains(&false);
+    if has_sampled {
+        figure.add_note("A dot without a diamond rests on sampled games.");
     }
     let mut readings = Vec::new();
     let middle = (series.len() as f64 - 1.0) / 2.0;
@@ -108,7 +122,11 @@ fn panel(specs: &[&str], ranked: &[&str], series: &[Series<'_>], metric: Metric)
             };
             let height = STAGGER * (middle - index as f64) - place as f64;
             marks.push(Mark::Dot((value, height), one.colour));
-            readings.push(Reading::only_exact(Some(value)));
+            let reading = Reading::only_exact(Some(value));
+            if has_sampled && row.is_true("is_exact")? {
+                reading.mark_exact(figure, &mut marks, |value| (value, height));
+            }
+            readings.push(reading);
         }
     }
     let x = metric_axis(metric, &readings, 5);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::exact::Census;
-use crate::experiment::ProblemResult;
+use crate::experiment::{Case, ProblemResult};
 use crate::report::Document;
 use crate::report::words::{chance, grouped, plural};
 
@@ -102,7 +102,7 @@ pub fn list_levels(document: &mut Document, census: &Census) {
 }
 
 /// A section with a row for each problem.
-pub fn compare_starts(document: &mut Document, results: &[ProblemResult]) {
+pub fn compare_starts(document: &mut Document, cases: &[Case], results: &[ProblemResult]) {
     let header = [
         "start",
         "games",
@@ -126,26 +126,34 @@ pub fn compare_starts(document: &mut Document, results: &[ProblemResult]) {
     }
     document.heading("All starts");
     document.table(header, rows);
-    if let Some(sentence) = grand_total(results) {
+    if let Some(sentence) = grand_total(cases, results) {
         document.text(sentence);
     }
 }
 
-/// There is none if the sum overflows.
-fn grand_total(results: &[ProblemResult]) -> Option<String> {
+/// Over all the starts that the `cases` stand for. There is none if the sum overflows.
+fn grand_total(cases: &[Case], results: &[ProblemResult]) -> Option<String> {
     let mut games: u128 = 0;
     let mut wins: u128 = 0;
     let mut starts = HashSet::new();
-    for result in results {
+    for (case, result) in cases.iter().zip(results) {
         let census = result.census.as_ref()?;
-        // The goals of one start share its games.
-        if starts.insert((result.problem.board().name(), result.problem.start())) {
-            games = games.checked_add(census.games)?;
+        for &start in &case.stands_for {
+            // The goals of one start share its games.
+            if starts.insert((result.problem.board().name(), start)) {
+                games = games.checked_add(census.games)?;
+            }
+            wins += census.wins;
         }
-        wins += census.wins;
     }
+    let has_images = cases.iter().any(|case| case.stands_for.len() > 1);
+    let scope = if has_images {
+        ", with their images"
+    } else {
+        ""
+    };
     Some(format!(
-        "In all: {} and {}.",
+        "In all{scope}: {} and {}.",
         plural(games, "game"),
         plural(wins, "win")
     ))

@@ -173,15 +173,18 @@ fn name_the_best(
     }
 
     let value = write(metric, top_value);
-    let source = if top.exact.is_some() {
-        "exactly"
-    } else {
-        "in the games played"
+    let source = |row: &Row<'_>| match row.exactly(metric) {
+        Some(_) => "exactly",
+        None => "in the games played",
     };
-    let mut sentence = format!("Best at {skill}: {names}, {value}{unit} {source}");
+    let mut sentence = format!("Best at {skill}: {names}, {value}{unit} {}", source(top));
     let baseline_leads = leaders.indices.contains(&0);
     if !baseline_leads && let Some(baseline) = rows[0].value(metric) {
-        sentence += &format!(", against {} for the baseline", write(metric, baseline));
+        let mut figure = write(metric, baseline);
+        if source(&rows[0]) != source(top) {
+            figure += &format!(" {}", source(&rows[0]));
+        }
+        sentence += &format!(", against {figure} for the baseline");
     }
     Some(sentence + ".")
 }

@@ -5,6 +5,7 @@ mod comparison;
 mod dry_run;
 mod estimates;
 mod explanation;
+mod hopeless;
 mod overall;
 mod precision;
 mod proof;
@@ -45,6 +46,9 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
             }
             if shows_policies {
                 comparison::describe(&mut document, &result.policies, plan.top);
+                if result.is_hopeless {
+                    document.text(hopeless::name_hopeless(&[&result.problem], 1) + ".");
+                }
             }
             if let Some(census) = &result.census {
                 census::describe(&mut document, census);
@@ -59,7 +63,7 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
         }
     }
     if results.len() > 1 && results[0].census.is_some() {
-        census::compare_starts(&mut document, results);
+        census::compare_starts(&mut document, &plan.cases, results);
     }
     if plan.wins_only {
         wins::describe(&mut document, results);

@@ -1,9 +1,10 @@
 //! The policies over all the starts of a board.
 
 use super::comparison::{self, baseline_introduction};
+use super::hopeless::name_hopeless;
 use super::shortlist::{Entrant, Shortlist, best_first};
 use super::{cell, flag_sampled, mean_pegs};
-use crate::experiment::{BoardResult, Metric, Overall, Row};
+use crate::experiment::{BoardResult, Metric, Overall, ProblemResult, Row};
 use crate::report::Document;
 use crate::report::words::{chance, chance_difference, grouped, pegs_difference, plural};
 use crate::stats::{Estimate, are_equal};
@@ -38,6 +39,7 @@ pub fn describe(document: &mut Document, board: &BoardResult<'_>, top: usize) {
         ]
     };
     shortlist.table(document, header, cells, "overall.csv");
+    tell_of_hopeless_starts(document, board);
     list_differences(document, board, &shortlist);
     if !shows_each_start(board, top) {
         list_starts(document, board, &shortlist);
@@ -108,13 +110,43 @@ fn introduction(board: &BoardResult<'_>, scores: &[Overall<'_>]) -> String {
     sentences.join(" ")
 }
 
+fn tell_of_hopeless_starts(document: &mut Document, board: &BoardResult<'_>) {
+    let mut hopeless = Vec::new();
+    let mut best_rates = Vec::new();
+    for start in board.starts {
+        if start.is_hopeless {
+            hopeless.push(&start.problem);
+        }
+        best_rates.push(if start.is_hopeless { 0.0 } else { 1.0 });
+    }
+    if hopeless.is_empty() {
+        return;
+    }
+    let mut text = name_hopeless(&hopeless, board.starts.len()) + ".";
+    if hopeless.len() < board.starts.len() {
+        let ceiling = chance(board.mean(&best_rates));
+        text += &format!(
+            "\nSo every policy's worst win rate is 0, and no mean can be above {ceiling}."
+        );
+    }
+    document.text(text);
+}
+
 fn list_differences(document: &mut Document, board: &BoardResult<'_>, shortlist: &Shortlist<'_>) {
     let baseline = shortlist.name(&board.starts[0].policies[0].variant);
     let cells = |index| {
-        let difference = |metric| mean_difference(board, index, metric);
+        let difference = |metric, write: fn(Estimate) -> String| {
+            let is_sampled = |start: &ProblemResult| {
+                let rows = [0, index].map(|policy| start.policies[policy].pooled());
+                rows.iter().any(|row| row.exactly(metric).is_none())
+            };
+            cell(mean_difference(board, index, metric), |difference| {
+                flag_sampled(write(difference), board.starts.iter().any(is_sampled))
+            })
+        };
         [
-            cell(difference(Metric::WinRate), chance_difference),
-            cell(difference(Metric::MeanPegs), pegs_difference),
+            difference(Metric::WinRate, chance_difference),
+            difference(Metric::MeanPegs, pegs_difference),
         ]
     };
     let introduction = baseline_introduction(&baseline);

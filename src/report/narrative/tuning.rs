@@ -1,6 +1,8 @@
 //! The best rules that a search has found.
 
+use super::hopeless::name_hopeless;
 use super::{flag_sampled, mean_pegs};
+use crate::game::Problem;
 use crate::report::Document;
 use crate::report::words::{chance, grouped, is_certain, plural};
 use crate::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
@@ -8,29 +10,63 @@ use crate::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, T
 /// Counts of combinations from here on are rounded.
 const MOST_WRITTEN_IN_FULL: f64 = 1e15;
 
-pub fn of_tunings(tunings: &[Tuning], settings: &Settings) -> Document {
+pub fn of_tunings(tunings: &[Tuning]) -> Document {
     let mut document = Document::default();
     for tuning in tunings {
+        let settings = &tuning.settings;
         let best = &tuning.finalists[0];
-        match &tuning.starts[..] {
-            [start] => document.heading(&start.problem),
-            starts => {
-                let board = starts[0].problem.board().name();
-                document.heading(format!("{board} from {} starts", starts.len()));
-            }
+        let heading = heading(tuning);
+        document.heading(&heading);
+        let caveat = of_hopeless_starts(tuning);
+        if let Some(caveat) = &caveat {
+            document.text(caveat);
         }
         document.text("The best rule:");
         document.drawing(format!("  {}", best.spec));
         document.text(&tuning.sentence);
-        document.text(verdict(tuning, settings));
+        let verdict = verdict(tuning, settings);
+        document.text(&verdict);
         list_starts(&mut document, tuning);
         document.text(introduce_finalists(settings));
         list_finalists(&mut document, tuning, settings.objective);
         describe_search(&mut document, tuning);
-        let verdict = verdict(tuning, settings);
-        document.recap(format!("The best rule is {}\n{verdict}", best.spec));
+        if let Some(caveat) = caveat {
+            document.recap(caveat);
+        }
+        let place = if tunings.len() > 1 {
+            format!(" on {heading}")
+        } else {
+            String::new()
+        };
+        document.recap(format!("The best rule{place} is {}\n{verdict}", best.spec));
     }
     document
+}
+
+fn heading(tuning: &Tuning) -> String {
+    match &tuning.starts[..] {
+        [start] => start.problem.to_string(),
+        starts => {
+            let board = starts[0].problem.board().name();
+            format!("{board} from {} starts", starts.len())
+        }
+    }
+}
+
+/// Which of the starts that were asked for cannot be won, and what the search did about it.
+fn of_hopeless_starts(tuning: &Tuning) -> Option<String> {
+    let hopeless: Vec<&Problem> = tuning.hopeless.iter().collect();
+    if hopeless.is_empty() {
+        return None;
+    }
+    if tuning.is_hopeless() {
+        let names = name_hopeless(&hopeless, hopeless.len());
+        return Some(format!(
+            "{names}, so the rules are scored by the pegs that they leave."
+        ));
+    }
+    let names = name_hopeless(&hopeless, hopeless.len() + tuning.starts.len());
+    Some(format!("{names}.\nThe rules are tuned on the rest."))
 }
 
 /// The best rule's score, in words.
@@ -41,9 +77,9 @@ fn verdict(tuning: &Tuning, settings: &Settings) -> String {
     let is_exact = best.figures.iter().all(|own| own.is_exact());
     let starts = match (tuning.starts.len(), settings.over) {
         (1, _) => "",
-        _ if is_exact && always_wins => " from any of these starts",
-        (_, Over::Mean) => ", as a mean over these starts",
-        (_, Over::Worst) => " from the worst of these starts",
+        _ if is_exact && always_wins => " from any of the starts that it was tuned on",
+        (_, Over::Mean) => ", as a mean over the starts that it was tuned on",
+        (_, Over::Worst) => " from the worst of the starts that it was tuned on",
     };
     let subject = match settings.opening {
         0 => "It".to_string(),
@@ -67,6 +103,9 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
         ("yes", &tuning.starts, &best.figures),
         ("no", &tuning.other_starts, &best.from_other_starts.figures),
     ];
+    let mut all_starts = tuning.starts.iter().chain(&tuning.other_starts);
+    let first_goal = tuning.starts[0].problem.goal();
+    let has_many_goals = all_starts.any(|start| start.problem.goal() != first_goal);
     let mut rows = Vec::new();
     for (is_tuned_on, starts, figures) in groups {
         for (start, &own) in starts.iter().zip(figures) {
@@ -75,16 +114,37 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
             } else {
                 grouped(own.games)
             };
+            let key = start.problem.key();
+            let remark = if start.weight == 0.0 {
+                "cannot be won"
+            } else {
+                ""
+            };
             rows.push([
-                start.problem.key().start,
+                key.start,
+                if has_many_goals {
+                    key.goal
+                } else {
+                    String::new()
+                },
                 is_tuned_on.to_string(),
                 figure(Objective::Wins, own.win_rate, &[own]),
                 figure(Objective::Pegs, own.mean_pegs, &[own]),
                 games,
+                remark.to_string(),
             ]);
         }
     }
-    document.table(["start", "tuned on", "wins", "mean pegs", "games"], rows);
+    let header = [
+        "start",
+        "goal",
+        "tuned on",
+        "wins",
+        "mean pegs",
+        "games",
+        "note",
+    ];
+    document.table(header, rows);
 }
 
 fn introduce_finalists(settings: &Settings) -> String {

@@ -83,7 +83,7 @@ pub use job::{Output, Round};
 pub use learn::{Draw, Labelled, positions};
 pub use limits::{Limits, Notice, Observer};
 pub use pagoda::Pagoda;
-pub use policy::{Dice, Player, Policy, Scores, Turn};
+pub use policy::{Checked, Dice, Player, Policy, Scores, Turn};
 #[cfg(feature = "png")]
 pub use report::Pixels;
 pub use report::{Chart, ChartOptions, Picture, Results, Table, TableRow, json};

@@ -12,7 +12,7 @@ import gymnasium
 
 from ._experiment import enumerate, estimate, explain, load, run, tune
 from ._native import VERSION as __version__
-from ._policy import Policy, symmetric
+from ._policy import Policy, agent, symmetric
 from ._problem import Problem
 from ._questions import Odds, Positions, Solution, Tally, hint, odds, play, positions, solve
 from ._results import Chart, Results
@@ -28,6 +28,7 @@ __all__ = [
     "Solution",
     "Tally",
     "__version__",
+    "agent",
     "configure",
     "enumerate",
     "estimate",

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyString};
 
 use crate::call::{Call, Settings, exception};
-use crate::function::{Function, GivenPolicy};
+use crate::function::GivenPolicy;
 
 /// The text of an experiment file that has these `keys`.
 pub fn to_toml(keys: &Bound<'_, PyAny>) -> PyResult<String> {
@@ -85,8 +85,8 @@ pub fn run(
         for (label, policy) in policies {
             experiment = match policy {
                 GivenPolicy::Notation(text) => experiment.policy(&label, &text),
-                GivenPolicy::Function(function, is_symmetric) => {
-                    experiment.own_policy(&label, Function::shared(function, is_symmetric, &line))
+                GivenPolicy::Function(given) => {
+                    experiment.own_policy(&label, given.into_policy(&line))
                 }
             };
         }

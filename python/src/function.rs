@@ -5,18 +5,33 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, SyncSender};
 
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
-use peglab::{Board, Error, Jump, Policy, Position, Problem, Symmetry, Turn, parse_policy};
+use peglab::{
+    Board, Checked, Dice, Error, Jump, Player, Policy, Position, Problem, Symmetry, Turn,
+    parse_policy,
+};
 use pyo3::prelude::*;
 
 use crate::call::{Line, Message};
+
+const WAY_OUT: &str = "play it as `peglab.agent(act)`, where `act(pegs, legal)` returns the action \
+                       for one position, and do without exact odds";
 
 /// A policy as `peglab._policy` hands it over.
 #[derive(FromPyObject)]
 pub enum GivenPolicy {
     Notation(String),
-    /// A function whose weights are a float array of the right shape, and whether it has the board's
-    /// symmetries.
-    Function(Py<PyAny>, bool),
+    Function(GivenFunction),
+}
+
+#[derive(FromPyObject)]
+pub struct GivenFunction {
+    /// It returns a float array of the right shape.
+    weigh: Py<PyAny>,
+    name: String,
+    /// Whether it claims the board's symmetries.
+    is_symmetric: bool,
+    /// Whether it may be random or remember. It then gives a weight to just one move.
+    is_agent: bool,
 }
 
 impl GivenPolicy {
@@ -27,27 +42,52 @@ impl GivenPolicy {
     ) -> Result<Arc<dyn Policy>, Error> {
         match self {
             Self::Notation(text) => parse_policy(&text, problem),
-            Self::Function(function, is_symmetric) => {
-                Ok(Function::shared(function, is_symmetric, line))
-            }
+            Self::Function(given) => Ok(given.into_policy(line)),
         }
     }
 }
 
-pub struct Function {
+impl GivenFunction {
+    pub fn into_policy(self, line: &Arc<Line>) -> Arc<dyn Policy> {
+        let function = Function {
+            function: Arc::new(self.weigh),
+            is_symmetric: self.is_symmetric,
+            line: Arc::clone(line),
+        };
+        if self.is_agent {
+            return Arc::new(Agent(function));
+        }
+        let name = format!("the function `{}`", self.name);
+        Arc::new(Checked::new(Arc::new(function), &name, WAY_OUT))
+    }
+}
+
+/// A function that is asked about one position at a time, game after game.
+struct Agent(Function);
+
+impl Policy for Agent {
+    fn player(&self) -> Option<Box<dyn Player + '_>> {
+        Some(Box::new(self))
+    }
+
+    fn rolls_own_dice(&self) -> bool {
+        true
+    }
+}
+
+impl Player for &Agent {
+    fn choose(&mut self, turn: &Turn<'_>, _: &mut Dice) -> Result<usize, Error> {
+        let mut weights = vec![0.0; turn.moves.len()];
+        self.0.weigh(turn, &mut weights)?;
+        let chosen = weights.iter().position(|&weight| weight > 0.0);
+        chosen.ok_or_else(|| Error::failed("the agent has chosen no legal move"))
+    }
+}
+
+struct Function {
     function: Arc<Py<PyAny>>,
     is_symmetric: bool,
     line: Arc<Line>,
-}
-
-impl Function {
-    pub fn shared(function: Py<PyAny>, is_symmetric: bool, line: &Arc<Line>) -> Arc<dyn Policy> {
-        Arc::new(Self {
-            function: Arc::new(function),
-            is_symmetric,
-            line: Arc::clone(line),
-        })
-    }
 }
 
 impl Policy for Function {

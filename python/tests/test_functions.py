@@ -33,8 +33,9 @@ def test_it_plays_the_very_games_of_its_built_in_twin():
     assert peglab.play(english, uniform, games=3000, seed=5) == peglab.play(english, "random", games=3000, seed=5)
 
 
-def test_it_is_shown_true_positions_and_fewer_if_it_is_symmetric(triangle):
-    start, over, to = (triangle.jumps - 1).T
+def test_it_is_shown_true_positions_and_fewer_if_it_is_symmetric():
+    problem = peglab.Problem("triangle6", start=1)
+    start, over, to = (problem.jumps - 1).T
     asked = []
 
     def policy(pegs, legal):
@@ -46,8 +47,75 @@ def test_it_is_shown_true_positions_and_fewer_if_it_is_symmetric(triangle):
 
     for declared in (policy, peglab.symmetric(policy)):
         asked.append(0)
-        peglab.odds(triangle, declared)
+        peglab.odds(problem, declared)
     assert 0 < asked[1] < 0.6 * asked[0]
+
+
+def first_move(pegs, legal):
+    return np.eye(legal.shape[1])[legal.argmax(axis=1)]
+
+
+@pytest.mark.parametrize("call", [peglab.odds, peglab.play, peglab.explain, peglab.estimate, peglab.hint])
+def test_one_that_does_not_go_by_the_position_alone_is_refused(triangle, call):
+    rng = np.random.default_rng(0)
+
+    def greedy(pegs, legal):
+        return first_move(pegs, legal * np.where(rng.random((len(legal), 1)) < 0.005, rng.random(legal.shape), 1))
+
+    def whole_batch(pegs, legal):
+        return legal * (1 + legal.mean(axis=0))
+
+    for policy in (greedy, whole_batch):
+        with pytest.raises(ValueError, match=rf"(?s)`{policy.__name__}` does not answer.*peglab\.agent"):
+            call(triangle, policy)
+
+
+def test_a_network_in_narrow_floats_is_not_refused(triangle):
+    rng = np.random.default_rng(0)
+    hidden, output = (rng.normal(size=shape) / 2 for shape in [(15, 200), (200, 36)])
+
+    def network(dtype):
+        return lambda pegs, legal: np.exp(np.tanh(pegs @ hidden.astype(dtype)) @ output.astype(dtype))
+
+    narrow, wide = (peglab.odds(triangle, network(dtype)).mean_pegs for dtype in (np.float32, np.float64))
+    assert narrow == pytest.approx(wide, rel=1e-4)
+
+
+def test_argmax_breaks_a_claim_of_symmetry(triangle):
+    with pytest.raises(ValueError, match="(?s)declared symmetric.*argmax"):
+        peglab.odds(triangle, peglab.symmetric(first_move))
+
+
+def test_an_agent_plays_one_game_after_another_and_has_no_odds(triangle):
+    rng = np.random.default_rng(0)
+    seen = []
+
+    def act(pegs, legal):
+        seen.append(pegs.sum())
+        return rng.choice(np.flatnonzero(legal))
+
+    tally = peglab.play(triangle, peglab.agent(act), games=200)
+    assert len(seen) == sum((14 - pegs) * games for pegs, games in tally.pegs_left.items())
+    assert all(now in (14, before - 1) for before, now in zip(seen, seen[1:], strict=False))
+    assert seen.count(14) == 200
+
+    summary = peglab.run(triangle, games=20, policies=peglab.agent(act)).summary
+    assert summary.policy[0] == "act" and summary.exact_win_rate.isna().all()
+    with pytest.raises(ValueError, match="no exact odds"):
+        peglab.odds(triangle, peglab.agent(act))
+    with pytest.raises(ValueError, match="asked twice"):
+        peglab.odds(triangle, peglab.agent(act, deterministic=True))
+
+
+def test_a_deterministic_agent_has_odds(triangle):
+    first = peglab.agent(lambda pegs, legal: legal.argmax(), deterministic=True)
+    assert peglab.odds(triangle, first) == peglab.odds(triangle, first_move)
+
+
+@pytest.mark.parametrize("action", [-1, 0, 36, 1.0, None])
+def test_an_agent_must_choose_a_legal_action(triangle, action):
+    with pytest.raises(ValueError, match="legal"):
+        peglab.play(triangle, peglab.agent(lambda pegs, legal: action), games=1)
 
 
 def test_it_goes_wherever_a_policy_goes(triangle):

@@ -1,7 +1,7 @@
 //! Policies in other programs.
 //!
-//! `child` runs the process, `protocol` writes and reads its lines, and `session` asks and checks,
-//! at the `pace` that the program has shown.
+//! `child` runs the process, `protocol` writes and reads its lines, and `session` asks, at the
+//! `pace` that the program has shown.
 
 mod child;
 mod pace;
@@ -23,6 +23,14 @@ use crate::limits::Limits;
 use crate::policy::{Policy, Turn};
 use crate::system;
 
+/// What the user says of a program, since work is planned before any program runs.
+#[derive(Clone, Copy)]
+pub struct Manners {
+    pub timeout: Duration,
+    pub uses_last_move: bool,
+    pub rolls_own_dice: bool,
+}
+
 /// A policy whose weights come from another program.
 pub struct External {
     command: String,
@@ -32,9 +40,7 @@ pub struct External {
     is_users_own: bool,
     arguments: Vec<String>,
     folder: PathBuf,
-    timeout: Duration,
-    /// The user says so, since work is planned before any program runs.
-    uses_last_move: bool,
+    manners: Manners,
     /// `None` until the policy is prepared.
     started: Mutex<Option<Started>>,
 }
@@ -48,12 +54,7 @@ struct Started {
 
 impl External {
     /// A policy that will run `command` in `folder`. Nothing runs yet.
-    pub fn new(
-        command: &str,
-        folder: &Path,
-        timeout: Duration,
-        uses_last_move: bool,
-    ) -> Result<Self> {
+    pub fn new(command: &str, folder: &Path, manners: Manners) -> Result<Self> {
         let words = words::split(command).unwrap_or_default();
         let Some((name, arguments)) = words.split_first() else {
             let fix = "give a program and its arguments, with every quote closed: \
@@ -75,8 +76,7 @@ impl External {
             is_users_own: Path::new(name).is_relative() && name.contains(std::path::is_separator),
             arguments: arguments.into(),
             folder,
-            timeout,
-            uses_last_move,
+            manners,
             started: Mutex::default(),
         })
     }
@@ -108,8 +108,8 @@ impl External {
                 child,
                 problem,
                 &self.command,
-                self.timeout,
-                self.uses_last_move,
+                self.manners.timeout,
+                self.manners.uses_last_move,
             )),
         })
     }
@@ -139,8 +139,12 @@ impl Policy for External {
         Ok(())
     }
 
+    fn rolls_own_dice(&self) -> bool {
+        self.manners.rolls_own_dice
+    }
+
     fn uses_last_move(&self) -> bool {
-        self.uses_last_move
+        self.manners.uses_last_move
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {

@@ -53,8 +53,7 @@ mod tests {
         ] {
             let mut pace = Pace::default();
             for _ in 0..12 {
-                // At worst every position is asked twice.
-                let answers = 2 * pace.batch_size().min(512);
+                let answers = pace.batch_size().min(512);
                 let took = each * answers as u32;
                 assert!(took < timeout + pace.allowance(answers));
                 assert!(pace.allowance(answers) < 5 * took);

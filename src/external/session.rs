@@ -1,4 +1,4 @@
-//! Asking a running program for weights, and checking what it answers.
+//! Asking a running program for weights.
 
 use std::time::Duration;
 
@@ -11,14 +11,6 @@ use crate::input::quote;
 use crate::policy::{Turn, each_turn};
 use crate::system::Instant;
 
-/// To catch a program that chooses at random, so many of the first positions are all asked twice.
-const FULL_CHECK: usize = 1000;
-/// After them, one position in so many is.
-const SPOT_CHECK: usize = 16;
-/// How far a weight may differ between two answers, when the highest is 1. A network in 32-bit
-/// floats rounds by the position's place in its batch, and a softmax magnifies that.
-const TOLERANCE: f64 = 1e-3;
-
 /// A program that has been told of one problem.
 pub struct Session {
     child: Child,
@@ -28,8 +20,6 @@ pub struct Session {
     pace: Pace,
     /// When the current batch should be done. Only from then on does silence count.
     due: Instant,
-    /// For exact odds. Games alone need no check, since they claim nothing exact.
-    positions_asked: usize,
 }
 
 impl Session {
@@ -49,7 +39,6 @@ impl Session {
             uses_last_move,
             pace: Pace::default(),
             due: Instant::now(),
-            positions_asked: 0,
         }
     }
 
@@ -66,47 +55,15 @@ impl Session {
     }
 
     fn weigh_batch(&mut self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        let mut repeated = Vec::new();
-        for (index, turn) in turns.iter().enumerate() {
-            if turn.is_for_odds {
-                if is_asked_twice(self.positions_asked) {
-                    repeated.push(index);
-                }
-                self.positions_asked += 1;
-            }
-        }
-        let questions = turns.len() + repeated.len();
         let began = Instant::now();
-        self.due = began + self.pace.allowance(questions);
-        let repeats = repeated.iter().map(|&index| &turns[index]);
-        let request = protocol::request(turns.iter().chain(repeats), self.uses_last_move);
+        self.due = began + self.pace.allowance(turns.len());
+        let request = protocol::request(turns.iter(), self.uses_last_move);
         self.child.send(request);
-
-        let mut answers: Vec<&[f64]> = Vec::new();
         for (turn, weights) in each_turn(turns, weights) {
             weights.copy_from_slice(&self.receive_weights(turn)?);
-            answers.push(weights);
         }
-        for index in repeated {
-            self.check_second_answer(&turns[index], answers[index])?;
-        }
-        self.pace.record(questions, began.elapsed());
+        self.pace.record(turns.len(), began.elapsed());
         Ok(())
-    }
-
-    fn check_second_answer(&mut self, turn: &Turn<'_>, first: &[f64]) -> Result<()> {
-        let second = self.receive_weights(turn)?;
-        let mut pairs = first.iter().zip(&second);
-        if pairs.all(|(one, other)| (one - other).abs() <= TOLERANCE) {
-            return Ok(());
-        }
-        let cause = Error::failed(format!(
-            "it was asked twice and answered {first:?}, then {second:?}"
-        ));
-        Err(self.abort(turn, &cause).help(
-            "return the weights of the moves, and let peglab roll the dice; \
-             a program that chooses at random would get false exact odds",
-        ))
     }
 
     fn receive_weights(&mut self, turn: &Turn<'_>) -> Result<Vec<f64>> {
@@ -146,9 +103,4 @@ impl Session {
             moves.join(", "),
         ))
     }
-}
-
-/// `index` counts the positions of the whole session.
-fn is_asked_twice(index: usize) -> bool {
-    index < FULL_CHECK || index.is_multiple_of(SPOT_CHECK)
 }

@@ -1,4 +1,4 @@
-//! A small multilayer perceptron of rectified linear units, from a position to one number.
+//! A small multilayer perceptron, from a position to one number.
 //!
 //! Its sums have a fixed order and no fused steps, so a model plays the same moves on every
 //! machine, which a matrix library does not promise.
@@ -18,7 +18,9 @@
 
 use aligned_vec::{AVec, ConstAlign};
 
+use crate::error::Result;
 use crate::game::{Position, bits};
+use crate::input::choose;
 use crate::policy::Dice;
 
 pub const CACHE_LINE: usize = 64;
@@ -39,6 +41,16 @@ pub struct Mlp {
     pub widths: Vec<usize>,
     /// Layer after layer: a row of weights for each input, then a row of biases.
     pub parameters: Floats,
+    pub activation: Activation,
+}
+
+/// What follows every layer but the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activation {
+    Relu,
+    Tanh,
+    Sigmoid,
+    None,
 }
 
 /// The shape of a fully connected layer.
@@ -50,7 +62,7 @@ pub struct Layer {
 
 /// An input of a layer that is not zero.
 #[derive(Clone, Copy, Default)]
-struct Activation {
+struct Input {
     unit: u32,
     value: f32,
 }
@@ -59,10 +71,42 @@ struct Activation {
 #[derive(Default)]
 pub struct Workspace {
     /// By layer.
-    activations: Vec<Vec<Activation>>,
+    activations: Vec<Vec<Input>>,
     outputs: Vec<f32>,
     output_errors: Vec<f32>,
     input_errors: Vec<f32>,
+}
+
+impl Activation {
+    pub fn parse(text: &str) -> Result<Self> {
+        let all = [Self::Relu, Self::Tanh, Self::Sigmoid, Self::None];
+        choose("activation", text, &all.map(|one| (one.name(), one)))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Relu => "relu",
+            Self::Tanh => "tanh",
+            Self::Sigmoid => "sigmoid",
+            Self::None => "none",
+        }
+    }
+
+    /// Makes a layer's `outputs` the `inputs` of the next.
+    #[inline(always)]
+    fn apply(self, outputs: &[f32], inputs: &mut Vec<Input>) {
+        let function: fn(f32) -> f32 = match self {
+            Self::Relu => return rectify(outputs, inputs),
+            Self::Tanh => libm::tanhf,
+            Self::Sigmoid => logistic,
+            Self::None => std::convert::identity,
+        };
+        inputs.clear();
+        inputs.extend((0..).zip(outputs).map(|(unit, &output)| Input {
+            unit,
+            value: function(output),
+        }));
+    }
 }
 
 impl Layer {
@@ -89,7 +133,7 @@ impl Mlp {
         Layer::between(widths).map(Layer::parameter_count).sum()
     }
 
-    /// Random weights by He's uniform initialisation, and biases of 0.
+    /// Rectified linear units, with random weights by He's uniform initialisation, and biases of 0.
     pub fn new(widths: Vec<usize>, dice: &mut Dice) -> Self {
         let mut parameters = Floats::with_capacity(CACHE_LINE, Self::parameter_count(&widths));
         let last_index = Layer::between(&widths).len() - 1;
@@ -106,7 +150,11 @@ impl Mlp {
                 parameters.push(0.0);
             }
         }
-        Self { widths, parameters }
+        Self {
+            widths,
+            parameters,
+            activation: Activation::Relu,
+        }
     }
 
     /// The log-odds of the value of `position`.
@@ -117,7 +165,7 @@ impl Mlp {
         let layers = Layer::between(&self.widths);
         activations.resize(layers.len(), Vec::new());
         activations[0].clear();
-        activations[0].extend(bits(position.bits()).map(|hole| Activation {
+        activations[0].extend(bits(position.bits()).map(|hole| Input {
             unit: hole as u32,
             value: 1.0,
         }));
@@ -135,13 +183,14 @@ impl Mlp {
             let done = add_rows::<NARROW_TILE>(outputs, done, weights, inputs);
             add_rows::<1>(outputs, done, weights, inputs);
             if let Some(next_inputs) = activations.get_mut(index + 1) {
-                rectify(outputs, next_inputs);
+                self.activation.apply(outputs, next_inputs);
             }
         }
         outputs[0]
     }
 
-    /// Adds `error` times the derivative of the last forward pass to `gradient`.
+    /// Adds `error` times the derivative of the last forward pass to `gradient`. Only networks of
+    /// rectified linear units are trained.
     #[inline(always)]
     pub fn backward(&self, error: f32, workspace: &mut Workspace, gradient: &mut [f32]) {
         let output_errors = &mut workspace.output_errors;
@@ -158,7 +207,7 @@ impl Mlp {
             // A unit that was off passes no error back.
             input_errors.clear();
             input_errors.resize(layer.inputs, 0.0);
-            for &Activation { unit, value } in &workspace.activations[index] {
+            for &Input { unit, value } in &workspace.activations[index] {
                 let row_start = layer_start + unit as usize * layer.outputs;
                 let row = row_start..row_start + layer.outputs;
                 add_scaled(&mut gradient[row.clone()], value, output_errors);
@@ -180,12 +229,12 @@ pub fn logistic(log_odds: f32) -> f32 {
 /// Lists the positive `outputs`. Each is written and only those are kept, since a branch on the
 /// sign would be mispredicted half the time.
 #[inline(always)]
-fn rectify(outputs: &[f32], activations: &mut Vec<Activation>) {
-    activations.resize(outputs.len(), Activation::default());
+fn rectify(outputs: &[f32], activations: &mut Vec<Input>) {
+    activations.resize(outputs.len(), Input::default());
     let mut kept = 0;
     for (unit, &value) in outputs.iter().enumerate() {
         let unit = unit as u32;
-        activations[kept] = Activation { unit, value };
+        activations[kept] = Input { unit, value };
         kept += usize::from(value > 0.0);
     }
     activations.truncate(kept);
@@ -198,12 +247,12 @@ fn add_rows<const TILE: usize>(
     outputs: &mut [f32],
     mut done: usize,
     weights: &[f32],
-    inputs: &[Activation],
+    inputs: &[Input],
 ) -> usize {
     let row_length = outputs.len();
     while let Some(tile) = outputs[done..].first_chunk_mut::<TILE>() {
         let mut sums = *tile;
-        for &Activation { unit, value } in inputs {
+        for &Input { unit, value } in inputs {
             let row = &weights[unit as usize * row_length + done..][..TILE];
             for column in 0..TILE {
                 sums[column] += value * row[column];

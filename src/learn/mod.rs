@@ -22,6 +22,8 @@ use std::ops::Range;
 
 use environment::Environment;
 pub use evaluation::Evaluation;
+pub use file::Claim;
+pub use mlp::Activation;
 pub use model::Model;
 use model::{StateSpace, ValueFunction};
 pub use positions::{Draw, Labelled, positions};

@@ -187,10 +187,12 @@ impl Kinds {
         let mut taken = FxHashSet::default();
         for first in (0..wanted * MOST_GAMES_PER_POSITION).step_by(GAMES_PER_ROUND as usize) {
             let play = |index| record_game(problem, policy, Dice::new(seed, index), limits);
-            let games: Vec<_> = (first..first + GAMES_PER_ROUND)
-                .into_par_iter()
-                .map(play)
-                .collect::<Result<_>>()?;
+            let indices = first..first + GAMES_PER_ROUND;
+            let games: Vec<_> = if policy.rolls_own_dice() {
+                indices.map(play).collect::<Result<_>>()?
+            } else {
+                indices.into_par_iter().map(play).collect::<Result<_>>()?
+            };
             let before = taken.len();
             for game in games {
                 let mut passed = vec![game.start];

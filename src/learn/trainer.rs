@@ -210,6 +210,7 @@ impl<'a> Agent<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::learn::Claim;
 
     fn triangle(start: &str) -> Problem {
         Problem::parse("triangle", start, "any").unwrap()
@@ -232,7 +233,7 @@ mod tests {
             assert!(most_pegs < untrained.mean_pegs.value - 0.5, "{kind:?}");
 
             let bytes = run.model.to_bytes().unwrap();
-            let loaded = Model::from_bytes(&bytes, triangle("5").board()).unwrap();
+            let loaded = Model::from_bytes(&bytes, triangle("5").board(), Claim::Nothing).unwrap();
             for problem in ["1", "2", "4", "5"].map(triangle) {
                 let before = crate::play(&problem, &run.model, 500, 1).unwrap();
                 let after = crate::play(&problem, &loaded, 500, 1).unwrap();
@@ -277,7 +278,7 @@ mod tests {
         };
         let model = train(LearnerKind::Network, &settings, 5).model;
         let bytes = model.to_bytes().unwrap();
-        let open = |bytes: &[u8]| Model::from_bytes(bytes, problem.board());
+        let open = |bytes: &[u8]| Model::from_bytes(bytes, problem.board(), Claim::Nothing);
         let key = bytes.windows(8).position(|word| word == b"checksum");
         let key = key.map(|start| start..start + 8).unwrap();
         for index in 0..bytes.len() {

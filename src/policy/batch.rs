@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::weights::weigh_checked;
-use super::{Policy, State, Turn};
+use super::{Policy, State, Turn, has_no_weights};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
@@ -31,7 +31,7 @@ impl Batch {
     /// Positions that are worth asking about at once.
     pub const SIZE: usize = 512;
 
-    /// A batch whose weights will go into exact odds.
+    /// A batch whose weights will go into exact odds, which a policy with its own dice has not.
     pub fn for_odds() -> Self {
         Self {
             is_for_odds: true,
@@ -49,6 +49,9 @@ impl Batch {
         limits: &Limits,
     ) -> Result<impl Iterator<Item = Weighed<'_>>> {
         limits.progress.check_running()?;
+        if self.is_for_odds && policy.rolls_own_dice() {
+            return Err(has_no_weights());
+        }
         let states = states.iter().map(|&state| state.into());
         self.list_moves(problem.board(), states.clone().map(|state| state.position));
         self.weights.clear();
@@ -65,7 +68,6 @@ impl Batch {
                     moves: &self.moves[span.clone()],
                     last_move: state.last_move.filter(|_| uses_last_move),
                     limits,
-                    is_for_odds: self.is_for_odds,
                 });
             }
         }

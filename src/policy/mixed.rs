@@ -65,6 +65,10 @@ impl Policy for Switch {
         }))
     }
 
+    fn rolls_own_dice(&self) -> bool {
+        self.before.rolls_own_dice() || self.after.rolls_own_dice()
+    }
+
     fn uses_last_move(&self) -> bool {
         self.before.uses_last_move() || self.after.uses_last_move()
     }
@@ -142,6 +146,10 @@ impl Policy for Epsilon {
             rate: self.rate,
             player: self.policy.player()?,
         }))
+    }
+
+    fn rolls_own_dice(&self) -> bool {
+        self.policy.rolls_own_dice()
     }
 
     fn uses_last_move(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The [`Policy`] trait, and the policies that need only the rules.
 
 mod batch;
+mod checked;
 mod contrast;
 mod dice;
 mod features;
@@ -31,6 +32,8 @@ mod weights;
 use std::sync::Arc;
 
 pub(crate) use batch::{Batch, Weighed};
+pub use checked::Checked;
+pub(crate) use checked::Schedule;
 pub use dice::Dice;
 pub(crate) use dice::{Seed, reject_biased};
 pub(crate) use features::{Candidate, FEATURES, Feature, FeatureKind, LONGEST_CHAIN};
@@ -132,6 +135,36 @@ pub trait Policy: Send + Sync {
     /// ```
     fn player(&self) -> Option<Box<dyn Player + '_>> {
         None
+    }
+
+    /// Whether chance or memory that no seed fixes goes into its moves. It is then asked afresh for
+    /// each move of each game, from one thread, and has no exact odds. A [`Player`] of such a policy
+    /// ends its game before the next begins.
+    ///
+    /// ```
+    /// # use std::time::SystemTime;
+    /// # use peglab::{Error, Limits, Policy, Problem, Turn, odds, play};
+    /// struct ByTheClock;
+    ///
+    /// impl Policy for ByTheClock {
+    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+    ///         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    ///         weights[now.subsec_micros() as usize % weights.len()] = 1.0;
+    ///         Ok(())
+    ///     }
+    ///
+    ///     fn rolls_own_dice(&self) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// assert_eq!(play(&problem, &ByTheClock, 100, 0)?.games(), 100);
+    /// assert!(odds(&problem, &ByTheClock, &Limits::default()).is_err());
+    /// # Ok::<(), Error>(())
+    /// ```
+    fn rolls_own_dice(&self) -> bool {
+        false
     }
 
     /// Whether the policy looks at [`Turn::last_move`]. Unless it says so, that is always `None`.
@@ -286,9 +319,14 @@ pub(crate) fn policy_for_move(mut policy: &dyn Policy, number: usize) -> &dyn Po
     policy
 }
 
-/// Whether `policy` can be asked for weights, and so has exact odds.
+/// Whether `policy` has weights that hold for every game, and so has exact odds.
 pub(crate) fn states_weights(policy: &dyn Policy) -> bool {
-    policy.player().is_none()
+    policy.player().is_none() && !policy.rolls_own_dice()
+}
+
+/// The error for asking a policy that rolls its own dice for a game that it has played before.
+pub(crate) fn cannot_repeat_games() -> Error {
+    Error::input("this policy rolls its own dice, so none of its games can be played again")
 }
 
 /// The error for asking the weights of a policy that does not state them.

@@ -23,8 +23,6 @@ pub struct Turn<'a> {
     pub last_move: Option<Jump>,
     /// Those of the work that asks. A search counts its memory against them, and stops with them.
     pub(crate) limits: &'a Limits,
-    /// Whether the weights will go into exact odds, and not only into games.
-    pub(crate) is_for_odds: bool,
 }
 
 // As in release 1, a policy may hold a turn across `catch_unwind`. It cannot reach the limits.
@@ -64,7 +62,6 @@ impl<'a> Turn<'a> {
             moves,
             last_move: None,
             limits: Limits::none(),
-            is_for_odds: false,
         }
     }
 

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::exact::odds;
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::Policy;
+use crate::policy::{Policy, cannot_repeat_games};
 
 /// Exact odds that need no more positions than this are cheap enough to try before a search.
 const CHEAP_POSITIONS: u64 = 200_000;
@@ -33,6 +33,9 @@ pub fn first_win(
     most_games: u64,
     limits: &Limits,
 ) -> Result<FirstWin> {
+    if policy.rolls_own_dice() {
+        return Err(cannot_repeat_games().help("give the number of a game, to see a new one"));
+    }
     policy.prepare(problem, limits)?;
     if is_proved_never_to_win(problem, policy, limits) {
         return Ok(FirstWin::Impossible);

@@ -14,9 +14,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::{Limits, Progress};
-use crate::policy::{
-    Batch, Dice, Policy, PolicyPlayer, Seed, State, play_out, policy_for_move, states_weights,
-};
+use crate::policy::{Batch, Dice, Policy, PolicyPlayer, Seed, State, play_out, policy_for_move};
 
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
 /// kernel, so it takes this many games to repay it.
@@ -65,8 +63,12 @@ impl Method {
         games: u64,
         limits: &Limits,
     ) -> Result<Self> {
-        if !states_weights(policy) {
+        if policy.player().is_some() {
             return Ok(Self::Players);
+        }
+        // Any other method would use one answer for many games.
+        if policy.rolls_own_dice() {
+            return Ok(Self::Weights);
         }
         let kernel = Self::kernel(problem, policy, games, limits)?;
         let most_positions = match &kernel {
@@ -105,14 +107,14 @@ impl Method {
         Ok(Some(Self::Formulas(opening, formulas)))
     }
 
-    /// How many of so many `games` a thread takes at a time.
-    fn task_size(&self, games: u64) -> u64 {
+    /// How many of so many `games` one of so many `threads` takes at a time.
+    fn task_size(&self, games: u64, threads: u64) -> u64 {
         let most = match self {
             Self::Table(_) | Self::Rules(_) | Self::Formulas(..) => KERNEL_TASK,
             Self::Weights => Batch::SIZE as u64,
             Self::Players => PLAYERS_TASK,
         };
-        let even_share = games.div_ceil(rayon::current_num_threads() as u64);
+        let even_share = games.div_ceil(threads);
         even_share.clamp(most / MOST_TASK_SPLITS, most)
     }
 }
@@ -154,8 +156,17 @@ impl<'a> Sampler<'a> {
 
     /// How many threads have work when so many `games` are played together.
     pub fn busy_threads(&self, games: u64) -> u64 {
-        let tasks = games.div_ceil(self.method.task_size(games));
-        tasks.clamp(1, rayon::current_num_threads() as u64)
+        let tasks = games.div_ceil(self.method.task_size(games, self.threads()));
+        tasks.clamp(1, self.threads())
+    }
+
+    /// A policy with dice or a memory of its own must not have its games interleaved.
+    fn threads(&self) -> u64 {
+        if self.policy.rolls_own_dice() {
+            1
+        } else {
+            rayon::current_num_threads() as u64
+        }
     }
 
     /// The tally of the games with these indices. Telling of progress is left to the caller.
@@ -191,34 +202,39 @@ impl<'a> Sampler<'a> {
     ) -> Result<(Tally, GroupSums)> {
         let seed = Seed::new(seed);
         let games = indices.end - indices.start;
-        let task_size = self.method.task_size(games);
+        let task_size = self.method.task_size(games, self.threads());
         let empty = || (Tally::empty(self.problem), GroupSums::default());
-        (0..games.div_ceil(task_size))
-            .into_par_iter()
-            .try_fold(empty, |(mut tally, mut sums), task| {
-                progress.check_running()?;
-                let first = indices.start + task * task_size;
-                let size = task_size.min(indices.end - first);
-                let mut outcomes = None;
-                if is_grouped {
-                    outcomes = Some(vec![0; size as usize]);
-                }
-                self.play_task(Games {
-                    seed,
-                    indices: first..first + size,
-                    tally: &mut tally,
-                    outcomes: outcomes.as_deref_mut(),
-                })?;
-                if let Some(outcomes) = outcomes {
-                    sums.add_games(first, &outcomes);
-                }
-                progress.advance(size);
-                Ok((tally, sums))
-            })
-            .try_reduce(empty, |(tally, mut sums), (more, more_sums)| {
+        let add_task = |(mut tally, mut sums): (Tally, GroupSums), task: u64| {
+            progress.check_running()?;
+            let first = indices.start + task * task_size;
+            let size = task_size.min(indices.end - first);
+            let mut outcomes = None;
+            if is_grouped {
+                outcomes = Some(vec![0; size as usize]);
+            }
+            self.play_task(Games {
+                seed,
+                indices: first..first + size,
+                tally: &mut tally,
+                outcomes: outcomes.as_deref_mut(),
+            })?;
+            if let Some(outcomes) = outcomes {
+                sums.add_games(first, &outcomes);
+            }
+            progress.advance(size);
+            Ok((tally, sums))
+        };
+        let mut tasks = 0..games.div_ceil(task_size);
+        if self.threads() == 1 {
+            return tasks.try_fold(empty(), add_task);
+        }
+        tasks.into_par_iter().try_fold(empty, add_task).try_reduce(
+            empty,
+            |(tally, mut sums), (more, more_sums)| {
                 sums.add(&more_sums);
                 Ok((tally.plus(&more), sums))
-            })
+            },
+        )
     }
 
     /// Plays `games` on this thread.

@@ -121,7 +121,7 @@ fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> 
     policy.prepare(problem, limits)?;
     let start = State::first(problem, policy);
     let mut chances = Vec::new();
-    for weighed in Batch::default().weigh(policy, problem, &[start], limits)? {
+    for weighed in Batch::for_odds().weigh(policy, problem, &[start], limits)? {
         chances.extend(weighed.chances());
     }
     Ok(chances)

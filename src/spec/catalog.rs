@@ -7,6 +7,7 @@ use super::arguments::{Arguments, Value};
 use super::context::Context;
 use crate::bounds;
 use crate::error::Result;
+use crate::external::Manners;
 use crate::policy::{
     Epsilon, Lookahead, MOST_PURGE_MOVES, Packages, Prefer, Rule, Sax, Scored, Shared, Switch,
 };
@@ -69,6 +70,14 @@ const fn flag(name: &'static str) -> Parameter {
     Parameter {
         is_always_in_spec: false,
         ..optional(name, Type::Whole(0, 1), "0")
+    }
+}
+
+/// A text that a `spec` leaves out while it is empty.
+const fn word(name: &'static str) -> Parameter {
+    Parameter {
+        is_always_in_spec: false,
+        ..optional(name, Type::Text, "\"\"")
     }
 }
 
@@ -275,10 +284,10 @@ pub static POLICIES: [PolicyKind; 17] = [
     },
     PolicyKind {
         name: "learned",
-        parameters: &[required("file", Type::Text)],
-        about: "a model that `peglab train` wrote",
+        parameters: &[required("file", Type::Text), word("activation")],
+        about: "a model that `peglab train` wrote, or one from PyTorch or NumPy",
         depends_on_board: true,
-        build: |arguments, context| context.model(arguments.text(0)),
+        build: |arguments, context| context.model(arguments.text(0), arguments.text(1)),
     },
     PolicyKind {
         name: "external",
@@ -286,13 +295,17 @@ pub static POLICIES: [PolicyKind; 17] = [
             required("command", Type::Text),
             optional("timeout", Type::Real(0.1, 86_400.0), "20"),
             flag("last_move"),
+            flag("random"),
         ],
         about: "the weights that another program gives, each within `timeout` seconds",
         depends_on_board: false,
         build: |arguments, context| {
-            let timeout = Duration::from_secs_f64(arguments.real(1));
-            let uses_last_move = arguments.whole(2) == 1;
-            context.program(arguments.text(0), timeout, uses_last_move)
+            let manners = Manners {
+                timeout: Duration::from_secs_f64(arguments.real(1)),
+                uses_last_move: arguments.whole(2) == 1,
+                rolls_own_dice: arguments.whole(3) == 1,
+            };
+            context.program(arguments.text(0), manners)
         },
     },
 ];

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Sets;
 use crate::bounds;
 use crate::error::Result;
-use crate::external::External;
+use crate::external::{External, Manners};
 use crate::game::Problem;
 use crate::input::{self, quote};
-use crate::learn::Model;
-use crate::policy::{Purges, Shared};
+use crate::learn::{Activation, Claim, Model};
+use crate::policy::{Checked, Purges, Schedule, Shared};
 
 /// A file larger than this that a command names is data, not its script.
 const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
+
+const WAY_OUT: &str = "say that it rolls its own dice, as in `external(\"…\", random = 1)`, \
+                       and do without exact odds";
 
 /// Where policies find their files and their sets of holes, and which files they have used.
 #[derive(Clone, Default)]
@@ -33,6 +35,8 @@ pub struct Sources {
     pub model_paths: Vec<PathBuf>,
     /// A digest of each file that a program's command names.
     pub scripts: BTreeMap<String, String>,
+    /// How far each command has been checked, by all the copies of its program.
+    pub schedules: HashMap<String, Arc<Schedule>>,
 }
 
 impl Sources {
@@ -83,25 +87,31 @@ impl<'a> Context<'a> {
         Arc::clone(entry.or_insert_with(|| Arc::new(Purges::new(board, longest))))
     }
 
-    pub fn model(&mut self, name: &str) -> Result<Shared> {
+    /// `activation` is empty if the policy names none.
+    pub fn model(&mut self, name: &str, activation: &str) -> Result<Shared> {
+        let claim = if !activation.is_empty() {
+            Claim::Stated(Activation::parse(activation)?)
+        } else if self.sources.moved.contains_key(name) {
+            Claim::Recorded
+        } else {
+            Claim::Nothing
+        };
         let bytes = self.sources.model_bytes(name)?;
-        let model = Model::from_bytes(bytes, self.problem.board())
+        let model = Model::from_bytes(bytes, self.problem.board(), claim)
             .map_err(|error| error.context(format!("cannot play the model {}", quote(name))))?;
         Ok(Arc::new(model))
     }
 
-    pub fn program(
-        &mut self,
-        command: &str,
-        timeout: Duration,
-        uses_last_move: bool,
-    ) -> Result<Shared> {
-        let program = External::new(command, self.sources.workdir(), timeout, uses_last_move)?;
+    pub fn program(&mut self, command: &str, manners: Manners) -> Result<Shared> {
+        let program = External::new(command, self.sources.workdir(), manners)?;
         for (name, path) in program.files() {
             let bytes = input::read_bytes(&path, SCRIPT_BYTES).unwrap_or_default();
             let digest = input::digest([bytes.as_slice()]);
             self.sources.scripts.insert(name.to_string(), digest);
         }
-        Ok(Arc::new(program))
+        let name = format!("the program {}", quote(command));
+        let schedule = self.sources.schedules.entry(command.into()).or_default();
+        let checked = Checked::new(Arc::new(program), &name, WAY_OUT);
+        Ok(Arc::new(checked.with_schedule(Arc::clone(schedule))))
     }
 }

@@ -40,6 +40,10 @@ impl Policy for ForBoard {
         self.policy.player()
     }
 
+    fn rolls_own_dice(&self) -> bool {
+        self.policy.rolls_own_dice()
+    }
+
     fn uses_last_move(&self) -> bool {
         self.policy.uses_last_move()
     }

@@ -47,7 +47,6 @@ fn a_faulty_script_ends_the_run_with_the_position_and_its_errors() {
         ("echo '[1]'", "1 weights for 2 moves"),
         ("echo '[1, NaN]'", "not a list of finite numbers"),
         ("echo '[0, 0]'", "no weight above zero"),
-        ("echo '[1, 0]'; echo '[0, 1]'", "return the weights"),
     ];
     for (answer, message) in faults {
         lab.write(
@@ -70,34 +69,64 @@ while read -r batch; do
 done"#;
 
 #[test]
-#[cfg_attr(debug_assertions, ignore = "takes seconds")]
-fn rounding_is_not_randomness_and_only_exact_odds_need_the_check() {
+fn a_script_that_wavers_is_refused_in_every_use() {
     let lab = Lab::new();
     lab.write("p.sh", WAVERING);
-    let run = |weight: &str, more: &str| {
-        format!("run --games 50 --no-charts --policy 'external(\"sh p.sh {weight}\")' {more}")
-    };
-    lab.ok(&run("1.00005", "--out rounded"));
-    assert_has(&lab.exits(1, &run("1.01", "--out o")).err, &["asked twice"]);
-    lab.ok(&run("5", "--exact never --out sampled"));
-    lab.ok(&run("5", "--shard 1/2 --out shards"));
+    let policy = "external(\"sh p.sh 1.01\")";
+    for line in [
+        format!("run --policy '{policy}' --out o"),
+        format!("run --policy 'epsilon(0.1, {policy})' --games 1 --exact never --out o"),
+        format!("explain --policy '{policy}'"),
+        format!("estimate --policy '{policy}' --out o"),
+        format!("tune --policy 'switch(2..3, after = {policy})' --out o"),
+        format!("hint --policy '{policy}'"),
+    ] {
+        lab.refuses(&line, &["asked twice", "random = 1"]);
+    }
+    let shard = lab.exits(2, &format!("run --policy '{policy}' --shard 1/2 --out o"));
+    assert_has(&shard.err, &["asked twice"]);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
+fn rounding_is_not_randomness() {
+    let lab = Lab::new();
+    lab.write("p.sh", WAVERING);
+    lab.ok("run --games 50 --no-charts --policy 'external(\"sh p.sh 1.00005\")' --out o");
+    let win = number(&lab.csv("o/summary.csv")[0], "exact_win_rate");
+    assert!((win - 0.00688).abs() < 1e-5, "{win}");
+}
+
+#[test]
+fn a_script_with_its_own_dice_is_only_sampled() {
+    let lab = Lab::new();
+    lab.write("p.sh", WAVERING);
+    let policy = "--policy 'external(\"sh p.sh 5\", random = 1)'";
+    lab.ok(&format!("run {policy} --games 20 --no-charts --out o"));
+    let row = &lab.csv("o/summary.csv")[0];
+    assert_eq!(row["games"], "20");
+    assert_eq!(row["exact_win_rate"], "");
+    assert_eq!(
+        row["spec"],
+        "external(command = \"sh p.sh 5\", timeout = 20, random = 1)"
+    );
+    for command in ["explain", "estimate", "hint"] {
+        lab.refuses(&format!("{command} {policy}"), &["no exact odds"]);
+    }
+    lab.refuses(&format!("run {policy} --save-games 5"), &["own dice"]);
+    lab.refuses(&format!("replay {policy} --game first-win"), &["own dice"]);
 }
 
 #[test]
 fn games_that_do_not_fit_their_odds_are_a_failure() {
     let lab = Lab::new();
-    // It answers evenly for the exact odds, and from the second first move on favours the first jump.
-    let turncoat = EVEN
-        .replace(
-            "; do\n",
-            "; do\n  case $batch in *'\"move\":1,'*) lead=${lead+9};; esac; : \"${lead=}\"\n",
-        )
-        .replace("[&]", "[$lead&]");
-    lab.write("p.sh", turncoat);
-    let ran = lab.exits(
-        1,
-        "run --policy 'external(\"sh p.sh 1\")' --no-charts --quiet --out o",
-    );
+    let run = "run --policy random --no-charts --quiet --out o";
+    lab.ok(&format!("{run} --games 10"));
+    lab.edit_checkpoint("o", |state| {
+        let chances = &mut state["cases"][0][0]["exact"]["odds"];
+        chances.as_array_mut().unwrap().swap(2, 3);
+    });
+    let ran = lab.exits(1, &format!("{run} --resume"));
     assert_has(&ran.err, &["contradict their exact odds"]);
     assert_has(&lab.read("o/report.md"), &["FAILED"]);
 }
@@ -134,7 +163,7 @@ fn a_slow_program_may_hold_back_its_answers_until_the_batch_ends() {
     // The first moves of the games are asked for together, and half of them outlast the timeout.
     let mut command = lab.command(
         "run --board english --games 256 --exact never --threads 1 --no-charts --out o \
-         --policy 'switch(2, external(\"python3 slow.py\", timeout = 4), random)'",
+         --policy 'switch(2, external(\"python3 slow.py\", timeout = 4, random = 1), random)'",
     );
     command.env_remove("PYTHONUNBUFFERED");
     crate::lab::finish(command, 0, "");

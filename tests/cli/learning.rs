@@ -232,3 +232,36 @@ fn a_training_says_how_to_play_its_model() {
     assert_has(command, &["learned(", "model.safetensors"]);
     lab.ok(&format!("{command} --games 10 --no-charts"));
 }
+
+#[test]
+fn a_foreign_network_needs_its_activation_except_in_a_stored_record() {
+    let lab = Lab::new();
+    let stored = |name: &str| repository(&format!("tests/fixtures/format-2/models/{name}"));
+    lab.write(
+        "net.safetensors",
+        std::fs::read(stored("learned-3.safetensors")).unwrap(),
+    );
+    let run = "run --start 2 --games 0 --no-charts";
+    lab.refuses(
+        &format!("{run} --policy 'learned(\"net.safetensors\")'"),
+        &["hidden layers", "activation = \"relu\""],
+    );
+    lab.ok(&format!(
+        "{run} --out o --policy 'learned(\"net.safetensors\", activation = \"relu\")' \
+         --policy 'learned(\"net.safetensors\", activation = \"tanh\")'"
+    ));
+    let rows = lab.csv("o/summary.csv");
+    assert_eq!(number(&rows[0], "exact_mean_pegs"), 4.0);
+    assert_eq!(
+        rows[1]["spec"],
+        "learned(file = \"net.safetensors\", activation = \"tanh\")"
+    );
+    lab.ok("run o/experiment.toml --no-charts --out again");
+    assert_eq!(lab.tables("o"), lab.tables("again"));
+
+    let record = stored("experiment.toml");
+    lab.ok(&format!("run '{}' --no-charts --out old", record.display()));
+    let old = lab.csv("old/summary.csv");
+    assert_eq!(old[0]["spec"], "learned(file = \"pytorch.safetensors\")");
+    assert_eq!(old[0]["exact_mean_pegs"], rows[0]["exact_mean_pegs"]);
+}

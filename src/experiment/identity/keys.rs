@@ -32,7 +32,8 @@ impl CaseKeys {
         let problem = Key::of_problem(&case.problem);
         let mut policies = Vec::new();
         for planned in &case.policies {
-            let spec = &planned.variant.spec;
+            // To name ReLU changes no move, and stored keys are of specs that could not name it.
+            let spec = &planned.variant.spec.replace(", activation = \"relu\"", "");
             let mut parts = vec![&problem.0, spec];
             if spec.contains("learned(") {
                 parts.extend(models.values());

@@ -12,9 +12,10 @@ use crate::bounds;
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Files, Plan, ProblemResult};
 use crate::game::{Game, Problem};
+use crate::input::quote;
 use crate::job::Journal;
 use crate::limits::Limits;
-use crate::policy::{Dice, Policy};
+use crate::policy::{Dice, Policy, cannot_repeat_games};
 use crate::report::{GAMES, GameLines, grouped};
 use crate::sample::record_game;
 
@@ -28,8 +29,27 @@ const BYTES_OF_MOVE: usize = 7;
 const BYTES_OF_NUMBERS: usize = 32;
 const GIGABYTE: f64 = 1e9;
 
-/// Before any work: warns of a very large file, and refuses one that would have to fit in memory.
+/// A policy with its own dice would play other games than those that were counted.
+fn check_policies(plan: &Plan) -> Result<()> {
+    let Some(case) = plan.cases.first() else {
+        return Ok(());
+    };
+    for (policy, planned) in plan.make_policies(case)?.iter().zip(&case.policies) {
+        if policy.rolls_own_dice() {
+            let name = quote(&planned.variant.name());
+            return Err(cannot_repeat_games()
+                .context(format!("cannot save the games of {name}"))
+                .help_with("save 0 games", Setting::SaveGames));
+        }
+    }
+    Ok(())
+}
+
+/// Before any work: warns of a very large file, and refuses one that cannot be made.
 pub fn check_size(plan: &Plan, is_in_memory: bool, limits: &Limits) -> Result<()> {
+    if plan.saved_games > 0 {
+        check_policies(plan)?;
+    }
     let mut bytes_for_each_game = 0;
     for case in &plan.cases {
         let moves = case.problem.start().pegs() * BYTES_OF_MOVE;

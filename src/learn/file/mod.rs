@@ -15,7 +15,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{SafeTensorError, SafeTensors};
 use tensor::{Tensor, Tensors};
 
-use super::{LearnerKind, Model, StateSpace, ValueFunction};
+use super::{Activation, LearnerKind, Model, StateSpace, ValueFunction};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
 use crate::game::Board;
@@ -31,6 +31,17 @@ const NO_SYMMETRY: &str = "none";
 const HOLE_WEIGHTS: &str = "weights";
 /// A safetensors file begins with the length of its JSON header, which follows.
 const HEADER_START: usize = size_of::<u64>();
+
+/// What is known of a network's activation from outside its file.
+#[derive(Clone, Copy)]
+pub enum Claim {
+    Nothing,
+    /// The policy names it.
+    Stated(Activation),
+    /// The file is the copy in an experiment's record. If nothing names an activation, the record
+    /// stems from a release that played every network with ReLU.
+    Recorded,
+}
 
 /// All that a file holds. Both maps are sorted, so that the checksum has one order.
 struct Contents {
@@ -58,6 +69,11 @@ impl Model {
         if !self.states.joins_images {
             contents.set("symmetry", NO_SYMMETRY);
         }
+        if let ValueFunction::Network(mlp) = &self.function
+            && mlp.activation != Activation::Relu
+        {
+            contents.set("activation", mlp.activation.name());
+        }
         contents.set("checksum", &contents.checksum());
         contents
             .serialize()
@@ -65,13 +81,13 @@ impl Model {
     }
 
     /// The model in a file, which must be for a board of the shape of `board`.
-    pub fn from_bytes(bytes: &[u8], board: &Board) -> Result<Self> {
+    pub fn from_bytes(bytes: &[u8], board: &Board, claim: Claim) -> Result<Self> {
         let mut contents = Contents::deserialize(bytes).map_err(damaged)?;
         // Another format may have another checksum, and is not damaged for that.
         contents.check_format()?;
-        if let Some(stated) = contents.metadata.remove("checksum")
-            && stated != contents.checksum()
-        {
+        let checksum = contents.metadata.remove("checksum");
+        let is_ours = checksum.is_some();
+        if checksum.is_some_and(|stated| stated != contents.checksum()) {
             let fix = "if you changed it on purpose, save it without `checksum` in its metadata";
             return Err(damaged("its checksum is wrong").help(fix));
         }
@@ -85,7 +101,18 @@ impl Model {
                     .map_err(|error| error.context("its `goal`"))?,
             ),
         };
-        let function = contents.function(board)?;
+        let mut function = contents.function(board)?;
+        if let ValueFunction::Network(mlp) = &mut function {
+            let has_hidden_layers = mlp.widths.len() > 2;
+            if has_hidden_layers {
+                mlp.activation = contents.activation(is_ours, claim)?;
+            }
+        } else if let Claim::Stated(_) = claim {
+            return Err(
+                Error::input("it is not a network, and so has no activation")
+                    .help("leave `activation` out"),
+            );
+        }
         let mut states = StateSpace::new(board, goal);
         if !contents.joins_images(&function, &states)? {
             states = states.without_symmetries();
@@ -175,6 +202,34 @@ impl Contents {
         })
     }
 
+    /// The activation of a network with hidden layers. It `is_ours` if `peglab train` wrote it.
+    fn activation(&self, is_ours: bool, claim: Claim) -> Result<Activation> {
+        let own = match self.get("activation") {
+            Some(name) => Some(Activation::parse(name)?),
+            None => is_ours.then_some(Activation::Relu),
+        };
+        match (own, claim) {
+            (Some(own), Claim::Stated(stated)) if own != stated => {
+                let message = format!(
+                    "its file has the activation `{}`, and the policy says `{}`",
+                    own.name(),
+                    stated.name()
+                );
+                Err(Error::input(message).help("leave `activation` out of the policy"))
+            }
+            (Some(activation), _) | (None, Claim::Stated(activation)) => Ok(activation),
+            (None, Claim::Recorded) => Ok(Activation::Relu),
+            (None, Claim::Nothing) => Err(Error::input(
+                "it has hidden layers, and does not say which activation follows them",
+            )
+            .help(
+                "name `relu`, `tanh`, `sigmoid` or `none`, as in \
+                 `learned(\"…\", activation = \"relu\")`",
+            )
+            .or("save it with that name as `activation` in its metadata")),
+        }
+    }
+
     /// Whether `function` is to see each position as its least image in `states`.
     fn joins_images(&self, function: &ValueFunction, states: &StateSpace) -> Result<bool> {
         let choices = [(LEAST_IMAGE, true), (NO_SYMMETRY, false)];
@@ -183,7 +238,9 @@ impl Contents {
             None => None,
         };
         match function {
-            ValueFunction::Network(_) => Ok(stated.unwrap_or(network::is_ours(&self.tensors))),
+            ValueFunction::Network(_) => {
+                Ok(stated.unwrap_or(network::has_our_layout(&self.tensors, &states.board)))
+            }
             ValueFunction::Table(table) => table::joins_images(table, states, stated),
             ValueFunction::Genetic(_) => Ok(stated.unwrap_or(true)),
         }

@@ -1,15 +1,15 @@
 //! A network as tensors: a matrix of weights and a row of biases for each layer.
 //!
-//! Ours are `layer0.weight`, `layer1.weight` and so on, with a row for each input. Under any other
-//! names they are PyTorch's, with a row for each output. Shapes cannot tell, since a matrix may be
-//! square.
+//! Ours are `layer0.weight`, `layer1.weight` and so on, with a row for each input. PyTorch's have a
+//! row for each output, and may have those names too. Then the first matrix that is not square tells
+//! which it is, since it still has an input for each hole.
 
 use super::tensor::{Named, Tensor, Tensors, find, misfit};
 use crate::bounds;
 use crate::error::Result;
 use crate::game::Board;
 use crate::input::quote;
-use crate::learn::mlp::{CACHE_LINE, Floats, Layer, Mlp};
+use crate::learn::mlp::{Activation, CACHE_LINE, Floats, Layer, Mlp};
 
 const WEIGHT: &str = "weight";
 const BIAS: &str = "bias";
@@ -19,8 +19,12 @@ fn our_prefix(layer: usize) -> String {
     format!("layer{layer}.")
 }
 
-pub fn is_ours(tensors: &Tensors) -> bool {
-    tensors.contains_key(&(our_prefix(0) + WEIGHT))
+/// Whether the tensors have both our names and our layout.
+pub fn has_our_layout(tensors: &Tensors, board: &Board) -> bool {
+    let matrices = (0..).map_while(|layer| tensors.get(&(our_prefix(layer) + WEIGHT)));
+    let mut shapes = matrices.map(|matrix| &matrix.shape[..]);
+    let telling = shapes.find(|shape| shape.first() != shape.last());
+    telling.is_some_and(|shape| shape[0] == board.size())
 }
 
 pub fn write(mlp: &Mlp) -> Tensors {
@@ -39,8 +43,10 @@ pub fn write(mlp: &Mlp) -> Tensors {
     tensors
 }
 
+/// The network, with rectified linear units: tensors do not show an activation.
 pub fn read(tensors: &Tensors, board: &Board) -> Result<Mlp> {
     let prefixes = layer_prefixes(tensors)?;
+    let has_row_for_each_input = has_our_layout(tensors, board);
     let mut widths = vec![board.size()];
     let mut parameters = Floats::new(CACHE_LINE);
     let mut source = format!("holes of {}", board.name());
@@ -50,7 +56,7 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<Mlp> {
             inputs: widths[index],
             source: &source,
             is_last: index + 1 == prefixes.len(),
-            has_row_for_each_input: is_ours(tensors),
+            has_row_for_each_input,
         };
         let rows = wanted.rows_of(weights)?;
         let outputs = rows.len() / wanted.inputs;
@@ -63,7 +69,11 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<Mlp> {
         parameters.extend_from_slice(&biases);
         widths.push(outputs);
     }
-    Ok(Mlp { widths, parameters })
+    Ok(Mlp {
+        widths,
+        parameters,
+        activation: Activation::Relu,
+    })
 }
 
 /// What a layer's weights have to be like.

@@ -14,6 +14,14 @@ type Entries = Vec<(&'static str, Tensor)>;
 type Shaped = (&'static str, &'static [usize]);
 
 fn open(board: &str, metadata: &[(&str, &str)], tensors: Entries) -> Result<Model> {
+    Model::from_bytes(
+        &file(metadata, tensors),
+        &Board::named(board)?,
+        Claim::Nothing,
+    )
+}
+
+fn file(metadata: &[(&str, &str)], tensors: Entries) -> Vec<u8> {
     let mut contents = Contents {
         metadata: BTreeMap::new(),
         tensors: Tensors::new(),
@@ -25,7 +33,7 @@ fn open(board: &str, metadata: &[(&str, &str)], tensors: Entries) -> Result<Mode
     for (name, tensor) in tensors {
         contents.tensors.insert(name.to_string(), tensor);
     }
-    Model::from_bytes(&contents.serialize().unwrap(), &Board::named(board)?)
+    contents.serialize().unwrap()
 }
 
 fn ones(shape: &[usize]) -> Tensor {
@@ -54,13 +62,90 @@ fn pytorch_layers_are_transposed_and_taken_in_the_order_of_their_numbers() {
         ("net.10.weight", Tensor::of_floats(&[1, 2], &[-2.0, 7.0])),
         ("net.10.bias", ones(&[1])),
     ];
-    let model = open("line3", &[("format", "pt")], tensors).unwrap();
+    let model = open(
+        "line3",
+        &[("format", "pt"), ("activation", "ReLU")],
+        tensors,
+    )
+    .unwrap();
     let ValueFunction::Network(mlp) = &model.function else {
         panic!("not a network")
     };
     // Holes 1 and 2 give (3.5, 2), then (7.5, 0), then -2 * 7.5 + 1.
     let value = mlp.forward(Position::from_bits(0b011), &mut Workspace::default());
     assert_eq!(value, -14.0);
+}
+
+/// The value of pegs in holes 1 and 2, to a network whose hidden units then have the sums 2 and -1.
+fn value_with(metadata: &[(&str, &str)], claim: Claim) -> Result<f32> {
+    let hidden = [1.5, 0.5, 9.0, 1.0, -2.0, 9.0];
+    let tensors = vec![
+        ("layer0.weight", Tensor::of_floats(&[2, 3], &hidden)),
+        ("layer1.weight", Tensor::of_floats(&[1, 2], &[1.0, 3.0])),
+    ];
+    let board = Board::named("line3")?;
+    let model = Model::from_bytes(&file(metadata, tensors), &board, claim)?;
+    let saved = Model::from_bytes(&model.to_bytes()?, &board, Claim::Nothing)?;
+    let ValueFunction::Network(mlp) = &saved.function else {
+        panic!("not a network")
+    };
+    Ok(mlp.forward(Position::from_bits(0b011), &mut Workspace::default()))
+}
+
+#[test]
+fn a_network_has_the_activation_that_its_file_or_its_policy_states() {
+    let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
+    let cases = [
+        ("relu", 2.0),
+        ("tanh", 2_f32.tanh() - 3.0 * 1_f32.tanh()),
+        ("sigmoid", sigmoid(2.0) + 3.0 * sigmoid(-1.0)),
+        ("none", -1.0),
+    ];
+    for (name, expected) in cases {
+        let metadata = [("activation", name)];
+        let stated = Claim::Stated(Activation::parse(name).unwrap());
+        for value in [
+            value_with(&metadata, Claim::Nothing),
+            value_with(&metadata, Claim::Recorded),
+            value_with(&metadata, stated),
+            value_with(&[], stated),
+        ] {
+            assert!((value.unwrap() - expected).abs() < 1e-6, "{name}");
+        }
+    }
+    assert_eq!(value_with(&[], Claim::Recorded).unwrap(), 2.0);
+}
+
+#[test]
+fn an_activation_is_never_guessed() {
+    let refuses = |metadata: &[(&str, &str)], claim, words: &str| {
+        let error = value_with(metadata, claim).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    };
+    refuses(&[], Claim::Nothing, "activation = \"relu\"");
+    refuses(&[("learner", "network")], Claim::Nothing, "does not say");
+    refuses(&[("activation", "gelu")], Claim::Nothing, "`gelu`");
+    let relu = Claim::Stated(Activation::Relu);
+    refuses(&[("activation", "tanh")], relu, "the policy says `relu`");
+}
+
+#[test]
+fn pytorch_layers_with_our_names_are_told_by_their_shapes() {
+    let read = |last_shape: &[usize]| {
+        let square = [0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        let tensors = vec![
+            ("layer0.weight", Tensor::of_floats(&[3, 3], &square)),
+            ("layer1.weight", ones(last_shape)),
+        ];
+        let model = open("line3", &[("activation", "relu")], tensors).unwrap();
+        let ValueFunction::Network(mlp) = &model.function else {
+            panic!("not a network")
+        };
+        let value = mlp.forward(Position::from_bits(0b010), &mut Workspace::default());
+        (value, model.states.joins_images)
+    };
+    assert_eq!(read(&[1, 3]), (1.0, false));
+    assert_eq!(read(&[3, 1]), (0.0, true));
 }
 
 #[test]
@@ -72,7 +157,8 @@ fn a_network_from_elsewhere_sees_positions_as_they_are() {
         let model = open("line5", metadata, vec![("weight", weights)]).unwrap();
         let mirror = &problem.board().symmetries()[1];
         assert_eq!(model.has_symmetry(mirror), !metadata.is_empty());
-        let saved = Model::from_bytes(&model.to_bytes().unwrap(), problem.board()).unwrap();
+        let saved =
+            Model::from_bytes(&model.to_bytes().unwrap(), problem.board(), Claim::Nothing).unwrap();
         crate::odds(&problem, &saved, &Limits::default())
             .unwrap()
             .win()
@@ -135,7 +221,7 @@ fn a_file_that_does_not_fit_is_told_what_is_expected() {
             "`0.weight` has shape [1, 4], and should have [1, 3]",
         ),
         (&[("0.weight", &[2, 3])], "one output"),
-        (&[("layer0.weight", &[1, 3])], "should have [3, 1]"),
+        (&[("layer0.weight", &[3, 2])], "should have [3, 1]"),
         (
             &[("0.weight", &[0, 3]), ("2.weight", &[1, 0])],
             "should have [outputs, 3]",
@@ -210,7 +296,7 @@ fn play_file(header: &str, words: [u64; 4]) -> Result<f64> {
     bytes.extend(header.as_bytes());
     bytes.extend(words.into_iter().flat_map(u64::to_le_bytes));
     let problem = Problem::parse("line3", "3", "any")?;
-    let model = Model::from_bytes(&bytes, problem.board())?;
+    let model = Model::from_bytes(&bytes, problem.board(), Claim::Recorded)?;
     Ok(crate::odds(&problem, &model, Limits::none())?.win())
 }
 

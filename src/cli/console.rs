@@ -29,10 +29,24 @@ static BAR: LazyLock<ProgressBar> = LazyLock::new(|| {
     bar
 });
 
+/// `text` with nothing in it that a terminal would take for an order. A control character is shown
+/// as JSON spells it, so that printed JSON keeps its meaning.
+fn harmless(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in without_bidi_controls(text).chars() {
+        if c.is_control() && !matches!(c, '\n' | '\t') {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
 /// Prints a result. A reader that has gone away is no error.
 pub fn print(text: &str) -> Result<()> {
     BAR.finish_and_clear();
-    let text = without_bidi_controls(text);
+    let text = harmless(text);
     let mut stdout = io::stdout().lock();
     let printed = writeln!(stdout, "{}", text.trim_end()).and_then(|()| stdout.flush());
     match printed {
@@ -46,7 +60,7 @@ pub fn print(text: &str) -> Result<()> {
 /// Prints an error or a warning.
 pub fn complain(text: &str) {
     BAR.finish_and_clear();
-    writeln!(io::stderr(), "{}", without_bidi_controls(text)).ok();
+    writeln!(io::stderr(), "{}", harmless(text)).ok();
 }
 
 /// Shows progress and notices on standard error, and stops the work on Ctrl-C.
@@ -58,7 +72,7 @@ impl Observer for Console {
     fn begin(&self, task: &str, total: u64) {
         BAR.reset();
         BAR.set_length(total);
-        BAR.set_message(without_bidi_controls(task));
+        BAR.set_message(harmless(task));
     }
 
     fn advance(&self, steps: u64) {
@@ -67,7 +81,7 @@ impl Observer for Console {
 
     fn notice(&self, notice: &Notice) {
         if !self.is_quiet {
-            let text = without_bidi_controls(&notice.render(flags::spell));
+            let text = harmless(&notice.render(flags::spell));
             BAR.suspend(|| writeln!(io::stderr(), "note: {text}").ok());
         }
     }

@@ -4,10 +4,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::args;
 use super::console::{complain, print};
 use super::experiment::{each_value, parse_flag, set_exact};
 use super::signals::catch_interrupts;
+use super::{args, flags};
 use crate::error::{Error, Result};
 use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
 use crate::job::{self, Findings, Opening, Output};
@@ -29,6 +29,7 @@ pub fn run(args: &args::Run) -> Result<ExitCode> {
         .work
         .output(&chosen.usual_folder)
         .resume(args.long_work.resume);
+    output.carry_over(&mut chosen.experiment, shard);
     let plan = Plan::new(&chosen.experiment)?;
     let opening = Opening::new(&plan, shard)?;
     if args.long_work.dry_run {
@@ -162,10 +163,14 @@ fn show(plan: &Plan, findings: &Findings, folder: &Path, limits: &Limits) -> Res
         None => print(&text)?,
     }
     let whereabouts = format!(
-        "the results are in {}; begin with report.md",
-        folder.display()
+        "the results are in {}; begin with {}",
+        folder.display(),
+        findings.report_name()
     );
     limits.progress.notice(whereabouts);
+    for shortfall in &findings.shortfalls {
+        complain(&shortfall.render(flags::spell));
+    }
     for warning in &findings.warnings {
         complain(warning);
     }

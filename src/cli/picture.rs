@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::game::{Board, Game};
 use crate::input::quote;
+use crate::job::write_picture;
 use crate::limits::Limits;
 use crate::report::Picture;
 
@@ -42,7 +43,7 @@ impl<'a> PictureFile<'a> {
 
     pub fn write(&self, board: &Board, game: &Game, limits: &Limits) -> Result<()> {
         let bytes = (self.draw)(board, game)?;
-        std::fs::write(self.path, bytes).map_err(|cause| Error::unwritable(self.path, cause))?;
+        write_picture(self.path, &bytes, &limits.progress)?;
         let whereabouts = format!("the picture is in {}", self.path.display());
         limits.progress.notice(whereabouts);
         Ok(())

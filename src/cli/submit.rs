@@ -25,11 +25,11 @@ pub fn submit(args: &args::Submit) -> Result<()> {
     args.walks.apply(&mut chosen.experiment)?;
     let plan = Plan::new(&chosen.experiment)?;
     let out = args.out.as_ref().unwrap_or(&chosen.usual_folder);
-    let output = Output::new(out).force(args.force);
+    let output = Output::new(out);
     let commands = TaskFlags {
         command: command_for(&chosen.experiment),
         allow_external: plan.runs_program(),
-        force: args.force,
+        saves_no_games: plan.is_run() && plan.saved_games == 0,
     };
     let progress = &limits.progress;
     let submission = Submission::new(&plan, &output, shards, &queueing, &commands, progress)?;
@@ -67,7 +67,7 @@ struct TaskFlags {
     /// The one that does the experiment.
     command: &'static str,
     allow_external: bool,
-    force: bool,
+    saves_no_games: bool,
 }
 
 impl TaskFlags {
@@ -77,11 +77,6 @@ impl TaskFlags {
             flags += " --allow-external";
         }
         flags
-    }
-
-    fn for_results(&self, words: &Words) -> String {
-        let force = if self.force { " --force" } else { "" };
-        self.common(words) + force
     }
 }
 
@@ -100,13 +95,17 @@ impl Commands for TaskFlags {
     }
 
     fn merge(&self, words: &Words) -> String {
-        let flags = self.for_results(words);
+        let flags = self.common(words);
         let experiment = &words.experiment;
         format!("merge {} --experiment {experiment} {flags}", words.out)
     }
 
     fn resume(&self, words: &Words) -> String {
-        let flags = self.for_results(words);
+        let mut flags = self.common(words);
+        // The results must be those of the experiment as it was submitted.
+        if self.saves_no_games {
+            flags += " --save-games 0";
+        }
         format!("{} {} --resume {flags}", self.command, words.experiment)
     }
 }

@@ -99,6 +99,15 @@ impl Journal {
         error
     }
 
+    /// Puts `files` beside the folder's earlier results.
+    pub fn save_beside(&mut self, files: &Files) -> Result<()> {
+        let seconds = self.seconds();
+        match &mut self.transaction {
+            Some(transaction) => transaction.save(files, seconds),
+            None => Ok(()),
+        }
+    }
+
     /// Puts `files`, and the checkpoint, in place of the folder's earlier results.
     pub fn commit(&mut self, mut files: Files) -> Result<()> {
         let seconds = self.seconds();

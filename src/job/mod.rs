@@ -23,6 +23,7 @@ mod tune;
 
 use estimate::Estimate;
 pub use estimate::forecast_walks;
+pub use folder::write_picture;
 use folder::{Change, Folder};
 use journal::Journal;
 pub use merge::gather;
@@ -36,10 +37,10 @@ use train::Train;
 use tune::Tune;
 
 use crate::error::{Error, Result};
-use crate::experiment::{Checkpoint, Experiment, Files, Plan};
+use crate::experiment::{Checkpoint, Experiment, Files, Plan, RECORD};
 use crate::game::Puzzle;
 use crate::limits::Limits;
-use crate::report::{self, Context, Document, Results};
+use crate::report::{self, Context, Document, REPORT, Results};
 
 const DEFAULT_TITLE: &str = "peglab results";
 
@@ -72,6 +73,12 @@ pub struct Findings {
     pub games_played: u64,
     /// Whether they stand, but are less than was asked for. A warning says how.
     pub fell_short: bool,
+    /// The parts of the work that failed, and are left out.
+    pub shortfalls: Vec<Error>,
+    /// Whether they are of only a part of the work, and so must not replace earlier results.
+    is_partial: bool,
+    /// Whether they have been written beside earlier results, under other names.
+    is_beside: bool,
     /// Why they cannot stand. They are written all the same, as evidence.
     pub contradiction: Option<Error>,
 }
@@ -79,7 +86,7 @@ pub struct Findings {
 fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
     match (&plan.train, &plan.tune) {
         (Some(settings), _) => Box::new(Train::new(plan, settings)),
-        (None, Some(settings)) => Box::new(Tune { plan, settings }),
+        (None, Some(settings)) => Box::new(Tune::new(plan, settings)),
         (None, None) if plan.estimate.is_some() => Box::new(Estimate { plan }),
         (None, None) => Box::new(Run { plan }),
     }
@@ -102,8 +109,8 @@ pub fn carry_out(
         merge::borrow_designs(&mut start.checkpoint, folder.path());
     }
 
-    let mut files = plan.record().files(folder.path());
-    let mut writes: Vec<String> = files.keys().cloned().collect();
+    let record = plan.record().files(folder.path());
+    let mut writes: Vec<String> = record.keys().cloned().collect();
     if is_whole {
         writes.extend(report::file_names(plan, output.has_charts));
         writes.extend(job.own_files());
@@ -112,16 +119,16 @@ pub fn carry_out(
         effect: start.effect,
         writes,
         reads: plan.record().model_paths(),
-        force: output.is_forced,
     };
-    let transaction = folder.begin_with(&change, &files)?;
+    let transaction = folder.begin(&change)?;
 
     let mut journal = Journal::new(plan, start.checkpoint, Some(transaction));
-    let outcome = job.work(&mut journal, limits).and_then(|findings| {
+    let outcome = job.work(&mut journal, limits).and_then(|mut findings| {
         if is_whole {
-            files.extend(findings.files(plan, output.has_charts)?);
+            findings.publish(plan, &record, output, &mut journal)?;
+        } else {
+            journal.commit(record)?;
         }
-        journal.commit(files)?;
         Ok(findings)
     });
     outcome.map_err(|error| {
@@ -130,7 +137,59 @@ pub fn carry_out(
     })
 }
 
+/// The name that a file has while it may not take its own.
+fn interrupted_name(name: &str) -> String {
+    name.replace('.', "-interrupted.")
+}
+
 impl Findings {
+    /// The name of their report in the folder.
+    pub fn report_name(&self) -> String {
+        if self.is_beside {
+            return interrupted_name(REPORT);
+        }
+        REPORT.to_string()
+    }
+
+    /// Writes them, with their `record`, in the journal's folder.
+    fn publish(
+        &mut self,
+        plan: &Plan,
+        record: &Files,
+        output: &Output,
+        journal: &mut Journal,
+    ) -> Result<()> {
+        let all_files = |has_charts: bool| -> Result<Files> {
+            let mut files = self.files(plan, has_charts)?;
+            files.extend(record.clone());
+            Ok(files)
+        };
+        if self.is_partial && output.folder.join(RECORD).exists() {
+            let renamed = |(name, bytes): (String, _)| (interrupted_name(&name), bytes);
+            journal.save_beside(&all_files(false)?.into_iter().map(renamed).collect())?;
+            self.is_beside = true;
+            let warning = format!(
+                "the earlier results stay as they were, and these are beside them in {}",
+                output.folder.join(self.report_name()).display()
+            );
+            self.warnings.push(warning);
+            return Ok(());
+        }
+        let committed = all_files(output.has_charts).and_then(|files| journal.commit(files));
+        match committed {
+            // Work that is in no checkpoint must not be lost for the sake of a chart.
+            Err(error) if output.has_charts && !plan.has_checkpoint() => {
+                journal.commit(all_files(false)?)?;
+                let why = error.message();
+                let warning = format!("the results have no charts, which `plot` can draw: {why}");
+                self.warnings.push(warning);
+                self.fell_short = true;
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
     /// The tables, the report, the charts if they are wanted, and the job's own files.
     fn files(&self, plan: &Plan, has_charts: bool) -> Result<Files> {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
@@ -144,6 +203,9 @@ impl Findings {
     fn into_results(self, plan: &Plan, limits: &Limits) -> Result<Results> {
         if let Some(contradiction) = self.contradiction {
             return Err(contradiction);
+        }
+        for shortfall in &self.shortfalls {
+            limits.progress.notice(shortfall.message());
         }
         for warning in &self.warnings {
             limits.progress.notice(warning);
@@ -201,10 +263,12 @@ impl Experiment {
     /// the CSV files, the report and the charts in a folder. [`Output`] has an example.
     ///
     /// # Errors
-    /// As [`run`](Self::run), and if the folder cannot be written without losing something.
+    /// As [`run`](Self::run), and if the folder cannot be written.
     pub fn run_into(&self, output: &Output, limits: &Limits) -> Result<Results> {
         self.give_notices(limits);
-        let plan = Plan::new(self)?;
+        let mut experiment = self.clone();
+        output.carry_over(&mut experiment, None);
+        let plan = Plan::new(&experiment)?;
         let findings = carry_out(&plan, Opening::Whole, output, limits)?;
         let results = findings.into_results(&plan, limits)?;
         if plan.saved_games == 0 {

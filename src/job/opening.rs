@@ -57,11 +57,8 @@ impl Opening {
         output: &Output,
         progress: &Progress,
     ) -> Result<Start> {
-        if self.shard().is_none() && !output.is_forced {
-            spare_shard(folder)?;
-        }
         if let Self::Merged(merged) = self {
-            return after_merging(*merged, folder, output);
+            return Ok(after_merging(*merged, folder));
         }
         let fresh = Checkpoint::new(plan, self.shard());
         if output.is_resumed && plan.has_checkpoint() {
@@ -84,19 +81,6 @@ impl Start {
     }
 }
 
-/// A shard is a part of some larger work, however quickly it was played.
-fn spare_shard(folder: &Path) -> Result<()> {
-    if let Ok(Some(found)) = Checkpoint::load(folder)
-        && let Some(shard) = found.shard
-    {
-        let message = format!("`{}` holds shard {shard} of a run", folder.display());
-        return Err(Error::input(message)
-            .help_with("replace it", Setting::Force)
-            .or_another_folder());
-    }
-    Ok(())
-}
-
 fn resume(
     plan: &Plan,
     mut wanted: Checkpoint,
@@ -111,14 +95,14 @@ fn resume(
     };
     let obstacle = earlier.obstacle(&wanted);
     wanted.take_over(&earlier);
-    if let Some(obstacle) = obstacle {
+    if let Some(obstacle) = &obstacle {
         // What `enumerate` or `explain` left is no run that this one could be a change of.
         if !earlier.has_work() || plan.has_rows() && !earlier.has_figures() {
             progress.notice(NOTHING);
             return Ok(Start::afresh(wanted));
         }
         if !(output.is_forced && wanted.has_work()) {
-            return Err(cannot_resume(&obstacle, wanted.has_work()));
+            return Err(cannot_resume(obstacle, wanted.has_work()));
         }
     }
     if plan.has_rows() || plan.estimate.is_some() {
@@ -126,6 +110,10 @@ fn resume(
         progress.notice(format!("resuming after {played}"));
     } else {
         progress.notice("resuming");
+    }
+    if obstacle.is_some() {
+        // The rows that do not fit are in no later checkpoint.
+        return Ok(Start::afresh(wanted));
     }
     Ok(Start::carrying_on(wanted))
 }
@@ -140,25 +128,16 @@ fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
         .or_another_folder()
 }
 
-fn after_merging(mut merged: Checkpoint, folder: &Path, output: &Output) -> Result<Start> {
-    // A damaged checkpoint is the transaction's to report, since force may replace it.
+fn after_merging(mut merged: Checkpoint, folder: &Path) -> Start {
     let Ok(Some(earlier)) = Checkpoint::load(folder) else {
-        return Ok(Start::afresh(merged));
+        return Start::afresh(merged);
     };
     let obstacle = earlier.obstacle(&merged);
     // Merging again need not find the exact odds again.
     merged.take_over(&earlier);
-    if obstacle.is_none() {
-        return Ok(Start::carrying_on(merged));
+    // An estimate may have been extended to more walks than the shards hold.
+    if obstacle.is_none() && merged.games_played() >= earlier.games_played() {
+        return Start::carrying_on(merged);
     }
-    if merged.obstacle(&earlier).is_none() && !output.is_forced {
-        let message = format!(
-            "`{}` holds this run, extended to more games",
-            folder.display()
-        );
-        return Err(Error::input(message)
-            .help_with("replace it", Setting::Force)
-            .or_another_folder());
-    }
-    Ok(Start::afresh(merged))
+    Start::afresh(merged)
 }

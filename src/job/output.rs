@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::experiment::Shard;
+use super::folder::has_results_of_checkpoint;
+use crate::experiment::{Experiment, RECORD, Shard};
 
 /// A results folder, for [`Experiment::run_into`](crate::Experiment::run_into).
 ///
@@ -28,7 +29,8 @@ pub struct Output {
 }
 
 impl Output {
-    /// This folder, which is made if need be. Results there are replaced unless they were costly.
+    /// This folder, which is made if need be. Whatever is replaced there is set aside, in
+    /// `.peglab-replaced`, and a [`Notice`](crate::Notice) says where.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
@@ -38,7 +40,7 @@ impl Output {
         }
     }
 
-    /// Whether to replace even work that took more than a minute, and files that are not peglab's.
+    /// Whether to resume even a changed experiment, from the rows that still fit.
     #[must_use]
     pub fn force(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }
@@ -54,6 +56,22 @@ impl Output {
     #[must_use]
     pub fn charts(self, has_charts: bool) -> Self {
         Self { has_charts, ..self }
+    }
+
+    /// Lets a run that is resumed here go on saving its games, unless `experiment` says how many.
+    pub(crate) fn carry_over(&self, experiment: &mut Experiment, shard: Option<Shard>) {
+        let folder = self.folder_of(shard);
+        let is_run = experiment.train.is_none()
+            && experiment.tune.is_none()
+            && experiment.estimate.is_none();
+        if self.is_resumed
+            && is_run
+            && experiment.saved_games.is_none()
+            && has_results_of_checkpoint(&folder)
+            && let Ok(earlier) = Experiment::load(folder.join(RECORD))
+        {
+            experiment.saved_games = earlier.saved_games;
+        }
     }
 
     /// The folder itself, or a shard's own inside it.

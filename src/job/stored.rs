@@ -72,10 +72,9 @@ pub fn redraw(
     }
     let names: Vec<String> = charts.keys().cloned().collect();
     let mut transaction = Folder::lock(out, progress)?.begin(&Change {
-        effect: Effect::Add,
+        effect: Effect::StartAfresh,
         writes: names.clone(),
         reads: Vec::new(),
-        force: false,
     })?;
     transaction.save(&charts, 0)?;
     Ok(names)

@@ -7,7 +7,6 @@
 mod charts;
 mod document;
 mod export;
-mod form;
 pub mod json;
 mod narrative;
 mod picture;
@@ -20,7 +19,6 @@ pub use document::Document;
 pub use export::{
     GAMES, GameLines, TABLES, estimate_tables, learning_tables, result_tables, tuning_tables,
 };
-pub use form::has_our_form;
 pub use narrative::{
     of_estimates, of_forecast, of_precision, of_results, of_trainings, of_tunings,
     of_walk_forecasts, reason, show_proof, unreliable,

@@ -56,11 +56,9 @@ fn plot_writes_the_size_asked_for_elsewhere_and_spares_the_users_file() {
     assert_eq!(texts(&svg)[..2], ["Mine", "Win rates, ranked."]);
 
     lab.write("slides/win-rate.svg", "mine");
-    lab.refuses(
-        "plot o --size 200x200 --out slides",
-        &["win-rate.svg", "in the way"],
-    );
-    assert_eq!(lab.read("slides/win-rate.svg"), "mine");
+    let plotted = lab.ok("plot o --size 200x200 --out slides");
+    assert_has(&plotted.err, &["set aside in slides/.peglab-replaced/2"]);
+    assert_eq!(lab.read("slides/.peglab-replaced/2/win-rate.svg"), "mine");
 }
 
 #[test]

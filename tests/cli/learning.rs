@@ -149,7 +149,12 @@ fn a_failed_training_saves_its_models_beside_earlier_results_until_one_succeeds(
     lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
 
     lab.ok(earlier);
-    assert!(lab.files("m") == before);
+    let mut last = lab.files("m");
+    let kept = &last[".peglab-replaced/1/model-interrupted.safetensors"];
+    assert!(*kept == after["model-interrupted.safetensors"]);
+    last.retain(|name, _| !name.starts_with(".peglab-replaced"));
+    assert!(last.keys().eq(before.keys()));
+    assert!(last["model.safetensors"] == before["model.safetensors"]);
 }
 
 /// Puts a folder where a file is to go, once it is too late to refuse that.
@@ -187,10 +192,8 @@ fn models_and_curves_outlast_a_report_that_cannot_be_written() {
 fn a_users_own_file_is_not_taken_for_a_snapshot() {
     let lab = Lab::new();
     lab.write("m/model-interrupted.safetensors", "mine");
-    lab.refuses(
-        "train --games 5 --out m",
-        &["model-interrupted.safetensors"],
-    );
+    lab.ok("train --learners 1 --games 5 --no-charts --out m");
+    assert_eq!(lab.read("m/model-interrupted.safetensors"), "mine");
 }
 
 #[test]
@@ -201,8 +204,8 @@ fn a_long_training_outlasts_being_killed() {
     wait_for(|| lab.path("m/model-interrupted.safetensors").exists());
     drop(running);
     lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
-    let again = lab.exits(2, "train --games 5 --out m");
-    assert_has(&again.err, &["more than a minute", "--force"]);
+    let again = lab.ok("train --games 5 --out m");
+    assert_has(&again.err, &["set aside"]);
 }
 
 #[test]

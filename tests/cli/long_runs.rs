@@ -52,25 +52,9 @@ fn resume_names_what_has_changed_and_trusts_no_damage() {
         String::new(),
     ] {
         lab.write("o/checkpoint.json", damaged);
-        lab.refuses(&format!("{run} --resume"), &["damaged", "--force"]);
+        lab.refuses(&format!("{run} --resume"), &["damaged", "afresh"]);
     }
-    lab.ok(&format!("{run} --force"));
-}
-
-#[test]
-fn costly_work_is_replaced_only_by_force() {
-    let lab = Lab::new();
-    lab.copy("results/english-network", "o");
-    for command in ["run", "enumerate", "train --games 1"] {
-        lab.refuses(
-            &format!("{command} --out o"),
-            &["more than a minute", "--force"],
-        );
-    }
-    lab.ok("run --no-charts --out o --force");
-    lab.ok("run --no-charts --out o --games 5");
-    lab.age("o", 60);
-    lab.refuses("run --out o", &["more than a minute", "--resume"]);
+    assert_has(&lab.ok(run).err, &["set aside"]);
 }
 
 #[test]
@@ -146,7 +130,10 @@ fn merged_shards_have_the_bytes_of_a_plain_run() {
         &lab.ok(&format!("{RUN} --games 2000 --resume --out o")).err,
         &["resuming after 24,000 games"],
     );
-    lab.refuses("merge o --out o", &["extended to more games", "--force"]);
+    let extended = lab.tables("o");
+    let merged = lab.ok("merge o --no-charts --out o");
+    let (_, set) = merged.err.split_once("set aside in ").unwrap();
+    assert_eq!(lab.tables(set.lines().next().unwrap()), extended);
 }
 
 #[test]

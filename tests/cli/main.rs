@@ -19,6 +19,7 @@ mod playing;
 mod reference;
 mod run;
 mod saved_games;
+mod set_aside;
 mod shortlists;
 #[cfg(unix)]
 mod slurm;
@@ -27,5 +28,4 @@ mod statistics;
 mod stored;
 mod stored_2;
 mod tuning;
-mod users_files;
 mod wins_only;

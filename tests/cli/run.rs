@@ -223,10 +223,6 @@ fn stale_files_go_and_no_other_file_is_touched() {
         [lab.read("o/notes.csv"), lab.read("o/sweep.png")],
         ["mine", "mine too"]
     );
-    lab.refuses(
-        "run --policy 'switch(1..2)' --out o",
-        &["sweep.png", "--force"],
-    );
 }
 
 #[test]
@@ -236,16 +232,11 @@ fn a_copy_without_the_hidden_manifest_is_still_a_results_folder() {
     std::fs::remove_file(lab.path("o/.peglab-files")).unwrap();
     lab.ok("plot o");
     lab.ok("run --games 20 --no-charts --out o");
-    lab.ok("init mine/experiment.toml --from o/experiment.toml");
-    lab.refuses(
-        "run mine/experiment.toml --out mine",
-        &["experiment.toml", "in the way"],
-    );
+    assert!(!lab.path("o/win-rate.png").exists());
     lab.write("mine/experiment.toml", "games = 5");
-    lab.refuses(
-        "run mine/experiment.toml --out mine",
-        &["experiment.toml", "in the way"],
-    );
+    lab.ok("run mine/experiment.toml --no-charts --out mine");
+    let kept = lab.read("mine/.peglab-replaced/1/experiment.toml");
+    assert_eq!(kept, "games = 5");
 }
 
 #[test]
@@ -406,9 +397,8 @@ fn plot_keeps_the_baseline_of_sorted_lines_and_spares_the_users_file() {
     let lines: Vec<&str> = summary.lines().collect();
     lab.write("o/summary.csv", [lines[0], lines[2], lines[1]].join("\n"));
     lab.write("o/win-rate.png", "mine");
-    lab.refuses("plot o", &["win-rate.png", "in the way"]);
-    std::fs::remove_file(lab.path("o/win-rate.png")).unwrap();
     lab.ok("plot o");
+    assert_eq!(lab.read("o/.peglab-replaced/1/win-rate.png"), "mine");
     assert_has(&lab.read("o/win-rate.svg"), &["baseline: random"]);
 }
 

@@ -76,10 +76,6 @@ fn the_file_is_replaced_or_removed_only_while_it_is_peglabs() {
     assert!(!lab.path("out/games.csv").exists());
 
     lab.write("out/games.csv", "my own games\n");
-    lab.refuses(
-        &format!("{run} --save-games 2"),
-        &["games.csv", "in the way"],
-    );
     lab.ok(run);
     assert_eq!(lab.read("out/games.csv"), "my own games\n");
     // Only a request for the table reads it.
@@ -89,6 +85,24 @@ fn the_file_is_replaced_or_removed_only_while_it_is_peglabs() {
             .table("games")
             .is_err()
     );
+}
+
+#[test]
+fn a_resumed_run_goes_on_saving_its_games_unless_it_is_told_not_to() {
+    let lab = Lab::new();
+    let run = "run --exact never --no-charts";
+    lab.ok(&format!("{run} --games 10 --save-games 15 --out o"));
+    let games = lab.read("o/games.csv");
+    lab.ok(&format!("{run} --games 10 --resume --top 5 --out o"));
+    assert_eq!(lab.read("o/games.csv"), games);
+
+    lab.ok(&format!("{run} --games 20 --resume --out o"));
+    lab.ok(&format!("{run} --games 20 --save-games 15 --out plain"));
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
+
+    lab.ok(&format!("{run} --games 20 --resume --save-games 0 --out o"));
+    assert!(!lab.path("o/games.csv").exists());
+    assert_eq!(lab.tables("o/.peglab-replaced/3"), lab.tables("plain"));
 }
 
 #[test]

@@ -92,20 +92,17 @@ fn a_merge_that_was_cut_short_is_submitted_again() {
 }
 
 #[test]
-fn other_shards_that_are_costly_together_go_only_by_force() {
+fn other_shards_are_set_aside_and_can_be_merged_there() {
     let lab = Lab::new();
     for shard in 1..=2 {
         lab.ok(&format!("run keltch --games 9 --shard {shard}/2 --out o"));
-        lab.age(&format!("o/shard-{shard}-of-2"), 40);
     }
     let line = "keltch --games 9 --shards 1 --out o";
-    assert_has(
-        &submit_here(&lab, 2, line).err,
-        &["together took more than a minute"],
-    );
-    assert!(lab.path("o/shard-2-of-2/checkpoint.json").exists());
-    submit_here(&lab, 0, &format!("{line} --force"));
+    let submitted = submit_here(&lab, 0, &format!("{line} --force"));
+    assert_has(&submitted.err, &["set aside", "o/.peglab-replaced/1"]);
     assert!(!lab.path("o/shard-2-of-2").exists());
+    lab.ok("merge o/.peglab-replaced/1 --no-charts --out joined");
+    assert_eq!(lab.tables("joined"), lab.tables("o"));
 }
 
 #[test]

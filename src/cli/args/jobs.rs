@@ -156,8 +156,8 @@ pub struct Submit {
     /// The results folder, which every node must see [default: results/EXPERIMENT]
     #[arg(long, value_name = "DIR", help_heading = RESULTS)]
     pub out: Option<PathBuf>,
-    /// Replace even work that took more than a minute
-    #[arg(long, help_heading = RESULTS)]
+    /// Changes nothing, since whatever is replaced is set aside
+    #[arg(long, hide = true)]
     pub force: bool,
     /// Return only when the results are there, or the jobs have ended without them
     #[arg(long, help_heading = WORK)]

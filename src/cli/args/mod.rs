@@ -13,6 +13,8 @@ pub use games::{Hint, Play, Replay, Situation, Solve};
 pub use jobs::{Enumerate, Estimate, Explain, Merge, Plot, Run, Submit, Train, Tune};
 pub use shared::{Design, Machine, Problem, Reporting, Rows, Skips, Walks, Work};
 
+use super::console::complain;
+
 const HELP_WIDTH: usize = 110;
 /// What the help calls the values that may be numbers.
 const NUMBER_NAMES: [&str; 5] = ["N", "K", "S", "G", "SECONDS"];
@@ -136,8 +138,16 @@ pub enum Command {
 
 /// The command that `arguments` give. If they ask for help, or give none, this prints and exits.
 pub fn parse(arguments: &[OsString]) -> Command {
-    let matches = definition().get_matches_from(arguments);
-    Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    let matches = definition().try_get_matches_from(arguments);
+    let command = matches.and_then(|matches| Command::from_arg_matches(&matches));
+    command.unwrap_or_else(|error| {
+        // A refusal may quote anything that was typed.
+        if error.use_stderr() {
+            complain(error.render().to_string().trim_end());
+            std::process::exit(error.exit_code());
+        }
+        error.exit()
+    })
 }
 
 /// Every command and flag, as `clap` holds them.

@@ -51,7 +51,7 @@ pub struct Work {
     /// Write no charts
     #[arg(long, help_heading = RESULTS)]
     pub no_charts: bool,
-    /// Replace even work that took more than a minute, and files that are not as peglab wrote them
+    /// With --resume: go on from the rows that still fit a changed experiment
     #[arg(long, help_heading = RESULTS)]
     pub force: bool,
     #[command(flatten)]

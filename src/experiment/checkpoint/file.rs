@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::Checkpoint;
 use crate::bounds;
-use crate::error::{Error, Result, Setting};
+use crate::error::{Error, Result};
 use crate::experiment::Identity;
 use crate::input::{self, digest};
 
@@ -37,7 +37,7 @@ impl Checkpoint {
             Err(fault) => Err(
                 Error::input(format!("the checkpoint `{}` {fault}", path.display()))
                     .help("restore it from a copy")
-                    .or_with("start afresh, not resuming,", Setting::Force),
+                    .or("start afresh, without resuming"),
             ),
         }
     }

@@ -6,29 +6,30 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::recognition::{has_our_form, is_copy_of_results, usual_names};
+use super::Digests;
 use super::stream::digest_of_file;
-use super::{Digests, Effect};
 use crate::error::{Error, Result};
-use crate::experiment::Checkpoint;
+use crate::experiment::{Checkpoint, RECORD};
 use crate::input::digest;
-use crate::job::slurm;
-use crate::report::GAMES;
+use crate::report::{self, REPORT, TABLES};
 
-const HEADER: &str =
-    "# The files here that peglab wrote, and may replace while they are unchanged.";
+const HEADER: &str = "# The files here that peglab wrote.";
 
-#[derive(Default, Serialize, Deserialize)]
+/// What is assumed of work that a list only calls costly.
+const COSTLY_SECONDS: u64 = 3600;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Manifest {
-    #[serde(rename = "costly")]
-    pub is_costly: bool,
+    /// How long the work in these files took.
+    #[serde(default)]
+    pub seconds: u64,
+    /// Releases 1 and 2 say only whether that was more than a minute.
+    #[serde(default, rename = "costly", skip_serializing)]
+    is_costly: bool,
     files: BTreeSet<String>,
-    /// A file has two digests while it is being replaced. Format 1 has none.
+    /// A file has two digests while it is being replaced. Release 1 has none.
     #[serde(default)]
     sha256: BTreeMap<String, BTreeSet<String>>,
-    /// Whether it knows more than the list on the disk does.
-    #[serde(skip)]
-    pub is_inferred: bool,
 }
 
 impl Manifest {
@@ -38,7 +39,34 @@ impl Manifest {
     pub fn read(folder: &Path) -> Self {
         let text = fs::read_to_string(folder.join(Self::FILE)).unwrap_or_default();
         let mut manifest: Self = toml::from_str(&text).unwrap_or_default();
-        manifest.files.retain(|name| is_bare(name));
+        manifest
+            .files
+            .retain(|name| is_bare(name) && name != Checkpoint::FILE);
+        if manifest.is_costly {
+            manifest.seconds = COSTLY_SECONDS;
+        }
+        manifest
+    }
+
+    /// The same, but it also knows a copy of results that has lost its hidden files.
+    pub fn of_results(folder: &Path) -> Self {
+        let mut manifest = Self::read(folder);
+        if !manifest.sha256.is_empty() {
+            return manifest;
+        }
+        if let Ok(Some(checkpoint)) = Checkpoint::load(folder) {
+            let mut digests = checkpoint.files;
+            digests.retain(|name, _| is_bare(name));
+            manifest.add(&digests, checkpoint.seconds);
+        }
+        let holds = |name: &str| folder.join(name).is_file();
+        if manifest.is_empty() && holds(RECORD) && holds(REPORT) {
+            let names = TABLES.into_iter().chain([REPORT, RECORD]).map(String::from);
+            let names = names
+                .chain(report::chart_files())
+                .chain(report::picture_files());
+            manifest.files.extend(names.filter(|name| holds(name)));
+        }
         manifest
     }
 
@@ -47,96 +75,59 @@ impl Manifest {
         Ok(format!("{HEADER}\n{text}").into_bytes())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &String> {
         self.files.iter()
     }
 
-    /// Whether peglab once wrote a file of this name.
-    pub fn lists(&self, name: &str) -> bool {
-        self.files.contains(name)
-    }
-
-    /// Whether the file of this name in `folder` is still as peglab wrote it.
+    /// Whether the file of this name in `folder` is known to be as peglab wrote it.
     pub fn owns(&self, folder: &Path, name: &str) -> bool {
-        if !self.lists(name) {
-            return false;
-        }
-        let Some(found) = digest_of_file(&folder.join(name)) else {
+        let Some(known) = self.sha256.get(name) else {
             return false;
         };
-        let is_known = self
-            .sha256
-            .get(name)
-            .is_some_and(|known| known.contains(&found));
         // A power cut can leave a chart empty.
-        is_known || found == digest([])
+        digest_of_file(&folder.join(name))
+            .is_some_and(|found| known.contains(&found) || found == digest([]))
     }
 
-    pub fn add(&mut self, files: &Digests, are_costly: bool) {
-        for (name, digest) in files {
+    /// Whether the listed file of this name in `folder` is a part of the results there. One that
+    /// is known to have been changed is the user's.
+    pub fn includes(&self, folder: &Path, name: &str) -> bool {
+        if self.sha256.contains_key(name) {
+            self.owns(folder, name)
+        } else {
+            folder.join(name).is_file()
+        }
+    }
+
+    pub fn has_same_files(&self, other: &Self) -> bool {
+        self.files == other.files && self.sha256 == other.sha256
+    }
+
+    /// Lists more `files`, which took so many `seconds` of work.
+    pub fn add(&mut self, files: &Digests, seconds: u64) {
+        // The checkpoint changes too often to be followed here, and has a checksum of its own.
+        for (name, digest) in files.iter().filter(|(name, _)| *name != Checkpoint::FILE) {
             self.files.insert(name.clone());
-            // It changes too often to be followed here, and has a checksum of its own.
-            if name != Checkpoint::FILE {
-                self.allow(name, digest.clone());
-            }
+            let digests = self.sha256.entry(name.clone()).or_default();
+            digests.insert(digest.clone());
         }
-        self.is_costly |= are_costly;
+        self.seconds = self.seconds.max(seconds);
     }
 
-    fn allow(&mut self, name: &str, digest: String) {
-        self.files.insert(name.to_string());
-        let digests = self.sha256.entry(name.to_string()).or_default();
-        digests.insert(digest);
-    }
-
-    /// Finds the digests that are missing from a list of format 1, or from a copy of results that
-    /// has lost its list. A finished checkpoint has them; failing that, a file's form must do.
-    pub fn infer(&mut self, folder: &Path, effect: Effect, writes: &[String]) {
-        if !self.sha256.is_empty() {
-            return;
-        }
-        let checkpoint = Checkpoint::load(folder).ok().flatten();
-        let digests = checkpoint.as_ref().map(|found| &found.files);
-        let digests = digests.cloned().unwrap_or_default();
-        if self.files.is_empty() && is_copy_of_results(folder, effect) {
-            let names = usual_names().chain(writes.iter().cloned());
-            self.files
-                .extend(names.filter(|name| folder.join(name).is_file()));
-        }
-        // A list of format 1 leaves out the ids of the Slurm jobs.
-        for name in writes {
-            if content(folder, name).is_some_and(|bytes| slurm::has_our_form(name, &bytes)) {
-                self.files.insert(name.clone());
-            }
-        }
-        for name in self.files.clone() {
-            if let Some(bytes) = content(folder, &name)
-                && !digests.contains_key(&name)
-                && has_our_form(&name, &bytes, folder, checkpoint.as_ref())
-            {
-                self.allow(&name, digest([&bytes[..]]));
-            }
-        }
-        for (name, digest) in digests {
-            if is_bare(&name) {
-                self.allow(&name, digest);
-            }
-        }
-        self.is_inferred = !self.sha256.is_empty();
+    /// What it says of the files with these `names`.
+    pub fn only(&self, names: &[&String]) -> Self {
+        let mut part = self.clone();
+        part.files.retain(|name| names.contains(&name));
+        part.sha256.retain(|name, _| names.contains(&name));
+        part
     }
 }
 
 /// A name with a path in it could reach outside the folder.
 fn is_bare(name: &str) -> bool {
     Path::new(name).file_name() == Some(name.as_ref())
-}
-
-/// The bytes of a plain file. Reading a pipe could wait for ever, and the games, which may be of
-/// any size, are known by their digest alone.
-pub fn content(folder: &Path, name: &str) -> Option<Vec<u8>> {
-    let path = folder.join(name);
-    if !path.is_file() || name == GAMES {
-        return None;
-    }
-    fs::read(path).ok()
 }

@@ -78,3 +78,12 @@ pub fn digest_of_file(path: &Path) -> Option<String> {
         }
     }
 }
+
+pub fn write_whole(path: &Path, bytes: &[u8], waits_for_disk: bool) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes)?;
+    if waits_for_disk {
+        file.sync_all()?;
+    }
+    Ok(())
+}

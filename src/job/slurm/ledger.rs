@@ -183,12 +183,6 @@ impl Job {
     }
 }
 
-/// Whether the file `name` is a list of job ids.
-pub fn has_our_form(name: &str, text: &str) -> bool {
-    let mut words = text.split_whitespace();
-    name == JOBS && words.all(|word| JobId::parse(word).is_some())
-}
-
 fn read_if_there(path: &Path) -> Result<String> {
     match fs::read_to_string(path) {
         Ok(text) => Ok(text),

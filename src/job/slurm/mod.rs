@@ -23,7 +23,7 @@ use scripts::{MERGE_SCRIPT, SHARD_SCRIPT, Scripts};
 use survey::{OtherShard, Survey, Work};
 
 use super::Output;
-use super::folder::{COSTLY, Change, Effect, Folder, Transaction};
+use super::folder::{Change, Effect, Folder, Transaction};
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Files, Plan, RECORD};
 use crate::input::some_of;
@@ -37,7 +37,6 @@ pub struct Submission<'a> {
     out: PathBuf,
     logs: PathBuf,
     shards: u64,
-    is_forced: bool,
     queueing: &'a Queueing,
     scripts: Scripts,
     progress: &'a Progress,
@@ -54,9 +53,7 @@ pub enum Submitted {
 /// What a submission has to do, as the folder and the cluster stand.
 struct Agenda<'a> {
     ledger: Ledger,
-    /// The results folder's own work.
-    results: Work,
-    /// Shards to remove.
+    /// Shards to set aside.
     others: Vec<OtherShard>,
     scripts: Files,
     arrays: Vec<Array>,
@@ -88,7 +85,6 @@ impl<'a> Submission<'a> {
             out,
             logs,
             shards,
-            is_forced: output.is_forced,
             queueing,
             progress,
         })
@@ -182,9 +178,8 @@ impl<'a> Submission<'a> {
         let cluster = self.cluster_beside(&ledger.ids(), target)?;
         let underway = ledger.underway(self.shards);
 
-        let results = self.results();
         let mut survey = Survey::take(&self.out, self.plan, self.shards);
-        let needs_shards = !results.has_all_games();
+        let needs_shards = !self.results().has_all_games();
         if !needs_shards {
             survey.unfinished.clear();
             survey.others.clear();
@@ -214,7 +209,6 @@ impl<'a> Submission<'a> {
         }
         Ok(Agenda {
             ledger,
-            results,
             others: survey.others,
             scripts: self.scripts.files(needs_shards),
             arrays,
@@ -286,53 +280,31 @@ impl<'a> Submission<'a> {
         files.extend(agenda.scripts.clone());
         let mut writes: Vec<String> = files.keys().cloned().collect();
         writes.extend(Ledger::FILES.map(String::from));
-        let mut transaction = folder.begin(&self.change(Effect::Add, writes))?;
-        if !agenda.results.can_be_carried_on() {
-            // The merge will replace what is there, so its refusal is best heard now.
-            self.start_afresh(&self.out)?;
-        }
-        self.remove_shards(&agenda.others)?;
+        let mut transaction = folder.begin(&Change {
+            effect: Effect::KeepNotes,
+            writes,
+            reads: Vec::new(),
+        })?;
+        self.set_aside(&agenda.others)?;
         transaction.save(&files, 0)?;
         Ok(transaction)
     }
 
-    fn change(&self, effect: Effect, writes: Vec<String>) -> Change {
-        Change {
-            effect,
-            writes,
-            reads: Vec::new(),
-            force: self.is_forced,
+    /// Moves the shards of any other experiment out of the merge's way, into one set.
+    fn set_aside(&self, others: &[OtherShard]) -> Result<()> {
+        if others.is_empty() {
+            return Ok(());
         }
-    }
-
-    fn start_afresh(&self, folder: &Path) -> Result<Transaction> {
-        Folder::lock(folder, self.progress)?.begin(&self.change(Effect::StartAfresh, Vec::new()))
-    }
-
-    /// Removes the shards of any other experiment, under the rule by which `run` replaces work.
-    fn remove_shards(&self, others: &[OtherShard]) -> Result<()> {
-        let mut total = 0;
+        let mut seconds = 0;
         for other in others {
             // None goes while another is being played.
             Folder::lock(&other.folder, self.progress)?;
-            match &other.work {
-                Work::Other { seconds } => total += seconds,
-                Work::Damaged(error) if !self.is_forced => return Err(error.clone()),
-                _ => {}
+            if let Work::Other { seconds: its } = other.work {
+                seconds += its;
             }
         }
-        if total >= COSTLY && !self.is_forced {
-            let out = self.out.display();
-            let message =
-                format!("`{out}` holds other shards, which together took more than a minute");
-            return Err(Error::input(message)
-                .help_with("replace them", Setting::Force)
-                .or_another_folder());
-        }
-        for other in others {
-            self.start_afresh(&other.folder)?.commit(&Files::new(), 0)?;
-        }
-        Ok(())
+        let folders: Vec<&Path> = others.iter().map(|other| other.folder.as_path()).collect();
+        Folder::lock(&self.out, self.progress)?.set_aside(&folders, seconds)
     }
 
     /// Why there are no results, once the jobs have ended.
@@ -358,12 +330,6 @@ impl Agenda<'_> {
             self.arrays.is_empty() && self.others.is_empty() && !self.calls.queueing.waits;
         self.ledger.final_merge().filter(|_| has_nothing_to_add)
     }
-}
-
-/// Whether the file `name`, with these `bytes`, looks like a script or a list of jobs of ours.
-pub fn has_our_form(name: &str, bytes: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    scripts::has_our_form(name, &text) || ledger::has_our_form(name, &text)
 }
 
 /// Writes a new `job` in the ledger, or else cancels it: no job may be queued unknown to us.

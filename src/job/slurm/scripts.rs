@@ -103,12 +103,6 @@ pub fn splits_into(folder: &Path, shards: u64) -> bool {
     script.is_ok_and(|script| script.contains(&shard_word(shards)))
 }
 
-/// Whether the file `name` is one of the scripts, with the heading that every release gives it.
-pub fn has_our_form(name: &str, text: &str) -> bool {
-    let job = name.strip_suffix(".sh");
-    job.is_some_and(|job| text.starts_with(&heading(job)))
-}
-
 /// Slurm's count of tasks changes when part of an array is submitted again, so N is written out.
 fn shard_word(shards: u64) -> String {
     format!("\"$shard/{shards}\"")

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
 use crate::experiment::{Checkpoint, Plan, RECORD, Shard};
 
 /// What a folder holds, as against one part of a plan.
@@ -18,7 +17,7 @@ pub enum Work {
     Other {
         seconds: u64,
     },
-    Damaged(Error),
+    Damaged,
 }
 
 /// The shard folders inside a results folder.
@@ -40,7 +39,7 @@ impl Work {
         let found = match Checkpoint::load(folder) {
             Ok(Some(found)) => found,
             Ok(None) => return Self::Unfinished,
-            Err(error) => return Self::Damaged(error),
+            Err(_) => return Self::Damaged,
         };
         if found.obstacle(wanted).is_some() {
             let seconds = found.seconds;
@@ -58,8 +57,8 @@ impl Work {
         matches!(self, Self::Played | Self::Finished)
     }
 
-    pub fn can_be_carried_on(&self) -> bool {
-        !matches!(self, Self::Other { .. } | Self::Damaged(_))
+    fn can_be_carried_on(&self) -> bool {
+        !matches!(self, Self::Other { .. } | Self::Damaged)
     }
 }
 

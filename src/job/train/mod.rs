@@ -5,9 +5,9 @@ mod saver;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use saver::{Saver, interrupted_name};
+use saver::Saver;
 
-use super::{Findings, Job, Journal};
+use super::{Findings, Job, Journal, interrupted_name};
 use crate::error::{Error, ErrorKind, Result};
 use crate::experiment::Plan;
 use crate::game::Problem;

@@ -6,15 +6,15 @@
 //! | finished, or stopped by the user | `model` | `model-interrupted` |
 //!
 //! So earlier results stay whole, with the models that they describe, until the job's own commit
-//! replaces them. Every save tells the folder how long the work has taken, so that costly models
-//! are spared just as costly results are.
+//! replaces them. Every save tells the folder how long the work has taken, which decides how long
+//! a model is kept once it is set aside.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::error::Result;
 use crate::experiment::{Files, Plan, RECORD};
-use crate::job::Journal;
+use crate::job::{Journal, interrupted_name};
 use crate::learn::Model;
 use crate::system::Instant;
 
@@ -33,11 +33,6 @@ pub struct Saver<'a> {
     /// The one among them whose model has not played all its games.
     unfinished: Option<String>,
     last_save: Instant,
-}
-
-/// The name that a model has while it may not take its own.
-pub fn interrupted_name(name: &str) -> String {
-    name.replace('.', "-interrupted.")
 }
 
 impl<'a> Saver<'a> {
@@ -171,7 +166,7 @@ mod tests {
 
     use super::*;
     use crate::experiment::{Checkpoint, Experiment};
-    use crate::job::folder::{COSTLY, Change, Effect, Folder};
+    use crate::job::folder::{Change, Effect, Folder};
     use crate::job::{Output, train::train_and_save};
     use crate::learn::{LearnerKind, Trainer};
     use crate::limits::Limits;
@@ -183,10 +178,11 @@ mod tests {
         Experiment::parse("games = 5\n[train]\nlearners = 1").unwrap()
     }
 
-    fn train_into(folder: &Path, is_forced: bool) -> Result<()> {
-        let output = Output::new(folder).charts(false).force(is_forced);
-        experiment().run_into(&output, &Limits::default())?;
-        Ok(())
+    fn train_into(folder: &Path, seed: u64) {
+        let text = format!("games = 5\nseed = {seed}\n[train]\nlearners = 1");
+        let output = Output::new(folder).charts(false);
+        let experiment = Experiment::parse(&text).unwrap();
+        experiment.run_into(&output, &Limits::default()).unwrap();
     }
 
     /// Does some `work` as a training would that has taken a minute, and never writes its report.
@@ -197,11 +193,10 @@ mod tests {
             effect: Effect::StartAfresh,
             writes: [RECORD, MODEL, SNAPSHOT].map(String::from).into(),
             reads: Vec::new(),
-            force: false,
         };
         let folder = Folder::lock(folder, &limits.progress).unwrap();
         let mut checkpoint = Checkpoint::new(&plan, None);
-        checkpoint.seconds = COSTLY;
+        checkpoint.seconds = 60;
         let mut journal = Journal::new(&plan, checkpoint, Some(folder.begin(&change).unwrap()));
 
         let problem = &plan.cases[0].problem;
@@ -213,14 +208,13 @@ mod tests {
         );
     }
 
-    fn assert_is_spared_but_for_force(folder: &Path) {
-        let refusal = train_into(folder, false).unwrap_err();
-        assert!(
-            refusal.message().contains("more than a minute"),
-            "{refusal}"
-        );
-        train_into(folder, true).unwrap();
+    fn assert_outlasts_quick_trainings(folder: &Path, name: &str) {
+        let model = fs::read(folder.join(name)).unwrap();
+        for seed in 1..=8 {
+            train_into(folder, seed);
+        }
         assert!(!folder.join(SNAPSHOT).exists());
+        assert!(fs::read(folder.join(".peglab-replaced/1").join(name)).unwrap() == model);
     }
 
     #[test]
@@ -236,20 +230,20 @@ mod tests {
             assert!(holds(MODEL) && !holds(SNAPSHOT));
             assert!(saver.summary().unwrap().ends_with("as model.safetensors"));
         });
-        assert_is_spared_but_for_force(folder.path());
+        assert_outlasts_quick_trainings(folder.path(), MODEL);
     }
 
     #[test]
     fn a_snapshot_leaves_an_earlier_model_alone() {
         let folder = tempfile::tempdir().unwrap();
         let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
-        train_into(folder.path(), false).unwrap();
+        train_into(folder.path(), 0);
         let earlier = read(MODEL);
         after_a_minute(folder.path(), |saver, trainer| {
             saver.save_snapshot(MODEL, &trainer.model()).unwrap();
             assert!(read(SNAPSHOT) == trainer.model().to_bytes().unwrap());
         });
         assert!(read(MODEL) == earlier);
-        assert_is_spared_but_for_force(folder.path());
+        assert_outlasts_quick_trainings(folder.path(), SNAPSHOT);
     }
 }

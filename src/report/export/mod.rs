@@ -215,16 +215,6 @@ fn files_of(plan: &Plan) -> impl Iterator<Item = &'static CsvFile> {
     CSV_FILES.iter().filter(|file| file.is_written_by(plan))
 }
 
-/// Whether `line` is the first line of the CSV file `name`, in some experiment.
-pub(super) fn is_header_of(name: &str, line: &str) -> bool {
-    let parameters = line
-        .split(',')
-        .filter(|column| column.starts_with("param_"));
-    let parameters: Vec<String> = parameters.map(String::from).collect();
-    let mut files = CSV_FILES.iter().filter(|file| file.name == name);
-    files.any(|file| line == format!("board,start,goal,{}", file.full_header(&parameters)))
-}
-
 /// The CSV files that `plan` writes.
 pub(super) fn names(plan: &Plan) -> Vec<&'static str> {
     files_of(plan).map(|file| file.name).collect()

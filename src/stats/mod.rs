@@ -4,11 +4,13 @@ mod fit;
 mod mean;
 mod paired;
 mod precision;
+mod rate;
 
 pub use fit::{contradicts, fit};
 pub use mean::Mean;
 pub use paired::{GroupDifference, Pairs};
 pub use precision::Precision;
+pub use rate::Rate;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A two-sided 95 % interval ends at this quantile.
@@ -58,45 +60,6 @@ pub fn weighted_mean(
         total_weight += weight;
     }
     sum / total_weight
-}
-
-/// So many hits in so many trials, of which there is at least one.
-#[derive(Clone, Copy, Debug)]
-pub struct Rate {
-    pub hits: u64,
-    pub trials: u64,
-}
-
-impl Rate {
-    fn value(self) -> f64 {
-        self.hits as f64 / self.trials as f64
-    }
-
-    /// Wilson's score interval. Its ends are the roots of (trials + Z²)p² − (2 hits + Z²)p +
-    /// hits² / trials.
-    fn wilson(self) -> Interval {
-        let hits = self.hits as f64;
-        let misses = (self.trials - self.hits) as f64;
-        let trials = self.trials as f64;
-        let centre = hits + Z * Z / 2.0;
-        let radius = Z * (hits * misses / trials + Z * Z / 4.0).sqrt();
-        let high = if misses == 0.0 {
-            1.0
-        } else {
-            ((centre + radius) / (trials + Z * Z)).min(1.0)
-        };
-        // `centre - radius` would lose digits, so the low end comes from the product of the roots.
-        let low = hits * hits / trials / (centre + radius);
-        (low, high)
-    }
-
-    /// With Wilson's interval.
-    pub fn estimate(self) -> Estimate {
-        Estimate {
-            value: self.value(),
-            interval: Some(self.wilson()),
-        }
-    }
 }
 
 /// Student's distribution, or `None` where the normal one stands in for it.
@@ -165,25 +128,12 @@ pub fn milestones(games: u64) -> impl Iterator<Item = u64> {
 mod tests {
     use super::*;
 
-    fn rate(hits: u64, trials: u64) -> Rate {
-        Rate { hits, trials }
-    }
-
     fn assert_interval(estimate: Estimate, (low, high): Interval) {
         let (found_low, found_high) = estimate.interval.unwrap();
         assert!(
             (found_low - low).abs() < 1e-4 && (found_high - high).abs() < 1e-4,
             "{estimate:?}"
         );
-    }
-
-    // These are worked examples of Newcombe (1998).
-    #[test]
-    fn wilson_intervals_are_right_and_reach_the_ends() {
-        assert_interval(rate(81, 263).estimate(), (0.2553, 0.3662));
-        assert_interval(rate(0, 20).estimate(), (0.0, 0.1611));
-        assert_eq!(rate(0, 1 << 50).wilson().0, 0.0);
-        assert_eq!(rate(7, 7).wilson().1, 1.0);
     }
 
     #[test]

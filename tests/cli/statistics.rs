@@ -92,14 +92,8 @@ fn intervals_hold_where_nearly_all_games_end_alike() {
         ),
     ] {
         for (kind, [above, below]) in misses_of_each_kind(&policies, games) {
-            // Wilson's interval for one or two hits leans to the far side.
-            let most = if kind == "wins" || kind == "share" {
-                0.17
-            } else {
-                MOST_TO_ONE_SIDE
-            };
             assert!(
-                above.max(below) < most,
+                above.max(below) < MOST_TO_ONE_SIDE,
                 "{kind} of {policies}: {above}, {below}"
             );
         }

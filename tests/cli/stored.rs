@@ -4,8 +4,12 @@
 use crate::lab::{Lab, assert_has, finish};
 
 /// Format 1 compared rows as if they were independent, and gave no width to the interval of games
-/// that all end alike.
+/// that all end alike. Its intervals of few hits were too narrow.
 const CORRECTED: &[&str] = &[
+    "win_low",
+    "win_high",
+    "share_low",
+    "share_high",
     "difference_low",
     "difference_high",
     "verdict",

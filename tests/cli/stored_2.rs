@@ -10,6 +10,9 @@ const FIXTURES: &str = "tests/fixtures/format-2";
 /// Too little for any exact work, so that what a checkpoint holds cannot be done again unseen.
 const NO_MEMORY: &str = "--memory 1K";
 
+/// Release 2's intervals of few hits were too narrow.
+const CORRECTED: &[&str] = &["win_low", "win_high", "share_low", "share_high"];
+
 fn with_fixtures() -> Lab {
     let lab = Lab::new();
     lab.copy(FIXTURES, ".");
@@ -33,7 +36,7 @@ fn a_finished_checkpoint_holds_all_of_its_results() {
         lab.exits(1, &format!("{line} --out afresh"));
         let resumed = lab.ok(&format!("{line} --resume --out {folder}"));
         assert_has(&resumed.err, &[notice]);
-        lab.assert_reproduces(folder, &fixture(folder));
+        lab.assert_reproduces_but(folder, &fixture(folder), CORRECTED);
     }
 }
 
@@ -50,7 +53,7 @@ fn saved_experiments_and_models_give_their_results_again() {
         lab.ok(&format!(
             "{command} {folder}/experiment.toml --no-charts --out {folder}"
         ));
-        lab.assert_reproduces(folder, &fixture(folder));
+        lab.assert_reproduces_but(folder, &fixture(folder), CORRECTED);
     }
     // Which sums get the few trials is the search's own choice, and may improve.
     lab.ok("tune tune/experiment.toml --no-charts --out tune");
@@ -107,7 +110,7 @@ fn saved_shards_merge_with_new_ones() {
             "{command} {shards}/shard-1-of-2/experiment.toml --shard 2/2 --out {shards}"
         ));
         lab.ok(&format!("merge {shards} --no-charts --out {shards}"));
-        lab.assert_reproduces(shards, &fixture(command));
+        lab.assert_reproduces_but(shards, &fixture(command), CORRECTED);
     }
 }
 

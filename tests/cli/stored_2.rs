@@ -119,10 +119,11 @@ fn a_changed_file_is_known_by_either_list_of_digests() {
     for lost in [".peglab-files", "checkpoint.json"] {
         let lab = with_fixtures();
         std::fs::remove_file(lab.path("run").join(lost)).unwrap();
-        // Its form stays as it was.
         let changed = lab.read("run/starts.csv").replace(",93,", ",94,");
-        lab.write("run/starts.csv", changed);
-        lab.refuses("run run/experiment.toml --out run", &["starts.csv"]);
+        lab.write("run/starts.csv", &changed);
+        lab.ok("run --games 1 --exact never --no-charts --out run");
+        assert_eq!(lab.read("run/starts.csv"), changed);
+        assert!(lab.path("run/.peglab-replaced/1/moves.csv").exists());
     }
 }
 

@@ -85,5 +85,5 @@ fn the_problems_that_class_rules_out_share_one_note() {
     let ran = Lab::new().ok("enumerate --wins-only --start 5 --goal all --no-charts");
     assert_eq!(ran.err.matches("position class").count(), 1);
     // From hole 5 the class allows holes 1, 5, 7, 10 and 13.
-    assert!(ran.err.contains("nor 9 more of the 15 problems"));
+    assert!(ran.err.contains("and 7 more cannot be won"));
 }

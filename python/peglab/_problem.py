@@ -119,6 +119,7 @@ class Problem:
         board: str | dict[str, str] = facts["board"]
         if not self._native.is_built_in():
             board = {"name": facts["board"], "lattice": facts["lattice"], "drawing": facts["drawing"]}
+            board["none"] = " "  # Every mark is a hole, whatever shape the pegs make.
         where = {"start": facts["start"]} if facts["start"] else {"pegs": joined(self.pegs)}
         return {"board": board, **where, "goal": facts["goal"]}
 

@@ -1,6 +1,6 @@
 //! `list`: what there is to choose from.
 
-use super::console::{complain, print};
+use super::console::print;
 use super::experiment::{board_of, command_for};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, ExperimentFile, SHIPPED};
@@ -40,9 +40,6 @@ pub fn list(topic: Option<&str>, board: Option<&str>) -> Result<()> {
             return Err(Error::input("only `list boards` takes a name").help("leave the name out"));
         }
         let given = board_of(&Given::named("BOARD", name))?;
-        for notice in &given.shape_notices {
-            complain(&format!("note: {notice}"));
-        }
         draw(&mut document, &given.board);
     } else {
         for topic in topics {

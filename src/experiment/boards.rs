@@ -11,10 +11,10 @@ use crate::input::Given;
 use crate::input::{self, Entry, TomlTable, quote};
 
 const KEYS: [&str; 6] = ["name", "lattice", "peg", "empty", "none", "drawing"];
+/// The keys that may stand beside a bare drawing.
+const SETTINGS: [&str; 5] = ["name", "lattice", "peg", "empty", "none"];
 /// Keys of an experiment that land in its board when they are written below `[board]`.
 const STRAY_KEYS: [&str; 6] = ["start", "pegs", "goal", "games", "seed", "policies"];
-/// A longer drawing is not written out again in an error.
-const SHOWN_BYTES: usize = 2000;
 /// A word with so many different letters before `=` is a key, and no row of marks.
 const KEY_LETTERS: usize = 3;
 
@@ -23,10 +23,15 @@ const KEY_LETTERS: usize = 3;
 pub struct GivenBoard {
     pub board: Board,
     pub drawn: Option<Position>,
-    /// Ways in which the board may have been meant otherwise.
-    pub shape_notices: Vec<String>,
-    /// The same for its usual start.
-    pub start_notices: Vec<String>,
+    /// The refusal to start from those pegs, if they may be meant otherwise.
+    doubt_about_pegs: Option<Error>,
+}
+
+/// Who wrote a drawing. What peglab has recorded means just what it says, whatever it looks like.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Author {
+    User,
+    Peglab,
 }
 
 impl GivenBoard {
@@ -40,74 +45,44 @@ impl GivenBoard {
         Self {
             board,
             drawn,
-            shape_notices: Vec::new(),
-            start_notices: Vec::new(),
+            doubt_about_pegs: None,
         }
     }
 
     fn with_pegs(board: Board, pegs: Position) -> Self {
-        let mut given = Self::new(board);
-        given.drawn = Some(pegs);
-        if pegs.pegs() == given.board.size() {
-            let emptied = given.board.complement(given.usual_start());
-            given.start_notices.push(format!(
-                "the drawing of {} has no empty hole, so hole {emptied} starts empty; \
-                 to choose otherwise, draw an empty hole, or give `start` or `pegs`",
-                quote(given.board.name())
-            ));
+        Self {
+            board,
+            drawn: Some(pegs),
+            doubt_about_pegs: None,
         }
-        given
     }
 
-    /// The board in `text`, with doubts about whatever the keys of `table` leave unsaid.
-    fn from_drawing(drawing: &Drawing<'_>, text: &str, table: &TomlTable) -> Result<Self> {
-        let (board, pegs) = drawing.read(text)?;
-        let mut given = Self::with_pegs(board.clone(), pegs);
-        let name = quote(board.name());
-        let Marks { peg, empty, .. } = drawing.marks;
-        let is_unsaid = |key: &str| table.get(key).is_none();
-        if is_unsaid("peg") && is_unsaid("empty") && board.looks_swapped(pegs) {
-            given.start_notices.push(format!(
-                "the marks of {name} may be swapped: `{peg}` is read as a peg, which leaves no \
-                 move; if `{empty}` is the peg, set peg = \"{empty}\" and empty = \"{peg}\" \
-                 in a board file"
-            ));
+    fn from_drawing(drawing: &Drawing<'_>, text: &Given, author: Author) -> Result<Self> {
+        if author == Author::Peglab {
+            let (board, pegs) = text.parse_untrimmed(|text| drawing.read(text))?;
+            return Ok(Self::with_pegs(board, pegs));
         }
-        if is_unsaid("none") && pegs.pegs() == board.size() && board.has_gap() {
-            given.start_notices.push(format!(
-                "the drawing of {name} has a gap and no empty hole; a blank is no hole at all, \
-                 so draw `{empty}` where an empty one is meant"
-            ));
-        }
-        if is_unsaid("lattice") && board.looks_triangular() {
-            let also = if board.is_regular_if_triangular() {
-                ""
-            } else {
-                ", and centre the rows with one space between holes"
-            };
-            given.shape_notices.push(format!(
-                "{name} looks triangular, but is played on the square lattice; for jumps along \
-                 all three sides, set lattice = \"triangular\" in a board file{also}"
-            ));
-        } else if board.has_gap() && !board.has_neighbours_in_a_row() {
-            given.shape_notices.push(format!(
-                "no two holes in a row of {name} are neighbours; \
-                 if they should be, draw them with at most one space between"
-            ));
-        }
-        Ok(given)
+        let drawn = text.parse_untrimmed(|text| drawing.read_if_plain(text))?;
+        Ok(Self {
+            board: drawn.board,
+            drawn: Some(drawn.pegs),
+            doubt_about_pegs: drawn.doubt_about_pegs.map(|error| text.blame(error)),
+        })
     }
 
     /// The position that was drawn, if it has an empty hole; else all but the centre, or hole 1.
-    pub fn usual_start(&self) -> Position {
+    pub fn usual_start(&self) -> Result<Position> {
+        if let Some(refusal) = &self.doubt_about_pegs {
+            return Err(refusal.clone());
+        }
         let board = &self.board;
-        match self.drawn {
+        Ok(match self.drawn {
             Some(pegs) if pegs.pegs() < board.size() => pegs,
             _ => {
                 let empty = board.centre().or(board.holes().next());
                 board.complement(empty.into_iter().collect())
             }
-        }
+        })
     }
 
     /// The board as a value of the `board` key that needs no other file.
@@ -143,8 +118,15 @@ pub fn load_board(given: &Given, base: &Path) -> Result<GivenBoard> {
     })
 }
 
-/// The boards of an experiment's `board` key.
-pub fn read_boards(entry: &Entry, base: &Path, stem: &str) -> Result<Vec<GivenBoard>> {
+/// The boards of an `experiment`. One that has a `version` is a record.
+pub fn read_boards(experiment: &TomlTable, base: &Path, stem: &str) -> Result<Vec<GivenBoard>> {
+    let Some(entry) = experiment.get("board") else {
+        return Ok(Vec::new());
+    };
+    let author = match experiment.get("version") {
+        Some(_) => Author::Peglab,
+        None => Author::User,
+    };
     let items = entry.items()?;
     if items.len() > bounds::BOARDS {
         let fix = format!("give at most {}", bounds::BOARDS);
@@ -153,16 +135,21 @@ pub fn read_boards(entry: &Entry, base: &Path, stem: &str) -> Result<Vec<GivenBo
     let mut boards = Vec::new();
     for item in &items {
         boards.push(match item.as_table() {
-            Some(table) => read_drawn(table, stem).map_err(|error| item.key.blame(error))?,
+            Some(table) => {
+                read_drawn(table, stem, author).map_err(|error| item.key.blame(error))?
+            }
             None => load_board(&item.one()?, base)?,
         });
     }
     Ok(boards)
 }
 
-/// A board file holds a board's keys, at the top or under `[board]`, or else a bare drawing.
+/// A board file holds a board's keys, at the top or under `[board]`, or else a bare drawing
+/// with any other keys on lines of their own.
 pub fn read_board_text(source: Source, default_name: &str) -> Result<GivenBoard> {
-    if !source.text.lines().any(is_toml) {
+    let (keys, rows): (Vec<&str>, Vec<&str>) = source.text.lines().partition(|line| is_toml(line));
+    let has_rows = rows.iter().any(|row| !row.trim().is_empty());
+    if keys.is_empty() || (has_rows && keys.into_iter().all(is_setting)) {
         return read_bare(&source, default_name);
     }
     let file = TomlTable::parse(source)?;
@@ -170,7 +157,12 @@ pub fn read_board_text(source: Source, default_name: &str) -> Result<GivenBoard>
         Some(inner) if file.entries().len() == 1 => inner,
         _ => &file,
     };
-    read_drawn(table, default_name)
+    read_drawn(table, default_name, Author::User)
+}
+
+fn is_setting(line: &str) -> bool {
+    let key = line.split_once('=').map(|(key, _)| input::fold(key));
+    key.is_some_and(|key| SETTINGS.contains(&key.as_str()))
 }
 
 /// Whether `line` was meant as TOML, even if it is broken.
@@ -189,58 +181,62 @@ fn read_bare(source: &Source, name: &str) -> Result<GivenBoard> {
         let (board, pegs) = read?;
         return Ok(GivenBoard::with_pegs(board, pegs));
     }
-    let name = input::label(name).map_err(|error| error.help("give the file another name"))?;
+    // Each part keeps the numbers of its lines, for errors to point at.
+    let part = |is_key: bool| {
+        let lines = text.lines();
+        let lines = lines.map(|line| if is_toml(line) == is_key { line } else { "" });
+        lines.collect::<Vec<_>>().join("\n")
+    };
+    let table = TomlTable::parse(Source {
+        name: source.name.clone(),
+        text: part(true),
+    })?;
+    table.allow(&SETTINGS)?;
+    let name = read_name(&table, name)?;
     if text.trim().is_empty() {
         let message = format!("{} holds no `drawing`", quote(&source.name));
         return Err(Error::input(message).help("draw a board in it, such as: o o . o"));
     }
-    let drawing = Drawing::new(&name, Lattice::Square);
-    Given::named(&source.name, text).parse_untrimmed(|text| {
-        GivenBoard::from_drawing(&drawing, text, &TomlTable::default())
-            .map_err(|error| with_board_file(error, &drawing, text))
-    })
+    let rows = Given::named(&source.name, &part(false));
+    GivenBoard::from_drawing(&read_keys(&table, &name)?, &rows, Author::User)
 }
 
-/// Adds to the refusal of a bare drawing the board file that would have it read.
-fn with_board_file(error: Error, drawing: &Drawing<'_>, text: &str) -> Error {
-    let rows = if text.len() <= SHOWN_BYTES {
-        text.trim_end()
-    } else {
-        "…"
-    };
-    let entry = format!("drawing = '''\n{rows}\n'''");
-    match drawing.likely_keys(text) {
-        Some(keys) => error.help(format!(
-            "if this guess is right, write this board file:\n{keys}\n{entry}"
-        )),
-        None => error.with_note(
-            "a board file gives any keys, such as peg = \"x\", and then drawing = '''…'''",
-        ),
-    }
-}
-
-fn read_drawn(table: &TomlTable, default_name: &str) -> Result<GivenBoard> {
+fn read_drawn(table: &TomlTable, default_name: &str, author: Author) -> Result<GivenBoard> {
     if let Some(entry) = STRAY_KEYS.iter().find_map(|key| table.get(key)) {
         let fix = "put it in the experiment file, above any `[board]`";
         return Err(entry.refuse("is no key of a board", fix));
     }
     table.allow(&KEYS)?;
-    let name = match table.one("name")? {
-        Some(given) => given.parse(input::label)?,
-        None => input::label(default_name)
-            .map_err(|error| error.help("give the board a name: name = \"my board\""))?,
-    };
-    let lattice = match table.one("lattice")? {
-        Some(given) => given.parse(Lattice::parse)?,
-        None => Lattice::Square,
-    };
-    let mut drawing = Drawing::new(&name, lattice);
-    drawing.marks = read_marks(table)?;
+    let name = read_name(table, default_name)?;
+    let drawing = read_keys(table, &name)?;
     let Some(text) = table.one("drawing")? else {
         let message = format!("the board {} has no `drawing`", quote(&name));
         return Err(Error::input(message).help("add one, such as drawing = \"o o . o\""));
     };
-    text.parse_untrimmed(|text| GivenBoard::from_drawing(&drawing, text, table))
+    GivenBoard::from_drawing(&drawing, &text, author)
+}
+
+fn read_name(table: &TomlTable, default_name: &str) -> Result<String> {
+    match table.one("name")? {
+        Some(given) => given.parse(input::label),
+        None => input::label(default_name)
+            .map_err(|error| error.help("give the board a name: name = \"my board\"")),
+    }
+}
+
+/// How the keys of `table` say that its drawing is to be read.
+fn read_keys<'a>(table: &TomlTable, name: &'a str) -> Result<Drawing<'a>> {
+    let lattice = table.one("lattice")?;
+    let lattice = lattice
+        .map(|given| given.parse(Lattice::parse))
+        .transpose()?;
+    Ok(Drawing {
+        name,
+        lattice: lattice.unwrap_or(Lattice::Square),
+        marks: read_marks(table)?,
+        is_lattice_stated: lattice.is_some(),
+        is_peg_stated: table.get("peg").or(table.get("empty")).is_some(),
+    })
 }
 
 fn read_marks(table: &TomlTable) -> Result<Marks> {
@@ -249,18 +245,20 @@ fn read_marks(table: &TomlTable) -> Result<Marks> {
         marks.peg = given.parse(parse_mark)?;
     }
     if let Some(given) = table.one("empty")? {
-        marks.empty = given.parse(parse_mark)?;
+        marks.empty = given.parse_untrimmed(|text| match text {
+            " " => Ok(' '),
+            _ => parse_mark(text.trim()),
+        })?;
     }
     if marks.peg == marks.empty {
-        let message = format!("`{}` marks both a peg and an empty hole", marks.peg);
+        let message = "one mark stands for both a peg and an empty hole";
         return Err(Error::input(message).help("set `peg` and `empty` to different marks"));
     }
     for given in table.list("none")? {
-        for mark in given.text().chars().filter(|mark| !mark.is_whitespace()) {
-            if marks.is_hole(mark) {
-                let key = if mark == marks.peg { "peg" } else { "empty" };
-                let message = format!("`{mark}` marks both a hole and no hole");
-                let fix = format!("set `{key}` to another mark, or take this one out of `none`");
+        for mark in given.parse_untrimmed(|text| Ok(Marks::listed_in(text)))? {
+            if mark == marks.peg {
+                let message = format!("{} marks both a peg and no hole", quote(given.text()));
+                let fix = "set `peg` to another mark, or take this one out of `none`";
                 return Err(given.blame(Error::input(message).help(fix)));
             }
             if marks.none.len() == bounds::NONE_MARKS {
@@ -274,8 +272,9 @@ fn read_marks(table: &TomlTable) -> Result<Marks> {
 }
 
 fn parse_mark(text: &str) -> Result<char> {
-    text.parse().map_err(|_| {
-        Error::input(format!("{} is not one mark", quote(text)))
-            .help("give one character, not a space")
-    })
+    match Marks::listed_in(text)[..] {
+        [mark] => Ok(mark),
+        _ => Err(Error::input(format!("{} is not one mark", quote(text)))
+            .help("give one character, or a number such as -1")),
+    }
 }

@@ -201,10 +201,7 @@ fn read_seeds(table: &TomlTable) -> Result<Option<Overridable<Vec<u64>>>> {
 }
 
 fn read_problems(table: &TomlTable, format: u64, base: &Path, stem: &str) -> Result<Problems> {
-    let boards = match table.get("board") {
-        Some(entry) => read_boards(entry, base, stem)?,
-        None => Vec::new(),
-    };
+    let boards = read_boards(table, base, stem)?;
     Ok(Problems {
         boards,
         starts: table.list_with_pairs("start")?,

@@ -55,19 +55,6 @@ impl Problems {
         Ok(self.boards.clone())
     }
 
-    /// What peglab has guessed, or finds doubtful, in these. Every front tells the user once.
-    pub fn notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        for given in &self.boards {
-            notices.extend_from_slice(&given.shape_notices);
-            if !self.has_start() {
-                notices.extend_from_slice(&given.start_notices);
-            }
-        }
-        notices.extend(self.doubts_about_names());
-        notices
-    }
-
     pub fn notation(&self) -> Result<Notation> {
         let given = self.notation.as_ref();
         given.map_or(Ok(Notation::Standard), |given| given.parse(Notation::parse))
@@ -94,8 +81,8 @@ impl Problems {
         Ok(rows.map(|row| row.first.puzzle).collect())
     }
 
-    /// Warnings of the names of holes that mean something else in print.
-    fn doubts_about_names(&self) -> Vec<String> {
+    /// Warnings of the names of holes that mean something else in print. Every front tells the user once.
+    pub fn notices(&self) -> Vec<String> {
         let texts = self.starts.iter().chain(&self.pegs).chain(&self.goal);
         let text = texts.map(Given::text).collect::<Vec<_>>().join(" ");
         let boards = self.boards.iter().filter(|_| self.notation.is_none());
@@ -155,7 +142,7 @@ impl Problems {
         let board = &given.board;
         let mut asked = Vec::new();
         if !self.has_start() {
-            self.add(board, given.usual_start(), false, &mut asked)?;
+            self.add(board, given.usual_start()?, false, &mut asked)?;
         }
         self.add_pegs(board, &mut asked)?;
         let notation = self.notation()?;

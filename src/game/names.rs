@@ -140,7 +140,7 @@ impl Board {
     }
 }
 
-fn means_centre(lowercase: &str) -> bool {
+pub(super) fn means_centre(lowercase: &str) -> bool {
     matches!(lowercase, "centre" | "center")
 }
 

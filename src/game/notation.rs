@@ -10,6 +10,7 @@ use crate::input::{self, quote};
 /// Wikipedia's letters for the English and French boards, in reading order.
 const ENGLISH_LETTERS: &str = "abcdefghijklmnopxPONMLKJIHGFEDCBA";
 const FRENCH_LETTERS: &str = "abcydefzghijklmnopxPONMLKJIHGZFEDYCBA";
+const MINUS: char = '−';
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,27 +22,58 @@ pub enum Notation {
     /// A row and a column, each counted from `origin`.
     Coordinates {
         is_row_first: bool,
-        origin: i32,
+        origin: Origin,
     },
     /// Names whose letters run down the slant of a triangular lattice, and not along each row.
     Slanted,
     Letters,
 }
 
+/// Where coordinates count from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The first row and the first column have this number.
+    TopLeft(i32),
+    Centre,
+    /// The centre, with rows that count upwards as on a graph.
+    CentreUpwards,
+}
+
 /// In the order in which they are preferred.
-pub const NOTATIONS: [(&str, Notation); 8] = [
+pub const NOTATIONS: [(&str, Notation); 11] = [
     ("standard", Notation::Standard),
     ("from-0", Notation::From0),
-    ("row-column", Notation::coordinates(true, 1)),
-    ("row-column-0", Notation::coordinates(true, 0)),
-    ("column-row", Notation::coordinates(false, 1)),
-    ("column-row-0", Notation::coordinates(false, 0)),
+    (
+        "row-column",
+        Notation::coordinates(true, Origin::TopLeft(1)),
+    ),
+    (
+        "row-column-0",
+        Notation::coordinates(true, Origin::TopLeft(0)),
+    ),
+    (
+        "column-row",
+        Notation::coordinates(false, Origin::TopLeft(1)),
+    ),
+    (
+        "column-row-0",
+        Notation::coordinates(false, Origin::TopLeft(0)),
+    ),
+    ("x-y", Notation::coordinates(false, Origin::CentreUpwards)),
+    (
+        "row-column-centre",
+        Notation::coordinates(true, Origin::Centre),
+    ),
+    (
+        "column-row-centre",
+        Notation::coordinates(false, Origin::Centre),
+    ),
     ("slanted", Notation::Slanted),
     ("letters", Notation::Letters),
 ];
 
 impl Notation {
-    const fn coordinates(is_row_first: bool, origin: i32) -> Self {
+    const fn coordinates(is_row_first: bool, origin: Origin) -> Self {
         Self::Coordinates {
             is_row_first,
             origin,
@@ -54,6 +86,32 @@ impl Notation {
 
     pub fn has_coordinates(self) -> bool {
         matches!(self, Self::Coordinates { .. })
+    }
+
+    pub fn is_from_centre(self) -> bool {
+        matches!(self, Self::Coordinates { origin, .. } if !matches!(origin, Origin::TopLeft(_)))
+    }
+
+    /// The two coordinates of `hole`, in the order in which they are written, if it has any.
+    fn coordinates_of(self, board: &Board, hole: Hole) -> Option<[i32; 2]> {
+        let Self::Coordinates {
+            is_row_first,
+            origin,
+        } = self
+        else {
+            return None;
+        };
+        let from_centre = || Some(board.cell(hole) - board.cell(centre_of_grid(board)?));
+        let [row, column] = match origin {
+            Origin::TopLeft(first) => [board.row(hole) + first, board.place_in_row(hole) + first],
+            Origin::Centre => from_centre().map(|step| [step.row, step.column])?,
+            Origin::CentreUpwards => from_centre().map(|step| [-step.row, step.column])?,
+        };
+        Some(if is_row_first {
+            [row, column]
+        } else {
+            [column, row]
+        })
     }
 
     /// The hole that one `word` stands for. Names and `centre` can be used in any notation.
@@ -80,20 +138,14 @@ impl Notation {
 
     /// The hole at two coordinates.
     pub fn at(self, board: &Board, first: &str, second: &str) -> Result<Hole> {
-        if let Self::Coordinates {
-            is_row_first,
-            origin,
-        } = self
-            && let Ok(first) = first.parse::<i32>()
-            && let Ok(second) = second.parse::<i32>()
-        {
-            let wanted = if is_row_first {
-                [first, second]
-            } else {
-                [second, first]
-            };
-            let place = |hole| [board.row(hole) + origin, board.place_in_row(hole) + origin];
-            if let Some(hole) = board.holes().find(|&hole| place(hole) == wanted) {
+        if self.is_from_centre() && centre_of_grid(board).is_none() {
+            let message = format!("{} has no square grid around a central hole", board.name());
+            return Err(Error::input(message).help("count from the top left, as row-column does"));
+        }
+        let number = |text: &str| text.replace(MINUS, "-").parse::<i32>();
+        if let (Ok(first), Ok(second)) = (number(first), number(second)) {
+            let is_there = |&hole: &Hole| self.coordinates_of(board, hole) == Some([first, second]);
+            if let Some(hole) = board.holes().find(is_there) {
                 return Ok(hole);
             }
         }
@@ -105,18 +157,10 @@ impl Notation {
         match self {
             Self::Standard => hole.to_string(),
             Self::From0 => hole.index().to_string(),
-            Self::Coordinates {
-                is_row_first,
-                origin,
-            } => {
-                let row = board.row(hole) + origin;
-                let column = board.place_in_row(hole) + origin;
-                if is_row_first {
-                    format!("({row},{column})")
-                } else {
-                    format!("({column},{row})")
-                }
-            }
+            Self::Coordinates { .. } => match self.coordinates_of(board, hole) {
+                Some([first, second]) => format!("({first},{second})"),
+                None => board.hole_name(hole),
+            },
             Self::Slanted => board.slanted_name(hole),
             Self::Letters => match letters_of(board) {
                 Ok(letters) => letters[hole.index()..][..1].to_string(),
@@ -140,7 +184,7 @@ impl Notation {
 
     /// A start, a goal or a list of pegs, with its holes in standard numbers.
     pub fn standardize(self, board: &Board, text: &str) -> Result<String> {
-        let text = text.replace(QUOTES, " ");
+        let text = text.replace(QUOTES, " ").replace(MINUS, "-");
         let folded = input::fold(&text);
         let is_keyword = matches!(folded.trim(), "all" | "distinct" | "any" | "start");
         if is_keyword || folded.trim_end_matches('s').ends_with("peg") {
@@ -177,7 +221,8 @@ impl Notation {
             .filter(|word| !word.is_empty())
             .collect();
         let is_number = |word: &&str| word.parse::<i32>().is_ok();
-        let is_compact = words.iter().all(|word| word.len() == 2) && !list.contains(['(', '[']);
+        let is_compact =
+            words.iter().all(|word| word.len() == 2) && !list.contains(['(', '[', '-']);
         if !self.has_coordinates() || !words.iter().all(is_number) || is_compact {
             return words.iter().map(|word| self.hole(board, word)).collect();
         }
@@ -224,6 +269,13 @@ impl Display for Notation {
         let named = NOTATIONS.iter().find(|(_, notation)| notation == self);
         f.write_str(named.map_or("", |(name, _)| name))
     }
+}
+
+/// The hole that coordinates can count from. A triangular lattice has no agreed axes through it.
+fn centre_of_grid(board: &Board) -> Option<Hole> {
+    board
+        .centre()
+        .filter(|_| board.lattice() != Lattice::Triangular)
 }
 
 /// Letters and then digits, as in `d4`.

@@ -1,9 +1,5 @@
 //! Boards of every kind, in every command.
 
-use std::sync::{Arc, Mutex};
-
-use peglab::{Experiment, Limits, Notice, Observer};
-
 use crate::lab::{Lab, assert_has, column, finish};
 
 #[test]
@@ -85,23 +81,49 @@ fn in_marks(drawing: &str, marks: &str) -> String {
     drawing.chars().map(replaced).collect()
 }
 
+/// Each board file that a `refusal` describes, given the file's `keys` and its `drawing`: bare, and as TOML.
+fn files_after(refusal: &str, keys: &str, drawing: &str) -> Vec<[String; 2]> {
+    let mut files = Vec::new();
+    let choices = refusal.split("\n\nFor ").skip(1);
+    for choice in choices.filter(|choice| !choice.starts_with("several")) {
+        let (before, rows) = choice
+            .split_once("draw it so:\n")
+            .unwrap_or((choice, drawing));
+        let lines = before.lines().filter(|line| line.contains(" = "));
+        let keys = lines.fold(keys.to_string(), |keys, line| keys + "\n" + line);
+        files.push([
+            format!("{keys}\n{rows}"),
+            format!("{keys}\ndrawing = '''\n{rows}'''"),
+        ]);
+    }
+    files
+}
+
+/// The lattice and the drawing of the start, as peglab has read `file`.
+fn as_read(lab: &Lab, file: &str) -> String {
+    lab.write("b.txt", file);
+    let ran = lab.ok("replay --board b.txt --policy random --game 1 --json");
+    assert_eq!(ran.err, "");
+    let game: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    let [lattice, drawing] = ["lattice", "drawing"].map(|key| game[key].as_str().unwrap());
+    format!("{lattice} {}", drawing.trim_end().replace('\n', "/"))
+}
+
 #[test]
-fn the_suggested_board_file_gives_the_board_that_was_meant() {
+fn the_suggested_keys_give_the_board_that_was_meant() {
     let lab = Lab::new();
     let labelled = "  1 2 3 4\n1 # o o #\n2 o o . o\n3 o o o o\n4 # o o #";
     let triangle = ".####\noo###\nooo##\noooo#\nooooo";
     for plain in [CROSS, labelled, triangle] {
-        lab.write("b.toml", format!("none = ['#']\ndrawing = '''\n{plain}'''"));
-        let meant = lab.ok("replay --board b.toml --policy random --game 1").out;
+        let meant = as_read(&lab, &format!("none = ['#']\nlattice = 'square'\n{plain}"));
         for marks in [
             "XO ", "102", "120", "Xo.", "*_#", "●○ ", "+- ", "#. ", "o.#",
         ] {
-            lab.write("b.txt", in_marks(plain, marks));
+            let drawing = in_marks(plain, marks);
+            lab.write("b.txt", &drawing);
             let refusal = lab.exits(2, "hint --board b.txt").err;
-            let (_, file) = refusal.split_once("board file:\n").expect(&refusal);
-            lab.write("b.toml", file);
-            let read = lab.ok("replay --board b.toml --policy random --game 1").out;
-            assert_eq!(read, meant, "{file}");
+            let [bare, _] = files_after(&refusal, "", &drawing).pop().expect(&refusal);
+            assert_eq!(as_read(&lab, &bare), meant, "{bare}");
         }
     }
 }
@@ -111,7 +133,7 @@ fn an_unknown_mark_brings_the_keys_to_add() {
     let lab = Lab::new();
     let drawing = "drawing = '''\n#o#\n#o#\no..\n'''";
     lab.write("b.toml", drawing);
-    lab.refuses("solve --board b.toml", &["keys:\nnone = \"#\"\n"]);
+    lab.refuses("solve --board b.toml", &["drawing:\nnone = \"#\"\n"]);
     lab.write("b.toml", format!("none = \"#\"\n{drawing}"));
     assert_has(&lab.ok("solve --board b.toml").out, &["1->4, 3->5"]);
     lab.write("b.toml", format!("none = \"#.\"\n{drawing}"));
@@ -147,27 +169,102 @@ fn a_game_id_is_saved_with_its_experiment() {
 }
 
 #[test]
-fn a_doubtful_drawing_brings_one_notice_unless_it_is_settled() {
+fn a_drawing_with_several_readings_is_refused_and_each_can_be_had() {
     let lab = Lab::new();
-    for (drawing, notice, key, flags) in [
-        ("o o o o o o", "hole 1 starts empty", "", "--start 2"),
-        (". o . . .", "may be swapped", "peg = 'o'", ""),
-        ("o o   o", "a gap and no empty hole", "", "--pegs 1,2"),
+    let cases: [(&str, &str, &[&str]); 12] = [
         (
-            "o\n. o\no o o\no o o o",
-            "lattice = \"triangular\"",
-            "lattice = 'square'",
             "",
+            "o\n. o\no o o",
+            &["triangular   o/ . o/o o o", "square o/. o/o o o"],
         ),
-    ] {
-        lab.write("b.toml", format!("drawing = '''\n{drawing}'''"));
-        for command in ["hint", "run --games 1 --no-charts --force"] {
-            let told = lab.ok(&format!("{command} --board b.toml")).err;
-            assert_eq!(told.matches(notice).count(), 1, "{told}");
+        ("", "  o\n . o\no o o", &["triangular   o/ . o/o o o"]),
+        (
+            "lattice = 'triangular'",
+            "o.o\noo\no",
+            &["triangular o . o/ o o/  o", "triangular   o . o/ o o/o"],
+        ),
+        (
+            "lattice = 'triangular'",
+            "oo\no.o\noo",
+            &["triangular  o o/o . o/ o o", "triangular   o o/ o . o/o o"],
+        ),
+        (
+            "",
+            ".ooo.\noo.oo\n.ooo.",
+            &[
+                "square   o o o/o o . o o/  o o o",
+                "square . o o o ./o o . o o/. o o o .",
+            ],
+        ),
+        (
+            "lattice = 'triangular'",
+            "....\noo..\nooo.\noooo",
+            &[
+                "triangular    ./  o o/ o o o/o o o o",
+                "triangular    . . . ./  o o . ./ o o o ./o o o o",
+            ],
+        ),
+        (
+            "",
+            "...o...\n....o..\n.o.o.o.\no.o.o.o",
+            &[
+                "triangular    o/  . o/ o o o/o o o o",
+                "square . . . o . . ./. . . . o . ./. o . o . o ./o . o . o . o",
+            ],
+        ),
+        (
+            "",
+            "oo.o\n\n.oo",
+            &["square o o . o//. o o", "square o o . o/. o o"],
+        ),
+        ("", ". o . .", &["square o . o o", "square . o . ."]),
+        ("", "o o   o", &["square o o . o", "square . o   o"]),
+        ("", "o   o   .", &["square o o .", "square o   o   ."]),
+        ("", "-1 0 −1\n1 1 0", &["square   ./o o ."]),
+    ];
+    for (keys, drawing, meant) in cases {
+        lab.write("b.txt", format!("{keys}\n{drawing}"));
+        let refusal = lab.exits(2, "solve --board b.txt").err;
+        let files = files_after(&refusal, keys, drawing);
+        assert_eq!(files.len(), meant.len(), "{refusal}");
+        for (forms, meant) in files.iter().zip(meant) {
+            for file in forms {
+                assert_eq!(as_read(&lab, file), *meant, "{file}");
+            }
         }
-        assert_eq!(lab.ok("hint --board b.toml --quiet").err, "");
-        lab.write("b.toml", format!("{key}\ndrawing = '''\n{drawing}'''"));
-        assert_eq!(lab.ok(&format!("hint --board b.toml {flags}")).err, "");
+    }
+    lab.write("b.txt", format!("{0}\n\n{0}", in_marks(CROSS, "o. ")));
+    lab.refuses("solve --board b.txt", &["several puzzles"]);
+}
+
+#[test]
+fn a_start_settles_what_the_pegs_of_a_drawing_mean() {
+    let lab = Lab::new();
+    lab.write("ring.txt", "ooo\no o\nooo");
+    lab.refuses("hint --board ring.txt", &["more than one way"]);
+    assert_eq!(lab.ok("hint --board ring.txt --start 1").err, "");
+    assert_has(&lab.ok("list boards ring.txt").out, &["8 holes"]);
+}
+
+#[test]
+fn a_record_keeps_its_board_whatever_that_looks_like() {
+    let lab = Lab::new();
+    for (keys, drawing) in [
+        ("none = ' '", ". o o o .\no o . o o\n. o o o ."),
+        ("none = ' '", "o o . o\n\n. o o"),
+        ("none = ' '", "o   o   ."),
+        ("none = ' '", "o o   o"),
+        ("peg = 'o'", ". o . ."),
+    ] {
+        lab.write("b.txt", format!("{keys}\n{drawing}"));
+        lab.ok("run --board b.txt --games 10 --no-charts --out first");
+        let record = lab.read("first/experiment.toml");
+        assert!(
+            record.contains(drawing) && !record.contains("none"),
+            "{record}"
+        );
+        lab.ok("run first/experiment.toml --no-charts --out again");
+        assert_eq!(lab.tables("first"), lab.tables("again"));
     }
 }
 
@@ -182,24 +279,4 @@ fn a_full_board_is_a_position_with_no_move() {
     }
     lab.ok(&format!("solve {full} --goal '6 pegs'"));
     lab.refuses(&format!("run {full}"), &["one empty hole"]);
-}
-
-#[test]
-fn an_observer_hears_of_a_doubtful_drawing() {
-    #[derive(Default)]
-    struct Heard(Mutex<String>);
-
-    impl Observer for Heard {
-        fn notice(&self, notice: &Notice) {
-            self.0.lock().unwrap().push_str(&notice.to_string());
-        }
-    }
-
-    let lab = Lab::new();
-    lab.write("e.toml", "games = 1\nboard = { drawing = 'oooo' }");
-    let heard = Arc::new(Heard::default());
-    let limits = Limits::default().with_observer(heard.clone());
-    let experiment = Experiment::load(lab.path("e.toml")).unwrap();
-    experiment.run(&limits).unwrap();
-    assert_has(&heard.0.lock().unwrap(), &["hole 1 starts empty"]);
 }

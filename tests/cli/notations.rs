@@ -18,7 +18,16 @@ fn moves_are_read_as_they_were_meant_and_a_choice_is_told() {
             "",
         ),
         ("'6 over 3, 13 over 9'", json!([[6, 3, 1], [13, 9, 6]]), ""),
-        ("'6 vaults over 3'", json!([[6, 3, 1]]), "vaults"),
+        (
+            "--board english '(-2,0)R, (1,0)L'",
+            json!([[15, 16, 17], [18, 17, 16]]),
+            "x-y",
+        ),
+        (
+            "--board english --notation x-y --start=-1,-1 '(1,-1)L'",
+            json!([[25, 24, 23]]),
+            "",
+        ),
         (
             "--board english '(4,2) -> (4,4)'",
             json!([[15, 16, 17]]),
@@ -46,6 +55,7 @@ fn moves_are_read_as_they_were_meant_and_a_choice_is_told() {
         assert_eq!(ran.err.is_empty(), notice.is_empty(), "{line}: {}", ran.err);
         assert_has(&ran.err, &[notice]);
     }
+    lab.refuses("replay '6-1 13-6 undo'", &["`undo`", "MOVES:1:10"]);
     for start in [4, 5] {
         lab.refuses(
             &format!("replay --start {start} '13-4 1-8'"),

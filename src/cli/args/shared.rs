@@ -24,7 +24,7 @@ pub struct Problem {
     #[arg(long, value_name = "G", help_heading = PROBLEM)]
     pub goal: Option<String>,
     /// How holes are written: standard, from-0, row-column, row-column-0, column-row, column-row-0,
-    /// slanted or letters
+    /// x-y, row-column-centre, column-row-centre, slanted or letters
     #[arg(long, value_name = "NAME", help_heading = PROBLEM)]
     pub notation: Option<String>,
 }

@@ -1,5 +1,6 @@
 //! What the marks of a drawing probably mean. A guess is only ever shown, and never applied.
 
+use super::array::{self, MINUS_ONE};
 use super::sheet::{Line, Sheet};
 use super::{Drawing, Marks, labels};
 use crate::game::Lattice;
@@ -14,10 +15,10 @@ const MANY_SYMMETRIES: usize = 4;
 /// So many of one mark and just one of the other are a board at the start of a game.
 const FEWEST_PEGS_AT_START: usize = 3;
 
-/// The marks under which `sheet` is likeliest to be a board, given those of `drawing` so far.
-pub fn marks(drawing: &Drawing<'_>, sheet: &Sheet) -> Option<Marks> {
+/// The marks under which `text` is likeliest to be a board, given those of `drawing` so far.
+pub fn marks(drawing: &Drawing<'_>, text: &str) -> Option<Marks> {
     let known = &drawing.marks;
-    let mut sheet = sheet.clone();
+    let mut sheet = drawing.whole_sheet(text).ok()?;
     for candidate in [
         labels::strip(&sheet, &[]),
         labels::strip(&sheet, &known.all()),
@@ -27,8 +28,9 @@ pub fn marks(drawing: &Drawing<'_>, sheet: &Sheet) -> Option<Marks> {
             sheet = candidate;
         }
     }
+    array::line_up(&mut sheet).ok()?;
     let mut open = kinds(&sheet);
-    if open.len() > MOST_MARKS || has_negative_numbers(&sheet) {
+    if open.len() > MOST_MARKS {
         return None;
     }
     let mut none = known.none.clone();
@@ -72,16 +74,6 @@ fn count(sheet: &Sheet, mark: char) -> usize {
     sheet.symbols().filter(|symbol| symbol.mark == mark).count()
 }
 
-/// Whether every dash is a minus sign, as in `-1 -1 1`. No key can declare a mark of two characters.
-fn has_negative_numbers(sheet: &Sheet) -> bool {
-    let pairs = sheet.lines.iter().flat_map(|line| line.windows(2));
-    let signs = pairs.filter(|pair| {
-        pair[0].mark == '-' && pair[1].mark.is_ascii_digit() && pair[0].touches(&pair[1])
-    });
-    let dashes = count(sheet, '-');
-    dashes > 1 && signs.count() == dashes
-}
-
 /// Points for `mark` meaning no hole. Where it stands counts for more than what it looks like.
 fn odds_of_none(sheet: &Sheet, mark: char, known: &Marks) -> i32 {
     let symmetries = symmetries_without(sheet, mark);
@@ -93,6 +85,7 @@ fn odds_of_none(sheet: &Sheet, mark: char, known: &Marks) -> i32 {
         (symmetries >= MANY_SYMMETRIES, 2),
         (has_known_holes && !is_known, 2),
         (USUAL_NONES.contains(mark), 1),
+        (mark == MINUS_ONE, 6),
         (count(sheet, mark) == 1, -2),
         (is_known && !Marks::default().is_hole(mark), -10),
     ];
@@ -127,8 +120,8 @@ fn fills_corners(sheet: &Sheet, mark: char) -> bool {
 fn symmetries_without(sheet: &Sheet, mark: char) -> usize {
     let holes = sheet.placed(|other| other != mark);
     let symmetries = |lattice| {
-        let board = Drawing::new("guess", lattice).board(sheet, &holes);
-        board.map_or(0, |board| board.symmetries().len())
+        let read = Drawing::new("guess", lattice).board(sheet, &holes);
+        read.map_or(0, |(board, _)| board.symmetries().len())
     };
     symmetries(Lattice::Square).max(symmetries(Lattice::Triangular))
 }

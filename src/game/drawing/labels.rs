@@ -200,7 +200,7 @@ impl End {
     }
 }
 
-fn is_divider(mark: char) -> bool {
+pub fn is_divider(mark: char) -> bool {
     DIVIDERS.contains(mark) || BOX_DRAWING.contains(&mark)
 }
 

@@ -1,22 +1,28 @@
 //! Boards as text: reading a drawing, and making one.
 
+mod array;
 mod doubts;
 mod guess;
 mod labels;
+mod padding;
+mod refusal;
 mod sheet;
 mod spacing;
 #[cfg(test)]
 mod tests;
 
+use array::written;
 use sheet::{Placed, Sheet};
 use spacing::Spacing;
 
+use super::lattice::Cell;
 use super::{Board, Hole, Jump, Lattice, Position};
 use crate::bounds;
 use crate::error::{Error, Result};
 
 const PEG: char = 'o';
 const EMPTY: char = '.';
+const BLANK: char = ' ';
 
 /// How a drawing is to be read.
 #[derive(Clone)]
@@ -24,14 +30,19 @@ pub struct Drawing<'a> {
     pub name: &'a str,
     pub lattice: Lattice,
     pub marks: Marks,
+    /// Whether a key gives the lattice, which is then beyond doubt.
+    pub is_lattice_stated: bool,
+    /// The same for which of the usual marks is the peg.
+    pub is_peg_stated: bool,
 }
 
 /// What the characters of a drawing mean.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Marks {
     pub peg: char,
+    /// If it is a space, the gaps within each row are empty holes.
     pub empty: char,
-    /// Those that mean no hole, as a space does.
+    /// Those that mean no hole, as a space does. The mark of an empty hole does so where it pads the shape.
     pub none: Vec<char>,
 }
 
@@ -46,6 +57,14 @@ impl Default for Marks {
 }
 
 impl Marks {
+    /// The marks that the text of a key gives: its characters, or one such as `-1`.
+    pub fn listed_in(text: &str) -> Vec<char> {
+        match array::negative_mark(text.trim()) {
+            Some(mark) => vec![mark],
+            None => text.chars().collect(),
+        }
+    }
+
     pub fn is_hole(&self, mark: char) -> bool {
         mark == self.peg || mark == self.empty
     }
@@ -66,59 +85,49 @@ impl<'a> Drawing<'a> {
             name,
             lattice,
             marks: Marks::default(),
+            is_lattice_stated: false,
+            is_peg_stated: false,
         }
     }
 
-    /// The board that `text` shows, and the pegs on it.
+    /// The board that `text` shows, and the pegs on it, whatever else it could be taken for.
     pub fn read(&self, text: &str) -> Result<(Board, Position)> {
-        let whole = Sheet::new(text)?;
-        let sheet = self.marks_alone(&whole);
+        let sheet = self.sheet(text)?;
+        self.board(&sheet, &sheet.placed(|mark| self.marks.is_hole(mark)))
+    }
+
+    /// The marks of `text`, all of them known, and nothing else.
+    fn sheet(&self, text: &str) -> Result<Sheet> {
+        let mut sheet = self.marks_alone(&self.whole_sheet(text)?);
         let is_unknown = |mark: char| !self.marks.contains(mark);
         if let Some(unknown) = sheet.symbols().find(|symbol| is_unknown(symbol.mark)) {
-            let error = self.unknown_mark(unknown.mark, text);
-            return Err(error.at(unknown.span()));
+            return Err(self.unknown_mark(unknown.mark).at(unknown.span()));
         }
-        let holes = sheet.placed(|mark| self.marks.is_hole(mark));
-        let board = self.board(&sheet, &holes)?;
-        // Symbols and holes are both in reading order.
-        let pegs = board
-            .holes()
-            .filter(|hole| holes[hole.index()].symbol.mark == self.marks.peg)
-            .collect();
-        Ok((board, pegs))
+        array::line_up(&mut sheet)?;
+        if !self.marks.none.contains(&self.marks.empty) {
+            return Ok(sheet);
+        }
+        padding::removed(&sheet, self.marks.peg).ok_or_else(|| {
+            let empty = written(self.marks.empty);
+            Error::input(format!(
+                "`{empty}` marks both a hole and no hole, and pads no shape"
+            ))
+            .help("set `empty` to another mark, or take this one out of `none`")
+        })
     }
 
-    /// The lines that a board file probably needs for `text` to be read, if any would do.
-    pub fn likely_keys(&self, text: &str) -> Option<String> {
-        let sheet = Sheet::new(text).ok()?;
-        let mut likely = self.clone();
+    /// The rows of `text`, still with their labels.
+    fn whole_sheet(&self, text: &str) -> Result<Sheet> {
+        let mut sheet = Sheet::new(text)?;
+        array::join_negatives(&mut sheet, &self.marks.all());
+        // What can be read as a labelled row is one.
         if !self.knows_all(&self.marks_alone(&sheet)) {
-            likely.marks = guess::marks(self, &sheet)?;
+            array::strip_size(&mut sheet, |rest| self.marks_alone(rest))?;
         }
-        let sheet = likely.marks_alone(&sheet);
-        if !likely.knows_all(&sheet) {
-            return None;
+        if !self.knows_all(&sheet) {
+            array::break_nested_rows(&mut sheet);
         }
-        let holes = sheet.placed(|mark| likely.marks.is_hole(mark));
-        if likely.board(&sheet, &holes).is_err() {
-            likely.lattice = Lattice::Triangular;
-            likely.board(&sheet, &holes).ok()?;
-        }
-        let pairs = likely.keys().into_iter().zip(self.keys());
-        let changed = pairs.filter(|(new, old)| new != old);
-        let lines: Vec<String> = changed.map(|(new, _)| new).collect();
-        Some(lines.join("\n"))
-    }
-
-    /// The lines of a board file that give this way of reading.
-    fn keys(&self) -> [String; 4] {
-        let line = |key: &str, value: String| format!("{key} = {}", toml::Value::from(value));
-        [
-            line("lattice", self.lattice.name().to_string()),
-            line("peg", self.marks.peg.to_string()),
-            line("empty", self.marks.empty.to_string()),
-            line("none", self.marks.none.iter().collect()),
-        ]
+        Ok(sheet)
     }
 
     fn knows_all(&self, sheet: &Sheet) -> bool {
@@ -143,31 +152,48 @@ impl<'a> Drawing<'a> {
         stripped
     }
 
-    fn board(&self, sheet: &Sheet, holes: &[Placed]) -> Result<Board> {
+    fn board(&self, sheet: &Sheet, holes: &[Placed]) -> Result<(Board, Position)> {
         // One too many is enough for the refusal.
         let holes = &holes[..holes.len().min(bounds::HOLES + 1)];
         let spacing = Spacing::of(sheet, holes, self.lattice)?;
-        let cells = holes.iter().map(|hole| spacing.cell_of(hole));
-        Board::new(self.name, self.lattice, cells)
+        let mut cells: Vec<Cell> = Vec::new();
+        let mut cells_of_pegs = Vec::new();
+        for hole in holes {
+            let cell = spacing.cell_of(hole);
+            if self.marks.empty == BLANK
+                && let Some(&last) = cells.last().filter(|last| last.row == cell.row)
+            {
+                let gap = last.column + 1..cell.column;
+                cells.extend(gap.map(|column| Cell::new(cell.row, column)));
+            }
+            cells.push(cell);
+            if hole.symbol.mark == self.marks.peg {
+                cells_of_pegs.push(cell);
+            }
+        }
+        let board = Board::new(self.name, self.lattice, cells.iter().copied())?;
+        // Cells and holes are both in reading order.
+        let has_peg = |hole: &Hole| cells_of_pegs.contains(&cells[hole.index()]);
+        let pegs = board.holes().filter(has_peg).collect();
+        Ok((board, pegs))
     }
 
-    fn unknown_mark(&self, mark: char, text: &str) -> Error {
-        let message = format!("unknown mark `{}` in the drawing", mark.escape_debug());
-        let Marks { peg, empty, .. } = self.marks;
-        let rule = format!(
-            "`{peg}` is a peg, `{empty}` an empty hole and a space no hole; \
-             for other marks set `peg` and `empty`, and `none` for no hole"
+    fn unknown_mark(&self, mark: char) -> Error {
+        let message = format!(
+            "unknown mark `{}` in the drawing",
+            written(mark).escape_debug()
         );
-        Error::input(message).help(match self.likely_keys(text) {
-            Some(keys) => format!("{rule}. If this guess is right, use these keys:\n{keys}"),
-            None => format!("{rule}. A mark is one character, and a drawing has no title"),
-        })
+        let [peg, empty] = [self.marks.peg, self.marks.empty].map(written);
+        Error::input(message).help(format!(
+            "`{peg}` is a peg and `{empty}` an empty hole, and a drawing has no title; \
+             for other marks set `peg` and `empty`, and `none` for no hole"
+        ))
     }
 }
 
 impl Board {
     /// A board from a drawing as in a board file, with `o` for a peg and `.` for an empty hole,
-    /// and the position that it shows. The lattice is `square`, `triangular` or `diagonal`.
+    /// and the position that it shows. Every mark is a hole. The lattice is `square`, `triangular` or `diagonal`.
     ///
     /// ```
     /// let (board, position) = peglab::Board::from_drawing("ell", "square", "oo.\no")?;

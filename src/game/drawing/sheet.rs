@@ -17,11 +17,22 @@ pub struct Symbol {
     pub column: i32,
     /// Its first byte in the text.
     offset: usize,
+    bytes: usize,
 }
 
 impl Symbol {
     pub fn span(&self) -> Range<usize> {
-        self.offset..self.offset + self.mark.len_utf8()
+        self.offset..self.offset + self.bytes
+    }
+
+    /// One `mark` that is written as this symbol and the `next`.
+    pub fn joined_to(&self, next: &Self, mark: char) -> Self {
+        Self {
+            mark,
+            column: next.column,
+            offset: self.offset,
+            bytes: next.span().end - self.offset,
+        }
     }
 
     pub fn touches(&self, other: &Self) -> bool {
@@ -38,6 +49,8 @@ pub struct Sheet {
     pub label_step: Option<i32>,
     /// Whether bars or commas stood between the marks of a row.
     pub is_divided: bool,
+    /// Whether a mark's column is its place in the row, and not its place on paper.
+    pub is_array: bool,
 }
 
 impl Sheet {
@@ -54,6 +67,7 @@ impl Sheet {
                     mark,
                     column: column as i32,
                     offset: line_start + offset,
+                    bytes: mark.len_utf8(),
                 };
                 if row.max(column) >= bounds::DRAWING {
                     let fix = format!("keep it to {} rows and columns", bounds::DRAWING);
@@ -78,6 +92,7 @@ impl Sheet {
             lines,
             label_step: None,
             is_divided: false,
+            is_array: false,
         })
     }
 

@@ -49,6 +49,17 @@ impl Spacing {
             .at(hole.symbol.span()))
     }
 
+    /// The spacing by which the closest of `holes` in a row are neighbours, if there is one.
+    pub fn widest(holes: &[Placed]) -> Option<Self> {
+        let step = common_step(holes).max(1);
+        if any_touch(holes, step) {
+            return Some(Self::Aligned { pitch: step });
+        }
+        let is_staggered =
+            any_touch(holes, 2 * step) && first_out_of_step(holes, step, step).is_none();
+        is_staggered.then_some(Self::Staggered { half_step: step })
+    }
+
     pub fn cell_of(self, hole: &Placed) -> Cell {
         let Cell { row, column } = hole.place;
         match self {

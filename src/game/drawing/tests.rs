@@ -90,6 +90,58 @@ fn a_centred_triangle_may_be_labelled_or_padded() {
     }
 }
 
+#[test]
+fn arrays_and_sizes_are_read() {
+    let mut numbers = marks('1', '0', "");
+    numbers.marks.none = Marks::listed_in("-1");
+    for text in [
+        "1 1 0\n-1 1 1",
+        "[[ 1  1  0]\n [−1  1  1]]",
+        "[[1, 1, 0], [-1, 1, 1]]",
+        "2 3\n1,1,0\n-1,1,1",
+        "3x2\n\n1 1 0\n-1 1 1",
+        "  a b c\n1 1 1 0\n2 -1 1 1",
+    ] {
+        assert_reads(&numbers, text, "o o .\n  o o");
+    }
+    assert_reads(
+        &marks('o', '.', ""),
+        "3\n  .\no o\no o o",
+        "  .\no o\no o o",
+    );
+    assert_reads(&marks('1', '0', "-"), "-1\n10", "  o\no .");
+    for (text, fault) in [("3 4\n1 1 0\n0 1 1", "2 by 3"), ("-1 1\n1 1 0", "shorter")] {
+        let error = numbers.read(text).unwrap_err();
+        assert!(error.message().contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn no_digit_of_a_size_is_taken_for_a_mark() {
+    let refusal = marks('o', '.', "").read_if_plain("3 4\nP P . .\n. . P .\n. . . .");
+    let refusal = refusal.err().unwrap().to_string();
+    assert!(refusal.ends_with("drawing:\npeg = \"P\""), "{refusal}");
+}
+
+#[test]
+fn plain_drawings_need_no_keys() {
+    for text in [
+        "oo.o",
+        "oooo",
+        "o . . o .",
+        ".o.\nooo\n.o.",
+        ".oo.\noo.o\n.oo.",
+        ".ooo\noooo\noooo\nooo.",
+        "..o..\n..o..\nooooo\n..o..\n.....",
+        ".......\n...o...\n..ooo..\n.ooooo.\nooooooo\n.......\n.......",
+        "  ooo\n  ooo\nooooooo\nooo.ooo\nooooooo\n  ooo\n  ooo",
+    ] {
+        let drawn = marks('o', '.', "").read_if_plain(text).unwrap();
+        assert_eq!(drawn.board.size(), text.matches(['o', '.']).count());
+        assert!(drawn.doubt_about_pegs.is_none(), "{text}");
+    }
+}
+
 /// Labels for so many rows or columns: from 0, from 1 or from `A`, rising or falling.
 fn axis(count: usize, style: u8) -> Vec<char> {
     let first = [b'0', b'1', b'A'][usize::from(style % 3)];
@@ -167,14 +219,14 @@ proptest! {
     #[test]
     fn any_text_is_read_or_refused(
         characters in prop::collection::vec(
-            prop::sample::select("oo..  \n\n0112abx#:|-+,●PH".chars().collect::<Vec<_>>()),
+            prop::sample::select("oo..  \n\n0112abx#:|-−+,[]●PH".chars().collect::<Vec<_>>()),
             0..40,
         ),
     ) {
         let text: String = characters.into_iter().collect();
         for lattice in Lattice::ALL {
-            match Drawing::new("b", lattice).read(&text) {
-                Ok((_, pegs)) => prop_assert_eq!(pegs.pegs(), text.matches('o').count()),
+            match Drawing::new("b", lattice).read_if_plain(&text) {
+                Ok(drawn) => prop_assert_eq!(drawn.pegs.pegs(), text.matches('o').count()),
                 Err(error) => prop_assert!(error.to_string().contains("help: ")),
             }
         }

@@ -1,7 +1,7 @@
 //! From holes and directions to jumps.
 //!
 //! ```text
-//! moves = { [ NUMBER ] HOLE jump { tie jump } }
+//! moves = { [ NUMBER ] HOLE jump { tie jump } } [ COUNT ]
 //! jump  = TO [ capture OVER ] | OVER TO | capture OVER | DIRECTION
 //! ```
 
@@ -35,9 +35,17 @@ impl Parsed {
     pub fn new(board: &Board, mut terms: &[Term], is_numbered: bool) -> Self {
         let mut parsed = Self::default();
         let mut last_label = None;
+        let mut written_chains = 0;
         while !terms.is_empty() && parsed.moves.len() < MOST_MOVES {
             let move_number = parsed.moves.len() + 1;
-            if is_numbered
+            if let [last] = terms
+                && let Some(count) = last.number.filter(|_| last.may_be_count)
+                && written_chains > 0
+            {
+                let fault = parsed.check_count(count, written_chains).err();
+                parsed.fault = fault.map(|fault| fault.at(last.span.clone()));
+                break;
+            } else if is_numbered
                 && let Some(label) = leading_label(terms)
                 && is_next_label(label, last_label, move_number)
             {
@@ -47,9 +55,28 @@ impl Parsed {
             } else if let Err(fault) = parsed.add_chain(board, &mut terms) {
                 parsed.fault = Some(fault.context(format!("move {}", parsed.moves.len() + 1)));
                 break;
+            } else {
+                written_chains += 1;
             }
         }
         parsed
+    }
+
+    /// A count at the end is that of the jumps or of the chains, as they are written or as they run.
+    fn check_count(&self, count: usize, written_chains: usize) -> Result<()> {
+        let jumps = self.moves.len();
+        let chains = self
+            .moves
+            .chunk_by(|one, next| one.jump.to == next.jump.from);
+        let chains = chains.count();
+        if [jumps, chains, written_chains].contains(&count) {
+            return Ok(());
+        }
+        let message = format!(
+            "the last number, {count}, stands alone, and counts neither the jumps ({jumps}) nor \
+             the chains ({chains})"
+        );
+        Err(Error::input(message).help("look for a move that is missing, or take the number out"))
     }
 
     /// Takes the jumps of one peg off the front of `terms`.

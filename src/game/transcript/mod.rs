@@ -1,11 +1,11 @@
 //! Reading moves as people write them: `6->1`, `4 over 2 to 1`, `d2-d4-f4`, `(2,4) down`, `ox`.
 //!
-//! A text goes through three steps, each of which can be taken in a few ways:
+//! Without its comments, a text goes through three steps, each of which can be taken in a few ways:
 //!
 //! | step | module | the choice |
 //! | --- | --- | --- |
 //! | text to words | `words` | which signs link two holes |
-//! | words to holes | `terms` | the notation; whether coordinates are `4,2` or `42` |
+//! | words to holes | `terms` | the notation; whether coordinates are `4,2` or `42`; whether `[1, 6, 13]` is a chain |
 //! | holes to jumps | `grammar` | whether a number may count the moves |
 //!
 //! Each combination is a *reading*, and the rules decide among them. On the triangle from hole 1:
@@ -20,17 +20,20 @@
 //! If two readings are legal and differ by more than a symmetry, the text is refused. If none is, the
 //! error comes from the one that made most sense.
 
+mod comments;
 mod grammar;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod words;
 
+use super::names::means_centre;
 use super::notation::NOTATIONS;
 use super::{Board, Hole, Jump, Notation, Position, Problem};
 use crate::error::{Error, Result, Setting};
-use crate::input::some_of;
+use crate::input::quote;
 use grammar::Parsed;
+use terms::Term;
 use words::{Signs, Word};
 
 /// A legal game, as it was read.
@@ -42,18 +45,17 @@ pub struct Transcript {
 }
 
 /// One way to take a text.
-struct Reading<'a> {
+struct Reading {
     notation: Notation,
     signs: Signs,
     parsed: Parsed,
-    /// Unknown words that were taken for prose.
-    passed_over: Vec<&'a str>,
 }
 
 /// The moves in `text`, checked to be legal from the start of `problem`. Without a `notation` they are
 /// in the standard one if that is legal, and else in coordinates or letters.
 pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> Result<Transcript> {
     let board = problem.board();
+    let text = &comments::blanked(text);
     let mut groups = vec![vec![notation.unwrap_or_default()]];
     if notation.is_none() {
         let others = NOTATIONS.iter().map(|&(_, notation)| notation);
@@ -63,6 +65,7 @@ pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> 
                 .collect(),
         );
     }
+    check_words(board, text, &groups.concat())?;
     let mut failed = Vec::new();
     for notations in &groups {
         for signs in [Signs::Few, Signs::Many] {
@@ -71,8 +74,9 @@ pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> 
                 readings.extend(Reading::all(board, text, notation, signs)?);
             }
             if let Some((reading, moves)) = the_legal_one(problem, &readings)? {
-                let mut notices = reading.notices(board, &moves, notation.is_some());
+                let mut notices = Vec::new();
                 if notation.is_none() {
+                    notices.extend(reading.notice(board, &moves));
                     notices.extend(reading.notation.doubt_about_names(board, text));
                 }
                 return Ok(Transcript {
@@ -91,64 +95,70 @@ pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> 
     }
 }
 
-impl<'a> Reading<'a> {
-    fn all(board: &Board, text: &'a str, notation: Notation, signs: Signs) -> Result<Vec<Self>> {
+/// Refuses the first word that means nothing in any of the `notations`. It might be "not" or "undo".
+fn check_words(board: &Board, text: &str, notations: &[Notation]) -> Result<()> {
+    let is_hole = |word: &str| {
+        let is_spelt = |&notation: &Notation| terms::spelt(board, notation, word).is_some();
+        means_centre(&word.to_lowercase()) || notations.iter().any(is_spelt)
+    };
+    for word in words::split(text, Signs::Few, false, |_| false)? {
+        let is_plain_word = word.text.chars().all(char::is_alphabetic);
+        if is_plain_word && word.direction().is_none() && !is_hole(word.text) {
+            let message = format!("unknown word {} among the moves", quote(word.text));
+            let fix = "give only the moves that are to be played, such as 6->1 or 6 over 3 to 1, \
+                       and put any remark after `# `";
+            return Err(Error::input(message).help(fix).at(word.span));
+        }
+    }
+    Ok(())
+}
+
+impl Reading {
+    fn all(board: &Board, text: &str, notation: Notation, signs: Signs) -> Result<Vec<Self>> {
         let is_spelt = |word: &str| terms::spelt(board, notation, word).is_some();
-        let mut words = words::split(text, signs, is_spelt)?;
+        let mut words = words::split(text, signs, notation.has_coordinates(), is_spelt)?;
         if notation == Notation::Letters {
             drop_heading(&mut words, text);
         }
-        let passed_over = terms::pass_over(&mut words, |word| {
-            is_spelt(word) || notation.hole(board, word).is_ok()
-        });
-        let pairings: &[bool] = if notation.has_coordinates() {
+        let pairings: &[bool] = if notation.is_from_centre() {
+            &[true]
+        } else if notation.has_coordinates() {
             &[true, false]
         } else {
             &[false]
         };
-        let mut readings = Vec::new();
-        for &is_paired in pairings {
-            let terms = terms::terms(board, notation, is_paired, &words);
-            readings.extend([false, true].map(|is_numbered| Self {
+        let readings_of = |terms: &[Term]| {
+            [false, true].map(|is_numbered| Self {
                 notation,
                 signs,
-                parsed: Parsed::new(board, &terms, is_numbered),
-                passed_over: passed_over.clone(),
-            }));
+                parsed: Parsed::new(board, terms, is_numbered),
+            })
+        };
+        let mut readings = Vec::new();
+        for &is_paired in pairings {
+            let mut terms = terms::terms(board, notation, is_paired, &words);
+            readings.extend(readings_of(&terms));
+            if terms::link_lists(&mut terms) {
+                readings.extend(readings_of(&terms));
+            }
         }
         Ok(readings)
     }
 
-    fn notices(&self, board: &Board, moves: &[Jump], was_asked_for: bool) -> Vec<String> {
-        let mut notices = Vec::new();
-        if let Some(first) = moves.first()
-            && self.notation != Notation::Standard
-            && !was_asked_for
-        {
-            let written = |hole: Hole| self.notation.write(board, hole);
-            notices.push(format!(
-                "the moves are read in the notation {}, so the first, {} to {}, is {}-{} or {first}",
-                self.notation,
-                written(first.from),
-                written(first.to),
-                board.hole_name(first.from),
-                board.hole_name(first.to),
-            ));
-        }
-        let mut words: Vec<String> = self
-            .passed_over
-            .iter()
-            .map(|word| word.to_lowercase())
-            .collect();
-        words.sort_unstable();
-        words.dedup();
-        if !words.is_empty() {
-            notices.push(format!(
-                "these words among the moves are passed over: {}",
-                some_of(&words)
-            ));
-        }
-        notices
+    /// Names the notation, unless it is the standard one.
+    fn notice(&self, board: &Board, moves: &[Jump]) -> Option<String> {
+        let first = moves
+            .first()
+            .filter(|_| self.notation != Notation::Standard)?;
+        let written = |hole: Hole| self.notation.write(board, hole);
+        Some(format!(
+            "the moves are read in the notation {}, so the first, {} to {}, is {}-{} or {first}",
+            self.notation,
+            written(first.from),
+            written(first.to),
+            board.hole_name(first.from),
+            board.hole_name(first.to),
+        ))
     }
 }
 
@@ -164,10 +174,10 @@ fn drop_heading(words: &mut Vec<Word<'_>>, text: &str) {
 }
 
 /// The first of `readings` that is legal, if all the legal ones agree.
-fn the_legal_one<'a, 'b>(
+fn the_legal_one<'a>(
     problem: &Problem,
-    readings: &'a [Reading<'b>],
-) -> Result<Option<(&'a Reading<'b>, Vec<Jump>)>> {
+    readings: &'a [Reading],
+) -> Result<Option<(&'a Reading, Vec<Jump>)>> {
     let mut legal = Vec::new();
     for reading in readings {
         if let Ok(moves) = reading.parsed.check(problem.start()) {
@@ -204,13 +214,9 @@ fn are_images(board: &Board, one: &[Jump], other: &[Jump]) -> bool {
 }
 
 /// The fault of the reading that got furthest. Another notation must do better than the first.
-fn likeliest_error(
-    problem: &Problem,
-    readings: &[Reading<'_>],
-    asked_for: Option<Notation>,
-) -> Error {
+fn likeliest_error(problem: &Problem, readings: &[Reading], asked_for: Option<Notation>) -> Error {
     let own = asked_for.unwrap_or_default();
-    let sense = |reading: &&Reading<'_>| {
+    let sense = |reading: &&Reading| {
         let parsed = &reading.parsed;
         // A list that is numbered and wrong from its first move makes no sense either way.
         (

@@ -6,9 +6,6 @@ use super::words::{Tie, Word};
 use crate::error::{Error, Result};
 use crate::game::{Board, Hole, Lattice, Notation};
 
-/// A shorter word that is unknown is more likely a mistaken hole than a part of a sentence.
-const SHORTEST_PASSED_OVER: usize = 3;
-
 /// One or two words that mean one thing.
 pub struct Term {
     pub meaning: Meaning,
@@ -17,6 +14,9 @@ pub struct Term {
     pub span: Range<usize>,
     pub tie: Tie,
     pub is_set_off: bool,
+    /// It is the next item of a list in brackets.
+    pub is_listed: bool,
+    pub may_be_count: bool,
 }
 
 pub enum Meaning {
@@ -34,6 +34,8 @@ impl Term {
             span: word.span.clone(),
             tie: word.tie,
             is_set_off: word.is_set_off,
+            is_listed: word.inner_brackets == Some(0),
+            may_be_count: word.may_be_count,
         }
     }
 
@@ -54,33 +56,12 @@ impl From<Result<Hole>> for Meaning {
     }
 }
 
-/// Takes the words of sentences out of `words`, and returns them. Such a word is neither a hole nor
-/// a direction, and shares a clause with a hole.
-pub fn pass_over<'a>(words: &mut Vec<Word<'a>>, is_hole: impl Fn(&str) -> bool) -> Vec<&'a str> {
-    let mut passed = Vec::new();
-    let mut kept: Vec<Word<'a>> = Vec::new();
-    for clause in words.chunk_by(|_, next| !next.begins_clause()) {
-        let has_hole = clause
-            .iter()
-            .any(|word| word.is_number() || is_hole(word.text));
-        let mut tie = Tie::None;
-        for word in clause {
-            let is_prose = word.text.chars().all(char::is_alphabetic)
-                && word.text.chars().count() >= SHORTEST_PASSED_OVER;
-            tie = tie.max(word.tie);
-            if has_hole && is_prose && word.direction().is_none() && !is_hole(word.text) {
-                passed.push(word.text);
-            } else {
-                kept.push(Word {
-                    tie,
-                    ..word.clone()
-                });
-                tie = Tie::None;
-            }
-        }
+/// Makes a chain of each list in brackets, and says whether there is any.
+pub fn link_lists(terms: &mut [Term]) -> bool {
+    for term in terms.iter_mut().filter(|term| term.is_listed) {
+        term.tie = term.tie.max(Tie::Link);
     }
-    *words = kept;
-    passed
+    terms.iter().any(|term| term.is_listed)
 }
 
 /// With `is_paired`, two numbers side by side are the coordinates of one hole.
@@ -98,6 +79,8 @@ pub fn terms(
         {
             terms.push(Term {
                 number: None,
+                // Coordinates have brackets of their own.
+                is_listed: word.inner_brackets == Some(1),
                 span: word.span.start..second.span.end,
                 ..Term::new(word, meaning)
             });
@@ -147,7 +130,7 @@ fn of_two(
 fn joins_coordinates(gap: &str) -> bool {
     let marks: String = gap
         .chars()
-        .filter(|c| !matches!(c, ' ' | '\t' | '"' | '\''))
+        .filter(|c| !matches!(c, ' ' | '\t' | '"' | '\'' | '+'))
         .collect();
     let marks = marks.to_ascii_lowercase();
     let before_word = marks

@@ -56,7 +56,7 @@ fn words_and_signs_give_the_same_moves() {
         "6 jumps 3, 13 takes 9, 15 captures 14",
         "6 jumped over 3 and landed in 1. 13 jumped over 9 and landed in 6. 15 jumped over 14, landing on 13.",
         "Move the peg in hole 6 to hole 1. Take the peg at 13 and jump it into 6, then the peg in 15 to 13",
-        "Peg 6 swiftly vaults over peg 3 into the vacant hole 1; peg 13 goes to 6; peg 15 goes to 13",
+        "Peg 6 vaults over peg 3 into the vacant hole 1; peg 13 goes to 6; peg 15 goes to 13",
         "From 6 to 1 over 3; from 13 to 6, removing 9; 15 to 13 (capturing 14)",
         "1st: '6' to '1', 2nd: “13” to “6”, 3rd: \"15\" to \"13\"",
         r#"[{"from": 6, "over": 3, "to": 1}, {"from": 13, "over": 9, "to": 6}, {"from": 15, "over": 14, "to": 13}]"#,
@@ -68,6 +68,14 @@ fn words_and_signs_give_the_same_moves() {
         "6 up-left, 13 NE, 15 left",
         "(3,3)->(1,1), (5,3)->(3,3), (5,5)->(5,3)",
         "2:2-0:0 4:2-2:2 4:4-4:2",
+        "# Butler's game, née 1\n6-1 # not 4-1\n# 4-1\n13-6 // 8-3\n% 8-3\n15-13 /* 12-14\n10-3 */",
+        "#6 to #1, peg # 13 to hole # 6, peg no. 15 to space no 13 #done",
+        "[6, 1, 13, 6, 15, 13]",
+        "As chains: c3-a1, c5-c3, ~~a4-c4,~~ e5-c5",
+        "6-1 13-6 15-13 (3)",
+        "6-1, 13-6, 15-13: 3 moves",
+        "6-1\n13-6\n15-13\nTotal: 3",
+        "c3-a1 c5-c3 e5-c5 3",
     ];
     assert_all_read("triangle", "1", "6->1 13->6 15->13", &texts);
 }
@@ -90,6 +98,11 @@ fn coordinates_and_letters_give_the_same_moves() {
         "ox, dp",
         "x:x=ox/dp",
         "o-x, d-p",
+        "(-2,0)R, (-1,2)D",
+        "(−2, 0) → (0, 0); (−1, +2) → (−1, 0)",
+        "-2,0 -> 0,0\n-1,2 -> -1,0",
+        "(0,-2) right, (-2,-1) down",
+        "[-2,0] right, [-1,-2] down (2)",
     ];
     assert_all_read("english", "d4", "15->17 4->16", &texts);
 }
@@ -105,6 +118,12 @@ fn a_chain_is_several_moves() {
         "1 jumps 3 jumps 5",
         "1 right, right",
         "1*3 3*5",
+        "[1, 3, 5]",
+        "(a1 c1 e1)",
+        "[[(1,1), (1,3), (1,5)]]",
+        "1-3-5 (1)",
+        "1-3-5 [2]",
+        "1-3, 3-5 (1 chain)",
     ];
     assert_all_read("line5", "3+5", "1->3 3->5", &texts);
 }
@@ -128,7 +147,10 @@ fn faults_name_the_move_and_the_reason() {
         ("0-9", "count from 1"),
         ("5-0", "from-0"),
         ("6-1 13", "move 2: hole 13 stands alone"),
-        ("6-1, banana", "no hole `banana`"),
+        ("6-1 13-6 2", "move 3: hole 2 stands alone"),
+        ("6-1 13-6 (3)", "neither the jumps (2) nor the chains (2)"),
+        ("[6, 1] [13, 6] [1, 4, 6]", "move 3 (1->4) is illegal"),
+        ("[-6, 1]", "no hole `-6`"),
         (
             "(3,3)->(1,1), (3,1)->(1,1)",
             "row-column: move 2 (4->1) is illegal",
@@ -137,6 +159,35 @@ fn faults_name_the_move_and_the_reason() {
     for (text, expected) in faults {
         let error = read("triangle", "1", text).unwrap_err().to_string();
         assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn an_unknown_word_is_refused_at_its_place() {
+    for (text, word) in [
+        ("6-1, no 13-6", "no"),
+        ("6-1 13-6 undo", "undo"),
+        ("6-1, 13-6 instead of 8-3", "instead"),
+        ("# é\n6 never over 3", "never"),
+        ("6-1 6-1 nicht", "nicht"),
+    ] {
+        let error = read("triangle", "1", text).unwrap_err();
+        assert!(
+            error.message().contains(&format!("word `{word}`")),
+            "{error}"
+        );
+        assert_eq!(&text[error.place().unwrap()], word);
+    }
+}
+
+#[test]
+fn lists_in_brackets_and_a_count_leave_the_right_pegs() {
+    let bracketed =
+        "[6, 1]\n[13, 6]\n[15, 13]\n[12, 14]\n[10, 3]\n[7, 9]\n[1, 6, 13, 15]\n[2, 7]\n[11, 4, 6]";
+    let counted = "a4-a2, c5-a3, c3-c5, a2-a4, e5-c3-a3, a1-c3, a4-a2, c5-e5, a5-c5(9)";
+    for (start, text, left) in [("1", bracketed, "6, 15"), ("2", counted, "2, 6, 13, 15")] {
+        let problem = Problem::parse("triangle", start, "any").unwrap();
+        assert_eq!(crate::replay(&problem, text).unwrap().end.to_string(), left);
     }
 }
 
@@ -227,7 +278,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_causes_a_panic(text in "([0-9]{1,3}|[a-fx]|[ ,.:;()*=→↓\n-]|over|jump|to|up|left|é|99999999999){0,30}") {
+    fn no_text_causes_a_panic(text in "([0-9]{1,3}|[a-fx]|[ ,.:;()*=→↓#/−\n-]|over|jump|to|up|left|é|99999999999){0,30}") {
         for (board, notation) in [("english", None), ("hexagon19", None), ("french", Some(Notation::Letters))] {
             let refusal = read_as(board, "5", &text, notation).err();
             prop_assert!(refusal.is_none_or(|error| error.kind() == crate::ErrorKind::Input));

@@ -28,15 +28,23 @@ const VOCABULARY: [(Role, &str); 4] = [
     ),
     (
         Role::Verb,
-        "jump jumps jumped jumping hop hops hopped leap leaps leapt",
+        "jump jumps jumped jumping hop hops hopped hopping leap leaps leapt leaped leaping vault vaults",
     ),
     (
         Role::Filler,
-        "from move moves moved moving then and peg pegs hole holes a an the it its is was with of step steps turn number no \
+        "from move moves moved moving then and peg pegs hole holes a an the it its is was with of step steps turn number \
          position pos cell slot space spot square marble ball piece pin empty next first finally last now row col column \
-         solution start end src dst source target direction dir st nd rd th",
+         solution start end src dst source target direction dir st nd rd th go goes going went play plays played \
+         vacant open location field point stone counter tee positions cells spaces squares marbles chain chains total as",
     ),
 ];
+/// After one of these, `no` and `#` mean "number".
+const NUMBERED_NOUNS: &str = "peg hole move jump step turn position cell space marble";
+/// After a number, these make it a count.
+const COUNTED_NOUNS: &str = "move moves jump jumps chain chains step steps";
+const OPENING_BRACKETS: [char; 3] = ['(', '[', '{'];
+const CLOSING_BRACKETS: [char; 3] = [')', ']', '}'];
+const MINUS_SIGNS: [char; 2] = ['-', '−'];
 /// These link holes by either [`Signs`].
 const FIRST_LINK_WORDS: [&str; 7] = ["to", "into", "over", "jump", "jumps", "x", "takes"];
 const LINK_MARKS: [char; 9] = ['-', '>', '=', '→', '⇒', '–', '—', '−', '×'];
@@ -87,11 +95,16 @@ pub struct Word<'a> {
     pub gap: &'a str,
     /// It begins a line, or `.`, `)` or `:` follows it.
     pub is_set_off: bool,
+    /// If one pair of brackets holds both it and the word before: the inner ones that close between them.
+    pub inner_brackets: Option<usize>,
+    /// It is the last word, and is written as a count is: `(9)`, `9 moves`, or on a line of its own.
+    pub may_be_count: bool,
 }
 
 impl Word<'_> {
     pub fn is_number(&self) -> bool {
-        self.text.bytes().all(|byte| byte.is_ascii_digit())
+        let digits = self.text.trim_start_matches(MINUS_SIGNS);
+        digits.bytes().all(|byte| byte.is_ascii_digit())
     }
 
     pub fn begins_clause(&self) -> bool {
@@ -118,10 +131,19 @@ fn role(word: &str) -> Option<Role> {
     found.map(|&(role, _)| role)
 }
 
+/// Whether the line so far ends with a word such as "peg".
+pub fn ends_with_numbered_noun(text: &str) -> bool {
+    let mut words = text
+        .trim_end_matches(' ')
+        .rsplit(|c: char| !c.is_alphabetic());
+    words.next().is_some_and(|last| is_in(NUMBERED_NOUNS, last))
+}
+
 /// The words of `text`. Those for which `is_hole` are kept even if the vocabulary has them.
 pub fn split<'a>(
     text: &'a str,
     signs: Signs,
+    has_coordinates: bool,
     is_hole: impl Fn(&str) -> bool,
 ) -> Result<Vec<Word<'a>>> {
     let mut words: Vec<Word<'_>> = Vec::new();
@@ -129,14 +151,19 @@ pub fn split<'a>(
     let mut read_up_to = 0;
     // "Take the peg in 6" and "jump the peg at 6" say which peg moves.
     let mut is_before_mover = false;
+    let mut depth = 0;
     for (count, span) in pieces(text).enumerate() {
         if count == bounds::WORDS {
             let fix = format!("give one game, in at most {} words", bounds::WORDS);
             return Err(Error::input("this is too long for a list of moves").help(fix));
         }
+        let span = with_minus_sign(text, span, has_coordinates);
         let word = &text[span.clone()];
         is_before_mover |= text[read_up_to..span.start].contains(['.', ';', '\n']);
         read_up_to = span.end;
+        if word.eq_ignore_ascii_case("no") && ends_with_numbered_noun(&text[..span.start]) {
+            continue;
+        }
         if let Some(role) = role(word).filter(|_| !is_hole(word)) {
             tie = tie.max(tie_of_word(role, word, is_before_mover, signs));
             is_before_mover |= word.eq_ignore_ascii_case("peg");
@@ -154,12 +181,56 @@ pub fn split<'a>(
             is_set_off: words.is_empty()
                 || gap.contains('\n')
                 || text[span.end..].starts_with(['.', ')', ':']),
+            inner_brackets: inner_brackets(gap, &mut depth),
+            may_be_count: false,
             span,
         });
         tie = Tie::None;
         is_before_mover = false;
     }
+    if let [.., before, last] = &mut words[..] {
+        last.may_be_count = looks_like_count(before, last, &text[last.span.end..]);
+    }
     Ok(words)
+}
+
+/// `span` with the dash before it, if that can be no link: `(-2,0)`, and among coordinates `-2,0`.
+fn with_minus_sign(text: &str, span: Range<usize>, has_coordinates: bool) -> Range<usize> {
+    let is_number = text[span.start..].starts_with(|c: char| c.is_ascii_digit());
+    let Some(before) = text[..span.start].strip_suffix(MINUS_SIGNS) else {
+        return span;
+    };
+    let is_in_list = before.trim_end_matches(' ').ends_with(['(', '[', ',']);
+    let is_apart = before.is_empty() || before.ends_with([' ', '\t', '\n', '>', '→', ':', '=']);
+    if is_number && (is_in_list || (has_coordinates && is_apart)) {
+        before.len()..span.end
+    } else {
+        span
+    }
+}
+
+/// Follows the `depth` of brackets through `gap`. If it stays inside some, says how many it has left.
+fn inner_brackets(gap: &str, depth: &mut usize) -> Option<usize> {
+    let before = *depth;
+    let mut least = before;
+    for mark in gap.chars() {
+        if OPENING_BRACKETS.contains(&mark) {
+            *depth += 1;
+        } else if CLOSING_BRACKETS.contains(&mark) {
+            *depth = depth.saturating_sub(1);
+            least = least.min(*depth);
+        }
+    }
+    (least > 0 && *depth == before).then_some(before - least)
+}
+
+/// Whether `last` stands out from the holes, so that it is not the beginning of a move that was cut off.
+fn looks_like_count(before: &Word<'_>, last: &Word<'_>, after: &str) -> bool {
+    let next_word = pieces(after).next().map_or("", |span| &after[span]);
+    let is_bracketed = last.gap.trim_end().ends_with(OPENING_BRACKETS)
+        && after.trim_start().starts_with(CLOSING_BRACKETS);
+    let is_named = is_in(COUNTED_NOUNS, next_word) || last.gap.to_lowercase().contains("total");
+    is_bracketed || is_named || last.gap.contains('\n') || !before.is_number()
 }
 
 fn tie_of_word(role: Role, word: &str, is_before_mover: bool, signs: Signs) -> Tie {

@@ -115,7 +115,7 @@ pub fn merge(args: &args::Merge) -> Result<ExitCode> {
     args.reporting.apply(&mut experiment)?;
     args.skips.apply(&mut experiment);
     let plan = Plan::new(&experiment)?;
-    let opening = Opening::Merged(Box::new(shards.join(&plan)?));
+    let opening = Opening::Merged(Box::new(shards.join(&plan, &limits)?));
     carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)
 }
 

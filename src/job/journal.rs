@@ -1,10 +1,13 @@
 //! The work of a job so far, saved from time to time.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::folder::Transaction;
 use crate::error::{Error, ErrorKind, Result, Setting};
 use crate::experiment::{Checkpoint, Files, Plan};
+use crate::limits::Limits;
+use crate::policy::Policy;
 use crate::system::Instant;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
@@ -42,6 +45,20 @@ impl Journal {
     /// The folder that the job is writing, if it has one.
     pub fn transaction(&mut self) -> Option<&mut Transaction> {
         self.transaction.as_mut()
+    }
+
+    /// Makes the policies of the case with this index. Work that is saved says what they do.
+    pub fn make_policies(
+        &mut self,
+        plan: &Plan,
+        case: usize,
+        limits: &Limits,
+    ) -> Result<Vec<Arc<dyn Policy>>> {
+        let policies = plan.make_policies(&plan.cases[case])?;
+        if self.transaction.is_some() {
+            self.checkpoint.observe(plan, case, &policies, limits)?;
+        }
+        Ok(policies)
     }
 
     /// The time spent on the work, in all sittings.

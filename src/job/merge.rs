@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, Shard, as_ranges};
 use crate::input::some_of;
+use crate::limits::Limits;
 
 /// A shard looks for guides in no more checkpoints than this, since there may be thousands.
 const MOST_LENDERS: usize = 8;
@@ -56,39 +57,56 @@ impl Shards {
         Experiment::load(self.0[0].folder.join(RECORD))
     }
 
-    /// All their games, as the work so far on `plan`.
-    pub fn join(&self, plan: &Plan) -> Result<Checkpoint> {
+    /// All their games that its policies would play, as the work so far on `plan`.
+    pub fn join(&self, plan: &Plan, limits: &Limits) -> Result<Checkpoint> {
         let mut whole = Checkpoint::new(plan, None);
-        let no_work = whole.clone();
+        let mut parts = Vec::new();
         for stored in &self.0 {
-            let mut part = no_work.clone();
+            let mut part = whole.clone();
             part.shard = Some(stored.shard);
             if let Some(obstacle) = stored.checkpoint.obstacle(&part) {
-                let name = stored.name();
-                let message =
-                    format!("the experiment has changed since {name} was played: {obstacle}");
-                return Err(Error::input(message).help("undo the change, or play the shards again"));
+                return Err(stored.outdated(&obstacle));
             }
             // Its rows may stand in another order than the plan's.
             part.take_over(&stored.checkpoint);
-            whole.append(&part);
+            parts.push(part);
+        }
+        // Shards that agree can be added up where their programs cannot run.
+        let agree = parts.iter().all(|part| part.has_policies_of(&parts[0]));
+        if !(agree && plan.only_samples())
+            && let Some(changed) = plan.vet(&mut parts, limits)?
+        {
+            return Err(self.0[changed.part].outdated(&changed.difference));
+        }
+        for part in &parts {
+            whole.append(part);
         }
         Ok(whole)
     }
 }
 
 /// Saves a shard of an estimate from fitting the guides that those beside its `folder` have fitted.
-pub(super) fn borrow_designs(checkpoint: &mut Checkpoint, folder: &Path) {
+pub(super) fn borrow_designs(
+    checkpoint: &mut Checkpoint,
+    folder: &Path,
+    plan: &Plan,
+    limits: &Limits,
+) -> Result<()> {
     let neighbours = folder.parent().and_then(|out| shard_folders(out).ok());
     let stored = neighbours.iter().flatten().filter(|&other| other != folder);
     // Whatever is wrong with a neighbour is for the merge to report.
     let checkpoints = stored.filter_map(|other| Checkpoint::load(other).ok().flatten());
     for other in checkpoints.take(MOST_LENDERS) {
-        checkpoint.borrow_designs(&other);
+        let mut lender = Checkpoint::new(plan, other.shard);
+        lender.games = other.games;
+        lender.take_over(&other);
+        plan.vet(std::slice::from_mut(&mut lender), limits)?;
+        checkpoint.borrow_designs(&lender);
         if !checkpoint.lacks_designs() {
             break;
         }
     }
+    Ok(())
 }
 
 /// The shard folders inside `folder`, or else itself.
@@ -207,6 +225,12 @@ impl StoredShard {
 
     fn name(&self) -> String {
         format!("`{}`", self.folder.display())
+    }
+
+    fn outdated(&self, change: &str) -> Error {
+        let name = self.name();
+        let message = format!("the experiment has changed since {name} was played: {change}");
+        Error::input(message).help("undo the change, or play the shards again")
     }
 
     /// How `other` is of another run than this shard, if it is.

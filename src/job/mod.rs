@@ -104,9 +104,9 @@ pub fn carry_out(
     let is_whole = opening.shard().is_none();
     let folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
     let resumed_with = opening.resumed_with();
-    let mut start = opening.start(plan, folder.path(), output, &limits.progress)?;
+    let mut start = opening.start(plan, folder.path(), output, limits)?;
     if !is_whole && start.checkpoint.lacks_designs() {
-        merge::borrow_designs(&mut start.checkpoint, folder.path());
+        merge::borrow_designs(&mut start.checkpoint, folder.path(), plan, limits)?;
     }
 
     let record = plan.record().files(folder.path());

@@ -6,7 +6,7 @@ use super::Output;
 use super::folder::Effect;
 use crate::error::{Error, Result, Setting};
 use crate::experiment::{Checkpoint, Plan, Shard};
-use crate::limits::Progress;
+use crate::limits::Limits;
 use crate::report::plural;
 
 pub enum Opening {
@@ -55,14 +55,14 @@ impl Opening {
         plan: &Plan,
         folder: &Path,
         output: &Output,
-        progress: &Progress,
+        limits: &Limits,
     ) -> Result<Start> {
         if let Self::Merged(merged) = self {
-            return Ok(after_merging(*merged, folder));
+            return after_merging(plan, *merged, folder, limits);
         }
         let fresh = Checkpoint::new(plan, self.shard());
         if output.is_resumed && plan.has_checkpoint() {
-            resume(plan, fresh, folder, output, progress)
+            resume(plan, fresh, folder, output, limits)
         } else {
             Ok(Start::afresh(fresh))
         }
@@ -86,15 +86,18 @@ fn resume(
     mut wanted: Checkpoint,
     folder: &Path,
     output: &Output,
-    progress: &Progress,
+    limits: &Limits,
 ) -> Result<Start> {
     const NOTHING: &str = "there is nothing to resume; starting afresh";
+    let progress = &limits.progress;
     let Some(earlier) = Checkpoint::load(folder)? else {
         progress.notice(NOTHING);
         return Ok(Start::afresh(wanted));
     };
     let obstacle = earlier.obstacle(&wanted);
     wanted.take_over(&earlier);
+    let changed = plan.vet(std::slice::from_mut(&mut wanted), limits)?;
+    let obstacle = obstacle.or(changed.map(|changed| changed.difference));
     if let Some(obstacle) = &obstacle {
         // What `enumerate` or `explain` left is no run that this one could be a change of.
         if !earlier.has_work() || plan.has_rows() && !earlier.has_figures() {
@@ -128,16 +131,24 @@ fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
         .or_another_folder()
 }
 
-fn after_merging(mut merged: Checkpoint, folder: &Path) -> Start {
+fn after_merging(
+    plan: &Plan,
+    mut merged: Checkpoint,
+    folder: &Path,
+    limits: &Limits,
+) -> Result<Start> {
     let Ok(Some(earlier)) = Checkpoint::load(folder) else {
-        return Start::afresh(merged);
+        return Ok(Start::afresh(merged));
     };
     let obstacle = earlier.obstacle(&merged);
     // Merging again need not find the exact odds again.
-    merged.take_over(&earlier);
+    let mut kept = Checkpoint::new(plan, None);
+    kept.take_over(&earlier);
+    let changed = plan.vet(std::slice::from_mut(&mut kept), limits)?;
+    merged.take_over(&kept);
     // An estimate may have been extended to more walks than the shards hold.
-    if obstacle.is_none() && merged.games_played() >= earlier.games_played() {
-        return Start::carrying_on(merged);
+    if obstacle.is_none() && changed.is_none() && merged.games_played() >= earlier.games_played() {
+        return Ok(Start::carrying_on(merged));
     }
-    Start::afresh(merged)
+    Ok(Start::afresh(merged))
 }

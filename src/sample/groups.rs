@@ -44,6 +44,17 @@ impl GroupSums {
         self.games == 0
     }
 
+    /// For each group the indices of its games, and the pegs that they left. The row begins with the
+    /// game `first`.
+    pub fn pegs_by_group(&self, first: u64) -> impl Iterator<Item = (Vec<u64>, u32)> {
+        let end = first + self.games;
+        (first..end).take(GROUPS).map(move |leader| {
+            let pegs = self.pegs.get((leader % GROUPS as u64) as usize);
+            let indices = (leader..end).step_by(GROUPS).collect();
+            (indices, pegs.copied().unwrap_or(0))
+        })
+    }
+
     /// Adds the `outcomes` of consecutive games, from the one with the index `first`.
     pub(super) fn add_games(&mut self, first: u64, mut outcomes: &[u8]) {
         self.games += outcomes.len() as u64;

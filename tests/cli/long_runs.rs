@@ -1,5 +1,9 @@
 //! Checkpoints, extending, shards and several seeds.
 
+use std::sync::Arc;
+
+use peglab::{Dice, Error, Experiment, Limits, Output, Player, Policy, Position, Problem, Turn};
+
 use crate::lab::{Lab, assert_has, column, number, wait_for};
 
 const RUN: &str = "run --start 1,5 --policy random --policy 'switch(9..10)' --policy 'beam(1)' --seed 1..2 --no-charts";
@@ -214,4 +218,192 @@ fn a_deep_search_outlives_its_terminal_under_nohup_and_stops_when_asked() {
     running.signal(rustix::process::Signal::HUP);
     running.let_work();
     assert_eq!(running.interrupt(), Some(1));
+}
+
+/// A program whose command never names the file that decides its moves.
+#[cfg(unix)]
+fn import(lab: &Lab, first_weight: &str) {
+    lab.write("p.sh", ". ./module.sh");
+    let module = crate::external::EVEN.replace("[&]", &format!("[{first_weight}&]"));
+    lab.write("module.sh", module);
+}
+
+#[cfg(unix)]
+const IMPORTER: &str =
+    "--board triangle4 --start 2 --policy random --policy 'external(\"sh p.sh 1\")' --no-charts";
+
+#[test]
+#[cfg(unix)]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
+fn a_program_whose_module_has_changed_adds_nothing_to_its_work() {
+    for (command, less, more) in [
+        ("run", "--games 100", "--games 200"),
+        ("run --exact never", "--games 3", "--games 200"),
+        ("run", "--games 0", "--games 0"),
+        ("explain", "", ""),
+        ("estimate --exact never --width 2", "--walks 3", "--walks 5"),
+    ] {
+        for is_of_release_2 in [false, true] {
+            let lab = Lab::new();
+            let line = format!("{command} {IMPORTER}");
+            import(&lab, "");
+            lab.ok(&format!("{line} {less} --out o"));
+            if is_of_release_2 {
+                crate::stored_2::make_format_2(&lab, "o");
+            }
+            import(&lab, "9");
+            let resume = format!("{line} {more} --resume --out o");
+            lab.refuses(&resume, &["p.sh", "does not play as it did"]);
+            import(&lab, "");
+            assert!(!lab.ok(&resume).err.contains("afresh"));
+
+            import(&lab, "9");
+            lab.ok(&format!("{resume} --force"));
+            lab.ok(&format!("{line} {more} --out plain"));
+            assert_eq!(lab.tables("o"), lab.tables("plain"), "{command}");
+        }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
+fn shards_are_merged_only_with_the_program_that_played_them() {
+    for line in [
+        format!("run {IMPORTER} --games 100"),
+        format!("estimate {IMPORTER} --width 2 --walks 4"),
+    ] {
+        let lab = Lab::new();
+        let merge = "merge o --allow-external --no-charts --out o";
+        import(&lab, "");
+        lab.ok(&format!("{line} --shard 1/2 --out o"));
+        import(&lab, "9");
+        lab.ok(&format!("{line} --shard 2/2 --out o"));
+        lab.refuses(merge, &["-of-2"]);
+        lab.refuses(&format!("{merge} --exact never"), &["-of-2"]);
+
+        lab.ok(&format!("{line} --shard 1/2 --out o"));
+        lab.ok(merge);
+        lab.ok(&format!("{line} --out plain"));
+        assert_eq!(lab.tables("o"), lab.tables("plain"));
+
+        // The exact odds of the first merge are not those of the shards that replace its own.
+        import(&lab, "");
+        lab.refuses(merge, &["shard-1-of-2", "does not play as it did"]);
+        for shard in 1..=2 {
+            lab.ok(&format!("{line} --shard {shard}/2 --out o"));
+        }
+        lab.ok(merge);
+        lab.ok(&format!("{line} --out plain"));
+        assert_eq!(lab.tables("o"), lab.tables("plain"));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn shards_that_agree_give_up_their_games_without_their_program() {
+    let lab = Lab::new();
+    import(&lab, "");
+    let run = format!("run {IMPORTER} --games 100 --exact never");
+    lab.ok(&format!("{run} --out plain"));
+    for shard in 1..=2 {
+        lab.ok(&format!("{run} --shard {shard}/2 --out o"));
+    }
+    lab.write("module.sh", "exit 1");
+    lab.ok("merge o --allow-external --no-charts --out o");
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
+}
+
+/// Weighs the first move by `first`, and in the position `quirk` by a tenth more.
+struct Leaning {
+    first: f64,
+    quirk: Option<Position>,
+}
+
+impl Policy for Leaning {
+    fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
+        weights.fill(1.0);
+        weights[0] = self.first;
+        if self.quirk == Some(turn.position) {
+            weights[0] *= 1.1;
+        }
+        Ok(())
+    }
+}
+
+/// States no weights, and draws among the first so many moves.
+#[derive(Clone, Copy)]
+struct Hasty(usize);
+
+impl Policy for Hasty {
+    fn player(&self) -> Option<Box<dyn Player + '_>> {
+        Some(Box::new(*self))
+    }
+}
+
+impl Player for Hasty {
+    fn choose(&mut self, turn: &Turn<'_>, dice: &mut Dice) -> Result<usize, Error> {
+        Ok(dice.below(turn.moves.len().min(self.0)))
+    }
+}
+
+fn resume_own(lab: &Lab, settings: &str, policy: impl Policy + 'static) -> Result<(), String> {
+    let output = Output::new(lab.path("o")).resume(true).charts(false);
+    let experiment = Experiment::parse(settings).unwrap();
+    let experiment = experiment.own_policy("mine", Arc::new(policy));
+    match experiment.run_into(&output, &Limits::default()) {
+        Ok(_) => Ok(()),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+#[test]
+fn a_policy_in_code_is_known_by_what_it_does_and_not_by_its_label() {
+    let leaning = |first, quirk| Leaning { first, quirk };
+    let problem = Problem::parse("triangle", "1", "any").unwrap();
+    let lab = Lab::new();
+    resume_own(&lab, "games = 10", leaning(50.0, None)).unwrap();
+    resume_own(&lab, "games = 20", leaning(50.0001, None)).unwrap();
+    // Hardly one game in a million makes the last move every time.
+    let mut position = problem.start();
+    for _ in 0..6 {
+        position = position.after(problem.board().moves(position).last().unwrap());
+    }
+    assert!(problem.board().moves(position).count() > 1);
+    let refusal = resume_own(&lab, "games = 30", leaning(50.0, Some(position))).unwrap_err();
+    assert_has(&refusal, &["`mine`", "does not play as it did"]);
+
+    let lab = Lab::new();
+    let english = |games| format!("board = 'english'\nexact = 'never'\ngames = {games}");
+    resume_own(&lab, &english(20), leaning(2.0, None)).unwrap();
+    resume_own(&lab, &english(30), leaning(2.00001, None)).unwrap();
+    assert!(resume_own(&lab, &english(40), leaning(2.01, None)).is_err());
+
+    let lab = Lab::new();
+    resume_own(&lab, "games = 50", Hasty(3)).unwrap();
+    resume_own(&lab, "games = 60", Hasty(3)).unwrap();
+    assert!(resume_own(&lab, "games = 70", Hasty(4)).is_err());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
+fn a_tuning_works_within_its_memory_and_finds_the_same_rules() {
+    use wait4::Wait4;
+
+    const MEBIBYTES: u64 = 24;
+    let lab = Lab::new();
+    let peak_bytes = |arguments: &str| {
+        let mut command = lab.command(&format!("tune --threads 8 --no-charts {arguments}"));
+        let running = command.stdout(std::process::Stdio::null()).spawn();
+        let usage = running.unwrap().wait4().unwrap();
+        assert!(usage.status.success(), "{arguments}");
+        usage.rusage.maxrss
+    };
+    let idle = peak_bytes("--board triangle4 --start 2 --trials 1 --out idle");
+    let tune = "--board english --trials 32 --games 100";
+    let tight = peak_bytes(&format!("{tune} --memory {MEBIBYTES}M --out tight"));
+    assert!(tight <= idle + (MEBIBYTES << 20), "{tight} beside {idle}");
+    lab.ok(&format!("tune --no-charts {tune} --out roomy"));
+    assert_eq!(lab.tables("tight"), lab.tables("roomy"));
 }

@@ -27,5 +27,6 @@ mod solving;
 mod statistics;
 mod stored;
 mod stored_2;
+mod stored_3;
 mod tuning;
 mod wins_only;

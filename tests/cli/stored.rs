@@ -82,3 +82,19 @@ fn a_saved_solution_replays_on_the_board_that_the_flags_give() {
     let replayed = finish(lab.command("replay --board row.toml -"), 0, saved);
     assert_has(&replayed.out, &["in hole 2: a win"]);
 }
+
+#[test]
+fn the_games_that_a_softmax_played_at_random_are_played_again() {
+    // Release 1 wrote for this policy just what it wrote for `random`.
+    let lab = with_fixtures();
+    lab.edit_checkpoint("checkpoint", |state| {
+        state["identity"]["`policies`"] = "softmax(moves + 1e10), softmax(moves)".into();
+    });
+    let line = "run --start 5 --policy 'softmax(moves + 1e10)' --policy 'softmax(moves)' \
+                --games 3e6 --no-charts";
+    let ran = lab.ok(&format!("{line} --resume --out checkpoint"));
+    assert_has(&ran.err, &["1e10", "done again"]);
+    assert_eq!(ran.err.matches("done again").count(), 1);
+    lab.ok(&format!("{line} --out plain"));
+    lab.assert_reproduces("checkpoint", &lab.path("plain"));
+}

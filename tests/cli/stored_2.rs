@@ -174,3 +174,89 @@ fn the_jobs_and_results_of_another_version_are_not_submitted_again() {
         assert_eq!(submit(&lab, out), "the shards\nthe merge\n");
     }
 }
+
+/// Leaves the checkpoint in `folder` as release 2 would have written it.
+pub fn make_format_2(lab: &Lab, folder: &str) {
+    lab.edit_checkpoint(folder, |state| {
+        for case in state["cases"].as_array_mut().unwrap() {
+            for work in case.as_array_mut().unwrap() {
+                work.as_object_mut().unwrap().remove("conduct").unwrap();
+            }
+        }
+    });
+    let name = format!("{folder}/checkpoint.json");
+    let mut json: serde_json::Value = serde_json::from_str(&lab.read(&name)).unwrap();
+    json["format"] = 2.into();
+    lab.write(&name, json.to_string());
+}
+
+/// Runs `line` for `policy`, and leaves in `folder` what release 2 would if it played as `actual`.
+fn play_in_place_of(lab: &Lab, line: &str, folder: &str, policy: &str, actual: &str) {
+    lab.ok(&format!("{line} --policy '{actual}' --out o"));
+    let json = lab.read(&format!("{folder}/checkpoint.json"));
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    lab.ok(&format!("{line} --policy '{policy}' --out o"));
+    lab.edit_checkpoint(folder, |state| {
+        state["cases"] = json["state"]["cases"].clone();
+    });
+    make_format_2(lab, folder);
+}
+
+const DROWNED: &str = "softmax(moves + 1e10)";
+/// No sample of a sensible size could tell it from `random`.
+const SUBTLE: &str = "softmax(0.001 * moves)";
+
+#[test]
+fn what_a_policy_would_not_do_is_done_again_and_the_rest_is_kept() {
+    for (command, policy) in [
+        ("run --games 300", DROWNED),
+        ("run --games 3000 --exact never --policy sax", DROWNED),
+        ("run --games 3e5 --exact never", DROWNED),
+        ("run --games 0", SUBTLE),
+        ("explain", SUBTLE),
+    ] {
+        for (actual, is_wrong) in [("random", true), (policy, false)] {
+            let lab = Lab::new();
+            let line = format!("{command} --no-charts");
+            play_in_place_of(&lab, &line, "o", policy, actual);
+            let line = format!("{line} --policy '{policy}'");
+            let ran = lab.ok(&format!("{line} --resume --out o"));
+            assert_eq!(ran.err.contains("done again"), is_wrong, "{command}");
+            lab.ok(&format!("{line} --out plain"));
+            assert_eq!(lab.tables("o"), lab.tables("plain"), "{command}");
+            let again = lab.ok(&format!("{line} --resume --out o"));
+            assert!(!again.err.contains("earlier release"));
+        }
+    }
+}
+
+#[test]
+fn a_merge_plays_again_what_any_shard_has_played_wrongly() {
+    // No round number falls among the first games of the second shard of the longer run.
+    for (games, wrong, right) in [(300, 1, 2), (300, 2, 1), (250_000, 2, 1)] {
+        let lab = Lab::new();
+        let line = format!("run --games {games} --no-charts");
+        let folder = format!("o/shard-{wrong}-of-2");
+        let shard = format!("{line} --shard {wrong}/2");
+        play_in_place_of(&lab, &shard, &folder, DROWNED, "random");
+        let line = format!("{line} --policy '{DROWNED}'");
+        lab.ok(&format!("{line} --shard {right}/2 --out o"));
+        assert_has(&lab.ok("merge o --no-charts --out o").err, &["done again"]);
+        lab.ok(&format!("{line} --out plain"));
+        assert_eq!(lab.tables("o"), lab.tables("plain"));
+    }
+}
+
+#[test]
+fn the_groups_show_one_wrong_game_late_in_a_long_row() {
+    let lab = Lab::new();
+    let line = "run --games 3e5 --policy random --policy sax --exact never --no-charts --out o";
+    lab.ok(line);
+    make_format_2(&lab, "o");
+    lab.edit_checkpoint("o", |state| {
+        let pegs = &mut state["cases"][0][1]["played"][0]["groups"]["pegs"][5];
+        *pegs = (pegs.as_u64().unwrap() + 1).into();
+    });
+    let ran = lab.ok(&format!("{line} --resume"));
+    assert_has(&ran.err, &["`sax`", "resuming after 300,000 games"]);
+}

@@ -11,8 +11,10 @@ use crate::error::{Error, Result};
 use crate::experiment::Identity;
 use crate::input::{self, digest};
 
-/// The format that is written. Format 1 has fewer fields, and its identity is in phrases.
-const FORMAT: u32 = 2;
+/// The format that is written. Formats 1 and 2 have no `conduct`, so their work is audited. A release
+/// that changes how a built-in policy plays must have the formats before its own audited too.
+/// Format 1 has fewer fields yet, and its identity is in phrases.
+const FORMAT: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {

@@ -1,7 +1,9 @@
 //! The work that a job has done so far.
 
+mod audit;
 mod file;
 mod reuse;
+mod vetting;
 mod walks;
 
 use std::collections::BTreeMap;
@@ -11,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 pub use walks::Walked;
 
-use super::identity::{Key, Phrases};
-use super::{Files, Identity, Plan, Shard};
+use super::identity::{Conduct, Key, Phrases};
+use super::{Estimand, Files, Identity, Plan, Shard};
 use crate::exact::{Census, Explanation, Odds, WinCounts};
+use crate::game::Problem;
 use crate::input::digest;
 use crate::sample::{GroupSums, Tally};
 
@@ -53,6 +56,8 @@ pub struct Checkpoint {
 /// How far one policy has come on one problem.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PolicyWork {
+    #[serde(default)]
+    conduct: Conduct,
     pub exact: ExactOdds,
     /// If there were too many positions, so many were allowed.
     #[serde(default)]
@@ -92,20 +97,9 @@ impl Checkpoint {
                 walks.insert(identity.key_of_walks(estimand), Walked::default());
             }
         }
-        let seeds_to_play = if plan.is_run() { plan.seeds.len() } else { 0 };
         let mut cases = Vec::new();
         for case in &plan.cases {
-            let no_games = Played {
-                tally: Tally::empty(&case.problem),
-                wins_after: Vec::new(),
-                groups: GroupSums::default(),
-            };
-            let no_work = PolicyWork {
-                exact: ExactOdds::Unknown,
-                positions_allowed: 0,
-                explanation: None,
-                played: vec![no_games; seeds_to_play],
-            };
+            let no_work = PolicyWork::none(plan, &case.problem);
             cases.push(vec![no_work; case.policies.len()]);
         }
         Self {
@@ -126,6 +120,10 @@ impl Checkpoint {
 
     /// Adds the games of the next shard of the same run.
     pub fn append(&mut self, shard: &Self) {
+        let works = self.cases.iter_mut().flatten();
+        for (work, next) in works.zip(shard.cases.iter().flatten()) {
+            work.conduct.join(&next.conduct);
+        }
         let works = self.cases.iter_mut().flatten();
         let rows = works.flat_map(|work| &mut work.played);
         for (row, next) in rows.zip(shard.rows()) {
@@ -186,6 +184,13 @@ impl Checkpoint {
         }
     }
 
+    /// By seed, those of the policy with this `index`.
+    fn keys_of_walks(&self, case: usize, index: usize) -> Vec<Key> {
+        let policy = Some(index);
+        let key_of = |&seed: &u64| self.identity.key_of_walks(Estimand { case, policy, seed });
+        self.identity.seeds.iter().map(key_of).collect()
+    }
+
     fn rows(&self) -> impl Iterator<Item = &Played> {
         self.cases.iter().flatten().flat_map(|work| &work.played)
     }
@@ -229,6 +234,22 @@ impl Checkpoint {
 }
 
 impl PolicyWork {
+    fn none(plan: &Plan, problem: &Problem) -> Self {
+        let seeds_to_play = if plan.is_run() { plan.seeds.len() } else { 0 };
+        let no_games = Played {
+            tally: Tally::empty(problem),
+            wins_after: Vec::new(),
+            groups: GroupSums::default(),
+        };
+        Self {
+            conduct: Conduct::AsWritten,
+            exact: ExactOdds::Unknown,
+            positions_allowed: 0,
+            explanation: None,
+            played: vec![no_games; seeds_to_play],
+        }
+    }
+
     /// Whether its odds are missing, and might be found with so many `positions` allowed.
     pub fn may_find_odds(&self, positions: u64) -> bool {
         match self.exact {

@@ -36,7 +36,7 @@ impl Checkpoint {
         }
     }
 
-    /// Takes whatever `earlier` has done of this work.
+    /// Takes whatever `earlier` has done of this work. It is then to be vetted.
     pub fn take_over(&mut self, earlier: &Self) {
         let works = earlier.works_by_key(self);
         let seeds: HashMap<&u64, usize> = earlier.identity.seeds.iter().zip(0..).collect();
@@ -48,6 +48,7 @@ impl Checkpoint {
             let Some(done) = works.get(key) else {
                 continue;
             };
+            work.conduct.join(&done.conduct);
             work.exact = done.exact.clone();
             work.positions_allowed = done.positions_allowed;
             work.explanation = done.explanation.clone();

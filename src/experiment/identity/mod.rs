@@ -1,8 +1,10 @@
 //! What tells one experiment from another, so that a checkpoint is never used for the wrong one.
 //!
 //! Only what decides the games counts. A title, a label, the order of the rows, the spelling of a
-//! policy and the name of a drawn board do not.
+//! policy and the name of a drawn board do not. What no text or file can show is in a policy's
+//! [`Conduct`].
 
+mod conduct;
 mod format_1;
 mod keys;
 
@@ -10,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+pub use conduct::{Conduct, Probe, Sketch};
 pub use format_1::Phrases;
 pub use keys::{CaseKeys, Key};
 

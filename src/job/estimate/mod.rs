@@ -23,7 +23,7 @@ impl Job for Estimate<'_> {
         let is_whole = journal.checkpoint.shard.is_none();
         let mut results = Vec::new();
         for estimands in plan.estimands().chunk_by(|one, next| one.case == next.case) {
-            let policies = plan.make_policies(&plan.cases[estimands[0].case])?;
+            let policies = journal.make_policies(plan, estimands[0].case, limits)?;
             for &estimand in estimands {
                 let mut row = RowWork::new(plan, estimand, &policies, journal, limits);
                 if is_whole {

@@ -101,7 +101,7 @@ impl<'a> CaseRun<'a> {
             plan,
             case,
             index,
-            policies: plan.make_policies(case)?,
+            policies: journal.make_policies(plan, index, limits)?,
             journal,
             limits,
         })

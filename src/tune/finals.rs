@@ -207,7 +207,14 @@ impl Finals<'_> {
                 Ok(())
             })
             .collect();
-        filled.into_iter().collect()
+        // What had no memory beside the others is scored alone.
+        for ((place, spec), outcome) in places.iter_mut().zip(specs).zip(filled) {
+            if unless(ErrorKind::OutOfMemory, outcome)?.is_none() {
+                *place = unless(ErrorKind::Interrupted, self.score(spec, hurry, &limits))?;
+                progress.advance(1);
+            }
+        }
+        Ok(())
     }
 
     fn score(&self, spec: &str, hurry: u64, limits: &Limits) -> Result<Finalist> {

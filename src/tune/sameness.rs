@@ -23,13 +23,13 @@ const RESIDUE: f64 = 1e-12;
 /// Rules for which this is equal play alike.
 #[derive(PartialEq)]
 pub enum Sameness {
-    /// By move number.
-    Recipes(Vec<PlainRecipe>),
+    /// Each with the number of the move from which it holds. No two in a row are equal.
+    Recipes(Vec<(usize, PlainRecipe)>),
     /// That of a policy that is not made of formulas.
     Spec(String),
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default, PartialEq)]
 pub struct PlainRecipe {
     criteria: Vec<PlainSum>,
     depth: usize,
@@ -37,7 +37,7 @@ pub struct PlainRecipe {
     noise: f64,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 struct PlainSum {
     by_jump: Vec<f64>,
     /// The weights of the terms that depend on more than the jump, by their text.
@@ -46,15 +46,17 @@ struct PlainSum {
 
 impl Sameness {
     pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> Self {
-        let mut recipes: Vec<PlainRecipe> = Vec::new();
+        let mut recipes: Vec<(usize, PlainRecipe)> = Vec::new();
         let mut previous = None;
         for number in 1..problem.start().pegs() {
             let Some(recipe) = policy_for_move(policy, number).recipe(number) else {
                 return Self::Spec(spec.to_string());
             };
-            match recipes.last() {
-                Some(last) if previous == Some(recipe) => recipes.push(last.clone()),
-                _ => recipes.push(PlainRecipe::of(problem.board(), recipe)),
+            if previous != Some(recipe) {
+                let plain = PlainRecipe::of(problem.board(), recipe);
+                if recipes.last().is_none_or(|(_, last)| *last != plain) {
+                    recipes.push((number, plain));
+                }
             }
             previous = Some(recipe);
         }

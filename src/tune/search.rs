@@ -4,6 +4,7 @@
 //! are taken in order. So the threads may share a batch in any way, and the result is the same.
 
 use std::cmp::Ordering;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -68,8 +69,8 @@ pub struct Search<'a, S: Space> {
     leaders: Vec<(Scored<S::Rule>, Description)>,
     /// The most promising first.
     parents: Vec<Scored<S::Rule>>,
-    /// Those that breeding has tried.
-    bred: Charged<FxHashSet<S::Rule>>,
+    /// The hashes of those that breeding has tried.
+    bred: Charged<FxHashSet<u64>>,
     has_sampled: bool,
     was_stopped: bool,
 }
@@ -131,6 +132,7 @@ impl<'a, S: Space> Search<'a, S> {
         budget: Budget,
         is_known: impl Fn(&S::Rule) -> bool,
     ) -> Result<()> {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
         while self.trials_left(budget) > 0 {
             let size = self.batch_size(GENERATION, budget);
             let room = unless(
@@ -142,7 +144,7 @@ impl<'a, S: Space> Search<'a, S> {
             let mut repeats = 0;
             while batch.len() < size && repeats < MOST_REPEATS {
                 let rule = self.new_rule(dice, budget);
-                if !is_known(&rule) && self.bred.insert(rule.clone()) {
+                if !is_known(&rule) && self.bred.insert(hasher.hash_one(&rule)) {
                     batch.push(rule);
                 } else {
                     repeats += 1;
@@ -227,6 +229,11 @@ impl<'a, S: Space> Search<'a, S> {
         rules: &[S::Rule],
         bar_for: impl Fn(&Self, &S::Rule) -> f64 + Sync,
     ) -> Result<()> {
+        let bytes = size_of_val(rules) + rules.len() * size_of::<Outcome>();
+        let Some(_memory) = unless(ErrorKind::Interrupted, self.limits.reserve(bytes))? else {
+            self.was_stopped = true;
+            return Ok(());
+        };
         let share = rules
             .len()
             .div_ceil(SHARES_PER_THREAD * rayon::current_num_threads());

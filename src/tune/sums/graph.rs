@@ -4,7 +4,8 @@
 //! met. The graph keeps each one's moves with their features, so that choosing among them costs a few
 //! multiplications. A position stands for all its images, which every sum plays alike.
 //!
-//! The graph is only a cache: no figure, and no count of work, depends on what it holds.
+//! The graph is only a cache: no figure, and no count of work, depends on what it holds. Once it
+//! is full, games go on through nodes that are dropped behind them, and the next sum begins it anew.
 
 use std::ops::{Add, Range};
 
@@ -19,10 +20,15 @@ use crate::policy::{Dice, Seed};
 use crate::tune::Figures;
 use crate::tune::contest::{Contest, Entrant};
 
-/// The graphs of all threads together are emptied at about this size.
-const MOST_BYTES: usize = 1 << 29;
+/// All graphs together take at most so much, and half the memory that is allowed.
+const MOST_BYTES: u64 = 3 << 28;
+/// Threads take turns at a graph, if theirs would be smaller than this.
+const FEWEST_BYTES: u64 = 4 << 20;
 /// Memory is reserved in steps of this size.
-const BYTES_PER_STEP: usize = 1 << 20;
+const BYTES_PER_STEP: usize = 1 << 16;
+/// A list that grows is held twice for a moment. So is the index, which has spare slots as well.
+const BYTES_PER_EDGE: usize = 2 * size_of::<Edge>();
+const BYTES_PER_NODE: usize = 2 * size_of::<Node>() + 4 * size_of::<(Position, u32)>();
 const UNKNOWN: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -59,7 +65,11 @@ pub struct Graph<'a> {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     index: FxHashMap<Position, u32>,
+    limits: Limits,
     reserved: Vec<Reserved>,
+    /// Games add no more to it than this.
+    most_bytes: usize,
+    is_full: bool,
     /// The edges that are being followed, for each move on the way to the present position.
     chosen: Vec<u32>,
     /// Of the sum that is being scored.
@@ -109,7 +119,15 @@ impl Endings {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(contest: &'a Contest<'a>) -> Self {
+    /// One for each thread, or as many as the memory is enough for.
+    pub fn for_threads(contest: &'a Contest<'a>, limits: &Limits) -> Vec<Self> {
+        let bytes = MOST_BYTES.min(limits.memory() / 2);
+        let count = (bytes / FEWEST_BYTES).clamp(1, rayon::current_num_threads() as u64);
+        let graph = |_| Self::new(contest, (bytes / count) as usize, limits);
+        (0..count).map(graph).collect()
+    }
+
+    pub fn new(contest: &'a Contest<'a>, most_bytes: usize, limits: &Limits) -> Self {
         let board = contest.starts[0].problem.board();
         let keeps_goals = |symmetry: &&Symmetry| {
             let mut starts = contest.starts.iter();
@@ -123,7 +141,10 @@ impl<'a> Graph<'a> {
             nodes: Vec::new(),
             edges: Vec::new(),
             index: FxHashMap::default(),
+            limits: limits.clone(),
             reserved: Vec::new(),
+            most_bytes,
+            is_full: false,
             chosen: Vec::new(),
             points: Points::default(),
             walk: 0,
@@ -133,32 +154,55 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Forgets the last sum, and empties the graph if it has outgrown its memory.
-    pub fn begin_sum(&mut self, limits: &Limits) {
+    /// Forgets the last sum, and empties the graph if it is full.
+    pub fn begin_sum(&mut self) {
         self.walked = None;
         self.work = 0;
         self.has_sampled = false;
-        while self.bytes() > self.reserved.len() * BYTES_PER_STEP {
-            let is_allowed = self.bytes() < MOST_BYTES / rayon::current_num_threads();
-            match limits.reserve(BYTES_PER_STEP) {
-                Ok(step) if is_allowed => self.reserved.push(step),
-                _ => *self = Self::new(self.contest),
-            }
+        if self.is_full || self.bytes() > self.most_bytes {
+            self.nodes.clear();
+            self.edges.clear();
+            self.index.clear();
+            self.is_full = false;
         }
     }
 
     fn bytes(&self) -> usize {
-        self.nodes.capacity() * size_of::<Node>()
-            + self.edges.capacity() * size_of::<Edge>()
-            + self.index.capacity() * size_of::<(Position, u32)>()
+        self.nodes.len() * BYTES_PER_NODE + self.edges.len() * BYTES_PER_EDGE
+    }
+
+    /// Counts what it holds against the limit.
+    #[inline]
+    fn charge(&mut self) -> Result<()> {
+        while self.bytes() > self.reserved.len() * BYTES_PER_STEP {
+            self.reserved.push(self.limits.reserve(BYTES_PER_STEP)?);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn has_room(&mut self) -> bool {
+        self.is_full = self.is_full || self.bytes() > self.most_bytes || self.charge().is_err();
+        !self.is_full
+    }
+
+    /// The image that stands for `position`.
+    fn canonical(&self, position: Position) -> Position {
+        let images = self.symmetries.iter().map(|symmetry| symmetry.of(position));
+        images.fold(position, Position::min)
     }
 
     fn node_of(&mut self, position: Position) -> u32 {
-        let images = self.symmetries.iter().map(|symmetry| symmetry.of(position));
-        let position = images.fold(position, Position::min);
+        let position = self.canonical(position);
         if let Some(&node) = self.index.get(&position) {
             return node;
         }
+        let node = self.add_node(position);
+        self.index.insert(position, node);
+        node
+    }
+
+    fn add_node(&mut self, position: Position) -> u32 {
         let first_edge = self.edges.len() as u32;
         let add_edge = |jump, measures| {
             self.edges.push(Edge {
@@ -179,7 +223,6 @@ impl<'a> Graph<'a> {
             walk: 0,
             endings: Endings::default(),
         });
-        self.index.insert(position, node);
         node
     }
 
@@ -198,11 +241,14 @@ impl<'a> Graph<'a> {
     fn follow(&mut self, parent: u32, place: usize) -> u32 {
         let edge = self.chosen[place] as usize;
         if self.edges[edge].child == UNKNOWN {
-            let jump = self.board.jumps()[usize::from(self.edges[edge].jump)];
-            let after = self.nodes[parent as usize].position.after(jump);
-            self.edges[edge].child = self.node_of(after);
+            self.edges[edge].child = self.node_of(self.position_after(parent, edge));
         }
         self.edges[edge].child
+    }
+
+    fn position_after(&self, parent: u32, edge: usize) -> Position {
+        let jump = self.board.jumps()[usize::from(self.edges[edge].jump)];
+        self.nodes[parent as usize].position.after(jump)
     }
 
     /// Adds to `chosen` the edges that may be played from `node`, and returns their places. The first
@@ -287,9 +333,21 @@ impl<'a> Graph<'a> {
         let first_lucky = if count > 1 { dice.below(count) } else { 0 };
         let mut total = Endings::default();
         for turn in 0..count.min(games) {
-            let child = self.follow(node, places.start + (first_lucky + turn) % count);
+            let place = places.start + (first_lucky + turn) % count;
+            let edge = self.chosen[place] as usize;
             let share = games / count + usize::from(turn < games % count);
+            let is_kept = self.edges[edge].child != UNKNOWN || self.has_room();
+            let child = if is_kept {
+                self.follow(node, place)
+            } else {
+                self.add_node(self.canonical(self.position_after(node, edge)))
+            };
             total = total + self.total_endings(problem, child, number + 1, share, dice);
+            if !is_kept {
+                let first_edge = self.nodes[child as usize].edges.start;
+                self.edges.truncate(first_edge as usize);
+                self.nodes.truncate(child as usize);
+            }
         }
         self.chosen.truncate(places.start);
         total
@@ -311,6 +369,8 @@ impl Entrant for Graph<'_> {
         let most_work = self.work.saturating_add(most_positions);
         let means = self.mean_endings(problem, root, 1, most_work);
         self.chosen.clear();
+        // Exact odds need all their nodes, which are few, even if the graph is full.
+        self.charge()?;
         Ok(means.map(|means| means.as_figures(0)))
     }
 

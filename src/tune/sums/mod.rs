@@ -89,8 +89,7 @@ struct Sums<'a> {
     most_terms: usize,
     scorer: Scorer,
     rounds: Vec<Round>,
-    /// Those that no thread is using.
-    graphs: Mutex<Vec<Graph<'a>>>,
+    graphs: Vec<Mutex<Graph<'a>>>,
     limits: Limits,
 }
 
@@ -192,20 +191,23 @@ impl<'a> Sums<'a> {
             Scorer::Graph
         };
         let board = contest.longest_problem().board();
+        let limits = limits.without_progress();
+        let graphs = Graph::for_threads(contest, &limits);
         Self {
             contest,
             ingredients: Ingredients::of(board, scorer != Scorer::Kernel),
             most_terms,
             scorer,
             rounds: scorer.rounds(contest.starts.len() as u64),
-            graphs: Mutex::default(),
-            limits: limits.without_progress(),
+            graphs: graphs.into_iter().map(Mutex::new).collect(),
+            limits,
         }
     }
 
-    fn judge_on_graph(&self, entry: &Entry<'_, Sum>, graph: &mut Graph<'a>) -> Result<Outcome> {
+    fn judge_on_graph(&self, entry: &Entry<'_, Sum>) -> Result<Outcome> {
+        let graph = &mut *self.graph();
         let jumps = self.contest.longest_problem().board().jumps().len();
-        graph.begin_sum(&self.limits);
+        graph.begin_sum();
         self.ingredients
             .set_points(entry.rule, jumps, &mut graph.points);
         let are_wins_rare =
@@ -237,8 +239,11 @@ impl<'a> Sums<'a> {
         })
     }
 
-    fn graphs(&self) -> MutexGuard<'_, Vec<Graph<'a>>> {
-        self.graphs.lock().unwrap_or_else(PoisonError::into_inner)
+    /// That of this thread, which others may share.
+    fn graph(&self) -> MutexGuard<'_, Graph<'a>> {
+        let thread = rayon::current_thread_index().unwrap_or(0);
+        let graph = &self.graphs[thread % self.graphs.len()];
+        graph.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn is_among(&self, sum: &Sum, covered: &[Covered]) -> bool {
@@ -318,16 +323,13 @@ impl Space for Sums<'_> {
         entries: &[Entry<'_, Sum>],
         on_outcome: &mut dyn FnMut(Outcome),
     ) -> Result<()> {
-        let spare = self.graphs().pop();
-        let mut graph = spare.unwrap_or_else(|| Graph::new(self.contest));
         for entry in entries {
             self.limits.progress.check_running()?;
             on_outcome(match self.scorer {
-                Scorer::ExactGraph | Scorer::Graph => self.judge_on_graph(entry, &mut graph)?,
+                Scorer::ExactGraph | Scorer::Graph => self.judge_on_graph(entry)?,
                 Scorer::Kernel => self.judge_by_kernel(entry)?,
             });
         }
-        self.graphs().push(graph);
         Ok(())
     }
 

@@ -28,13 +28,13 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
         let task = task(&settings, &problems);
         let contest = Contest::new(&task, Limits::none()).unwrap();
         let space = Sums::new(&contest, 4, Limits::none());
-        let mut graph = Graph::new(&contest);
+        let mut graph = Graph::new(&contest, usize::MAX, Limits::none());
         let mut dice = Dice::new(0, 0);
         for _ in 0..25 {
             let sum = space.draw(&mut dice);
             let text = space.ingredients.policy(&sum);
             let jumps = problems[0].board().jumps().len();
-            graph.begin_sum(Limits::none());
+            graph.begin_sum();
             space.ingredients.set_points(&sum, jumps, &mut graph.points);
             for (start, problem) in problems.iter().enumerate() {
                 let policy = parse_policy(&text, problem).unwrap();
@@ -157,4 +157,31 @@ fn after_a_long_opening_the_kernel_drops_a_sum_in_its_first_games() {
         outcomes[0].work,
         FIRST_KERNEL_GAMES / KERNEL_GAMES_PER_WORK + WORK_PER_SAMPLER
     );
+}
+
+#[test]
+fn a_full_graph_gives_the_figures_and_the_work_of_a_roomy_one() {
+    let settings = Settings::default();
+    let problems = problems("english", &["17"], "any");
+    let task = task(&settings, &problems);
+    let contest = Contest::new(&task, Limits::none()).unwrap();
+    let space = Sums::new(&contest, 2, Limits::none());
+    let tight = Limits::default().with_memory(1 << 20);
+    let mut graphs = [
+        Graph::new(&contest, usize::MAX, Limits::none()),
+        Graph::new(&contest, 10_000, &tight),
+    ];
+    let jumps = problems[0].board().jumps().len();
+    let mut dice = Dice::new(0, 0);
+    for _ in 0..10 {
+        let sum = space.draw(&mut dice);
+        let [roomy, full] = graphs.each_mut().map(|graph| {
+            graph.begin_sum();
+            space.ingredients.set_points(&sum, jumps, &mut graph.points);
+            let few = graph.play(0, 0..30).unwrap();
+            let exact = graph.exact(0, CHEAP_POSITIONS).unwrap();
+            (few, exact, graph.play(0, 30..500).unwrap(), graph.work)
+        });
+        assert_eq!(roomy, full);
+    }
 }

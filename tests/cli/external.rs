@@ -94,7 +94,7 @@ fn rounding_is_not_randomness() {
     lab.write("p.sh", WAVERING);
     lab.ok("run --games 50 --no-charts --policy 'external(\"sh p.sh 1.00005\")' --out o");
     let win = number(&lab.csv("o/summary.csv")[0], "exact_win_rate");
-    assert!((win - 0.00688).abs() < 1e-5, "{win}");
+    assert!((win - 0.006861756).abs() < 1e-6, "{win}");
 }
 
 #[test]

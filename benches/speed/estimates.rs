@@ -43,6 +43,14 @@ pub fn coverage(bench: &Bench) {
             "--board triangle6 --start 5 --policy 'softmax(same_peg)'",
             [16, 64, 256],
         ),
+        (
+            "--board triangle6 --start 2 --goal 2 --policy 'epsilon(0.001, min-next-moves)'",
+            [64, 200, 512],
+        ),
+        (
+            "--board triangle6 --start 2 --goal 2 --policy 'softmax(-moves, 0.2)'",
+            [64, 200, 512],
+        ),
         ("--board english --policy random", [256, 1024, 4096]),
     ];
     let mut reliable = 0;

@@ -3,12 +3,15 @@
 use super::guide::Guide;
 use super::learner::{Learner, PILOTS_PER_ROUND};
 use super::level::Level;
+use super::merit::Scout;
 use super::step::Walker;
 use super::summary::spread;
+use super::tracks::Tracks;
 use super::{Design, Target};
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::Limits;
+use crate::policy::Rule;
 
 /// The first guide learns from so many games at a time, unless the pilots are to be narrower.
 const BACKWARD_GAMES: u64 = 1000;
@@ -27,6 +30,8 @@ const STEADY_SPREAD: f64 = 0.25;
 const WIDER_THAN_PILOTS: u64 = 2;
 /// Pilots for walks of a given width are at most so many times as wide.
 const PILOTS_OVER_GIVEN_WIDTH: u64 = 16;
+/// A position is no track unless it holds this share of the wins.
+const FAINTEST_TRACK: f64 = 1e-5;
 /// A problem whose levels are no wider is walked exactly.
 const EXACT_WIDTH: u64 = 1 << 16;
 /// No walk is wider unless it is asked to be.
@@ -57,39 +62,97 @@ pub fn fit(
             is_exact: true,
             pilots: Vec::new(),
             guide: Guide::default(),
+            scout: None,
+            lacks_scout: false,
         });
     }
 
     let widest_pilot = room_for_pilots(problem, limits)
         .min(WIDEST_PILOT)
         .min(widest.saturating_mul(PILOTS_OVER_GIVEN_WIDTH));
-    let mut learner = Learner::new(&walker, seed, BACKWARD_GAMES.min(widest_pilot))?;
-    let mut pilot_width = NARROWEST_PILOT.min(widest_pilot);
-    let narrowest_last = NARROWEST_LAST_PILOT.min(widest);
+    let mut widths = PilotWidths {
+        narrowest_last: NARROWEST_LAST_PILOT.min(widest),
+        widest: widest_pilot,
+    };
+    let mut scout = None;
+    if target.needs_scout() {
+        // It keeps the policy's symmetries, so that the two guides have the same windows.
+        let mut random = Walker::new(problem, target, limits)?;
+        random.target = Target::WinRate(&Rule::Any);
+        scout = Some(Scout {
+            guide: fly_pilots(&random, None, seed, widths)?.guide,
+            win_rate: 0.0,
+            tracks: Tracks::default(),
+        });
+        // Narrow pilots can agree on missing the same rare wins.
+        widths.narrowest_last = NARROWEST_LAST_PILOT;
+    }
+    let last = fly_pilots(&walker, scout, seed, widths)?;
+    let is_steady = last.spread <= STEADY_SPREAD;
+    let widening = if is_steady { 1 } else { WIDER_THAN_PILOTS };
+    Ok(Design {
+        width: given.unwrap_or((last.width * widening).min(widest)),
+        widest,
+        is_settled: last.spread <= SETTLED_SPREAD,
+        is_exact: false,
+        pilots: last.values,
+        guide: last.guide,
+        scout: last.scout,
+        lacks_scout: false,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct PilotWidths {
+    /// Pilots that are narrower go on even if they agree.
+    narrowest_last: u64,
+    widest: u64,
+}
+
+/// The pilots of the last width, and what all have taught.
+struct LastPilots {
+    width: u64,
+    values: Vec<f64>,
+    spread: f64,
+    guide: Guide,
+    scout: Option<Scout>,
+}
+
+fn fly_pilots(
+    walker: &Walker<'_>,
+    scout: Option<Scout>,
+    seed: u64,
+    widths: PilotWidths,
+) -> Result<LastPilots> {
+    let mut learner = Learner::new(walker, scout, seed, BACKWARD_GAMES.min(widths.widest))?;
+    let mut width = NARROWEST_PILOT.min(widths.widest);
     let mut was_settled = false;
     loop {
-        let mut pilots = Vec::new();
+        let mut values = Vec::new();
         for _ in 0..ROUNDS_PER_WIDTH {
-            pilots.extend(learner.round(pilot_width)?);
+            values.extend(learner.round(width)?);
+            if let Some(scout) = &mut learner.scout {
+                scout.win_rate = values.iter().sum::<f64>() / values.len() as f64;
+            }
         }
-        let spread = spread(&pilots).unwrap_or(f64::INFINITY);
+        let spread = spread(&values).unwrap_or(f64::INFINITY);
         let is_settled = spread <= SETTLED_SPREAD;
-        let is_steady = spread <= STEADY_SPREAD;
         // Pilots that all miss the tail agree by luck, but seldom at two widths in a row.
-        let is_ready = (is_steady || is_settled && was_settled) && pilot_width >= narrowest_last;
-        if is_ready || 2 * pilot_width > widest_pilot {
-            let widening = if is_steady { 1 } else { WIDER_THAN_PILOTS };
-            return Ok(Design {
-                width: given.unwrap_or((pilot_width * widening).min(widest)),
-                widest,
-                is_settled,
-                is_exact: false,
-                pilots,
+        let do_agree = spread <= STEADY_SPREAD || is_settled && was_settled;
+        if do_agree && width >= widths.narrowest_last || 2 * width > widths.widest {
+            if let Some(scout) = &mut learner.scout {
+                scout.tracks = Tracks::new(&learner.sightings, FAINTEST_TRACK * scout.win_rate);
+            }
+            return Ok(LastPilots {
+                width,
+                values,
+                spread,
                 guide: learner.guide.rounded(),
+                scout: learner.scout,
             });
         }
         was_settled = is_settled;
-        pilot_width *= 2;
+        width *= 2;
     }
 }
 

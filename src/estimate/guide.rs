@@ -46,6 +46,16 @@ impl Guide {
         }
     }
 
+    /// The memory that a blank one takes.
+    pub fn bytes(walker: &Walker<'_>) -> usize {
+        let stages = stage(walker.problem.start().pegs()) + 1;
+        stages * walker.windows.entries * size_of::<f32>()
+    }
+
+    pub fn entries(&self) -> usize {
+        self.tables.iter().map(Vec::len).sum()
+    }
+
     pub fn at<'a>(&'a self, walker: &'a Walker<'_>, pegs: usize) -> LevelGuide<'a> {
         LevelGuide {
             windows: &walker.windows,

@@ -9,11 +9,13 @@ use rayon::prelude::*;
 
 use super::guide::{Guide, rough_exp2, stage};
 use super::level::{Kept, Level};
+use super::merit::{Scout, merits};
 use super::primer::{first_guide, shuffle};
 use super::step::{Edge, Walker};
+use super::tracks::{Sighting, keep_best};
 use crate::error::Result;
 use crate::game::Position;
-use crate::limits::Charged;
+use crate::limits::{Charged, Reserved};
 use crate::policy::{Dice, Seed};
 
 /// Pilots that walk with the same guide, side by side.
@@ -31,6 +33,8 @@ const FOLLOWING: f32 = 0.5;
 /// The error in the guess for a position that was kept stands for the errors of at most so many.
 /// With no bound the worths would be unbiased but noisy; with 1, steady but slow to carry news.
 const MOST_REPRESENTED: f64 = 4.0;
+/// The most positions of a level whose worth is remembered.
+const MOST_TRACKS: usize = 512;
 
 /// What a pilot met in one level.
 struct Trace {
@@ -66,17 +70,30 @@ pub struct Learner<'a> {
     rounds: u64,
     /// What the pilots go by: a moving average of the drafts.
     pub guide: Guide,
+    /// What they go by beside it. It has no tracks, so that each pilot must find its own wins.
+    pub scout: Option<Scout>,
+    /// With a scout, the best positions that any pilot has won from, by the number of pegs.
+    pub sightings: Vec<Vec<Sighting>>,
     /// What each lesson changes.
     draft: Guide,
     /// For each entry of the draft, the sum of its squared gradients.
     squares: Vec<Vec<f32>>,
+    _memory: Reserved,
 }
 
 impl<'a> Learner<'a> {
     /// Begins with what so many `backward_games` teach.
-    pub fn new(walker: &'a Walker<'a>, seed: u64, backward_games: u64) -> Result<Self> {
+    pub fn new(
+        walker: &'a Walker<'a>,
+        scout: Option<Scout>,
+        seed: u64,
+        backward_games: u64,
+    ) -> Result<Self> {
         // The counted walks must not draw the numbers that their guide was fitted to.
         let seed = Seed::mix(!seed);
+        // The guide, its draft and their squares, and a scout's guide.
+        let guides = 3 + usize::from(scout.is_some());
+        let memory = walker.limits.reserve(guides * Guide::bytes(walker))?;
         let guide = first_guide(walker, backward_games, &mut Dice::new(seed, u64::MAX))?;
         Ok(Self {
             walker,
@@ -84,7 +101,10 @@ impl<'a> Learner<'a> {
             rounds: 0,
             draft: guide.clone(),
             guide,
+            scout,
+            sightings: vec![Vec::new(); walker.problem.start().pegs() + 1],
             squares: Guide::blank(walker).tables,
+            _memory: memory,
         })
     }
 
@@ -97,6 +117,17 @@ impl<'a> Learner<'a> {
             .map(|index| self.pilot(width, Dice::new(self.seed, index)))
             .collect::<Result<_>>()?;
         let mut dice = Dice::new(self.seed, first + PILOTS_PER_ROUND);
+        if self.scout.is_some() {
+            let most = MOST_TRACKS.min(width as usize);
+            let sightings = self.sightings.len() * most;
+            let _memory = self
+                .walker
+                .limits
+                .reserve(sightings * size_of::<Sighting>())?;
+            for pilot in &pilots {
+                self.note_wins(pilot, most)?;
+            }
+        }
 
         // A level's examples are held twice: pilot by pilot, and shuffled together.
         let examples = 2 * PILOTS_PER_ROUND as usize * width as usize;
@@ -141,11 +172,11 @@ impl<'a> Learner<'a> {
         let mut next = Level::default();
         while level.len() > 0 {
             pilot.value = level.won(walker.problem);
-            let guide = self.guide.at(walker, level.pegs);
+            let merits = || merits(walker, &level, &self.guide, self.scout.as_ref());
             let width = walker.width_at(width, level.pegs);
             let mut trace = Trace {
                 positions: Charged::default(),
-                kept: level.choose(width, &guide, &mut dice, walker.limits)?,
+                kept: level.choose(width, merits, &mut dice, walker.limits)?,
                 weights: Charged::default(),
                 edges: Charged::default(),
             };
@@ -162,6 +193,41 @@ impl<'a> Learner<'a> {
             std::mem::swap(&mut level, &mut next);
         }
         Ok(pilot)
+    }
+
+    /// Follows the wins of `pilot` back to the start, and keeps the `most` sightings of each level.
+    fn note_wins(&mut self, pilot: &Pilot, most: usize) -> Result<()> {
+        let Walker {
+            problem, limits, ..
+        } = self.walker;
+        let mut later = Charged::<Vec<f64>>::default();
+        for (depth, trace) in pilot.levels.iter().enumerate().rev() {
+            let mut worths = Charged::<Vec<f64>>::default();
+            worths.make_room(trace.positions.len(), limits)?;
+            worths.extend(
+                trace
+                    .positions
+                    .iter()
+                    .map(|&at| f64::from(problem.is_won(at))),
+            );
+            for edge in trace.edges.iter() {
+                let parent = trace.kept[edge.parent as usize].index as usize;
+                worths[parent] += f64::from(edge.share) * later[edge.child as usize];
+            }
+
+            let _memory = limits.reserve(2 * trace.kept.len() * size_of::<Sighting>())?;
+            let sighting = |(kept, weight): (&Kept, &f64)| Sighting {
+                position: trace.positions[kept.index as usize],
+                worth: worths[kept.index as usize],
+                wins: weight * worths[kept.index as usize],
+            };
+            let seen = trace.kept.iter().zip(trace.weights.iter()).map(sighting);
+            let sightings = &mut self.sightings[problem.start().pegs() - depth];
+            sightings.extend(seen.filter(|seen| seen.wins > 0.0));
+            keep_best(sightings, most);
+            later = worths;
+        }
+        Ok(())
     }
 
     /// The worth of a position of the deepest level. Until a pilot wins, one is better the nearer

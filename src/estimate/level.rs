@@ -5,17 +5,13 @@ use std::hint::black_box;
 
 use rustc_hash::FxBuildHasher;
 
-use super::guide::LevelGuide;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Problem;
 use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, State};
 
-/// A guide is trusted only to this power. Keeping too few of the positions that it underrates costs
-/// far more than keeping too many of the others.
-const TRUST: f32 = 0.7;
 /// Positions between two looks at whether to stop.
-const BETWEEN_CHECKS: usize = 1 << 14;
+pub const BETWEEN_CHECKS: usize = 1 << 14;
 /// The search for a threshold ends once a round leaves this share of it.
 const STEADY_THRESHOLD: f64 = 0.98;
 const FREE_SLOT: u32 = u32::MAX;
@@ -140,7 +136,7 @@ impl Level {
     pub fn choose(
         &self,
         width: u64,
-        guide: &LevelGuide<'_>,
+        merits: impl FnOnce() -> Result<Charged<Vec<f64>>>,
         dice: &mut Dice,
         limits: &Limits,
     ) -> Result<Charged<Vec<Kept>>> {
@@ -150,16 +146,7 @@ impl Level {
             kept.extend((0..self.len() as u32).map(|index| Kept { index, chance: 1.0 }));
             return Ok(kept);
         }
-        let mut merits = Charged::<Vec<f64>>::default();
-        merits.make_room(self.len(), limits)?;
-        for nodes in self.nodes.chunks(BETWEEN_CHECKS) {
-            limits.progress.check_running()?;
-            let first = merits.len();
-            guide.extend(&mut merits, nodes, |node| node.state.position, TRUST);
-            for (merit, node) in merits[first..].iter_mut().zip(nodes) {
-                *merit = (*merit * node.weight).max(f64::MIN_POSITIVE);
-            }
-        }
+        let merits = merits()?;
         let threshold = threshold(&merits, width, limits)?;
 
         // Rounding may let in one more.

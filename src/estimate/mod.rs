@@ -21,11 +21,13 @@ mod fit;
 mod guide;
 mod learner;
 mod level;
+mod merit;
 mod primer;
 mod step;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod windows;
 
 use std::ops::Range;
@@ -39,13 +41,18 @@ pub use summary::{Doubt, Next, Summary, next, summarize};
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::{Dice, Policy, Seed};
+use crate::policy::{Dice, Policy, Rule, Seed};
 use guide::Guide;
 use level::Level;
+use merit::{Scout, merits};
 use step::Walker;
 
 /// Walks that are widened become so many times as wide.
 const WIDENING: u64 = 4;
+/// The memory for an entry of a guide in a checkpoint: the number, and twice its text when it is saved.
+const BYTES_PER_STORED_ENTRY: usize = 10;
+/// The same for a track.
+const BYTES_PER_STORED_TRACK: usize = 96;
 
 /// What is to be estimated.
 #[derive(Clone, Copy)]
@@ -54,6 +61,13 @@ pub enum Target<'a> {
     WinRate(&'a dyn Policy),
     /// The number of winning games.
     Wins,
+}
+
+impl Target<'_> {
+    /// Whether some moves may carry far less weight than others.
+    fn needs_scout(self) -> bool {
+        matches!(self, Self::WinRate(policy) if policy.rule() != Some(Rule::Any))
+    }
 }
 
 /// All that is fixed before the counted walks begin.
@@ -70,9 +84,23 @@ pub struct Design {
     /// What those pilot walks found.
     pilots: Vec<f64>,
     guide: Guide,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scout: Option<Scout>,
+    /// Whether it was stored without the scout that its target needs.
+    #[serde(skip)]
+    lacks_scout: bool,
 }
 
 impl Design {
+    /// A stored design, as it stands for `target`. Release 2 had no scouts: its walks are unbiased
+    /// and can be added to, but all may miss the same wins, so they are never reliable.
+    pub fn stored_for(&self, target: Target<'_>) -> Self {
+        Self {
+            lacks_scout: target.needs_scout() && self.scout.is_none(),
+            ..self.clone()
+        }
+    }
+
     /// The same guide for wider walks, unless the width was given or is as large as it may be.
     /// Walks of different widths are independent, and are not to be mixed.
     pub fn widened(&self) -> Option<Self> {
@@ -92,6 +120,14 @@ impl Design {
             ..other.clone()
         };
         *self == as_widenable
+    }
+
+    /// About the memory that it takes to hold in a checkpoint, and to save.
+    pub fn stored_bytes(&self) -> usize {
+        let of_guide = |guide: &Guide| guide.entries() * BYTES_PER_STORED_ENTRY;
+        let of_scout =
+            |scout: &Scout| of_guide(&scout.guide) + scout.tracks.count() * BYTES_PER_STORED_TRACK;
+        of_guide(&self.guide) + self.scout.as_ref().map_or(0, of_scout)
     }
 
     fn can_widen(&self) -> bool {
@@ -120,6 +156,9 @@ pub fn walks(
 ) -> Result<Vec<Walk>> {
     let walker = Walker::new(problem, target, limits)?;
     design.guide.check_fits(&walker)?;
+    if let Some(scout) = &design.scout {
+        scout.guide.check_fits(&walker)?;
+    }
     let indices: Vec<u64> = indices.collect();
     let mut done = Vec::new();
     for group in indices.chunks(walks_at_once(problem, design, limits)) {
@@ -143,8 +182,8 @@ fn walk_with(walker: &Walker<'_>, design: &Design, seed: u64, index: u64) -> Res
     while level.goes_on() {
         let width = walker.width_at(design.width, level.pegs);
         if !design.is_exact && level.len() as u64 > width {
-            let guide = design.guide.at(walker, level.pegs);
-            let kept = level.choose(width, &guide, &mut dice, walker.limits)?;
+            let merits = || merits(walker, &level, &design.guide, design.scout.as_ref());
+            let kept = level.choose(width, merits, &mut dice, walker.limits)?;
             level.keep(&kept);
             is_thinned = true;
         }

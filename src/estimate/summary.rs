@@ -16,6 +16,9 @@ const WALKS_PER_SQUARED_SKEWNESS: f64 = 25.0;
 /// Walks that all but agree may yet hide a rare one that does not. The interval allows for one more
 /// that is off by this share of the mean.
 const UNSEEN_DEVIATION: f64 = 0.5;
+/// An exact value refutes an estimate from so many times as far off as the end of its interval,
+/// which is about four standard errors.
+const REFUTATION: f64 = 2.0;
 /// Pilots whose mean is so many standard errors away contradict the walks.
 const CONTRADICTION: f64 = 4.0;
 /// Wider walks get there sooner than this many narrow ones.
@@ -43,6 +46,8 @@ pub enum Doubt {
     Unsettled,
     HeavyTail,
     Contradicted,
+    NoScout,
+    Refuted,
 }
 
 /// What is to be done to reach a precision.
@@ -63,6 +68,18 @@ impl Summary {
         self.doubt.is_none()
     }
 
+    /// The same, but not reliable if the `exact` value is further off than chance explains.
+    pub fn beside(mut self, exact: Option<f64>) -> Self {
+        if let (Some(exact), Some(estimate), Some((_, high))) =
+            (exact, self.estimate, self.interval)
+            && !self.is_exact
+            && libm::log(exact / estimate).abs() > REFUTATION * libm::log(high / estimate)
+        {
+            self.doubt = self.doubt.or(Some(Doubt::Refuted));
+        }
+        self
+    }
+
     /// Half the width of the interval, over the estimate.
     pub fn precision(&self) -> Option<f64> {
         if self.is_exact {
@@ -80,7 +97,8 @@ impl Doubt {
             Self::NoWin => "try wider walks, or `solve` to see whether there is a win at all",
             Self::FewWalks => "try more walks",
             Self::Unsettled => "try wider walks, with more memory if it is short",
-            Self::HeavyTail | Self::Contradicted => "try wider walks, or many more",
+            Self::HeavyTail | Self::Contradicted | Self::Refuted => "try wider walks, or many more",
+            Self::NoScout => "estimate it afresh, without `--resume`",
         }
     }
 }
@@ -93,6 +111,10 @@ impl Display for Doubt {
             Self::Unsettled => "the guide had not settled",
             Self::HeavyTail => "a few walks carry much of the estimate",
             Self::Contradicted => "walks of another width found another figure",
+            Self::NoScout => {
+                "its guide is of an earlier release, whose walks could miss rare moves"
+            }
+            Self::Refuted => "the exact value is far outside its interval",
         })
     }
 }
@@ -137,7 +159,9 @@ pub fn summarize(design: &Design, walks: &[Walk]) -> Summary {
 }
 
 fn doubt(design: &Design, shape: &Shape) -> Option<Doubt> {
-    if !design.is_settled {
+    if design.lacks_scout {
+        Some(Doubt::NoScout)
+    } else if !design.is_settled {
         Some(Doubt::Unsettled)
     } else if shape.size < FEWEST_WALKS as f64 {
         Some(Doubt::FewWalks)
@@ -167,6 +191,9 @@ pub fn next(design: &Design, walks: &[Walk], precision: f64) -> Next {
     let excess = summary.precision().unwrap_or(f64::INFINITY) / precision;
     if excess <= 1.0 && summary.is_reliable() {
         return Next::Done;
+    }
+    if excess <= 1.0 && design.lacks_scout {
+        return Next::GiveUp;
     }
     let for_tail = Shape::of(&values(walks)).map_or(0.0, |shape| shape.walks_for_tail());
     let needed = for_tail.max(done as f64 * excess * excess);

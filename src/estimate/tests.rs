@@ -133,6 +133,65 @@ fn narrow_walks_are_right_on_average_and_reliable_intervals_cover_the_truth() {
 }
 
 #[test]
+fn wins_that_need_rare_moves_are_found_and_covered() {
+    const SEEDS: u64 = 5;
+    let problem = Problem::parse("triangle", "1", "start").unwrap();
+    let policies = [
+        "epsilon(0.001, min-next-moves)",
+        "epsilon(0.000001, max-next-moves)",
+        "softmax(-moves, 0.2)",
+        "switch(at = 4, after = softmax(-moves, 0.1))",
+    ];
+    let mut covering = 0;
+    for text in policies {
+        let policy = parse_policy(text, &problem).unwrap();
+        let target = Target::WinRate(&*policy);
+        let truth = truth(&problem, target);
+        let design = fit(&problem, target, 0, Some(16), Limits::none()).unwrap();
+        for seed in 0..SEEDS {
+            let summary = summarize(&design, &walk_until(&problem, target, &design, seed, 0.1));
+            assert!(!summary.is_exact, "{text}");
+            assert!(
+                summary.beside(Some(truth)).is_reliable(),
+                "{text}: {summary:?}, {truth}"
+            );
+            let (low, high) = summary.interval.unwrap();
+            covering += u64::from((low..=high).contains(&truth));
+        }
+    }
+    let intervals = SEEDS * policies.len() as u64;
+    assert!(
+        100 * covering >= 85 * intervals,
+        "{covering} of {intervals}"
+    );
+}
+
+#[test]
+fn a_design_with_a_scout_is_stored_whole_and_one_without_is_doubted() {
+    let problem = Problem::parse("triangle4", "2", "any").unwrap();
+    let policy = parse_policy("softmax(-moves, 0.2)", &problem).unwrap();
+    let target = Target::WinRate(&*policy);
+    let design = fit(&problem, target, 0, Some(2), Limits::none()).unwrap();
+    let stored: Design = serde_json::from_str(&serde_json::to_string(&design).unwrap()).unwrap();
+    assert!(stored.scout.is_some());
+    assert_eq!(stored.stored_for(target), design);
+
+    let steady = thinned(&[0.9, 1.1].repeat(15));
+    let doubt = |target| summarize(&design_up_to(100).stored_for(target), &steady).doubt;
+    assert_eq!(doubt(target), Some(Doubt::NoScout));
+    assert_eq!([doubt(RANDOM), doubt(Target::Wins)], [None; 2]);
+}
+
+#[test]
+fn an_exact_value_far_from_the_interval_refutes_it() {
+    let summary = summarize(&design_up_to(100), &thinned(&[0.9, 1.1].repeat(15)));
+    for exact in [0.0, 0.8, 1.2, 1100.0] {
+        assert_eq!(summary.beside(Some(exact)).doubt, Some(Doubt::Refuted));
+    }
+    assert!(summary.beside(Some(1.03)).is_reliable());
+}
+
+#[test]
 fn walks_depend_on_neither_the_threads_nor_storage_nor_each_other() {
     let problem = Problem::parse("triangle", "2", "any").unwrap();
     let limits = Limits::none();
@@ -187,6 +246,8 @@ fn design_up_to(widest: u64) -> Design {
         is_exact: false,
         pilots: [0.9, 1.1].repeat(8),
         guide: Guide::default(),
+        scout: None,
+        lacks_scout: false,
     }
 }
 

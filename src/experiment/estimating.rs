@@ -239,6 +239,17 @@ impl Plan {
     }
 }
 
+impl Estimated {
+    /// Whether it is not reliable, or not as precise as was asked. A number of walks promises neither.
+    pub fn falls_short_of(&self, precision: Option<Precision>) -> bool {
+        let summary = self.last.summary;
+        precision.is_some_and(|wanted| {
+            let is_narrow = summary.precision().is_some_and(|own| own <= wanted.share());
+            !(is_narrow && summary.is_reliable())
+        })
+    }
+}
+
 impl Estimand {
     pub fn variant(self, plan: &Plan) -> Option<&Variant> {
         Some(&plan.cases[self.case].policies[self.policy?].variant)

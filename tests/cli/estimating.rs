@@ -66,6 +66,38 @@ fn it_stops_at_the_precision_and_sets_the_exact_value_beside_it() {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "takes seconds")]
+fn wins_that_need_rare_moves_are_measured() {
+    let lab = Lab::new();
+    let command = "estimate --board triangle6 --start 2 --goal 2 --width 200 --seed 3 \
+                   --policy 'epsilon(0.001, min-next-moves)' --exact never --no-charts";
+    let line = &estimates(&lab, command)[0];
+    assert_eq!(line["is_reliable"], "true");
+    // Twice the precision is four standard errors.
+    assert!((number(line, "estimate") / 1.13e-15 - 1.0).abs() < 0.1);
+}
+
+#[test]
+fn an_estimate_short_of_its_precision_fails_but_is_written() {
+    let lab = Lab::new();
+    let ran = lab.exits(
+        1,
+        "estimate --start 5 --goal 5 --width 1 --no-charts --out o",
+    );
+    assert_has(&ran.err, &["1 estimate is not reliable to within 5 %"]);
+    assert_eq!(lab.csv("o/estimates.csv")[0]["is_reliable"], "false");
+}
+
+#[test]
+fn the_guides_of_all_rows_count_against_the_memory() {
+    let lab = Lab::new();
+    let command = "estimate --start 1 --width 1 --walks 1 --memory 200K --exact never --no-charts";
+    lab.ok(&format!("{command} --out one"));
+    let many = lab.exits(1, &format!("{command} --seed 1..1000 --out many"));
+    assert_has(&many.err, &["memory allowed"]);
+}
+
+#[test]
 fn only_a_proof_gives_zero() {
     let lab = Lab::new();
     let by_class = &estimates(&lab, "estimate --board french --no-charts")[0];

@@ -14,11 +14,8 @@ const SHORT_OF_MEMORY: &str = "an exact value to set beside the estimate needs m
 impl RowWork<'_> {
     /// The row's true value, if the plan wants it and it can be had within the plan's reach.
     pub fn exact_value(&mut self) -> Result<Option<f64>> {
-        let positions = match self.plan.exact {
-            Exactness::Never => return Ok(None),
-            Exactness::Always => u64::MAX,
-            Exactness::Auto if self.runs_program() => AUTO_POSITIONS_EXTERNAL,
-            Exactness::Auto => AUTO_POSITIONS,
+        let Some(positions) = self.positions_for_exact_value() else {
+            return Ok(None);
         };
         let limits = self.limits.clone().with_fewer_positions(positions);
         let found = match (self.target, self.estimand.policy) {
@@ -39,6 +36,16 @@ impl RowWork<'_> {
                 Ok(None)
             }
             found => found.map_err(|error| error.skipped_with(Setting::ExactNever)),
+        }
+    }
+
+    /// The most positions that the exact value may take, unless it is not wanted.
+    pub fn positions_for_exact_value(&self) -> Option<u64> {
+        match self.plan.exact {
+            Exactness::Never => None,
+            Exactness::Always => Some(u64::MAX),
+            Exactness::Auto if self.runs_program() => Some(AUTO_POSITIONS_EXTERNAL),
+            Exactness::Auto => Some(AUTO_POSITIONS),
         }
     }
 

@@ -4,16 +4,20 @@ use std::time::Duration;
 
 use super::row::RowWork;
 use crate::error::{ErrorKind, Result};
-use crate::estimate::{Design, summarize};
+use crate::estimate::{Design, Target, summarize};
+use crate::exact::seconds_for_odds;
 use crate::experiment::{Checkpoint, Plan, Shard, WalkForecast};
 use crate::job::Journal;
 use crate::limits::Limits;
+use crate::policy::{Policy, Rule};
 use crate::system::Instant;
 
 /// The time for the trials of all rows together.
 const TRIALS: Duration = Duration::from_secs(8);
 /// A shorter trial would seldom fit a guide, so later rows go without one instead.
 const SHORTEST_TRIAL: Duration = Duration::from_secs(2);
+/// The further time in which the first levels of the exact values are tried.
+const EXACT_TRIALS: Duration = Duration::from_secs(2);
 /// The spread of fewer walks says little.
 const FEWEST_TO_JUDGE: usize = 6;
 
@@ -33,9 +37,15 @@ pub fn forecast_walks(
             let rows_left = (all.len() - forecasts.len()) as u32;
             let now = Instant::now();
             let share = end.saturating_duration_since(now) / rows_left;
-            let limits = limits.only_until(end.min(now + share.max(SHORTEST_TRIAL)));
-            let mut row = RowWork::new(plan, estimand, &policies, &mut journal, &limits);
-            forecasts.push(row.forecast()?);
+            let trial = limits.only_until(end.min(now + share.max(SHORTEST_TRIAL)));
+            let mut row = RowWork::new(plan, estimand, &policies, &mut journal, &trial);
+            let mut forecast = row.forecast()?;
+            // All seeds share one exact value, which no shard works out.
+            if shard.is_none() && estimand.seed == plan.seeds[0] {
+                let share = EXACT_TRIALS * plan.seeds.len() as u32 / all.len() as u32;
+                row.try_exact_value(&limits.only_until(Instant::now() + share), &mut forecast)?;
+            }
+            forecasts.push(forecast);
         }
     }
     Ok(forecasts)
@@ -89,6 +99,33 @@ impl RowWork<'_> {
             }
         }
         forecast.seconds += seconds;
+        Ok(())
+    }
+
+    /// Adds the time for the exact value. Random play's odds stand in for a count of the wins.
+    fn try_exact_value(&mut self, limits: &Limits, forecast: &mut WalkForecast) -> Result<()> {
+        let Some(positions) = self.positions_for_exact_value() else {
+            return Ok(());
+        };
+        // Without a width the row is ruled out, or its time is a lower bound already.
+        if forecast.width.is_none()
+            || self
+                .walked()
+                .design
+                .as_ref()
+                .is_some_and(|own| own.is_exact)
+        {
+            return Ok(());
+        }
+        let policy: &dyn Policy = match self.target {
+            Target::WinRate(policy) => policy,
+            Target::Wins => &Rule::Any,
+        };
+        let timed = seconds_for_odds(self.problem, policy, &[], positions, limits);
+        match unless_timed_out(timed)?.flatten() {
+            Some(seconds) => forecast.seconds += seconds,
+            None => forecast.is_partial = true,
+        }
         Ok(())
     }
 

@@ -22,6 +22,7 @@ impl Job for Estimate<'_> {
         let plan = self.plan;
         let is_whole = journal.checkpoint.shard.is_none();
         let mut results = Vec::new();
+        let mut memory_of_designs = Vec::new();
         for estimands in plan.estimands().chunk_by(|one, next| one.case == next.case) {
             let policies = journal.make_policies(plan, estimands[0].case, limits)?;
             for &estimand in estimands {
@@ -31,6 +32,7 @@ impl Job for Estimate<'_> {
                 } else {
                     row.walk_shard()?;
                 }
+                memory_of_designs.extend(row.design_memory);
             }
         }
         let mut findings = Findings {
@@ -40,7 +42,8 @@ impl Job for Estimate<'_> {
         if is_whole {
             findings.tables = report::estimate_tables(plan, &results)?;
             findings.document = report::of_estimates(plan, &results);
-            findings.warnings.extend(report::unreliable(&results));
+            findings.warnings.extend(report::unreliable(plan, &results));
+            findings.fell_short = results.iter().any(|row| row.falls_short_of(plan.precision));
         }
         Ok(findings)
     }

@@ -8,7 +8,7 @@ use crate::estimate::{self, Design, Next, Summary, Target, Walk, summarize};
 use crate::experiment::{Estimand, Estimated, Plan, Standing, Walked};
 use crate::game::Problem;
 use crate::job::Journal;
-use crate::limits::Limits;
+use crate::limits::{Limits, Reserved};
 use crate::policy::Policy;
 use crate::stats::Precision;
 use crate::system::Instant;
@@ -32,6 +32,8 @@ pub struct RowWork<'a> {
     pub target: Target<'a>,
     pub journal: &'a mut Journal,
     pub limits: &'a Limits,
+    /// For the design that it has added to the checkpoint, which outlasts the row.
+    pub design_memory: Option<Reserved>,
 }
 
 /// The walks that make an estimate: the first so many of one design.
@@ -60,6 +62,7 @@ impl<'a> RowWork<'a> {
             target,
             journal,
             limits,
+            design_memory: None,
         }
     }
 
@@ -79,17 +82,17 @@ impl<'a> RowWork<'a> {
         }
         let design = self.design()?;
         let counted = self.walk_all(design)?;
-        let last = counted.standing_after(counted.walks.len());
-        let exact = if last.summary.is_exact {
-            last.summary.estimate
+        let summary = summarize(&counted.design, &counted.walks);
+        let exact = if summary.is_exact {
+            summary.estimate
         } else {
             self.exact_value()?
         };
         Ok(Estimated {
             estimand: self.estimand,
             width: Some(counted.design.width),
-            last,
-            history: counted.history(),
+            last: counted.standing_after(counted.walks.len(), exact),
+            history: counted.history(exact),
             exact,
         })
     }
@@ -115,12 +118,14 @@ impl<'a> RowWork<'a> {
         if let Target::WinRate(policy) = self.target {
             policy.prepare(self.problem, self.limits)?;
         }
+        let target = self.target;
         if let Some(design) = &self.walked().design {
-            return Ok(design.clone());
+            return Ok(design.stored_for(target));
         }
         let width = self.plan.estimate.and_then(|given| given.method.width);
         let seed = self.estimand.seed;
         let design = estimate::fit(self.problem, self.target, seed, width, self.limits)?;
+        self.design_memory = Some(self.limits.reserve(design.stored_bytes())?);
         self.walked().design = Some(design.clone());
         self.journal.note_progress()?;
         Ok(design)
@@ -200,19 +205,19 @@ impl<'a> RowWork<'a> {
 }
 
 impl Counted {
-    fn standing_after(&self, walks: usize) -> Standing {
+    fn standing_after(&self, walks: usize, exact: Option<f64>) -> Standing {
         Standing {
             walks: walks as u64,
-            summary: summarize(&self.design, &self.walks[..walks]),
+            summary: summarize(&self.design, &self.walks[..walks]).beside(exact),
         }
     }
 
-    fn history(&self) -> Vec<Standing> {
+    fn history(&self, exact: Option<f64>) -> Vec<Standing> {
         let mut history = Vec::new();
         let mut walks = 0;
         while walks < self.walks.len() {
             walks += (walks / HISTORY_DETAIL).max(1);
-            history.push(self.standing_after(walks.min(self.walks.len())));
+            history.push(self.standing_after(walks.min(self.walks.len()), exact));
         }
         history
     }

@@ -62,16 +62,23 @@ pub fn of_estimates(plan: &Plan, results: &[Estimated]) -> Document {
     document
 }
 
-/// A warning, if any estimate is not to be trusted.
-pub fn unreliable(results: &[Estimated]) -> Option<String> {
-    let is_doubtful = |result: &&Estimated| !result.last.summary.is_reliable();
-    match results.iter().filter(is_doubtful).count() {
-        0 => None,
-        1 => Some("warning: 1 estimate is not reliable; the report says what to try".to_string()),
-        count => Some(format!(
-            "warning: {count} estimates are not reliable; the report says what to try"
-        )),
-    }
+/// A warning, if any estimate is not to be trusted, or is less precise than was asked.
+pub fn unreliable(plan: &Plan, results: &[Estimated]) -> Option<String> {
+    let is_doubtful = |result: &&Estimated| {
+        !result.last.summary.is_reliable() || result.falls_short_of(plan.precision)
+    };
+    let subject = match results.iter().filter(is_doubtful).count() {
+        0 => return None,
+        1 => "1 estimate is".to_string(),
+        count => format!("{count} estimates are"),
+    };
+    let fault = match plan.precision {
+        Some(wanted) => format!("not reliable to within {}", wanted.in_words()),
+        None => "not reliable".to_string(),
+    };
+    Some(format!(
+        "warning: {subject} {fault}; the report says what to try"
+    ))
 }
 
 fn cells(plan: &Plan, result: &Estimated) -> [String; HEADER.len()] {
@@ -164,7 +171,7 @@ fn caveat(plan: &Plan, result: &Estimated) -> Option<String> {
         return Some(sentence);
     }
     let wanted = plan.precision?;
-    if summary.precision()? <= wanted.share() {
+    if !result.falls_short_of(plan.precision) {
         return None;
     }
     Some(format!(

@@ -391,7 +391,7 @@ fn a_policy_in_code_is_known_by_what_it_does_and_not_by_its_label() {
 fn a_tuning_works_within_its_memory_and_finds_the_same_rules() {
     use wait4::Wait4;
 
-    const MEBIBYTES: u64 = 24;
+    const MEBIBYTES: u64 = 64;
     let lab = Lab::new();
     let peak_bytes = |arguments: &str| {
         let mut command = lab.command(&format!("tune --threads 8 --no-charts {arguments}"));
@@ -401,7 +401,7 @@ fn a_tuning_works_within_its_memory_and_finds_the_same_rules() {
         usage.rusage.maxrss
     };
     let idle = peak_bytes("--board triangle4 --start 2 --trials 1 --out idle");
-    let tune = "--board english --trials 32 --games 100";
+    let tune = "--board wiegleb --terms 1 --trials 32 --games 100";
     let tight = peak_bytes(&format!("{tune} --memory {MEBIBYTES}M --out tight"));
     assert!(tight <= idle + (MEBIBYTES << 20), "{tight} beside {idle}");
     lab.ok(&format!("tune --no-charts {tune} --out roomy"));

@@ -1,5 +1,6 @@
 """Policies that are Python functions."""
 
+import functools
 import os
 import signal
 import threading
@@ -134,11 +135,15 @@ def test_it_goes_wherever_a_policy_goes(triangle):
 def test_it_may_call_peglab():
     problem = peglab.Problem("triangle4", 2)
 
+    @functools.cache
+    def winning_actions(pegs):
+        advice = peglab.hint(peglab.Problem("triangle4", pegs=np.array(pegs)))
+        return advice.action[advice.wins].to_numpy()
+
     def perfect(pegs, legal):
         weights = legal * 1e-300
         for row, own in zip(weights, pegs, strict=True):
-            advice = peglab.hint(peglab.Problem("triangle4", pegs=own))
-            row[advice.action[advice.wins]] = 1
+            row[winning_actions(tuple(own))] = 1
         return weights
 
     assert peglab.odds(problem, perfect).win == pytest.approx(1)

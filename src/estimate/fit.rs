@@ -30,6 +30,8 @@ const STEADY_SPREAD: f64 = 0.25;
 const WIDER_THAN_PILOTS: u64 = 2;
 /// Pilots for walks of a given width are at most so many times as wide.
 const PILOTS_OVER_GIVEN_WIDTH: u64 = 16;
+/// With a scout they may be wider still, since each rare win must be met by some pilot.
+const SCOUTED_PILOTS_OVER_GIVEN_WIDTH: u64 = 32;
 /// A position is no track unless it holds this share of the wins.
 const FAINTEST_TRACK: f64 = 1e-5;
 /// A problem whose levels are no wider is walked exactly.
@@ -67,9 +69,14 @@ pub fn fit(
         });
     }
 
+    let over_given_width = if target.needs_scout() {
+        SCOUTED_PILOTS_OVER_GIVEN_WIDTH
+    } else {
+        PILOTS_OVER_GIVEN_WIDTH
+    };
     let widest_pilot = room_for_pilots(problem, limits)
         .min(WIDEST_PILOT)
-        .min(widest.saturating_mul(PILOTS_OVER_GIVEN_WIDTH));
+        .min(widest.saturating_mul(over_given_width));
     let mut widths = PilotWidths {
         narrowest_last: NARROWEST_LAST_PILOT.min(widest),
         widest: widest_pilot,

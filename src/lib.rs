@@ -43,50 +43,44 @@
 // Merging shards, submitting to Slurm and the like are not public, so only the program calls them.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod bounds;
 #[cfg(feature = "cli")]
 mod cli;
-mod cpu;
-mod error;
-mod estimate;
-mod exact;
+mod cluster;
+#[cfg(test)]
+#[path = "../engine/src/damage.rs"]
+mod damage;
 mod experiment;
-mod external;
 #[cfg(test)]
 mod fuzz;
-mod game;
-mod input;
-mod job;
-mod learn;
-mod limits;
-mod pagoda;
-mod policy;
-mod report;
-mod sample;
-mod search;
-mod spec;
-mod stats;
-mod system;
-mod tune;
+mod plan;
+mod render;
+mod settings;
+mod store;
+mod table;
+mod tasks;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::{main as command_line, main_with as command_line_with};
-pub use error::{Error, ErrorKind};
-pub use exact::{
+pub use cli::{for_command_line, main as command_line, main_with as command_line_with};
+pub use experiment::rounds::Round;
+pub use experiment::{Exactness, Experiment};
+pub use peglab_engine::error::{Error, ErrorKind};
+pub use peglab_engine::exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
     enumerate, explain, odds,
 };
-pub use experiment::{Exactness, Experiment};
-pub use game::{Board, Game, Hole, Jump, Position, Problem, Puzzle, Symmetry, replay};
-pub use job::{Output, Round};
-pub use learn::{Draw, Labelled, positions};
-pub use limits::{Limits, Notice, Observer};
-pub use pagoda::Pagoda;
-pub use policy::{Checked, Dice, Player, Policy, Scores, Turn};
+pub use peglab_engine::game::{
+    Board, Game, Hole, Jump, Position, Problem, Puzzle, Symmetry, replay,
+};
+pub use peglab_engine::learn::{Draw, Labelled, positions};
+pub use peglab_engine::limits::{Limits, Notice, Observer};
+pub use peglab_engine::pagoda::Pagoda;
+pub use peglab_engine::policy::{Checked, Dice, Player, Policy, Scores, Turn};
+pub use peglab_engine::sample::{Tally, play, play_within, sample_game};
+pub use peglab_engine::search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
+pub use peglab_engine::spec::parse_policy;
 #[cfg(feature = "png")]
-pub use report::Pixels;
-pub use report::{Chart, ChartOptions, Picture, Results, Table, TableRow, json};
-pub use sample::{Tally, play, play_within, sample_game};
-pub use search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
-pub use spec::parse_policy;
+pub use render::Pixels;
+pub use render::{Chart, ChartOptions, Picture, Results, json};
+pub use store::output::Output;
+pub use table::{Table, TableRow};

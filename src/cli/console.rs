@@ -6,14 +6,14 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use peglab_engine::bounds;
+use peglab_engine::cpu::Cpu;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::input::{self, Given, without_bidi_controls};
+use peglab_engine::limits::{Limits, Notice, Observer};
 
 use super::args::Machine;
 use super::{flags, signals};
-use crate::bounds;
-use crate::cpu::Cpu;
-use crate::error::{Error, Result};
-use crate::input::{self, Given, without_bidi_controls};
-use crate::limits::{Limits, Notice, Observer};
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(700);

@@ -2,18 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use peglab_engine::bounds;
+use peglab_engine::error::{Error, Result, Source};
+use peglab_engine::input::{self, Given};
+use peglab_engine::learn::Settings;
+use peglab_engine::limits::Limits;
+use peglab_engine::stats::Precision;
+use peglab_engine::tune::{self, Objective, Over, Rules};
+
 use super::args::{Design, Estimate, Problem, Reporting, Rows, Skips, Train, Tune, Walks, Work};
-use crate::bounds;
-use crate::error::{Error, Result, Source};
-use crate::experiment::{Estimation, Exactness, Experiment, ExperimentFile, Problems};
-use crate::experiment::{GivenBoard, read_board_text};
-use crate::experiment::{load_board, parse_games, parse_saved_games, parse_seeds, parse_top};
-use crate::input::{self, Given};
-use crate::job::Output;
-use crate::learn::Settings;
-use crate::limits::Limits;
-use crate::stats::Precision;
-use crate::tune::{self, Objective, Over, Rules};
+use crate::experiment::{
+    Exactness, Experiment, ExperimentFile, parse_games, parse_saved_games, parse_top,
+};
+use crate::plan::boards::{GivenBoard, load_board, read_board_text};
+use crate::plan::problems::Problems;
+use crate::settings::seeds::parse_seeds;
+use crate::store::output::Output;
+use crate::tasks::estimate::results::Estimation;
 
 /// An experiment, and where its results go unless the user says otherwise.
 pub struct Chosen {

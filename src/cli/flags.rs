@@ -1,8 +1,7 @@
 //! The flag for each setting that the library's errors and notices can point to.
 
 use clap::Command;
-
-use crate::error::Setting;
+use peglab_engine::error::Setting;
 
 pub fn spell(setting: Setting) -> &'static str {
     match setting {

@@ -1,15 +1,17 @@
 //! What `solve`, `hint`, `replay` and `play` share: one problem, and the moves made in it.
 
+use peglab_engine::bounds;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{Game, Jump, Notation, Position, Problem, Puzzle};
+use peglab_engine::input::{self, Given};
+use peglab_engine::limits::Limits;
+use peglab_engine::spec::{Compiled, compile_in};
+
 use super::args::Situation;
 use super::piped::{self, Solved};
-use crate::bounds;
-use crate::error::{Error, Result};
-use crate::experiment::{GivenBoard, Problems};
-use crate::game::{Game, Jump, Notation, Position, Problem, Puzzle};
-use crate::input::{self, Given};
-use crate::limits::Limits;
-use crate::report::{pegs_left, plural};
-use crate::spec::{Compiled, compile_in};
+use crate::plan::boards::GivenBoard;
+use crate::plan::problems::Problems;
+use crate::render::{pegs_left, plural};
 
 const STANDARD_INPUT: &str = "standard input";
 

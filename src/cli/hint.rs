@@ -1,17 +1,18 @@
 //! `hint`.
 
+use peglab_engine::error::{Error, ErrorKind, Result};
+use peglab_engine::game::Puzzle;
+use peglab_engine::input::Given;
+use peglab_engine::limits::Limits;
+use peglab_engine::policy::{Formula, has_no_weights, states_weights};
+use peglab_engine::search::Advice;
+use peglab_engine::spec::Compiled;
+
 use super::args;
 use super::console::print;
 use super::game::{ending, is_over};
 use super::signals::catch_interrupts;
-use crate::error::{Error, ErrorKind, Result};
-use crate::game::Puzzle;
-use crate::input::Given;
-use crate::limits::Limits;
-use crate::policy::{Formula, has_no_weights, states_weights};
-use crate::report::{Document, chance, json, plural};
-use crate::search::Advice;
-use crate::spec::Compiled;
+use crate::render::{Document, chance, json, plural};
 
 const HEADER: [&str; 6] = [
     "move",

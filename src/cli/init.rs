@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use peglab_engine::error::{Error, Result};
+
 use super::console::print;
 use super::experiment::command_for;
-use crate::error::{Error, Result};
 use crate::experiment::{Experiment, ExperimentFile, TEMPLATE};
 
 pub fn init(path: &Path, from: Option<&Path>) -> Result<()> {

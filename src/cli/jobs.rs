@@ -4,15 +4,24 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use peglab_engine::error::{Error, Result};
+use peglab_engine::limits::Limits;
+
 use super::console::{complain, print};
 use super::experiment::{each_value, parse_flag, set_exact};
 use super::signals::catch_interrupts;
 use super::{args, flags};
-use crate::error::{Error, Result};
-use crate::experiment::{Exactness, Experiment, Plan, Shard, forecast};
-use crate::job::{self, Findings, Opening, Output};
-use crate::limits::Limits;
-use crate::report::{self, plural};
+use crate::cluster::merge::gather;
+use crate::experiment::{Exactness, Experiment};
+use crate::plan::Plan;
+use crate::plan::shard::Shard;
+use crate::render::plural;
+use crate::store::opening::Opening;
+use crate::store::output::Output;
+use crate::tasks::estimate::prose::of_walk_forecasts;
+use crate::tasks::run::forecast::forecast;
+use crate::tasks::run::prose::of_forecast;
+use crate::tasks::{self, Findings, forecast_walks};
 
 pub fn run(args: &args::Run) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
@@ -95,8 +104,8 @@ pub fn estimate(args: &args::Estimate) -> Result<ExitCode> {
     let plan = Plan::new(&chosen.experiment)?;
     let opening = Opening::new(&plan, shard)?;
     if args.long_work.dry_run {
-        let forecasts = job::forecast_walks(&plan, shard, &limits)?;
-        let document = report::of_walk_forecasts(&plan, &forecasts, &output.folder_of(shard));
+        let forecasts = forecast_walks(&plan, shard, &limits)?;
+        let document = of_walk_forecasts(&plan, &forecasts, &output.folder_of(shard));
         print(&document.terminal())?;
         return Ok(ExitCode::SUCCESS);
     }
@@ -105,7 +114,7 @@ pub fn estimate(args: &args::Estimate) -> Result<ExitCode> {
 
 pub fn merge(args: &args::Merge) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let shards = job::gather(&args.dirs)?;
+    let shards = gather(&args.dirs)?;
     let experiment = match &args.experiment {
         Some(file) => Experiment::load(file)?,
         None => shards.experiment()?,
@@ -130,7 +139,7 @@ fn dry_run(
     limits: &Limits,
 ) -> Result<ExitCode> {
     let forecast = forecast(plan, shard, limits)?;
-    let document = report::of_forecast(plan, &forecast, &output.folder_of(shard));
+    let document = of_forecast(plan, &forecast, &output.folder_of(shard));
     print(&document.terminal())?;
     Ok(ExitCode::SUCCESS)
 }
@@ -138,7 +147,7 @@ fn dry_run(
 fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<ExitCode> {
     catch_interrupts();
     let shard = opening.shard();
-    let findings = job::carry_out(plan, opening, output, limits)?;
+    let findings = tasks::carry_out(plan, opening, output, limits)?;
     let folder = output.folder_of(shard);
     if let Some(shard) = shard {
         print(&format!(

@@ -1,14 +1,15 @@
 //! `list`: what there is to choose from.
 
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{BUILT_IN, Board};
+use peglab_engine::input::{self, Given};
+use peglab_engine::policy::FEATURES;
+use peglab_engine::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
+
 use super::console::print;
 use super::experiment::{board_of, command_for};
-use crate::error::{Error, Result};
 use crate::experiment::{Experiment, ExperimentFile, SHIPPED};
-use crate::game::{BUILT_IN, Board};
-use crate::input::{self, Given};
-use crate::policy::FEATURES;
-use crate::report::{Document, plural};
-use crate::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
+use crate::render::{Document, plural};
 
 type Topic = fn(&mut Document) -> Result<()>;
 

@@ -19,14 +19,14 @@ mod signals;
 mod solve;
 mod submit;
 
+use args::Command;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use args::Command;
-
-use crate::error::{Error, ErrorKind, Result, Setting};
+use peglab_engine::error::{Error, ErrorKind, Result, Setting};
 
 /// The exit status for bad input. Work that failed, and an answer of no, have 1.
 const BAD_INPUT: u8 = 2;
@@ -77,13 +77,10 @@ fn program() -> std::io::Result<PathBuf> {
         .map_or_else(std::env::current_exe, Ok)
 }
 
-impl Error {
-    /// Its message and its advice, in the words of the command line.
-    #[doc(hidden)]
-    pub fn for_command_line(&self) -> String {
-        let rendered = self.render(flags::spell);
-        rendered.trim_start_matches("error: ").to_string()
-    }
+/// An error's message and its advice, in the words of the command line.
+pub fn for_command_line(error: &Error) -> String {
+    let rendered = error.render(flags::spell);
+    rendered.trim_start_matches("error: ").to_string()
 }
 
 /// The command that the user typed, with `settings` added.

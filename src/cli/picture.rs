@@ -3,12 +3,13 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::game::{Board, Game};
-use crate::input::quote;
-use crate::job::write_picture;
-use crate::limits::Limits;
-use crate::report::Picture;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{Board, Game};
+use peglab_engine::input::quote;
+use peglab_engine::limits::Limits;
+
+use crate::render::Picture;
+use crate::store::folder::write_picture;
 
 type Drawer = fn(&Board, &Game) -> Result<Vec<u8>>;
 
@@ -84,8 +85,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fuzz::{check, damaged};
-    use crate::game::testing::seeded;
+    use crate::damage::seeded;
+    use crate::damage::{check, damaged};
 
     proptest! {
         #![proptest_config(seeded(500))]

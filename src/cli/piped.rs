@@ -10,10 +10,9 @@
 //! . . o o
 //! ```
 
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{Board, Problem, Puzzle};
 use serde_json::Value;
-
-use crate::error::{Error, Result};
-use crate::game::{Board, Problem, Puzzle};
 
 const PLAYED_ON: &str = "Played on ";
 
@@ -164,8 +163,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fuzz::{check, damaged};
-    use crate::game::testing::seeded;
+    use crate::damage::seeded;
+    use crate::damage::{check, damaged};
 
     const ANSWERS: &[&str] = &[
         "line4 from hole 3 to holes 3+4: a win in 1 move, with pegs in holes 3, 4.\n1->3",

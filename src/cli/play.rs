@@ -3,17 +3,18 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::time::Duration;
 
+use peglab_engine::bounds;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{Jump, Notation, Puzzle, read_moves};
+use peglab_engine::input::{self, Given};
+use peglab_engine::limits::Limits;
+use peglab_engine::search::Aim;
+use peglab_engine::spec::Compiled;
+
 use super::console::{complain, print};
 use super::game::{ending, is_over, listed};
 use super::{args, flags, hint};
-use crate::bounds;
-use crate::error::{Error, Result};
-use crate::game::{Jump, Notation, Puzzle, read_moves};
-use crate::input::{self, Given};
-use crate::limits::Limits;
-use crate::report::{Document, reason};
-use crate::search::Aim;
-use crate::spec::Compiled;
+use crate::render::{Document, reason};
 
 /// How long the solver may keep a player waiting who has not asked for it.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -282,9 +283,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fuzz::{check, damaged};
-    use crate::game::Problem;
-    use crate::game::testing::seeded;
+    use crate::damage::seeded;
+    use crate::damage::{check, damaged};
+    use peglab_engine::game::Problem;
 
     const LINES: &[&str] = &[
         "2-7",

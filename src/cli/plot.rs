@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use peglab_engine::error::Result;
+use peglab_engine::input;
+use peglab_engine::limits::Progress;
+
 use super::args::Plot;
 use super::console::{Console, print};
 use super::experiment::parse_flag;
-use crate::error::Result;
 use crate::experiment::parse_top;
-use crate::limits::Progress;
-use crate::report::{ChartOptions, Size};
-use crate::{input, job};
+use crate::render::{ChartOptions, Size};
+use crate::store::stored::redraw;
 
 pub fn plot(args: &Plot) -> Result<()> {
     let options = options(args)?;
     let folder = args.out.as_ref().unwrap_or(&args.dir);
     let progress = Progress::new(Arc::new(Console { is_quiet: false }));
-    let mut names = job::redraw(&args.dir, &options, folder, &progress)?;
+    let mut names = redraw(&args.dir, &options, folder, &progress)?;
     names.retain(|name| name.ends_with(".png"));
     print(&format!(
         "Drew {} in {}, each also as SVG.",

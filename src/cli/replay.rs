@@ -1,20 +1,21 @@
 //! `replay`.
 
+use peglab_engine::bounds;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::game::{Game, Goal, Puzzle};
+use peglab_engine::input;
+use peglab_engine::limits::Limits;
+use peglab_engine::policy::states_weights;
+use peglab_engine::sample::{FirstWin, first_win, sample_game};
+use peglab_engine::spec::Compiled;
+
 use super::args;
 use super::console::print;
 use super::experiment::parse_flag;
 use super::game::{ending, listed};
 use super::picture::PictureFile;
 use super::signals::catch_interrupts;
-use crate::bounds;
-use crate::error::{Error, Result};
-use crate::game::{Game, Goal, Puzzle};
-use crate::input;
-use crate::limits::Limits;
-use crate::policy::states_weights;
-use crate::report::{Document, grouped, json};
-use crate::sample::{FirstWin, first_win, sample_game};
-use crate::spec::Compiled;
+use crate::render::{Document, grouped, json};
 
 /// The games that are searched for a first win, unless the user says how many.
 const SEARCHED_GAMES: u64 = 1_000_000_000;

@@ -3,9 +3,10 @@
 //! Most are passed on as they stand. Those that touch how the jobs are linked and tracked are
 //! taken over or refused, however they are spelt: `--array=1`, `--arr 1`, `-a1` or `-Ha 1`.
 
-use crate::error::{Error, Result};
-use crate::input::quote;
-use crate::job::Queueing;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::input::quote;
+
+use crate::cluster::slurm::Queueing;
 
 /// The variables that stand in for `--clusters`; the first one wins.
 const CLUSTER_VARIABLES: [&str; 2] = ["SLURM_CLUSTERS", "SBATCH_CLUSTERS"];

@@ -3,18 +3,19 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
+use peglab_engine::bounds;
+use peglab_engine::error::{ErrorKind, Result};
+use peglab_engine::game::{Game, Goal, Position, Puzzle};
+use peglab_engine::input;
+use peglab_engine::search::{Aim, Answer, Proof};
+
 use super::console::{complain, print};
 use super::experiment::parse_flag;
 use super::game::listed;
 use super::picture::PictureFile;
 use super::signals::{catch_interrupts, is_interrupted};
 use super::{args, flags, piped};
-use crate::bounds;
-use crate::error::{ErrorKind, Result};
-use crate::game::{Game, Goal, Position, Puzzle};
-use crate::input;
-use crate::report::{Document, json, pegs_left, plural, reason, show_proof};
-use crate::search::{Aim, Answer, Proof};
+use crate::render::{Document, json, pegs_left, plural, reason, show_proof};
 
 pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     let limits = args.situation.machine.start()?;

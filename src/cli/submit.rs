@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use peglab_engine::bounds;
+use peglab_engine::error::Result;
+use peglab_engine::input::{self, Given};
+use peglab_engine::limits::Limits;
+
 use super::console::{Console, print};
 use super::experiment::{command_for, parse_flag};
 use super::{args, sbatch};
-use crate::bounds;
-use crate::error::Result;
-use crate::experiment::Plan;
-use crate::input::{self, Given};
-use crate::job::{Commands, Output, Submission, Submitted, Words};
-use crate::limits::Limits;
+use crate::cluster::slurm::{Commands, Submission, Submitted, Words};
+use crate::plan::Plan;
+use crate::store::output::Output;
 
 pub fn submit(args: &args::Submit) -> Result<()> {
     let shards = Given::named("--shards", &args.shards)

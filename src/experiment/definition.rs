@@ -4,17 +4,19 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::boards::GivenBoard;
-use super::{Estimation, Problems};
-use crate::bounds;
-use crate::error::Result;
-use crate::game::Board;
-use crate::input::{self, Given};
-use crate::learn::Settings;
-use crate::policy::Policy;
-use crate::spec::NamedSet;
-use crate::stats::Precision;
-use crate::tune;
+use peglab_engine::bounds;
+use peglab_engine::error::Result;
+use peglab_engine::game::Board;
+use peglab_engine::input::{self, Given};
+use peglab_engine::learn::Settings;
+use peglab_engine::policy::Policy;
+use peglab_engine::spec::NamedSet;
+use peglab_engine::stats::Precision;
+use peglab_engine::tune;
+
+use crate::plan::boards::GivenBoard;
+use crate::plan::problems::Problems;
+use crate::tasks::estimate::results::Estimation;
 
 /// Some problems, the policies that play them, and how many games they play.
 ///

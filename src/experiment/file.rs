@@ -3,16 +3,21 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::boards::read_boards;
+use peglab_engine::error::Result;
+use peglab_engine::input::{self, Entry, Given, TomlTable};
+use peglab_engine::learn::Settings;
+use peglab_engine::spec::NamedSet;
+use peglab_engine::stats::Precision;
+use peglab_engine::tune;
+
 use super::definition::{Overridable, Paths};
-use super::{Estimation, Exactness, Experiment, ExperimentFile, ListedPolicy, Problems};
-use super::{parse_games, parse_saved_games, parse_seeds, parse_top};
-use crate::error::Result;
-use crate::input::{self, Entry, Given, TomlTable};
-use crate::learn::Settings;
-use crate::spec::NamedSet;
-use crate::stats::Precision;
-use crate::tune;
+use super::{
+    Exactness, Experiment, ExperimentFile, ListedPolicy, parse_games, parse_saved_games, parse_top,
+};
+use crate::plan::boards::read_boards;
+use crate::plan::problems::Problems;
+use crate::settings::seeds::parse_seeds;
+use crate::tasks::estimate::results::Estimation;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
 /// In format 1, all the lists under `pegs` are one position.

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::RECORD_HEADER;
-use crate::bounds;
-use crate::error::{Result, Source};
-use crate::input;
+use peglab_engine::bounds;
+use peglab_engine::error::{Result, Source};
+use peglab_engine::input;
+
+use crate::plan::record::RECORD_HEADER;
 
 macro_rules! shipped {
     ($($name:literal),+) => {

@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
+use peglab_engine::bounds;
+use peglab_engine::error::Result;
+use peglab_engine::input;
+use peglab_engine::stats::Precision;
 use proptest::prelude::*;
 
-use super::{check, damaged};
-use crate::error::Result;
-use crate::experiment::{Checkpoint, Experiment, Plan, RECORD, SHIPPED, Shard, TEMPLATE};
-use crate::game::testing::seeded;
-use crate::report::Size;
-use crate::stats::Precision;
-use crate::{bounds, input};
+use crate::damage::{check, damaged, seeded};
+use crate::experiment::{Experiment, SHIPPED, TEMPLATE};
+use crate::plan::Plan;
+use crate::plan::record::RECORD;
+use crate::plan::shard::Shard;
+use crate::render::Size;
+use crate::store::checkpoint::Checkpoint;
 
 const POLICIES: &[&str] = &[
     "switch(at = 1..13, after = epsilon(0..1 by 0.25, sax))",

@@ -1,12 +1,12 @@
 //! Boards, holes, goals and moves.
 
+use peglab_engine::error::Source;
+use peglab_engine::game::{Board, Problem, read_moves};
 use proptest::prelude::*;
 
-use super::{check, damaged};
-use crate::error::Source;
-use crate::experiment::{GivenBoard, Problems, read_board_text};
-use crate::game::testing::seeded;
-use crate::game::{Board, Problem, read_moves};
+use crate::damage::{check, damaged, seeded};
+use crate::plan::boards::{GivenBoard, read_board_text};
+use crate::plan::problems::Problems;
 
 const BOARDS_AND_HOLES: &[&str] = &["triangle7", "6x6", "5+8, d4", " o\n. o"];
 

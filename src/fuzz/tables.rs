@@ -1,11 +1,11 @@
 //! The CSV files that charts are drawn from.
 
+use peglab_engine::error::Source;
 use proptest::prelude::*;
 
-use super::{check, damaged};
-use crate::error::Source;
-use crate::game::testing::seeded;
-use crate::report::{Context, Table, draw};
+use crate::damage::{check, damaged, seeded};
+use crate::render::{Context, draw};
+use crate::table::Table;
 
 const TABLES: &[(&str, &str)] = &[
     (

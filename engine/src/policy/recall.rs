@@ -1,0 +1,97 @@
+//! How much of the last move the engines must keep for a policy.
+//!
+//! An engine that joins the games which reach one position may do so only if the policy cannot tell
+//! them apart. The less it keeps of the last move, the more games it can join.
+
+use super::{Policy, policy_for_move};
+use crate::game::{Board, Jump, Position, Problem, Symmetry};
+
+/// What a policy needs to know of the move before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recall {
+    /// Nothing: the position is enough.
+    Nothing,
+    /// Where it landed, and that only if the peg can jump again. So it is for `same_peg`.
+    Landing,
+    /// All of it.
+    Move,
+}
+
+impl Recall {
+    /// What `policy` needs in order to make move `number`.
+    pub fn of(policy: &dyn Policy, number: usize) -> Self {
+        policy_for_move(policy, number).recall(number)
+    }
+
+    /// What stands for `jump`, and for all the moves that the policy cannot tell from it. For a
+    /// landing that is a jump on the spot, which only formulas are ever shown.
+    pub(crate) fn stand_in(self, jump: Jump) -> Option<Jump> {
+        match self {
+            Self::Nothing => None,
+            Self::Landing => Some(Jump {
+                from: jump.to,
+                over: jump.to,
+                to: jump.to,
+            }),
+            Self::Move => Some(jump),
+        }
+    }
+
+    /// `state`, with no more of its last move than is needed.
+    #[inline]
+    pub fn reduce(self, board: &Board, state: State) -> State {
+        let position = state.position;
+        let can_go_on = |last: &Jump| board.moves(position).any(|next| next.from == last.to);
+        let last_move = state
+            .last_move
+            .and_then(|jump| self.stand_in(jump))
+            .filter(|last| self != Self::Landing || can_go_on(last));
+        State {
+            position,
+            last_move,
+        }
+    }
+}
+
+/// All that the weights of a policy may depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub position: Position,
+    pub last_move: Option<Jump>,
+}
+
+impl State {
+    /// The start of `problem`, as far as `policy` needs to know it.
+    pub fn first(problem: &Problem, policy: &dyn Policy) -> Self {
+        let start = Self {
+            position: problem.start(),
+            last_move: problem.last_move(),
+        };
+        let number = problem.move_number(start.position.pegs());
+        Recall::of(policy, number).reduce(problem.board(), start)
+    }
+
+    #[inline]
+    pub fn after(self, jump: Jump) -> Self {
+        Self {
+            position: self.position.after(jump),
+            last_move: Some(jump),
+        }
+    }
+
+    /// Whether it looks the same after `symmetry`.
+    pub fn has_symmetry(self, symmetry: &Symmetry) -> bool {
+        let is_kept = |jump| symmetry.of_jump(jump) == jump;
+        symmetry.keeps(self.position) && self.last_move.is_none_or(is_kept)
+    }
+}
+
+impl From<Position> for State {
+    #[inline]
+    fn from(position: Position) -> Self {
+        Self {
+            position,
+            last_move: None,
+        }
+    }
+}

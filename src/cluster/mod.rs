@@ -1,0 +1,4 @@
+//! Joining shards, and running them under Slurm.
+
+pub mod merge;
+pub mod slurm;

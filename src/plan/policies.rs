@@ -1,0 +1,170 @@
+//! The policies of an experiment: reading each, and naming the variants that its sweeps give.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use peglab_engine::error::{Error, Result, Setting};
+use peglab_engine::input::{self, Given, quote};
+use peglab_engine::policy::{Formula, Policy};
+use peglab_engine::spec::{Compiled, Compiler, Sets, Template};
+
+use super::check_rows;
+use crate::experiment::file::is_setting;
+use crate::experiment::{Experiment, ListedPolicy};
+
+/// A policy of the experiment, with a value for each of its sweeps.
+#[derive(Clone)]
+pub struct Variant {
+    pub label: String,
+    pub spec: String,
+    /// Each sweep's column, and its value.
+    pub parameters: Vec<(String, f64)>,
+}
+
+/// A listed policy whose text has been read.
+pub struct ParsedPolicy {
+    pub label: String,
+    pub text: Given,
+    form: Form,
+}
+
+enum Form {
+    Notation(Template),
+    Own(Arc<dyn Policy>),
+}
+
+/// Parses the policies, each of whose rows comes so many times.
+pub fn parse_policies(
+    experiment: &Experiment,
+    sets: &Sets,
+    repeats: usize,
+) -> Result<Vec<ParsedPolicy>> {
+    let mut all = Vec::new();
+    let mut labels = HashSet::new();
+    let mut rows = 0usize;
+    for listed in &experiment.policies {
+        let parsed = ParsedPolicy::new(listed, sets)?;
+        rows = rows.saturating_add(parsed.choices().len().saturating_mul(repeats));
+        check_rows(rows).map_err(|error| listed.text.blame(error))?;
+        if !labels.insert(parsed.label.clone()) {
+            let twice = Error::input(format!("{} is given twice", quote(&parsed.label)))
+                .help("give each policy once, or under labels that differ");
+            return Err(listed.label.as_ref().unwrap_or(&listed.text).blame(twice));
+        }
+        if parsed.runs_program() && !experiment.allows_external {
+            return Err(listed.text.blame(external_refusal()));
+        }
+        all.push(parsed);
+    }
+    Ok(all)
+}
+
+pub fn external_refusal() -> Error {
+    Error::input("this policy runs another program")
+        .help_with("if you trust the file, allow that", Setting::AllowExternal)
+}
+
+/// The column of every sweep, once, in the order in which they first come.
+pub fn parameter_columns(policies: &[ParsedPolicy]) -> Vec<String> {
+    let mut columns = Vec::new();
+    for column in policies.iter().flat_map(ParsedPolicy::columns) {
+        if !columns.contains(&column) {
+            columns.push(column);
+        }
+    }
+    columns
+}
+
+impl ParsedPolicy {
+    fn new(listed: &ListedPolicy, sets: &Sets) -> Result<Self> {
+        let form = match &listed.own {
+            Some(policy) => Form::Own(Arc::clone(policy)),
+            None => Form::Notation(parse_template(listed, sets)?),
+        };
+        let label = match &listed.label {
+            Some(label) => label.parse(input::label)?,
+            None => {
+                let words: Vec<&str> = listed.text.text().split_whitespace().collect();
+                words.join(" ")
+            }
+        };
+        Ok(Self {
+            label,
+            text: listed.text.clone(),
+            form,
+        })
+    }
+
+    /// Every choice of a value for each sweep.
+    pub fn choices(&self) -> Vec<Vec<f64>> {
+        match &self.form {
+            Form::Notation(template) => template.choices(),
+            Form::Own(_) => vec![Vec::new()],
+        }
+    }
+
+    pub fn columns(&self) -> Vec<String> {
+        match &self.form {
+            Form::Notation(template) => template.columns().map(str::to_string).collect(),
+            Form::Own(_) => Vec::new(),
+        }
+    }
+
+    pub fn runs_program(&self) -> bool {
+        matches!(&self.form, Form::Notation(template) if template.runs_program())
+    }
+
+    pub fn compile(&self, compiler: &mut Compiler<'_>, choice: &[f64]) -> Result<Compiled> {
+        match &self.form {
+            Form::Notation(template) => self.text.parse(|_| compiler.compile(template, choice)),
+            Form::Own(policy) => Ok(Compiled {
+                policy: Arc::clone(policy),
+                spec: self.text.text().to_string(),
+                runs_program: false,
+            }),
+        }
+    }
+}
+
+/// Reads a policy's notation. Two causes of a fault are known only here.
+fn parse_template(listed: &ListedPolicy, sets: &Sets) -> Result<Template> {
+    let is_stand_in = listed.text.text().split('(').next() == Some(ListedPolicy::OWN);
+    let label = listed.label.as_ref().map(Given::text);
+    listed
+        .text
+        .parse(|text| Template::parse_beside(text, sets))
+        .map_err(|error| match label {
+            Some(label) if is_setting(label) => error.help(format!(
+                "if `{label}` is a setting, move it above `[policies]`"
+            )),
+            _ if is_stand_in => {
+                error.help("it stands for a policy in a program's own code; run that program")
+            }
+            _ => error,
+        })
+}
+
+impl Variant {
+    /// The label, and the values of its sweeps: `delayed: at = 10`.
+    pub fn name(&self) -> String {
+        if self.parameters.is_empty() {
+            return self.label.clone();
+        }
+        let mut values = Vec::new();
+        for (column, value) in &self.parameters {
+            let value = Formula::write_number(*value);
+            values.push(format!("{} = {value}", parameter_name(column)));
+        }
+        format!("{}: {}", self.label, values.join(", "))
+    }
+}
+
+/// `at` for `param_at`, and `#2` for `param_2`.
+pub fn parameter_name(column: &str) -> String {
+    let name = column.trim_start_matches("param_");
+    if name.starts_with(|first: char| first.is_ascii_digit()) {
+        format!("#{name}")
+    } else {
+        name.to_string()
+    }
+}

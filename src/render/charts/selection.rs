@@ -1,0 +1,107 @@
+//! The rows that the user has asked to see.
+
+use std::collections::HashSet;
+
+use peglab_engine::error::Result;
+use peglab_engine::input::unknown;
+
+use super::series::all_contests;
+use crate::table::Tables;
+
+/// The results of `run` have the first, and those of `estimate` the second.
+const LABELLED_TABLES: [&str; 2] = ["summary.csv", "walks.csv"];
+
+/// The tables that have no labels, each with the column that names its rows.
+const NAMING_COLUMNS: [(&str, &str); 3] = [
+    ("by-move.csv", "spec"),
+    ("learning.csv", "learner"),
+    ("tuning.csv", "spec"),
+];
+
+pub enum Selection {
+    Everything,
+    Only {
+        /// Of rows that have labels. Two of those can have one `spec`.
+        names: HashSet<String>,
+        /// Also the names of learners.
+        specs: HashSet<String>,
+    },
+}
+
+impl Selection {
+    /// The rows for which any of `wanted` is the label, the name or the `spec`. Each must fit a row.
+    pub fn of(wanted: &[String], tables: &Tables) -> Result<Self> {
+        if wanted.is_empty() {
+            return Ok(Self::Everything);
+        }
+        let wanted_keys: Vec<String> = wanted.iter().map(|text| without_spaces(text)).collect();
+        let mut found = HashSet::new();
+        let mut is_wanted = |text: &str| {
+            let key = without_spaces(text);
+            let is_wanted = wanted_keys.contains(&key);
+            if is_wanted {
+                found.insert(key);
+            }
+            is_wanted
+        };
+
+        let mut names = HashSet::new();
+        let mut specs = HashSet::new();
+        let mut choices = Vec::new();
+        if let Some(table) = LABELLED_TABLES.iter().find_map(|&file| tables.get(file)) {
+            for series in all_contests(table)?
+                .into_iter()
+                .flat_map(|contest| contest.policies)
+            {
+                let variant = series.variant;
+                let name = variant.name();
+                let aliases = [&variant.label, &name, &series.caption, &variant.spec];
+                // Every alias is tried, since the user may have given more than one.
+                if aliases.map(|alias| is_wanted(alias)).contains(&true) {
+                    names.insert(name);
+                    specs.insert(variant.spec);
+                }
+                choices.push(variant.label);
+            }
+        }
+        let has_labels = !choices.is_empty();
+        for (file, column) in NAMING_COLUMNS {
+            for row in tables.get(file).iter().flat_map(|table| table.rows()) {
+                let spec = row.text(column)?;
+                if is_wanted(spec) {
+                    specs.insert(spec.to_string());
+                }
+                if !has_labels {
+                    choices.push(spec.to_string());
+                }
+            }
+        }
+
+        for (text, key) in wanted.iter().zip(&wanted_keys) {
+            if !found.contains(key) {
+                let mut listed = HashSet::new();
+                let choices = choices.iter().filter(|&choice| listed.insert(choice));
+                return Err(unknown("label", text, choices.map(String::as_str)));
+            }
+        }
+        Ok(Self::Only { names, specs })
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Only { names, .. } => names.contains(name),
+        }
+    }
+
+    pub fn has_spec(&self, spec: &str) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::Only { specs, .. } => specs.contains(spec),
+        }
+    }
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}

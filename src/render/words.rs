@@ -1,0 +1,343 @@
+//! Numbers for people to read.
+
+use peglab_engine::stats::{Estimate, Interval, are_equal};
+
+/// The significant digits of a probability, and the most that tell an interval's ends apart.
+const DIGITS: usize = 4;
+const MOST_DIGITS: usize = 12;
+/// Those of the half-width of a difference between probabilities.
+const DIGITS_OF_MARGIN: usize = 2;
+const PEG_DECIMALS: usize = 3;
+/// A smaller probability is written with an exponent.
+const LEAST_PERCENTAGE: f64 = 1e-5;
+/// A probability so near to 1 is also 1 in the twelve digits of a CSV file.
+const ROUNDING_OF_CERTAINTY: f64 = 5e-13;
+/// What rounding leaves of a difference that is truly 0.
+const NOISE: f64 = 1e-14;
+/// An interval is written with ± if its shorter arm is at least this share of its longer one.
+const EVEN_ENOUGH: f64 = 0.9;
+
+/// Units of time with their lengths in seconds, longest first.
+const LONG_UNITS: [(&str, f64); 4] = [
+    ("year", 365.25 * 86_400.0),
+    ("day", 86_400.0),
+    ("hour", 3600.0),
+    ("minute", 60.0),
+];
+
+/// `1,234,567`.
+pub fn grouped(count: impl ToString) -> String {
+    let digits = count.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        let digits_left = digits.len() - index;
+        if index > 0 && digits_left.is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// Whether a probability is 1 but for the rounding of the sums that gave it.
+pub fn is_certain(probability: f64) -> bool {
+    probability >= 1.0 - ROUNDING_OF_CERTAINTY
+}
+
+/// A probability to four digits: `0.1726 %`, or `2.698e-8` where a percentage would be mostly zeros.
+/// Only a certainty is `100 %`; anything less has the digits that show it, as in `99.996 %`.
+pub fn chance(probability: f64) -> String {
+    Unit::of(probability).chance(probability, DIGITS)
+}
+
+/// `0.1650 % to 0.1810 %`: both ends in one unit, with the digits that tell them apart.
+pub fn chance_interval((low, high): Interval) -> String {
+    let unit = Unit::of(high);
+    let low = if low < high * NOISE { 0.0 } else { low };
+    let ends = |digits| (unit.chance(low, digits), unit.chance(high, digits));
+    let mut tries = (DIGITS..=MOST_DIGITS).map(ends);
+    let (low, high) = tries
+        .find(|(low, high)| low != high)
+        .unwrap_or_else(|| ends(DIGITS));
+    format!("{low} to {high}")
+}
+
+/// A difference between two probabilities, in percentage points however small it is:
+/// `+0.254 ±0.053 %`, or `+0.2541 %` without an interval.
+pub fn chance_difference(difference: Estimate) -> String {
+    let interval = true_interval(difference).map(|(low, high)| (low.max(-1.0), high.min(1.0)));
+    let size = difference.value.abs();
+    let (decimals, largest) = match interval {
+        Some((low, high)) => {
+            let margin = (high - low) / 2.0;
+            (
+                decimals_for(100.0 * margin, DIGITS_OF_MARGIN),
+                high.max(-low),
+            )
+        }
+        None if size == 0.0 => return "0".to_string(),
+        None => (decimals_for(100.0 * size, DIGITS), size),
+    };
+    let write = |size: f64| match Unit::of(largest) {
+        Unit::Plain => format!("{:.2e}", 100.0 * size),
+        Unit::Percent => percentage(size, decimals),
+    };
+    with_interval(
+        Estimate {
+            interval,
+            ..difference
+        },
+        true,
+        write,
+    ) + " %"
+}
+
+/// `3.664`.
+pub fn mean_pegs(mean: f64) -> String {
+    format!("{mean:.PEG_DECIMALS$}")
+}
+
+/// `3.710 ±0.147`, or `1.000 (1.000 to 1.037)` if the interval is lopsided.
+pub fn mean_pegs_with_error(mean: Estimate) -> String {
+    pegs(mean, false)
+}
+
+/// The same with a sign: `-0.120 ±0.033`.
+pub fn pegs_difference(difference: Estimate) -> String {
+    pegs(difference, true)
+}
+
+/// There are more decimals where a margin, or a lone difference, would round to nothing.
+fn pegs(estimate: Estimate, is_signed: bool) -> String {
+    let least_shown = match true_interval(estimate) {
+        Some((low, high)) => (high - low) / 2.0,
+        None => estimate.value.abs(),
+    };
+    let decimals = decimals_for(least_shown, 1).max(PEG_DECIMALS);
+    with_interval(estimate, is_signed, |size| format!("{size:.decimals$}"))
+}
+
+/// The interval of an estimate, unless it has no width but for rounding.
+pub fn true_interval(estimate: Estimate) -> Option<Interval> {
+    let has_width = |&(low, high): &Interval| !are_equal(low, high) && high - low > NOISE;
+    estimate.interval.filter(has_width)
+}
+
+/// An estimate, with each number's size written by `write`.
+fn with_interval(estimate: Estimate, is_signed: bool, write: impl Fn(f64) -> String) -> String {
+    let number = |value: f64| {
+        let size = write(value.abs());
+        let is_zero = size == write(0.0);
+        if is_zero && is_signed {
+            "0".to_string()
+        } else if value < 0.0 && !is_zero {
+            format!("-{size}")
+        } else if is_signed {
+            format!("+{size}")
+        } else {
+            size
+        }
+    };
+    let value = number(estimate.value);
+    let Some((low, high)) = true_interval(estimate) else {
+        return value;
+    };
+    let below = estimate.value - low;
+    let above = high - estimate.value;
+    let margin = below.max(above);
+    if below.min(above) >= EVEN_ENOUGH * margin {
+        format!("{value} ±{}", write(margin))
+    } else {
+        format!("{value} ({} to {})", number(low), number(high))
+    }
+}
+
+/// How a probability is written.
+#[derive(Clone, Copy)]
+enum Unit {
+    Percent,
+    /// With an exponent.
+    Plain,
+}
+
+impl Unit {
+    fn of(probability: f64) -> Self {
+        if probability < LEAST_PERCENTAGE {
+            Self::Plain
+        } else {
+            Self::Percent
+        }
+    }
+
+    fn chance(self, probability: f64, digits: usize) -> String {
+        if probability <= 0.0 {
+            return "0".to_string();
+        }
+        match self {
+            Self::Plain => format!("{probability:.*e}", digits - 1),
+            Self::Percent => {
+                let decimals = decimals_for(100.0 * probability, digits);
+                format!("{} %", percentage(probability, decimals))
+            }
+        }
+    }
+}
+
+/// A share in hundredths, with more than so many `decimals` if those would round it up to 100.
+fn percentage(share: f64, decimals: usize) -> String {
+    if is_certain(share) {
+        return "100".to_string();
+    }
+    let text = format!("{:.decimals$}", 100.0 * share);
+    if text.starts_with("100") {
+        return percentage(share, decimals + 1);
+    }
+    text
+}
+
+/// The decimals that show `size` to so many significant `digits`.
+fn decimals_for(size: f64, digits: usize) -> usize {
+    // The exponent is taken after rounding, which can carry, as from 9.9999 to 10.00.
+    let rounded = format!("{size:.*e}", digits - 1);
+    let exponent = rounded
+        .rsplit('e')
+        .next()
+        .and_then(|text| text.parse().ok());
+    (digits - 1).saturating_add_signed(-exponent.unwrap_or(0isize))
+}
+
+/// `1 peg left`, `2 pegs left`.
+pub fn pegs_left(pegs: usize) -> String {
+    format!("{} left", plural(pegs, "peg"))
+}
+
+/// `1 game`, `1,000 games`.
+pub fn plural(count: impl ToString, noun: &str) -> String {
+    let count = grouped(count);
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// A rough length of time, in the longest unit of which it has at least two.
+pub fn duration(seconds: f64) -> String {
+    if seconds < 1.0 {
+        return "under 1 second".to_string();
+    }
+    for (unit, length) in LONG_UNITS {
+        if seconds >= 2.0 * length {
+            return plural((seconds / length).round(), unit);
+        }
+    }
+    plural(seconds.round(), "second")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn estimate(value: f64, low: f64, high: f64) -> Estimate {
+        let interval = Some((low, high));
+        Estimate { value, interval }
+    }
+
+    /// The probability that a text stands for.
+    fn read(text: &str) -> f64 {
+        match text.strip_suffix(" %") {
+            Some(percentage) => percentage.parse::<f64>().unwrap() / 100.0,
+            None => text.parse().unwrap(),
+        }
+    }
+
+    /// Near to 0 or near to 1, in any decade, but never certain.
+    fn probability() -> impl Strategy<Value = f64> {
+        let small = || (-12.0..-0.01f64).prop_map(|exponent| 10f64.powf(exponent));
+        prop_oneof![small(), small().prop_map(|rest| 1.0 - rest)]
+    }
+
+    proptest! {
+        #[test]
+        fn a_chance_reads_back_to_four_digits_and_never_as_certain(value in probability()) {
+            let shown = read(&chance(value));
+            prop_assert!(shown < 1.0 && (shown - value).abs() <= 5.001e-4 * value);
+        }
+
+        #[test]
+        fn an_interval_has_one_unit_and_two_ends(high in probability(), gap in -9.0..-0.001f64) {
+            let text = chance_interval((high * (1.0 - 10f64.powf(gap)), high));
+            let (low, high) = text.split_once(" to ").unwrap();
+            prop_assert_eq!(low.ends_with('%'), high.ends_with('%'));
+            prop_assert!(low != high && read(low) <= read(high) && read(high) < 1.0, "{}", text);
+        }
+
+        #[test]
+        fn a_margin_is_never_nothing(value in -0.4..0.4f64, exponent in -9.0..-0.5f64) {
+            let margin = 10f64.powf(exponent);
+            let around = |value| estimate(value, value - margin, value + margin);
+            let texts = [
+                mean_pegs_with_error(around(value + 1.4)),
+                pegs_difference(around(value)),
+                chance_difference(around(value)),
+                chance_difference(around(value * margin)),
+            ];
+            for text in texts {
+                let shown = read(text.split_once('±').unwrap().1);
+                prop_assert!((0.6..1.4).contains(&(shown / margin)), "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_certainty_always_looks_the_same() {
+        for sum in [1.0, 0.999_999_999_999_999_8, 1.000_000_000_000_000_2] {
+            assert_eq!(chance(sum), "100 %");
+            assert_eq!(chance_interval((0.99996, sum)), "99.996 % to 100 %");
+        }
+    }
+
+    #[test]
+    fn an_interval_is_written_in_the_form_that_suits_it() {
+        assert_eq!(
+            chance_interval((5.485e-6, 7.293e-5)),
+            "0.0005485 % to 0.007293 %"
+        );
+        assert_eq!(chance_interval((1e-19, 0.01885)), "0 to 1.885 %");
+        assert_eq!(
+            mean_pegs_with_error(estimate(2.0, 2.0, 2.0 + 4e-16)),
+            "2.000"
+        );
+        assert_eq!(
+            mean_pegs_with_error(estimate(1.0, 1.0, 1.037)),
+            "1.000 (1.000 to 1.037)"
+        );
+        assert_eq!(
+            pegs_difference(estimate(-0.12, -0.153, -0.087)),
+            "-0.120 ±0.033"
+        );
+        assert_eq!(
+            chance_difference(estimate(0.00254, 0.00201, 0.00307)),
+            "+0.254 ±0.053 %"
+        );
+        assert_eq!(
+            chance_difference(estimate(0.999, 0.9, 1.01)),
+            "+99.9 (+90.0 to +100) %"
+        );
+    }
+
+    #[test]
+    fn numbers_read_well() {
+        assert_eq!(
+            [0.0, 2.69776e-8, 0.001_726_355, 0.099_999_9, 0.5, 1.0].map(chance),
+            ["0", "2.698e-8", "0.1726 %", "10.00 %", "50.00 %", "100 %"]
+        );
+        assert_eq!(
+            [
+                plural(1, "game"),
+                plural(1_234_567, "game"),
+                duration(7300.0)
+            ],
+            ["1 game", "1,234,567 games", "2 hours"]
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! A results folder: its files, its checkpoint, and how they change.
+
+pub mod checkpoint;
+pub mod folder;
+pub mod identity;
+pub mod journal;
+pub mod opening;
+pub mod output;
+pub mod stored;

@@ -1,0 +1,108 @@
+//! Results that are in a folder: loading them, and drawing their charts again.
+
+use std::path::Path;
+
+use peglab_engine::bounds;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::input::read_source;
+use peglab_engine::limits::Progress;
+
+use super::folder::{Change, Effect, Folder};
+use crate::experiment::Experiment;
+use crate::plan::DEFAULT_TOP;
+use crate::plan::record::RECORD;
+use crate::render::{ChartOptions, Context, Results};
+use crate::table::export::TABLES;
+use crate::table::{Table, Tables};
+use crate::tasks::run::tables::games::GAMES;
+
+impl Results {
+    /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, Output, Results};
+    /// let folder = tempfile::tempdir().unwrap();
+    /// let output = Output::new(folder.path()).charts(false);
+    /// Experiment::default().run_into(&output, &Limits::default())?;
+    ///
+    /// let results = Results::load(folder.path())?;
+    /// assert_eq!(results.table("summary")?.rows().count(), 2);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the folder holds no results, or a file cannot be read.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        let mut tables = Tables::new();
+        for name in TABLES {
+            let path = folder.join(name);
+            if path.exists() {
+                tables.insert(name.to_string(), read_table(&path)?);
+            }
+        }
+        if tables.is_empty() {
+            return Err(no_results(folder));
+        }
+        Ok(Self::new(tables, context_in(folder)?).with_games_in(folder))
+    }
+
+    /// With the games that are saved in `folder`, if there are any.
+    pub fn with_games_in(self, folder: &Path) -> Self {
+        // The current folder may have changed by the time that they are read.
+        match folder.join(GAMES).canonicalize() {
+            Ok(path) => self.with_games(path, read_table),
+            Err(_) => self,
+        }
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    Table::parse(read_source(path, bounds::DATA_BYTES)?)
+}
+
+/// Draws the charts of the results in `folder` again, into `out`, and returns the names of their files.
+pub fn redraw(
+    folder: &Path,
+    options: &ChartOptions,
+    out: &Path,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let charts = Results::load(folder)?
+        .with_chart_options(options)?
+        .chart_files()?;
+    if charts.is_empty() {
+        let message = format!("there are no results to draw in `{}`", folder.display());
+        return Err(Error::input(message)
+            .help("give a folder with a file such as summary.csv or moves.csv in it"));
+    }
+    let names: Vec<String> = charts.keys().cloned().collect();
+    let mut transaction = Folder::lock(out, progress)?.begin(&Change {
+        effect: Effect::StartAfresh,
+        writes: names.clone(),
+        reads: Vec::new(),
+    })?;
+    transaction.save(&charts, 0)?;
+    Ok(names)
+}
+
+/// The title, the drawn boards and `top`, which only the record has.
+fn context_in(folder: &Path) -> Result<Context> {
+    let record = folder.join(RECORD);
+    if !record.exists() {
+        return Ok(Context::default());
+    }
+    let experiment = Experiment::load(record)?;
+    let boards = experiment.problems.boards.into_iter();
+    Ok(Context {
+        title: experiment.title,
+        boards: boards.map(|given| given.board).collect(),
+        top: experiment.top.transpose()?.unwrap_or(DEFAULT_TOP),
+        ..Context::default()
+    })
+}
+
+fn no_results(folder: &Path) -> Error {
+    Error::input(format!("there are no results in `{}`", folder.display()))
+        .help("give a folder that peglab wrote, with a file such as summary.csv in it")
+}

@@ -1,0 +1,10 @@
+//! The charts of a run.
+
+pub mod by_move;
+pub mod census;
+pub mod convergence;
+pub mod distribution;
+pub mod finishes;
+mod overall;
+pub mod ranking;
+pub mod sweep;

@@ -1,0 +1,432 @@
+//! What a run would cost, from a few seconds of trials.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
+
+use peglab_engine::error::{ErrorKind, Result};
+use peglab_engine::exact::{
+    AUTO_POSITIONS, REACH_WITHOUT_GAMES, count_wins, enumerate, odds_of_each, seconds_for_odds,
+};
+use peglab_engine::game::{Jump, Problem};
+use peglab_engine::limits::Limits;
+use peglab_engine::policy::{Dice, Policy, Turn, policy_for_move};
+use peglab_engine::sample::Sampler;
+use peglab_engine::stats::milestones;
+use peglab_engine::system::Instant;
+
+use crate::experiment::Exactness;
+use crate::plan::shard::Shard;
+use crate::plan::{Case, Plan};
+
+/// The time for each of finding exact odds, timing those not found, trying games and enumerating.
+const BUDGET: Duration = Duration::from_secs(4);
+/// The least and the most of that for timing one row's odds.
+const ODDS_TRIAL: RangeInclusive<Duration> = Duration::from_millis(100)..=Duration::from_secs(2);
+/// A trial of games is long enough once it takes this long.
+const LONG_TRIAL: Duration = Duration::from_millis(10);
+/// Each trial plays so many times the games of the one before.
+const TRIAL_GROWTH: u64 = 4;
+/// How many random games stand in for one that is too slow to play.
+const GUESSED_GAMES: u64 = 8;
+const GUESSES_PER_TURN: u32 = 32;
+
+pub struct Forecast {
+    /// By problem, then by policy.
+    pub rows: Vec<Vec<RowForecast>>,
+    /// By problem, if the plan enumerates.
+    pub censuses: Vec<CensusForecast>,
+    /// For each row. A run that stops at a precision may need fewer than its plan allows.
+    pub games: u64,
+    pub seconds: f64,
+    /// The part of that which the exact odds take.
+    pub seconds_for_odds: f64,
+    /// Some of the work could not be timed, so that it will take longer.
+    pub is_partial: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct RowForecast {
+    pub win: Option<f64>,
+    /// For the games of all seeds.
+    pub seconds: Option<f64>,
+    /// The trial ran out of time, so that `seconds` is a lower bound.
+    pub is_partial: bool,
+}
+
+pub struct CensusForecast {
+    pub seconds: f64,
+    /// The trial ran out of time or memory, so that `seconds` is a lower bound.
+    pub is_partial: bool,
+}
+
+/// Tries a little of the plan, or of one shard of it. Runs no other program.
+pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Forecast> {
+    let games = Shard::games_of(shard, plan.games);
+    let mut trials = Trials {
+        limits,
+        games: (games.end - games.start) * plan.seeds.len() as u64,
+        most_positions: most_positions(plan).filter(|_| shard.is_none()),
+        odds_trial: (BUDGET / plan.rows().max(1) as u32 * plan.seeds.len() as u32)
+            .clamp(*ODDS_TRIAL.start(), *ODDS_TRIAL.end()),
+        on_odds: Duration::ZERO,
+        on_timing_odds: Duration::ZERO,
+        odds_found_in: Duration::ZERO,
+        odds_to_come: Vec::new(),
+        on_games: Duration::ZERO,
+        on_censuses: Duration::ZERO,
+        has_all_odds: true,
+    };
+    let mut rows = Vec::new();
+    let mut censuses = Vec::new();
+    for case in &plan.cases {
+        let policies = plan.make_policies(case)?;
+        let mut forecasts = vec![RowForecast::default(); policies.len()];
+        trials.try_odds(case, &policies, &mut forecasts)?;
+        if case.problem.possible_finishes().is_empty() {
+            for row in &mut forecasts {
+                row.win = Some(0.0);
+            }
+        }
+        trials.try_games(case, &policies, &mut forecasts)?;
+        if (plan.enumerate || plan.wins_only) && shard.is_none() {
+            censuses.push(trials.try_census(&case.problem, plan.wins_only)?);
+        }
+        // A trial takes any stop for the end of its time.
+        limits.progress.check_running()?;
+        rows.push(forecasts);
+    }
+
+    let games = likely_games(plan, &rows).unwrap_or(plan.games);
+    if games < plan.games {
+        for seconds in rows.iter_mut().flatten().flat_map(|row| &mut row.seconds) {
+            *seconds *= games as f64 / plan.games as f64;
+        }
+    }
+    let mut seconds = seconds_of_games(&rows) + trials.on_censuses.as_secs_f64();
+    let mut is_partial = plan.explain;
+    for row in rows.iter().flatten() {
+        is_partial |= row.is_partial || row.seconds.is_none();
+    }
+    let mut seconds_for_odds = 0.0;
+    if trials.most_positions.is_some() {
+        seconds_for_odds = trials.odds_found_in.as_secs_f64() + sum_by_mean(&trials.odds_to_come);
+        seconds += seconds_for_odds;
+        is_partial |= !trials.has_all_odds;
+    }
+    Ok(Forecast {
+        rows,
+        censuses,
+        games,
+        seconds,
+        seconds_for_odds,
+        is_partial,
+    })
+}
+
+/// After which a row's exact odds are given up, if they are wanted.
+fn most_positions(plan: &Plan) -> Option<u64> {
+    match plan.exact {
+        Exactness::Never => None,
+        Exactness::Always => Some(u64::MAX),
+        Exactness::Auto if plan.games == 0 => Some(AUTO_POSITIONS * REACH_WITHOUT_GAMES),
+        Exactness::Auto => Some(AUTO_POSITIONS),
+    }
+}
+
+impl Forecast {
+    /// Whether some work was too slow to time, so that the whole is only a lower bound.
+    pub fn is_lower_bound(&self) -> bool {
+        self.rows.iter().flatten().any(|row| row.is_partial)
+            || self.censuses.iter().any(|census| census.is_partial)
+    }
+}
+
+/// Where a run will stop for its precision, if it has one and every win rate is known.
+fn likely_games(plan: &Plan, rows: &[Vec<RowForecast>]) -> Option<u64> {
+    let precision = plan.precision?;
+    let mut needed = 0.0_f64;
+    for row in rows.iter().flatten() {
+        needed = needed.max(precision.games_needed(row.win?).unwrap_or(0.0));
+    }
+    milestones(plan.games).find(|&games| games as f64 >= needed)
+}
+
+/// A row that was not timed counts as the mean of those that were, but in a lower bound as nothing.
+fn seconds_of_games(rows: &[Vec<RowForecast>]) -> f64 {
+    let all = rows.iter().flatten();
+    let seconds: Vec<Option<f64>> = all.clone().map(|row| row.seconds).collect();
+    if all.clone().any(|row| row.is_partial) {
+        return seconds.iter().flatten().sum();
+    }
+    sum_by_mean(&seconds)
+}
+
+/// A missing time counts as the mean of the others.
+fn sum_by_mean(seconds: &[Option<f64>]) -> f64 {
+    let timed = seconds.iter().flatten();
+    timed.clone().sum::<f64>() / timed.count().max(1) as f64 * seconds.len() as f64
+}
+
+struct Trials<'a> {
+    limits: &'a Limits,
+    /// That each policy is to play, over all seeds.
+    games: u64,
+    /// For each row's odds, if the run will look for any.
+    most_positions: Option<u64>,
+    /// For timing each row's odds.
+    odds_trial: Duration,
+    /// The time that the odds found so far took.
+    odds_found_in: Duration,
+    /// The seconds for those of each other row, if there was time to tell.
+    odds_to_come: Vec<Option<f64>>,
+    /// The time spent so far.
+    on_odds: Duration,
+    on_timing_odds: Duration,
+    on_games: Duration,
+    on_censuses: Duration,
+    has_all_odds: bool,
+}
+
+impl Trials<'_> {
+    fn try_odds(
+        &mut self,
+        case: &Case,
+        policies: &[Arc<dyn Policy>],
+        rows: &mut [RowForecast],
+    ) -> Result<()> {
+        let began = Instant::now();
+        let limits = self.within(BUDGET.saturating_sub(self.on_odds));
+        let mut wanted = Vec::new();
+        let mut ready = Vec::new();
+        for (index, planned) in case.policies.iter().enumerate() {
+            if planned.runs_program {
+                self.has_all_odds &= !planned.states_weights;
+            } else if planned.states_weights {
+                wanted.push(index);
+                if if_in_time(policies[index].prepare(&case.problem, &limits))?.is_some() {
+                    ready.push(index);
+                }
+            }
+        }
+        let chosen: Vec<&dyn Policy> = ready.iter().map(|&index| &*policies[index]).collect();
+        let mut found_in = began.elapsed();
+        let walked = odds_of_each(&case.problem, &chosen, &limits, &mut |place, odds| {
+            rows[ready[place]].win = odds.ok().map(|odds| odds.win());
+            found_in = began.elapsed();
+            Ok(())
+        });
+        if_in_time(walked)?;
+        self.odds_found_in += found_in;
+        self.on_odds += began.elapsed();
+
+        let (mut counted, unfound): (Vec<usize>, Vec<usize>) =
+            wanted.iter().partition(|&&index| rows[index].win.is_some());
+        for index in unfound {
+            let others: Vec<&dyn Policy> = counted.iter().map(|&row| &*policies[row]).collect();
+            self.time_odds(&case.problem, &*policies[index], &others)?;
+            counted.push(index);
+        }
+        Ok(())
+    }
+
+    /// Notes how long the odds of `policy` would take beside those of the `others`.
+    fn time_odds(
+        &mut self,
+        problem: &Problem,
+        policy: &dyn Policy,
+        others: &[&dyn Policy],
+    ) -> Result<()> {
+        let Some(most) = self.most_positions else {
+            return Ok(());
+        };
+        let began = Instant::now();
+        let limits = self.within(self.odds_trial);
+        let mut seconds = None;
+        if self.on_timing_odds < BUDGET {
+            let timed = policy
+                .prepare(problem, &limits)
+                .and_then(|()| seconds_for_odds(problem, policy, others, most, &limits));
+            seconds = if_in_time(timed)?.flatten();
+            self.has_all_odds &= seconds.is_some();
+        }
+        self.odds_to_come.push(seconds);
+        self.on_timing_odds += began.elapsed();
+        Ok(())
+    }
+
+    fn try_census(&mut self, problem: &Problem, wins_only: bool) -> Result<CensusForecast> {
+        let began = Instant::now();
+        let limits = self.within(BUDGET.saturating_sub(self.on_censuses));
+        let is_partial = if wins_only {
+            if_in_time(count_wins(problem, &limits))?.is_none()
+        } else {
+            if_in_time(enumerate(problem, &limits))?.is_none()
+        };
+        self.on_censuses += began.elapsed();
+        Ok(CensusForecast {
+            seconds: began.elapsed().as_secs_f64(),
+            is_partial,
+        })
+    }
+
+    fn try_games(
+        &mut self,
+        case: &Case,
+        policies: &[Arc<dyn Policy>],
+        rows: &mut [RowForecast],
+    ) -> Result<()> {
+        for (index, planned) in case.policies.iter().enumerate() {
+            if planned.runs_program || self.on_games >= BUDGET {
+                continue;
+            }
+            let began = Instant::now();
+            self.time_games(&case.problem, &*policies[index], &mut rows[index])?;
+            self.on_games += began.elapsed();
+        }
+        Ok(())
+    }
+
+    fn time_games(
+        &self,
+        problem: &Problem,
+        policy: &dyn Policy,
+        row: &mut RowForecast,
+    ) -> Result<()> {
+        let limits = self.within(BUDGET / 2);
+        let began = Instant::now();
+        let sampler = policy
+            .prepare(problem, &limits)
+            .and_then(|()| Sampler::new(problem, policy, self.games, &limits));
+        let setup = began.elapsed().as_secs_f64();
+        row.seconds = Some(setup);
+        row.is_partial = true;
+        if let Some(sampler) = self.if_playable(sampler)? {
+            self.extrapolate(&sampler, setup, row)?;
+        }
+        if row.is_partial && self.games > 0 {
+            let one_game = least_seconds_of_a_game(problem, policy, &self.within(BUDGET / 4))?;
+            row.seconds = row.seconds.map(|seconds| seconds.max(one_game));
+        }
+        Ok(())
+    }
+
+    /// Plays ever more games, until their time tells that of all. If they are cut short, the time
+    /// that they have had gives a lower bound.
+    fn extrapolate(&self, sampler: &Sampler<'_>, setup: f64, row: &mut RowForecast) -> Result<()> {
+        let games_per_thread =
+            |games: u64| games.max(1) as f64 / sampler.busy_threads(games) as f64;
+        let mut trial = self.games.min(rayon::current_num_threads() as u64);
+        loop {
+            let began = Instant::now();
+            let tally = self.if_playable(sampler.play(0, 0..trial))?;
+            let took = began.elapsed();
+            let trials_needed = games_per_thread(self.games) / games_per_thread(trial);
+            row.seconds = Some(setup + took.as_secs_f64() * trials_needed);
+            row.is_partial = tally.is_none();
+            if row.is_partial || took >= LONG_TRIAL || trial == self.games {
+                return Ok(());
+            }
+            trial = self.games.min(trial * TRIAL_GROWTH);
+        }
+    }
+
+    /// As [`if_in_time`], but it tells of a lack of memory, which would end the real run too.
+    fn if_playable<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        if let Err(error) = &result
+            && error.kind() == ErrorKind::OutOfMemory
+        {
+            let notice = "a policy ran out of memory in its trial, as it would in the run";
+            self.limits.progress.notice_once(notice.to_string(), notice);
+        }
+        if_in_time(result)
+    }
+
+    /// The limits for a trial that must end after so much `time`.
+    fn within(&self, time: Duration) -> Limits {
+        let mut limits = self.limits.clone();
+        limits.progress = limits.progress.until(Instant::now() + time);
+        limits
+    }
+}
+
+/// A low guess at the time of one game that is too slow to play: half of what the policy expects
+/// for the turns of the cheapest of some random games. However many games share their positions,
+/// a run must weigh those of one game, and one after another.
+fn least_seconds_of_a_game(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<f64> {
+    let mut least = None;
+    for index in 0..GUESSED_GAMES {
+        let guess = guess_game(problem, policy, &mut Dice::new(0, index), limits);
+        let Some(seconds) = if_in_time(guess)? else {
+            break;
+        };
+        least = Some(seconds.min(least.unwrap_or(f64::INFINITY)));
+    }
+    Ok(least.unwrap_or(0.0) / 2.0)
+}
+
+fn guess_game(
+    problem: &Problem,
+    policy: &dyn Policy,
+    dice: &mut Dice,
+    limits: &Limits,
+) -> Result<f64> {
+    let mut seconds = 0.0;
+    let mut position = problem.start();
+    loop {
+        let moves: Vec<Jump> = problem.board().moves(position).collect();
+        if moves.is_empty() {
+            return Ok(seconds);
+        }
+        let mut turn = Turn::new(problem, position, &moves);
+        turn.limits = limits;
+        let mover = policy_for_move(policy, turn.number());
+        for _ in 0..GUESSES_PER_TURN {
+            seconds += mover.guess_seconds(&turn, dice)? / f64::from(GUESSES_PER_TURN);
+        }
+        position = position.after(moves[dice.below(moves.len())]);
+    }
+}
+
+/// `None` for a trial that ran out of time or memory.
+fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => match error.kind() {
+            ErrorKind::Interrupted | ErrorKind::OutOfMemory => Ok(None),
+            _ => Err(error),
+        },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::parse_policy;
+
+    #[test]
+    fn a_search_that_cannot_be_played_is_still_known_to_take_days() {
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        let least = |text| {
+            let policy = parse_policy(text, &problem).unwrap();
+            least_seconds_of_a_game(&problem, &*policy, Limits::none()).unwrap()
+        };
+        // Its first move alone has over 1e14 lines, so this holds on any machine.
+        assert!(least("epsilon(0.1, switch(2, lookahead(16), random))") > 86_400.0);
+        assert_eq!(least("switch(40, random, lookahead(16))"), 0.0);
+    }
+
+    #[test]
+    fn a_lower_bound_counts_nothing_for_rows_that_were_not_timed() {
+        let row = |seconds, is_partial| RowForecast {
+            win: None,
+            seconds,
+            is_partial,
+        };
+        let untimed = row(None, false);
+        let estimate = vec![row(Some(10.0), false), untimed.clone()];
+        assert_eq!(seconds_of_games(&[estimate]), 20.0);
+        let bound = vec![row(Some(10.0), true), untimed];
+        assert_eq!(seconds_of_games(&[bound]), 10.0);
+    }
+}

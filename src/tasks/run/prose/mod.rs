@@ -1,0 +1,87 @@
+//! What the results say, in tables and sentences.
+
+mod census;
+mod comparison;
+pub mod dry_run;
+mod explanation;
+pub mod hopeless;
+mod overall;
+mod precision;
+mod shortlist;
+mod wins;
+
+pub use dry_run::of_forecast;
+pub use precision::of_precision;
+
+use super::results::{ProblemResult, contradiction};
+use crate::plan::Plan;
+use crate::render::Document;
+use crate::tasks::estimate::prose as estimates;
+
+/// The report of a run: the scores over each board's starts, a section for each problem that has
+/// more to say, and then what holds for all of them.
+pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
+    let mut document = Document::default();
+    if let Some(failure) = contradiction(results) {
+        document.text(format!("FAILED: {}.", failure.message()));
+    }
+    let boards = plan.by_board(results);
+    for board in &boards {
+        if plan.has_rows() && board.starts.len() > 1 {
+            overall::describe(&mut document, board, plan.top);
+        }
+    }
+    for board in &boards {
+        let shows_policies = plan.has_rows() && overall::shows_each_start(board, plan.top);
+        for result in board.starts {
+            if shows_policies || plan.enumerate || plan.explain {
+                document.heading(&result.problem);
+            }
+            if shows_policies {
+                comparison::describe(&mut document, &result.policies, plan.top);
+                if result.is_hopeless {
+                    document.text(hopeless::name_hopeless(&[&result.problem], 1) + ".");
+                }
+            }
+            if let Some(census) = &result.census {
+                census::describe(&mut document, census);
+                // That table is long, so it is shown only where it crowds out nothing else.
+                if results.len() == 1 && result.policies.is_empty() {
+                    census::list_levels(&mut document, census);
+                }
+            }
+            for (spec, explanation) in &result.explanations {
+                explanation::describe(&mut document, &result.problem, spec, explanation);
+            }
+        }
+    }
+    if results.len() > 1 && results[0].census.is_some() {
+        census::compare_starts(&mut document, &plan.cases, results);
+    }
+    if plan.wins_only {
+        wins::describe(&mut document, results);
+    }
+    for board in &boards {
+        if plan.has_rows() && board.starts.len() > 1 && overall::shows_each_start(board, plan.top) {
+            overall::recap(&mut document, board);
+        }
+    }
+    if let Some(suggestion) = estimates::suggestion(plan, results) {
+        document.text(suggestion);
+    }
+    document
+}
+
+/// A cell of a table, which is empty if there is no value.
+pub fn cell<T>(value: Option<T>, write: impl Fn(T) -> String) -> String {
+    value.map(write).unwrap_or_default()
+}
+
+/// Marks a figure that rests on games, where others are exact.
+pub fn flag_sampled(value: String, is_sampled: bool) -> String {
+    if is_sampled {
+        format!("~{value}")
+    } else {
+        value
+    }
+}

@@ -1,0 +1,5 @@
+//! The tables of a run.
+
+pub mod census;
+pub mod games;
+pub mod policies;

@@ -1,0 +1,158 @@
+//! `tuning`: the finalists of a search, on what they were tuned on and on what they were not.
+
+use peglab_engine::error::Result;
+
+use crate::render::charts::Data;
+use crate::render::charts::figure::{
+    BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, Symbol,
+};
+use crate::render::charts::group::{Group, group_by};
+use crate::render::charts::reading::{MOST_PEGS, Reading, metric_axis};
+use crate::table::TableRow;
+use crate::tasks::run::results::Metric;
+
+// In pixels.
+const HEIGHT_OF_AXES: i32 = 90;
+const HEIGHT_PER_RULE: i32 = 27;
+
+/// Longer rules would be cut short beyond recognition, so they go by their ranks alone.
+const MOST_LETTERS: usize = 70;
+
+const OPENING_COLOURS: [Colour; 3] = [GREEN, PINK, GREY];
+/// The kinds of dot of one rule lie so far apart, in rows, that none hides another.
+const STAGGER: f64 = 0.16;
+
+/// One kind of dot.
+struct Series<'a> {
+    meaning: String,
+    colour: Colour,
+    rows: Vec<TableRow<'a>>,
+}
+
+pub fn design(data: &Data<'_>) -> Result<Figure> {
+    let mut figure = Figure::new("The best rules");
+    figure.add_note("The best is at the top. Each dot is for one start.");
+    let boards = group_by(data.table.rows(), |row| row.text("board"))?;
+    for board in figure.keep_first(boards, MOST_PANELS, "boards") {
+        let rules = group_by(board.items.iter(), |row| row.text("spec"))?;
+        let ranked: Vec<&str> = rules.iter().map(|rule| rule.key).collect();
+        let mut specs = ranked.clone();
+        specs.retain(|spec| data.selection.has_spec(spec));
+        if specs.is_empty() {
+            continue;
+        }
+        let specs = figure.keep_first(specs, data.top, "rules");
+        if !have_room(&specs) {
+            figure.add_note("The report spells out the rule of each rank.");
+        }
+        let series = series_of(data, &board)?;
+        for one in &series {
+            figure.add_key(Symbol::Dot(one.colour), &one.meaning);
+        }
+        let mut panels = Vec::new();
+        for metric in Metric::BOTH {
+            panels.push(panel(&mut figure, &specs, &ranked, &series, metric)?);
+        }
+        let height = HEIGHT_OF_AXES + HEIGHT_PER_RULE * specs.len() as i32;
+        figure.add_strip(board.key, height, panels);
+    }
+    Ok(figure)
+}
+
+fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<Vec<Series<'a>>> {
+    let mut series = Vec::new();
+    for group in group_by(board.items.iter().copied(), |row| {
+        row.is_true("is_tuned_on")
+    })? {
+        let (meaning, colour) = if group.key {
+            ("tuned on", BLUE)
+        } else {
+            ("from another start", ORANGE)
+        };
+        series.push(Series {
+            meaning: meaning.to_string(),
+            colour,
+            rows: group.items,
+        });
+    }
+    let openings = data.all_tables.get("openings.csv");
+    let rows = openings.iter().flat_map(|table| table.rows());
+    let own_rows = rows.filter(|row| row.text("board").is_ok_and(|name| name == board.key));
+    let groups = group_by(own_rows, |row| row.text("opening"))?;
+    for (group, colour) in groups.into_iter().zip(OPENING_COLOURS) {
+        series.push(Series {
+            meaning: format!("after an opening of {}", group.key),
+            colour,
+            rows: group.items,
+        });
+    }
+    Ok(series)
+}
+
+/// `specs` are the rules to show, of all those that are `ranked`.
+fn panel(
+    figure: &mut Figure,
+    specs: &[&str],
+    ranked: &[&str],
+    series: &[Series<'_>],
+    metric: Metric,
+) -> Result<Panel> {
+    let mut marks = Vec::new();
+    for place in 1..specs.len() {
+        marks.push(Mark::horizontal_rule(0.5 - place as f64, PALE));
+    }
+    let rows = series.iter().flat_map(|one| &one.rows);
+    let are_exact: Vec<bool> = rows
+        .map(|row| row.is_true("is_exact"))
+        .collect::<Result<_>>()?;
+    let has_sampled = are_exact.contains(&false);
+    if has_sampled {
+        figure.add_note("A dot without a diamond rests on sampled games.");
+    }
+    let mut readings = Vec::new();
+    let middle = (series.len() as f64 - 1.0) / 2.0;
+    for (index, one) in series.iter().enumerate() {
+        for row in &one.rows {
+            let spec = row.text("spec")?;
+            let Some(place) = specs.iter().position(|&own| own == spec) else {
+                continue;
+            };
+            let value = match metric {
+                Metric::WinRate => row.amount("win_rate", 1.0)?,
+                Metric::MeanPegs => row.amount("mean_pegs", MOST_PEGS)?,
+            };
+            let height = STAGGER * (middle - index as f64) - place as f64;
+            marks.push(Mark::Dot((value, height), one.colour));
+            let reading = Reading::only_exact(Some(value));
+            if has_sampled && row.is_true("is_exact")? {
+                reading.mark_exact(figure, &mut marks, |value| (value, height));
+            }
+            readings.push(reading);
+        }
+    }
+    let x = metric_axis(metric, &readings, 5);
+    let ranks = (1..).zip(ranked).filter(|(_, spec)| specs.contains(spec));
+    // Only the left panel names the rules.
+    let names = ranks.map(|(rank, spec)| match metric {
+        Metric::WinRate if have_room(specs) => format!("#{rank}: {}", shortened(spec)),
+        Metric::WinRate => format!("#{rank}"),
+        Metric::MeanPegs => String::new(),
+    });
+    Ok(Panel::of_list(x, names, marks))
+}
+
+fn have_room(specs: &[&str]) -> bool {
+    specs
+        .iter()
+        .all(|spec| shortened(spec).len() <= MOST_LETTERS)
+}
+
+/// `2 moves - corners` for `maximize(score = 2 * moves - corners)`, since a label has little room.
+fn shortened(spec: &str) -> String {
+    let formula = spec.strip_prefix("maximize(score = ");
+    let formula = formula.and_then(|rest| rest.strip_suffix(')'));
+    formula
+        .unwrap_or(spec)
+        .replace(" * ", " ")
+        .replace(", ", ",")
+}

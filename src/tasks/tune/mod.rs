@@ -1,0 +1,104 @@
+//! The job of `tune`: a search for the best rule on each board.
+
+pub mod chart;
+mod checks;
+mod prose;
+pub mod tables;
+
+use prose::of_tunings;
+
+use std::cell::OnceCell;
+
+use peglab_engine::error::{Error, ErrorKind, Result};
+use peglab_engine::limits::Limits;
+use peglab_engine::tune::{Settings, Start, Tuning, tune};
+
+use super::{Findings, Job};
+use crate::plan::Plan;
+use crate::store::journal::Journal;
+use crate::table::export::tuning_tables;
+
+const STOPPED: &str =
+    "interrupted: these are the best rules so far, and a whole search may find better";
+
+pub struct Tune<'a> {
+    plan: &'a Plan,
+    settings: &'a Settings,
+    /// The best rule on each board, in words.
+    winners: OnceCell<String>,
+}
+
+impl<'a> Tune<'a> {
+    pub fn new(plan: &'a Plan, settings: &'a Settings) -> Self {
+        Self {
+            plan,
+            settings,
+            winners: OnceCell::new(),
+        }
+    }
+}
+
+impl Job for Tune<'_> {
+    fn work(&self, _journal: &mut Journal, limits: &Limits) -> Result<Findings> {
+        let mut tunings: Vec<Tuning> = Vec::new();
+        let mut failures = Vec::new();
+        let mut was_stopped = false;
+        for task in self.plan.tuning_tasks(self.settings)? {
+            match tune(&task, limits) {
+                Ok(tuning) => {
+                    was_stopped = tuning.was_stopped;
+                    tunings.push(tuning);
+                }
+                Err(error) if tunings.is_empty() => return Err(error),
+                Err(error) if error.kind() == ErrorKind::Interrupted => was_stopped = true,
+                Err(error) => {
+                    let board = board_of(&task.starts);
+                    failures.push(error.context(format!("no rule was found for {board}")));
+                }
+            }
+            if was_stopped {
+                break;
+            }
+        }
+        self.winners.get_or_init(|| winners(&tunings));
+        let is_partial = was_stopped || !failures.is_empty();
+        let mut findings = Findings {
+            tables: tuning_tables(&tunings)?,
+            document: of_tunings(&tunings),
+            fell_short: is_partial,
+            is_partial,
+            ..Findings::default()
+        };
+        for failure in &failures {
+            let why = failure.message();
+            findings.document.text(format!("Unfinished: {why}."));
+        }
+        findings.shortfalls = failures;
+        if was_stopped {
+            findings.document.text(
+                "The search was interrupted, so running its experiment again may find better rules.",
+            );
+            findings.warnings.push(STOPPED.to_string());
+        }
+        Ok(findings)
+    }
+
+    fn rescue(&self, _journal: &mut Journal, error: Error) -> Error {
+        match self.winners.get() {
+            Some(winners) => error.with_note(winners),
+            None => error,
+        }
+    }
+}
+
+fn board_of(starts: &[Start]) -> &str {
+    starts[0].problem.board().name()
+}
+
+fn winners(tunings: &[Tuning]) -> String {
+    let winner = |tuning: &Tuning| {
+        let board = board_of(&tuning.starts);
+        format!("the best rule for {board} was {}", tuning.finalists[0].spec)
+    };
+    tunings.iter().map(winner).collect::<Vec<_>>().join("; ")
+}

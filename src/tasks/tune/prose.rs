@@ -1,0 +1,248 @@
+//! The best rules that a search has found.
+
+use peglab_engine::game::Problem;
+use peglab_engine::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
+
+use crate::render::Document;
+use crate::render::words::{chance, grouped, is_certain, mean_pegs, plural};
+use crate::tasks::run::prose::flag_sampled;
+use crate::tasks::run::prose::hopeless::name_hopeless;
+
+/// Counts of combinations from here on are rounded.
+const MOST_WRITTEN_IN_FULL: f64 = 1e15;
+
+pub fn of_tunings(tunings: &[Tuning]) -> Document {
+    let mut document = Document::default();
+    for tuning in tunings {
+        let settings = &tuning.settings;
+        let best = &tuning.finalists[0];
+        let heading = heading(tuning);
+        document.heading(&heading);
+        let caveat = of_hopeless_starts(tuning);
+        if let Some(caveat) = &caveat {
+            document.text(caveat);
+        }
+        document.text("The best rule:");
+        document.drawing(format!("  {}", best.spec));
+        document.text(&tuning.sentence);
+        let verdict = verdict(tuning, settings);
+        document.text(&verdict);
+        list_starts(&mut document, tuning);
+        document.text(introduce_finalists(settings));
+        list_finalists(&mut document, tuning, settings.objective);
+        describe_search(&mut document, tuning);
+        if let Some(caveat) = caveat {
+            document.recap(caveat);
+        }
+        let place = if tunings.len() > 1 {
+            format!(" on {heading}")
+        } else {
+            String::new()
+        };
+        document.recap(format!("The best rule{place} is {}\n{verdict}", best.spec));
+    }
+    document
+}
+
+fn heading(tuning: &Tuning) -> String {
+    match &tuning.starts[..] {
+        [start] => start.problem.to_string(),
+        starts => {
+            let board = starts[0].problem.board().name();
+            format!("{board} from {} starts", starts.len())
+        }
+    }
+}
+
+/// Which of the starts that were asked for cannot be won, and what the search did about it.
+fn of_hopeless_starts(tuning: &Tuning) -> Option<String> {
+    let hopeless: Vec<&Problem> = tuning.hopeless.iter().collect();
+    if hopeless.is_empty() {
+        return None;
+    }
+    if tuning.is_hopeless() {
+        let names = name_hopeless(&hopeless, hopeless.len());
+        return Some(format!(
+            "{names}, so the rules are scored by the pegs that they leave."
+        ));
+    }
+    let names = name_hopeless(&hopeless, hopeless.len() + tuning.starts.len());
+    Some(format!("{names}.\nThe rules are tuned on the rest."))
+}
+
+/// The best rule's score, in words.
+fn verdict(tuning: &Tuning, settings: &Settings) -> String {
+    let best = &tuning.finalists[0];
+    let score = figure(settings.objective, best.score, &best.figures);
+    let always_wins = best.figures.iter().all(|own| is_certain(own.win_rate));
+    let is_exact = best.figures.iter().all(|own| own.is_exact());
+    let starts = match (tuning.starts.len(), settings.over) {
+        (1, _) => "",
+        _ if is_exact && always_wins => " from any of the starts that it was tuned on",
+        (_, Over::Mean) => ", as a mean over the starts that it was tuned on",
+        (_, Over::Worst) => " from the worst of the starts that it was tuned on",
+    };
+    let subject = match settings.opening {
+        0 => "It".to_string(),
+        moves => format!("After {} it", plural(moves, "random move")),
+    };
+    match settings.objective {
+        _ if is_exact && always_wins => format!("{subject} never loses{starts}."),
+        Objective::Pegs => format!("{subject} leaves {score} pegs{starts}."),
+        Objective::Wins if best.score == 0.0 => format!(
+            "{subject} wins no game{starts}, and nor does any other finalist, so it is only the \
+             simplest. Tuning for the objective `pegs` would tell them apart."
+        ),
+        Objective::Wins => format!("{subject} wins {score}{starts}."),
+    }
+}
+
+/// The best rule from each start.
+fn list_starts(document: &mut Document, tuning: &Tuning) {
+    let best = &tuning.finalists[0];
+    let groups = [
+        ("yes", &tuning.starts, &best.figures),
+        ("no", &tuning.other_starts, &best.from_other_starts.figures),
+    ];
+    let mut all_starts = tuning.starts.iter().chain(&tuning.other_starts);
+    let first_goal = tuning.starts[0].problem.goal();
+    let has_many_goals = all_starts.any(|start| start.problem.goal() != first_goal);
+    let mut rows = Vec::new();
+    for (is_tuned_on, starts, figures) in groups {
+        for (start, &own) in starts.iter().zip(figures) {
+            let games = if own.is_exact() {
+                String::new()
+            } else {
+                grouped(own.games)
+            };
+            let key = start.problem.key();
+            let remark = if start.weight == 0.0 {
+                "cannot be won"
+            } else {
+                ""
+            };
+            rows.push([
+                key.start,
+                if has_many_goals {
+                    key.goal
+                } else {
+                    String::new()
+                },
+                is_tuned_on.to_string(),
+                figure(Objective::Wins, own.win_rate, &[own]),
+                figure(Objective::Pegs, own.mean_pegs, &[own]),
+                games,
+                remark.to_string(),
+            ]);
+        }
+    }
+    let header = [
+        "start",
+        "goal",
+        "tuned on",
+        "wins",
+        "mean pegs",
+        "games",
+        "note",
+    ];
+    document.table(header, rows);
+}
+
+fn introduce_finalists(settings: &Settings) -> String {
+    let figures = match settings.objective {
+        Objective::Wins => "win rates",
+        Objective::Pegs => "mean pegs left",
+    };
+    format!(
+        "The finalists' {figures}; among equals the simpler rule is first.\n\
+         Beside each score are means over what the rule was not tuned on: any other starts, and \
+         openings of so many random moves.\n\
+         A ~ marks figures from sampled games. The rest are exact."
+    )
+}
+
+fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective) {
+    let cell = |test: Option<&Test>| {
+        let text = test.and_then(|test| Some(figure(objective, test.mean?, &test.figures)));
+        text.unwrap_or_default()
+    };
+    // There are at most three openings, and a column without cells is not shown.
+    let titles = [0, 1, 2].map(|index| {
+        let opening = tuning.other_openings.get(index);
+        opening.map_or(String::new(), |moves| format!("after {moves}"))
+    });
+    let mut rows = Vec::new();
+    for (rank, finalist) in (1usize..).zip(&tuning.finalists) {
+        let after = |index: usize| cell(finalist.after_other_openings.get(index));
+        rows.push([
+            rank.to_string(),
+            figure(objective, finalist.score, &finalist.figures),
+            cell(Some(&finalist.from_other_starts)),
+            after(0),
+            after(1),
+            after(2),
+            finalist.spec.clone(),
+        ]);
+    }
+    let [first, second, third] = titles.each_ref().map(String::as_str);
+    let header = [
+        "rank",
+        "score",
+        "other starts",
+        first,
+        second,
+        third,
+        "policy",
+    ];
+    document.table(header, rows);
+}
+
+fn describe_search(document: &mut Document, tuning: &Tuning) {
+    let rules = plural(tuning.trials, "rule");
+    let method = if tuning.has_sampled {
+        "by games or exact odds, and then the finalists afresh"
+    } else {
+        "by exact odds"
+    };
+    let scored = format!("The search scored {rules} {method}");
+    match &tuning.coverage {
+        Coverage::Template { combinations } if *combinations == tuning.trials as f64 => {
+            document.text(format!("{scored}: every combination of the sweeps."));
+        }
+        Coverage::Template { combinations } => {
+            let count = if *combinations < MOST_WRITTEN_IN_FULL {
+                grouped(combinations)
+            } else {
+                format!("{:.1e}", combinations.min(f64::MAX))
+            };
+            document.text(format!("{scored}. The sweeps have {count} combinations."));
+        }
+        Coverage::Sums(covered) => {
+            document.text(format!(
+                "{scored}.\nIt covered every sum with weights up to:"
+            ));
+            list_covered(document, covered);
+        }
+    }
+}
+
+fn list_covered(document: &mut Document, covered: &[Covered]) {
+    let mut rows = Vec::new();
+    for (terms, own) in (1usize..).zip(covered) {
+        rows.push([
+            terms.to_string(),
+            own.board_wide.to_string(),
+            own.local.min(own.board_wide).to_string(),
+        ]);
+    }
+    document.table(["terms", "board-wide features", "all features"], rows);
+}
+
+/// A `value` of the objective, which comes from these `sources`.
+fn figure(objective: Objective, value: f64, sources: &[Figures]) -> String {
+    let text = match objective {
+        Objective::Wins => chance(value),
+        Objective::Pegs => mean_pegs(value),
+    };
+    flag_sampled(text, sources.iter().any(|own| !own.is_exact()))
+}

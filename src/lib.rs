@@ -62,8 +62,7 @@ mod tasks;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{for_command_line, main as command_line, main_with as command_line_with};
-pub use experiment::rounds::Round;
-pub use experiment::{Exactness, Experiment};
+pub use experiment::{Experiment, Round};
 pub use peglab_engine::error::{Error, ErrorKind};
 pub use peglab_engine::exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
@@ -82,5 +81,6 @@ pub use peglab_engine::spec::parse_policy;
 #[cfg(feature = "png")]
 pub use render::Pixels;
 pub use render::{Chart, ChartOptions, Picture, Results, json};
+pub use settings::Exactness;
 pub use store::output::Output;
 pub use table::{Table, TableRow};

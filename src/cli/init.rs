@@ -7,7 +7,6 @@ use std::path::Path;
 use peglab_engine::error::{Error, Result};
 
 use super::console::print;
-use super::experiment::command_for;
 use crate::experiment::{Experiment, ExperimentFile, TEMPLATE};
 
 pub fn init(path: &Path, from: Option<&Path>) -> Result<()> {
@@ -17,7 +16,7 @@ pub fn init(path: &Path, from: Option<&Path>) -> Result<()> {
     };
     let has_moved = original.folder.is_some() && original.folder.as_deref() != path.parent();
     let text = original.source.text.clone();
-    let command = command_for(&Experiment::read(original)?);
+    let command = Experiment::read(original)?.kind.name();
 
     let mut file = create(path).map_err(|cause| {
         Error::input(format!("cannot create `{}`: {cause}", path.display()))

@@ -4,57 +4,65 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use peglab_engine::error::{Error, Result};
+use peglab_engine::error::Result;
 use peglab_engine::limits::Limits;
 
 use super::console::{complain, print};
-use super::experiment::{each_value, parse_flag, set_exact};
+use super::experiment::{Chosen, each_value, parse_flag};
 use super::signals::catch_interrupts;
 use super::{args, flags};
 use crate::cluster::merge::gather;
-use crate::experiment::{Exactness, Experiment};
+use crate::experiment::Experiment;
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::plural;
+use crate::settings::Exactness;
 use crate::store::opening::Opening;
 use crate::store::output::Output;
-use crate::tasks::estimate::prose::of_walk_forecasts;
-use crate::tasks::run::forecast::forecast;
-use crate::tasks::run::prose::of_forecast;
-use crate::tasks::{self, Findings, forecast_walks};
+use crate::tasks::{self, Findings, Kind, job_of};
 
 pub fn run(args: &args::Run) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let shard = parse_flag("--shard", &args.long_work.shard, Shard::parse)?;
-    let mut chosen = args.design.experiment(&args.problem, &limits)?;
-    if let Some(path) = &args.design.experiment
-        && chosen.experiment.estimate.is_some()
-    {
-        return Err(Error::input("this experiment is an estimate")
-            .help(format!("use `peglab estimate {}`", path.display())));
-    }
-    args.skips.apply(&mut chosen.experiment);
-    let output = args
-        .work
-        .output(&chosen.usual_folder)
-        .resume(args.long_work.resume);
-    output.carry_over(&mut chosen.experiment, shard);
-    let plan = Plan::new(&chosen.experiment)?;
+    let mut chosen = args.design.experiment(&[Kind::Run], &limits)?;
+    args.policies.apply(&mut chosen.experiment);
+    chosen.experiment = args.skips.apply(chosen.experiment);
+    do_long_work(chosen, &args.work, &args.long_work, &limits)
+}
+
+pub fn estimate(args: &args::Estimate) -> Result<ExitCode> {
+    let limits = args.work.machine.start()?;
+    let mut chosen = args.design.experiment(&[Kind::Estimate], &limits)?;
+    args.policies.apply(&mut chosen.experiment);
+    do_long_work(chosen, &args.work, &args.long_work, &limits)
+}
+
+fn do_long_work(
+    mut chosen: Chosen,
+    work: &args::Work,
+    long_work: &args::LongWork,
+    limits: &Limits,
+) -> Result<ExitCode> {
+    let shard = parse_flag("--shard", &long_work.shard, Shard::parse)?;
+    let output = work.output(&chosen.usual_folder).resume(long_work.resume);
+    chosen.experiment.carry_over(&output, shard);
+    let plan = chosen.experiment.plan()?;
     let opening = Opening::new(&plan, shard)?;
-    if args.long_work.dry_run {
-        return dry_run(&plan, shard, &output, &limits);
+    if long_work.dry_run {
+        return dry_run(&plan, shard, &output, limits);
     }
-    carry_out(&plan, opening, &output, &limits)
+    carry_out(&plan, opening, &output, limits)
 }
 
 pub fn enumerate(args: &args::Enumerate) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let chosen = args.problem.experiment(None, "enumerate", &limits)?;
+    let chosen = args
+        .problem
+        .experiment(None, "enumerate", &[Kind::Run], &limits)?;
     let experiment = without_rows(chosen.experiment)
         .enumerate(true)
         .wins_only(args.wins_only);
     let output = args.work.output(&chosen.usual_folder).resume(args.resume);
-    let plan = Plan::new(&experiment)?;
+    let plan = experiment.plan()?;
     if args.dry_run {
         return dry_run(&plan, None, &output, &limits);
     }
@@ -63,18 +71,22 @@ pub fn enumerate(args: &args::Enumerate) -> Result<ExitCode> {
 
 pub fn explain(args: &args::Explain) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let chosen = args.problem.experiment(None, "explain", &limits)?;
+    let chosen = args
+        .problem
+        .experiment(None, "explain", &[Kind::Run], &limits)?;
     let mut experiment = without_rows(chosen.experiment).explain(true);
-    experiment.replace_policies(each_value("--policy", &args.policy));
+    experiment
+        .design
+        .replace_policies(each_value("--policy", &args.policy));
     let output = args.work.output(&chosen.usual_folder).resume(args.resume);
-    carry_out(&Plan::new(&experiment)?, Opening::Whole, &output, &limits)
+    carry_out(&experiment.plan()?, Opening::Whole, &output, &limits)
 }
 
 pub fn train(args: &args::Train) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let chosen = args.experiment(&limits)?;
+    let chosen = args.design.experiment(&[Kind::Train], &limits)?;
     let output = args.work.output(&chosen.usual_folder);
-    let plan = Plan::new(&chosen.experiment)?;
+    let plan = chosen.experiment.plan()?;
     let status = carry_out(&plan, Opening::Whole, &output, &limits)?;
     let model = output.folder.join("model.safetensors");
     limits.progress.notice(format!(
@@ -87,29 +99,15 @@ pub fn train(args: &args::Train) -> Result<ExitCode> {
 
 pub fn tune(args: &args::Tune) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
-    let chosen = args.experiment(&limits)?;
-    let output = args.work.output(&chosen.usual_folder);
-    let plan = Plan::new(&chosen.experiment)?;
-    carry_out(&plan, Opening::Whole, &output, &limits)
-}
-
-pub fn estimate(args: &args::Estimate) -> Result<ExitCode> {
-    let limits = args.work.machine.start()?;
-    let shard = parse_flag("--shard", &args.long_work.shard, Shard::parse)?;
-    let chosen = args.experiment(&limits)?;
-    let output = args
-        .work
-        .output(&chosen.usual_folder)
-        .resume(args.long_work.resume);
-    let plan = Plan::new(&chosen.experiment)?;
-    let opening = Opening::new(&plan, shard)?;
-    if args.long_work.dry_run {
-        let forecasts = forecast_walks(&plan, shard, &limits)?;
-        let document = of_walk_forecasts(&plan, &forecasts, &output.folder_of(shard));
-        print(&document.terminal())?;
-        return Ok(ExitCode::SUCCESS);
+    let mut chosen = args.design.experiment(&[Kind::Tune], &limits)?;
+    let design = &mut chosen.experiment.design;
+    design.allows_external = args.trust.allow_external;
+    if args.design.settings.has("policy") {
+        design.trust_typed_policies();
     }
-    carry_out(&plan, opening, &output, &limits)
+    let output = args.work.output(&chosen.usual_folder);
+    let plan = chosen.experiment.plan()?;
+    carry_out(&plan, Opening::Whole, &output, &limits)
 }
 
 pub fn merge(args: &args::Merge) -> Result<ExitCode> {
@@ -120,10 +118,8 @@ pub fn merge(args: &args::Merge) -> Result<ExitCode> {
         None => shards.experiment()?,
     };
     let mut experiment = experiment.allow_external(args.trust.allow_external);
-    set_exact(&mut experiment, &args.exact)?;
-    args.reporting.apply(&mut experiment)?;
-    args.skips.apply(&mut experiment);
-    let plan = Plan::new(&experiment)?;
+    args.settings.apply(&mut experiment, &[Kind::Run]);
+    let plan = args.skips.apply(experiment).plan()?;
     let opening = Opening::Merged(Box::new(shards.join(&plan, &limits)?));
     carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)
 }
@@ -138,8 +134,7 @@ fn dry_run(
     output: &Output,
     limits: &Limits,
 ) -> Result<ExitCode> {
-    let forecast = forecast(plan, shard, limits)?;
-    let document = of_forecast(plan, &forecast, &output.folder_of(shard));
+    let document = job_of(plan).dry_run(shard, &output.folder_of(shard), limits)?;
     print(&document.terminal())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,7 +7,7 @@ use peglab_engine::policy::FEATURES;
 use peglab_engine::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
 
 use super::console::print;
-use super::experiment::{board_of, command_for};
+use super::experiment::board_of;
 use crate::experiment::{Experiment, ExperimentFile, SHIPPED};
 use crate::render::{Document, plural};
 
@@ -118,8 +118,8 @@ fn experiments(document: &mut Document) -> Result<()> {
     let mut rows = Vec::new();
     for (name, _) in SHIPPED {
         let experiment = Experiment::read(ExperimentFile::shipped(name)?)?;
-        let command = format!("peglab {} {name}", command_for(&experiment));
-        rows.push([command, experiment.title.unwrap_or_default()]);
+        let command = format!("peglab {} {name}", experiment.kind.name());
+        rows.push([command, experiment.design.title.unwrap_or_default()]);
     }
     document.heading("Experiments");
     document.table(["command", "title"], rows);

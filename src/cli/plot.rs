@@ -9,8 +9,8 @@ use peglab_engine::limits::Progress;
 use super::args::Plot;
 use super::console::{Console, print};
 use super::experiment::parse_flag;
-use crate::experiment::parse_top;
 use crate::render::{ChartOptions, Size};
+use crate::settings::shared::parse_top;
 use crate::store::stored::redraw;
 
 pub fn plot(args: &Plot) -> Result<()> {

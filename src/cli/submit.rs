@@ -8,11 +8,11 @@ use peglab_engine::input::{self, Given};
 use peglab_engine::limits::Limits;
 
 use super::console::{Console, print};
-use super::experiment::{command_for, parse_flag};
+use super::experiment::parse_flag;
 use super::{args, sbatch};
 use crate::cluster::slurm::{Commands, Submission, Submitted, Words};
-use crate::plan::Plan;
 use crate::store::output::Output;
+use crate::tasks::{Kind, Task};
 
 pub fn submit(args: &args::Submit) -> Result<()> {
     let shards = Given::named("--shards", &args.shards)
@@ -23,15 +23,17 @@ pub fn submit(args: &args::Submit) -> Result<()> {
         input::count("tasks", text, 1..=bounds::SHARDS)
     })?;
     let limits = Limits::default().with_observer(Arc::new(Console { is_quiet: false }));
-    let mut chosen = args.design.experiment(&args.problem, &limits)?;
-    args.walks.apply(&mut chosen.experiment)?;
-    let plan = Plan::new(&chosen.experiment)?;
+    let mut chosen = args
+        .design
+        .experiment(&[Kind::Run, Kind::Estimate], &limits)?;
+    args.policies.apply(&mut chosen.experiment);
+    let plan = chosen.experiment.plan()?;
     let out = args.out.as_ref().unwrap_or(&chosen.usual_folder);
     let output = Output::new(out);
     let commands = TaskFlags {
-        command: command_for(&chosen.experiment),
+        command: plan.task.kind().name(),
         allow_external: plan.runs_program(),
-        saves_no_games: plan.is_run() && plan.saved_games == 0,
+        saves_no_games: matches!(&plan.task, Task::Run(run) if run.saved_games() == 0),
     };
     let progress = &limits.progress;
     let submission = Submission::new(&plan, &output, shards, &queueing, &commands, progress)?;

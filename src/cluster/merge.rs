@@ -13,7 +13,7 @@ use crate::experiment::Experiment;
 use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
-use crate::settings::seeds::as_ranges;
+use crate::settings::as_ranges;
 use crate::store::checkpoint::Checkpoint;
 
 /// A shard looks for guides in no more checkpoints than this, since there may be thousands.

@@ -1,22 +1,19 @@
 //! An experiment as its author gives it, before it is checked as a whole.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use peglab_engine::bounds;
-use peglab_engine::error::Result;
 use peglab_engine::game::Board;
 use peglab_engine::input::{self, Given};
-use peglab_engine::learn::Settings;
 use peglab_engine::policy::Policy;
 use peglab_engine::spec::NamedSet;
-use peglab_engine::stats::Precision;
-use peglab_engine::tune;
 
 use crate::plan::boards::GivenBoard;
+use crate::plan::design::{Design, ListedPolicy};
 use crate::plan::problems::Problems;
-use crate::tasks::estimate::results::Estimation;
+use crate::settings::{Exactness, Options, as_ranges};
+use crate::tasks::Kind;
 
 /// Some problems, the policies that play them, and how many games they play.
 ///
@@ -39,61 +36,9 @@ use crate::tasks::estimate::results::Estimation;
 /// ```
 #[derive(Clone, Default)]
 pub struct Experiment {
-    pub(crate) title: Option<String>,
-    pub(crate) problems: Problems,
-    pub(crate) games: Option<Overridable<u64>>,
-    pub(crate) precision: Option<Overridable<Precision>>,
-    pub(crate) seeds: Option<Overridable<Vec<u64>>>,
-    pub(crate) exact: Option<Overridable<Exactness>>,
-    pub(crate) enumerate: bool,
-    pub(crate) wins_only: bool,
-    pub(crate) explain: bool,
-    pub(crate) saved_games: Option<Overridable<u64>>,
-    pub(crate) top: Option<Overridable<usize>>,
-    pub(crate) sets: Vec<NamedSet>,
-    pub(crate) policies: Vec<ListedPolicy>,
-    pub(crate) train: Option<Settings>,
-    pub(crate) tune: Option<tune::Settings>,
-    pub(crate) estimate: Option<Estimation>,
-    pub(crate) paths: Paths,
-    /// Whether the policies may run other programs.
-    pub(crate) allows_external: bool,
-}
-
-/// A value, or the fault in a file's text for it. The fault counts only if nothing overrides it.
-pub type Overridable<T> = Result<T>;
-
-/// When an experiment computes exact odds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Exactness {
-    /// For each row that does not meet too many positions.
-    #[default]
-    Auto,
-    /// For each row whose policy states its weights, however long that takes.
-    Always,
-    /// For no row.
-    Never,
-}
-
-/// One policy of an experiment, which may be a sweep.
-#[derive(Clone)]
-pub struct ListedPolicy {
-    pub label: Option<Given>,
-    pub text: Given,
-    /// The caller's own policy, for which `text` only stands in.
-    pub own: Option<Arc<dyn Policy>>,
-}
-
-/// Where the policies find their files.
-#[derive(Clone, Default)]
-pub struct Paths {
-    /// The folder that paths are relative to.
-    pub base: PathBuf,
-    /// Models that are to be read from another path than a policy gives.
-    pub moved_models: HashMap<String, PathBuf>,
-    /// The folder that programs run in, if it is not `base`.
-    pub workdir: Option<PathBuf>,
+    pub(crate) kind: Kind,
+    pub(crate) design: Design,
+    pub(crate) options: Options,
 }
 
 impl Experiment {
@@ -107,7 +52,7 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn title(mut self, title: &str) -> Self {
-        self.title = Some(title.to_string());
+        self.design.title = Some(title.to_string());
         self
     }
 
@@ -122,7 +67,7 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn board(mut self, board: Board) -> Self {
-        self.problems.override_with(Problems {
+        self.design.problems.override_with(Problems {
             boards: vec![GivenBoard::new(board)],
             ..Problems::default()
         });
@@ -140,7 +85,7 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn start(mut self, start: &str) -> Self {
-        self.problems.override_with(Problems {
+        self.design.problems.override_with(Problems {
             starts: vec![start.into()],
             ..Problems::default()
         });
@@ -157,7 +102,7 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn goal(mut self, goal: &str) -> Self {
-        self.problems.goal = Some(goal.into());
+        self.design.problems.goal = Some(goal.into());
         self
     }
 
@@ -172,7 +117,7 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn notation(mut self, notation: &str) -> Self {
-        self.problems.notation = Some(notation.into());
+        self.design.problems.notation = Some(notation.into());
         self
     }
 
@@ -185,9 +130,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn games(mut self, games: u64) -> Self {
-        self.games = Some(Ok(games));
-        self
+    pub fn games(self, games: u64) -> Self {
+        self.with("games", games)
     }
 
     /// Stops at the first of 1, 2, 5, 10, … games at which every win rate that is not 0 is known to
@@ -201,9 +145,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn precision(mut self, share: f64) -> Self {
-        self.precision = Some(Precision::parse(&format!("{}%", 100.0 * share)));
-        self
+    pub fn precision(self, share: f64) -> Self {
+        self.with("precision", format!("{}%", 100.0 * share))
     }
 
     /// Repeats every row for each of these seeds. The default is 0 alone.
@@ -218,8 +161,10 @@ impl Experiment {
     #[must_use]
     pub fn seeds(mut self, seeds: impl IntoIterator<Item = u64>) -> Self {
         // One too many is enough for the plan to refuse.
-        let seeds = seeds.into_iter().take(bounds::ROWS + 1);
-        self.seeds = Some(Ok(seeds.collect()));
+        let seeds: Vec<u64> = seeds.into_iter().take(bounds::ROWS + 1).collect();
+        let given = |range: &String| Given::named("seeds", range);
+        self.options
+            .put("seed", as_ranges(&seeds).iter().map(given).collect());
         self
     }
 
@@ -231,9 +176,8 @@ impl Experiment {
     /// assert!(nothing_to_do.run(&Limits::default()).is_err());
     /// ```
     #[must_use]
-    pub fn exact(mut self, exact: Exactness) -> Self {
-        self.exact = Some(Ok(exact));
-        self
+    pub fn exact(self, exact: Exactness) -> Self {
+        self.with("exact", exact.name())
     }
 
     /// Sets whether to count every game and position too.
@@ -245,9 +189,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn enumerate(mut self, is_wanted: bool) -> Self {
-        self.enumerate = is_wanted;
-        self
+    pub fn enumerate(self, is_wanted: bool) -> Self {
+        self.with("enumerate", is_wanted)
     }
 
     /// Sets whether to count the wins alone, in place of every game. That needs far less memory.
@@ -260,9 +203,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn wins_only(mut self, is_wanted: bool) -> Self {
-        self.wins_only = is_wanted;
-        self
+    pub fn wins_only(self, is_wanted: bool) -> Self {
+        self.with("wins_only", is_wanted)
     }
 
     /// Sets whether to find where each policy throws the win away too.
@@ -274,9 +216,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn explain(mut self, is_wanted: bool) -> Self {
-        self.explain = is_wanted;
-        self
+    pub fn explain(self, is_wanted: bool) -> Self {
+        self.with("explain", is_wanted)
     }
 
     /// Keeps each row's first games, move by move, in the table `games`. The default is none.
@@ -294,9 +235,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn save_games(mut self, games: u64) -> Self {
-        self.saved_games = Some(Ok(games));
-        self
+    pub fn save_games(self, games: u64) -> Self {
+        self.with("save_games", games)
     }
 
     /// Sets how many of the best policies the report and the charts show beside the baseline. The
@@ -313,9 +253,8 @@ impl Experiment {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[must_use]
-    pub fn top(mut self, policies: usize) -> Self {
-        self.top = Some(parse_top(&policies.to_string()));
-        self
+    pub fn top(self, policies: usize) -> Self {
+        self.with("top", policies)
     }
 
     /// Names a set of holes for the policies to use, in place of any set of that name.
@@ -333,9 +272,10 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn set(mut self, name: &str, holes: &str) -> Self {
-        self.sets
+        self.design
+            .sets
             .retain(|set| input::fold(set.name.text()) != input::fold(name));
-        self.sets.push(NamedSet {
+        self.design.sets.push(NamedSet {
             name: name.into(),
             parts: vec![holes.into()],
         });
@@ -346,11 +286,8 @@ impl Experiment {
     /// [`Experiment`] has an example.
     #[must_use]
     pub fn policy(mut self, label: &str, policy: &str) -> Self {
-        self.policies.push(ListedPolicy {
-            label: Some(label.into()),
-            text: policy.into(),
-            own: None,
-        });
+        let listed = ListedPolicy::labelled(label.into(), policy.into());
+        self.design.policies.push(listed);
         self
     }
 
@@ -378,10 +315,10 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn own_policy(mut self, label: &str, policy: Arc<dyn Policy>) -> Self {
-        self.policies.push(ListedPolicy {
-            label: Some(label.into()),
-            text: format!("{}({label:?})", ListedPolicy::OWN).as_str().into(),
+        let text = format!("{}({label:?})", ListedPolicy::OWN);
+        self.design.policies.push(ListedPolicy {
             own: Some(policy),
+            ..ListedPolicy::labelled(label.into(), text.as_str().into())
         });
         self
     }
@@ -399,59 +336,24 @@ impl Experiment {
     /// ```
     #[must_use]
     pub fn allow_external(mut self, is_allowed: bool) -> Self {
-        self.allows_external = is_allowed;
+        self.design.allows_external = is_allowed;
         self
     }
 
-    /// Puts policies that the user typed in place of a file's. Their paths start from the current
-    /// folder, and they need no leave to run a program.
-    pub(crate) fn replace_policies(&mut self, texts: Vec<Given>) {
-        self.policies = texts.into_iter().map(ListedPolicy::unlabelled).collect();
-        self.paths = Paths::default();
-        self.allows_external = true;
-    }
-}
-
-impl ListedPolicy {
-    /// The name that stands in for a policy of the caller's own.
-    pub const OWN: &str = "own";
-
-    pub fn unlabelled(text: Given) -> Self {
-        Self {
-            label: None,
-            text,
-            own: None,
-        }
-    }
-}
-
-impl Exactness {
-    pub(crate) fn parse(text: &str) -> Result<Self> {
-        let all = [Self::Auto, Self::Always, Self::Never];
-        input::choose(
-            "`exact` setting",
-            text,
-            &all.map(|exact| (exact.name(), exact)),
-        )
+    /// Sets a key as a file would.
+    pub(super) fn with(mut self, key: &'static str, value: impl Display) -> Self {
+        self.options
+            .put(key, vec![Given::named(key, &value.to_string())]);
+        self
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Always => "always",
-            Self::Never => "never",
-        }
+    /// Makes this another kind of job, with a key in place of its rival.
+    pub(super) fn of_kind_with(mut self, kind: Kind, key: &str, value: impl Display) -> Self {
+        self.kind = kind;
+        let declared = kind.keys().into_iter().find(|known| known.name == key);
+        let declared = declared.expect("each method sets a key of its kind");
+        self.options
+            .set(&declared, vec![Given::named(key, &value.to_string())]);
+        self
     }
-}
-
-pub fn parse_saved_games(text: &str) -> Result<u64> {
-    input::count("games to save", text, 0..=bounds::GAMES)
-}
-
-pub fn parse_top(text: &str) -> Result<usize> {
-    Ok(input::count("top", text, 1..=bounds::ROWS as u64)? as usize)
-}
-
-pub fn parse_games(text: &str) -> Result<u64> {
-    input::count("games", text, 0..=bounds::GAMES)
 }

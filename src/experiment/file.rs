@@ -3,62 +3,24 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use peglab_engine::error::Result;
-use peglab_engine::input::{self, Entry, Given, TomlTable};
-use peglab_engine::learn::Settings;
+use peglab_engine::error::{Error, Result};
+use peglab_engine::input::{self, Given};
 use peglab_engine::spec::NamedSet;
-use peglab_engine::stats::Precision;
-use peglab_engine::tune;
 
-use super::definition::{Overridable, Paths};
-use super::{
-    Exactness, Experiment, ExperimentFile, ListedPolicy, parse_games, parse_saved_games, parse_top,
-};
+use super::{Experiment, ExperimentFile};
 use crate::plan::boards::read_boards;
+use crate::plan::design::{Design, ListedPolicy, Paths};
 use crate::plan::problems::Problems;
-use crate::settings::seeds::parse_seeds;
-use crate::tasks::estimate::results::Estimation;
+use crate::plan::record::FORMAT;
+use crate::settings::{Declaration, Entry, Options, Takes, TomlTable};
+use crate::tasks::Kind;
 
-/// The format of the experiment files that this program writes, and the latest that it reads.
-/// In format 1, all the lists under `pegs` are one position.
-pub const FORMAT: u64 = 2;
-
-const KEYS: &[&str] = &[
-    "title",
-    "board",
-    "start",
-    "pegs",
-    "goal",
-    "notation",
-    "games",
-    "precision",
-    "seed",
-    "exact",
-    "enumerate",
-    "wins_only",
-    "explain",
-    "save_games",
-    "top",
-    "sets",
-    "policies",
-    "train",
-    "tune",
-    "estimate",
-    "format",
-    "version",
-    "models",
-    "workdir",
+/// The keys that say what is played. Those of the kinds of job are declared with them.
+const DESIGN_KEYS: [&str; 8] = [
+    "title", "board", "start", "pegs", "goal", "notation", "sets", "policies",
 ];
-
-/// Pairs of keys of which a file may have only one.
-const RIVAL_KEYS: [(&str, &str); 6] = [
-    ("start", "pegs"),
-    ("policies", "train"),
-    ("policies", "tune"),
-    ("train", "tune"),
-    ("train", "estimate"),
-    ("tune", "estimate"),
-];
+/// Those that only a record needs.
+const RECORD_KEYS: [&str; 4] = ["format", "version", "models", "workdir"];
 
 impl Experiment {
     /// The experiment in the file at `path`, or else the shipped one of that name.
@@ -95,45 +57,74 @@ impl Experiment {
     pub(crate) fn read(file: ExperimentFile) -> Result<Self> {
         let table = TomlTable::parse(file.source)?;
         let format = read_format(&table)?;
-        check_keys(&table)?;
+        let kind = read_kind(&table)?;
+        check_keys(&table, kind)?;
         let base = file.folder.unwrap_or_default();
-        let train = table.get("train").map(Entry::table).transpose()?;
-        let tune = table.get("tune").map(Entry::table).transpose()?;
-        let estimate = table.get("estimate").map(Entry::table).transpose()?;
-        let table_of_precision = match estimate {
-            Some(inner) if inner.get("precision").is_some() => inner,
-            _ => &table,
-        };
-        let table_of_games = match train.or(tune) {
-            Some(inner) if inner.get("games").is_some() => inner,
-            _ => &table,
-        };
-        Ok(Self {
-            title: read_value(&table, "title", input::title)?.transpose()?,
+        let title = table.one("title")?.map(|given| given.parse(input::title));
+        let design = Design {
+            title: title.transpose()?,
             problems: read_problems(&table, format, &base, &file.stem)?,
-            games: read_value(table_of_games, "games", parse_games)?,
-            precision: read_value(table_of_precision, "precision", Precision::parse)?,
-            seeds: read_seeds(&table)?,
-            exact: read_value(&table, "exact", Exactness::parse)?,
-            enumerate: table.is_on("enumerate")?,
-            wins_only: table.is_on("wins_only")?,
-            explain: table.is_on("explain")?,
-            saved_games: read_value(&table, "save_games", parse_saved_games)?,
-            top: read_value(&table, "top", parse_top)?,
             sets: read_sets(&table)?,
             policies: read_policies(&table)?,
-            train: train.map(Settings::read).transpose()?,
-            tune: tune.map(tune::Settings::read).transpose()?,
-            estimate: estimate.map(Estimation::read).transpose()?,
             paths: read_paths(&table, &base)?,
             allows_external: false,
+        };
+        Ok(Self {
+            kind,
+            design,
+            options: read_options(&table, kind)?,
         })
     }
 }
 
+/// The kinds that a table of their name asks for. An experiment without one is a run.
+fn kinds_with_tables() -> impl Iterator<Item = Kind> {
+    Kind::ALL.into_iter().filter(|&kind| kind != Kind::Run)
+}
+
+fn read_kind(table: &TomlTable) -> Result<Kind> {
+    let mut found = kinds_with_tables().filter_map(|kind| Some((kind, table.get(kind.name())?)));
+    match (found.next(), found.next()) {
+        (None, _) => Ok(Kind::Run),
+        (Some((kind, _)), None) => Ok(kind),
+        (Some((kind, _)), Some((_, other))) => Err(beside(other, kind.name())),
+    }
+}
+
+fn beside(entry: &Entry, rival: &str) -> Error {
+    entry.refuse(
+        &format!("cannot stand beside `{rival}`"),
+        "keep one of the two",
+    )
+}
+
+/// The settings that may stand at the top of a file. Those of a run are known in any, so that their
+/// refusal can say why.
+fn settings_at_top(kind: Kind) -> impl Iterator<Item = Declaration> {
+    let own = if kind == Kind::Run {
+        Vec::new()
+    } else {
+        kind.keys()
+    };
+    Kind::Run.keys().into_iter().chain(own)
+}
+
+fn keys_at_top(kind: Kind) -> Vec<&'static str> {
+    let mut keys = DESIGN_KEYS.to_vec();
+    for key in settings_at_top(kind) {
+        if !keys.contains(&key.name) {
+            keys.push(key.name);
+        }
+    }
+    keys.extend(kinds_with_tables().map(Kind::name));
+    keys.extend(RECORD_KEYS);
+    keys
+}
+
 /// Whether `key` is a setting, such as one that has strayed below `[policies]`.
-pub fn is_setting(key: &str) -> bool {
-    KEYS.iter()
+fn is_setting(key: &str) -> bool {
+    keys_at_top(Kind::Run)
+        .iter()
         .any(|known| input::fold(known) == input::fold(key))
 }
 
@@ -148,61 +139,42 @@ fn read_format(table: &TomlTable) -> Result<u64> {
 }
 
 /// Refuses keys that are unknown, misplaced, or at odds with each other.
-fn check_keys(table: &TomlTable) -> Result<()> {
+fn check_keys(table: &TomlTable, kind: Kind) -> Result<()> {
     if let Some(entry) = table.get("drawing") {
         let fix = "give a board file as the board, or put the drawing under `[board]`";
         return Err(entry.refuse("belongs to a board", fix));
     }
-    table.allow(KEYS)?;
-    for (one, other) in RIVAL_KEYS {
-        if let Some(entry) = table.get(one).and(table.get(other)) {
-            let why = format!("cannot stand beside `{one}`");
-            return Err(entry.refuse(&why, "keep one of the two"));
+    table.allow(&keys_at_top(kind))?;
+    match table.get("start").and(table.get("pegs")) {
+        Some(pegs) => Err(beside(pegs, "start")),
+        None => Ok(()),
+    }
+}
+
+/// A setting in the table of its kind takes the place of one at the top.
+fn read_options(table: &TomlTable, kind: Kind) -> Result<Options> {
+    let mut options = Options::default();
+    let mut read = |table: &TomlTable, key: Declaration| -> Result<()> {
+        let values = match key.takes {
+            Takes::List => table.list(key.name)?,
+            Takes::One | Takes::YesOrNo => Vec::from_iter(table.one(key.name)?),
+        };
+        if !values.is_empty() {
+            options.put(key.name, values);
+        }
+        Ok(())
+    };
+    for key in settings_at_top(kind) {
+        read(table, key)?;
+    }
+    if let Some(entry) = table.get(kind.name()) {
+        let own = entry.table()?;
+        own.allow(&Vec::from_iter(kind.keys().iter().map(|key| key.name)))?;
+        for key in kind.keys() {
+            read(own, key)?;
         }
     }
-    let mut commands = ["train", "tune"].into_iter();
-    if let Some(command) = commands.find(|key| table.get(key).is_some()) {
-        for key in [
-            "enumerate",
-            "wins_only",
-            "explain",
-            "exact",
-            "precision",
-            "save_games",
-            "top",
-        ] {
-            if let Some(entry) = table.get(key)
-                && !has_default_value(table, key)
-            {
-                let fix = "move it to an experiment for `run`";
-                return Err(entry.refuse(&format!("cannot stand beside `{command}`"), fix));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Whether `key` is off or `auto`, as the template leaves it.
-fn has_default_value(table: &TomlTable, key: &str) -> bool {
-    let is_off = matches!(table.is_on(key), Ok(false));
-    let is_auto = matches!(table.one(key), Ok(Some(given)) if input::fold(given.text()) == "auto");
-    is_off || is_auto
-}
-
-fn read_value<T>(
-    table: &TomlTable,
-    key: &str,
-    parse: fn(&str) -> Result<T>,
-) -> Result<Option<Overridable<T>>> {
-    Ok(table.one(key)?.map(|given| given.parse(parse)))
-}
-
-fn read_seeds(table: &TomlTable) -> Result<Option<Overridable<Vec<u64>>>> {
-    let given = table.list("seed")?;
-    if given.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(parse_seeds(&given)))
+    Ok(options)
 }
 
 fn read_problems(table: &TomlTable, format: u64, base: &Path, stem: &str) -> Result<Problems> {
@@ -244,6 +216,13 @@ fn read_sets(table: &TomlTable) -> Result<Vec<NamedSet>> {
     };
     let mut sets = Vec::new();
     for entry in entry.table()?.entries() {
+        let name = entry.key.text();
+        // In TOML every key after `[sets]` belongs to it, and a setting there would be lost unseen.
+        // On a board, `top` is too natural a name to forbid.
+        if is_setting(name) && input::fold(name) != "top" {
+            let fix = "move it above `[sets]`, or give the set another name";
+            return Err(entry.refuse("is a setting, not a set", fix));
+        }
         let items = entry.items()?;
         sets.push(NamedSet {
             name: entry.key.clone(),
@@ -268,9 +247,8 @@ fn read_policies(table: &TomlTable) -> Result<Vec<ListedPolicy>> {
     let mut policies = Vec::new();
     for entry in labelled.entries() {
         policies.push(ListedPolicy {
-            label: Some(entry.key.clone()),
-            text: entry.one()?,
-            own: None,
+            may_be_setting: is_setting(entry.key.text()),
+            ..ListedPolicy::labelled(entry.key.clone(), entry.one()?)
         });
     }
     Ok(policies)

@@ -1,16 +1,13 @@
-//! What is to be done, and the data of what has been done. `job` does it.
-//!
-//! An [`Experiment`] is filled from a file, from flags or by Rust code. It becomes a [`Plan`] by
-//! being checked as a whole, once. A plan has a [`Record`], which is the file that runs it again,
-//! and an [`Identity`], which ties a [`Checkpoint`] to it.
+//! An experiment as its author gives it: in a file, by flags or in Rust code. It becomes a plan by
+//! being checked as a whole, once.
 
 mod definition;
-pub mod file;
-pub mod rounds;
+mod file;
+mod kinds;
+mod rounds;
+mod running;
 pub mod shipped;
 
-pub use definition::{
-    Exactness, Experiment, ListedPolicy, parse_games, parse_saved_games, parse_top,
-};
-
+pub use definition::Experiment;
+pub use rounds::Round;
 pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};

@@ -5,11 +5,10 @@ use peglab_engine::limits::Limits;
 use peglab_engine::stats::milestones;
 
 use super::Experiment;
-use crate::plan::Plan;
 use crate::render::Results;
 use crate::store::checkpoint::Checkpoint;
 use crate::store::journal::Journal;
-use crate::tasks::job_of;
+use crate::tasks::{Task, job_of};
 
 /// Fewer games would show little.
 const FIRST_ROUND: u64 = 1000;
@@ -44,10 +43,10 @@ impl Experiment {
     /// If the experiment is not sound. A round fails as [`run`](Self::run) does.
     pub fn run_in_rounds(&self, limits: &Limits) -> Result<impl Iterator<Item = Result<Round>>> {
         self.give_notices(limits);
-        let mut plan = Plan::new(self)?;
+        let mut plan = self.plan()?;
         let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
         let final_games = plan.games;
-        let can_grow = plan.is_run() && plan.precision.is_none() && plan.saved_games == 0;
+        let can_grow = matches!(&plan.task, Task::Run(run) if run.precision.is_none() && run.saved_games() == 0);
         let early = milestones(final_games)
             .filter(move |games| can_grow && (FIRST_ROUND..final_games).contains(games));
         Ok(early.chain([final_games]).map(move |games| {

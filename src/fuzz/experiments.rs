@@ -72,13 +72,13 @@ const TUNINGS_AND_ESTIMATES: &[&str] = &[
 ];
 
 fn plan(text: &str) -> Result<Plan> {
-    Plan::new(&Experiment::parse(text)?)
+    Experiment::parse(text)?.plan()
 }
 
 fn check_policy(text: &str) {
     let mut experiment = Experiment::default();
-    experiment.replace_policies(vec![text.into()]);
-    check("", |_| Plan::new(&experiment));
+    experiment.design.replace_policies(vec![text.into()]);
+    check("", |_| experiment.plan());
 }
 
 /// Whatever is taken must also be written as a record that is taken as the same.

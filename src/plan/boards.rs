@@ -6,9 +6,10 @@ use std::path::Path;
 use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result, Source};
 use peglab_engine::game::{Board, Drawing, Lattice, Marks, Position, read_game_id};
-use peglab_engine::input::{self, Entry, Given, TomlTable, quote};
+use peglab_engine::input::{self, Given, quote};
 
 use crate::experiment::shipped::{looks_like_path, stem_of};
+use crate::settings::{Entry, TomlTable};
 
 const KEYS: [&str; 6] = ["name", "lattice", "peg", "empty", "none", "drawing"];
 /// The keys that may stand beside a bare drawing.

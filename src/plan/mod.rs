@@ -1,6 +1,7 @@
 //! An experiment that has been checked as a whole. Nothing downstream checks it again.
 
 pub mod boards;
+pub mod design;
 mod distinct;
 pub mod policies;
 pub mod problems;
@@ -10,37 +11,25 @@ mod set_tests;
 pub mod shard;
 
 use boards::GivenBoard;
+use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
-use policies::{ParsedPolicy, Variant, parameter_columns, parse_policies};
+use policies::{ParsedPolicy, Variant, external_refusal, parameter_columns, parse_policies};
 use record::Record;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::game::{Position, Problem, Symmetry};
-use peglab_engine::input::{self, quote};
-use peglab_engine::learn::Settings;
+use peglab_engine::input::{self, Given};
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::{Policy, has_no_weights, states_weights};
+use peglab_engine::policy::{Policy, Shared, has_no_weights, states_weights};
 use peglab_engine::search::is_hopeless;
-use peglab_engine::spec::{Compiler, Sets, Sources};
+use peglab_engine::spec::{Compiler, Sets, Sources, Template};
 use peglab_engine::stats::Precision;
-use peglab_engine::tune;
 
-use crate::experiment::file::is_setting;
-use crate::experiment::{Exactness, Experiment, ListedPolicy, parse_games};
-use crate::settings::seeds::check_distinct;
+use crate::settings::{Exactness, check_rows};
 use crate::store::identity::Identity;
-use crate::tasks::estimate::results::Estimation;
-
-const DEFAULT_GAMES: u64 = 100_000;
-/// The most games, by default, of a run that stops at a precision.
-const DEFAULT_MOST_GAMES: u64 = 1_000_000_000;
-const DEFAULT_TRAINING_GAMES: u64 = 1000;
-const DEFAULT_SEED: u64 = 0;
-pub const DEFAULT_TOP: usize = 20;
-const DEFAULT_POLICIES: [&str; 2] = ["random", "max-next-moves"];
+use crate::tasks::{Kind, Task};
 
 pub struct Plan {
     pub title: Option<String>,
@@ -50,25 +39,21 @@ pub struct Plan {
     pub precision: Option<Precision>,
     pub seeds: Vec<u64>,
     pub exact: Exactness,
-    pub enumerate: bool,
-    /// Whether the wins alone are counted. If so, `enumerate` is off.
-    pub wins_only: bool,
-    pub explain: bool,
-    /// How many of each row's games are kept move by move. It is at most `games`.
-    pub saved_games: u64,
     /// How many of the best policies are shown beside the baseline.
     pub top: usize,
-    pub train: Option<Settings>,
-    pub tune: Option<tune::Settings>,
-    pub estimate: Option<Estimation>,
+    pub task: Task,
     /// The `param_` columns.
     pub columns: Vec<String>,
     /// What it was made from, with its default policies and its title as checked.
-    pub(super) experiment: Experiment,
+    pub design: Design,
     pub(super) boards: Vec<GivenBoard>,
     parsed: Vec<ParsedPolicy>,
-    /// Whether the rules that it tunes run a program.
+    /// The policy whose sweeps it searches, if it does.
+    template: Option<Given>,
+    /// Whether that runs a program.
     tunes_program: bool,
+    /// Whether every policy must state its weights.
+    pub needs_weights: bool,
     /// The files that the policies have read, which are never read again.
     sources: Mutex<Sources>,
 }
@@ -104,40 +89,21 @@ pub struct PlannedPolicy {
 }
 
 impl Plan {
-    pub fn new(experiment: &Experiment) -> Result<Self> {
-        let asked = experiment.problems.list()?;
-        let mut plan = Self::without_policies(experiment)?;
-        if let Some(estimation) = plan.estimate {
-            plan.adopt_estimation(estimation)?;
-            if !estimation.method.count && experiment.policies.is_empty() {
-                let random = ListedPolicy::unlabelled(DEFAULT_POLICIES[0].into());
-                plan.experiment.policies.push(random);
-            }
-        }
-        let needs_policies = plan.has_rows() || plan.explain;
-        if !(needs_policies || plan.enumerate || plan.wins_only || !plan.is_run()) {
-            return Err(
-                Error::input("with 0 games and no exact odds there is nothing to do")
-                    .help("play some games, or set `exact` to auto"),
-            );
-        }
-        if needs_policies && experiment.policies.is_empty() {
-            let defaults = DEFAULT_POLICIES.map(|text| ListedPolicy::unlabelled(text.into()));
-            plan.experiment.policies = defaults.into();
-        }
+    pub fn new(design: &Design, task: Task) -> Result<Self> {
+        let asked = design.problems.list()?;
+        let mut plan = Self::without_cases(design, task)?;
         let fewest_cases = distinct::join_without_policies(&asked).len();
         let repeats = fewest_cases.saturating_mul(plan.seeds.len());
         check_rows(repeats)?;
         let sets = plan.sources().sets.clone();
-        plan.parsed = parse_policies(&plan.experiment, &sets, repeats)?;
+        plan.parsed = parse_policies(&plan.design, &sets, repeats)?;
         plan.columns = parameter_columns(&plan.parsed);
+        if let Some(given) = &plan.template {
+            plan.tunes_program = given.parse(|text| plan.read_template(text))?.runs_program();
+        }
         for of_board in distinct::by_board(&asked) {
             plan.add_cases(of_board)?;
         }
-        if let Some(settings) = &plan.tune {
-            plan.tunes_program = plan.check_tuning(settings)?;
-        }
-        plan.check_saved_games()?;
         Ok(plan)
     }
 
@@ -147,7 +113,7 @@ impl Plan {
             Some(one) => self.symmetries_of_policies(one.puzzle.problem())?,
             None => Vec::new(),
         };
-        let has_all_goals = self.experiment.problems.has_all_goals();
+        let has_all_goals = self.design.problems.has_all_goals();
         for Joined { first, stands_for } in distinct::join(asked, &symmetries) {
             let problem = first.puzzle.problem().clone();
             let policies = self.check_policies(&problem)?;
@@ -178,68 +144,79 @@ impl Plan {
         Ok(symmetries)
     }
 
-    fn check_saved_games(&self) -> Result<()> {
-        let most = bounds::SAVED_GAMES / self.rows().max(1) as u64;
-        if self.saved_games > most {
-            let message = format!(
-                "this would save more than {} games in all",
-                bounds::SAVED_GAMES
-            );
-            return Err(Error::input(message).help_with(
-                format!("save at most {most} for each row"),
-                Setting::SaveGames,
-            ));
+    fn read_template(&self, text: &str) -> Result<Template> {
+        let template = Template::parse_to_tune(text, &self.sources().sets)?;
+        if template.runs_program() && !self.design.allows_external {
+            return Err(external_refusal());
         }
-        Ok(())
+        Ok(template)
     }
 
-    /// The plain settings, checked and with their defaults.
-    fn without_policies(experiment: &Experiment) -> Result<Self> {
-        let games = match experiment.games.clone() {
-            Some(games) => parse_games(&games?.to_string())?,
-            None if experiment.train.is_some() => DEFAULT_TRAINING_GAMES,
-            None if experiment.precision.is_some() => DEFAULT_MOST_GAMES,
-            None => DEFAULT_GAMES,
+    /// One rule of the template, if it tunes one. Only numbers are swept, so the others have the same
+    /// symmetries. A sum has all those of the board.
+    fn rule_of_template(&self, problem: &Problem) -> Result<Option<Shared>> {
+        let Some(given) = &self.template else {
+            return Ok(None);
         };
-        let saved_games = experiment.saved_games.clone().transpose()?;
-        let boards = experiment.problems.boards()?;
+        given.parse(|text| {
+            let template = self.read_template(text)?;
+            let first_values: Vec<f64> = template.values().map(|values| values[0]).collect();
+            let mut sources = self.sources();
+            let rule = Compiler::new(problem, &mut sources).compile(&template, &first_values)?;
+            Ok(Some(rule.policy))
+        })
+    }
+
+    fn without_cases(design: &Design, task: Task) -> Result<Self> {
+        let outline = task.outline();
+        let mut design = design.clone();
+        match (design.policies.first(), outline.default_policies) {
+            (Some(listed), None) => {
+                let message = format!("`policies` cannot stand beside `{}`", task.kind().name());
+                let refusal = Error::input(message).help("move them to an experiment for `run`");
+                return Err(listed.text.blame(refusal));
+            }
+            (None, Some(defaults)) => {
+                let listed = |&text: &&str| ListedPolicy::unlabelled(text.into());
+                design.policies = defaults.iter().map(listed).collect();
+            }
+            _ => {}
+        }
+        let boards = design.problems.boards()?;
         for given in &boards {
             input::label(given.board.name())?;
         }
-        let paths = experiment.paths.clone();
+        let paths = design.paths.clone();
         let sources = Sources {
-            sets: checked_sets(experiment)?,
+            sets: Sets::new(&design.sets, design.problems.notation()?)?,
             base: paths.base,
             moved: paths.moved_models,
             workdir: paths.workdir,
             ..Sources::default()
         };
         Ok(Self {
-            title: experiment.title.as_deref().map(input::title).transpose()?,
+            title: design.title.as_deref().map(input::title).transpose()?,
             cases: Vec::new(),
-            games,
-            precision: experiment.precision.clone().transpose()?,
-            seeds: checked_seeds(experiment)?,
-            exact: experiment.exact.clone().transpose()?.unwrap_or_default(),
-            enumerate: experiment.enumerate && !experiment.wins_only,
-            wins_only: experiment.wins_only,
-            explain: experiment.explain,
-            saved_games: saved_games.unwrap_or(0).min(games),
-            top: experiment.top.clone().transpose()?.unwrap_or(DEFAULT_TOP),
-            train: experiment.train.clone(),
-            tune: experiment.tune.clone(),
-            estimate: experiment.estimate,
+            games: outline.games,
+            precision: outline.precision,
+            seeds: outline.seeds.0,
+            exact: outline.exact,
+            top: outline.top,
+            task,
             columns: Vec::new(),
-            experiment: experiment.clone(),
+            design,
             boards,
             parsed: Vec::new(),
+            template: outline.template,
             tunes_program: false,
+            needs_weights: outline.needs_weights,
             sources: Mutex::new(sources),
         })
     }
 
     /// Makes every policy once, to find what would stop it from playing `problem`.
     fn check_policies(&self, problem: &Problem) -> Result<Vec<PlannedPolicy>> {
+        self.rule_of_template(problem)?;
         let mut sources = self.sources();
         let mut compiler = Compiler::new(problem, &mut sources);
         let mut planned = Vec::new();
@@ -247,12 +224,8 @@ impl Plan {
             for choice in parsed.choices() {
                 let compiled = parsed.compile(&mut compiler, &choice)?;
                 let states_weights = states_weights(&*compiled.policy);
-                if self.explain && !states_weights {
+                if self.needs_weights && !states_weights {
                     return Err(parsed.text.blame(has_no_weights()));
-                }
-                if self.estimate.is_some() && !states_weights {
-                    let refusal = has_no_weights().context("walks need the weight of each move");
-                    return Err(parsed.text.blame(refusal));
                 }
                 planned.push(PlannedPolicy {
                     variant: Variant {
@@ -302,20 +275,15 @@ impl Plan {
         Record::of(self)
     }
 
-    /// Whether it does not train, tune or estimate.
-    pub fn is_run(&self) -> bool {
-        self.train.is_none() && self.tune.is_none() && self.estimate.is_none()
-    }
-
     /// Whether there are games to play or odds to find, and so the files of `run` to write.
     pub fn has_rows(&self) -> bool {
-        self.is_run() && (self.games > 0 || self.exact != Exactness::Never)
+        matches!(&self.task, Task::Run(run) if run.has_rows())
     }
 
     /// Whether its work is saved in a checkpoint. A training saves its models instead, and a tuning
     /// that is stopped gives its best so far.
     pub fn has_checkpoint(&self) -> bool {
-        self.is_run() || self.estimate.is_some()
+        matches!(self.task, Task::Run(_) | Task::Estimate(_))
     }
 
     pub fn runs_program(&self) -> bool {
@@ -324,7 +292,7 @@ impl Plan {
 
     /// Refuses a plan that has no fixed number of games for shards to share.
     pub fn needs_games(&self) -> Result<()> {
-        if self.precision.is_some() && self.estimate.is_some() {
+        if self.precision.is_some() && self.task.kind() == Kind::Estimate {
             let message = "shards cannot stop at a precision, since none sees all the walks";
             let fix = "set the walks in its place, which a dry run can suggest,";
             return Err(Error::input(message).help_with(fix, Setting::Walks));
@@ -350,43 +318,4 @@ impl Plan {
         let policies: usize = self.cases.iter().map(|case| case.policies.len()).sum();
         policies * self.seeds.len()
     }
-}
-
-pub fn check_rows(rows: usize) -> Result<()> {
-    if rows > bounds::ROWS {
-        let message = format!("this experiment has more than {} rows", bounds::ROWS);
-        return Err(Error::input(message).help(
-            "the rows are starts × policies × sweep values × seeds; \
-             cut one of them, or split the experiment",
-        ));
-    }
-    Ok(())
-}
-
-fn checked_sets(experiment: &Experiment) -> Result<Sets> {
-    // In TOML every key after `[sets]` belongs to it, and a setting there would be lost unseen.
-    for set in &experiment.sets {
-        let name = set.name.text();
-        // On a board, `top` is too natural a name to forbid.
-        if is_setting(name) && input::fold(name) != "top" {
-            let refusal = Error::input(format!("{} is a setting, not a set", quote(name)))
-                .help("move it above `[sets]`, or give the set another name");
-            return Err(set.name.blame(refusal));
-        }
-    }
-    Sets::new(&experiment.sets, experiment.problems.notation()?)
-}
-
-fn checked_seeds(experiment: &Experiment) -> Result<Vec<u64>> {
-    let mut seeds = experiment.seeds.clone().transpose()?.unwrap_or_default();
-    if seeds.is_empty() {
-        seeds.push(DEFAULT_SEED);
-    }
-    check_rows(seeds.len())?;
-    check_distinct(&seeds)?;
-    if experiment.train.is_some() && seeds.len() > 1 {
-        return Err(Error::input("training takes one seed")
-            .help("for several independent learners, set `learners`"));
-    }
-    Ok(seeds)
 }

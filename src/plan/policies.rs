@@ -8,9 +8,8 @@ use peglab_engine::input::{self, Given, quote};
 use peglab_engine::policy::{Formula, Policy};
 use peglab_engine::spec::{Compiled, Compiler, Sets, Template};
 
-use super::check_rows;
-use crate::experiment::file::is_setting;
-use crate::experiment::{Experiment, ListedPolicy};
+use super::design::{Design, ListedPolicy};
+use crate::settings::check_rows;
 
 /// A policy of the experiment, with a value for each of its sweeps.
 #[derive(Clone)]
@@ -34,15 +33,11 @@ enum Form {
 }
 
 /// Parses the policies, each of whose rows comes so many times.
-pub fn parse_policies(
-    experiment: &Experiment,
-    sets: &Sets,
-    repeats: usize,
-) -> Result<Vec<ParsedPolicy>> {
+pub fn parse_policies(design: &Design, sets: &Sets, repeats: usize) -> Result<Vec<ParsedPolicy>> {
     let mut all = Vec::new();
     let mut labels = HashSet::new();
     let mut rows = 0usize;
-    for listed in &experiment.policies {
+    for listed in &design.policies {
         let parsed = ParsedPolicy::new(listed, sets)?;
         rows = rows.saturating_add(parsed.choices().len().saturating_mul(repeats));
         check_rows(rows).map_err(|error| listed.text.blame(error))?;
@@ -51,7 +46,7 @@ pub fn parse_policies(
                 .help("give each policy once, or under labels that differ");
             return Err(listed.label.as_ref().unwrap_or(&listed.text).blame(twice));
         }
-        if parsed.runs_program() && !experiment.allows_external {
+        if parsed.runs_program() && !design.allows_external {
             return Err(listed.text.blame(external_refusal()));
         }
         all.push(parsed);
@@ -134,7 +129,7 @@ fn parse_template(listed: &ListedPolicy, sets: &Sets) -> Result<Template> {
         .text
         .parse(|text| Template::parse_beside(text, sets))
         .map_err(|error| match label {
-            Some(label) if is_setting(label) => error.help(format!(
+            Some(label) if listed.may_be_setting => error.help(format!(
                 "if `{label}` is a setting, move it above `[policies]`"
             )),
             _ if is_stand_in => {

@@ -5,8 +5,8 @@ use peglab_engine::game::{Board, Hole, Notation, Position, Problem, Puzzle};
 use peglab_engine::input::{Given, fold, quote};
 
 use super::boards::GivenBoard;
-use super::check_rows;
 use super::distinct::{Asked, join_without_policies};
+use crate::settings::check_rows;
 
 const DEFAULT_BOARD: &str = "triangle";
 

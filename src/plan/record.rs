@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use peglab_engine::bounds;
 use peglab_engine::input::Given;
 use toml::{Table, Value};
 
 use super::Plan;
 use super::boards::GivenBoard;
-use crate::experiment::file::FORMAT;
-use crate::settings::seeds::as_ranges;
+use crate::settings::{number_or_text, one_or_list};
+
+/// The format of the experiment files that this program writes, and the latest that it reads.
+/// In format 1, all the lists under `pegs` are one position.
+pub const FORMAT: u64 = 2;
 
 /// The name of the record in a results folder.
 pub const RECORD: &str = "experiment.toml";
@@ -84,29 +86,12 @@ impl<'a> Record<'a> {
             set(&mut table, "title", title.as_str());
         }
         self.set_problems(&mut table);
-        if let Some(estimation) = plan.estimate {
-            set(&mut table, "estimate", estimation.to_toml(plan.precision));
-        } else {
-            // The games of a tuning, unless they are given, depend on the speed of each rule.
-            if plan.tune.is_none() || plan.chosen_games().is_some() {
-                set(&mut table, "games", plan.games as i64);
-            }
-            if let Some(precision) = plan.precision {
-                set(&mut table, "precision", precision.to_string());
-            }
-        }
-        let seeds = as_ranges(&plan.seeds);
-        let seeds = seeds.iter().map(|seed| number_or_text(seed));
-        set_list(&mut table, "seed", seeds);
-        if !plan.experiment.sets.is_empty() {
+        if !plan.design.sets.is_empty() {
             set(&mut table, "sets", self.sets());
         }
-        if let Some(settings) = &plan.train {
-            set(&mut table, "train", settings.to_toml());
-        } else if let Some(settings) = &plan.tune {
-            set(&mut table, "tune", settings.to_toml());
-        } else {
-            self.set_rows(&mut table);
+        table.extend(plan.task.stored());
+        if !plan.design.policies.is_empty() {
+            set(&mut table, "policies", self.policies());
         }
         table
     }
@@ -114,41 +99,16 @@ impl<'a> Record<'a> {
     fn set_problems(&self, table: &mut Table) {
         let boards = self.plan.boards.iter().map(GivenBoard::to_toml);
         set_list(table, "board", boards);
-        let problems = &self.plan.experiment.problems;
+        let problems = &self.plan.design.problems;
         set_list(table, "start", problems.starts.iter().map(as_given));
         set_list(table, "pegs", problems.pegs.iter().map(as_given));
         set_list(table, "goal", problems.goal.iter().map(as_given));
         set_list(table, "notation", problems.notation.iter().map(as_given));
     }
 
-    /// The policies, and what is found out about each.
-    fn set_rows(&self, table: &mut Table) {
-        let plan = self.plan;
-        set(table, "exact", plan.exact.name());
-        if plan.enumerate {
-            set(table, "enumerate", true);
-        }
-        if plan.wins_only {
-            set(table, "wins_only", true);
-        }
-        if plan.explain {
-            set(table, "explain", true);
-        }
-        // As it was asked for, which counts once the run is extended.
-        if let Some(Ok(games @ 1..)) = plan.experiment.saved_games {
-            set(table, "save_games", games.min(bounds::GAMES) as i64);
-        }
-        if plan.experiment.top.is_some() {
-            set(table, "top", plan.top as i64);
-        }
-        if !plan.experiment.policies.is_empty() {
-            set(table, "policies", self.policies());
-        }
-    }
-
     fn sets(&self) -> Table {
         let mut table = Table::new();
-        for named in &self.plan.experiment.sets {
+        for named in &self.plan.design.sets {
             set(&mut table, named.name.text(), named.text());
         }
         table
@@ -156,7 +116,7 @@ impl<'a> Record<'a> {
 
     /// A plain list, or a table if any policy has a label.
     fn policies(&self) -> Value {
-        let listed = &self.plan.experiment.policies;
+        let listed = &self.plan.design.policies;
         let texts = listed.iter().map(|policy| Value::from(policy.text.text()));
         if listed.iter().all(|policy| policy.label.is_none()) {
             return Value::Array(texts.collect());
@@ -187,23 +147,14 @@ fn set(table: &mut Table, key: &str, value: impl Into<Value>) {
 
 /// Sets `key` to a list, to its only value, or not at all.
 fn set_list(table: &mut Table, key: &str, values: impl Iterator<Item = Value>) {
-    let mut values: Vec<Value> = values.collect();
-    match values.len() {
-        0 => {}
-        1 => set(table, key, values.remove(0)),
-        _ => set(table, key, values),
+    let values: Vec<Value> = values.collect();
+    if !values.is_empty() {
+        set(table, key, one_or_list(values));
     }
 }
 
 fn as_given(given: &Given) -> Value {
     number_or_text(given.text())
-}
-
-fn number_or_text(text: &str) -> Value {
-    match text.parse() {
-        Ok(number) => Value::Integer(number),
-        Err(_) => text.into(),
-    }
 }
 
 /// The way to `target` from the folder `base`, which need not exist yet.

@@ -8,7 +8,7 @@ use crate::experiment::Experiment;
 
 fn plan(settings: &str, sets: &str, policy: &str) -> Result<Plan> {
     let text = format!("{settings}\npolicies = ['{policy}']\n[sets]\n{sets}");
-    Plan::new(&Experiment::parse(&text)?)
+    Experiment::parse(&text)?.plan()
 }
 
 fn specs(plan: &Plan) -> Vec<&str> {
@@ -31,13 +31,15 @@ fn a_spec_spells_a_set_out_on_each_board() {
 #[test]
 fn policies_from_the_command_line_and_the_record_keep_the_sets() {
     let mut experiment = Experiment::parse("[sets]\ntop = ['1,', 'row(2)']").unwrap();
-    experiment.replace_policies(vec!["minimize(over(top))".into()]);
-    let first = Plan::new(&experiment).unwrap();
+    experiment
+        .design
+        .replace_policies(vec!["minimize(over(top))".into()]);
+    let first = experiment.plan().unwrap();
     assert_eq!(specs(&first), ["minimize(score = over(row(2), 1))"]);
 
     let files = first.record().files("out".as_ref());
     let record = Experiment::parse(str::from_utf8(&files[RECORD]).unwrap()).unwrap();
-    assert_eq!(Plan::new(&record).unwrap().identity(), first.identity());
+    assert_eq!(record.plan().unwrap().identity(), first.identity());
 }
 
 #[test]

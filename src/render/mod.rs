@@ -28,6 +28,7 @@ use peglab_engine::learn::{Evaluation, LearnerKind, TrainingRun};
 use crate::plan::Plan;
 use crate::plan::record::{Files, RECORD};
 use crate::table::{self, export};
+use crate::tasks::Task;
 use crate::tasks::run::tables::games::GAMES;
 
 pub const REPORT: &str = "report.md";
@@ -46,13 +47,13 @@ pub fn file_names(plan: &Plan, with_charts: bool) -> Vec<String> {
     let mut names: Vec<String> = tables.iter().map(ToString::to_string).collect();
     names.push(REPORT.to_string());
     names.push(RECORD.to_string());
-    if plan.saved_games > 0 {
+    if matches!(&plan.task, Task::Run(run) if run.saved_games() > 0) {
         names.push(GAMES.to_string());
     }
     if with_charts {
         names.extend(charts::file_names(plan, &tables));
     }
-    if with_charts && plan.explain {
+    if with_charts && matches!(&plan.task, Task::Run(run) if run.explain) {
         names.extend(picture_files());
     }
     names

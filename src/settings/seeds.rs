@@ -5,18 +5,38 @@ use std::collections::HashSet;
 use peglab_engine::error::{Error, Result};
 use peglab_engine::input::{self, Given, quote};
 
-use crate::plan::check_rows;
+use super::rows::check_rows;
+use super::{Stored, number_or_text, one_or_list};
 
-/// The seeds of all these lists, in order.
-pub fn parse_seeds(lists: &[Given]) -> Result<Vec<u64>> {
-    let mut seeds = Vec::new();
-    for given in lists {
-        given.parse(|text| add_seeds(text, &mut seeds))?;
+/// At least one, and each once. The default is 0 alone.
+#[derive(Clone)]
+pub struct Seeds(pub Vec<u64>);
+
+impl Default for Seeds {
+    fn default() -> Self {
+        Self(vec![0])
     }
-    if let Some(last) = lists.last() {
-        check_distinct(&seeds).map_err(|error| last.blame(error))?;
+}
+
+impl Seeds {
+    /// The seeds of all these lists, in order.
+    pub fn parse(lists: &[Given]) -> Result<Self> {
+        let mut seeds = Vec::new();
+        for given in lists {
+            given.parse(|text| add_seeds(text, &mut seeds))?;
+        }
+        if let Some(last) = lists.last() {
+            check_distinct(&seeds).map_err(|error| last.blame(error))?;
+        }
+        Ok(Self(seeds))
     }
-    Ok(seeds)
+}
+
+impl Stored for Seeds {
+    fn stored(&self) -> toml::Value {
+        let ranges = as_ranges(&self.0);
+        one_or_list(ranges.iter().map(|range| number_or_text(range)).collect())
+    }
 }
 
 fn add_seeds(text: &str, seeds: &mut Vec<u64>) -> Result<()> {
@@ -44,7 +64,7 @@ fn has_grouped_digits(end: &str) -> bool {
     number.contains(',') && input::count("seed", number, 0..=u64::MAX).is_ok()
 }
 
-pub fn check_distinct(seeds: &[u64]) -> Result<()> {
+fn check_distinct(seeds: &[u64]) -> Result<()> {
     let mut seen = HashSet::new();
     for &seed in seeds {
         if !seen.insert(seed) {

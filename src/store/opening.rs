@@ -11,6 +11,7 @@ use super::output::Output;
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::plural;
+use crate::tasks::Kind;
 
 pub enum Opening {
     /// All of the plan.
@@ -111,7 +112,7 @@ fn resume(
             return Err(cannot_resume(obstacle, wanted.has_work()));
         }
     }
-    if plan.has_rows() || plan.estimate.is_some() {
+    if plan.has_rows() || plan.task.kind() == Kind::Estimate {
         let played = plural(wanted.games_played(), plan.unit_of_work());
         progress.notice(format!("resuming after {played}"));
     } else {

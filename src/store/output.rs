@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::folder::has_results_of_checkpoint;
-use crate::experiment::Experiment;
-use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
 
 /// A results folder, for [`Experiment::run_into`](crate::Experiment::run_into).
@@ -26,7 +23,7 @@ use crate::plan::shard::Shard;
 pub struct Output {
     pub(crate) folder: PathBuf,
     pub(super) is_forced: bool,
-    pub(super) is_resumed: bool,
+    pub(crate) is_resumed: bool,
     pub(crate) has_charts: bool,
 }
 
@@ -58,22 +55,6 @@ impl Output {
     #[must_use]
     pub fn charts(self, has_charts: bool) -> Self {
         Self { has_charts, ..self }
-    }
-
-    /// Lets a run that is resumed here go on saving its games, unless `experiment` says how many.
-    pub(crate) fn carry_over(&self, experiment: &mut Experiment, shard: Option<Shard>) {
-        let folder = self.folder_of(shard);
-        let is_run = experiment.train.is_none()
-            && experiment.tune.is_none()
-            && experiment.estimate.is_none();
-        if self.is_resumed
-            && is_run
-            && experiment.saved_games.is_none()
-            && has_results_of_checkpoint(&folder)
-            && let Ok(earlier) = Experiment::load(folder.join(RECORD))
-        {
-            experiment.saved_games = earlier.saved_games;
-        }
     }
 
     /// The folder itself, or a shard's own inside it.

@@ -9,9 +9,10 @@ use peglab_engine::limits::Progress;
 
 use super::folder::{Change, Effect, Folder};
 use crate::experiment::Experiment;
-use crate::plan::DEFAULT_TOP;
 use crate::plan::record::RECORD;
 use crate::render::{ChartOptions, Context, Results};
+use crate::settings::DEFAULT_TOP;
+use crate::settings::shared::parse_top;
 use crate::table::export::TABLES;
 use crate::table::{Table, Tables};
 use crate::tasks::run::tables::games::GAMES;
@@ -93,11 +94,16 @@ fn context_in(folder: &Path) -> Result<Context> {
         return Ok(Context::default());
     }
     let experiment = Experiment::load(record)?;
-    let boards = experiment.problems.boards.into_iter();
+    let top = experiment
+        .options
+        .get("top")
+        .first()
+        .map(|given| given.parse(parse_top));
+    let boards = experiment.design.problems.boards.into_iter();
     Ok(Context {
-        title: experiment.title,
+        title: experiment.design.title,
         boards: boards.map(|given| given.board).collect(),
-        top: experiment.top.transpose()?.unwrap_or(DEFAULT_TOP),
+        top: top.transpose()?.unwrap_or(DEFAULT_TOP),
         ..Context::default()
     })
 }

@@ -11,6 +11,7 @@ use crate::plan::Plan;
 use crate::plan::policies::Variant;
 use crate::plan::record::Files;
 use crate::render::Training;
+use crate::tasks::Task;
 use crate::tasks::estimate::results::Estimated;
 use crate::tasks::estimate::tables as estimates;
 use crate::tasks::run::overall::BoardResult;
@@ -154,16 +155,16 @@ pub const TABLES: [&str; CSV_FILES.len()] = {
 
 impl CsvFile {
     fn is_written_by(&self, plan: &Plan) -> bool {
-        match self.content {
-            Content::Training(_) => plan.train.is_some(),
-            Content::Tuning(_) => plan.tune.is_some(),
-            Content::Estimate(_) => plan.estimate.is_some(),
-            _ if !plan.is_run() => false,
-            Content::EachPolicy(_) | Content::AllPolicies(_) => plan.has_rows(),
-            Content::Board(_) => plan.has_rows() && plan.has_several_starts(),
-            Content::Census(_) => plan.enumerate,
-            Content::Wins(_) => plan.wins_only,
-            Content::Explanation(_) => plan.explain,
+        match (self.content, &plan.task) {
+            (Content::Training(_), Task::Train(_))
+            | (Content::Tuning(_), Task::Tune(_))
+            | (Content::Estimate(_), Task::Estimate(_)) => true,
+            (Content::EachPolicy(_) | Content::AllPolicies(_), Task::Run(run)) => run.has_rows(),
+            (Content::Board(_), Task::Run(run)) => run.has_rows() && plan.has_several_starts(),
+            (Content::Census(_), Task::Run(run)) => run.enumerate,
+            (Content::Wins(_), Task::Run(run)) => run.wins_only,
+            (Content::Explanation(_), Task::Run(run)) => run.explain,
+            _ => false,
         }
     }
 

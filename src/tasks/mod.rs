@@ -9,26 +9,27 @@
 //! 4. Commit the tables, the report, the charts, the record and the checkpoint together.
 
 pub mod estimate;
+mod kind;
 pub mod run;
 pub mod train;
 pub mod tune;
 
 use estimate::Estimate;
-pub use estimate::forecast_walks;
+pub use kind::{Kind, Task};
 use run::Run;
 use train::Train;
 use tune::Tune;
 
+use std::path::Path;
+
 use peglab_engine::error::{Error, Result};
-use peglab_engine::game::Puzzle;
 use peglab_engine::limits::Limits;
 
 use crate::cluster::merge;
-use crate::experiment::Experiment;
 use crate::plan::Plan;
 use crate::plan::record::{Files, RECORD};
+use crate::plan::shard::Shard;
 use crate::render::{Context, Document, REPORT, Results, complete, file_names};
-use crate::store::checkpoint::Checkpoint;
 use crate::store::folder::{Change, Folder};
 use crate::store::journal::Journal;
 use crate::store::opening::Opening;
@@ -38,6 +39,16 @@ const DEFAULT_TITLE: &str = "peglab results";
 
 /// One kind of work on a checked plan.
 pub trait Job {
+    /// Refuses settings that do not suit the plan's problems or policies.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// What it would do and how long that would take, if its results were to go to `out`.
+    fn dry_run(&self, _shard: Option<Shard>, _out: &Path, _limits: &Limits) -> Result<Document> {
+        Err(Error::input("this kind of job has no dry run"))
+    }
+
     /// The files that it leaves beside its tables, charts, report and record.
     fn own_files(&self) -> Vec<String> {
         Vec::new()
@@ -76,11 +87,11 @@ pub struct Findings {
 }
 
 pub fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
-    match (&plan.train, &plan.tune) {
-        (Some(settings), _) => Box::new(Train::new(plan, settings)),
-        (None, Some(settings)) => Box::new(Tune::new(plan, settings)),
-        (None, None) if plan.estimate.is_some() => Box::new(Estimate { plan }),
-        (None, None) => Box::new(Run { plan }),
+    match &plan.task {
+        Task::Run(settings) => Box::new(Run { plan, settings }),
+        Task::Estimate(_) => Box::new(Estimate { plan }),
+        Task::Tune(settings) => Box::new(Tune::new(plan, settings)),
+        Task::Train(settings) => Box::new(Train::new(plan, settings)),
     }
 }
 
@@ -215,57 +226,5 @@ fn context_of(plan: &Plan) -> Context {
         boards: boards.collect(),
         top: plan.top,
         ..Context::default()
-    }
-}
-
-impl Experiment {
-    /// Every goal of every start of every board. Unlike in a run, a goal may be a pattern or a dead end.
-    ///
-    /// ```
-    /// # use peglab::{Experiment, Limits};
-    /// let experiment = Experiment::parse("start = 'distinct'\ngoal = '8 pegs'")?;
-    /// assert_eq!(experiment.puzzles(&Limits::default())?.len(), 4);
-    /// # Ok::<(), peglab::Error>(())
-    /// ```
-    pub fn puzzles(&self, limits: &Limits) -> Result<Vec<Puzzle>> {
-        self.give_notices(limits);
-        self.problems.puzzles()
-    }
-
-    pub(crate) fn give_notices(&self, limits: &Limits) {
-        for notice in self.problems.notices() {
-            limits.progress.notice(notice);
-        }
-    }
-
-    /// Does the experiment in memory, and writes no file. [`Experiment`] has an example.
-    ///
-    /// # Errors
-    /// If the experiment is not sound, a policy fails, games contradict their exact odds, or the
-    /// work passes `limits`.
-    pub fn run(&self, limits: &Limits) -> Result<Results> {
-        self.give_notices(limits);
-        let plan = Plan::new(self)?;
-        let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
-        let findings = job_of(&plan).work(&mut journal, limits)?;
-        findings.into_results(&plan, limits)
-    }
-
-    /// Does the experiment as the `peglab` program would: it saves its work as it goes, and leaves
-    /// the CSV files, the report and the charts in a folder. [`Output`] has an example.
-    ///
-    /// # Errors
-    /// As [`run`](Self::run), and if the folder cannot be written.
-    pub fn run_into(&self, output: &Output, limits: &Limits) -> Result<Results> {
-        self.give_notices(limits);
-        let mut experiment = self.clone();
-        output.carry_over(&mut experiment, None);
-        let plan = Plan::new(&experiment)?;
-        let findings = carry_out(&plan, Opening::Whole, output, limits)?;
-        let results = findings.into_results(&plan, limits)?;
-        if plan.saved_games == 0 {
-            return Ok(results);
-        }
-        Ok(results.with_games_in(&output.folder))
     }
 }

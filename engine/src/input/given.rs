@@ -31,7 +31,7 @@ impl Given {
     }
 
     /// `text`, which the user wrote, perhaps quoted, at `span` of `source`.
-    pub(super) fn inside(text: &str, source: &Arc<Source>, mut span: Range<usize>) -> Self {
+    pub fn inside(text: &str, source: &Arc<Source>, mut span: Range<usize>) -> Self {
         // The span shrinks to leave out the quotes, unless escapes have changed the text.
         if !text.is_empty()
             && let Some(written) = source.text.get(span.clone())
@@ -48,7 +48,7 @@ impl Given {
     }
 
     /// Another text for what was written in this place.
-    pub(super) fn reworded(&self, text: &str) -> Self {
+    pub fn reworded(&self, text: &str) -> Self {
         Self::inside(text, &self.source, self.span.clone())
     }
 

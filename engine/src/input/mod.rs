@@ -1,11 +1,9 @@
 //! Reading text as people save and type it: encodings, numbers, names and TOML.
 
-mod document;
 mod file;
 mod given;
 mod number;
 
-pub use document::{Entry, TomlTable};
 pub use file::{digest, hexadecimal, read_bytes, read_source, read_stream};
 pub use given::Given;
 pub use number::{count, is_grouped, real, size, whole_range};

@@ -27,7 +27,7 @@ pub use mlp::Activation;
 pub use model::Model;
 use model::{StateSpace, ValueFunction};
 pub use positions::{Draw, Labelled, positions};
-pub use settings::{LearnerKind, Settings};
+pub use settings::{LearnerKind, Settings, Target};
 pub use trainer::{Trainer, TrainingRun};
 
 use crate::error::Result;

@@ -32,7 +32,7 @@ mod tests;
 
 pub use contest::{Figures, Start};
 pub use finals::{Finalist, Test};
-pub use settings::{Objective, Over, Rules, Settings};
+pub use settings::{DEFAULT_TERMS, Objective, Over, Rules, Settings};
 pub use sums::Covered;
 
 use crate::error::{Error, ErrorKind, Result};

@@ -3,6 +3,7 @@
 mod games;
 mod help;
 mod jobs;
+mod settings;
 mod shared;
 
 use std::ffi::OsString;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 use clap::{Arg, FromArgMatches, Subcommand};
 pub use games::{Hint, Play, Replay, Situation, Solve};
 pub use jobs::{Enumerate, Estimate, Explain, Merge, Plot, Run, Submit, Train, Tune};
-pub use shared::{Design, Machine, Problem, Reporting, Rows, Skips, Walks, Work};
+pub use shared::{Design, LongWork, Machine, Policies, Problem, Skips, Work};
 
 use super::console::complain;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::help::{PROBLEM, RESULTS, WORK};
+use super::settings::Settings;
 
 #[derive(Args)]
 pub struct Problem {
@@ -79,51 +80,27 @@ pub struct Trust {
     pub allow_external: bool,
 }
 
-/// An experiment, and the flags that override it in `run` and `submit`.
+/// An experiment, and the flags that override it.
 #[derive(Args)]
 pub struct Design {
-    /// An experiment file, or the name of a shipped one; flags override it
+    /// An experiment: a file, or the name of a shipped one; flags override it
     #[arg(index = 1)]
     pub experiment: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    pub problem: Problem,
+}
+
+/// The policies that give an experiment its rows.
+#[derive(Args)]
+pub struct Policies {
     /// A policy; give it again for more. The first is the baseline
     /// [default: random, max-next-moves]
     #[arg(long, value_name = "P")]
     pub policy: Vec<String>,
-    /// Games for each row, such as 100000, 100k or 1e9; 0 for exact odds alone [default: 100000]
-    #[arg(long, value_name = "N")]
-    pub games: Option<String>,
-    /// Stop once every win rate is known to within this part of itself; --games is then the most,
-    /// by default 1e9
-    #[arg(long, value_name = "5%", allow_hyphen_values = true)]
-    pub precision: Option<String>,
-    #[command(flatten)]
-    pub rows: Rows,
-    #[command(flatten)]
-    pub reporting: Reporting,
     #[command(flatten)]
     pub trust: Trust,
-}
-
-/// The flags that bear on each row of a run or an estimate.
-#[derive(Args)]
-pub struct Rows {
-    /// A seed, or a range (1..100) that repeats every row [default: 0]
-    #[arg(long, value_name = "N")]
-    pub seed: Vec<String>,
-    /// When to compute exact figures too: auto, always or never [default: auto]
-    #[arg(long, value_name = "WHEN")]
-    pub exact: Option<String>,
-}
-
-/// The flags that change what is shown and kept of a run, and none of its games.
-#[derive(Args)]
-pub struct Reporting {
-    /// Write each row's first N games, move by move, to games.csv
-    #[arg(long, value_name = "N", help_heading = RESULTS)]
-    pub save_games: Option<String>,
-    /// Of many policies, show only the best N and the baseline [default: 20]
-    #[arg(long, value_name = "N", help_heading = RESULTS)]
-    pub top: Option<String>,
 }
 
 /// The flags that leave out parts of an experiment, such as one that has run out of memory.
@@ -135,16 +112,4 @@ pub struct Skips {
     /// Leave out the experiment's `explain`
     #[arg(long, help_heading = RESULTS)]
     pub no_explain: bool,
-}
-
-/// The flags that override the walks of an experiment in `estimate` and `submit`.
-#[derive(Args)]
-pub struct Walks {
-    /// Walks for each row of an estimate, in place of --precision
-    #[arg(long, value_name = "N", conflicts_with = "precision")]
-    pub walks: Option<String>,
-    /// The most positions that a walk keeps after each move
-    /// [default: chosen by trial, within --memory]
-    #[arg(long, value_name = "N")]
-    pub width: Option<String>,
 }

@@ -15,7 +15,7 @@ use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result};
 
 use super::cluster::Capacity;
-use crate::settings::seeds::as_ranges;
+use crate::settings::as_ranges;
 
 /// With more tasks, a list of scattered indices could be too long for one argument of a program.
 const MOST_TASKS: u64 = 10_000;

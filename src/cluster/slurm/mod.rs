@@ -31,6 +31,7 @@ use crate::plan::record::{Files, RECORD};
 use crate::store::checkpoint::Checkpoint;
 use crate::store::folder::{Change, Effect, Folder, Transaction};
 use crate::store::output::Output;
+use crate::tasks::Kind;
 
 /// The folder, inside the results, of the scripts, the logs and the experiment that the jobs read.
 const FOLDER: &str = "slurm";
@@ -105,7 +106,7 @@ impl<'a> Submission<'a> {
     }
 
     fn main_table(&self) -> &'static str {
-        if self.plan.estimate.is_some() {
+        if self.plan.task.kind() == Kind::Estimate {
             "estimates.csv"
         } else {
             "summary.csv"

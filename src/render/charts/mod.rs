@@ -28,8 +28,9 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::game::Board;
 use rayon::prelude::*;
 
+use crate::plan::Plan;
 use crate::plan::record::Files;
-use crate::plan::{DEFAULT_TOP, Plan};
+use crate::settings::DEFAULT_TOP;
 use crate::table::{Table, Tables};
 use crate::tasks::estimate::chart as walks;
 use crate::tasks::run::charts::{

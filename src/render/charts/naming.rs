@@ -202,10 +202,9 @@ fn term_length(characters: impl Iterator<Item = char>, opening: char, closing: c
 mod tests {
     use super::*;
     use crate::experiment::Experiment;
-    use crate::plan::Plan;
 
     fn axis_labels(sweep: &str) -> Vec<String> {
-        let plan = Plan::new(&Experiment::default().policy("swept", sweep)).unwrap();
+        let plan = Experiment::default().policy("swept", sweep).plan().unwrap();
         let policies = &plan.cases[0].policies;
         let variants: Vec<&Variant> = policies.iter().map(|policy| &policy.variant).collect();
         roles(&variants).into_iter().map(|role| role.long).collect()

@@ -18,6 +18,7 @@ use super::identity::{Conduct, Identity, Key, Phrases};
 use crate::plan::Plan;
 use crate::plan::record::Files;
 use crate::plan::shard::Shard;
+use crate::tasks::Kind;
 use crate::tasks::estimate::checkpoint::Walked;
 use crate::tasks::estimate::results::Estimand;
 
@@ -236,7 +237,11 @@ impl Checkpoint {
 
 impl PolicyWork {
     fn none(plan: &Plan, problem: &Problem) -> Self {
-        let seeds_to_play = if plan.is_run() { plan.seeds.len() } else { 0 };
+        let seeds_to_play = if plan.task.kind() == Kind::Run {
+            plan.seeds.len()
+        } else {
+            0
+        };
         let no_games = Played {
             tally: Tally::empty(problem),
             wins_after: Vec::new(),

@@ -14,9 +14,10 @@ use peglab_engine::policy::Policy;
 
 use super::audit::Audit;
 use super::{Checkpoint, ExactOdds, PolicyWork};
-use crate::experiment::Exactness;
 use crate::plan::Plan;
+use crate::settings::Exactness;
 use crate::store::identity::{Conduct, Probe, Sketch};
+use crate::tasks::Task;
 use crate::tasks::estimate::checkpoint::Walked;
 
 const AUDITING: &str = "checking the work of an earlier release against a replay of some of it";
@@ -74,7 +75,8 @@ impl Plan {
 
     /// Whether it asks nothing of its policies but a fixed number of games or walks.
     pub fn only_samples(&self) -> bool {
-        let wants_more = self.explain || self.saved_games > 0 || self.precision.is_some();
+        let wants_more = matches!(&self.task, Task::Run(run) if run.explain || run.saved_games() > 0)
+            || self.precision.is_some();
         self.exact == Exactness::Never && !wants_more
     }
 }

@@ -23,8 +23,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::{Exactness, ListedPolicy};
+use crate::plan::design::ListedPolicy;
 use crate::plan::{Plan, PlannedPolicy};
+use crate::settings::Exactness;
 
 const SUMS: usize = 64;
 /// How far rounding may move a sum.
@@ -100,7 +101,7 @@ impl Sketch {
 impl Probe {
     /// It asks little more of the policy than the `plan` does.
     pub fn of(plan: &Plan, planned: &PlannedPolicy) -> Self {
-        let is_walked = plan.exact != Exactness::Never || plan.explain || plan.estimate.is_some();
+        let is_walked = plan.exact != Exactness::Never || plan.needs_weights;
         let games = if is_walked && planned.states_weights {
             MOST_GAMES
         } else {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use peglab_engine::spec::Template;
 
 use super::{BoardIdentity, Identity, Shape};
-use crate::settings::seeds::parse_seeds;
+use crate::settings::Seeds;
 
 pub type Phrases = BTreeMap<String, String>;
 
@@ -21,7 +21,7 @@ impl Identity {
             boards: boards(phrases)?,
             starts: list("the start")?,
             goals: list("the goal")?,
-            seeds: parse_seeds(&[seeds.as_str().into()]).ok()?,
+            seeds: Seeds::parse(&[seeds.as_str().into()]).ok()?.0,
             policies: policies(phrases.get("`policies`")?)?,
             ..Self::default()
         };

@@ -19,8 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
 use crate::plan::boards::GivenBoard;
-use crate::settings::seeds::as_ranges;
-use crate::tasks::estimate::results::{Estimand, Method};
+use crate::settings::as_ranges;
+use crate::tasks::Task;
+use crate::tasks::estimate::results::Estimand;
+use crate::tasks::estimate::settings::Method;
 
 /// Everything but their number that decides the games.
 ///
@@ -71,13 +73,13 @@ impl Identity {
     pub fn of(plan: &Plan) -> Self {
         let sources = plan.sources();
         let problems = plan.cases.iter().map(|case| case.problem.key());
-        let listed = plan.experiment.policies.iter();
+        let listed = plan.design.policies.iter();
         let mut models = BTreeMap::new();
         for (name, bytes) in &sources.models {
             models.insert(name.clone(), digest([bytes.as_slice()]));
         }
         let mut sets = BTreeMap::new();
-        for set in &plan.experiment.sets {
+        for set in &plan.design.sets {
             sets.insert(set.name.text().to_string(), set.text());
         }
         let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
@@ -85,7 +87,10 @@ impl Identity {
             keys: plan.cases.iter().map(keys_of).collect(),
             split_off: plan.cases.iter().map(|case| case.is_split_off).collect(),
             seeds: plan.seeds.clone(),
-            estimate: plan.estimate.map(|estimation| estimation.method),
+            estimate: match &plan.task {
+                Task::Estimate(settings) => Some(settings.method),
+                _ => None,
+            },
             boards: plan.boards.iter().map(BoardIdentity::of).collect(),
             starts: problems.clone().map(|problem| problem.start).collect(),
             goals: problems.map(|problem| problem.goal).collect(),

@@ -7,7 +7,7 @@ use peglab_engine::limits::Limits;
 use peglab_engine::policy::Policy;
 
 use super::row::RowWork;
-use crate::experiment::Exactness;
+use crate::settings::Exactness;
 use crate::store::checkpoint::ExactOdds;
 use crate::tasks::run::AUTO_POSITIONS_EXTERNAL;
 

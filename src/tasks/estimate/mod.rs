@@ -7,18 +7,25 @@ mod forecast;
 pub mod prose;
 pub mod results;
 mod row;
+pub mod settings;
 pub mod tables;
 
-pub use forecast::forecast_walks;
+pub use settings::Settings;
+
+use forecast::forecast_walks;
 use row::RowWork;
 
-use prose::{of_estimates, unreliable};
+use prose::{of_estimates, of_walk_forecasts, unreliable};
+
+use std::path::Path;
 
 use peglab_engine::error::Result;
 use peglab_engine::limits::Limits;
 
 use super::{Findings, Job};
 use crate::plan::Plan;
+use crate::plan::shard::Shard;
+use crate::render::Document;
 use crate::store::journal::Journal;
 use crate::table::export::estimate_tables;
 
@@ -27,6 +34,11 @@ pub struct Estimate<'a> {
 }
 
 impl Job for Estimate<'_> {
+    fn dry_run(&self, shard: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
+        let forecasts = forecast_walks(self.plan, shard, limits)?;
+        Ok(of_walk_forecasts(self.plan, &forecasts, out))
+    }
+
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
         let is_whole = journal.checkpoint.shard.is_none();

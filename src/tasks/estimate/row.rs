@@ -125,7 +125,12 @@ impl<'a> RowWork<'a> {
         if let Some(design) = &self.walked().design {
             return Ok(design.stored_for(target));
         }
-        let width = self.plan.estimate.and_then(|given| given.method.width);
+        let width = self
+            .journal
+            .checkpoint
+            .identity
+            .estimate
+            .and_then(|method| method.width);
         let seed = self.estimand.seed;
         let design = estimate::fit(self.problem, self.target, seed, width, self.limits)?;
         self.design_memory = Some(self.limits.reserve(design.stored_bytes())?);

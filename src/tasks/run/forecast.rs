@@ -15,9 +15,10 @@ use peglab_engine::sample::Sampler;
 use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
 
-use crate::experiment::Exactness;
+use super::Settings;
 use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
+use crate::settings::Exactness;
 
 /// The time for each of finding exact odds, timing those not found, trying games and enumerating.
 const BUDGET: Duration = Duration::from_secs(4);
@@ -61,7 +62,12 @@ pub struct CensusForecast {
 }
 
 /// Tries a little of the plan, or of one shard of it. Runs no other program.
-pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Forecast> {
+pub fn forecast(
+    plan: &Plan,
+    settings: &Settings,
+    shard: Option<Shard>,
+    limits: &Limits,
+) -> Result<Forecast> {
     let games = Shard::games_of(shard, plan.games);
     let mut trials = Trials {
         limits,
@@ -89,8 +95,8 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
             }
         }
         trials.try_games(case, &policies, &mut forecasts)?;
-        if (plan.enumerate || plan.wins_only) && shard.is_none() {
-            censuses.push(trials.try_census(&case.problem, plan.wins_only)?);
+        if (settings.enumerate || settings.wins_only) && shard.is_none() {
+            censuses.push(trials.try_census(&case.problem, settings.wins_only)?);
         }
         // A trial takes any stop for the end of its time.
         limits.progress.check_running()?;
@@ -104,7 +110,7 @@ pub fn forecast(plan: &Plan, shard: Option<Shard>, limits: &Limits) -> Result<Fo
         }
     }
     let mut seconds = seconds_of_games(&rows) + trials.on_censuses.as_secs_f64();
-    let mut is_partial = plan.explain;
+    let mut is_partial = settings.explain;
     for row in rows.iter().flatten() {
         is_partial |= row.is_partial || row.seconds.is_none();
     }

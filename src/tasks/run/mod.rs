@@ -9,11 +9,16 @@ mod precision;
 pub mod prose;
 pub mod results;
 mod saved_games;
+mod settings;
 pub mod tables;
 
-use prose::{of_precision, of_results};
+use forecast::forecast;
+pub use settings::Settings;
+
+use prose::{of_forecast, of_precision, of_results};
 use results::{PolicyResult, ProblemResult, contradiction};
 
+use std::path::Path;
 use std::sync::Arc;
 
 use peglab_engine::error::{Error, ErrorKind, Result, Setting};
@@ -26,8 +31,10 @@ use peglab_engine::limits::Limits;
 use peglab_engine::policy::Policy;
 
 use super::{Findings, Job};
-use crate::experiment::Exactness;
+use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
+use crate::render::Document;
+use crate::settings::Exactness;
 use crate::store::checkpoint::ExactOdds;
 use crate::store::journal::Journal;
 use crate::table::export::result_tables;
@@ -37,23 +44,34 @@ pub const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
+    pub settings: &'a Settings,
 }
 
 impl Job for Run<'_> {
+    fn check(&self) -> Result<()> {
+        saved_games::check_count(self.plan, self.settings.saved_games())
+    }
+
+    fn dry_run(&self, shard: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
+        let forecast = forecast(self.plan, self.settings, shard, limits)?;
+        Ok(of_forecast(self.plan, &forecast, out))
+    }
+
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
-        let saves_games = plan.saved_games > 0 && journal.checkpoint.shard.is_none();
+        let saved_games = self.settings.saved_games();
+        let saves_games = saved_games > 0 && journal.checkpoint.shard.is_none();
         if saves_games {
-            saved_games::check_size(plan, journal.transaction().is_none(), limits)?;
+            saved_games::check_size(plan, saved_games, journal.transaction().is_none(), limits)?;
         }
         tell_of_hopeless_problems(plan, limits);
         let precision = plan.precision.filter(|_| plan.games > 0);
         if let Some(precision) = precision {
-            precision::play_until(precision, plan, journal, limits)?;
+            precision::play_until(precision, self, journal, limits)?;
         }
         let mut results = Vec::new();
         for index in 0..plan.cases.len() {
-            results.push(CaseRun::new(plan, index, journal, limits)?.finish()?);
+            results.push(CaseRun::new(self, index, journal, limits)?.finish()?);
         }
         let mut findings = Findings {
             games_played: journal.checkpoint.games_played(),
@@ -61,14 +79,21 @@ impl Job for Run<'_> {
         };
         if journal.checkpoint.shard.is_none() {
             findings.tables = result_tables(plan, &results)?;
-            findings.document = of_results(plan, &results);
+            findings.document = of_results(plan, self.settings, &results);
             if let Some(precision) = precision {
                 findings.document.text(of_precision(precision, &results));
             }
             findings.contradiction = contradiction(&results);
         }
         if saves_games {
-            saved_games::save(plan, &results, journal, &mut findings.tables, limits)?;
+            saved_games::save(
+                plan,
+                saved_games,
+                &results,
+                journal,
+                &mut findings.tables,
+                limits,
+            )?;
         }
         Ok(findings)
     }
@@ -90,6 +115,7 @@ fn tell_of_hopeless_problems(plan: &Plan, limits: &Limits) {
 /// The work on one problem.
 struct CaseRun<'a> {
     plan: &'a Plan,
+    settings: &'a Settings,
     case: &'a Case,
     /// Of the case, in the plan and in the checkpoint.
     index: usize,
@@ -100,7 +126,7 @@ struct CaseRun<'a> {
 
 impl<'a> CaseRun<'a> {
     fn new(
-        plan: &'a Plan,
+        &Run { plan, settings }: &Run<'a>,
         index: usize,
         journal: &'a mut Journal,
         limits: &'a Limits,
@@ -108,6 +134,7 @@ impl<'a> CaseRun<'a> {
         let case = &plan.cases[index];
         Ok(Self {
             plan,
+            settings,
             case,
             index,
             policies: journal.make_policies(plan, index, limits)?,
@@ -135,7 +162,7 @@ impl<'a> CaseRun<'a> {
             win_counts: None,
             explanations: Vec::new(),
         };
-        if is_whole && self.plan.explain {
+        if is_whole && self.settings.explain {
             for (index, planned) in self.case.policies.iter().enumerate() {
                 let spec = planned.variant.spec.clone();
                 result.explanations.push((spec, self.explanation(index)?));
@@ -149,10 +176,10 @@ impl<'a> CaseRun<'a> {
         {
             result.is_hopeless = self.case.is_hopeless(self.limits)?;
         }
-        if is_whole && self.plan.enumerate {
+        if is_whole && self.settings.enumerate {
             result.census = Some(self.census()?);
         }
-        if is_whole && self.plan.wins_only {
+        if is_whole && self.settings.wins_only {
             result.win_counts = Some(self.win_counts()?);
         }
         Ok(result)

@@ -8,25 +8,25 @@ use peglab_engine::error::Result;
 use peglab_engine::limits::Limits;
 use peglab_engine::stats::{Precision, milestones};
 
-use super::CaseRun;
-use crate::experiment::Exactness;
-use crate::plan::Plan;
+use super::{CaseRun, Run};
+use crate::settings::Exactness;
 use crate::store::journal::Journal;
 
 /// Plays every row, and leaves the number of games in the checkpoint.
 pub fn play_until(
     precision: Precision,
-    plan: &Plan,
+    job: &Run<'_>,
     journal: &mut Journal,
     limits: &Limits,
 ) -> Result<()> {
+    let plan = job.plan;
     let at_least = |games: u64| milestones(plan.games).find(|&stop| stop >= games);
     let most_played = journal.checkpoint.most_games_in_a_row();
     journal.checkpoint.games = at_least(most_played).unwrap_or(plan.games);
     // When one problem needs more games, those before it must catch up.
     loop {
         for index in 0..plan.cases.len() {
-            let mut run = CaseRun::new(plan, index, journal, limits)?;
+            let mut run = CaseRun::new(job, index, journal, limits)?;
             if plan.exact != Exactness::Never {
                 run.find_all_odds()?;
             }

@@ -32,6 +32,22 @@ const BYTES_OF_MOVE: usize = 7;
 const BYTES_OF_NUMBERS: usize = 32;
 const GIGABYTE: f64 = 1e9;
 
+/// Refuses to save so many games of each row, if that is too many in all.
+pub fn check_count(plan: &Plan, saved_games: u64) -> Result<()> {
+    let most = bounds::SAVED_GAMES / plan.rows().max(1) as u64;
+    if saved_games > most {
+        let message = format!(
+            "this would save more than {} games in all",
+            bounds::SAVED_GAMES
+        );
+        return Err(Error::input(message).help_with(
+            format!("save at most {most} for each row"),
+            Setting::SaveGames,
+        ));
+    }
+    Ok(())
+}
+
 /// A policy with its own dice would play other games than those that were counted.
 fn check_policies(plan: &Plan) -> Result<()> {
     let Some(case) = plan.cases.first() else {
@@ -49,10 +65,13 @@ fn check_policies(plan: &Plan) -> Result<()> {
 }
 
 /// Before any work: warns of a very large file, and refuses one that cannot be made.
-pub fn check_size(plan: &Plan, is_in_memory: bool, limits: &Limits) -> Result<()> {
-    if plan.saved_games > 0 {
-        check_policies(plan)?;
-    }
+pub fn check_size(
+    plan: &Plan,
+    saved_games: u64,
+    is_in_memory: bool,
+    limits: &Limits,
+) -> Result<()> {
+    check_policies(plan)?;
     let mut bytes_for_each_game = 0;
     for case in &plan.cases {
         let moves = case.problem.start().pegs() * BYTES_OF_MOVE;
@@ -62,7 +81,7 @@ pub fn check_size(plan: &Plan, is_in_memory: bool, limits: &Limits) -> Result<()
             bytes_for_each_game += (shared + own) * plan.seeds.len();
         }
     }
-    let bytes = bytes_for_each_game as f64 * plan.saved_games as f64;
+    let bytes = bytes_for_each_game as f64 * saved_games as f64;
     if bytes <= bounds::DATA_BYTES as f64 {
         return Ok(());
     }
@@ -82,6 +101,7 @@ pub fn check_size(plan: &Plan, is_in_memory: bool, limits: &Limits) -> Result<()
 /// Streams the file into the journal's folder; without one, adds it to the `tables`.
 pub fn save(
     plan: &Plan,
+    saved_games: u64,
     results: &[ProblemResult],
     journal: &mut Journal,
     tables: &mut Files,
@@ -90,11 +110,13 @@ pub fn save(
     journal.save_now()?;
     if let Some(transaction) = journal.transaction() {
         return transaction.stream(GAMES, |stream| {
-            write_all(plan, results, limits, &mut |bytes| stream.write(bytes))
+            write_all(plan, saved_games, results, limits, &mut |bytes| {
+                stream.write(bytes)
+            })
         });
     }
     let file = tables.entry(GAMES.to_string()).or_default();
-    write_all(plan, results, limits, &mut |bytes| {
+    write_all(plan, saved_games, results, limits, &mut |bytes| {
         file.extend_from_slice(bytes);
         Ok(())
     })
@@ -102,6 +124,7 @@ pub fn save(
 
 fn write_all(
     plan: &Plan,
+    saved_games: u64,
     results: &[ProblemResult],
     limits: &Limits,
     write: &mut dyn FnMut(&[u8]) -> Result<()>,
@@ -111,7 +134,7 @@ fn write_all(
         let problem = &case.problem;
         for (policy, found) in plan.make_policies(case)?.into_iter().zip(&result.policies) {
             let played = found.played.iter().map(|played| played.tally.games());
-            let counts: Vec<u64> = played.map(|games| games.min(plan.saved_games)).collect();
+            let counts: Vec<u64> = played.map(|games| games.min(saved_games)).collect();
             policy.prepare(problem, limits)?;
             let task = format!("saving games of {}, {problem}", found.variant.name());
             limits.progress.begin(&task, counts.iter().sum());

@@ -3,7 +3,10 @@
 pub mod chart;
 mod prose;
 mod saver;
+mod settings;
 pub mod tables;
+
+pub use settings::Settings;
 
 use saver::Saver;
 
@@ -14,7 +17,7 @@ use std::sync::Arc;
 
 use peglab_engine::error::{Error, ErrorKind, Result};
 use peglab_engine::game::Problem;
-use peglab_engine::learn::{Evaluation, Settings, Trainer, TrainingRun};
+use peglab_engine::learn::{self, Evaluation, Trainer, TrainingRun};
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::Rule;
 
@@ -28,7 +31,7 @@ const BASELINES: [(&str, Rule); 2] = [("random", Rule::Any), ("max-next-moves", 
 
 pub struct Train<'a> {
     plan: &'a Plan,
-    settings: &'a Settings,
+    settings: &'a learn::Settings,
     /// What the work has left in the folder, in words.
     saved: OnceCell<String>,
 }
@@ -61,7 +64,7 @@ impl<'a> Train<'a> {
     pub fn new(plan: &'a Plan, settings: &'a Settings) -> Self {
         Self {
             plan,
-            settings,
+            settings: &settings.learning,
             saved: OnceCell::new(),
         }
     }

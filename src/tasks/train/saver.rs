@@ -192,7 +192,7 @@ mod tests {
 
     /// Does some `work` as a training would that has taken a minute, and never writes its report.
     fn after_a_minute(folder: &Path, work: impl FnOnce(&mut Saver<'_>, Trainer<'_>)) {
-        let plan = Plan::new(&experiment()).unwrap();
+        let plan = experiment().plan().unwrap();
         let limits = Limits::default();
         let change = Change {
             effect: Effect::StartAfresh,
@@ -205,7 +205,7 @@ mod tests {
         let mut journal = Journal::new(&plan, checkpoint, Some(folder.begin(&change).unwrap()));
 
         let problem = &plan.cases[0].problem;
-        let settings = plan.train.as_ref().unwrap();
+        let settings = &Default::default();
         let trainer = Trainer::new(problem, LearnerKind::Table, settings, 5, 0, &limits).unwrap();
         work(
             &mut Saver::new(&mut journal, &plan, &[MODEL.into()]),

@@ -1,9 +1,13 @@
 //! The job of `tune`: a search for the best rule on each board.
 
 pub mod chart;
-mod checks;
 mod prose;
+mod searches;
+mod settings;
 pub mod tables;
+
+use searches::{check_opening, searches};
+pub use settings::Settings;
 
 use prose::of_tunings;
 
@@ -11,7 +15,7 @@ use std::cell::OnceCell;
 
 use peglab_engine::error::{Error, ErrorKind, Result};
 use peglab_engine::limits::Limits;
-use peglab_engine::tune::{Settings, Start, Tuning, tune};
+use peglab_engine::tune::{Start, Tuning, tune};
 
 use super::{Findings, Job};
 use crate::plan::Plan;
@@ -39,11 +43,16 @@ impl<'a> Tune<'a> {
 }
 
 impl Job for Tune<'_> {
+    fn check(&self) -> Result<()> {
+        let mut cases = self.plan.cases.iter();
+        cases.try_for_each(|case| check_opening(self.settings.search.opening, &case.problem))
+    }
+
     fn work(&self, _journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let mut tunings: Vec<Tuning> = Vec::new();
         let mut failures = Vec::new();
         let mut was_stopped = false;
-        for task in self.plan.tuning_tasks(self.settings)? {
+        for task in searches(self.plan, self.settings)? {
             match tune(&task, limits) {
                 Ok(tuning) => {
                     was_stopped = tuning.was_stopped;

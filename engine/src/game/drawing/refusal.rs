@@ -44,7 +44,8 @@ impl Drawing<'_> {
 
     /// The lines of a board file that turn `given` into this.
     fn keys_beyond(&self, given: &Self) -> Vec<String> {
-        let line = |key: &str, value: toml::Value| format!("{key} = {value}");
+        // A text, or a list of texts, is written in TOML as it is in JSON.
+        let line = |key: &str, value: serde_json::Value| format!("{key} = {value}");
         let (marks, old) = (&self.marks, &given.marks);
         let mut lines = Vec::new();
         if (self.lattice, self.is_lattice_stated) != (given.lattice, given.is_lattice_stated) {

@@ -13,6 +13,7 @@ mod wins;
 pub use dry_run::of_forecast;
 pub use precision::of_precision;
 
+use super::Settings;
 use super::results::{ProblemResult, contradiction};
 use crate::plan::Plan;
 use crate::render::Document;
@@ -20,7 +21,7 @@ use crate::tasks::estimate::prose as estimates;
 
 /// The report of a run: the scores over each board's starts, a section for each problem that has
 /// more to say, and then what holds for all of them.
-pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
+pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -> Document {
     let mut document = Document::default();
     if let Some(failure) = contradiction(results) {
         document.text(format!("FAILED: {}.", failure.message()));
@@ -34,7 +35,7 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     for board in &boards {
         let shows_policies = plan.has_rows() && overall::shows_each_start(board, plan.top);
         for result in board.starts {
-            if shows_policies || plan.enumerate || plan.explain {
+            if shows_policies || settings.enumerate || settings.explain {
                 document.heading(&result.problem);
             }
             if shows_policies {
@@ -58,7 +59,7 @@ pub fn of_results(plan: &Plan, results: &[ProblemResult]) -> Document {
     if results.len() > 1 && results[0].census.is_some() {
         census::compare_starts(&mut document, &plan.cases, results);
     }
-    if plan.wins_only {
+    if settings.wins_only {
         wins::describe(&mut document, results);
     }
     for board in &boards {

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
+use peglab_engine::error::{Error, Result, Source};
+use peglab_engine::input::{Given, fold, quote, unknown};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-
-use super::{Given, choose, fold, quote, unknown};
-use crate::error::{Error, Result, Source};
 
 /// What a word processor puts in place of straight quotes.
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
@@ -98,20 +97,6 @@ impl TomlTable {
             return Ok(Vec::new());
         };
         entry.items()?.iter().map(Entry::one_or_pair).collect()
-    }
-
-    /// Whether `key` is there and true.
-    pub fn is_on(&self, key: &str) -> Result<bool> {
-        let answers = [
-            ("true", true),
-            ("false", false),
-            ("yes", true),
-            ("no", false),
-        ];
-        let Some(given) = self.one(key)? else {
-            return Ok(false);
-        };
-        given.parse(|text| choose("answer", text, &answers))
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -19,10 +19,10 @@
 
 use super::chosen::Chosen;
 use super::gather::DraftPage;
-use super::layout::{IDENTITY, InnerMap, InnerPegs, Layout};
+use super::layout::{InnerMap, InnerPegs, Layout};
 use super::route::Route;
 use super::sums::Sums;
-use crate::game::{Jump, Position};
+use crate::game::{IDENTITY, Jump, Position};
 use crate::policy::Recall;
 
 /// Builds the blocks that have some outer pegs.

@@ -4,14 +4,12 @@
 //! Every symmetry in use maps inner holes to inner holes, and so outer to outer. The two parts of
 //! a position can therefore be moved and mirrored apart from each other.
 
-use crate::game::{Board, ByteMap, Hole, Jump, Position, Span, Symmetry};
+use crate::game::{Board, ByteMap, Group, Hole, IDENTITY, Image, Jump, Position, Span, Symmetry};
 
 /// The most inner holes, so that their pegs fill three bytes.
 pub const MAX_INNER_HOLES: usize = 24;
 /// The most bits in an index, so that the sums of a block fit the processor's cache.
 const MAX_INDEX_BITS: usize = 17;
-/// The place of the identity in every list of symmetries.
-pub const IDENTITY: usize = 0;
 
 /// The pegs in the inner holes, a bit for each. The lowest bits are the index, and the bits above
 /// them are the holes that position class determines.
@@ -72,28 +70,15 @@ impl InnerMap {
     }
 }
 
-/// A symmetry, with a quick way to apply it to inner pegs.
-#[derive(Clone)]
-struct SplitSymmetry {
-    whole: Symmetry,
-    inner: InnerMap,
-}
-
-/// The canonical image of some outer pegs, and the symmetry of the layout that gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OuterImage {
-    pub outer: Position,
-    pub symmetry: usize,
-}
-
 /// The split of one board, and the symmetries that one walk uses.
 #[derive(Clone)]
 pub struct Layout {
     pub board: Board,
     /// In the order of the board's jumps.
     pub jumps: Vec<SplitJump>,
-    /// The identity is first.
-    symmetries: Vec<SplitSymmetry>,
+    group: Group,
+    /// For each symmetry of the group, a quick way to apply it to inner pegs.
+    inner_maps: Vec<InnerMap>,
     index_mask: InnerPegs,
     outer_holes: Position,
     /// From a position to its inner pegs.
@@ -107,14 +92,12 @@ pub struct Layout {
 impl Layout {
     /// For games from `start`, using the symmetries that keep it and that `allow` accepts.
     pub fn new(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Self {
-        let group: Vec<&Symmetry> = symmetry_group(board, start, allow)
-            .into_iter()
-            .map(|index| &board.symmetries()[index])
-            .collect();
-        Self::with_inner_holes(board, &group, &InnerHoles::central(board, &group))
+        let group = symmetry_group(board, start, allow);
+        let inner = InnerHoles::central(board, &group);
+        Self::with_inner_holes(board, group, &inner)
     }
 
-    fn with_inner_holes(board: &Board, group: &[&Symmetry], inner: &InnerHoles) -> Self {
+    fn with_inner_holes(board: &Board, group: Group, inner: &InnerHoles) -> Self {
         let all_holes: Vec<Hole> = board.holes().collect();
         let outer_holes = board.complement(inner.holes.iter().copied().collect());
         let pack = ByteMap::new(board.size(), |bit| inner.bit_of(all_holes[bit]));
@@ -129,14 +112,12 @@ impl Layout {
                 inner_takes: pack.get(takes.bits()),
             }
         };
-        let split_symmetry = |&symmetry: &&Symmetry| SplitSymmetry {
-            whole: symmetry.clone(),
-            inner: InnerMap::new(symmetry, inner),
-        };
+        let inner_map = |symmetry| InnerMap::new(symmetry, inner);
         Self {
             board: board.clone(),
             jumps: board.lines().jumps.iter().map(split_jump).collect(),
-            symmetries: group.iter().map(split_symmetry).collect(),
+            inner_maps: group.members().iter().map(inner_map).collect(),
+            group,
             index_mask: (1 << inner.index_bits) - 1,
             outer_holes,
             pack,
@@ -171,19 +152,18 @@ impl Layout {
 
     /// The image of `position` under each symmetry in use. Some may be equal.
     pub fn images(&self, position: Position) -> impl ExactSizeIterator<Item = Position> {
-        self.symmetries
-            .iter()
-            .map(move |symmetry| symmetry.whole.of(position))
+        let symmetries = self.group.members().iter();
+        symmetries.map(move |symmetry| symmetry.of(position))
     }
 
     /// The symmetry in this place.
     pub fn symmetry(&self, symmetry: usize) -> &Symmetry {
-        &self.symmetries[symmetry].whole
+        &self.group.members()[symmetry]
     }
 
     /// The places of the [`Self::block_symmetries`] of these outer pegs.
     pub fn symmetries_keeping(&self, outer: Position) -> Vec<usize> {
-        (1..self.symmetries.len())
+        (1..self.inner_maps.len())
             .filter(|&symmetry| self.symmetry(symmetry).keeps(outer))
             .collect()
     }
@@ -194,46 +174,33 @@ impl Layout {
         if symmetry == IDENTITY {
             None
         } else {
-            Some(&self.symmetries[symmetry].inner)
+            Some(&self.inner_maps[symmetry])
         }
     }
 
     /// The least image of some outer pegs, by the first symmetry that gives it.
-    pub fn canonical_outer(&self, outer: Position) -> OuterImage {
-        let mut least = OuterImage {
-            outer,
-            symmetry: IDENTITY,
-        };
-        for (index, symmetry) in self.symmetries.iter().enumerate().skip(1) {
-            least = least.min(OuterImage {
-                outer: symmetry.whole.of(outer),
-                symmetry: index,
-            });
-        }
-        least
+    pub fn canonical_outer(&self, outer: Position) -> Image {
+        self.group.towards_least(outer)
     }
 
     /// The image of `position` that stands for all of them.
     pub fn canonical(&self, position: Position) -> SplitPosition {
         let outer = position.intersection(self.outer_holes);
         let inner = self.pack.get(position.bits());
-        let mut least = SplitPosition { outer, inner };
-        for symmetry in &self.symmetries[1..] {
-            least = least.min(SplitPosition {
-                outer: symmetry.whole.of(outer),
-                inner: symmetry.inner.of(inner),
-            });
-        }
-        least
+        let image = |place: usize, symmetry: &Symmetry| SplitPosition {
+            outer: symmetry.of(outer),
+            inner: self.inner_maps[place].of(inner),
+        };
+        self.group.least(SplitPosition { outer, inner }, image)
     }
 
     /// The symmetries, but for the identity, that map the block of these outer pegs onto itself.
     /// Most blocks have none.
     pub fn block_symmetries(&self, outer: Position) -> Vec<&InnerMap> {
-        self.symmetries[1..]
-            .iter()
-            .filter(|symmetry| symmetry.whole.keeps(outer))
-            .map(|symmetry| &symmetry.inner)
+        let others = self.group.others().iter().zip(&self.inner_maps[1..]);
+        others
+            .filter(|(symmetry, _)| symmetry.keeps(outer))
+            .map(|(_, map)| map)
             .collect()
     }
 
@@ -243,50 +210,14 @@ impl Layout {
             .iter()
             .filter(|map| map.of(inner) == inner)
             .count();
-        (self.symmetries.len() / (1 + others_keeping_it)) as u64
+        (self.inner_maps.len() / (1 + others_keeping_it)) as u64
     }
 }
 
-/// The places, in the board's list, of the symmetries that a walk can use. The identity is first.
-pub fn symmetry_group(
-    board: &Board,
-    start: Position,
-    allow: impl Fn(&Symmetry) -> bool,
-) -> Vec<usize> {
-    let all = board.symmetries();
-    let mut group = vec![IDENTITY];
-    for (index, symmetry) in all.iter().enumerate().skip(1) {
-        if symmetry.keeps(start) && allow(symmetry) {
-            group.push(index);
-        }
-    }
-    // A policy may declare two symmetries and not their product, which it then has too.
-    while let Some(product) = missing_product(board, &group) {
-        group.push(product);
-    }
-    group
-}
-
-/// The first symmetry outside `group` that is one of its members followed by another.
-fn missing_product(board: &Board, group: &[usize]) -> Option<usize> {
-    let all = board.symmetries();
-    for (index, candidate) in all.iter().enumerate() {
-        if group.contains(&index) {
-            continue;
-        }
-        for &first in group {
-            for &second in group {
-                let product = |hole| all[second].of_hole(all[first].of_hole(hole));
-                if board
-                    .holes()
-                    .all(|hole| product(hole) == candidate.of_hole(hole))
-                {
-                    return Some(index);
-                }
-            }
-        }
-    }
-    None
+/// The symmetries that a walk from `start` can use.
+pub fn symmetry_group(board: &Board, start: Position, allow: impl Fn(&Symmetry) -> bool) -> Group {
+    let keeps = |symmetry: &Symmetry| symmetry.keeps(start) && allow(symmetry);
+    board.group().generated_by(keeps)
 }
 
 /// The inner holes, in the order of their bits in [`InnerPegs`].
@@ -319,7 +250,7 @@ impl InnerHoles {
 
     /// As many holes as fit, each with all of its images. Those nearest the centre are taken,
     /// since most jumps then leave the outer pegs alone.
-    fn central(board: &Board, group: &[&Symmetry]) -> Self {
+    fn central(board: &Board, group: &Group) -> Self {
         let whole_board: Position = board.holes().collect();
         let distance = |hole: Hole| board.squared_distance(hole, whole_board);
         let mut nearest_first: Vec<Hole> = board.holes().collect();
@@ -327,7 +258,7 @@ impl InnerHoles {
 
         let mut chosen = Self::default();
         for hole in nearest_first {
-            let images = group.iter().map(|symmetry| symmetry.of_hole(hole));
+            let images = group.orbit(hole).holes();
             let wider = Self::new(board, chosen.holes.iter().copied().chain(images).collect());
             if wider.holes.len() <= MAX_INNER_HOLES && wider.index_bits <= MAX_INDEX_BITS {
                 chosen = wider;
@@ -359,9 +290,8 @@ mod tests {
     #[test]
     fn the_traced_jump_goes_as_the_module_says() {
         let board = Board::new("row", Lattice::Square, (0..9).map(|column| (0, column))).unwrap();
-        let group: Vec<&Symmetry> = board.symmetries().iter().collect();
         let inner_holes = InnerHoles::new(&board, pegs(&board, &[3, 4, 5, 6, 7]));
-        let layout = Layout::with_inner_holes(&board, &group, &inner_holes);
+        let layout = Layout::with_inner_holes(&board, board.group().clone(), &inner_holes);
         let split = |numbers: &[usize]| layout.canonical(pegs(&board, numbers));
         let a = split(&[1, 2, 3, 4, 9]);
         let b = split(&[1, 2, 4, 6, 9]);
@@ -383,8 +313,7 @@ mod tests {
     #[test]
     fn class_determines_four_inner_holes_of_the_english_board() {
         let board = Board::named("english").unwrap();
-        let group: Vec<&Symmetry> = board.symmetries().iter().collect();
-        let inner = InnerHoles::central(&board, &group);
+        let inner = InnerHoles::central(&board, board.group());
         assert_eq!(inner.holes.len() - inner.index_bits, 4);
     }
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::layout::{IDENTITY, InnerMap, Layout, OuterImage, SplitJump};
+use super::layout::{InnerMap, Layout, SplitJump};
 use crate::error::Result;
-use crate::game::{Jump, Position};
+use crate::game::{IDENTITY, Image, Jump, Position};
 use crate::limits::{Limits, Reserved};
 
 /// Roughly how many positions or moves one task reads. Each task writes one page, and sums go
@@ -41,15 +41,15 @@ impl Route {
         let after = layout.jumps[jump].outer_after(outer);
         let image = if after == outer {
             // The outer pegs of a stored block are canonical already.
-            OuterImage {
-                outer,
+            Image {
+                position: outer,
                 symmetry: IDENTITY,
             }
         } else {
             layout.canonical_outer(after)
         };
         Self {
-            target: image.outer,
+            target: image.position,
             page: page as u32,
             span: span.start as u32..span.end as u32,
             jump: jump as u16,

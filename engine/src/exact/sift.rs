@@ -56,15 +56,15 @@ impl<T: Copy + Send + Sync> Level<T> {
                 let own = page.contents(block).inners;
                 let image = layout.canonical_outer(full.outer.without(block.outer));
                 let theirs = other
-                    .block(image.outer)
+                    .block(image.position)
                     .map_or(&[][..], |block| block.inners);
-                present.toggle_block(image.outer, theirs, true);
+                present.toggle_block(image.position, theirs, true);
                 let map = layout.inner_map(image.symmetry);
                 for &inner in own {
                     let exchanged = inner ^ full.inner;
                     marks.push(present.has(map.map_or(exchanged, |map| map.of(exchanged))));
                 }
-                present.toggle_block(image.outer, theirs, false);
+                present.toggle_block(image.position, theirs, false);
             }
         })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::lattice::Cell;
-use super::{Hole, Jump, Lattice, Lines, Position, Span, Symmetry};
+use super::lattice::{Cell, hole_at};
+use super::{Group, Hole, Jump, Lattice, Lines, Position, Span, Symmetry};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::quote;
@@ -22,7 +22,7 @@ struct Shape {
     cells: Vec<Cell>,
     neighbours: Vec<Position>,
     lines: Lines,
-    symmetries: Vec<Symmetry>,
+    group: Group,
     /// Every difference that jumps could make to a position; see `class`.
     span_of_lines: Span,
 }
@@ -55,7 +55,7 @@ impl Board {
             lattice,
             neighbours: find_neighbours(lattice, &cells),
             lines: Lines::new(cells.len(), &lines),
-            symmetries: Symmetry::all(lattice, &cells),
+            group: Group::of_cells(lattice, &cells),
             span_of_lines,
             cells,
         };
@@ -192,7 +192,11 @@ impl Board {
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
     pub fn symmetries(&self) -> &[Symmetry] {
-        &self.shape.symmetries
+        self.group().members()
+    }
+
+    pub(crate) fn group(&self) -> &Group {
+        &self.shape.group
     }
 
     /// The number of holes.
@@ -311,11 +315,6 @@ fn move_to_top_left(cells: &mut [Cell]) {
     for cell in cells {
         *cell = *cell - Cell::new(top, left);
     }
-}
-
-/// The hole at `cell`, on the board whose sorted cells are `cells`.
-pub(super) fn hole_at(cells: &[Cell], cell: Cell) -> Option<Hole> {
-    cells.binary_search(&cell).ok().map(Hole::at)
 }
 
 /// Each line of three holes, as its jump towards the later hole.

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Neg, Sub};
 
+use super::Hole;
 use crate::error::Result;
 use crate::input;
 
@@ -53,6 +54,11 @@ impl Neg for Cell {
     fn neg(self) -> Self {
         Self::new(-self.row, -self.column)
     }
+}
+
+/// The hole at `cell`, on the board whose sorted cells are `cells`.
+pub(super) fn hole_at(cells: &[Cell], cell: Cell) -> Option<Hole> {
+    cells.binary_search(&cell).ok().map(Hole::at)
 }
 
 /// A linear map of cells, given by where it takes a step down and a step right.

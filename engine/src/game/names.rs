@@ -122,9 +122,7 @@ impl Board {
     }
 
     fn is_first_of_its_images(&self, hole: Hole) -> bool {
-        self.symmetries()
-            .iter()
-            .all(|symmetry| symmetry.of_hole(hole) >= hole)
+        self.group().orbit(hole).holes().next() == Some(hole)
     }
 
     /// The starts of a list such as `1, 5 + 8`, in which `+` joins the holes of one start.

@@ -1,7 +1,6 @@
 //! The rotations and reflections that map a board onto itself, found from its shape.
 
-use super::board::hole_at;
-use super::lattice::{Cell, Lattice, Transform};
+use super::lattice::{Cell, Lattice, Transform, hole_at};
 use super::{ByteMap, Hole, Jump, Position};
 
 /// A rotation or reflection of a board.
@@ -28,6 +27,11 @@ impl Symmetry {
             }
         }
         found
+    }
+
+    /// The image of each hole, which tells one symmetry from another.
+    pub(super) fn images(&self) -> &[Hole] {
+        &self.holes
     }
 
     /// Where `hole` goes.

@@ -8,7 +8,7 @@ use super::LearnerKind;
 use super::mlp::{Mlp, Workspace};
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Board, Hole, Position, Symmetry};
+use crate::game::{Board, Group, Hole, Position, Symmetry};
 use crate::policy::{Policy, Turn, each_turn, weigh_highest};
 
 /// Plays the move that leads to the position of highest learned value.
@@ -36,26 +36,26 @@ pub struct StateSpace {
     pub goal: Option<Hole>,
     /// False for a model from elsewhere that sees each position as it is.
     pub joins_images: bool,
-    /// Those that keep the goal in place, but for the identity.
-    symmetries: Vec<Symmetry>,
+    /// The symmetries that keep the goal in place.
+    group: Group,
 }
 
 impl StateSpace {
     pub fn new(board: &Board, goal: Option<Hole>) -> Self {
-        let all_but_identity = board.symmetries().iter().skip(1);
-        let symmetries = all_but_identity.filter(|symmetry| keeps_goal(symmetry, goal));
         Self {
             board: board.clone(),
             goal,
             joins_images: true,
-            symmetries: symmetries.cloned().collect(),
+            group: board
+                .group()
+                .subgroup(|symmetry| keeps_goal(symmetry, goal)),
         }
     }
 
     pub fn without_symmetries(self) -> Self {
         Self {
             joins_images: false,
-            symmetries: Vec::new(),
+            group: self.group.subgroup(|_| false),
             ..self
         }
     }
@@ -63,10 +63,7 @@ impl StateSpace {
     /// The least image of `position`, which stands for them all.
     #[inline(always)]
     pub fn canonical(&self, position: Position) -> Position {
-        self.symmetries
-            .iter()
-            .map(|symmetry| symmetry.of(position))
-            .fold(position, Ord::min)
+        self.group.least_image(position)
     }
 }
 

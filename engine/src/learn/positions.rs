@@ -102,11 +102,7 @@ pub fn positions(problem: &Problem, draw: &Draw<'_>, limits: &Limits) -> Result<
 }
 
 fn is_test(board: &Board, position: Position, draw: &Draw<'_>) -> bool {
-    let images = board
-        .symmetries()
-        .iter()
-        .map(|symmetry| symmetry.of(position));
-    let least = images.fold(position, Position::min);
+    let least = board.group().least_image(position);
     Dice::new(!draw.seed, least.bits()).fraction() < draw.test_share
 }
 

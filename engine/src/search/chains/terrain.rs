@@ -5,7 +5,7 @@ use super::level::{Buckets, Entry};
 use super::regions::{Packer, RegionSet, Regions};
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Board, Hole, Jump, Position, Puzzle, Symmetry};
+use crate::game::{Board, Group, Hole, Jump, Position, Puzzle, Symmetry};
 use crate::limits::Limits;
 use crate::pagoda::Pool;
 
@@ -63,8 +63,8 @@ pub struct Terrain<'a> {
     start: [Position; 1],
     /// Empty if they are too many to list.
     ends: Vec<Position>,
-    /// Those that keep the start and the ends. The identity is first.
-    symmetries: Vec<&'a Symmetry>,
+    /// The symmetries that keep the start and the ends.
+    group: Group,
     full_at_start: RegionSet,
     /// The regions that must be opened after any time that they are full.
     to_be_opened: RegionSet,
@@ -84,7 +84,7 @@ impl<'a> Terrain<'a> {
             (_, []) => 0,
             (_, ends) => !ends.iter().fold(0, |full, &end| full | regions.full(end)),
         };
-        let keeps = |symmetry: &&Symmetry| {
+        let keeps = |symmetry: &Symmetry| {
             symmetry.keeps(puzzle.start())
                 && ends.iter().all(|&end| puzzle.is_won(symmetry.of(end)))
         };
@@ -113,7 +113,7 @@ impl<'a> Terrain<'a> {
             cpu: Cpu::chosen()?,
             limits,
             start: [puzzle.start()],
-            symmetries: board.symmetries().iter().filter(keeps).collect(),
+            group: board.group().subgroup(keeps),
             full_at_start: regions.full(puzzle.start()),
             to_be_opened,
             onward: [Direction::Forwards, Direction::Backwards].map(onward),
@@ -200,11 +200,7 @@ impl<'a> Terrain<'a> {
 
     /// A symmetry that takes `position` to its least image, which stands for all of them.
     pub fn towards_least(&self, position: Position) -> &Symmetry {
-        let least = self
-            .symmetries
-            .iter()
-            .min_by_key(|symmetry| symmetry.of(position));
-        least.expect("the identity keeps every puzzle")
+        &self.group.members()[self.group.towards_least(position).symmetry]
     }
 
     /// Adds the least image of `entry`. If its position is symmetric, that has several hinges.
@@ -212,7 +208,7 @@ impl<'a> Terrain<'a> {
     pub fn add_least_image(&self, entry: Entry, buckets: &mut Buckets) -> Result<()> {
         let mut position = entry.position;
         let mut hinges = entry.hinge.map_or(Position::EMPTY, Position::only);
-        for symmetry in &self.symmetries[1..] {
+        for symmetry in self.group.others() {
             let image = symmetry.of(entry.position);
             let hinge = entry.hinge.map_or(Position::EMPTY, |hinge| {
                 Position::only(symmetry.of_hole(hinge))

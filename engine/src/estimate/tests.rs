@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::guide::Guide;
 use super::*;
 use crate::error::ErrorKind;
 use crate::exact::{enumerate, odds};

@@ -1,6 +1,6 @@
 //! Holes as people name them: `17`, `d4`, `centre`, and lists of these.
 
-use super::{Board, Game, Hole, Lattice, Position};
+use super::{Board, Hole, Lattice, Position};
 use crate::error::{Error, Result};
 use crate::input::{self, quote};
 
@@ -73,18 +73,6 @@ impl Board {
         earlier
             .filter(|&other| self.row(other) == self.row(hole))
             .count() as i32
-    }
-
-    /// The chains of `game` by the names of their holes: `d2-d4, f3-d3-b3`.
-    #[doc(hidden)]
-    pub fn chains_by_name(&self, game: &Game) -> String {
-        let mut chains = Vec::new();
-        for chain in game.chains() {
-            let mut names = vec![self.hole_name(chain[0].from)];
-            names.extend(chain.iter().map(|jump| self.hole_name(jump.to)));
-            chains.push(names.join("-"));
-        }
-        chains.join(", ")
     }
 
     /// The holes of a list such as `5+8` or `2, 4, 8`.

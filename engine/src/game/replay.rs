@@ -1,6 +1,6 @@
 //! A game that has been played, or a part of one.
 
-use super::{Jump, Position, Problem, read_moves};
+use super::{Board, Jump, Position, Problem, read_moves};
 use crate::error::Result;
 
 /// Legal moves from the start of a problem. They need not go on to the end.
@@ -43,6 +43,20 @@ impl Game {
     /// ```
     pub fn chains(&self) -> impl Iterator<Item = &[Jump]> {
         self.moves.chunk_by(|jump, next| jump.to == next.from)
+    }
+}
+
+impl Board {
+    /// The chains of `game` by the names of their holes: `d2-d4, f3-d3-b3`.
+    #[doc(hidden)]
+    pub fn chains_by_name(&self, game: &Game) -> String {
+        let mut chains = Vec::new();
+        for chain in game.chains() {
+            let mut names = vec![self.hole_name(chain[0].from)];
+            names.extend(chain.iter().map(|jump| self.hole_name(jump.to)));
+            chains.push(names.join("-"));
+        }
+        chains.join(", ")
     }
 }
 

@@ -149,7 +149,7 @@ impl Pool {
         // The difference of any two totals must fit in a lane.
         let is_small = |pagoda: &Pagoda| {
             let size: i64 = pagoda
-                .weights
+                .weights()
                 .iter()
                 .map(|&weight| i64::from(weight).abs())
                 .sum();

@@ -18,6 +18,15 @@ const COST_OF_SIZE: f64 = 0.001;
 const MOST_DENOMINATOR: i32 = 60;
 /// Scaled by this, a gap of 1 outweighs the rounding and the padding of 64 weights.
 const FINE_SCALE: f64 = 200.0;
+
+impl Pagoda {
+    /// One with small weights by which `position` has a lower total than each of `ends`, if any has.
+    pub(crate) fn separating(board: &Board, position: Position, ends: &[Position]) -> Option<Self> {
+        let weights = Programme::new(board, ends).smallest(position)?;
+        let mut roundings = roundings(board, &weights);
+        roundings.find(|pagoda| pagoda.total(position) < pagoda.least_total(ends))
+    }
+}
 /// Added to every weight, it makes up for the rounding of the three in a jump.
 const PADDING: i32 = 2;
 /// No weight is larger, so that no total overflows.

@@ -15,6 +15,7 @@ use safetensors::tensor::TensorView;
 use safetensors::{SafeTensorError, SafeTensors};
 use tensor::{Tensor, Tensors};
 
+use super::model::ValueTable;
 use super::{Activation, LearnerKind, Model, StateSpace, ValueFunction};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
@@ -122,6 +123,30 @@ impl Model {
             function,
             cpu: Cpu::chosen()?,
         })
+    }
+}
+
+/// Whether to look positions up by their least image. That would never find a key that is not one,
+/// so such a key settles it, unless the file has `stated` otherwise.
+fn table_joins_images(
+    table: &ValueTable,
+    states: &StateSpace,
+    stated: Option<bool>,
+) -> Result<bool> {
+    let others = table.keys().filter(|&&key| states.canonical(key) != key);
+    match (stated, others.min()) {
+        (Some(true), Some(&key)) => {
+            let message = format!(
+                "its tensor `{}` holds {}, whose least image is {}",
+                table::POSITIONS,
+                key.bits(),
+                states.canonical(key).bits()
+            );
+            let fix = format!("store only least images, or set its `symmetry` to `{NO_SYMMETRY}`");
+            Err(Error::input(message).help(fix))
+        }
+        (Some(stated), _) => Ok(stated),
+        (None, other) => Ok(other.is_none()),
     }
 }
 
@@ -241,7 +266,7 @@ impl Contents {
             ValueFunction::Network(_) => {
                 Ok(stated.unwrap_or(network::has_our_layout(&self.tensors, &states.board)))
             }
-            ValueFunction::Table(table) => table::joins_images(table, states, stated),
+            ValueFunction::Table(table) => table_joins_images(table, states, stated),
             ValueFunction::Genetic(_) => Ok(stated.unwrap_or(true)),
         }
     }

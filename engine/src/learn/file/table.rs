@@ -1,10 +1,9 @@
 //! A table as two tensors: its positions, and their values.
 
-use super::NO_SYMMETRY;
 use super::tensor::{Tensor, Tensors, find};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::game::{Board, Position};
-use crate::learn::model::{StateSpace, ValueTable};
+use crate::learn::model::ValueTable;
 
 pub const POSITIONS: &str = "positions";
 pub const VALUES: &str = "values";
@@ -45,23 +44,4 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<ValueTable> {
         }
     }
     Ok(table)
-}
-
-/// Whether to look positions up by their least image. That would never find a key that is not one,
-/// so such a key settles it, unless the file has `stated` otherwise.
-pub fn joins_images(table: &ValueTable, states: &StateSpace, stated: Option<bool>) -> Result<bool> {
-    let others = table.keys().filter(|&&key| states.canonical(key) != key);
-    match (stated, others.min()) {
-        (Some(true), Some(&key)) => {
-            let message = format!(
-                "its tensor `{POSITIONS}` holds {}, whose least image is {}",
-                key.bits(),
-                states.canonical(key).bits()
-            );
-            let fix = format!("store only least images, or set its `symmetry` to `{NO_SYMMETRY}`");
-            Err(Error::input(message).help(fix))
-        }
-        (Some(stated), _) => Ok(stated),
-        (None, other) => Ok(other.is_none()),
-    }
 }

@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::scrambled;
 use crate::error::Result;
 use crate::game::{Hole, Position};
 use crate::limits::{Charged, Limits};
@@ -10,6 +9,12 @@ use crate::limits::{Charged, Limits};
 /// A bucket is filled by about so many parents, so that sorting it stays in the cache.
 const PARENTS_PER_BUCKET: usize = 1 << 13;
 const MOST_BUCKETS: usize = 1 << 12;
+
+/// A different number for each `word`, whose high bits depend on all of that.
+#[inline(always)]
+pub fn scrambled(word: u64) -> u64 {
+    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
 
 /// One way to come to a position.
 #[derive(Clone, Copy)]

@@ -177,9 +177,3 @@ impl Search<'_> {
         }
     }
 }
-
-/// A different number for each `word`, whose high bits depend on all of that.
-#[inline(always)]
-fn scrambled(word: u64) -> u64 {
-    word.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}

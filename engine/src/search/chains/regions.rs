@@ -4,6 +4,7 @@
 //! two holes side by side on an edge, a square of four. To open it, a chain must begin inside it. So
 //! a game has at least as many chains as it opens regions that do not overlap.
 
+use super::level::scrambled;
 use crate::game::{Board, Position, bits};
 
 /// Enough for the hexagon of a triangular lattice.
@@ -78,7 +79,7 @@ impl<'a> Packer<'a> {
 
     #[inline(always)]
     fn recall(&mut self, set: RegionSet) -> u8 {
-        let slot = (super::scrambled(set) >> (u64::BITS - REMEMBERED.ilog2())) as usize;
+        let slot = (scrambled(set) >> (u64::BITS - REMEMBERED.ilog2())) as usize;
         if self.known[slot].0 != set {
             self.known[slot] = (set, self.work_out(set));
         }

@@ -74,7 +74,7 @@ pub use peglab_engine::game::{
 pub use peglab_engine::learn::{Draw, Labelled, positions};
 pub use peglab_engine::limits::{Limits, Notice, Observer};
 pub use peglab_engine::pagoda::Pagoda;
-pub use peglab_engine::policy::{Checked, Dice, Player, Policy, Scores, Turn};
+pub use peglab_engine::policy::{Checked, Dice, Player, Policy, Turn};
 pub use peglab_engine::sample::{Tally, play, play_within, sample_game};
 pub use peglab_engine::search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
 pub use peglab_engine::spec::parse_policy;

@@ -38,7 +38,7 @@ pub use game::{Board, Game, Hole, Jump, Position, Problem, Puzzle, Symmetry, rep
 pub use learn::{Draw, Labelled, positions};
 pub use limits::{Limits, Notice, Observer};
 pub use pagoda::Pagoda;
-pub use policy::{Checked, Dice, Player, Policy, Scores, Turn};
+pub use policy::{Checked, Dice, Player, Policy, Turn};
 pub use sample::{Tally, play, play_within, sample_game};
 pub use search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
 pub use spec::parse_policy;

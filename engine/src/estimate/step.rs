@@ -5,12 +5,9 @@ use super::level::{Level, Node};
 use super::windows::Windows;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Position, Problem, Symmetry, WORDS};
+use crate::game::{LINES_PER_WORD, Position, Problem, Symmetry, WORDS, bits};
 use crate::limits::{Charged, Limits};
-use crate::policy::{
-    Batch, Chances, Lowered, Policy, Recall, Rule, State, has_no_weights, policy_for_move,
-    states_weights,
-};
+use crate::policy::{Recall, Rule, Schedule, State, Way, has_no_weights, states_weights};
 
 /// Levels have the full width once no more than this share of the pegs is left.
 const LATE_SHARE: f64 = 0.45;
@@ -26,6 +23,8 @@ pub struct Walker<'a> {
     /// The holes where a win may end, as far as position class can tell.
     pub finishes: Position,
     pub target: Target<'a>,
+    /// That of the target's policy, if it has one.
+    schedule: Option<Schedule<'a>>,
     start: State,
     /// Those of the start, the goal and the policy, without the identity.
     symmetries: Vec<&'a Symmetry>,
@@ -52,24 +51,17 @@ struct Move {
     share: f64,
 }
 
-/// The quickest way to share out the weights of one level.
-enum Sharing<'a> {
-    /// Every move carries the whole weight.
-    Copied,
-    Equal,
-    /// By sums of features: with no last move, and then after a landing in each hole.
-    Lowered(Vec<Chances<'a>>),
-    Asked(&'a dyn Policy, Batch),
-}
-
 impl<'a> Walker<'a> {
     pub fn new(problem: &'a Problem, target: Target<'a>, limits: &'a Limits) -> Result<Self> {
         let board = problem.board();
-        let start = match target {
+        let schedule = match target {
             Target::WinRate(policy) if !states_weights(policy) => return Err(has_no_weights()),
-            Target::WinRate(policy) => State::first(problem, policy),
-            Target::Wins => problem.start().into(),
+            Target::WinRate(policy) => Some(Schedule::new(problem, policy)),
+            Target::Wins => None,
         };
+        let start = schedule
+            .as_ref()
+            .map_or(problem.start().into(), Schedule::start);
         let class = board.class(problem.start());
         let can_win = |&last: &Position| problem.is_won(last) && board.class(last) == class;
         let last_pegs = board.holes().map(Position::only);
@@ -98,6 +90,7 @@ impl<'a> Walker<'a> {
             windows,
             finishes,
             target,
+            schedule,
             start,
             symmetries,
             flips,
@@ -133,13 +126,13 @@ impl<'a> Walker<'a> {
         next: &mut Level,
         mut edges: Option<&mut Charged<Vec<Edge>>>,
     ) -> Result<()> {
-        let number = self.problem.move_number(level.pegs);
-        let lowered = self.lower(level, number).unwrap_or_default();
-        let mut sharing = self.sharing(number, &lowered);
-        let recall = match self.target {
-            Target::WinRate(policy) => Recall::of(policy, number + 1),
-            Target::Wins => Recall::Nothing,
-        };
+        let mut way = None;
+        let mut recall = Recall::Nothing;
+        if let Some(schedule) = &self.schedule {
+            let mover = schedule.mover(level.pegs);
+            way = Some(mover.way(self.problem.board(), level.len() as u64));
+            recall = schedule.recall_after(level.pegs);
+        }
         let mut moves = Vec::new();
         let mut children = Vec::new();
         next.begin(level.pegs - 1);
@@ -147,7 +140,7 @@ impl<'a> Walker<'a> {
             self.limits.progress.check_running()?;
             moves.clear();
             children.clear();
-            self.list_moves(&mut sharing, parents, &mut moves)?;
+            self.list_moves(&mut way, parents, &mut moves)?;
             if recall == Recall::Nothing {
                 self.list_positions(parents, &moves, &mut children);
             } else {
@@ -175,37 +168,10 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    /// The policy of move `number` in whole numbers, if `level` is large enough.
-    fn lower(&self, level: &Level, number: usize) -> Option<Vec<Lowered>> {
-        let Target::WinRate(policy) = self.target else {
-            return None;
-        };
-        let policy = policy_for_move(policy, number);
-        if policy.rule() == Some(Rule::Any) {
-            return None;
-        }
-        Lowered::for_level(self.problem.board(), policy, number, level.len() as u64)
-    }
-
-    fn sharing<'b>(&'b self, number: usize, lowered: &'b [Lowered]) -> Sharing<'b> {
-        let Target::WinRate(policy) = self.target else {
-            return Sharing::Copied;
-        };
-        let policy = policy_for_move(policy, number);
-        if policy.rule() == Some(Rule::Any) {
-            return Sharing::Equal;
-        }
-        let chances_of = |lowered| Chances::new(self.problem.board(), lowered);
-        match lowered.iter().map(chances_of).collect::<Option<Vec<_>>>() {
-            Some(chances) if !chances.is_empty() => Sharing::Lowered(chances),
-            _ => Sharing::Asked(policy, Batch::for_odds()),
-        }
-    }
-
-    /// Lists the moves that have a share, parent by parent.
+    /// Lists the moves that have a share, parent by parent. With no `way`, each has the whole weight.
     fn list_moves(
         &self,
-        sharing: &mut Sharing<'_>,
+        way: &mut Option<Way<'_>>,
         parents: &[Node],
         moves: &mut Vec<Move>,
     ) -> Result<()> {
@@ -218,18 +184,33 @@ impl<'a> Walker<'a> {
             });
         };
         let states = parents.iter().map(|node| node.state);
-        match sharing {
-            Sharing::Copied | Sharing::Equal => {
+        match way {
+            None | Some(Way::Rule(Rule::Any)) => {
                 for (parent, state) in states.enumerate() {
-                    let share = match sharing {
-                        Sharing::Equal => 1.0 / lines.count_legal(state.position) as f64,
-                        _ => 1.0,
+                    let share = match way {
+                        Some(_) => 1.0 / lines.count_legal(state.position) as f64,
+                        None => 1.0,
                     };
                     let legal = lines.legal(state.position);
                     legal.for_each(|jump| add(parent, jump, share));
                 }
             }
-            Sharing::Lowered(chances) => self.cpu.run(
+            Some(Way::Rule(rule)) => self.cpu.run(
+                #[inline(always)]
+                || {
+                    for (parent, State { position, .. }) in states.enumerate() {
+                        let best = rule.best_lines::<WORDS>(lines, position);
+                        let count: u32 = best.iter().map(|word| word.count_ones()).sum();
+                        for (word, &best) in best.iter().enumerate() {
+                            for bit in bits(best) {
+                                let jump = lines.jump_along(LINES_PER_WORD * word + bit, position);
+                                add(parent, jump, 1.0 / f64::from(count));
+                            }
+                        }
+                    }
+                },
+            ),
+            Some(Way::Sums(chances)) => self.cpu.run(
                 #[inline(always)]
                 || {
                     for (parent, state) in states.enumerate() {
@@ -239,7 +220,7 @@ impl<'a> Walker<'a> {
                     }
                 },
             ),
-            Sharing::Asked(policy, batch) => {
+            Some(Way::Weights(policy, batch)) => {
                 let states: Vec<State> = states.collect();
                 let answers = batch.weigh(*policy, self.problem, &states, self.limits)?;
                 for (parent, weighed) in answers.enumerate() {

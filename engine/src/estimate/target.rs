@@ -14,6 +14,6 @@ pub enum Target<'a> {
 impl Target<'_> {
     /// Whether some moves may carry far less weight than others.
     pub(super) fn needs_scout(self) -> bool {
-        matches!(self, Self::WinRate(policy) if policy.rule() != Some(Rule::Any))
+        matches!(self, Self::WinRate(policy) if Rule::of(policy) != Some(Rule::Any))
     }
 }

@@ -11,7 +11,7 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Chances, Lowered, Policy, Rule, State};
+use crate::policy::{Batch, Policy, State, Way};
 
 /// Blocks share their routes until they have so many moves, which bounds the memory of the lists.
 const MOST_WAITING_MOVES: usize = 1 << 20;
@@ -38,29 +38,17 @@ pub struct ChosenMove {
 /// Asks a policy about one page after another, in buffers that are used again.
 pub struct Chooser<'a> {
     walk: &'a Walk<'a, f64>,
-    policy: &'a dyn Policy,
-    /// The same policy, if it goes by sums of features; else empty. See [`Self::new`].
-    chances: Vec<Chances<'a>>,
-    batch: Batch,
+    way: Way<'a>,
     found: Found,
 }
 
 impl<'a> Chooser<'a> {
-    /// `lowered` is empty, or is from [`Lowered::for_level`].
-    pub fn new(walk: &'a Walk<'a, f64>, policy: &'a dyn Policy, lowered: &'a [Lowered]) -> Self {
+    pub fn new(walk: &'a Walk<'a, f64>, way: Way<'a>) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],
             ..Found::default()
         };
-        let chances_of = |lowered| Chances::new(walk.problem.board(), lowered);
-        let chances: Option<Vec<Chances<'a>>> = lowered.iter().map(chances_of).collect();
-        Self {
-            walk,
-            policy,
-            chances: chances.unwrap_or_default(),
-            batch: Batch::for_odds(),
-            found,
-        }
+        Self { walk, way, found }
     }
 
     /// The moves out of `page`, and the routes that they lie on.
@@ -83,75 +71,47 @@ impl<'a> Chooser<'a> {
         Ok((chosen, PageRoutes::new(routes, limits)?))
     }
 
-    /// Finds the moves in the quickest way, on a board whose lines fit `W` words.
+    /// Finds the moves in its way, on a board whose lines fit `W` words.
     fn find<const W: usize>(&mut self, page: &Page<f64>) -> Result<()> {
         let lines = self.walk.layout.board.lines();
-        if let Some(rule) = self.policy.rule() {
-            for index in 0..page.blocks.len() {
-                self.found.add_each(
-                    self.walk,
-                    page,
-                    index,
-                    #[inline(always)]
-                    |found, position, parent, mass| {
-                        let best = best_lines::<W>(rule, lines, position);
-                        found.share_equally(lines, position, parent, mass, best);
-                    },
-                )?;
+        match &mut self.way {
+            &mut Way::Rule(rule) => {
+                for index in 0..page.blocks.len() {
+                    self.found.add_each(
+                        self.walk,
+                        page,
+                        index,
+                        #[inline(always)]
+                        |found, position, parent, mass| {
+                            let best = rule.best_lines::<W>(lines, position);
+                            found.share_equally(lines, position, parent, mass, best);
+                        },
+                    )?;
+                }
             }
-        } else if !self.chances.is_empty() {
-            for (index, block) in page.blocks.iter().enumerate() {
-                let landing = block.last_move.map_or(0, |last| last.to.number());
-                let chances = &mut self.chances[landing];
-                self.found.add_each(
-                    self.walk,
-                    page,
-                    index,
-                    #[inline(always)]
-                    |found, position, parent, mass| {
-                        let has_move = chances.each::<W>(position, |jump, chance| {
-                            let chance = mass * chance;
-                            found.by_jump[jump].push(ChosenMove { parent, chance });
-                        });
-                        if !has_move {
-                            found.ended += mass;
-                        }
-                    },
-                )?;
+            Way::Sums(by_landing) => {
+                for (index, block) in page.blocks.iter().enumerate() {
+                    let landing = block.last_move.map_or(0, |last| last.to.number());
+                    let chances = &mut by_landing[landing];
+                    self.found.add_each(
+                        self.walk,
+                        page,
+                        index,
+                        #[inline(always)]
+                        |found, position, parent, mass| {
+                            let has_move = chances.each::<W>(position, |jump, chance| {
+                                let chance = mass * chance;
+                                found.by_jump[jump].push(ChosenMove { parent, chance });
+                            });
+                            if !has_move {
+                                found.ended += mass;
+                            }
+                        },
+                    )?;
+                }
             }
-        } else {
-            self.by_weights(page)?;
-        }
-        Ok(())
-    }
-
-    /// The way for any policy: asks for its weights, in batches that run across blocks.
-    fn by_weights(&mut self, page: &Page<f64>) -> Result<()> {
-        let walk = self.walk;
-        let states: Vec<State> = page.states(&walk.layout).collect();
-        let mut block = 0;
-        let mut place = 0;
-        for states in states.chunks(Batch::SIZE) {
-            let answers = self
-                .batch
-                .weigh(self.policy, walk.problem, states, walk.limits)?;
-            for weighed in answers {
-                let parent = page.inners[place];
-                let mass = page.values[place];
-                if weighed.moves.is_empty() {
-                    self.found.ended += mass;
-                }
-                for (&jump, chance) in weighed.indices.iter().zip(weighed.chances()) {
-                    if chance > 0.0 {
-                        let chance = mass * chance;
-                        self.found.by_jump[usize::from(jump)].push(ChosenMove { parent, chance });
-                    }
-                }
-                place += 1;
-                if page.blocks[block].span.end == place {
-                    self.found.end_block(walk, page, block)?;
-                    block += 1;
-                }
+            Way::Weights(policy, batch) => {
+                self.found.add_by_weights(self.walk, page, *policy, batch)?;
             }
         }
         Ok(())
@@ -204,6 +164,41 @@ impl Found {
             },
         );
         self.end_block(walk, page, index)
+    }
+
+    /// The way for any policy: asks for its weights, in batches that run across blocks.
+    fn add_by_weights(
+        &mut self,
+        walk: &Walk<'_, f64>,
+        page: &Page<f64>,
+        policy: &dyn Policy,
+        batch: &mut Batch,
+    ) -> Result<()> {
+        let states: Vec<State> = page.states(&walk.layout).collect();
+        let mut block = 0;
+        let mut place = 0;
+        for states in states.chunks(Batch::SIZE) {
+            let answers = batch.weigh(policy, walk.problem, states, walk.limits)?;
+            for weighed in answers {
+                let parent = page.inners[place];
+                let mass = page.values[place];
+                if weighed.moves.is_empty() {
+                    self.ended += mass;
+                }
+                for (&jump, chance) in weighed.indices.iter().zip(weighed.chances()) {
+                    if chance > 0.0 {
+                        let chance = mass * chance;
+                        self.by_jump[usize::from(jump)].push(ChosenMove { parent, chance });
+                    }
+                }
+                place += 1;
+                if page.blocks[block].span.end == place {
+                    self.end_block(walk, page, block)?;
+                    block += 1;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Shares the `mass` of a position among its moves along the lines in `best`.
@@ -275,32 +270,4 @@ impl Found {
             self.routes.push(route);
         }
     }
-}
-
-/// A bit for the line of each legal move that `rule` draws among.
-#[inline(always)]
-fn best_lines<const W: usize>(rule: Rule, lines: &Lines, position: Position) -> [u64; W] {
-    let score_per_reply = match rule {
-        Rule::Any => 0,
-        Rule::MostReplies => 1,
-        Rule::FewestReplies => -1,
-    };
-    let contacts = lines.contacts::<W>(position);
-    let mut best_score = i32::MIN;
-    let mut best = [0; W];
-    for word in 0..W {
-        for bit in bits(contacts[word].legal()) {
-            let effect = &lines.effects[LINES_PER_WORD * word + bit];
-            let replies: u32 = (0..W)
-                .map(|other| (contacts[other] ^ effect[other]).legal().count_ones())
-                .sum();
-            let score = score_per_reply * replies as i32;
-            // A better move clears the set, and one as good joins it. Neither can be predicted,
-            // so neither is a branch.
-            best = best.map(|set| std::hint::select_unpredictable(score > best_score, 0, set));
-            best[word] |= u64::from(score >= best_score) << bit;
-            best_score = best_score.max(score);
-        }
-    }
-    best
 }

@@ -4,12 +4,11 @@
 //! peg is left. The last step of a trial gives a point and a slope, and those fix it. After 11
 //! moves of random English play, with 1.5 % of its positions met, that foretells them all within 10 %.
 
-use super::sweep::Mover;
 use super::walk::Walk;
 use crate::error::{ErrorKind, Result};
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::{Policy, Recall, State};
+use crate::policy::{Policy, Schedule};
 use crate::system::Instant;
 
 /// One step of a walk, made or foretold.
@@ -31,8 +30,9 @@ pub fn seconds_for_odds(
     limits: &Limits,
 ) -> Result<Option<f64>> {
     let moves = problem.start().pegs() - 1;
+    let schedule = Schedule::new(problem, policy);
     let mut steps = Vec::new();
-    if let Err(error) = time_steps(problem, policy, limits, &mut steps) {
+    if let Err(error) = time_steps(&schedule, limits, &mut steps) {
         if ![ErrorKind::Interrupted, ErrorKind::OutOfMemory].contains(&error.kind()) {
             return Err(error);
         }
@@ -41,10 +41,10 @@ pub fn seconds_for_odds(
         };
         steps.extend(foretell(last, moves - steps.len()));
     }
-    let first = problem.move_number(problem.start().pegs());
-    let moves_alike = |other: &&dyn Policy| {
-        let is_alike = |&number: &usize| Mover::of(policy, number) == Mover::of(*other, number);
-        (first..first + moves).take_while(is_alike).count()
+    let moves_alike = |&other: &&dyn Policy| {
+        let other = Schedule::new(problem, other);
+        let pairs = schedule.moves().zip(other.moves());
+        pairs.take_while(|(own, other)| own == other).count()
     };
     let shared = others.iter().map(moves_alike).max().unwrap_or(0);
 
@@ -59,25 +59,15 @@ pub fn seconds_for_odds(
     Ok(Some(seconds))
 }
 
-fn time_steps(
-    problem: &Problem,
-    policy: &dyn Policy,
-    limits: &Limits,
-    steps: &mut Vec<StepCost>,
-) -> Result<()> {
-    let start = State::first(problem, policy);
-    let walk = Walk::new(problem, limits, |symmetry| {
-        policy.has_symmetry(symmetry) && start.has_symmetry(symmetry)
+fn time_steps(schedule: &Schedule<'_>, limits: &Limits, steps: &mut Vec<StepCost>) -> Result<()> {
+    let walk = Walk::new(schedule.problem, limits, |symmetry| {
+        schedule.has_symmetry(symmetry)
     })?;
-    let mut level = walk.first_level_after(start.last_move, 1.0)?;
+    let mut level = walk.first_level_after(schedule.start().last_move, 1.0)?;
     while level.pegs > 1 && !level.is_empty() {
         let began = Instant::now();
         let positions_before = level.len() as f64;
-        let number = problem.move_number(level.pegs);
-        let recall = Recall::of(policy, number + 1);
-        level = Mover::of(policy, number)
-            .step(&walk, level, 0, recall)?
-            .next;
+        level = walk.step_by_schedule(level, 0, schedule)?.next;
         steps.push(StepCost {
             positions_before,
             positions_after: level.len() as f64,

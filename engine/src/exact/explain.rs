@@ -12,7 +12,7 @@ use super::wins::WinnableSet;
 use crate::error::Result;
 use crate::game::{Hole, Jump, Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Batch, Policy, Recall, State};
+use crate::policy::{Batch, Mover, Policy, Recall, Schedule, State};
 
 /// How many of the costliest positions are kept.
 const BLUNDERS_KEPT: usize = 5;
@@ -84,11 +84,12 @@ pub enum LastMove {
 }
 
 impl LastMove {
-    /// What `policy` knows in `state`.
-    fn known(problem: &Problem, policy: &dyn Policy, state: State) -> Self {
-        let number = problem.move_number(state.position.pegs());
+    /// What the policy of `schedule` knows in `state`.
+    fn known(schedule: &Schedule<'_>, state: State) -> Self {
+        let problem = schedule.problem;
+        let recall = schedule.mover(state.position.pegs()).recall;
         let has_moved = state.position != problem.start() || problem.last_move().is_some();
-        match (Recall::of(policy, number), state.last_move) {
+        match (recall, state.last_move) {
             (Recall::Move, Some(jump)) => Self::Was(jump),
             (Recall::Landing, Some(jump)) => Self::LandedIn(jump.to),
             (Recall::Landing, None) if has_moved => Self::CannotGoOn,
@@ -140,14 +141,14 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
     }
     policy.prepare(problem, limits)?;
     let winnable = WinnableSet::new(problem, limits)?;
-    let start = State::first(problem, policy);
+    let schedule = Schedule::new(problem, policy);
     let walk = Walk::new(problem, limits, |symmetry| {
-        problem.goal_has(symmetry) && policy.has_symmetry(symmetry) && start.has_symmetry(symmetry)
+        problem.goal_has(symmetry) && schedule.has_symmetry(symmetry)
     })?;
     let task = format!("following the policy, {problem}");
     limits.progress.begin(&task, level_count as u64);
 
-    let mut level = walk.first_level_after(start.last_move, 1.0)?;
+    let mut level = walk.first_level_after(schedule.start().last_move, 1.0)?;
     for moves_made in 0..level_count {
         level = level.filter(&walk.layout, limits, |position| winnable.contains(position))?;
         by_move[moves_made].still_winnable = level.total().min(1.0);
@@ -157,15 +158,21 @@ pub fn explain(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Resul
         let by_page: Vec<Losses> = level
             .pages
             .par_iter()
-            .map(|page| losses_in(page, &walk, &winnable, policy))
+            .map(|page| losses_in(page, &walk, &winnable, &schedule))
             .collect::<Result<_>>()?;
         for losses in by_page {
             by_move[moves_made + 1].thrown_away += losses.total;
             blunders.extend(losses.worst);
         }
         keep_worst(&mut blunders);
-        let recall = Recall::of(policy, problem.move_number(level.pegs) + 1);
-        level = walk.step_by_policy(&level, 0, policy, recall)?.next;
+        // The parts of a policy are followed by their weights. A quicker way rounds otherwise, and
+        // the last bits decide the order of blunders that cost the same.
+        let whole = Mover::opaque(policy);
+        let mover = schedule.mover(level.pegs);
+        let is_part = !std::ptr::eq(mover.policy, policy);
+        let mover = if is_part { &whole } else { mover };
+        let recall = schedule.recall_after(level.pegs);
+        level = walk.step_by_mover(&level, 0, mover, recall)?.next;
         limits.progress.advance(1);
     }
     Ok(Explanation { by_move, blunders })
@@ -178,19 +185,19 @@ struct Losses {
     worst: Vec<Blunder>,
 }
 
-/// What `policy` loses by its next move from a page of winnable positions.
+/// What a policy loses by its next move from a page of winnable positions.
 fn losses_in(
     page: &Page<f64>,
     walk: &Walk<'_, f64>,
     winnable: &WinnableSet,
-    policy: &dyn Policy,
+    schedule: &Schedule<'_>,
 ) -> Result<Losses> {
     let mut losses = Losses::default();
     let mut batch = Batch::for_odds();
     let states: Vec<State> = page.states(&walk.layout).collect();
     let masses = page.values.chunks(Batch::SIZE);
     for (states, masses) in states.chunks(Batch::SIZE).zip(masses) {
-        let answers = batch.weigh(policy, walk.problem, states, walk.limits)?;
+        let answers = batch.weigh(schedule.policy, walk.problem, states, walk.limits)?;
         for (place, weighed) in answers.enumerate() {
             let position = states[place].position;
             let mut moves = Vec::with_capacity(weighed.moves.len());
@@ -202,7 +209,7 @@ fn losses_in(
                 });
             }
             if let Some(mut blunder) = blunder_in(position, masses[place], moves) {
-                blunder.last_move = LastMove::known(walk.problem, policy, states[place]);
+                blunder.last_move = LastMove::known(schedule, states[place]);
                 losses.total += blunder.lost;
                 losses.worst.push(blunder);
             }

@@ -7,7 +7,7 @@
 //! | --- | --- | --- |
 //! | [`Walk::step_copying`] | all of its position's mass | finding what can be reached |
 //! | [`Walk::step_sharing`] | the same share as the position's other moves | random play, counting |
-//! | [`Walk::step_by_policy`] | the share that a policy gives it | any other odds |
+//! | [`Walk::step_by_mover`] | the share that a policy gives it | any other odds |
 //!
 //! Each takes `positions_met`, the positions before the new level that are to count against the
 //! limit on positions.
@@ -26,7 +26,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem, Symmetry, bits};
 use crate::limits::Limits;
-use crate::policy::{Lowered, Policy, Recall};
+use crate::policy::{Mover, Recall, Rule, Schedule};
 
 /// What all the steps from the start of a problem have in common. The caller keeps the levels.
 pub struct Walk<'a, T> {
@@ -204,17 +204,37 @@ impl<'a, T: Mass> Walk<'a, T> {
     }
 }
 
+/// Whether the quick step of random play will do for `schedule`, from a level of so many `pegs`.
+pub fn is_quick(schedule: &Schedule<'_>, pegs: usize) -> bool {
+    schedule.mover(pegs).rule() == Some(Rule::Any) && schedule.recall_after(pegs) == Recall::Nothing
+}
+
 impl Walk<'_, f64> {
-    /// Makes each move with the chance that `policy` gives it. The new level keeps as much of the
-    /// moves as the next policy will `recall`.
-    pub fn step_by_policy(
+    /// The step of `schedule` from a `level` that nothing else needs.
+    pub fn step_by_schedule(
+        &self,
+        level: Level<f64>,
+        positions_met: u64,
+        schedule: &Schedule<'_>,
+    ) -> Result<Step<f64>> {
+        let pegs = level.pegs;
+        if is_quick(schedule, pegs) {
+            return self.step_sharing(level, positions_met, |mass, moves| mass / moves as f64);
+        }
+        let recall = schedule.recall_after(pegs);
+        self.step_by_mover(&level, positions_met, schedule.mover(pegs), recall)
+    }
+
+    /// Makes each move with the chance that `mover` gives it. The new level keeps as much of the
+    /// moves as the next mover will `recall`.
+    pub fn step_by_mover(
         &self,
         level: &Level<f64>,
         positions_met: u64,
-        policy: &dyn Policy,
+        mover: &Mover<'_>,
         recall: Recall,
     ) -> Result<Step<f64>> {
-        let moves = self.chosen_moves(level, policy)?;
+        let moves = self.chosen_moves(level, mover)?;
         let pages = if recall == Recall::Nothing {
             gather(
                 self,
@@ -243,13 +263,11 @@ impl Walk<'_, f64> {
         })
     }
 
-    /// The moves that `policy` plays out of `level`.
-    fn chosen_moves(&self, level: &Level<f64>, policy: &dyn Policy) -> Result<Moves<Chosen>> {
-        let number = self.problem.move_number(level.pegs);
-        let lowered = Lowered::for_level(self.problem.board(), policy, number, level.len());
-        let lowered = lowered.unwrap_or_default();
+    /// The moves that `mover` plays out of `level`.
+    fn chosen_moves(&self, level: &Level<f64>, mover: &Mover<'_>) -> Result<Moves<Chosen>> {
+        let positions = level.len();
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, policy, &lowered),
+            || Chooser::new(self, mover.way(self.problem.board(), positions)),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)

@@ -43,7 +43,7 @@ impl Evaluation {
             .collect();
 
         // A built-in rule is far quicker to ask than a model.
-        let most_positions = if policy.rule().is_some() {
+        let most_positions = if Rule::of(&*policy).is_some() {
             AUTO_POSITIONS
         } else {
             EXACT_POSITIONS

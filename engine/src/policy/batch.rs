@@ -1,10 +1,10 @@
-//! Asking a policy about many positions at once.
+//! Asking a policy about many positions at once, and checking its answers.
 
 use std::ops::Range;
 
-use super::weights::weigh_checked;
-use super::{Policy, State, Turn, has_no_weights};
-use crate::error::Result;
+use super::weights::highest_weight;
+use super::{Policy, State, Turn, each_turn, has_no_weights};
+use crate::error::{Error, Result};
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
 
@@ -107,4 +107,33 @@ impl Weighed<'_> {
         let total: f64 = self.weights.iter().sum();
         self.weights.iter().map(move |weight| weight / total)
     }
+}
+
+/// Asks `policy` for its weights, and refuses bad ones. Each turn's are scaled so that the highest
+/// is 1, and so no sum of them overflows.
+pub fn weigh_checked(policy: &dyn Policy, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+    if turns.is_empty() {
+        return Ok(());
+    }
+    policy.weigh_all(turns, weights)?;
+    for (turn, weights) in each_turn(turns, weights) {
+        let highest = highest_weight(weights);
+        let is_allowed = |weight: &f64| (0.0..f64::INFINITY).contains(weight);
+        if highest == 0.0 || !weights.iter().all(is_allowed) {
+            return Err(bad_weights(turn, weights));
+        }
+        if highest != 1.0 {
+            for weight in weights {
+                *weight /= highest;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cold]
+fn bad_weights(turn: &Turn<'_>, weights: &[f64]) -> Error {
+    let position = turn.position;
+    let message = format!("the policy gave the weights {weights:?} with pegs in {position}");
+    Error::failed(message).help("weights must be finite, not negative, and not all zero")
 }

@@ -5,7 +5,7 @@
 //! cancels before it can drown the rest, however large it is.
 
 use super::score::Score;
-use super::scored::PerMove;
+use super::turn::PerMove;
 use super::{Candidate, Formula, Function, Operator, Seed};
 use crate::error::Result;
 use crate::game::{Board, Problem};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::packages::Purges;
+use super::purges::Purges;
 use super::score::Score;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::contrast::tell_of_drowned_terms;
 use super::program::Program;
 use super::score::Score;
-use super::scored::PerMove;
-use super::{Candidate, Dice, Formula, Policy, Recipe, Scores, Turn};
+use super::turn::PerMove;
+use super::{Candidate, Description, Dice, Formula, Policy, Recipe, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -74,6 +74,24 @@ impl Lookahead {
             has_slow_formula: formula.is_slow(),
             formula,
         }
+    }
+
+    /// The score at the end of the best line through each move of `turn`.
+    pub(super) fn scores(&self, turn: &Turn<'_>) -> Result<PerMove<Score>> {
+        let mut scores = PerMove::new();
+        self.for_each_best(turn, 1, |best| scores.push(best.score))?;
+        Ok(scores)
+    }
+
+    /// A guess at the seconds that weighing `turn` takes, from one branch that `dice` choose.
+    pub(super) fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
+        let Some(branch) = self.random_branch(turn, dice) else {
+            return Ok(0.0);
+        };
+        let began = Instant::now();
+        let best = self.best_through(turn, branch.candidate, branch.length)?;
+        std::hint::black_box(best);
+        Ok(branch.stands_for * began.elapsed().as_secs_f64())
     }
 
     /// A branch near the end of the search, by random moves. `None` if the game ends before.
@@ -174,24 +192,8 @@ impl Policy for Lookahead {
         Ok(())
     }
 
-    fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
-        let Some(branch) = self.random_branch(turn, dice) else {
-            return Ok(0.0);
-        };
-        let began = Instant::now();
-        let best = self.best_through(turn, branch.candidate, branch.length)?;
-        std::hint::black_box(best);
-        Ok(branch.stands_for * began.elapsed().as_secs_f64())
-    }
-
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        let mut scores = Vec::new();
-        self.for_each_best(turn, 1, |best| scores.push(Scores::one(best.score)))?;
-        Ok(scores)
-    }
-
-    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
-        Some(Recipe {
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Formulas(Recipe {
             depth: self.depth,
             ..Recipe::best_by(std::slice::from_ref(&self.formula))
         })

@@ -2,11 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::weights::weigh_checked;
-use super::{
-    Dice, Player, Policy, PolicyPlayer, Recall, Recipe, Scores, Shared, Turn, each_turn,
-    policy_for_move, states_weights,
-};
+use super::batch::weigh_checked;
+use super::{Description, Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn};
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
@@ -85,8 +82,8 @@ impl Policy for Switch {
         self.after.prepare(problem, limits)
     }
 
-    fn delegate(&self, number: usize) -> Option<&dyn Policy> {
-        Some(self.part(number))
+    fn describe_move(&self, number: usize) -> Description<'_> {
+        Description::Delegated(self.part(number))
     }
 }
 
@@ -165,25 +162,11 @@ impl Policy for Epsilon {
         self.policy.prepare(problem, limits)
     }
 
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        self.policy.scores(turn)
-    }
-
-    fn recipe(&self, number: usize) -> Option<Recipe<'_>> {
-        let recipe = policy_for_move(&*self.policy, number).recipe(number)?;
-        Some(recipe.with_noise(self.rate))
-    }
-
-    fn recall(&self, number: usize) -> Recall {
-        Recall::of(&*self.policy, number)
-    }
-
-    fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
-        // A player, unlike weights, need not ask the policy at every move.
-        if !states_weights(self) {
-            return Ok(0.0);
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Noisy {
+            rate: self.rate,
+            policy: &*self.policy,
         }
-        policy_for_move(&*self.policy, turn.number()).guess_seconds(turn, dice)
     }
 }
 

@@ -1,7 +1,12 @@
 //! The [`Policy`] trait, and the policies that need only the rules.
+//!
+//! ```text
+//! a Policy --describe_move--> a Schedule, with a Mover for each move --> every engine
+//! ```
 
 mod batch;
 mod checked;
+mod contract;
 mod contrast;
 mod dice;
 mod features;
@@ -12,16 +17,18 @@ mod mixed;
 mod operators;
 mod packages;
 mod planner;
+mod play;
 mod player;
 mod prefer;
 mod program;
+mod purges;
 mod recall;
 mod recipe;
 mod rule;
 mod sax;
+mod schedule;
 mod score;
 mod scored;
-mod scores;
 #[cfg(test)]
 mod stopping_tests;
 #[cfg(test)]
@@ -29,12 +36,12 @@ pub(crate) mod testing;
 mod turn;
 mod weights;
 
-use std::sync::Arc;
-
 pub use batch::Batch;
 pub(crate) use batch::Weighed;
+pub(crate) use checked::Cadence;
 pub use checked::Checked;
-pub(crate) use checked::Schedule;
+pub(crate) use contract::{Description, Oracle};
+pub use contract::{Policy, Shared, cannot_repeat_games, has_no_weights, states_weights};
 pub use dice::Dice;
 pub use dice::Seed;
 pub(crate) use dice::reject_biased;
@@ -49,292 +56,20 @@ pub(crate) use lowered::{
 };
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use operators::{Function, Operator};
-pub(crate) use packages::{MOST_PURGE_MOVES, Packages, Purges};
+pub(crate) use packages::Packages;
 pub(crate) use planner::Planner;
+pub(crate) use play::{PolicyPlayer, play_out};
 pub use player::Player;
-pub(crate) use player::{PolicyPlayer, play_out};
 pub(crate) use prefer::Prefer;
+pub(crate) use purges::{MOST_PURGE_MOVES, Purges};
 pub(crate) use recall::Recall;
 pub use recall::State;
 pub(crate) use recipe::Recipe;
-pub use rule::Rule;
+pub use recipe::Rule;
 pub(crate) use sax::Sax;
+pub(crate) use schedule::Way;
+pub use schedule::{Mover, Schedule};
 pub(crate) use scored::Scored;
-pub use scores::Scores;
 pub use turn::Turn;
-pub(crate) use weights::{each_turn, is_uniform, weigh_highest};
-
-use crate::error::{Error, Result};
-use crate::game::{Position, Problem, Symmetry};
-use crate::limits::Limits;
-
-/// A policy that several others, or several rows of an experiment, can hold.
-pub type Shared = Arc<dyn Policy>;
-
-/// A way to choose moves.
-///
-/// Implement [`weigh`](Self::weigh), and the policy can be both sampled and scored exactly. One
-/// that searches at random or remembers implements [`player`](Self::player) instead, and can only
-/// be sampled.
-pub trait Policy: Send + Sync {
-    /// Sets a weight for each of `turn.moves`; a move is played in proportion to its weight.
-    ///
-    /// The weights come in as zeros. They must end finite, not negative and not all zero, and
-    /// depend on the turn alone.
-    ///
-    /// ```
-    /// # use peglab_engine::{Error, Limits, Policy, Problem, Turn, odds, play};
-    /// struct FirstMove;
-    ///
-    /// impl Policy for FirstMove {
-    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
-    ///         weights[0] = 1.0;
-    ///         Ok(())
-    ///     }
-    /// }
-    ///
-    /// // It leaves nothing to chance, so one game shows its exact mean.
-    /// let problem = Problem::parse("triangle", "5", "any")?;
-    /// let exact = odds(&problem, &FirstMove, &Limits::default())?;
-    /// let tally = play(&problem, &FirstMove, 1, 0)?;
-    /// assert_eq!(tally.mean_pegs(), Some(exact.mean_pegs()));
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn weigh(&self, _turn: &Turn<'_>, _weights: &mut [f64]) -> Result<()> {
-        Err(has_no_weights())
-    }
-
-    /// Weighs many turns at once, for a policy to which each call is costly. `weights` holds the
-    /// weights of one turn after those of another.
-    ///
-    /// ```
-    /// # use peglab_engine::{Problem, Turn, parse_policy};
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
-    /// let turn = Turn::new(&problem, problem.start(), &moves);
-    ///
-    /// // Two turns of two moves each.
-    /// let mut weights = [0.0; 4];
-    /// parse_policy("random", &problem)?.weigh_all(&[turn, turn], &mut weights)?;
-    /// assert_eq!(weights, [1.0; 4]);
-    /// # Ok::<(), peglab_engine::Error>(())
-    /// ```
-    fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
-        for (turn, weights) in each_turn(turns, weights) {
-            turn.check_running()?;
-            self.weigh(turn, weights)?;
-        }
-        Ok(())
-    }
-
-    /// A fresh player for one game, if the policy cannot state its weights. [`Player::choose`]
-    /// shows how to write one.
-    ///
-    /// ```
-    /// # use peglab_engine::{Problem, parse_policy};
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// assert!(parse_policy("mcts(10)", &problem)?.player().is_some());
-    /// assert!(parse_policy("random", &problem)?.player().is_none());
-    /// # Ok::<(), peglab_engine::Error>(())
-    /// ```
-    fn player(&self) -> Option<Box<dyn Player + '_>> {
-        None
-    }
-
-    /// Whether chance or memory that no seed fixes goes into its moves. It is then asked afresh for
-    /// each move of each game, from one thread, and has no exact odds. A [`Player`] of such a policy
-    /// ends its game before the next begins.
-    ///
-    /// ```
-    /// # use std::time::SystemTime;
-    /// # use peglab_engine::{Error, Limits, Policy, Problem, Turn, odds, play};
-    /// struct ByTheClock;
-    ///
-    /// impl Policy for ByTheClock {
-    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
-    ///         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-    ///         weights[now.subsec_micros() as usize % weights.len()] = 1.0;
-    ///         Ok(())
-    ///     }
-    ///
-    ///     fn rolls_own_dice(&self) -> bool {
-    ///         true
-    ///     }
-    /// }
-    ///
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// assert_eq!(play(&problem, &ByTheClock, 100, 0)?.games(), 100);
-    /// assert!(odds(&problem, &ByTheClock, &Limits::default()).is_err());
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn rolls_own_dice(&self) -> bool {
-        false
-    }
-
-    /// Whether the policy looks at [`Turn::last_move`]. Unless it says so, that is always `None`.
-    /// Exact odds must then keep the ways into a position apart, which takes several times as long.
-    ///
-    /// ```
-    /// # use peglab_engine::{Error, Limits, Policy, Problem, Turn, odds, parse_policy};
-    /// /// Is twice as likely to jump on with the same peg as to make any other move.
-    /// struct Onward;
-    ///
-    /// impl Policy for Onward {
-    ///     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
-    ///         let landing = turn.last_move.map(|last| last.to);
-    ///         for (weight, jump) in weights.iter_mut().zip(turn.moves) {
-    ///             *weight = if Some(jump.from) == landing { 2.0 } else { 1.0 };
-    ///         }
-    ///         Ok(())
-    ///     }
-    ///
-    ///     fn uses_last_move(&self) -> bool {
-    ///         true
-    ///     }
-    /// }
-    ///
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// let alike = parse_policy(&format!("softmax({} * same_peg)", 2f64.ln()), &problem)?;
-    /// assert!(alike.uses_last_move());
-    /// let limits = Limits::default();
-    /// let difference =
-    ///     odds(&problem, &Onward, &limits)?.win() - odds(&problem, &*alike, &limits)?.win();
-    /// assert!(difference.abs() < 1e-12);
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn uses_last_move(&self) -> bool {
-        false
-    }
-
-    /// Whether the policy gives the images of a position's moves the same weights as the moves.
-    /// Exact odds then take a fraction of the time. One that looks at the goal lacks any symmetry
-    /// that moves the goal. The last move, if it is used, is mirrored or turned with the position.
-    /// A [`Player`] has a symmetry if the image of a position and its goal gives it the images of
-    /// its endings, with the same chances.
-    ///
-    /// The start `distinct` joins starts only by the symmetries that every policy has.
-    ///
-    /// ```
-    /// # use peglab_engine::{Error, Limits, Policy, Problem, Symmetry, Turn, odds, parse_policy};
-    /// struct AnyMove;
-    ///
-    /// impl Policy for AnyMove {
-    ///     fn weigh(&self, _: &Turn<'_>, weights: &mut [f64]) -> Result<(), Error> {
-    ///         weights.fill(1.0);
-    ///         Ok(())
-    ///     }
-    ///
-    ///     fn has_symmetry(&self, _: &Symmetry) -> bool {
-    ///         true
-    ///     }
-    /// }
-    ///
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// let random = parse_policy("random", &problem)?;
-    /// let limits = Limits::default();
-    /// let difference =
-    ///     odds(&problem, &AnyMove, &limits)?.win() - odds(&problem, &*random, &limits)?.win();
-    /// assert!(difference.abs() < 1e-12);
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn has_symmetry(&self, _symmetry: &Symmetry) -> bool {
-        false
-    }
-
-    /// Does any costly work that playing `problem` needs, before the first turn. Functions such as
-    /// [`play`](crate::play) call it; call it yourself only to ask for weights directly.
-    ///
-    /// ```
-    /// # use peglab_engine::{Limits, Problem, Turn, parse_policy};
-    /// let problem = Problem::parse("triangle", "1", "any")?;
-    /// let optimal = parse_policy("optimal", &problem)?;
-    /// optimal.prepare(&problem, &Limits::default())?;
-    ///
-    /// let moves: Vec<_> = problem.board().moves(problem.start()).collect();
-    /// let mut weights = [0.0; 2];
-    /// optimal.weigh(&Turn::new(&problem, problem.start(), &moves), &mut weights)?;
-    /// assert_eq!(weights, [1.0, 1.0]);
-    /// # Ok::<(), peglab_engine::Error>(())
-    /// ```
-    fn prepare(&self, _problem: &Problem, _limits: &Limits) -> Result<()> {
-        Ok(())
-    }
-
-    /// Another policy that makes move `number` in this one's place.
-    #[doc(hidden)]
-    fn delegate(&self, _number: usize) -> Option<&dyn Policy> {
-        None
-    }
-
-    /// A guess at the seconds that weighing `turn` takes, from a small part of the work that `dice`
-    /// choose. The mean of many guesses is about right. A policy that cannot guess says 0.
-    #[doc(hidden)]
-    fn guess_seconds(&self, _turn: &Turn<'_>, _dice: &mut Dice) -> Result<f64> {
-        Ok(0.0)
-    }
-
-    /// How it makes move `number`, if that is by formulas.
-    #[doc(hidden)]
-    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
-        None
-    }
-
-    /// What it needs to know of the move before move `number`.
-    #[doc(hidden)]
-    fn recall(&self, number: usize) -> Recall {
-        if !self.uses_last_move() {
-            Recall::Nothing
-        } else if self.recipe(number).is_some() {
-            // Formulas see the last move only through `same_peg`.
-            Recall::Landing
-        } else {
-            Recall::Move
-        }
-    }
-
-    /// The scores of each of `turn.moves`, to show to people. It is empty if it keeps no score.
-    #[doc(hidden)]
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        match self.delegate(turn.number()) {
-            Some(delegate) => delegate.scores(turn),
-            None => Ok(Vec::new()),
-        }
-    }
-
-    /// How every game that it plays from `position` to the end is sure to end, if it knows: 0 for a
-    /// win, else the pegs left.
-    #[doc(hidden)]
-    fn sure_outcome(&self, _position: Position) -> Option<usize> {
-        None
-    }
-
-    /// The rule that this policy is, if it is one that the kernels know.
-    #[doc(hidden)]
-    fn rule(&self) -> Option<Rule> {
-        None
-    }
-}
-
-/// The policy that in the end makes move `number`: the last in the chain of delegates.
-pub fn policy_for_move(mut policy: &dyn Policy, number: usize) -> &dyn Policy {
-    while let Some(delegate) = policy.delegate(number) {
-        policy = delegate;
-    }
-    policy
-}
-
-/// Whether `policy` has weights that hold for every game, and so has exact odds.
-pub fn states_weights(policy: &dyn Policy) -> bool {
-    policy.player().is_none() && !policy.rolls_own_dice()
-}
-
-/// The error for asking a policy that rolls its own dice for a game that it has played before.
-pub fn cannot_repeat_games() -> Error {
-    Error::input("this policy rolls its own dice, so none of its games can be played again")
-}
-
-/// The error for asking the weights of a policy that does not state them.
-pub fn has_no_weights() -> Error {
-    Error::input("this policy searches at random or remembers, so it has no exact odds")
-        .help("sample its games with `run`, or choose a policy that states its weights")
-}
+pub(crate) use turn::each_turn;
+pub(crate) use weights::{is_uniform, weigh_highest};

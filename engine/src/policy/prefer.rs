@@ -3,8 +3,8 @@
 use super::contrast::tell_of_drowned_terms;
 use super::program::Program;
 use super::score::Score;
-use super::scored::PerMove;
-use super::{Formula, Policy, Recipe, Scores, Turn};
+use super::turn::PerMove;
+use super::{Description, Formula, Policy, Recipe, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -64,17 +64,7 @@ impl Policy for Prefer {
         criteria.all(|formula| formula.has_symmetry(symmetry))
     }
 
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        let mut by_move = vec![Scores::NONE; turn.moves.len()];
-        for program in &self.programs {
-            for (scores, score) in by_move.iter_mut().zip(program.scores(turn)?) {
-                scores.push(score);
-            }
-        }
-        Ok(by_move)
-    }
-
-    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
-        Some(Recipe::best_by(&self.criteria))
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Formulas(Recipe::best_by(&self.criteria))
     }
 }

@@ -19,7 +19,7 @@ use std::cell::RefCell;
 
 use super::lowered::{Company, Surroundings, change_of_pairs};
 use super::score::Score;
-use super::scored::PerMove;
+use super::turn::PerMove;
 use super::{Feature, Formula, Function, Operator, Turn};
 use crate::error::Result;
 use crate::game::Jump;
@@ -189,7 +189,7 @@ mod tests {
 
     use super::*;
     use crate::game::testing::seeded;
-    use crate::policy::policy_for_move;
+    use crate::policy::Mover;
     use crate::spec::tests::any_formula;
     use crate::{Board, Dice, Problem, parse_policy};
 
@@ -212,7 +212,7 @@ mod tests {
             let board = &boards()[board];
             let problem = Problem::new(board.clone(), board.holes().skip(1).collect(), None).unwrap();
             let policy = parse_policy(&format!("maximize({text})"), &problem).unwrap();
-            let formula = &policy_for_move(&*policy, 1).recipe(1).unwrap().criteria[0];
+            let formula = &Mover::of(&*policy, 1).recipe.unwrap().criteria[0];
             let program = Program::new(formula);
 
             let mut dice = Dice::new(seed, 0);

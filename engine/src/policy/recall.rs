@@ -3,8 +3,7 @@
 //! An engine that joins the games which reach one position may do so only if the policy cannot tell
 //! them apart. The less it keeps of the last move, the more games it can join.
 
-use super::{Policy, policy_for_move};
-use crate::game::{Board, Jump, Position, Problem, Symmetry};
+use crate::game::{Board, Jump, Position, Symmetry};
 
 /// What a policy needs to know of the move before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +17,6 @@ pub enum Recall {
 }
 
 impl Recall {
-    /// What `policy` needs in order to make move `number`.
-    pub fn of(policy: &dyn Policy, number: usize) -> Self {
-        policy_for_move(policy, number).recall(number)
-    }
-
     /// What stands for `jump`, and for all the moves that the policy cannot tell from it. For a
     /// landing that is a jump on the spot, which only formulas are ever shown.
     pub(crate) fn stand_in(self, jump: Jump) -> Option<Jump> {
@@ -61,16 +55,6 @@ pub struct State {
 }
 
 impl State {
-    /// The start of `problem`, as far as `policy` needs to know it.
-    pub fn first(problem: &Problem, policy: &dyn Policy) -> Self {
-        let start = Self {
-            position: problem.start(),
-            last_move: problem.last_move(),
-        };
-        let number = problem.move_number(start.position.pegs());
-        Recall::of(policy, number).reduce(problem.board(), start)
-    }
-
     #[inline]
     pub fn after(self, jump: Jump) -> Self {
         Self {

@@ -2,6 +2,17 @@
 
 use super::Formula;
 
+/// Which of the legal moves to draw among.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    /// All of them.
+    Any,
+    /// Those that leave the most legal moves.
+    MostReplies,
+    /// Those that leave the fewest.
+    FewestReplies,
+}
+
 /// How a policy that goes by formulas weighs the moves of one turn.
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
@@ -13,6 +24,10 @@ pub struct Recipe<'a> {
     pub(crate) temperature: f64,
     /// The chance that any legal move is played instead.
     pub(crate) noise: f64,
+    /// Whether the only criterion is minus the formula that was written.
+    pub(crate) is_negated: bool,
+    /// The rule that all this comes to, if it is one that the kernels know.
+    pub(crate) rule: Option<Rule>,
 }
 
 impl<'a> Recipe<'a> {
@@ -23,6 +38,8 @@ impl<'a> Recipe<'a> {
             depth: 1,
             temperature: 0.0,
             noise: 0.0,
+            is_negated: false,
+            rule: None,
         }
     }
 
@@ -30,6 +47,7 @@ impl<'a> Recipe<'a> {
     pub(crate) fn with_noise(self, rate: f64) -> Self {
         Self {
             noise: rate + (1.0 - rate) * self.noise,
+            rule: None,
             ..self
         }
     }
@@ -42,5 +60,6 @@ impl PartialEq for Recipe<'_> {
             && self.depth == other.depth
             && self.temperature == other.temperature
             && self.noise == other.noise
+            && self.rule == other.rule
     }
 }

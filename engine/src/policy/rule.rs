@@ -2,22 +2,49 @@
 
 use std::sync::LazyLock;
 
-use super::{Formula, Policy, Recipe, Scored, Scores, Turn, weigh_highest};
+use super::{Description, Formula, Policy, Recipe, Rule, Turn, weigh_highest};
 use crate::error::Result;
-use crate::game::Symmetry;
+use crate::game::{LINES_PER_WORD, Lines, Position, Symmetry, bits};
 
 static MOVES: LazyLock<[Formula; 1]> = LazyLock::new(|| [Formula::moves()]);
 static MINUS_MOVES: LazyLock<[Formula; 1]> = LazyLock::new(|| [Formula::moves().negated()]);
 
-/// Which of the legal moves to draw among.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    /// All of them.
-    Any,
-    /// Those that leave the most legal moves.
-    MostReplies,
-    /// Those that leave the fewest.
-    FewestReplies,
+impl Rule {
+    /// The rule that `policy` itself is, if it is one. A `switch` between rules is none.
+    pub(crate) fn of(policy: &dyn Policy) -> Option<Self> {
+        match policy.describe_move(1) {
+            Description::Formulas(recipe) => recipe.rule,
+            _ => None,
+        }
+    }
+
+    /// A bit for the line of each legal move that it draws among.
+    #[inline(always)]
+    pub(crate) fn best_lines<const W: usize>(self, lines: &Lines, position: Position) -> [u64; W] {
+        let score_per_reply = match self {
+            Self::Any => 0,
+            Self::MostReplies => 1,
+            Self::FewestReplies => -1,
+        };
+        let contacts = lines.contacts::<W>(position);
+        let mut best_score = i32::MIN;
+        let mut best = [0; W];
+        for word in 0..W {
+            for bit in bits(contacts[word].legal()) {
+                let effect = &lines.effects[LINES_PER_WORD * word + bit];
+                let replies: u32 = (0..W)
+                    .map(|other| (contacts[other] ^ effect[other]).legal().count_ones())
+                    .sum();
+                let score = score_per_reply * replies as i32;
+                // A better move clears the set, and one as good joins it. Neither can be predicted,
+                // so neither is a branch.
+                best = best.map(|set| std::hint::select_unpredictable(score > best_score, 0, set));
+                best[word] |= u64::from(score >= best_score) << bit;
+                best_score = best_score.max(score);
+            }
+        }
+        best
+    }
 }
 
 impl Policy for Rule {
@@ -37,24 +64,16 @@ impl Policy for Rule {
         true
     }
 
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        match self {
-            Self::Any => Ok(Vec::new()),
-            Self::MostReplies | Self::FewestReplies => {
-                Scored::maximize(Formula::moves()).scores(turn)
-            }
-        }
-    }
-
-    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
-        Some(Recipe::best_by(match self {
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        let criteria: &[Formula] = match self {
             Self::Any => &[],
             Self::MostReplies => &*MOVES,
             Self::FewestReplies => &*MINUS_MOVES,
-        }))
-    }
-
-    fn rule(&self) -> Option<Rule> {
-        Some(*self)
+        };
+        Description::Formulas(Recipe {
+            rule: Some(*self),
+            is_negated: *self == Self::FewestReplies,
+            ..Recipe::best_by(criteria)
+        })
     }
 }

@@ -1,20 +1,16 @@
 //! Policies that choose by a formula: `maximize`, `minimize` and `softmax`.
 
-use smallvec::SmallVec;
-
 use super::contrast::{Rivals, tell_of_drowned_terms};
 use super::program::Program;
 use super::score::Score;
-use super::{Feature, Formula, Policy, Recipe, Rule, Scores, Turn};
+use super::turn::PerMove;
+use super::{Description, Feature, Formula, Policy, Recipe, Rule, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
 
 /// Moves tie in a softmax only if their weights would differ by less than this part.
 const NEGLIGIBLE: f64 = 1e-6;
-
-/// A list with an item for each move of a turn. Few turns have so many that it must allocate.
-pub(super) type PerMove<T> = SmallVec<[T; 32]>;
 
 /// Weighs each move by exp(score / temperature); at temperature 0, plays a best one.
 pub struct Scored {
@@ -43,6 +39,17 @@ impl Scored {
         Self {
             is_negated: true,
             ..Self::maximize(formula.negated())
+        }
+    }
+
+    fn rule(&self) -> Option<Rule> {
+        if self.temperature > 0.0 {
+            return None;
+        }
+        match &self.formula {
+            Formula::Negated(inner) if is_moves(inner) => Some(Rule::FewestReplies),
+            formula if is_moves(formula) => Some(Rule::MostReplies),
+            _ => None,
         }
     }
 
@@ -118,28 +125,13 @@ impl Policy for Scored {
         self.formula.has_symmetry(symmetry)
     }
 
-    fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Scores>> {
-        let scores = self.program.scores(turn)?.into_iter();
-        let as_written = |score: Score| if self.is_negated { -score } else { score };
-        Ok(scores.map(as_written).map(Scores::one).collect())
-    }
-
-    fn recipe(&self, _number: usize) -> Option<Recipe<'_>> {
-        Some(Recipe {
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Formulas(Recipe {
             temperature: self.temperature,
+            is_negated: self.is_negated,
+            rule: self.rule(),
             ..Recipe::best_by(std::slice::from_ref(&self.formula))
         })
-    }
-
-    fn rule(&self) -> Option<Rule> {
-        if self.temperature > 0.0 {
-            return None;
-        }
-        match &self.formula {
-            Formula::Negated(inner) if is_moves(inner) => Some(Rule::FewestReplies),
-            formula if is_moves(formula) => Some(Rule::MostReplies),
-            _ => None,
-        }
     }
 }
 

@@ -1,12 +1,16 @@
 //! What a policy is shown.
 
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use smallvec::SmallVec;
 
 use super::Candidate;
 use crate::error::Result;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
+
+/// A list with an item for each move of a turn. Few turns have so many that it must allocate.
+pub(super) type PerMove<T> = SmallVec<[T; 32]>;
 
 /// A position in which a policy must choose.
 #[derive(Clone, Copy)]
@@ -25,10 +29,6 @@ pub struct Turn<'a> {
     #[doc(hidden)]
     pub limits: &'a Limits,
 }
-
-// As in release 1, a policy may hold a turn across `catch_unwind`. It cannot reach the limits.
-impl UnwindSafe for Turn<'_> {}
-impl RefUnwindSafe for Turn<'_> {}
 
 impl fmt::Debug for Turn<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -143,4 +143,15 @@ impl<'a> Turn<'a> {
     pub(crate) fn children(&self) -> impl Iterator<Item = Position> {
         self.moves.iter().map(|&jump| self.position.after(jump))
     }
+}
+
+/// Each turn with its own part of `weights`.
+pub fn each_turn<'t, 'w, 'a>(
+    turns: &'t [Turn<'a>],
+    mut weights: &'w mut [f64],
+) -> impl Iterator<Item = (&'t Turn<'a>, &'w mut [f64])> {
+    turns.iter().map_while(move |turn| {
+        let own = weights.split_off_mut(..turn.moves.len())?;
+        Some((turn, own))
+    })
 }

@@ -20,8 +20,7 @@ use super::dispatch::PlayInLanes;
 use super::kernel::{GROUPS, Games, Groups, Kernel};
 use super::lanes::Lanes;
 use super::line_bits::{LineBits, LineTables, Positions, SomeLines};
-use crate::game::Problem;
-use crate::policy::{Policy, Rule, policy_for_move};
+use crate::policy::{Mover, Rule, Schedule};
 
 /// The score of a line in a game where it is not legal.
 const ILLEGAL_SCORE: u64 = 0;
@@ -41,19 +40,15 @@ pub struct RulePolicy {
 }
 
 impl RulePolicy {
-    /// `None` unless the start has at least two pegs, and a rule makes every move of `policy`.
-    pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
-        let mut rules = Vec::new();
-        for pegs in (2..=problem.start().pegs()).rev() {
-            let mover = policy_for_move(policy, problem.move_number(pegs));
-            rules.push(mover.rule()?);
-        }
+    /// `None` unless the start has at least two pegs, and a rule makes every move.
+    pub fn new(schedule: &Schedule<'_>) -> Option<Self> {
+        let rules: Vec<Rule> = schedule.moves().map(Mover::rule).collect::<Option<_>>()?;
         if rules.is_empty() {
             return None;
         }
         Some(Self {
             rules,
-            line_bits: LineBits::new(problem),
+            line_bits: LineBits::new(schedule.problem),
         })
     }
 

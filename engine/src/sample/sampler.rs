@@ -14,7 +14,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::{Limits, Progress};
-use crate::policy::{Batch, Dice, Policy, PolicyPlayer, Seed, State, play_out, policy_for_move};
+use crate::policy::{Batch, Dice, Policy, PolicyPlayer, Schedule, Seed, State, play_out};
 
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
 /// kernel, so it takes this many games to repay it.
@@ -57,20 +57,15 @@ pub(super) enum Method {
 
 impl Method {
     /// The method that plays about so many `games` soonest, with the time to set it up.
-    fn fastest(
-        problem: &Problem,
-        policy: &dyn Policy,
-        games: u64,
-        limits: &Limits,
-    ) -> Result<Self> {
-        if policy.player().is_some() {
+    fn fastest(schedule: &Schedule<'_>, games: u64, limits: &Limits) -> Result<Self> {
+        if schedule.policy.player().is_some() {
             return Ok(Self::Players);
         }
         // Any other method would use one answer for many games.
-        if policy.rolls_own_dice() {
+        if schedule.policy.rolls_own_dice() {
             return Ok(Self::Weights);
         }
-        let kernel = Self::kernel(problem, policy, games, limits)?;
+        let kernel = Self::kernel(schedule, games, limits)?;
         let most_positions = match &kernel {
             Some(Self::Formulas(..)) => {
                 let small = (games / FORMULA_GAMES_PER_SMALL_POSITION).min(SMALL_TABLE_POSITIONS);
@@ -80,30 +75,25 @@ impl Method {
             // A position costs about as much as one move by weights.
             None => games.min(MOST_POSITIONS),
         };
-        if let Some(table) = SuccessorTable::new(problem, policy, most_positions, limits)? {
+        if let Some(table) = SuccessorTable::new(schedule, most_positions, limits)? {
             return Ok(Self::Table(table));
         }
         Ok(kernel.unwrap_or(Self::Weights))
     }
 
-    /// The kernel that works out the moves of `policy`, if there is one.
-    fn kernel(
-        problem: &Problem,
-        policy: &dyn Policy,
-        games: u64,
-        limits: &Limits,
-    ) -> Result<Option<Self>> {
-        if let Some(rules) = RulePolicy::new(problem, policy) {
+    /// The kernel that works out the moves of `schedule`, if there is one.
+    fn kernel(schedule: &Schedule<'_>, games: u64, limits: &Limits) -> Result<Option<Self>> {
+        if let Some(rules) = RulePolicy::new(schedule) {
             return Ok(Some(Self::Rules(rules)));
         }
         if games < FEWEST_FORMULA_GAMES {
             return Ok(None);
         }
-        let Some(formulas) = FormulaPolicy::new(problem, policy) else {
+        let Some(formulas) = FormulaPolicy::new(schedule) else {
             return Ok(None);
         };
         let most_positions = (games / GAMES_PER_OPENING_POSITION).min(MOST_CACHED_POSITIONS);
-        let opening = Opening::new(problem, policy, most_positions, limits)?;
+        let opening = Opening::new(schedule, most_positions, limits)?;
         Ok(Some(Self::Formulas(opening, formulas)))
     }
 
@@ -121,8 +111,7 @@ impl Method {
 
 /// A prepared policy, compiled for its problem.
 pub struct Sampler<'a> {
-    pub(super) problem: &'a Problem,
-    pub(super) policy: &'a dyn Policy,
+    pub(super) schedule: Schedule<'a>,
     pub(super) limits: &'a Limits,
     pub(super) method: Method,
     pub(super) cpu: Cpu,
@@ -144,10 +133,10 @@ impl<'a> Sampler<'a> {
         limits: &'a Limits,
     ) -> Result<Self> {
         let cpu = Cpu::chosen()?;
-        let method = Method::fastest(problem, policy, games, limits)?;
+        let schedule = Schedule::new(problem, policy);
+        let method = Method::fastest(&schedule, games, limits)?;
         Ok(Self {
-            problem,
-            policy,
+            schedule,
             limits,
             method,
             cpu,
@@ -162,7 +151,7 @@ impl<'a> Sampler<'a> {
 
     /// A policy with dice or a memory of its own must not have its games interleaved.
     fn threads(&self) -> u64 {
-        if self.policy.rolls_own_dice() {
+        if self.schedule.policy.rolls_own_dice() {
             1
         } else {
             rayon::current_num_threads() as u64
@@ -203,7 +192,7 @@ impl<'a> Sampler<'a> {
         let seed = Seed::new(seed);
         let games = indices.end - indices.start;
         let task_size = self.method.task_size(games, self.threads());
-        let empty = || (Tally::empty(self.problem), GroupSums::default());
+        let empty = || (Tally::empty(self.schedule.problem), GroupSums::default());
         let add_task = |(mut tally, mut sums): (Tally, GroupSums), task: u64| {
             progress.check_running()?;
             let first = indices.start + task * task_size;
@@ -243,7 +232,7 @@ impl<'a> Sampler<'a> {
             Method::Table(table) => table.play(self.cpu, games),
             Method::Rules(rules) => rules.play_on(self.cpu, games),
             Method::Formulas(opening, formulas) => {
-                let referee = Referee::new(self.problem, self.policy, self.limits);
+                let referee = Referee::new(&self.schedule, self.limits);
                 formulas.play(self.cpu, opening, referee, games)?;
             }
             Method::Weights => self.play_by_weights(games)?,
@@ -253,7 +242,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn play_by_weights(&self, mut games: Games<'_>) -> Result<()> {
-        let state = State::first(self.problem, self.policy);
+        let state = self.schedule.start();
         let start = |index| LiveGame {
             index,
             state,
@@ -264,16 +253,18 @@ impl<'a> Sampler<'a> {
         let mut batch = Batch::default();
         while let Some(first) = live.first() {
             // All live games are at the same move.
-            let number = self.problem.move_number(first.state.position.pegs());
-            let policy = policy_for_move(self.policy, number);
+            let policy = self.schedule.mover(first.state.position.pegs()).policy;
             states.clear();
             states.extend(live.iter().map(|game| game.state));
 
-            let mut answers = batch.weigh(policy, self.problem, &states, self.limits)?;
+            let mut answers = batch.weigh(policy, self.schedule.problem, &states, self.limits)?;
             live.retain_mut(|game| {
                 let weighed = answers.next().expect("every position is weighed");
                 if weighed.moves.is_empty() {
-                    games.end(game.index, self.problem.outcome(game.state.position));
+                    games.end(
+                        game.index,
+                        self.schedule.problem.outcome(game.state.position),
+                    );
                     return false;
                 }
                 let choice = game.dice.pick(weighed.weights);
@@ -286,10 +277,16 @@ impl<'a> Sampler<'a> {
 
     fn play_by_players(&self, mut games: Games<'_>) -> Result<()> {
         for index in games.indices.clone() {
-            let mut player = PolicyPlayer::new(self.policy);
+            let mut player = PolicyPlayer::new(self.schedule.policy);
             let mut dice = games.seed.dice(index);
-            let end = play_out(self.problem, &mut player, &mut dice, self.limits, |_| {})?;
-            games.end(index, self.problem.outcome(end));
+            let end = play_out(
+                self.schedule.problem,
+                &mut player,
+                &mut dice,
+                self.limits,
+                |_| {},
+            )?;
+            games.end(index, self.schedule.problem.outcome(end));
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use crate::cpu::{Cpu, InstructionSet};
 use crate::game::Board;
 use crate::game::testing::{any_problem, seeded};
 use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
-use crate::policy::{Player, Seed, Turn};
+use crate::policy::{Player, Schedule, Seed, Turn};
 use crate::stats::contradicts;
 use crate::{ErrorKind, Observer, odds, parse_policy};
 
@@ -45,15 +45,16 @@ fn plain_tally(problem: &Problem, policy: &dyn Policy, seed: u64, indices: Range
 
 /// Every method that can play a policy that states its weights.
 fn methods(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Vec<Method> {
+    let schedule = &Schedule::new(problem, policy);
     let mut methods = vec![Method::Weights];
-    if let Some(table) = SuccessorTable::new(problem, policy, TABLE_POSITIONS, limits).unwrap() {
+    if let Some(table) = SuccessorTable::new(schedule, TABLE_POSITIONS, limits).unwrap() {
         methods.push(Method::Table(table));
     }
-    if let Some(rules) = RulePolicy::new(problem, policy) {
+    if let Some(rules) = RulePolicy::new(schedule) {
         methods.push(Method::Rules(rules));
     }
-    if let Some(formulas) = FormulaPolicy::new(problem, policy) {
-        let opening = Opening::new(problem, policy, 10, Limits::none()).unwrap();
+    if let Some(formulas) = FormulaPolicy::new(schedule) {
+        let opening = Opening::new(schedule, 10, Limits::none()).unwrap();
         methods.push(Method::Formulas(opening, formulas));
     }
     methods
@@ -81,8 +82,7 @@ fn check_policy(
         .collect();
     for method in methods(problem, policy, limits) {
         let mut sampler = Sampler {
-            problem,
-            policy,
+            schedule: Schedule::new(problem, policy),
             limits,
             method,
             cpu: cpus[0],
@@ -134,8 +134,7 @@ fn every_method_sums_each_game_in_its_own_group() {
                 .chain([Method::Players])
             {
                 let sampler = Sampler {
-                    problem,
-                    policy,
+                    schedule: Schedule::new(problem, policy),
                     limits,
                     method,
                     cpu,

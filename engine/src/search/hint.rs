@@ -7,10 +7,10 @@ use crate::error::Result;
 use crate::exact::odds;
 use crate::game::{Goal, Jump, Position, Problem, Puzzle};
 use crate::limits::Limits;
-use crate::policy::{Batch, Policy, Scores, State, Turn};
+use crate::policy::{Batch, Policy, Schedule, Turn};
 
 /// What one legal move leads to, from [`hint`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
     /// The move.
@@ -23,8 +23,19 @@ pub struct Advice {
     pub chance: Option<f64>,
     /// The chance that the policy wins after it, if there is a policy and the goal is no pattern.
     pub win_after: Option<f64>,
-    /// What the policy's formulas come to for it. For `lookahead`, that is at the end of its best line.
-    pub scores: Scores,
+    /// What the policy's formulas come to for it, as they were written: one number for each formula
+    /// of a `prefer`, one for other policies that keep score, and else none. For `lookahead`, that
+    /// is at the end of its best line.
+    ///
+    /// ```
+    /// # use peglab_engine::{Limits, Problem, hint, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let policy = parse_policy("prefer(not into(corners), moves)", &problem)?;
+    /// let advice = hint(&problem, Some(&*policy), &Limits::default())?;
+    /// assert_eq!(advice[0].scores, [0.0, 4.0]);
+    /// # Ok::<(), peglab_engine::Error>(())
+    /// ```
+    pub scores: Vec<f64>,
 }
 
 /// Advice on each legal move from the start of `problem`, the best first.
@@ -76,8 +87,10 @@ impl Puzzle {
         let mut chances = Vec::new();
         let mut scores = Vec::new();
         if let Some(policy) = policy {
-            chances = chances_at_start(problem, policy, limits)?;
-            scores = scores_at_start(problem, policy, limits)?;
+            policy.prepare(problem, limits)?;
+            let schedule = Schedule::new(problem, policy);
+            chances = chances_at_start(&schedule, limits)?;
+            scores = scores_at_start(&schedule, limits)?;
         }
         let moves: Vec<Jump> = self.board().moves(self.start()).collect();
         let children: Vec<Position> = moves.iter().map(|&jump| self.start().after(jump)).collect();
@@ -99,7 +112,7 @@ impl Puzzle {
                 fewest_pegs: fewest_pegs[index],
                 chance: chances.get(index).copied(),
                 win_after,
-                scores: scores.get(index).copied().unwrap_or(Scores::NONE),
+                scores: scores.get(index).cloned().unwrap_or_default(),
             });
         }
         advice.sort_by(better_first);
@@ -116,21 +129,22 @@ impl Puzzle {
     }
 }
 
-/// The chance that `policy` plays each legal move from the start.
-fn chances_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<f64>> {
-    policy.prepare(problem, limits)?;
-    let start = State::first(problem, policy);
+/// The chance that a prepared policy plays each legal move from the start.
+fn chances_at_start(schedule: &Schedule<'_>, limits: &Limits) -> Result<Vec<f64>> {
+    let mut batch = Batch::for_odds();
+    let start = [schedule.start()];
     let mut chances = Vec::new();
-    for weighed in Batch::for_odds().weigh(policy, problem, &[start], limits)? {
+    for weighed in batch.weigh(schedule.policy, schedule.problem, &start, limits)? {
         chances.extend(weighed.chances());
     }
     Ok(chances)
 }
 
-/// The scores that a prepared `policy` gives each legal move from the start, if it keeps any.
-fn scores_at_start(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Vec<Scores>> {
+/// The scores that a prepared policy gives each legal move from the start.
+fn scores_at_start(schedule: &Schedule<'_>, limits: &Limits) -> Result<Vec<Vec<f64>>> {
+    let problem = schedule.problem;
     let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
-    policy.scores(&Turn {
+    schedule.mover(problem.start().pegs()).scores(&Turn {
         last_move: problem.last_move(),
         limits,
         ..Turn::new(problem, problem.start(), &moves)

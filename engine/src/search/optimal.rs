@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::exact::Tablebase;
 use crate::game::{Position, Problem, Symmetry};
 use crate::limits::Limits;
-use crate::policy::{Policy, Turn, weigh_highest};
+use crate::policy::{Description, Oracle, Policy, Turn, weigh_highest};
 
 /// Plays any move that keeps the best outcome that can be reached.
 ///
@@ -105,12 +105,18 @@ impl Policy for Optimal {
         Ok(())
     }
 
-    fn sure_outcome(&self, position: Position) -> Option<usize> {
-        self.tablebase.get()?.best(position)
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Foreseeing(self)
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.problem.goal_has(symmetry)
+    }
+}
+
+impl Oracle for Optimal {
+    fn sure_outcome(&self, position: Position) -> Option<usize> {
+        self.tablebase.get()?.best(position)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::external::{External, Manners};
 use crate::game::Problem;
 use crate::input::{self, quote};
 use crate::learn::{Activation, Claim, Model};
-use crate::policy::{Checked, Purges, Schedule, Shared};
+use crate::policy::{Cadence, Checked, Purges, Shared};
 
 /// A file larger than this that a command names is data, not its script.
 const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
@@ -36,7 +36,7 @@ pub struct Sources {
     /// A digest of each file that a program's command names.
     pub scripts: BTreeMap<String, String>,
     /// How far each command has been checked, by all the copies of its program.
-    pub schedules: HashMap<String, Arc<Schedule>>,
+    pub cadences: HashMap<String, Arc<Cadence>>,
 }
 
 impl Sources {
@@ -110,8 +110,8 @@ impl<'a> Context<'a> {
             self.sources.scripts.insert(name.to_string(), digest);
         }
         let name = format!("the program {}", quote(command));
-        let schedule = self.sources.schedules.entry(command.into()).or_default();
+        let cadence = self.sources.cadences.entry(command.into()).or_default();
         let checked = Checked::new(Arc::new(program), &name, WAY_OUT);
-        Ok(Arc::new(checked.with_schedule(Arc::clone(schedule))))
+        Ok(Arc::new(checked.with_cadence(Arc::clone(cadence))))
     }
 }

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::game::{Board, Problem, Symmetry};
 use crate::input::quote;
 use crate::limits::Limits;
-use crate::policy::{Player, Policy, Rule, Shared, Turn};
+use crate::policy::{Description, Player, Policy, Shared, Turn};
 
 /// Plays as `policy` does, but refuses to be prepared for a board of another shape.
 pub struct ForBoard {
@@ -53,11 +53,7 @@ impl Policy for ForBoard {
     }
 
     /// Once it is prepared the guard has done its work, so the engines may go past it.
-    fn delegate(&self, _number: usize) -> Option<&dyn Policy> {
-        Some(&*self.policy)
-    }
-
-    fn rule(&self) -> Option<Rule> {
-        self.policy.rule()
+    fn describe_move(&self, _number: usize) -> Description<'_> {
+        Description::Delegated(&*self.policy)
     }
 }

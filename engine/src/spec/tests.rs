@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::game::testing::seeded;
 use crate::learn::{LearnerKind, Settings, Trainer};
-use crate::policy::{FEATURES, Rule, policy_for_move};
+use crate::policy::{FEATURES, Mover, Rule};
 use crate::{ErrorKind, Limits, hint, odds, play};
 
 fn spec(text: &str) -> Result<String> {
@@ -299,10 +299,10 @@ fn the_rows_of_a_sweep_share_their_parts_and_show_their_rules() {
     let early = compiler.compile(&template, &[3.0]).unwrap().policy;
     let late = compiler.compile(&template, &[4.0]).unwrap().policy;
     assert!(std::ptr::addr_eq(
-        policy_for_move(&*early, 1),
-        policy_for_move(&*late, 1)
+        Mover::of(&*early, 1).policy,
+        Mover::of(&*late, 1).policy
     ));
-    assert_eq!(policy_for_move(&*early, 3).rule(), Some(Rule::MostReplies));
+    assert_eq!(Mover::of(&*early, 3).rule(), Some(Rule::MostReplies));
 }
 
 pub fn any_formula() -> impl Strategy<Value = String> {

@@ -9,7 +9,7 @@ use crate::error::{ErrorKind, Result};
 use crate::exact::odds;
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::{Lowered, Rule, Shared, Switch, policy_for_move, states_weights};
+use crate::policy::{Mover, Rule, Schedule, Shared, Switch, states_weights};
 use crate::sample::Sampler;
 
 /// A prepared policy, which takes over after a random opening.
@@ -64,14 +64,15 @@ impl Effort {
         if !states_weights(&**policy) {
             return Self::SLOW;
         }
-        for number in 1..problem.start().pegs() {
-            let recipe = policy_for_move(&**policy, number).recipe(number);
-            let lowered = recipe.and_then(|recipe| Lowered::new(problem.board(), recipe));
-            if lowered.is_none_or(|lowered| lowered.depth > 1) {
-                return Self::PLAIN;
-            }
+        let is_fast = |mover: &Mover<'_>| {
+            let lowered = mover.lowered(problem.board());
+            lowered.is_some_and(|lowered| lowered.depth == 1)
+        };
+        if Schedule::new(problem, &**policy).moves().all(is_fast) {
+            Self::FAST
+        } else {
+            Self::PLAIN
         }
-        Self::FAST
     }
 }
 

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use super::contest::rounded;
 use super::terms::terms_of;
 use crate::game::{Board, Jump, Position, Problem};
-use crate::policy::{Candidate, Feature, Formula, Policy, Recipe, policy_for_move};
+use crate::policy::{Candidate, Feature, Formula, Policy, Recipe, Schedule};
 
 /// A constant that is less than this part of the largest weight is what rounding has left of 0.
 const RESIDUE: f64 = 1e-12;
@@ -48,8 +48,9 @@ impl Sameness {
     pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> Self {
         let mut recipes: Vec<(usize, PlainRecipe)> = Vec::new();
         let mut previous = None;
-        for number in 1..problem.start().pegs() {
-            let Some(recipe) = policy_for_move(policy, number).recipe(number) else {
+        let schedule = Schedule::new(problem, policy);
+        for (number, mover) in (1..).zip(schedule.moves()) {
+            let Some(recipe) = mover.recipe else {
                 return Self::Spec(spec.to_string());
             };
             if previous != Some(recipe) {

@@ -3,7 +3,7 @@
 use super::terms::{Term, terms_of};
 use crate::game::{Board, Problem};
 use crate::input::listed;
-use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, policy_for_move};
+use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, Schedule};
 
 /// What each feature counts. `…` stands for its holes.
 const COUNTED: [(&str, &str); 11] = [
@@ -49,8 +49,11 @@ const COMPARISONS: [(Operator, &str, &str); 6] = [
 pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
     // The words for each run of moves that are made alike, with the number of its first.
     let mut stages: Vec<(usize, String)> = Vec::new();
-    for number in 1..problem.start().pegs().max(2) {
-        let Some(recipe) = policy_for_move(policy, number).recipe(number) else {
+    let schedule = Schedule::new(problem, policy);
+    // The first is told even if the start has no move.
+    let first = schedule.mover(problem.start().pegs());
+    for (number, mover) in (1..).zip([first].into_iter().chain(schedule.moves().skip(1))) {
+        let Some(recipe) = mover.recipe else {
             return format!("Play as {spec} does; it is no rule to follow by hand.");
         };
         let words = of_recipe(problem.board(), recipe);

@@ -17,7 +17,7 @@
 use peglab_engine::error::Result;
 use peglab_engine::game::{Jump, Problem};
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::{Batch, Dice, Policy, Seed, State, states_weights};
+use peglab_engine::policy::{Batch, Dice, Policy, Schedule, Seed, State, states_weights};
 use peglab_engine::sample::record_game;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -132,7 +132,7 @@ impl Probe {
         // Each state has the dice of the games that are in it.
         let mut level: FxHashMap<State, Vec<Dice>> = FxHashMap::default();
         let all_dice = (0..self.games).map(|game| Dice::new(self.seed, game));
-        level.insert(State::first(problem, policy), all_dice.collect());
+        level.insert(Schedule::new(problem, policy).start(), all_dice.collect());
         while !level.is_empty() {
             let (states, games): (Vec<State>, Vec<Vec<Dice>>) = level.drain().unzip();
             let answers = batch.weigh(policy, problem, &states, limits)?;

@@ -10,7 +10,7 @@ use peglab_engine::exact::{
 };
 use peglab_engine::game::{Jump, Problem};
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::{Dice, Policy, Turn, policy_for_move};
+use peglab_engine::policy::{Dice, Policy, Schedule, Turn};
 use peglab_engine::sample::Sampler;
 use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
@@ -377,6 +377,7 @@ fn guess_game(
     dice: &mut Dice,
     limits: &Limits,
 ) -> Result<f64> {
+    let schedule = Schedule::new(problem, policy);
     let mut seconds = 0.0;
     let mut position = problem.start();
     loop {
@@ -386,7 +387,7 @@ fn guess_game(
         }
         let mut turn = Turn::new(problem, position, &moves);
         turn.limits = limits;
-        let mover = policy_for_move(policy, turn.number());
+        let mover = schedule.mover(position.pegs());
         for _ in 0..GUESSES_PER_TURN {
             seconds += mover.guess_seconds(&turn, dice)? / f64::from(GUESSES_PER_TURN);
         }

@@ -13,7 +13,7 @@ use crate::game::testing::{any_problem, naive_moves, seeded};
 use crate::game::{Board, Jump, Position, Problem, Symmetry};
 use crate::limits::Limits;
 use crate::policy::testing::{LAST_MOVE_POLICIES, Undeclared, with_last_move};
-use crate::policy::{Policy, State, Turn};
+use crate::policy::{Policy, Schedule, Turn};
 use crate::stats::are_equal;
 use crate::{explain, hint, odds, parse_policy, play, replay, sample_game};
 
@@ -162,7 +162,7 @@ fn check_explanation(problem: &Problem, policy: &dyn Policy) {
     }
 
     let mut symmetries: Vec<_> = problem.board().symmetries().iter().collect();
-    let start = State::first(problem, policy);
+    let start = Schedule::new(problem, policy).start();
     let others = symmetries.split_off(1).into_iter();
     symmetries.extend(others.filter(|symmetry| {
         start.has_symmetry(symmetry) && problem.goal_has(symmetry) && policy.has_symmetry(symmetry)

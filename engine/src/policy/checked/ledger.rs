@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Schedule;
+use super::Cadence;
 use crate::game::{Jump, Problem};
 use crate::policy::{Dice, State, Turn};
 
@@ -83,7 +83,7 @@ impl Ledger {
         &mut self,
         turn: &Turn<'_>,
         weights: &[f64],
-        schedule: &Schedule,
+        cadence: &Cadence,
     ) -> Result<(), Arc<Answer>> {
         // A forced move has the same chance whatever its weight.
         if turn.moves.len() < 2 {
@@ -107,7 +107,7 @@ impl Ledger {
                 return Err(Arc::clone(earlier));
             }
         } else if self.remembered.len() < REMEMBERED {
-            self.remember(answer(), schedule.next_repeats());
+            self.remember(answer(), cadence.next_repeats());
         } else {
             self.unchecked += 1;
             if self.unchecked == SPOT_CHECK {

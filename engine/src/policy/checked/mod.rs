@@ -2,19 +2,19 @@
 //!
 //! The engines use one answer for every game that reaches a position, and for its images if the
 //! policy claims a symmetry. [`Checked`] asks again in other batches, and compares. The `ledger`
-//! says which positions, and the `schedule` how often and in batches of what size.
+//! says which positions, and the `cadence` how often and in batches of what size.
 
+mod cadence;
 mod ledger;
-mod schedule;
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub(crate) use cadence::Cadence;
 use ledger::{Answer, Ledger, Repeat, agree};
-pub(crate) use schedule::Schedule;
 
-use super::weights::weigh_checked;
+use super::batch::weigh_checked;
 use super::{Player, Policy, Turn, each_turn};
 use crate::error::{Error, Result};
 use crate::game::{Jump, Position, Problem, Symmetry};
@@ -50,7 +50,7 @@ pub struct Checked {
     policy: Arc<dyn Policy>,
     name: String,
     way_out: String,
-    schedule: Arc<Schedule>,
+    cadence: Arc<Cadence>,
     /// Once the policy has been refused, it stays so.
     ledger: Mutex<Result<Ledger>>,
 }
@@ -73,14 +73,14 @@ impl Checked {
             policy,
             name: name.to_string(),
             way_out: way_out.to_string(),
-            schedule: Arc::default(),
+            cadence: Arc::default(),
             ledger: Mutex::new(Ok(Ledger::default())),
         }
     }
 
-    /// Copies of one program share a schedule, so that only the first bear the costly part of it.
-    pub(crate) fn with_schedule(self, schedule: Arc<Schedule>) -> Self {
-        Self { schedule, ..self }
+    /// Copies of one program share a cadence, so that only the first bear the costly part of it.
+    pub(crate) fn with_cadence(self, cadence: Arc<Cadence>) -> Self {
+        Self { cadence, ..self }
     }
 
     fn ledger(&self) -> MutexGuard<'_, Result<Ledger>> {
@@ -93,7 +93,7 @@ impl Checked {
         let ledger = guard.as_mut().map_err(|refusal| refusal.clone())?;
         ledger.turn_to(turns[0].problem);
         for (turn, weights) in each_turn(turns, weights) {
-            if let Err(earlier) = ledger.note(turn, weights, &self.schedule) {
+            if let Err(earlier) = ledger.note(turn, weights, &self.cadence) {
                 drop(guard);
                 return Err(self.refuse(self.wavering(&earlier, weights)));
             }
@@ -111,7 +111,7 @@ impl Checked {
         let mut lopsided = None;
         while !repeats.is_empty() {
             asker.check_running()?;
-            let size = self.schedule.next_batch_size().min(repeats.len());
+            let size = self.cadence.next_batch_size().min(repeats.len());
             let (batch, later) = repeats.split_at(size);
             repeats = later;
 
@@ -121,7 +121,7 @@ impl Checked {
             let mut weights = vec![0.0; turns.iter().map(|turn| turn.moves.len()).sum()];
             let began = Instant::now();
             weigh_checked(&*self.policy, &turns, &mut weights)?;
-            self.schedule.record(began.elapsed());
+            self.cadence.record(began.elapsed());
 
             for (question, (_, weights)) in questions.iter().zip(each_turn(&turns, &mut weights)) {
                 if question.agrees_with(weights) {

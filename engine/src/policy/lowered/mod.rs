@@ -32,12 +32,10 @@ pub use chances::Chances;
 pub use counts::{Company, Count, Surroundings, change_of_pairs};
 pub use ranking::Ranking;
 
-use super::{Policy, Recipe};
+use super::Recipe;
 use crate::game::{Board, Position};
 use linear::Linear;
 
-/// A level with fewer positions does not repay lowering a formula.
-const FEWEST_TO_LOWER: u64 = 64;
 /// The deepest lookahead that is lowered. Deeper ones must be able to stop within a turn.
 const DEEPEST: usize = 3;
 /// `exp(-x)` is 0 in floating point for some `x` between these, and beyond.
@@ -70,30 +68,9 @@ impl Lowered {
         Self::with_landing(board, recipe, None)
     }
 
-    /// Move `number` of `policy`, exact enough for odds, if a level of so many `positions` repays it.
-    /// The first is for no last move. If the policy uses that, one follows for a landing in each hole.
-    pub fn for_level(
-        board: &Board,
-        policy: &dyn Policy,
-        number: usize,
-        positions: u64,
-    ) -> Option<Vec<Self>> {
-        let recipe = policy.recipe(number)?;
-        let mut landings = vec![Position::EMPTY];
-        if policy.uses_last_move() {
-            landings.extend(board.holes().map(Position::only));
-        }
-        if positions < FEWEST_TO_LOWER * landings.len() as u64 {
-            return None;
-        }
-        let is_exact = |lowered: &Self| lowered.drift() == 0.0;
-        let lower = |landing| Self::after_landing(board, recipe, landing).filter(is_exact);
-        landings.into_iter().map(lower).collect()
-    }
-
     /// As [`Self::new`], for the turns at which the peg that moved last is in `landing`: one hole,
     /// or none. There `same_peg` is a constant of the jump, but not further along a line.
-    fn after_landing(board: &Board, recipe: Recipe<'_>, landing: Position) -> Option<Self> {
+    pub fn after_landing(board: &Board, recipe: Recipe<'_>, landing: Position) -> Option<Self> {
         Self::with_landing(board, recipe, Some(landing).filter(|_| recipe.depth == 1))
     }
 

@@ -33,6 +33,8 @@ mod softmax;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use dice::RoundDice;
 use draw::Drawn;
 use geometry::Geometry;
@@ -47,8 +49,8 @@ use super::kernel::Games;
 use super::successors::Opening;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Board, Problem};
-use crate::policy::{Chances, Lowered, Policy, Recipe, Seed, policy_for_move};
+use crate::game::Board;
+use crate::policy::{Chances, Lowered, Schedule, Seed};
 
 /// A policy all of whose moves go by lowered formulas, compiled for one problem.
 pub struct FormulaPolicy {
@@ -56,38 +58,37 @@ pub struct FormulaPolicy {
     geometry: Geometry,
     parts: Vec<Part>,
     /// For the move with each index, the index of the part that makes it.
-    schedule: Vec<usize>,
+    by_move: Vec<usize>,
 }
 
 /// What makes some of a policy's moves.
 struct Part {
-    lowered: Lowered,
+    lowered: Arc<Lowered>,
     softmax: Option<Softmax>,
 }
 
 impl FormulaPolicy {
-    /// `None` unless every move of `policy` can be lowered.
-    pub fn new(problem: &Problem, policy: &dyn Policy) -> Option<Self> {
-        let mut recipes: Vec<Recipe<'_>> = Vec::new();
-        let mut parts = Vec::new();
-        let mut schedule = Vec::new();
-        for pegs in (2..=problem.start().pegs()).rev() {
-            let number = problem.move_number(pegs);
-            let recipe = policy_for_move(policy, number).recipe(number)?;
-            let known = recipes.iter().position(|known| *known == recipe);
-            schedule.push(known.unwrap_or(parts.len()));
-            if known.is_none() {
-                let lowered = Lowered::new(problem.board(), recipe)?;
-                let softmax = Softmax::of(&lowered);
-                parts.push(Part { lowered, softmax });
-                recipes.push(recipe);
+    /// `None` unless every move of `schedule` can be lowered.
+    pub fn new(schedule: &Schedule<'_>) -> Option<Self> {
+        let board = schedule.problem.board();
+        let mut parts: Vec<Part> = Vec::new();
+        let mut by_move = Vec::new();
+        for mover in schedule.moves() {
+            let lowered = mover.lowered(board)?;
+            let goes_on = |last: &Part| Arc::ptr_eq(&last.lowered, lowered);
+            if !parts.last().is_some_and(goes_on) {
+                parts.push(Part {
+                    lowered: Arc::clone(lowered),
+                    softmax: Softmax::of(lowered),
+                });
             }
+            by_move.push(parts.len() - 1);
         }
         Some(Self {
-            board: problem.board().clone(),
-            geometry: Geometry::new(problem.board()),
+            board: board.clone(),
+            geometry: Geometry::new(board),
             parts,
-            schedule,
+            by_move,
         })
     }
 
@@ -166,7 +167,7 @@ impl<'a> Round<'a> {
                 Row::of(|game| reached[game].pegs() as u8)
             },
         );
-        for &part in self.policy.schedule.iter().skip(self.opening.moves) {
+        for &part in self.policy.by_move.iter().skip(self.opening.moves) {
             let most_moves = self.cpu.run(
                 #[inline(always)]
                 || {

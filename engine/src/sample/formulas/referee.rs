@@ -4,7 +4,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Jump, Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Chances, Dice, Player, Policy, PolicyPlayer, Turn};
+use crate::policy::{Chances, Dice, Player, PolicyPlayer, Schedule, Turn};
 
 pub struct Referee<'a> {
     pub(super) problem: &'a Problem,
@@ -15,11 +15,11 @@ pub struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(problem: &'a Problem, policy: &'a dyn Policy, limits: &'a Limits) -> Self {
+    pub fn new(schedule: &Schedule<'a>, limits: &'a Limits) -> Self {
         Self {
-            problem,
+            problem: schedule.problem,
             limits,
-            player: PolicyPlayer::new(policy),
+            player: PolicyPlayer::new(schedule.policy),
             moves: Vec::new(),
         }
     }

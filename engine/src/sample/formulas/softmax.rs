@@ -175,6 +175,7 @@ fn factors_of_digit(step: f64) -> Factors {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::policy::Mover;
     use crate::{Problem, parse_policy};
 
     #[test]
@@ -183,9 +184,8 @@ mod tests {
         for weight in ["1", "0.1", "0.01", "0.001", "0.00001", "0.1234567890123"] {
             let text = format!("softmax(moves + {weight} * pairs, 0.9)");
             let policy = parse_policy(&text, &problem).unwrap();
-            let recipe = crate::policy::policy_for_move(&*policy, 1).recipe(1);
-            let lowered = Lowered::new(problem.board(), recipe.unwrap()).unwrap();
-            let softmax = Softmax::of(&lowered).unwrap();
+            let mover = Mover::of(&*policy, 1);
+            let softmax = Softmax::of(mover.lowered(problem.board()).unwrap()).unwrap();
             let step = f64::from(1 << softmax.step_bits);
             for steps in (0..=softmax.most_steps).step_by(softmax.most_steps as usize / 500 + 1) {
                 let exponent = -softmax.decay * step * f64::from(steps);

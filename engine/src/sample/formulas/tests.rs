@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::Position;
 use crate::game::testing::{any_problem, seeded};
+use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::parse_policy;
 use crate::policy::{PolicyPlayer, Seed, any_policy, play_out};
@@ -13,7 +13,8 @@ use crate::policy::{PolicyPlayer, Seed, any_policy, play_out};
 /// instruction set and after an opening. Returns whether the policy could be lowered.
 fn check(problem: &Problem, text: &str, seed: u64, rounds: usize) -> bool {
     let policy = &*parse_policy(text, problem).unwrap();
-    let Some(compiled) = FormulaPolicy::new(problem, policy) else {
+    let schedule = &Schedule::new(problem, policy);
+    let Some(compiled) = FormulaPolicy::new(schedule) else {
         return false;
     };
     let seed = Seed::new(seed);
@@ -23,8 +24,8 @@ fn check(problem: &Problem, text: &str, seed: u64, rounds: usize) -> bool {
         play_out(problem, &mut player, &mut dice, Limits::none(), |_| {}).unwrap()
     };
     let expected: Vec<Position> = (0..rounds * GAMES).map(plain_end).collect();
-    let mut referee = Referee::new(problem, policy, Limits::none());
-    let openings = [0, 40].map(|size| Opening::new(problem, policy, size, Limits::none()).unwrap());
+    let mut referee = Referee::new(schedule, Limits::none());
+    let openings = [0, 40].map(|size| Opening::new(schedule, size, Limits::none()).unwrap());
     let each_way = Cpu::available().map(|cpu| (cpu, &openings[0]));
     for (cpu, opening) in each_way.chain([(Cpu::chosen().unwrap(), &openings[1])]) {
         let mut round = Round::new(&compiled, opening, cpu);
@@ -84,7 +85,8 @@ fn what_might_play_otherwise_is_not_lowered() {
         "maximize(chain)",
     ] {
         let policy = parse_policy(text, &english).unwrap();
-        assert!(FormulaPolicy::new(&english, &*policy).is_none(), "{text}");
+        let schedule = Schedule::new(&english, &*policy);
+        assert!(FormulaPolicy::new(&schedule).is_none(), "{text}");
     }
 }
 

@@ -32,9 +32,9 @@ use super::kernel::{Games, Groups, Kernel};
 use super::lanes::Lanes;
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Jump, Problem};
+use crate::game::Jump;
 use crate::limits::{Limits, Reserved};
-use crate::policy::{Batch, Dice, Policy, Recall, State, Weighed, is_uniform};
+use crate::policy::{Batch, Dice, Schedule, State, Weighed, is_uniform};
 
 /// A packed node has its count in this many low bits, and its first entry above them.
 const COUNT_BITS: u32 = 8;
@@ -91,24 +91,23 @@ pub struct SuccessorTable {
 impl SuccessorTable {
     /// `None` if the policy reaches more than `most_positions`, or they do not fit in memory.
     pub fn new(
-        problem: &Problem,
-        policy: &dyn Policy,
+        schedule: &Schedule<'_>,
         most_positions: u64,
         limits: &Limits,
     ) -> Result<Option<Self>> {
         let limits = limits.clone().with_positions(most_positions);
-        match Self::build(problem, policy, &limits) {
+        match Self::build(schedule, &limits) {
             Ok(table) => Ok(Some(table)),
             Err(error) if is_too_large(&error) => Ok(None),
             Err(error) => Err(error),
         }
     }
 
-    fn build(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Self> {
-        let mut builder = Builder::new(problem);
-        let mut level = vec![State::first(problem, policy)];
+    fn build(schedule: &Schedule<'_>, limits: &Limits) -> Result<Self> {
+        let mut builder = Builder::new(schedule);
+        let mut level = vec![schedule.start()];
         while !level.is_empty() {
-            level = builder.add_level(policy, &level, limits)?;
+            level = builder.add_level(&level, limits)?;
         }
         Ok(builder.finish())
     }
@@ -224,7 +223,7 @@ impl<L: Lanes> Kernel<L> for SuccessorTable {
 /// A position's node is not known until its own level is added. So positions are numbered in the
 /// order that they are met, and entries hold those numbers until the end.
 struct Builder<'a> {
-    problem: &'a Problem,
+    schedule: &'a Schedule<'a>,
     /// The packed node of the position with each number.
     nodes: Vec<u32>,
     /// For each entry after those of the outcomes, the number of its position.
@@ -235,23 +234,18 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(problem: &'a Problem) -> Self {
+    fn new(schedule: &'a Schedule<'a>) -> Self {
         Self {
-            problem,
+            schedule,
             nodes: Vec::new(),
             successor_numbers: Vec::new(),
-            running_weights: vec![UNIFORM; problem.outcomes()],
+            running_weights: vec![UNIFORM; schedule.problem.outcomes()],
             memory: Vec::new(),
         }
     }
 
     /// Adds the positions of `level`, and returns those of the next. If it fails, it adds none.
-    fn add_level(
-        &mut self,
-        policy: &dyn Policy,
-        level: &[State],
-        limits: &Limits,
-    ) -> Result<Vec<State>> {
+    fn add_level(&mut self, level: &[State], limits: &Limits) -> Result<Vec<State>> {
         let positions_met = self.nodes.len() + level.len();
         limits.check_positions(positions_met as u64)?;
         self.memory
@@ -260,7 +254,7 @@ impl<'a> Builder<'a> {
         let batches: Vec<Vec<Successors>> = level
             .par_chunks(Batch::SIZE)
             .map_init(Batch::default, |batch, states| {
-                successors_of_each(batch, self.problem, policy, states, limits)
+                successors_of_each(batch, self.schedule, states, limits)
             })
             .collect::<Result<_>>()?;
         let more_entries: usize = batches.iter().flatten().map(Successors::len).sum();
@@ -281,7 +275,7 @@ impl<'a> Builder<'a> {
 
     fn add_state(&mut self, state: State, successors: &[Successor], next: &mut NextLevel) {
         let node = if successors.is_empty() {
-            Node::ending(self.problem.outcome(state.position))
+            Node::ending(self.schedule.problem.outcome(state.position))
         } else {
             Node {
                 first: self.running_weights.len(),
@@ -299,7 +293,8 @@ impl<'a> Builder<'a> {
     }
 
     fn finish(mut self) -> SuccessorTable {
-        let endings = (0..self.problem.outcomes()).map(|outcome| Node::ending(outcome).pack());
+        let endings =
+            (0..self.schedule.problem.outcomes()).map(|outcome| Node::ending(outcome).pack());
         let successors = self
             .successor_numbers
             .iter()
@@ -348,15 +343,15 @@ type Successors = SmallVec<[Successor; 4]>;
 
 fn successors_of_each(
     batch: &mut Batch,
-    problem: &Problem,
-    policy: &dyn Policy,
+    schedule: &Schedule<'_>,
     states: &[State],
     limits: &Limits,
 ) -> Result<Vec<Successors>> {
-    let weighed = batch.weigh(policy, problem, states, limits)?;
+    let problem = schedule.problem;
     // The states are of one level, and so are all their successors.
-    let next_number = problem.move_number(states[0].position.pegs()) + 1;
-    let recall = Recall::of(policy, next_number);
+    let pegs = states[0].position.pegs();
+    let weighed = batch.weigh(schedule.mover(pegs).policy, problem, states, limits)?;
+    let recall = schedule.recall_after(pegs);
     Ok(states
         .iter()
         .zip(weighed)

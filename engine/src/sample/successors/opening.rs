@@ -2,9 +2,9 @@
 
 use super::{Builder, Node, SuccessorTable, is_too_large};
 use crate::error::Result;
-use crate::game::{Position, Problem};
+use crate::game::Position;
 use crate::limits::Limits;
-use crate::policy::{Dice, Policy, State};
+use crate::policy::{Dice, Schedule};
 
 /// Where a game leaves its table, the node holds the number of a position in place of an outcome.
 pub struct Opening {
@@ -17,19 +17,14 @@ pub struct Opening {
 
 impl Opening {
     /// As many moves as `most_positions` and the memory have room for, which may be none.
-    pub fn new(
-        problem: &Problem,
-        policy: &dyn Policy,
-        most_positions: u64,
-        limits: &Limits,
-    ) -> Result<Self> {
+    pub fn new(schedule: &Schedule<'_>, most_positions: u64, limits: &Limits) -> Result<Self> {
         let limits = limits.clone().with_positions(most_positions);
-        let mut builder = Builder::new(problem);
-        let mut level = vec![State::first(problem, policy)];
-        let mut positions = vec![problem.start()];
+        let mut builder = Builder::new(schedule);
+        let mut level = vec![schedule.start()];
+        let mut positions = vec![schedule.problem.start()];
         let mut moves = 0;
         while !level.is_empty() {
-            level = match builder.add_level(policy, &level, &limits) {
+            level = match builder.add_level(&level, &limits) {
                 Err(error) if is_too_large(&error) => break,
                 next => next?,
             };

@@ -25,13 +25,13 @@ const ONE_OF_ANY_SIZE: usize = 200;
 const QUICK_CALL: Duration = Duration::from_millis(2);
 
 /// How far the checking of one policy has got.
-pub struct Schedule {
+pub struct Cadence {
     positions: AtomicUsize,
     batches: AtomicUsize,
     quickest_microseconds: AtomicU64,
 }
 
-impl Default for Schedule {
+impl Default for Cadence {
     fn default() -> Self {
         Self {
             positions: AtomicUsize::new(0),
@@ -41,7 +41,7 @@ impl Default for Schedule {
     }
 }
 
-impl Schedule {
+impl Cadence {
     /// How often the next new position is asked again.
     pub(super) fn next_repeats(&self) -> usize {
         let number = self.positions.fetch_add(1, Relaxed) + 1;

@@ -83,4 +83,4 @@ pub use render::Pixels;
 pub use render::{Chart, ChartOptions, Picture, Results, json};
 pub use settings::Exactness;
 pub use store::output::Output;
-pub use table::{Table, TableRow};
+pub use table::{Table, TableRow, Values};

@@ -11,8 +11,6 @@ from . import _native as _engine
 if TYPE_CHECKING:
     import pandas as pd
 
-# These are texts even where they look like numbers.
-TEXT_COLUMNS = {"board", "start", "goal", "policy", "spec"}
 INT64 = range(-(2**63), 2**63)
 
 
@@ -78,7 +76,7 @@ class Results:
             raise KeyError(name)
         if name not in self._tables and self._native is not None:
             columns = self._native.table(name)
-            self._tables[name] = pd.DataFrame({column: series(column, cells) for column, cells in columns})
+            self._tables[name] = pd.DataFrame({column: series(kind, cells) for column, kind, cells in columns})
         return self._tables[name]
 
     def __getattr__(self, name: str) -> pd.DataFrame:
@@ -101,27 +99,17 @@ class Results:
         return self.report or None
 
 
-def series(name: str, cells: list[str]) -> pd.Series[Any]:
-    """A column by what its cells hold. Whole numbers stay whole, however large."""
+def series(kind: str, cells: list[Any]) -> pd.Series[Any]:
+    """A column of the type that its table declares. Whole numbers stay whole, however large."""
     import pandas as pd
 
-    filled = [cell for cell in cells if cell]
-    is_whole = len(filled) == len(cells)
-    if name in TEXT_COLUMNS:
+    has_gaps = None in cells
+    if kind == "text":
         return pd.Series(cells, dtype=str)
-    if filled and set(filled) <= {"true", "false"}:
-        return pd.Series([cell == "true" if cell else None for cell in cells], dtype=bool if is_whole else "boolean")
-    if filled and not is_a_share(name) and all(cell.removeprefix("-").isdecimal() for cell in filled):
-        numbers = [int(cell) if cell else None for cell in cells]
-        if any(number is not None and number not in INT64 for number in numbers):
-            return pd.Series(numbers, dtype=object)
-        return pd.Series(numbers, dtype="int64" if is_whole else "Int64")
-    try:
-        return pd.Series([float(cell or "nan") for cell in cells], dtype=float)
-    except ValueError:
-        return pd.Series(cells, dtype=str)
-
-
-def is_a_share(name: str) -> bool:
-    """Whether a column is of real numbers, even where they all happen to be 0 or 1."""
-    return any(word in name.split("_") for word in ("rate", "probability", "share", "mean", "low", "high"))
+    if kind == "real":
+        return pd.Series(cells, dtype=float)
+    if kind == "truth":
+        return pd.Series(cells, dtype="boolean" if has_gaps else bool)
+    if any(cell is not None and cell not in INT64 for cell in cells):
+        return pd.Series(cells, dtype=object)
+    return pd.Series(cells, dtype="Int64" if has_gaps else "int64")

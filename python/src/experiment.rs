@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use peglab::{Experiment, Output};
+use peglab::{Experiment, Output, Values};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyString};
@@ -107,6 +108,10 @@ pub fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Results> {
     Ok(Results(results))
 }
 
+/// A name, the type of its cells, and a list of those.
+#[derive(IntoPyObject)]
+struct Column<'py>(String, &'static str, Bound<'py, PyAny>);
+
 #[pyclass(frozen)]
 pub struct Results(peglab::Results);
 
@@ -116,13 +121,17 @@ impl Results {
         self.0.table_names().map_err(exception)
     }
 
-    /// Each column of a table, with the texts of its cells.
-    fn table(&self, name: &str) -> PyResult<Vec<(String, Vec<&str>)>> {
+    fn table<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Vec<Column<'py>>> {
         let table = self.0.table(name).map_err(exception)?;
         let mut columns = Vec::new();
         for name in table.columns() {
-            let cells: Result<_, _> = table.rows().map(|row| row.text(name)).collect();
-            columns.push((name.to_string(), cells.map_err(exception)?));
+            let (kind, cells) = match table.values(name).map_err(exception)? {
+                Values::Text(cells) => ("text", cells.into_bound_py_any(py)?),
+                Values::Whole(cells) => ("whole", cells.into_bound_py_any(py)?),
+                Values::Real(cells) => ("real", cells.into_bound_py_any(py)?),
+                Values::Truth(cells) => ("truth", cells.into_bound_py_any(py)?),
+            };
+            columns.push(Column(name.to_string(), kind, cells));
         }
         Ok(columns)
     }

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use crate::damage::{check, damaged, seeded};
 use crate::render::{Context, draw};
-use crate::table::Table;
+use crate::table;
+use crate::tasks::catalog;
 
 const TABLES: &[(&str, &str)] = &[
     (
@@ -55,15 +56,14 @@ fn damaged_table() -> impl Strategy<Value = (&'static str, String)> {
     prop::sample::select(TABLES).prop_flat_map(|(name, text)| (Just(name), damaged(&[text])))
 }
 
-fn check_table(name: &str, text: String) {
-    let name = name.to_string();
+fn check_table(file: &'static str, text: String) {
+    let schema = catalog::schemas()
+        .find(|schema| schema.file == file)
+        .unwrap();
     check("", |_| {
-        let source = Source {
-            name: name.clone(),
-            text,
-        };
-        let tables = [(name, Table::parse(source)?)];
-        draw(&tables.into(), &Context::default())
+        let name = file.to_string();
+        let tables = [(file, table::parse(schema, Source { name, text })?)];
+        draw(&catalog::designs(), &tables.into(), &Context::default())
     });
 }
 

@@ -13,7 +13,7 @@ pub mod shard;
 use boards::GivenBoard;
 use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
-use policies::{ParsedPolicy, Variant, external_refusal, parameter_columns, parse_policies};
+use policies::{ParsedPolicy, external_refusal, parameter_columns, parse_policies};
 use record::Record;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -29,6 +29,7 @@ use peglab_engine::stats::Precision;
 
 use crate::settings::{Exactness, check_rows};
 use crate::store::identity::Identity;
+use crate::table::Variant;
 use crate::tasks::{Kind, Task};
 
 pub struct Plan {

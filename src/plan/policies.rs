@@ -5,20 +5,12 @@ use std::sync::Arc;
 
 use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::{self, Given, quote};
-use peglab_engine::policy::{Formula, Policy};
+use peglab_engine::policy::Policy;
 use peglab_engine::spec::{Compiled, Compiler, Sets, Template};
 
 use super::design::{Design, ListedPolicy};
+use crate::render::charts::naming::Roles;
 use crate::settings::check_rows;
-
-/// A policy of the experiment, with a value for each of its sweeps.
-#[derive(Clone)]
-pub struct Variant {
-    pub label: String,
-    pub spec: String,
-    /// Each sweep's column, and its value.
-    pub parameters: Vec<(String, f64)>,
-}
 
 /// A listed policy whose text has been read.
 pub struct ParsedPolicy {
@@ -68,6 +60,22 @@ pub fn parameter_columns(policies: &[ParsedPolicy]) -> Vec<String> {
         }
     }
     columns
+}
+
+/// What the sweeps of the policies do. One that is not in the notation has none.
+pub fn sweep_roles(design: &Design) -> Roles {
+    let mut roles = Roles::default();
+    for listed in &design.policies {
+        if let Ok(ParsedPolicy {
+            label,
+            form: Form::Notation(template),
+            ..
+        }) = ParsedPolicy::new(listed, &Sets::default())
+        {
+            roles.add(&label, &template);
+        }
+    }
+    roles
 }
 
 impl ParsedPolicy {
@@ -137,29 +145,4 @@ fn parse_template(listed: &ListedPolicy, sets: &Sets) -> Result<Template> {
             }
             _ => error,
         })
-}
-
-impl Variant {
-    /// The label, and the values of its sweeps: `delayed: at = 10`.
-    pub fn name(&self) -> String {
-        if self.parameters.is_empty() {
-            return self.label.clone();
-        }
-        let mut values = Vec::new();
-        for (column, value) in &self.parameters {
-            let value = Formula::write_number(*value);
-            values.push(format!("{} = {value}", parameter_name(column)));
-        }
-        format!("{}: {}", self.label, values.join(", "))
-    }
-}
-
-/// `at` for `param_at`, and `#2` for `param_2`.
-pub fn parameter_name(column: &str) -> String {
-    let name = column.trim_start_matches("param_");
-    if name.starts_with(|first: char| first.is_ascii_digit()) {
-        format!("#{name}")
-    } else {
-        name.to_string()
-    }
 }

@@ -1,6 +1,5 @@
 //! The experiment as it was run: a file, and copies of its models, that run it again.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +9,7 @@ use toml::{Table, Value};
 use super::Plan;
 use super::boards::GivenBoard;
 use crate::settings::{number_or_text, one_or_list};
+pub use crate::table::Files;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
 /// In format 1, all the lists under `pegs` are one position.
@@ -21,9 +21,6 @@ pub const RECORD: &str = "experiment.toml";
 /// The first line of every record.
 pub const RECORD_HEADER: &str =
     "# The experiment as it was run. Running this file gives the same results.";
-
-/// The bytes of files, by name.
-pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub struct Record<'a> {
     plan: &'a Plan,

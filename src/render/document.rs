@@ -20,6 +20,7 @@ pub fn picture_names() -> impl Iterator<Item = String> {
 #[derive(Default)]
 pub struct Document {
     blocks: Vec<Block>,
+    headlines: Vec<String>,
 }
 
 enum Block {
@@ -55,6 +56,19 @@ impl Document {
 
     pub fn recap(&mut self, text: impl ToString) {
         self.blocks.push(Block::Recap(shown(text)));
+    }
+
+    /// Notes a sentence of the text as the main finding of its section.
+    pub fn headline(&mut self, sentence: &str) {
+        self.headlines.push(shown(sentence));
+    }
+
+    /// There is none if several sections have one.
+    pub fn only_headline(&self) -> Option<&str> {
+        match &self.headlines[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     /// Adds the next of the [`picture_names`], as long as there is one.

@@ -4,7 +4,8 @@ use peglab_engine::game::{Colouring, Position, Puzzle};
 use peglab_engine::pagoda::Pagoda;
 use peglab_engine::search::Proof;
 
-use super::{Document, plural};
+use super::document::Document;
+use super::words::plural;
 
 const COLOURS: [&str; 3] = ["A", "B", "C"];
 

@@ -1,60 +1,57 @@
 //! The tables and charts of one finished job.
 
-use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use peglab_engine::error::{Error, Result};
 use peglab_engine::input::quote;
 
-use super::charts::{self, Chart, ChartOptions, Context, Selection};
-use crate::plan::record::Files;
-use crate::table::{self, Table, Tables};
-use crate::tasks::run::tables::games::GAMES;
+use super::charts::{self, Chart, ChartOptions, Context, Design};
+use super::document::Document;
+use crate::table::{self, Files, Table, Tables};
 
 /// The tables of a finished experiment, and the charts that can be drawn from them.
 pub struct Results {
-    /// CSV files that fill `tables` on first use, so that a job which only saves them never
-    /// pays for parsing.
-    unparsed: Files,
-    tables: OnceLock<Result<Tables>>,
+    tables: Tables,
+    stored: Option<StoredTable>,
+    /// Written on first use.
+    csv_files: OnceLock<Files>,
+    designs: Vec<&'static Design>,
     context: Context,
-    stored_games: Option<StoredTable>,
     report: Option<String>,
+    headline: Option<String>,
 }
 
 /// A table that may be large, and stays in its file until it is asked for.
 struct StoredTable {
-    path: PathBuf,
-    read: fn(&Path) -> Result<Table>,
+    file: &'static str,
+    read: Box<dyn Fn() -> Result<Table> + Send + Sync>,
     table: OnceLock<Result<Table>>,
 }
 
 impl Results {
-    pub(crate) fn new(tables: Tables, context: Context) -> Self {
+    pub(crate) fn new(tables: Tables, designs: Vec<&'static Design>, context: Context) -> Self {
         Self {
-            unparsed: Files::new(),
-            tables: OnceLock::from(Ok(tables)),
+            tables,
+            stored: None,
+            csv_files: OnceLock::new(),
+            designs,
             context,
-            stored_games: None,
             report: None,
+            headline: None,
         }
     }
 
-    /// From the bytes of CSV files.
-    pub(crate) fn from_tables(tables: Files, context: Context) -> Self {
-        Self {
-            unparsed: tables,
-            tables: OnceLock::new(),
-            context,
-            stored_games: None,
-            report: None,
-        }
-    }
-
-    /// With the table `games`, which `read` is to take from `path` on first use.
-    pub(crate) fn with_games(mut self, path: PathBuf, read: fn(&Path) -> Result<Table>) -> Self {
-        let table = OnceLock::new();
-        self.stored_games = Some(StoredTable { path, read, table });
+    /// With the table of one more `file`, which `read` is to give on first use.
+    pub(crate) fn with_stored(
+        mut self,
+        file: &'static str,
+        read: impl Fn() -> Result<Table> + Send + Sync + 'static,
+    ) -> Self {
+        self.stored = Some(StoredTable {
+            file,
+            read: Box::new(read),
+            table: OnceLock::new(),
+        });
         self
     }
 
@@ -68,16 +65,15 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn table(&self, name: &str) -> Result<&Table> {
-        let tables = self.tables()?;
         let stem = name.trim_end_matches(".csv");
         let file = format!("{stem}.csv");
-        if let Some(stored) = &self.stored_games
-            && file == GAMES
+        if let Some(stored) = &self.stored
+            && file == stored.file
         {
-            let table = stored.table.get_or_init(|| (stored.read)(&stored.path));
+            let table = stored.table.get_or_init(&stored.read);
             return table.as_ref().map_err(Error::clone);
         }
-        match tables.get(&file) {
+        match self.tables.get(file.as_str()) {
             Some(table) => Ok(table),
             None => Err(missing(
                 "table",
@@ -96,15 +92,15 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn table_names(&self) -> Result<Vec<String>> {
-        let stored = self.stored_games.as_ref().map(|_| GAMES);
-        let files = self.tables()?.keys().map(String::as_str).chain(stored);
+        let stored = self.stored.as_ref().map(|stored| stored.file);
+        let files = self.tables.keys().copied().chain(stored);
         Ok(files
             .map(|file| file.trim_end_matches(".csv").to_string())
             .collect())
     }
 
-    /// The name and the bytes of each CSV file, as a run into a folder would write them. Results that
-    /// were loaded have none.
+    /// The name and the bytes of each CSV file, as a run into a folder would write them. Saved games
+    /// that are in a folder are left out.
     ///
     /// ```
     /// # use peglab::{Experiment, Limits};
@@ -114,8 +110,12 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn csv_files(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let files = self.unparsed.iter();
-        files.map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+        let files = self
+            .csv_files
+            .get_or_init(|| table::csv_files(&self.tables));
+        files
+            .iter()
+            .map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
     /// What `report.md` says, without its charts. Results that were loaded have none.
@@ -130,8 +130,22 @@ impl Results {
         self.report.as_deref()
     }
 
-    pub(crate) fn with_report(mut self, report: String) -> Self {
-        self.report = Some(report);
+    /// The report's sentence on which policy wins most, if it has just one such. Results that were
+    /// loaded have none.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().games(0).run(&Limits::default())?;
+    /// assert!(results.headline().is_some_and(|text| text.starts_with("Best at winning")));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    pub fn headline(&self) -> Option<&str> {
+        self.headline.as_deref()
+    }
+
+    pub(crate) fn with_report(mut self, title: &str, document: &Document) -> Self {
+        self.report = Some(document.markdown(title, std::iter::empty()));
+        self.headline = document.only_headline().map(String::from);
         self
     }
 
@@ -165,7 +179,7 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn charts(&self) -> Result<Vec<Chart>> {
-        charts::all(self.tables()?, &self.context)
+        charts::all(&self.designs, &self.tables, &self.context)
     }
 
     /// The same results, whose charts follow `options`. [`ChartOptions`] has an example.
@@ -174,18 +188,13 @@ impl Results {
     /// If an option is out of range, or a label is not among the results.
     pub fn with_chart_options(mut self, options: &ChartOptions) -> Result<Self> {
         options.apply(&mut self.context)?;
-        Selection::of(&self.context.only, self.tables()?)?;
+        charts::selection(&self.designs, &self.tables, &self.context)?;
         Ok(self)
     }
 
     /// Every chart as SVG, and with the `png` feature also as PNG.
     pub(crate) fn chart_files(&self) -> Result<Files> {
-        charts::draw(self.tables()?, &self.context)
-    }
-
-    fn tables(&self) -> Result<&Tables> {
-        let tables = self.tables.get_or_init(|| table::parse_all(&self.unparsed));
-        tables.as_ref().map_err(Error::clone)
+        charts::draw(&self.designs, &self.tables, &self.context)
     }
 }
 

@@ -231,6 +231,20 @@ pub fn duration(seconds: f64) -> String {
     plural(seconds.round(), "second")
 }
 
+/// A cell of a table, which is empty if there is no value.
+pub fn cell<T>(value: Option<T>, write: impl Fn(T) -> String) -> String {
+    value.map(write).unwrap_or_default()
+}
+
+/// Marks a figure that rests on games, where others are exact.
+pub fn flag_sampled(value: String, is_sampled: bool) -> String {
+    if is_sampled {
+        format!("~{value}")
+    } else {
+        value
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

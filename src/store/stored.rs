@@ -9,12 +9,13 @@ use peglab_engine::limits::Progress;
 
 use super::folder::{Change, Effect, Folder};
 use crate::experiment::Experiment;
+use crate::plan::policies::sweep_roles;
 use crate::plan::record::RECORD;
 use crate::render::{ChartOptions, Context, Results};
 use crate::settings::DEFAULT_TOP;
 use crate::settings::shared::parse_top;
-use crate::table::export::TABLES;
-use crate::table::{Table, Tables};
+use crate::table::{self, Schema, Table, Tables};
+use crate::tasks::catalog;
 use crate::tasks::run::tables::games::GAMES;
 
 impl Results {
@@ -36,30 +37,30 @@ impl Results {
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
         let mut tables = Tables::new();
-        for name in TABLES {
-            let path = folder.join(name);
+        for schema in catalog::schemas() {
+            let path = folder.join(schema.file);
             if path.exists() {
-                tables.insert(name.to_string(), read_table(&path)?);
+                tables.insert(schema.file, read_table(schema, &path)?);
             }
         }
         if tables.is_empty() {
             return Err(no_results(folder));
         }
-        Ok(Self::new(tables, context_in(folder)?).with_games_in(folder))
+        Ok(Self::new(tables, catalog::designs(), context_in(folder)?).with_games_in(folder))
     }
 
     /// With the games that are saved in `folder`, if there are any.
-    pub fn with_games_in(self, folder: &Path) -> Self {
+    pub(crate) fn with_games_in(self, folder: &Path) -> Self {
         // The current folder may have changed by the time that they are read.
-        match folder.join(GAMES).canonicalize() {
-            Ok(path) => self.with_games(path, read_table),
+        match folder.join(GAMES.file).canonicalize() {
+            Ok(path) => self.with_stored(GAMES.file, move || read_table(&GAMES, &path)),
             Err(_) => self,
         }
     }
 }
 
-fn read_table(path: &Path) -> Result<Table> {
-    Table::parse(read_source(path, bounds::DATA_BYTES)?)
+fn read_table(schema: &Schema, path: &Path) -> Result<Table> {
+    table::parse(schema, read_source(path, bounds::DATA_BYTES)?)
 }
 
 /// Draws the charts of the results in `folder` again, into `out`, and returns the names of their files.
@@ -87,7 +88,7 @@ pub fn redraw(
     Ok(names)
 }
 
-/// The title, the drawn boards and `top`, which only the record has.
+/// The title, the drawn boards, the roles of sweeps and `top`, which only the record has.
 fn context_in(folder: &Path) -> Result<Context> {
     let record = folder.join(RECORD);
     if !record.exists() {
@@ -99,10 +100,12 @@ fn context_in(folder: &Path) -> Result<Context> {
         .get("top")
         .first()
         .map(|given| given.parse(parse_top));
+    let roles = sweep_roles(&experiment.design);
     let boards = experiment.design.problems.boards.into_iter();
     Ok(Context {
         title: experiment.design.title,
         boards: boards.map(|given| given.board).collect(),
+        roles,
         top: top.transpose()?.unwrap_or(DEFAULT_TOP),
         ..Context::default()
     })

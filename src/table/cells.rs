@@ -1,31 +1,110 @@
-//! How values are written in a CSV file.
+//! The values in a table, and how a CSV file writes them.
 
-use peglab_engine::error::{Error, Result};
-use peglab_engine::game::{Problem, ProblemKey};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use peglab_engine::policy::Formula;
 use peglab_engine::stats::{Estimate, Rate};
 
-use super::PROBLEM_COLUMNS;
+use super::schema::Type;
 
 /// Real numbers have twelve significant digits.
 const DIGITS_AFTER_THE_FIRST: usize = 11;
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    Empty,
+    /// In a stored file, also whatever does not fit its column.
+    Text(Arc<str>),
+    /// A column of real numbers may hold one too, which is then written in full.
+    Whole(u128),
+    Real(f64),
+    Swept(f64),
+    Truth(bool),
+}
+
+impl Cell {
+    pub fn text(text: &str) -> Self {
+        if text.is_empty() {
+            return Self::Empty;
+        }
+        Self::Text(text.into())
+    }
+
+    fn real(value: f64) -> Self {
+        if value.is_finite() {
+            Self::Real(value)
+        } else {
+            Self::Empty
+        }
+    }
+
+    /// A real one is rounded to the digits that a file keeps, so that a table gives the same
+    /// numbers before and after it is stored.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Whole(number) => Some(number as f64),
+            Self::Real(number) => Some(rounded(number, DIGITS_AFTER_THE_FIRST)),
+            Self::Swept(number) => Some(number),
+            Self::Empty | Self::Text(_) | Self::Truth(_) => None,
+        }
+    }
+
+    pub fn fits(&self, column: Type) -> bool {
+        match self {
+            Self::Empty => true,
+            Self::Text(_) => matches!(column, Type::Text | Type::Holes),
+            Self::Whole(_) => matches!(column, Type::Whole | Type::Real),
+            Self::Real(_) => column == Type::Real,
+            Self::Swept(_) => column == Type::Swept,
+            Self::Truth(_) => column == Type::Truth,
+        }
+    }
+
+    /// As in a CSV file.
+    pub fn written(&self) -> Cow<'_, str> {
+        match self {
+            Self::Empty => "".into(),
+            Self::Text(text) => Cow::Borrowed(text),
+            Self::Whole(number) => number.to_string().into(),
+            Self::Real(number) => write_real(*number).into(),
+            Self::Swept(number) => Formula::write_number(*number).into(),
+            Self::Truth(truth) => truth.to_string().into(),
+        }
+    }
+}
+
 /// Some cells of one row, built from left to right.
-pub struct Cells(Vec<String>);
+pub struct Cells(pub(super) Vec<Cell>);
 
 impl Cells {
     pub fn new() -> Self {
         Self(Vec::new())
     }
 
-    /// One cell with a word or a whole number.
-    pub fn text(mut self, value: impl ToString) -> Self {
-        self.0.push(value.to_string());
+    fn with(mut self, cell: Cell) -> Self {
+        self.0.push(cell);
         self
     }
 
-    /// One cell, which is empty for `None`.
-    pub fn real(self, value: impl Into<Option<f64>>) -> Self {
-        self.text(value.into().map(write_real).unwrap_or_default())
+    pub fn text(self, text: &str) -> Self {
+        self.with(Cell::text(text))
+    }
+
+    pub fn whole(self, number: impl TryInto<u128>) -> Self {
+        self.with(number.try_into().map_or(Cell::Empty, Cell::Whole))
+    }
+
+    pub fn empty(self) -> Self {
+        self.with(Cell::Empty)
+    }
+
+    pub fn real(self, number: impl Into<Option<f64>>) -> Self {
+        self.with(number.into().map_or(Cell::Empty, Cell::real))
+    }
+
+    pub fn truth(self, truth: bool) -> Self {
+        self.with(Cell::Truth(truth))
     }
 
     /// Three cells: the value, and the two ends of its interval.
@@ -42,13 +121,14 @@ impl Cells {
         } else {
             None
         };
-        self.text(hits).estimate(estimate)
+        self.whole(hits).estimate(estimate)
     }
+}
 
-    pub fn append(mut self, more: &Self) -> Self {
-        self.0.extend_from_slice(&more.0);
-        self
-    }
+/// `value` to so many decimal digits after its first.
+pub fn rounded(value: f64, digits: usize) -> f64 {
+    // Adding 0 takes the sign from a negative zero.
+    format!("{value:.digits$e}").parse().unwrap_or(value) + 0.0
 }
 
 fn write_real(value: f64) -> String {
@@ -60,44 +140,7 @@ fn write_real(value: f64) -> String {
             let decimals = (DIGITS_AFTER_THE_FIRST as f64 - exponent) as usize;
             format!("{value:.decimals$}")
         }
-        size if size.is_finite() => format!("{value:.DIGITS_AFTER_THE_FIRST$e}"),
-        _ => String::new(),
-    }
-}
-
-/// A CSV file whose rows begin with their problem.
-pub struct CsvWriter(csv::Writer<Vec<u8>>);
-
-impl CsvWriter {
-    /// `header` has the names of the further columns, with commas between them.
-    pub fn new(header: &str) -> Result<Self> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        let names = PROBLEM_COLUMNS.into_iter().chain(header.split(','));
-        writer.write_record(names).map_err(Error::failed)?;
-        Ok(Self(writer))
-    }
-
-    /// For a later piece of a file.
-    pub fn without_header() -> Self {
-        Self(csv::Writer::from_writer(Vec::new()))
-    }
-
-    pub fn write(&mut self, problem: &Problem, rows: Vec<Cells>) -> Result<()> {
-        self.write_under(&problem.key(), rows)
-    }
-
-    pub fn write_under(&mut self, key: &ProblemKey, rows: Vec<Cells>) -> Result<()> {
-        for Cells(cells) in rows {
-            let record = [&key.board, &key.start, &key.goal]
-                .into_iter()
-                .chain(&cells);
-            self.0.write_record(record).map_err(Error::failed)?;
-        }
-        Ok(())
-    }
-
-    pub fn finish(self) -> Result<Vec<u8>> {
-        self.0.into_inner().map_err(Error::failed)
+        _ => format!("{value:.DIGITS_AFTER_THE_FIRST$e}"),
     }
 }
 
@@ -111,6 +154,14 @@ mod tests {
         assert_eq!(write_real(-12.5), "-12.5000000000");
         assert_eq!(write_real(2.5e-8), "2.50000000000e-8");
         assert_eq!(write_real(-0.0), "0");
-        assert_eq!(write_real(f64::NAN), "");
+        assert_eq!(Cell::real(f64::NAN).written(), "");
+    }
+
+    #[test]
+    fn a_cell_gives_the_number_that_its_file_will_hold() {
+        for value in [2.0 / 3.0, 1.0 - 1e-14, 1e-4 - 1e-18, 1e6 - 1e-8, 1e20 / 7.0] {
+            let cell = Cell::real(value);
+            assert_eq!(cell.number(), cell.written().parse().ok(), "{value}");
+        }
     }
 }

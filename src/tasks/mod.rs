@@ -8,12 +8,15 @@
 //! 3. Do the work, which saves itself through a `journal`.
 //! 4. Commit the tables, the report, the charts, the record and the checkpoint together.
 
+pub mod catalog;
 pub mod estimate;
 mod kind;
+mod outputs;
 pub mod run;
 pub mod train;
 pub mod tune;
 
+use catalog::outputs_of;
 use estimate::Estimate;
 pub use kind::{Kind, Task};
 use run::Run;
@@ -27,13 +30,15 @@ use peglab_engine::limits::Limits;
 
 use crate::cluster::merge;
 use crate::plan::Plan;
+use crate::plan::policies::sweep_roles;
 use crate::plan::record::{Files, RECORD};
 use crate::plan::shard::Shard;
-use crate::render::{Context, Document, REPORT, Results, complete, file_names};
+use crate::render::{Context, Document, REPORT, Results, complete};
 use crate::store::folder::{Change, Folder};
 use crate::store::journal::Journal;
 use crate::store::opening::Opening;
 use crate::store::output::Output;
+use crate::table::Tables;
 
 const DEFAULT_TITLE: &str = "peglab results";
 
@@ -50,7 +55,7 @@ pub trait Job {
     }
 
     /// The files that it leaves beside its tables, charts, report and record.
-    fn own_files(&self) -> Vec<String> {
+    fn own_files(&self, _with_charts: bool) -> Vec<String> {
         Vec::new()
     }
 
@@ -66,7 +71,7 @@ pub trait Job {
 /// What a job found.
 #[derive(Default)]
 pub struct Findings {
-    tables: Files,
+    tables: Tables,
     /// Those that [`Job::own_files`] names.
     own_files: Files,
     /// The results in words.
@@ -115,8 +120,9 @@ pub fn carry_out(
     let record = plan.record().files(folder.path());
     let mut writes: Vec<String> = record.keys().cloned().collect();
     if is_whole {
-        writes.extend(file_names(plan, output.has_charts));
-        writes.extend(job.own_files());
+        writes.push(REPORT.to_string());
+        writes.extend(outputs_of(plan.task.kind()).file_names(plan, output.has_charts));
+        writes.extend(job.own_files(output.has_charts));
     }
     let change = Change {
         effect: start.effect,
@@ -198,7 +204,8 @@ impl Findings {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let context = context_of(plan);
         let charts = if has_charts { Some(&context) } else { None };
-        let mut files = complete(self.tables.clone(), title, &self.document, charts)?;
+        let designs = outputs_of(plan.task.kind()).designs();
+        let mut files = complete(&self.tables, &designs, title, &self.document, charts)?;
         files.extend(self.own_files.clone());
         Ok(files)
     }
@@ -214,8 +221,9 @@ impl Findings {
             limits.progress.notice(warning);
         }
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
-        let report = self.document.markdown(title, std::iter::empty());
-        Ok(Results::from_tables(self.tables, context_of(plan)).with_report(report))
+        let designs = outputs_of(plan.task.kind()).designs();
+        let results = Results::new(self.tables, designs, context_of(plan));
+        Ok(results.with_report(title, &self.document))
     }
 }
 
@@ -224,6 +232,7 @@ fn context_of(plan: &Plan) -> Context {
     Context {
         title: plan.title.clone(),
         boards: boards.collect(),
+        roles: sweep_roles(&plan.design),
         top: plan.top,
         ..Context::default()
     }

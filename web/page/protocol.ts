@@ -54,6 +54,8 @@ export interface Experiment {
 export interface Round {
   games: number;
   finalGames: number;
+  /** Which policy wins most, if one sentence says it. */
+  headline: string | null;
   /** HTML in which everything that came from the form is text. */
   report: string;
   charts: [name: string, svg: string][];

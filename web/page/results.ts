@@ -21,9 +21,9 @@ export class Results {
     const isFinal = round.games === round.finalGames;
     const isFirst = find("#results").hidden;
     find("#results").hidden = false;
-    find("#played").textContent = headline(round);
+    find("#played").textContent = gamesPlayed(round);
     find("#report").innerHTML = round.report;
-    find("#best").textContent = bestAtWinning(find("#report").textContent);
+    find("#best").textContent = round.headline ?? "";
     for (const table of find("#report").querySelectorAll("table")) {
       const scroller = make("div", { className: "scroller", tabIndex: 0 });
       table.replaceWith(scroller);
@@ -72,14 +72,8 @@ export class Results {
   }
 }
 
-function headline({ games, finalGames }: Round): string {
+function gamesPlayed({ games, finalGames }: Round): string {
   if (finalGames === 0) return "Exact odds";
   if (games === finalGames) return `${plural(games, "game")} for each policy`;
   return `${count(games)} of ${count(finalGames)} games for each policy`;
-}
-
-/** The report's own sentence, if it has just one. */
-function bestAtWinning(report: string): string {
-  const [sentence, ...others] = report.match(/^Best at winning.*$/gm) ?? [];
-  return others.length === 0 ? (sentence ?? "") : "";
 }

@@ -21,7 +21,7 @@ use super::items::{Item, parse_items};
 use super::mistakes::{check_after_operand, check_operand};
 use super::parser::Parser;
 use super::sweep::Numbers;
-use super::tree::{Expression, Operation};
+use super::tree::{Expression, Operation, Role};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::{quote, unknown};
@@ -76,7 +76,14 @@ pub static FUNCTIONS: [FunctionKind; 4] = [
     },
 ];
 
-impl Parser<'_> {
+/// What is kept of an operand, to tell the role of a sweep beside it.
+#[derive(Clone, Copy)]
+struct Operand<'a> {
+    text: &'a str,
+    sweep: Option<usize>,
+}
+
+impl<'a> Parser<'a> {
     pub fn formula(&mut self) -> Result<Expression> {
         self.operations(Self::both, |cursor| {
             cursor.eat_keyword("or").then_some(Operator::Or)
@@ -125,11 +132,13 @@ impl Parser<'_> {
 
     fn comparison(&mut self) -> Result<Expression> {
         let start = self.cursor.place();
-        let first = self.sum()?;
+        let (first, left) = self.operand(Self::sum)?;
         let Some(operator) = eat_comparison(&mut self.cursor) else {
             return Ok(first);
         };
-        let operand = self.sum()?;
+        let (operand, right) = self.operand(Self::sum)?;
+        self.note_role(left, Role::Threshold, right);
+        self.note_role(right, Role::Threshold, left);
         // Languages disagree on what `1 < moves < 5` means, so either reading would surprise someone.
         if eat_comparison(&mut self.cursor).is_some() {
             return Err(Error::input("comparisons cannot be chained")
@@ -162,10 +171,19 @@ impl Parser<'_> {
         parse_operand: fn(&mut Self) -> Result<Expression>,
         eat_operator: fn(&mut Cursor<'_>) -> Option<Operator>,
     ) -> Result<Expression> {
-        let first = parse_operand(self)?;
+        let (first, mut left) = self.operand(parse_operand)?;
         let mut rest = Vec::new();
         while let Some(operator) = eat_operator(&mut self.cursor) {
-            let operand = parse_operand(self)?;
+            let (operand, right) = self.operand(parse_operand)?;
+            match operator {
+                Operator::Multiply => {
+                    self.note_role(left, Role::Weight, right);
+                    self.note_role(right, Role::Weight, left);
+                }
+                Operator::Divide => self.note_role(right, Role::Divisor, left),
+                _ => {}
+            }
+            left = right;
             rest.push(Operation { operator, operand });
         }
         if rest.is_empty() {
@@ -173,6 +191,30 @@ impl Parser<'_> {
         }
         let first = Box::new(first);
         Ok(Expression::Operations { first, rest })
+    }
+
+    fn operand(
+        &mut self,
+        parse: fn(&mut Self) -> Result<Expression>,
+    ) -> Result<(Expression, Operand<'a>)> {
+        let before = self.cursor;
+        let expression = parse(self)?;
+        let operand = Operand {
+            text: &before.rest()[..self.cursor.since(before.place()).len()],
+            sweep: expression.sweep(),
+        };
+        Ok((expression, operand))
+    }
+
+    /// If `number` is a sweep and `term` is more than a number, the one has this `role` for the other.
+    fn note_role(&mut self, number: Operand<'_>, role: fn(String) -> Role, term: Operand<'_>) {
+        if let Some(index) = number.sweep
+            && term.sweep.is_none()
+            && term.text.contains(char::is_alphabetic)
+        {
+            let words: Vec<&str> = term.text.split_whitespace().collect();
+            self.sweeps[index].role = Some(role(words.join(" ")));
+        }
     }
 
     fn factor(&mut self) -> Result<Expression> {

@@ -35,7 +35,7 @@ pub use context::Sources;
 pub use formula::FUNCTIONS;
 pub use holes::BUILT_IN_SETS;
 pub use sets::{NamedSet, Sets};
-pub use tree::Template;
+pub use tree::{Role, Template};
 
 use crate::error::Result;
 use crate::game::{Notation, Problem};

@@ -16,7 +16,7 @@ use super::formula::begins_formula;
 use super::mistakes::USE_PREFER;
 use super::sets::Sets;
 use super::sweep::{Numbers, Purpose};
-use super::tree::{Argument, Call, Expression, Number, Sweep, Template};
+use super::tree::{Argument, Call, Expression, Number, Role, Sweep, Template};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::{fold, quote, unknown};
@@ -66,7 +66,7 @@ pub struct Parser<'a> {
     pub sets: &'a Sets,
     pub purpose: Purpose,
     /// Those met so far.
-    sweeps: Vec<Sweep>,
+    pub sweeps: Vec<Sweep>,
     depth: usize,
 }
 
@@ -262,6 +262,7 @@ impl<'a> Parser<'a> {
             column: self.next_column(name),
             values: numbers.values,
             span: numbers.span,
+            role: name.map(|name| Role::Argument(name.to_string())),
         });
         Ok(Number::Swept(self.sweeps.len() - 1))
     }

@@ -23,6 +23,20 @@ pub(super) struct Sweep {
     pub column: String,
     pub values: Vec<f64>,
     pub span: Range<usize>,
+    pub role: Option<Role>,
+}
+
+/// What a swept number does. A term is as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is the argument with this name.
+    Argument(String),
+    /// It multiplies this term.
+    Weight(String),
+    /// It divides this term.
+    Divisor(String),
+    /// It is compared with this term.
+    Threshold(String),
 }
 
 /// A policy with an argument for each of its parameters.
@@ -77,6 +91,11 @@ impl Template {
     /// The CSV column of each sweep.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
         self.sweeps.iter().map(|sweep| sweep.column.as_str())
+    }
+
+    /// The role of each sweep, where it has a plain one.
+    pub fn roles(&self) -> impl Iterator<Item = Option<&Role>> {
+        self.sweeps.iter().map(|sweep| sweep.role.as_ref())
     }
 
     /// The values of each sweep.
@@ -138,6 +157,15 @@ impl Call {
 }
 
 impl Expression {
+    /// The index of the sweep that this is, but for its sign.
+    pub fn sweep(&self) -> Option<usize> {
+        match self {
+            Self::Number(Number::Swept(index)) => Some(*index),
+            Self::Negated(inner) => inner.sweep(),
+            _ => None,
+        }
+    }
+
     fn depends_on_board(&self) -> bool {
         match self {
             Self::Number(_) => false,

@@ -3,6 +3,9 @@
 //! A [`Figure`] is a stack of [`Strip`]s. A strip is some [`Panel`]s side by side, and a panel is
 //! two axes with [`Mark`]s between them.
 
+use std::fmt::Display;
+
+use peglab_engine::error::{Error, Setting};
 use plotters::style::RGBColor;
 
 use super::axis::{Axis, BEYOND_THE_ENDS};
@@ -273,4 +276,8 @@ impl Shade {
             ink: if depth > 0.5 { WHITE } else { INK },
         }
     }
+}
+
+pub fn undrawable(cause: impl Display) -> Error {
+    Error::failed(format!("cannot draw a chart: {cause}")).skipped_with(Setting::NoCharts)
 }

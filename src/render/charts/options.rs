@@ -2,9 +2,37 @@
 
 use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result};
+use peglab_engine::game::Board;
 use peglab_engine::input::{self, quote};
 
-use super::Context;
+use super::naming::Roles;
+use crate::settings::DEFAULT_TOP;
+
+/// What charts need beyond the tables.
+pub struct Context {
+    pub title: Option<String>,
+    /// Drawn boards; built-in ones are known by name.
+    pub boards: Vec<Board>,
+    pub roles: Roles,
+    /// The most policies that a chart shows beside the baseline.
+    pub top: usize,
+    /// The labels, names or specs of the rows to show. Without any, all are shown.
+    pub only: Vec<String>,
+    pub size: Option<Size>,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            title: None,
+            boards: Vec::new(),
+            roles: Roles::default(),
+            top: DEFAULT_TOP,
+            only: Vec::new(),
+            size: None,
+        }
+    }
+}
 
 /// Which policies charts show, at what size, and under what heading.
 ///

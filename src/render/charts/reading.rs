@@ -1,13 +1,11 @@
-//! A simulated value beside its exact one: reading the pair from a table, and marking it in a panel.
+//! A simulated value beside its exact one, and marking the pair in a panel.
 
 use peglab_engine::bounds;
-use peglab_engine::error::Result;
 use peglab_engine::stats::{Interval, Rate};
 
 use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Figure, Mark, Point, Symbol};
-use crate::table::TableRow;
-use crate::tasks::run::results::Metric;
+use crate::render::merit::Metric;
 
 /// The most that a cell of pegs, holes or moves can hold.
 pub const MOST_PEGS: f64 = bounds::HOLES as f64;
@@ -20,11 +18,6 @@ pub struct Reading {
     pub sampled: Option<f64>,
     pub interval: Option<Interval>,
     pub exact: Option<f64>,
-}
-
-/// The sum of a column that counts games.
-pub fn total(rows: &[TableRow<'_>], column: &str) -> Result<f64> {
-    rows.iter().map(|row| row.amount(column, MOST_GAMES)).sum()
 }
 
 impl Reading {
@@ -49,38 +42,6 @@ impl Reading {
             exact,
             ..Self::default()
         }
-    }
-
-    /// The win rate of some rows together.
-    pub fn of_wins(rows: &[TableRow<'_>]) -> Result<Self> {
-        let wins = total(rows, "wins")?;
-        let games = total(rows, "games")?;
-        let exact = rows[0].optional_amount("exact_win_rate", 1.0)?;
-        Ok(Self::of_rate(wins, games, exact))
-    }
-
-    /// The mean pegs of some rows together. Each is one seed's, and all played equally many games.
-    pub fn of_mean_pegs(rows: &[TableRow<'_>]) -> Result<Self> {
-        let means = full_column(rows, "mean_pegs")?;
-        let highs = full_column(rows, "mean_pegs_high")?;
-        let exact = rows[0].optional_amount("exact_mean_pegs", MOST_PEGS)?;
-        let mut reading = Self::only_exact(exact);
-        let Some(means) = means else {
-            return Ok(reading);
-        };
-        let seeds = rows.len() as f64;
-        let mean = means.iter().sum::<f64>() / seeds;
-        reading.sampled = Some(mean);
-        if let Some(highs) = highs {
-            // Independent errors add in squares.
-            let squares = means
-                .iter()
-                .zip(highs)
-                .map(|(mean, high)| (high - mean).powi(2));
-            let error = squares.sum::<f64>().sqrt() / seeds;
-            reading.interval = Some(((mean - error).max(1.0), (mean + error).min(MOST_PEGS)));
-        }
-        Ok(reading)
     }
 
     /// The exact value, or failing that the sampled one.
@@ -123,11 +84,6 @@ impl Reading {
             marks.push(Mark::Diamond(at(exact)));
         }
     }
-}
-
-/// The numbers of a column, or `None` if a cell is empty.
-fn full_column(rows: &[TableRow<'_>], column: &str) -> Result<Option<Vec<f64>>> {
-    rows.iter().map(|row| row.number(column)).collect()
 }
 
 /// The axis that holds `readings` of a metric.

@@ -5,18 +5,19 @@ use std::collections::HashSet;
 use peglab_engine::error::Result;
 use peglab_engine::input::unknown;
 
+use super::naming::Roles;
 use super::series::all_contests;
-use crate::table::Tables;
+use crate::table::Table;
 
-/// The results of `run` have the first, and those of `estimate` the second.
-const LABELLED_TABLES: [&str; 2] = ["summary.csv", "walks.csv"];
-
-/// The tables that have no labels, each with the column that names its rows.
-const NAMING_COLUMNS: [(&str, &str); 3] = [
-    ("by-move.csv", "spec"),
-    ("learning.csv", "learner"),
-    ("tuning.csv", "spec"),
-];
+/// What the user chooses the rows of a chart by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// The label, the name or the `spec` of a policy.
+    Policy,
+    /// The text in this column.
+    Column(&'static str),
+    Nothing,
+}
 
 pub enum Selection {
     Everything,
@@ -30,7 +31,7 @@ pub enum Selection {
 
 impl Selection {
     /// The rows for which any of `wanted` is the label, the name or the `spec`. Each must fit a row.
-    pub fn of(wanted: &[String], tables: &Tables) -> Result<Self> {
+    pub fn of(wanted: &[String], tables: &[(&Table, Naming)], roles: &Roles) -> Result<Self> {
         if wanted.is_empty() {
             return Ok(Self::Everything);
         }
@@ -48,8 +49,8 @@ impl Selection {
         let mut names = HashSet::new();
         let mut specs = HashSet::new();
         let mut choices = Vec::new();
-        if let Some(table) = LABELLED_TABLES.iter().find_map(|&file| tables.get(file)) {
-            for series in all_contests(table)?
+        if let Some((table, _)) = tables.iter().find(|(_, naming)| *naming == Naming::Policy) {
+            for series in all_contests(table, roles)?
                 .into_iter()
                 .flat_map(|contest| contest.policies)
             {
@@ -65,8 +66,11 @@ impl Selection {
             }
         }
         let has_labels = !choices.is_empty();
-        for (file, column) in NAMING_COLUMNS {
-            for row in tables.get(file).iter().flat_map(|table| table.rows()) {
+        for (table, naming) in tables {
+            let Naming::Column(column) = naming else {
+                continue;
+            };
+            for row in table.rows() {
                 let spec = row.text(column)?;
                 if is_wanted(spec) {
                     specs.insert(spec.to_string());

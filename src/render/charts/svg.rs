@@ -6,11 +6,12 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{Pos, VPos};
 
-use super::figure::{ColourScale, Figure, GREY, INK, Mark, PALE, Point, Side, Span, Symbol, WHITE};
+use super::figure::{
+    ColourScale, Figure, GREY, INK, Mark, PALE, Point, Side, Span, Symbol, WHITE, undrawable,
+};
 use super::layout::{COLOUR_BAR_WIDTH, Label, Page, Part, Pixel, Plot};
 use super::options::Size;
 use super::text::FONT_FAMILY;
-use super::undrawable;
 
 // In pixels.
 const LINE_WIDTH: u32 = 2;

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::Digests;
 use super::stream::digest_of_file;
 use crate::plan::record::RECORD;
-use crate::render::{REPORT, chart_files, picture_files};
+use crate::render::REPORT;
 use crate::store::checkpoint::Checkpoint;
-use crate::table::export::TABLES;
+use crate::tasks::catalog;
 
 const HEADER: &str = "# The files here that peglab wrote.";
 
@@ -63,8 +63,7 @@ impl Manifest {
         }
         let holds = |name: &str| folder.join(name).is_file();
         if manifest.is_empty() && holds(RECORD) && holds(REPORT) {
-            let names = TABLES.into_iter().chain([REPORT, RECORD]).map(String::from);
-            let names = names.chain(chart_files()).chain(picture_files());
+            let names = catalog::file_names().chain([REPORT, RECORD].map(String::from));
             manifest.files.extend(names.filter(|name| holds(name)));
         }
         manifest

@@ -4,14 +4,26 @@ use peglab_engine::bounds;
 use peglab_engine::error::Result;
 use peglab_engine::stats::Interval;
 
-use crate::render::charts::Data;
+use super::tables::WALKS;
 use crate::render::charts::axis::{Axis, Unit};
 use crate::render::charts::figure::{
     BLUE, Figure, INK, MOST_PANELS, Mark, ORANGE, Panel, Span, Symbol,
 };
 use crate::render::charts::group::group_by;
-use crate::render::charts::series::contests;
+use crate::render::charts::series::Challengers;
+use crate::render::charts::{Data, Design, Naming};
 use crate::table::TableRow;
+use crate::tasks::outputs::{ChartKind, any_plan};
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "walks",
+        table: WALKS.schema.file,
+        naming: Naming::Policy,
+        figure: design,
+    },
+    suits: any_plan,
+};
 
 /// The first intervals are so wide that they would flatten the rest. The axis holds those from this
 /// part of the walks on.
@@ -25,9 +37,9 @@ struct Standing {
     is_reliable: bool,
 }
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The estimate as walks accumulate");
-    let contests = contests(data)?;
+    let contests = data.contests(&Challengers::new())?;
     let mut histories = Vec::new();
     for contest in &contests {
         for series in &contest.policies {

@@ -1,20 +1,22 @@
 //! The job of `estimate`: for each row a guide, its walks, and the exact value if that is cheap.
 
-pub mod chart;
+mod chart;
 pub mod checkpoint;
 mod exact;
 mod forecast;
+pub mod outputs;
 pub mod prose;
 pub mod results;
 mod row;
 pub mod settings;
-pub mod tables;
+mod tables;
 
 pub use settings::Settings;
 
 use forecast::forecast_walks;
 use row::RowWork;
 
+use outputs::OUTPUTS;
 use prose::{of_estimates, of_walk_forecasts, unreliable};
 
 use std::path::Path;
@@ -27,7 +29,6 @@ use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::Document;
 use crate::store::journal::Journal;
-use crate::table::export::estimate_tables;
 
 pub struct Estimate<'a> {
     pub plan: &'a Plan,
@@ -61,7 +62,7 @@ impl Job for Estimate<'_> {
             ..Findings::default()
         };
         if is_whole {
-            findings.tables = estimate_tables(plan, &results)?;
+            findings.tables = OUTPUTS.tables(plan, &results);
             findings.document = of_estimates(plan, &results);
             findings.warnings.extend(unreliable(plan, &results));
             findings.fell_short = results.iter().any(|row| row.falls_short_of(plan.precision));

@@ -9,8 +9,7 @@ use peglab_engine::stats::{Interval, Precision};
 use super::results::{Estimand, Estimated, WalkForecast};
 use crate::plan::Plan;
 use crate::render::Document;
-use crate::render::words::{chance, chance_interval, grouped, plural};
-use crate::tasks::run::prose::cell;
+use crate::render::words::{cell, chance, chance_interval, grouped, plural};
 use crate::tasks::run::prose::dry_run::time;
 use crate::tasks::run::results::ProblemResult;
 

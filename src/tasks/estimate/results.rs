@@ -4,7 +4,7 @@ use peglab_engine::estimate::Summary;
 use peglab_engine::stats::Precision;
 
 use crate::plan::Plan;
-use crate::plan::policies::Variant;
+use crate::table::Variant;
 use crate::tasks::{Kind, Task};
 
 /// One row of an estimation.

@@ -1,9 +1,10 @@
 //! The job of `run`, `enumerate` and `explain`: for each problem its exact odds, its games, its
 //! explanations and its census, as far as the plan asks for them.
 
-pub mod charts;
+mod charts;
 pub mod forecast;
 mod games;
+pub mod outputs;
 pub mod overall;
 mod precision;
 pub mod prose;
@@ -15,8 +16,10 @@ pub mod tables;
 use forecast::forecast;
 pub use settings::Settings;
 
+use outputs::OUTPUTS;
 use prose::{of_forecast, of_precision, of_results};
 use results::{PolicyResult, ProblemResult, contradiction};
+use tables::games::GAMES;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -33,11 +36,10 @@ use peglab_engine::policy::Policy;
 use super::{Findings, Job};
 use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
-use crate::render::Document;
+use crate::render::{Document, picture_files};
 use crate::settings::Exactness;
 use crate::store::checkpoint::ExactOdds;
 use crate::store::journal::Journal;
-use crate::table::export::result_tables;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
 pub const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
@@ -55,6 +57,17 @@ impl Job for Run<'_> {
     fn dry_run(&self, shard: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
         let forecast = forecast(self.plan, self.settings, shard, limits)?;
         Ok(of_forecast(self.plan, &forecast, out))
+    }
+
+    fn own_files(&self, with_charts: bool) -> Vec<String> {
+        let mut names = Vec::new();
+        if self.settings.saved_games() > 0 {
+            names.push(GAMES.file.to_string());
+        }
+        if with_charts && self.settings.explain {
+            names.extend(picture_files());
+        }
+        names
     }
 
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
@@ -78,7 +91,7 @@ impl Job for Run<'_> {
             ..Findings::default()
         };
         if journal.checkpoint.shard.is_none() {
-            findings.tables = result_tables(plan, &results)?;
+            findings.tables = OUTPUTS.tables(plan, &results);
             findings.document = of_results(plan, self.settings, &results);
             if let Some(precision) = precision {
                 findings.document.text(of_precision(precision, &results));

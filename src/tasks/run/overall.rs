@@ -3,9 +3,10 @@
 use peglab_engine::game::{Position, Problem, ProblemKey};
 use peglab_engine::stats::weighted_mean;
 
-use super::results::{Metric, ProblemResult, Row};
+use super::results::{ProblemResult, Row};
 use crate::plan::Plan;
-use crate::plan::policies::Variant;
+use crate::render::merit::{Merit, Metric};
+use crate::table::Variant;
 
 /// The results from every start of one board.
 pub struct BoardResult<'a> {
@@ -23,6 +24,15 @@ pub struct Overall<'a> {
     pub mean_pegs: Option<f64>,
     /// Whether every figure comes from exact odds alone.
     pub is_exact: bool,
+}
+
+impl Overall<'_> {
+    pub fn merit(&self) -> Merit {
+        Merit {
+            win_rate: self.mean_win_rate,
+            mean_pegs: self.mean_pegs,
+        }
+    }
 }
 
 impl Plan {

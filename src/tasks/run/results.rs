@@ -7,8 +7,9 @@ use peglab_engine::input::some_of;
 use peglab_engine::sample::{PooledSums, Tally};
 use peglab_engine::stats::{self, Difference, Estimate, Precision};
 
-use crate::plan::policies::Variant;
+use crate::render::merit::{Merit, Metric};
 use crate::store::checkpoint::Played;
+use crate::table::Variant;
 
 /// The results for one problem.
 pub struct ProblemResult {
@@ -40,13 +41,6 @@ pub struct Row<'a> {
     pub exact: Option<&'a Odds>,
     is_ruled_out: bool,
     groups: PooledSums<'a>,
-}
-
-/// A measure of how well a policy plays.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Metric {
-    WinRate,
-    MeanPegs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,6 +172,13 @@ impl Row<'_> {
         self.exactly(metric).or(sampled)
     }
 
+    pub fn merit(&self) -> Merit {
+        Merit {
+            win_rate: self.value(Metric::WinRate),
+            mean_pegs: self.value(Metric::MeanPegs),
+        }
+    }
+
     /// The p-value of the games against the exact odds.
     pub fn fit(&self) -> Option<f64> {
         let odds = self.exact?;
@@ -189,8 +190,6 @@ impl Row<'_> {
 }
 
 impl Metric {
-    pub const BOTH: [Self; 2] = [Self::WinRate, Self::MeanPegs];
-
     /// As in `comparisons.csv`.
     pub fn name(self) -> &'static str {
         match self {

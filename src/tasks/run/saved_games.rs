@@ -18,9 +18,9 @@ use rayon::prelude::*;
 use super::results::ProblemResult;
 use super::tables::games::{GAMES, GameLines};
 use crate::plan::Plan;
-use crate::plan::record::Files;
 use crate::render::grouped;
 use crate::store::journal::Journal;
+use crate::table::{Table, Tables};
 
 /// A thread plays at most so many games at a time, and the lines of so many such tasks for each
 /// thread are all that is held in memory.
@@ -86,7 +86,7 @@ pub fn check_size(
         return Ok(());
     }
     let gigabytes = grouped((bytes / GIGABYTE).ceil());
-    let size = format!("{GAMES} may take up to {gigabytes} GB");
+    let size = format!("{} may take up to {gigabytes} GB", GAMES.file);
     if is_in_memory {
         return Err(Error::input(format!("{size}, too much to keep in memory"))
             .help_with("save fewer games", Setting::SaveGames)
@@ -104,22 +104,25 @@ pub fn save(
     saved_games: u64,
     results: &[ProblemResult],
     journal: &mut Journal,
-    tables: &mut Files,
+    tables: &mut Tables,
     limits: &Limits,
 ) -> Result<()> {
     journal.save_now()?;
+    let mut table = Table::new(&GAMES, &plan.columns);
     if let Some(transaction) = journal.transaction() {
-        return transaction.stream(GAMES, |stream| {
-            write_all(plan, saved_games, results, limits, &mut |bytes| {
-                stream.write(bytes)
+        return transaction.stream(GAMES.file, |stream| {
+            stream.write(&table.csv())?;
+            write_all(plan, saved_games, results, limits, &mut |piece| {
+                stream.write(&piece.csv_rows())
             })
         });
     }
-    let file = tables.entry(GAMES.to_string()).or_default();
-    write_all(plan, saved_games, results, limits, &mut |bytes| {
-        file.extend_from_slice(bytes);
+    write_all(plan, saved_games, results, limits, &mut |piece| {
+        table.append(piece);
         Ok(())
-    })
+    })?;
+    tables.insert(GAMES.file, table);
+    Ok(())
 }
 
 fn write_all(
@@ -127,9 +130,8 @@ fn write_all(
     saved_games: u64,
     results: &[ProblemResult],
     limits: &Limits,
-    write: &mut dyn FnMut(&[u8]) -> Result<()>,
+    write: &mut dyn FnMut(Table) -> Result<()>,
 ) -> Result<()> {
-    write(&GameLines::header(plan)?)?;
     for (case, result) in plan.cases.iter().zip(results) {
         let problem = &case.problem;
         for (policy, found) in plan.make_policies(case)?.into_iter().zip(&result.policies) {
@@ -143,7 +145,12 @@ fn write_all(
                     problem,
                     policy: &*policy,
                     seed,
-                    lines: GameLines::new(plan, problem, &found.variant, seed),
+                    lines: GameLines {
+                        plan,
+                        problem,
+                        variant: &found.variant,
+                        seed,
+                    },
                     limits,
                 };
                 row.write_first(games, write)?;
@@ -163,25 +170,25 @@ struct Replayer<'a> {
 }
 
 impl Replayer<'_> {
-    fn write_first(&self, games: u64, write: &mut dyn FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    fn write_first(&self, games: u64, write: &mut dyn FnMut(Table) -> Result<()>) -> Result<()> {
         let tasks = TASKS_FOR_THREAD * rayon::current_num_threads() as u64;
         let task_size = games.div_ceil(tasks).min(GAMES_IN_TASK);
         let mut done = 0;
         while done < games {
             let start_of = |task: u64| (done + task * task_size).min(games);
-            let pieces: Vec<Vec<u8>> = (0..tasks)
+            let pieces: Vec<Table> = (0..tasks)
                 .into_par_iter()
                 .map(|task| self.lines_of(start_of(task)..start_of(task + 1)))
                 .collect::<Result<_>>()?;
             for piece in pieces {
-                write(&piece)?;
+                write(piece)?;
             }
             done = start_of(tasks);
         }
         Ok(())
     }
 
-    fn lines_of(&self, indices: Range<u64>) -> Result<Vec<u8>> {
+    fn lines_of(&self, indices: Range<u64>) -> Result<Table> {
         self.limits.progress.check_running()?;
         let first = indices.start;
         let play = |index| {
@@ -190,6 +197,6 @@ impl Replayer<'_> {
         };
         let games: Vec<Game> = indices.map(play).collect::<Result<_>>()?;
         self.limits.progress.advance(games.len() as u64);
-        self.lines.write(first, &games)
+        Ok(self.lines.piece(first, &games))
     }
 }

@@ -3,15 +3,27 @@
 use peglab_engine::error::Result;
 use peglab_engine::game::ProblemKey;
 
-use crate::render::charts::Data;
+use super::tables::{BASELINES, LEARNING};
 use crate::render::charts::axis::{Axis, BEYOND_THE_ENDS, Unit};
 use crate::render::charts::figure::{
     Figure, GREY, INK, MOST_PANELS, Mark, PALETTE, Panel, Span, Symbol,
 };
 use crate::render::charts::group::{Group, by_problem, group_by};
 use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS};
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::Metric;
 use crate::table::TableRow;
-use crate::tasks::run::results::Metric;
+use crate::tasks::outputs::{ChartKind, any_plan};
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "learning",
+        table: LEARNING.schema.file,
+        naming: Naming::Column("learner"),
+        figure: design,
+    },
+    suits: any_plan,
+};
 
 const STRIP_HEIGHT: i32 = 440;
 
@@ -35,10 +47,10 @@ struct Curves {
     heights: Vec<f64>,
 }
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Learning curves");
     figure.add_note("Means over the learners, with 95 % intervals for the pegs left.");
-    let baselines = match data.all_tables.get("baselines.csv") {
+    let baselines = match data.all_tables.get(BASELINES.schema.file) {
         Some(table) => by_problem(table)?,
         None => Vec::new(),
     };

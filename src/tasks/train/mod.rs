@@ -1,16 +1,20 @@
 //! The job of `train`: each kind of learner on each problem, beside two plain policies.
 
-pub mod chart;
+mod chart;
+pub mod outputs;
 mod prose;
 mod saver;
 mod settings;
-pub mod tables;
+mod tables;
+mod training;
 
 pub use settings::Settings;
 
 use saver::Saver;
 
+use outputs::OUTPUTS;
 use prose::of_trainings;
+use training::Training;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -23,9 +27,8 @@ use peglab_engine::policy::Rule;
 
 use super::{Findings, Job, interrupted_name};
 use crate::plan::Plan;
-use crate::render::Training;
 use crate::store::journal::Journal;
-use crate::table::export::learning_tables;
+use crate::table::csv_files;
 
 const BASELINES: [(&str, Rule); 2] = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)];
 
@@ -37,7 +40,7 @@ pub struct Train<'a> {
 }
 
 impl Job for Train<'_> {
-    fn own_files(&self) -> Vec<String> {
+    fn own_files(&self, _with_charts: bool) -> Vec<String> {
         let mut names = self.model_names();
         names.extend(self.model_names().iter().map(|name| interrupted_name(name)));
         names
@@ -74,8 +77,8 @@ impl<'a> Train<'a> {
         for case in 0..self.plan.cases.len() {
             trainings.push(self.train_case(case, saver, limits)?);
         }
-        let tables = learning_tables(&trainings)?;
-        saver.save_tables(&tables)?;
+        let tables = OUTPUTS.tables(self.plan, &trainings);
+        saver.save_tables(&csv_files(&tables))?;
         Ok(Findings {
             tables,
             own_files: saver.take_models(),

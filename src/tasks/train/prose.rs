@@ -1,10 +1,11 @@
 //! How learners improved.
 
+use super::training::Training;
+use crate::render::Document;
 use crate::render::words::{
-    chance, chance_interval, grouped, mean_pegs, mean_pegs_with_error, plural, true_interval,
+    cell, chance, chance_interval, flag_sampled, grouped, mean_pegs, mean_pegs_with_error, plural,
+    true_interval,
 };
-use crate::render::{Document, Training};
-use crate::tasks::run::prose::{cell, flag_sampled};
 
 /// The report of a training with so many `learners` of each kind.
 pub fn of_trainings(trainings: &[Training], learners: usize) -> Document {

@@ -2,14 +2,26 @@
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
+use super::tables::{OPENINGS, TUNING};
 use crate::render::charts::figure::{
     BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, Symbol,
 };
 use crate::render::charts::group::{Group, group_by};
 use crate::render::charts::reading::{MOST_PEGS, Reading, metric_axis};
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::Metric;
 use crate::table::TableRow;
-use crate::tasks::run::results::Metric;
+use crate::tasks::outputs::{ChartKind, any_plan};
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "tuning",
+        table: TUNING.schema.file,
+        naming: Naming::Column("spec"),
+        figure: design,
+    },
+    suits: any_plan,
+};
 
 // In pixels.
 const HEIGHT_OF_AXES: i32 = 90;
@@ -29,7 +41,7 @@ struct Series<'a> {
     rows: Vec<TableRow<'a>>,
 }
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The best rules");
     figure.add_note("The best is at the top. Each dot is for one start.");
     let boards = group_by(data.table.rows(), |row| row.text("board"))?;
@@ -75,7 +87,7 @@ fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<V
             rows: group.items,
         });
     }
-    let openings = data.all_tables.get("openings.csv");
+    let openings = data.all_tables.get(OPENINGS.schema.file);
     let rows = openings.iter().flat_map(|table| table.rows());
     let own_rows = rows.filter(|row| row.text("board").is_ok_and(|name| name == board.key));
     let groups = group_by(own_rows, |row| row.text("opening"))?;

@@ -1,14 +1,16 @@
 //! The job of `tune`: a search for the best rule on each board.
 
-pub mod chart;
+mod chart;
+pub mod outputs;
 mod prose;
 mod searches;
 mod settings;
-pub mod tables;
+mod tables;
 
 use searches::{check_opening, searches};
 pub use settings::Settings;
 
+use outputs::OUTPUTS;
 use prose::of_tunings;
 
 use std::cell::OnceCell;
@@ -20,7 +22,6 @@ use peglab_engine::tune::{Start, Tuning, tune};
 use super::{Findings, Job};
 use crate::plan::Plan;
 use crate::store::journal::Journal;
-use crate::table::export::tuning_tables;
 
 const STOPPED: &str =
     "interrupted: these are the best rules so far, and a whole search may find better";
@@ -72,7 +73,7 @@ impl Job for Tune<'_> {
         self.winners.get_or_init(|| winners(&tunings));
         let is_partial = was_stopped || !failures.is_empty();
         let mut findings = Findings {
-            tables: tuning_tables(&tunings)?,
+            tables: OUTPUTS.tables(self.plan, &tunings),
             document: of_tunings(&tunings),
             fell_short: is_partial,
             is_partial,

@@ -4,8 +4,7 @@ use peglab_engine::game::Problem;
 use peglab_engine::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
 
 use crate::render::Document;
-use crate::render::words::{chance, grouped, is_certain, mean_pegs, plural};
-use crate::tasks::run::prose::flag_sampled;
+use crate::render::words::{chance, flag_sampled, grouped, is_certain, mean_pegs, plural};
 use crate::tasks::run::prose::hopeless::name_hopeless;
 
 /// Counts of combinations from here on are rounded.

@@ -15,17 +15,17 @@
 //! A page is as tall as its figure needs, unless it has a fixed size. Then it is laid out small and
 //! enlarged, which keeps its text legible; its plots share the height that the text leaves.
 
+mod label;
 mod plot;
 
+use label::{LINE_GAP, OVERHANG};
+pub use label::{Label, Pixel};
 pub use plot::{COLOUR_BAR_WIDTH, Plot};
 use plot::{gutter, side_width};
-use plotters::style::text_anchor::HPos;
 
 use super::figure::{Colour, Figure, GREY, INK, LEAST_ROW_HEIGHT, Strip, Symbol};
 use super::options::Size;
 use super::text::{fit, fit_apart, width, wrap, wrap_into};
-
-pub type Pixel = (i32, i32);
 
 /// `form` knows the charts of format 1 by this width.
 const PAGE_WIDTH: i32 = 1100;
@@ -49,12 +49,9 @@ const NOTE_SIZE: i32 = 17;
 const LABEL_SIZE: i32 = 16;
 const SMALL_LABEL_SIZE: i32 = 14;
 
-const LINE_GAP: i32 = 5;
 const HEADING_HEIGHT: i32 = 34;
 const PANEL_GAP: i32 = 16;
 const MOST_TITLE_LINES: usize = 3;
-/// How much wider than its plot a panel's title or x label may be.
-const OVERHANG: i32 = 14;
 
 /// The width of a symbol in the legend, and the height of a line of keys.
 const KEY_SIZE: i32 = 22;
@@ -82,35 +79,6 @@ pub enum Part<'a> {
     /// With the place of its centre.
     Symbol(Symbol, Pixel),
     Plot(Plot<'a>),
-}
-
-/// One line of text.
-pub struct Label {
-    pub text: String,
-    /// The point at half its height that `anchor` names.
-    pub at: Pixel,
-    pub anchor: HPos,
-    pub size: i32,
-    pub colour: Colour,
-}
-
-impl Label {
-    pub fn centred(text: String, at: Pixel, size: i32, colour: Colour) -> Self {
-        Self {
-            text,
-            at,
-            anchor: HPos::Center,
-            size,
-            colour,
-        }
-    }
-
-    fn flush_left(text: String, at: Pixel, size: i32, colour: Colour) -> Self {
-        Self {
-            anchor: HPos::Left,
-            ..Self::centred(text, at, size, colour)
-        }
-    }
 }
 
 impl<'a> Page<'a> {

@@ -2,7 +2,7 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::{LINE_GAP, Label, OVERHANG};
+use super::label::{LINE_GAP, Label, OVERHANG};
 use crate::render::charts::axis::{Axis, Tick};
 use crate::render::charts::figure::{GREY, INK, Panel, Side, ValueColumn};
 use crate::render::charts::text::{fit, fit_apart, width};

@@ -4,12 +4,25 @@ use std::collections::HashSet;
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
 use crate::render::charts::axis::{Axis, Unit};
 use crate::render::charts::figure::{BLUE, Figure, MOST_PANELS, Mark, Panel, RED, Symbol};
 use crate::render::charts::group::{Group, group_by};
 use crate::render::charts::reading::MOST_PEGS;
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::{Merit, ranked};
 use crate::table::TableRow;
+use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::run::tables::policies::BY_MOVE;
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "by-move",
+        table: BY_MOVE.schema.file,
+        naming: Naming::Column("spec"),
+        figure: design,
+    },
+    suits: any_plan,
+};
 
 const HALF_BAR_WIDTH: f64 = 0.35;
 
@@ -25,7 +38,7 @@ struct Subject {
 
 type Explained<'a> = Group<Subject, TableRow<'a>>;
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("When the win is thrown away");
     figure.add_key(
         Symbol::Line(BLUE),
@@ -85,8 +98,8 @@ fn keep_best(figure: &mut Figure, all: &mut Vec<Explained<'_>>, top: usize) -> R
             "Showing the first policy and the best {top} of {} others.",
             others.len()
         ));
-        others.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let dropped: HashSet<String> = others.drain(top..).map(|(spec, _)| spec).collect();
+        let ranked = ranked(&others, |&(_, wins)| Merit::of_wins(Some(wins)));
+        let dropped: HashSet<&String> = ranked[top..].iter().map(|(spec, _)| spec).collect();
         all.retain(|explained| !dropped.contains(&explained.key.spec));
     }
     Ok(())

@@ -2,14 +2,36 @@
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
 use crate::render::charts::axis::{Axis, Unit};
 use crate::render::charts::figure::{
     BLUE, Colour, Figure, GREEN, MOST_PANELS, Mark, ORANGE, Panel, Symbol,
 };
 use crate::render::charts::group::by_problem;
 use crate::render::charts::reading::MOST_PEGS;
+use crate::render::charts::{Data, Design, Naming};
 use crate::table::TableRow;
+use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::run::tables::census::{MOVES, OUTCOMES};
+
+pub const OF_OUTCOMES: ChartKind = ChartKind {
+    design: Design {
+        name: "outcomes",
+        table: OUTCOMES.schema.file,
+        naming: Naming::Nothing,
+        figure: outcomes,
+    },
+    suits: any_plan,
+};
+
+pub const OF_MOVES: ChartKind = ChartKind {
+    design: Design {
+        name: "moves",
+        table: MOVES.schema.file,
+        naming: Naming::Nothing,
+        figure: moves,
+    },
+    suits: any_plan,
+};
 
 /// Above any count that fits 128 bits.
 pub const MOST_COUNT: f64 = 1e39;
@@ -95,7 +117,7 @@ fn amounts(data: &Data<'_>, columns: &[&str], most: f64) -> Result<Vec<f64>> {
     Ok(amounts)
 }
 
-pub fn outcomes(data: &Data<'_>) -> Result<Figure> {
+fn outcomes(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Sequence shares are not probabilities");
     for column in OUTCOME_COLUMNS {
         figure.add_key(Symbol::Bar(column.colour), column.meaning);
@@ -125,7 +147,7 @@ fn outcome_marks(rows: &[TableRow<'_>]) -> Result<Vec<Mark>> {
     Ok(marks)
 }
 
-pub fn moves(data: &Data<'_>) -> Result<Figure> {
+fn moves(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Positions after each move");
     for column in MOVE_COLUMNS {
         figure.add_key(Symbol::Line(column.colour), column.meaning);

@@ -2,13 +2,37 @@
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
+use super::pooling::{contests, pooled_wins};
 use crate::render::charts::axis::{Axis, Unit};
 use crate::render::charts::figure::{BLUE, Figure, INK, Mark, Panel, RED, Span, Symbol};
 use crate::render::charts::group::group_by;
 use crate::render::charts::reading::{MOST_GAMES, Reading};
-use crate::render::charts::series::{Contest, Series, contests};
+use crate::render::charts::series::{Contest, Series};
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::Merit;
 use crate::render::words::chance;
+use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::run::tables::policies::{CONVERGENCE, SUMMARY};
+
+pub const BY_SEED: ChartKind = ChartKind {
+    design: Design {
+        name: "seeds",
+        table: SUMMARY.schema.file,
+        naming: Naming::Policy,
+        figure: by_seed,
+    },
+    suits: |plan| plan.seeds.len() > 1,
+};
+
+pub const BY_GAMES: ChartKind = ChartKind {
+    design: Design {
+        name: "convergence",
+        table: CONVERGENCE.schema.file,
+        naming: Naming::Policy,
+        figure: by_games,
+    },
+    suits: any_plan,
+};
 
 const MOST_PROBLEMS: usize = 8;
 
@@ -21,7 +45,7 @@ struct Milestone {
     win_rate: Reading,
 }
 
-pub fn by_games(data: &Data<'_>) -> Result<Figure> {
+fn by_games(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The win rate as games accumulate");
     let contests = best_policies(&mut figure, data)?;
     let policies = contests.iter().flat_map(|contest| &contest.policies);
@@ -37,7 +61,7 @@ pub fn by_games(data: &Data<'_>) -> Result<Figure> {
     Ok(figure)
 }
 
-pub fn by_seed(data: &Data<'_>) -> Result<Figure> {
+fn by_seed(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The win rate from each seed, with its 95 % interval");
     // The seeds are compared, not the policies, whose distance would dwarf the intervals.
     figure.add_note("Each panel has its own scale.");
@@ -57,17 +81,15 @@ fn best_policies<'a>(figure: &mut Figure, data: &Data<'a>) -> Result<Vec<Contest
     let most_panels = if contests.len() == 1 { 4 } else { 3 };
     for contest in &mut contests {
         let most = most_panels - usize::from(contest.baseline().is_some());
-        contest.keep_best(figure, most.min(data.top), "", |a, b| {
-            last_win_rate(b).total_cmp(&last_win_rate(a))
-        });
+        contest.keep_best(figure, most.min(data.top), "", last_win_rate);
     }
     Ok(contests)
 }
 
-fn last_win_rate(series: &Series<'_>) -> f64 {
+fn last_win_rate(series: &Series<'_>) -> Merit {
     let last = series.rows[series.rows.len() - 1];
-    let reading = Reading::of_wins(&[last]).unwrap_or_default();
-    reading.value().unwrap_or(0.0)
+    let reading = pooled_wins(&[last]).unwrap_or_default();
+    Merit::of_wins(reading.value())
 }
 
 fn mark_exact_rate(figure: &mut Figure, marks: &mut Vec<Mark>, exact: Option<f64>) {
@@ -114,7 +136,7 @@ fn milestones(series: &Series<'_>) -> Result<Vec<Milestone>> {
         let seeds = group.items.len() as f64;
         milestones.push(Milestone {
             games: group.key as f64 * seeds,
-            win_rate: Reading::of_wins(&group.items)?,
+            win_rate: pooled_wins(&group.items)?,
         });
     }
     milestones.sort_by(|a, b| a.games.total_cmp(&b.games));
@@ -139,7 +161,7 @@ fn win_rate_axis(histories: &[Vec<Milestone>]) -> Axis {
 fn seeds_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>> {
     let mut readings = Vec::new();
     for &row in &series.rows {
-        readings.push(Reading::of_wins(&[row])?);
+        readings.push(pooled_wins(&[row])?);
     }
     let seeds = readings.len();
     if seeds < 2 || readings[0].sampled.is_none() {

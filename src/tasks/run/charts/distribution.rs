@@ -4,12 +4,36 @@ use std::collections::HashMap;
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
+use super::pooling::{contests, note_games, total};
 use crate::render::charts::axis::{Axis, Unit, differ_by};
 use crate::render::charts::figure::{Figure, INK, MOST_PANELS, Mark, PALETTE, Panel, Symbol};
 use crate::render::charts::group::group_by;
-use crate::render::charts::reading::{MOST_PEGS, Reading, total};
-use crate::render::charts::series::{Contest, Series, contests, note_games};
+use crate::render::charts::reading::{MOST_PEGS, Reading};
+use crate::render::charts::series::{Contest, Series};
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::Merit;
+use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::run::tables::policies::DISTRIBUTION;
+
+pub const LINEAR: ChartKind = ChartKind {
+    design: Design {
+        name: "distribution",
+        table: DISTRIBUTION.schema.file,
+        naming: Naming::Policy,
+        figure: linear,
+    },
+    suits: any_plan,
+};
+
+pub const LOGARITHMIC: ChartKind = ChartKind {
+    design: Design {
+        name: "distribution-log",
+        table: DISTRIBUTION.schema.file,
+        naming: Naming::Policy,
+        figure: logarithmic,
+    },
+    suits: any_plan,
+};
 
 /// The most panels of one policy each; with more, only the best policies are drawn.
 const MOST_SMALL_PANELS: usize = 64;
@@ -50,12 +74,12 @@ enum Arrangement {
     PanelPerProblem,
 }
 
-pub fn linear(data: &Data<'_>) -> Result<Figure> {
+fn linear(data: &Data<'_>) -> Result<Figure> {
     design(data, Scale::Linear)
 }
 
 /// Drawn only where a linear axis would hide the rare endings.
-pub fn logarithmic(data: &Data<'_>) -> Result<Figure> {
+fn logarithmic(data: &Data<'_>) -> Result<Figure> {
     design(data, Scale::Log)
 }
 
@@ -131,8 +155,8 @@ fn keep_best(
         if arrangement != Arrangement::PanelPerPolicy {
             most = top.min(PALETTE.len() - usize::from(contest.baseline().is_some()));
         }
-        contest.keep_best(figure, most, "", |a, b| {
-            merits[&b.name].total_cmp(&merits[&a.name])
+        contest.keep_best(figure, most, "", |policy| {
+            Merit::of_wins(Some(merits[&policy.name]))
         });
     }
 }

@@ -4,12 +4,24 @@ use peglab_engine::error::Result;
 use peglab_engine::game::{Board, Hole};
 
 use super::census::{MOST_COUNT, PanelSize, panel_per_problem};
-use crate::render::charts::Data;
 use crate::render::charts::axis::{Axis, Extent};
 use crate::render::charts::figure::{Figure, GREY, Mark, ORANGE, PALE, Panel, Point, Shade};
 use crate::render::charts::reading::MOST_PEGS;
+use crate::render::charts::{Data, Design, Naming};
 use crate::render::words::{chance, grouped};
 use crate::table::TableRow;
+use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::run::tables::census::FINISHES;
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "finishes",
+        table: FINISHES.schema.file,
+        naming: Naming::Nothing,
+        figure: design,
+    },
+    suits: any_plan,
+};
 
 // In steps from one hole to the next.
 const HOLE_RADIUS: f64 = 0.42;
@@ -37,7 +49,7 @@ struct Finish {
 /// The wins of one problem.
 struct Finishes(Vec<Finish>);
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Where the wins end");
     figure.add_note("The darker a hole, the more wins end in it; none ends in a grey one.");
     figure.add_note("A ring marks the start.");

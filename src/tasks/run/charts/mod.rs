@@ -5,6 +5,8 @@ pub mod census;
 pub mod convergence;
 pub mod distribution;
 pub mod finishes;
+mod list;
 mod overall;
+mod pooling;
 pub mod ranking;
 pub mod sweep;

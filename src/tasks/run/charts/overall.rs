@@ -1,11 +1,11 @@
 //! The first part of `win-rate`, with several starts: each policy's score over all of them.
 
-use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use peglab_engine::error::Result;
 
-use super::ranking::{Merit, strip_height, value_column};
+use super::list::{strip_height, value_column};
+use super::pooling::Summary;
 use crate::render::charts::Data;
 use crate::render::charts::axis::Axis;
 use crate::render::charts::figure::{
@@ -13,9 +13,10 @@ use crate::render::charts::figure::{
 };
 use crate::render::charts::group::group_by;
 use crate::render::charts::reading::MOST_PEGS;
-use crate::render::charts::series::{Contest, Summary, read_variant};
+use crate::render::charts::series::Contest;
+use crate::render::merit::{Merit, Metric, ranked};
 use crate::table::Table;
-use crate::tasks::run::results::Metric;
+use crate::tasks::run::tables::policies::OVERALL;
 
 /// One row of `overall.csv`.
 struct Score {
@@ -31,7 +32,7 @@ pub(super) fn add_strips(
     data: &Data<'_>,
     contests: &[Contest<Summary>],
 ) -> Result<()> {
-    let Some(table) = data.all_tables.get("overall.csv") else {
+    let Some(table) = data.all_tables.get(OVERALL.schema.file) else {
         return Ok(());
     };
     let mut boards = Vec::new();
@@ -46,7 +47,7 @@ pub(super) fn add_strips(
     let mut means = Vec::new();
     let mut worst = Vec::new();
     for board in &mut boards {
-        board.keep_best(figure, data.top, " over all starts", best_first);
+        board.keep_best(figure, data.top, " over all starts", |score| score.mean);
         for score in &board.policies {
             means.extend(score.mean.win_rate);
             worst.extend(score.worst_win_rate);
@@ -54,8 +55,7 @@ pub(super) fn add_strips(
     }
     let x = Axis::of_rates("win rate", &means, &worst, 6);
     for board in boards {
-        let mut ranked = board.policies;
-        ranked.sort_by(best_first);
+        let ranked = ranked(&board.policies, |score| score.mean);
         let mut heading = format!("{}, over all starts", board.problem.board);
         if ranked.iter().all(|score| score.is_exact) {
             heading += " (exact)";
@@ -68,11 +68,10 @@ pub(super) fn add_strips(
 
 /// The scores of the policies of `contest`, on its board. There are none if any is missing.
 fn scores(table: &Table, contest: &Contest<Summary>) -> Result<Option<Contest<Score>>> {
-    let columns = table.parameter_columns();
     let mut rows = HashMap::new();
     for row in table.rows() {
         if row.text("board")? == contest.problem.board {
-            rows.insert(read_variant(&row, &columns)?.name(), row);
+            rows.insert(row.variant()?.name(), row);
         }
     }
     let has_row = |policy: &Summary| rows.contains_key(&policy.variant.name());
@@ -94,11 +93,7 @@ fn scores(table: &Table, contest: &Contest<Summary>) -> Result<Option<Contest<Sc
     Ok(Some(scores))
 }
 
-fn best_first(a: &Score, b: &Score) -> Ordering {
-    a.mean.best_first(b.mean)
-}
-
-fn panel(figure: &mut Figure, ranked: &[Score], x: Axis) -> Panel {
+fn panel(figure: &mut Figure, ranked: &[&Score], x: Axis) -> Panel {
     figure.add_key(Symbol::Dot(GREEN), "mean of the starts");
     figure.add_key(Symbol::Dot(ORANGE), "worst start");
     let mut marks = Vec::new();

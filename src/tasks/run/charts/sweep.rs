@@ -4,15 +4,28 @@ use std::collections::BTreeMap;
 
 use peglab_engine::error::Result;
 
-use crate::render::charts::Data;
+use super::pooling::{Summary, note_games, summaries};
 use crate::render::charts::axis::{Axis, Extent, Tick, Unit, WIDE_RATIO, differ_by};
 use crate::render::charts::figure::{
     ColourScale, Figure, GREY, INK, MOST_PANELS, Mark, Panel, Point, Side, Symbol,
 };
 use crate::render::charts::group::group_by;
 use crate::render::charts::reading::{Reading, metric_axis};
-use crate::render::charts::series::{Contest, Summary, note_games, summaries};
-use crate::tasks::run::results::Metric;
+use crate::render::charts::series::Contest;
+use crate::render::charts::{Data, Design, Naming};
+use crate::render::merit::Metric;
+use crate::tasks::outputs::ChartKind;
+use crate::tasks::run::tables::policies::SUMMARY;
+
+pub const CHART: ChartKind = ChartKind {
+    design: Design {
+        name: "sweep",
+        table: SUMMARY.schema.file,
+        naming: Naming::Policy,
+        figure: design,
+    },
+    suits: |plan| !plan.columns.is_empty(),
+};
 
 // A heat map with more cells than this has no room for numbers in them.
 const MOST_NUMBERED_COLUMNS: usize = 11;
@@ -48,7 +61,7 @@ struct Scales {
     of_heat_maps: ColourScale,
 }
 
-pub fn design(data: &Data<'_>) -> Result<Figure> {
+fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Results across the sweep");
     let contests = summaries(data)?;
     let sweeps = sweeps(&contests)?;
@@ -126,7 +139,7 @@ impl Sweep<'_> {
     }
 
     fn parameter(&self, index: usize) -> Parameter {
-        let label = self.variants[0].roles[index].long.clone();
+        let label = self.variants[0].sweeps[index].long.clone();
         let values = self
             .variants
             .iter()

@@ -3,14 +3,14 @@
 use peglab_engine::input::some_of;
 use peglab_engine::stats::Estimate;
 
-use super::cell;
 use super::shortlist::{Entrant, Shortlist};
 use crate::render::Document;
+use crate::render::merit::Metric;
 use crate::render::words::{
-    chance, chance_difference, chance_interval, mean_pegs, mean_pegs_with_error, pegs_difference,
-    plural,
+    cell, chance, chance_difference, chance_interval, mean_pegs, mean_pegs_with_error,
+    pegs_difference, plural,
 };
-use crate::tasks::run::results::{Comparison, Metric, PolicyResult, Row};
+use crate::tasks::run::results::{Comparison, PolicyResult, Row};
 
 const HEADER: [&str; 7] = [
     "wins",
@@ -53,9 +53,13 @@ pub fn describe(document: &mut Document, policies: &[PolicyResult], top: usize) 
     if judged > 1 {
         let mut sentences = vec![basis_of_verdicts(&rows, judged).to_string()];
         for metric in Metric::BOTH {
-            if let Some(sentence) = name_the_best(policies, &rows, metric, &shortlist) {
-                sentences.push(sentence);
+            let Some(best) = name_the_best(policies, &rows, metric, &shortlist) else {
+                continue;
+            };
+            if metric == Metric::WinRate && best.is_clear {
+                document.headline(&best.sentence);
             }
+            sentences.push(best.sentence);
         }
         document.text(sentences.join("\n"));
     }
@@ -69,13 +73,12 @@ fn games_played(games: u64, seeds: usize) -> String {
     text + ". Intervals are 95 %."
 }
 
-pub fn entrants<'a>(policies: &'a [PolicyResult], rows: &[Row<'_>]) -> Vec<Entrant<'a>> {
+fn entrants<'a>(policies: &'a [PolicyResult], rows: &[Row<'_>]) -> Vec<Entrant<'a>> {
     let mut entrants = Vec::new();
     for (policy, row) in policies.iter().zip(rows) {
         entrants.push(Entrant {
             variant: &policy.variant,
-            win_rate: row.value(Metric::WinRate),
-            mean_pegs: row.value(Metric::MeanPegs),
+            merit: row.merit(),
         });
     }
     entrants
@@ -150,17 +153,32 @@ fn basis_of_verdicts(rows: &[Row<'_>], judged: usize) -> &'static str {
     }
 }
 
+/// What can be said of the best policy on one metric.
+struct Best {
+    sentence: String,
+    is_clear: bool,
+}
+
+impl Best {
+    fn unclear(sentence: String) -> Self {
+        Self {
+            sentence,
+            is_clear: false,
+        }
+    }
+}
+
 fn name_the_best(
     policies: &[PolicyResult],
     rows: &[Row<'_>],
     metric: Metric,
     shortlist: &Shortlist<'_>,
-) -> Option<String> {
+) -> Option<Best> {
     let leaders = metric.leaders(rows)?;
     let top = &rows[leaders.indices[0]];
     let top_value = top.value(metric)?;
     if top_value == 0.0 {
-        return Some(nobody_wins(rows).to_string());
+        return Some(Best::unclear(nobody_wins(rows).to_string()));
     }
 
     let name = |&index: &usize| format!("[{}]", shortlist.name(&policies[index].variant));
@@ -171,9 +189,9 @@ fn name_the_best(
         Metric::MeanPegs => ("leaving few pegs", " pegs"),
     };
     if !leaders.are_exactly_level {
-        return Some(format!(
+        return Some(Best::unclear(format!(
             "No clear best at {skill}: these games cannot tell {names} apart."
-        ));
+        )));
     }
 
     let value = write(metric, top_value);
@@ -190,7 +208,10 @@ fn name_the_best(
         }
         sentence += &format!(", against {figure} for the baseline");
     }
-    Some(sentence + ".")
+    Some(Best {
+        sentence: sentence + ".",
+        is_clear: true,
+    })
 }
 
 fn nobody_wins(rows: &[Row<'_>]) -> &'static str {

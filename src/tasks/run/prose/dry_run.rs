@@ -4,10 +4,9 @@ use std::path::Path;
 
 use peglab_engine::stats::Precision;
 
-use super::cell;
 use crate::plan::Plan;
 use crate::render::Document;
-use crate::render::words::{chance, duration, grouped, plural};
+use crate::render::words::{cell, chance, duration, grouped, plural};
 use crate::tasks::run::forecast::Forecast;
 
 /// The precision that games are counted for, if the plan has none.

@@ -2,16 +2,16 @@
 
 use peglab_engine::stats::{Estimate, are_equal};
 
-use super::comparison::{self, baseline_introduction};
+use super::comparison::baseline_introduction;
 use super::hopeless::name_hopeless;
-use super::shortlist::{Entrant, Shortlist, best_first};
-use super::{cell, flag_sampled};
+use super::shortlist::{Entrant, Shortlist};
 use crate::render::Document;
+use crate::render::merit::{Metric, best_first, ranked};
 use crate::render::words::{
-    chance, chance_difference, grouped, mean_pegs, pegs_difference, plural,
+    cell, chance, chance_difference, flag_sampled, grouped, mean_pegs, pegs_difference, plural,
 };
 use crate::tasks::run::overall::{BoardResult, Overall};
-use crate::tasks::run::results::{Metric, ProblemResult, Row};
+use crate::tasks::run::results::{ProblemResult, Row};
 
 /// With more starts than this, each gets a line in place of tables of its own.
 const MOST_STARTS_IN_FULL: usize = 4;
@@ -53,8 +53,7 @@ pub fn describe(document: &mut Document, board: &BoardResult<'_>, top: usize) {
 /// Names the best policy over all the starts, lest the last start's best be taken for it.
 pub fn recap(document: &mut Document, board: &BoardResult<'_>) {
     let scores = board.overall();
-    let entrants: Vec<Entrant<'_>> = scores.iter().map(entrant).collect();
-    let best = &scores[best_first(&entrants)[0]];
+    let best = ranked(&scores, Overall::merit)[0];
     if let Some(win_rate) = best.mean_win_rate
         && win_rate > 0.0
         && scores.len() > 1
@@ -71,8 +70,7 @@ pub fn recap(document: &mut Document, board: &BoardResult<'_>) {
 fn entrant<'a>(score: &Overall<'a>) -> Entrant<'a> {
     Entrant {
         variant: score.variant,
-        win_rate: score.mean_win_rate,
-        mean_pegs: score.mean_pegs,
+        merit: score.merit(),
     }
 }
 
@@ -226,7 +224,7 @@ fn list_starts(document: &mut Document, board: &BoardResult<'_>, shortlist: &Sho
             .iter()
             .map(|policy| policy.pooled())
             .collect();
-        let best = best_first(&comparison::entrants(&start.policies, &rows))[0];
+        let best = best_first(rows.iter().map(Row::merit))[0];
         let shows_best = has_rivals && rows[best].value(Metric::WinRate).is_some();
         let of_best = |text: String| if shows_best { text } else { String::new() };
         let key = start.problem.key();

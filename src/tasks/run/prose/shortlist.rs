@@ -1,17 +1,13 @@
 //! Which policies a table shows, in what order, and under what names.
 
-use crate::plan::policies::Variant;
 use crate::render::Document;
+use crate::render::merit::{Merit, best_first};
 use crate::render::words::grouped;
+use crate::table::Variant;
 
-/// Figures that agree to so many digits after the first differ only by rounding.
-const DECIDING_DECIMALS: usize = 9;
-
-/// What a policy is ranked by: its wins, and among equals its pegs.
 pub struct Entrant<'a> {
     pub variant: &'a Variant,
-    pub win_rate: Option<f64>,
-    pub mean_pegs: Option<f64>,
+    pub merit: Merit,
 }
 
 /// All of a few policies, in the experiment's order; or the best of many, and the baseline.
@@ -32,7 +28,8 @@ impl<'a> Shortlist<'a> {
     pub fn new(entrants: &[Entrant<'a>], top: usize) -> Self {
         let mut lines = Vec::new();
         let mut challengers = 0;
-        for (rank, index) in (1..).zip(best_first(entrants)) {
+        let merits = entrants.iter().map(|entrant| entrant.merit);
+        for (rank, index) in (1..).zip(best_first(merits)) {
             challengers += usize::from(index > 0);
             if index == 0 || challengers <= top {
                 let variant = entrants[index].variant;
@@ -132,27 +129,4 @@ impl<'a> Shortlist<'a> {
         };
         std::iter::once(first).chain(cells).collect()
     }
-}
-
-/// The indices of `entrants`. Equals keep their order, and those without figures come last.
-pub fn best_first(entrants: &[Entrant<'_>]) -> Vec<usize> {
-    let mut faults = Vec::new();
-    for entrant in entrants {
-        let lack_of_wins = entrant
-            .win_rate
-            .map_or(f64::INFINITY, |rate| -rounded(rate));
-        let pegs = entrant.mean_pegs.map_or(f64::INFINITY, rounded);
-        faults.push([lack_of_wins, pegs]);
-    }
-    let mut indices: Vec<usize> = (0..entrants.len()).collect();
-    indices.sort_by(|&one, &other| {
-        let [wins, pegs] = [0, 1].map(|key| faults[one][key].total_cmp(&faults[other][key]));
-        wins.then(pegs)
-    });
-    indices
-}
-
-fn rounded(value: f64) -> f64 {
-    let text = format!("{value:.DECIDING_DECIMALS$e}");
-    text.parse().unwrap_or(value)
 }

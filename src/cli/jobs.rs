@@ -15,11 +15,9 @@ use crate::cluster::merge::gather;
 use crate::experiment::Experiment;
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
-use crate::render::plural;
 use crate::settings::Exactness;
-use crate::store::opening::Opening;
 use crate::store::output::Output;
-use crate::tasks::{self, Findings, Kind, job_of};
+use crate::tasks::{self, Finished, Kind, Opening, Outcome, job_of};
 
 pub fn run(args: &args::Run) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
@@ -46,7 +44,7 @@ fn do_long_work(
     let output = work.output(&chosen.usual_folder).resume(long_work.resume);
     chosen.experiment.carry_over(&output, shard);
     let plan = chosen.experiment.plan()?;
-    let opening = Opening::new(&plan, shard)?;
+    let opening = Opening::new(&*job_of(&plan), shard)?;
     if long_work.dry_run {
         return dry_run(&plan, shard, &output, limits);
     }
@@ -113,14 +111,12 @@ pub fn tune(args: &args::Tune) -> Result<ExitCode> {
 pub fn merge(args: &args::Merge) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let shards = gather(&args.dirs)?;
-    let experiment = match &args.experiment {
-        Some(file) => Experiment::load(file)?,
-        None => shards.experiment()?,
-    };
+    let experiment = Experiment::load(args.experiment.as_ref().unwrap_or(&shards.record()))?;
     let mut experiment = experiment.allow_external(args.trust.allow_external);
     args.settings.apply(&mut experiment, &[Kind::Run]);
     let plan = args.skips.apply(experiment).plan()?;
-    let opening = Opening::Merged(Box::new(shards.join(&plan, &limits)?));
+    let joined = shards.join(job_of(&plan).in_shards()?, &limits)?;
+    let opening = Opening::Merged(Box::new(joined));
     carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)
 }
 
@@ -142,25 +138,26 @@ fn dry_run(
 fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) -> Result<ExitCode> {
     catch_interrupts();
     let shard = opening.shard();
-    let findings = tasks::carry_out(plan, opening, output, limits)?;
+    let finished = tasks::carry_out(plan, opening, output, limits)?;
     let folder = output.folder_of(shard);
     if let Some(shard) = shard {
         print(&format!(
             "Shard {shard} has played its {}, in {}. `peglab merge` joins the shards.",
-            plural(findings.games_played, plan.unit_of_work()),
+            finished.amount.unwrap_or_default(),
             folder.display()
         ))?;
         return Ok(ExitCode::SUCCESS);
     }
-    show(plan, &findings, &folder, limits)?;
-    match findings.contradiction {
-        Some(failure) => Err(failure),
-        None if findings.fell_short => Ok(ExitCode::FAILURE),
-        None => Ok(ExitCode::SUCCESS),
+    show(plan, &finished, &folder, limits)?;
+    match finished.findings.outcome {
+        Outcome::Done => Ok(ExitCode::SUCCESS),
+        Outcome::FellShort | Outcome::Partial(_) => Ok(ExitCode::FAILURE),
+        Outcome::Contradicted(failure) => Err(failure),
     }
 }
 
-fn show(plan: &Plan, findings: &Findings, folder: &Path, limits: &Limits) -> Result<()> {
+fn show(plan: &Plan, finished: &Finished, folder: &Path, limits: &Limits) -> Result<()> {
+    let findings = &finished.findings;
     let text = findings.document.terminal();
     match &plan.title {
         Some(title) => print(&format!("{title}\n\n{text}"))?,
@@ -169,11 +166,11 @@ fn show(plan: &Plan, findings: &Findings, folder: &Path, limits: &Limits) -> Res
     let whereabouts = format!(
         "the results are in {}; begin with {}",
         folder.display(),
-        findings.report_name()
+        finished.report
     );
     limits.progress.notice(whereabouts);
-    for shortfall in &findings.shortfalls {
-        complain(&shortfall.render(flags::spell));
+    for failure in findings.outcome.failures() {
+        complain(&failure.render(flags::spell));
     }
     for warning in &findings.warnings {
         complain(warning);

@@ -12,7 +12,7 @@ use super::experiment::parse_flag;
 use super::{args, sbatch};
 use crate::cluster::slurm::{Commands, Submission, Submitted, Words};
 use crate::store::output::Output;
-use crate::tasks::{Kind, Task};
+use crate::tasks::{Kind, Task, job_of};
 
 pub fn submit(args: &args::Submit) -> Result<()> {
     let shards = Given::named("--shards", &args.shards)
@@ -36,7 +36,15 @@ pub fn submit(args: &args::Submit) -> Result<()> {
         saves_no_games: matches!(&plan.task, Task::Run(run) if run.saved_games() == 0),
     };
     let progress = &limits.progress;
-    let submission = Submission::new(&plan, &output, shards, &queueing, &commands, progress)?;
+    let job = job_of(&plan);
+    let submission = Submission::new(
+        job.in_shards()?,
+        &output,
+        shards,
+        &queueing,
+        &commands,
+        progress,
+    )?;
     if args.dry_run {
         return print(&submission.describe()?);
     }

@@ -9,15 +9,11 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::some_of;
 use peglab_engine::limits::Limits;
 
-use crate::experiment::Experiment;
-use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
 use crate::settings::as_ranges;
-use crate::store::checkpoint::Checkpoint;
-
-/// A shard looks for guides in no more checkpoints than this, since there may be thousands.
-const MOST_LENDERS: usize = 8;
+use crate::store::checkpoint::CHECKPOINT;
+use crate::tasks::{Checkpoint, Resumable};
 
 /// The shards of one run: each of them once, finished, and in order.
 pub struct Shards(Vec<StoredShard>);
@@ -58,18 +54,18 @@ pub fn gather(folders: &[PathBuf]) -> Result<Shards> {
 }
 
 impl Shards {
-    /// The experiment that they belong to.
-    pub fn experiment(&self) -> Result<Experiment> {
-        Experiment::load(self.0[0].folder.join(RECORD))
+    /// The file of the experiment that they belong to.
+    pub fn record(&self) -> PathBuf {
+        self.0[0].folder.join(RECORD)
     }
 
-    /// All their games that its policies would play, as the work so far on `plan`.
-    pub fn join(&self, plan: &Plan, limits: &Limits) -> Result<Checkpoint> {
-        let mut whole = Checkpoint::new(plan, None);
+    /// All their games that its policies would play, as the work so far on `job`.
+    pub fn join(&self, job: &dyn Resumable, limits: &Limits) -> Result<Checkpoint> {
+        let mut whole = job.no_work(None);
         let mut parts = Vec::new();
         for stored in &self.0 {
             let mut part = whole.clone();
-            part.shard = Some(stored.shard);
+            part.header.shard = Some(stored.shard);
             if let Some(obstacle) = stored.checkpoint.obstacle(&part) {
                 return Err(stored.outdated(&obstacle));
             }
@@ -78,9 +74,11 @@ impl Shards {
             parts.push(part);
         }
         // Shards that agree can be added up where their programs cannot run.
-        let agree = parts.iter().all(|part| part.has_policies_of(&parts[0]));
-        if !(agree && plan.only_samples())
-            && let Some(changed) = plan.vet(&mut parts, limits)?
+        let agree = parts
+            .iter()
+            .all(|part| part.run.has_policies_of(&parts[0].run));
+        if !(agree && job.only_samples())
+            && let Some(changed) = job.vetter(limits).vet(&mut parts)?
         {
             return Err(self.0[changed.part].outdated(&changed.difference));
         }
@@ -91,46 +89,17 @@ impl Shards {
     }
 }
 
-/// Saves a shard of an estimate from fitting the guides that those beside its `folder` have fitted.
-pub fn borrow_designs(
-    checkpoint: &mut Checkpoint,
-    folder: &Path,
-    plan: &Plan,
-    limits: &Limits,
-) -> Result<()> {
-    let neighbours = folder.parent().and_then(|out| shard_folders(out).ok());
-    let stored = neighbours.iter().flatten().filter(|&other| other != folder);
-    // Whatever is wrong with a neighbour is for the merge to report.
-    let checkpoints = stored.filter_map(|other| Checkpoint::load(other).ok().flatten());
-    for other in checkpoints.take(MOST_LENDERS) {
-        let mut lender = Checkpoint::new(plan, other.shard);
-        lender.games = other.games;
-        lender.take_over(&other);
-        plan.vet(std::slice::from_mut(&mut lender), limits)?;
-        checkpoint.borrow_designs(&lender);
-        if !checkpoint.lacks_designs() {
-            break;
-        }
-    }
-    Ok(())
-}
-
 /// The shard folders inside `folder`, or else itself.
 fn shard_folders(folder: &Path) -> Result<Vec<PathBuf>> {
     let refuse = |why: String| {
         Error::input(why)
             .help("give the results folder of the shards, or the shard-K-of-N folders in it")
     };
-    let entries = std::fs::read_dir(folder)
+    let inside = Shard::folders_in(folder)
         .map_err(|cause| refuse(format!("cannot read `{}`: {cause}", folder.display())))?;
-    let paths = entries.flatten().map(|entry| entry.path());
-    let mut inside: Vec<PathBuf> = paths
-        .filter(|path| path.is_dir() && Shard::is_folder(path))
-        .collect();
-    inside.sort();
     if !inside.is_empty() {
         Ok(inside)
-    } else if Shard::is_folder(folder) || folder.join(Checkpoint::FILE).exists() {
+    } else if Shard::is_folder(folder) || folder.join(CHECKPOINT).exists() {
         Ok(vec![folder.into()])
     } else {
         Err(refuse(format!(
@@ -215,7 +184,7 @@ fn check_complete(shards: &[StoredShard], faults: &mut Vec<String>) {
 impl StoredShard {
     fn load(folder: PathBuf) -> Result<Self> {
         if let Some(checkpoint) = Checkpoint::load(&folder)?
-            && let Some(shard) = checkpoint.shard
+            && let Some(shard) = checkpoint.header.shard
         {
             return Ok(Self {
                 folder,
@@ -241,20 +210,6 @@ impl StoredShard {
 
     /// How `other` is of another run than this shard, if it is.
     fn difference(&self, other: &Self) -> Option<String> {
-        let own = &self.checkpoint;
-        let its = &other.checkpoint;
-        if let Some(difference) = its.identity.difference(&own.identity) {
-            Some(difference)
-        } else if its.games != own.games {
-            let key = own.key_of_length();
-            Some(format!("it has {} {key}, not {}", its.games, own.games))
-        } else if other.shard.of != self.shard.of {
-            Some(format!(
-                "it has {} shards, not {}",
-                other.shard.of, self.shard.of
-            ))
-        } else {
-            own.clash_of_designs(its)
-        }
+        self.checkpoint.mismatch(&other.checkpoint)
     }
 }

@@ -13,6 +13,7 @@ use crate::plan::design::{Design, ListedPolicy, Paths};
 use crate::plan::problems::Problems;
 use crate::plan::record::FORMAT;
 use crate::settings::{Declaration, Entry, Options, Takes, TomlTable};
+use crate::store::migrate::has_one_position;
 use crate::tasks::Kind;
 
 /// The keys that say what is played. Those of the kinds of job are declared with them.
@@ -193,7 +194,7 @@ fn read_pegs(table: &TomlTable, format: u64) -> Result<Vec<Given>> {
         return Ok(Vec::new());
     };
     let items = entry.items()?;
-    if format == 1 && items.len() > 1 {
+    if has_one_position(format) && items.len() > 1 {
         return Ok(vec![one_position(entry)?]);
     }
     // A list of two is a pair of coordinates, unless another list shows that each is a position.

@@ -6,9 +6,7 @@ use peglab_engine::stats::milestones;
 
 use super::Experiment;
 use crate::render::Results;
-use crate::store::checkpoint::Checkpoint;
-use crate::store::journal::Journal;
-use crate::tasks::{Task, job_of};
+use crate::tasks::{Journal, Task, job_of, no_work};
 
 /// Fewer games would show little.
 const FIRST_ROUND: u64 = 1000;
@@ -44,14 +42,14 @@ impl Experiment {
     pub fn run_in_rounds(&self, limits: &Limits) -> Result<impl Iterator<Item = Result<Round>>> {
         self.give_notices(limits);
         let mut plan = self.plan()?;
-        let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
+        let mut journal = Journal::in_memory(no_work(&plan));
         let final_games = plan.games;
         let can_grow = matches!(&plan.task, Task::Run(run) if run.precision.is_none() && run.saved_games() == 0);
         let early = milestones(final_games)
             .filter(move |games| can_grow && (FIRST_ROUND..final_games).contains(games));
         Ok(early.chain([final_games]).map(move |games| {
             plan.games = games;
-            journal.checkpoint.games = games;
+            journal.checkpoint.header.games = games;
             let findings = job_of(&plan).work(&mut journal, limits)?;
             Ok(Round {
                 games,

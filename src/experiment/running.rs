@@ -9,12 +9,9 @@ use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
 use crate::render::Results;
-use crate::store::checkpoint::Checkpoint;
 use crate::store::folder::has_results_of_checkpoint;
-use crate::store::journal::Journal;
-use crate::store::opening::Opening;
 use crate::store::output::Output;
-use crate::tasks::{Kind, Task, carry_out, job_of};
+use crate::tasks::{Journal, Kind, Opening, Task, carry_out, job_of, no_work};
 
 impl Experiment {
     /// Every goal of every start of every board. Unlike in a run, a goal may be a pattern or a dead end.
@@ -65,7 +62,7 @@ impl Experiment {
     pub fn run(&self, limits: &Limits) -> Result<Results> {
         self.give_notices(limits);
         let plan = self.plan()?;
-        let mut journal = Journal::new(&plan, Checkpoint::new(&plan, None), None);
+        let mut journal = Journal::in_memory(no_work(&plan));
         let findings = job_of(&plan).work(&mut journal, limits)?;
         findings.into_results(&plan, limits)
     }
@@ -80,8 +77,8 @@ impl Experiment {
         let mut experiment = self.clone();
         experiment.carry_over(output, None);
         let plan = experiment.plan()?;
-        let findings = carry_out(&plan, Opening::Whole, output, limits)?;
-        let results = findings.into_results(&plan, limits)?;
+        let finished = carry_out(&plan, Opening::Whole, output, limits)?;
+        let results = finished.findings.into_results(&plan, limits)?;
         if !matches!(&plan.task, Task::Run(run) if run.saved_games() > 0) {
             return Ok(results);
         }

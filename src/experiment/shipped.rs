@@ -8,6 +8,7 @@ use peglab_engine::bounds;
 use peglab_engine::error::{Result, Source};
 use peglab_engine::input;
 
+use crate::plan::paths::{looks_like_path, stem_of};
 use crate::plan::record::RECORD_HEADER;
 
 macro_rules! shipped {
@@ -87,21 +88,6 @@ impl ExperimentFile {
             stem: name.to_string(),
             folder: None,
         }
-    }
-}
-
-/// Whether `name` has a mark that no built-in name has.
-pub fn looks_like_path(name: &str) -> bool {
-    name.contains(['.', '/', '\\'])
-}
-
-/// A file's stem, fit to name a folder.
-pub fn stem_of(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if stem.trim_matches('.').is_empty() {
-        "experiment".to_string()
-    } else {
-        stem.into_owned()
     }
 }
 

@@ -11,10 +11,10 @@ use proptest::prelude::*;
 use crate::damage::{check, damaged, seeded};
 use crate::experiment::{Experiment, SHIPPED, TEMPLATE};
 use crate::plan::Plan;
-use crate::plan::record::RECORD;
+use crate::plan::record::{RECORD, Record};
 use crate::plan::shard::Shard;
 use crate::render::Size;
-use crate::store::checkpoint::Checkpoint;
+use crate::tasks::no_work;
 
 const POLICIES: &[&str] = &[
     "switch(at = 1..13, after = epsilon(0..1 by 0.25, sax))",
@@ -85,9 +85,9 @@ fn check_policy(text: &str) {
 fn check_experiment(text: &str) {
     check("", |_| {
         let first = plan(text)?;
-        let files = first.record().files("out".as_ref());
+        let files = Record::of(&first).files("out".as_ref());
         let again = plan(str::from_utf8(&files[RECORD]).unwrap()).unwrap();
-        let [first, again] = [first, again].map(|plan| Checkpoint::new(&plan, None));
+        let [first, again] = [first, again].map(|plan| no_work(&plan).header);
         assert_eq!(again.identity, first.identity);
         Ok(())
     });

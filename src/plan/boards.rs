@@ -8,7 +8,7 @@ use peglab_engine::error::{Error, Result, Source};
 use peglab_engine::game::{Board, Drawing, Lattice, Marks, Position, read_game_id};
 use peglab_engine::input::{self, Given, quote};
 
-use crate::experiment::shipped::{looks_like_path, stem_of};
+use super::paths::{looks_like_path, stem_of};
 use crate::settings::{Entry, TomlTable};
 
 const KEYS: [&str; 6] = ["name", "lattice", "peg", "empty", "none", "drawing"];

@@ -14,7 +14,7 @@
 
 use std::collections::HashMap;
 
-use peglab_engine::game::{Position, Problem, Puzzle, Symmetry};
+use peglab_engine::game::{Position, Puzzle, Symmetry};
 
 /// One start with one goal, as an experiment asks for it.
 #[derive(Clone)]
@@ -66,17 +66,6 @@ pub fn join(asked: &[Asked], symmetries: &[Symmetry]) -> Vec<Joined> {
 pub fn join_without_policies(asked: &[Asked]) -> Vec<Joined> {
     let join_all = |own: &[Asked]| join(own, own[0].puzzle.board().symmetries());
     by_board(asked).flat_map(join_all).collect()
-}
-
-/// Whether the board's symmetries take `problem` to one with a lower empty hole; or, if every hole
-/// in turn is the goal, to the same start with a lower goal.
-pub fn has_lower_image(problem: &Problem, has_all_goals: bool) -> bool {
-    let vacancies = problem.vacancies();
-    let goal = problem.goal().filter(|_| has_all_goals);
-    problem.board().symmetries().iter().any(|symmetry| {
-        let image_of_goal = goal.map(|hole| symmetry.of_hole(hole));
-        (symmetry.of(vacancies), image_of_goal) < (vacancies, goal)
-    })
 }
 
 #[cfg(test)]

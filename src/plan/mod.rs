@@ -3,6 +3,7 @@
 pub mod boards;
 pub mod design;
 mod distinct;
+pub mod paths;
 pub mod policies;
 pub mod problems;
 pub mod record;
@@ -14,11 +15,10 @@ use boards::GivenBoard;
 use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
 use policies::{ParsedPolicy, external_refusal, parameter_columns, parse_policies};
-use record::Record;
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use peglab_engine::error::{Error, Result, Setting};
+use peglab_engine::error::{Error, Result};
 use peglab_engine::game::{Position, Problem, Symmetry};
 use peglab_engine::input::{self, Given};
 use peglab_engine::limits::Limits;
@@ -28,9 +28,8 @@ use peglab_engine::spec::{Compiler, Sets, Sources, Template};
 use peglab_engine::stats::Precision;
 
 use crate::settings::{Exactness, check_rows};
-use crate::store::identity::Identity;
 use crate::table::Variant;
-use crate::tasks::{Kind, Task};
+use crate::tasks::Task;
 
 pub struct Plan {
     pub title: Option<String>,
@@ -65,9 +64,8 @@ pub struct Case {
     pub policies: Vec<PlannedPolicy>,
     /// The start of each problem that it counts for in a mean, its own first.
     pub stands_for: Vec<Position>,
-    /// Whether `distinct` gives it a row only because the goal or a policy lacks a symmetry of the
-    /// board. Checkpoints of releases 1 and 2 have no such rows.
-    pub is_split_off: bool,
+    /// Whether `distinct` asked for it.
+    pub may_be_joined: bool,
     is_hopeless: OnceLock<bool>,
 }
 
@@ -114,15 +112,13 @@ impl Plan {
             Some(one) => self.symmetries_of_policies(one.puzzle.problem())?,
             None => Vec::new(),
         };
-        let has_all_goals = self.design.problems.has_all_goals();
         for Joined { first, stands_for } in distinct::join(asked, &symmetries) {
             let problem = first.puzzle.problem().clone();
             let policies = self.check_policies(&problem)?;
             let rows_of_case = policies.len().max(1) * self.seeds.len();
             check_rows(rows_of_case.saturating_mul(self.cases.len() + 1))?;
             self.cases.push(Case {
-                is_split_off: first.may_be_joined
-                    && distinct::has_lower_image(&problem, has_all_goals),
+                may_be_joined: first.may_be_joined,
                 problem,
                 policies,
                 stands_for,
@@ -268,51 +264,13 @@ impl Plan {
         self.parsed.iter().map(|parsed| parsed.label.as_str())
     }
 
-    pub(super) fn identity(&self) -> Identity {
-        Identity::of(self)
-    }
-
-    pub fn record(&self) -> Record<'_> {
-        Record::of(self)
-    }
-
     /// Whether there are games to play or odds to find, and so the files of `run` to write.
     pub fn has_rows(&self) -> bool {
         matches!(&self.task, Task::Run(run) if run.has_rows())
     }
 
-    /// Whether its work is saved in a checkpoint. A training saves its models instead, and a tuning
-    /// that is stopped gives its best so far.
-    pub fn has_checkpoint(&self) -> bool {
-        matches!(self.task, Task::Run(_) | Task::Estimate(_))
-    }
-
     pub fn runs_program(&self) -> bool {
         self.tunes_program || self.parsed.iter().any(ParsedPolicy::runs_program)
-    }
-
-    /// Refuses a plan that has no fixed number of games for shards to share.
-    pub fn needs_games(&self) -> Result<()> {
-        if self.precision.is_some() && self.task.kind() == Kind::Estimate {
-            let message = "shards cannot stop at a precision, since none sees all the walks";
-            let fix = "set the walks in its place, which a dry run can suggest,";
-            return Err(Error::input(message).help_with(fix, Setting::Walks));
-        }
-        if self.precision.is_some() {
-            return Err(Error::input(
-                "shards cannot stop at a precision, since none sees all the games",
-            )
-            .help_with(
-                "leave it out and set the games, which a dry run can suggest,",
-                Setting::Games,
-            ));
-        }
-        if self.games == 0 {
-            return Err(Error::input("there are no games to share among shards")
-                .help("use a plain `run`")
-                .or_with("ask for some", Setting::Games));
-        }
-        Ok(())
     }
 
     pub fn rows(&self) -> usize {

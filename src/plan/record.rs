@@ -12,7 +12,6 @@ use crate::settings::{number_or_text, one_or_list};
 pub use crate::table::Files;
 
 /// The format of the experiment files that this program writes, and the latest that it reads.
-/// In format 1, all the lists under `pegs` are one position.
 pub const FORMAT: u64 = 2;
 
 /// The name of the record in a results folder.
@@ -27,7 +26,7 @@ pub struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub(super) fn of(plan: &'a Plan) -> Self {
+    pub fn of(plan: &'a Plan) -> Self {
         Self { plan }
     }
 

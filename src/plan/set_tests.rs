@@ -3,12 +3,18 @@
 use peglab_engine::error::{Result, Setting};
 
 use super::Plan;
-use super::record::RECORD;
+use super::record::{RECORD, Record};
 use crate::experiment::Experiment;
+use crate::store::identity::Identity;
+use crate::tasks::estimate::settings::Method;
 
 fn plan(settings: &str, sets: &str, policy: &str) -> Result<Plan> {
     let text = format!("{settings}\npolicies = ['{policy}']\n[sets]\n{sets}");
     Experiment::parse(&text)?.plan()
+}
+
+fn identity_of(plan: &Plan) -> Identity<Method> {
+    Identity::of(plan)
 }
 
 fn specs(plan: &Plan) -> Vec<&str> {
@@ -37,14 +43,14 @@ fn policies_from_the_command_line_and_the_record_keep_the_sets() {
     let first = experiment.plan().unwrap();
     assert_eq!(specs(&first), ["minimize(score = over(row(2), 1))"]);
 
-    let files = first.record().files("out".as_ref());
+    let files = Record::of(&first).files("out".as_ref());
     let record = Experiment::parse(str::from_utf8(&files[RECORD]).unwrap()).unwrap();
-    assert_eq!(record.plan().unwrap().identity(), first.identity());
+    assert_eq!(identity_of(&record.plan().unwrap()), identity_of(&first));
 }
 
 #[test]
 fn only_a_change_of_holes_makes_another_experiment() {
-    let identity = |sets| plan("", sets, "maximize(count(top))").unwrap().identity();
+    let identity = |sets| identity_of(&plan("", sets, "maximize(count(top))").unwrap());
     let first = identity("top = '1..3'");
     assert_eq!(
         identity("top = '3 2 a1'\nmore = 4").difference(&first),

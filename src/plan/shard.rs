@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result};
@@ -39,6 +40,16 @@ impl Shard {
     pub fn is_folder(path: &Path) -> bool {
         path.file_name()
             .is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+    }
+
+    /// The folders inside `folder` that are named like a shard's, in order.
+    pub fn folders_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
+        let mut inside: Vec<PathBuf> = paths
+            .filter(|path| path.is_dir() && Self::is_folder(path))
+            .collect();
+        inside.sort();
+        Ok(inside)
     }
 
     /// The shard whose own folder `path` is.

@@ -3,7 +3,6 @@
 pub mod checkpoint;
 pub mod folder;
 pub mod identity;
-pub mod journal;
-pub mod opening;
+pub mod migrate;
 pub mod output;
 pub mod stored;

@@ -22,7 +22,7 @@ use crate::plan::shard::Shard;
 #[derive(Clone, Debug)]
 pub struct Output {
     pub(crate) folder: PathBuf,
-    pub(super) is_forced: bool,
+    pub(crate) is_forced: bool,
     pub(crate) is_resumed: bool,
     pub(crate) has_charts: bool,
 }

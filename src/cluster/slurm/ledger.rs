@@ -11,13 +11,12 @@ use peglab_engine::input::quote;
 use super::arrays::ShardList;
 use super::cluster::{Cluster, JobId, State, Task};
 use crate::plan::record::Files;
+use crate::store::migrate::shard_of_unlisted_task;
 
 /// The ids of the jobs, in the order of their submission.
 const JOBS: &str = "jobs.txt";
 /// A line for each job that plays shards: its id, and its [`ShardList`].
 const ARRAYS: &str = "arrays.txt";
-/// Release 1 wrote no [`ARRAYS`]. Up to so many shards, its task's index is its shard's number.
-const RELEASE_1_ARRAY: u64 = 1000;
 
 pub struct Ledger {
     jobs: Vec<Job>,
@@ -154,8 +153,10 @@ impl Ledger {
                     (Some(list), index, State::Queued) => {
                         underway.shards.extend(list.of_task(index));
                     }
-                    (None, Some(index), _) if shards <= RELEASE_1_ARRAY => {
-                        underway.shards.insert(index);
+                    (None, Some(index), _)
+                        if let Some(shard) = shard_of_unlisted_task(index, shards) =>
+                    {
+                        underway.shards.insert(shard);
                     }
                     _ => {
                         underway.in_the_way.insert(number.to_string());

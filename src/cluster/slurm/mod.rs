@@ -26,18 +26,16 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::some_of;
 use peglab_engine::limits::Progress;
 
-use crate::plan::Plan;
-use crate::plan::record::{Files, RECORD};
-use crate::store::checkpoint::Checkpoint;
+use crate::plan::record::{Files, RECORD, Record};
 use crate::store::folder::{Change, Effect, Folder, Transaction};
 use crate::store::output::Output;
-use crate::tasks::Kind;
+use crate::tasks::Resumable;
 
 /// The folder, inside the results, of the scripts, the logs and the experiment that the jobs read.
 const FOLDER: &str = "slurm";
 
 pub struct Submission<'a> {
-    plan: &'a Plan,
+    job: &'a dyn Resumable,
     out: PathBuf,
     logs: PathBuf,
     shards: u64,
@@ -66,14 +64,14 @@ struct Agenda<'a> {
 
 impl<'a> Submission<'a> {
     pub fn new(
-        plan: &'a Plan,
+        job: &'a dyn Resumable,
         output: &Output,
         shards: u64,
         queueing: &'a Queueing,
         commands: &dyn Commands,
         progress: &'a Progress,
     ) -> Result<Self> {
-        plan.needs_games()?;
+        job.check_shards()?;
         let out = std::path::absolute(&output.folder).map_err(|cause| {
             Error::input(format!("cannot use `{}`: {cause}", output.folder.display()))
         })?;
@@ -84,7 +82,7 @@ impl<'a> Submission<'a> {
         }
         let logs = out.join(FOLDER);
         Ok(Self {
-            plan,
+            job,
             scripts: Scripts::new(&out, &logs.join(RECORD), shards, commands)?,
             out,
             logs,
@@ -100,17 +98,9 @@ impl<'a> Submission<'a> {
 
     /// Whether the results are there, and are of the experiment as it is now worded.
     pub fn is_merged(&self) -> bool {
-        self.plan.record().is_in(&self.out)
-            && self.out.join(self.main_table()).exists()
+        self.record().is_in(&self.out)
+            && self.out.join(self.job.main_table()).exists()
             && matches!(self.results(), Work::Finished)
-    }
-
-    fn main_table(&self) -> &'static str {
-        if self.plan.task.kind() == Kind::Estimate {
-            "estimates.csv"
-        } else {
-            "summary.csv"
-        }
     }
 
     /// The scripts, and the commands that would submit them.
@@ -182,7 +172,7 @@ impl<'a> Submission<'a> {
         let cluster = self.cluster_beside(&ledger.ids(), target)?;
         let underway = ledger.underway(self.shards);
 
-        let mut survey = Survey::take(&self.out, self.plan, self.shards);
+        let mut survey = Survey::take(&self.out, self.job, self.shards);
         let needs_shards = !self.results().has_all_games();
         if !needs_shards {
             survey.unfinished.clear();
@@ -226,7 +216,7 @@ impl<'a> Submission<'a> {
             return Ok(target);
         };
         let is_same_run =
-            self.plan.record().is_in(&self.logs) && scripts::splits_into(&self.logs, self.shards);
+            self.record().is_in(&self.logs) && scripts::splits_into(&self.logs, self.shards);
         let whose = if !is_same_run {
             "of another experiment"
         } else if target.0.is_some() && target != first.cluster {
@@ -274,13 +264,17 @@ impl<'a> Submission<'a> {
         }
     }
 
+    fn record(&self) -> Record<'_> {
+        Record::of(self.job.plan())
+    }
+
     fn results(&self) -> Work {
-        Work::in_folder(&self.out, &Checkpoint::new(self.plan, None))
+        Work::in_folder(&self.out, &self.job.no_work(None))
     }
 
     /// Clears the way for the jobs, and puts their scripts and their experiment in `folder`.
     fn prepare(&self, folder: Folder, agenda: &Agenda<'_>) -> Result<Transaction> {
-        let mut files = self.plan.record().files(folder.path());
+        let mut files = self.record().files(folder.path());
         files.extend(agenda.scripts.clone());
         let mut writes: Vec<String> = files.keys().cloned().collect();
         writes.extend(Ledger::FILES.map(String::from));
@@ -313,7 +307,7 @@ impl<'a> Submission<'a> {
 
     /// Why there are no results, once the jobs have ended.
     fn failure(&self) -> Error {
-        let unfinished = Survey::take(&self.out, self.plan, self.shards).unfinished;
+        let unfinished = Survey::take(&self.out, self.job, self.shards).unfinished;
         let why = if unfinished.is_empty() || self.results().has_all_games() {
             "the merge did not finish".to_string()
         } else {

@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
-use crate::store::checkpoint::Checkpoint;
+use crate::tasks::{Checkpoint, Resumable};
 
 /// What a folder holds, as against one part of a plan.
 pub enum Work {
@@ -45,11 +44,11 @@ impl Work {
             Err(_) => return Self::Damaged,
         };
         if found.obstacle(wanted).is_some() {
-            let seconds = found.seconds;
+            let seconds = found.stamp.seconds;
             Self::Other { seconds }
-        } else if found.games != wanted.games || !found.has_all_games() {
+        } else if found.header.games != wanted.header.games || !found.has_all_games() {
             Self::Unfinished
-        } else if found.is_finished && folder.join(RECORD).exists() {
+        } else if found.stamp.is_finished && folder.join(RECORD).exists() {
             Self::Finished
         } else {
             Self::Played
@@ -66,17 +65,17 @@ impl Work {
 }
 
 impl Survey {
-    /// Looks in `out` for so many `shards` of `plan`, and reads each checkpoint once.
-    pub fn take(out: &Path, plan: &Plan, shards: u64) -> Self {
+    /// Looks in `out` for so many `shards` of `job`, and reads each checkpoint once.
+    pub fn take(out: &Path, job: &dyn Resumable, shards: u64) -> Self {
         let mut unfinished: BTreeSet<u64> = (1..=shards).collect();
         let mut others = Vec::new();
-        let mut wanted = Checkpoint::new(plan, None);
+        let mut wanted = job.no_work(None);
         for entry in fs::read_dir(out).into_iter().flatten().flatten() {
             let folder = entry.path();
             let Some(Shard { number, of }) = Shard::of_folder(&folder) else {
                 continue;
             };
-            wanted.shard = Some(Shard { number, of: shards });
+            wanted.header.shard = Some(Shard { number, of: shards });
             let work = Work::in_folder(&folder, &wanted);
             if of != shards || !work.can_be_carried_on() {
                 others.push(OtherShard { folder, work });

@@ -17,13 +17,12 @@ use peglab_engine::input::digest;
 use peglab_engine::limits::Progress;
 use serde::{Deserialize, Serialize};
 
-use super::Digests;
 use super::lock::Lock;
 use super::manifest::Manifest;
-use super::stream::{digest_of_file, no_room, write_whole};
+use super::stream::{Digests, digest_of_file, no_room, write_whole};
 use crate::plan::record::{RECORD, RECORD_HEADER};
 use crate::plan::shard::Shard;
-use crate::store::checkpoint::Checkpoint;
+use crate::store::checkpoint::{CHECKPOINT, Stamp};
 
 const FOLDER: &str = ".peglab-replaced";
 const LABEL: &str = ".peglab-set";
@@ -270,7 +269,7 @@ impl Set {
     /// Whether it has the very files of an `earlier` set, as when a user goes to and fro.
     fn repeats(&self, earlier: &Self) -> bool {
         let manifest = Manifest::read(&self.path);
-        let checkpoint = |set: &Self| digest_of_file(&set.path.join(Checkpoint::FILE));
+        let checkpoint = |set: &Self| digest_of_file(&set.path.join(CHECKPOINT));
         !manifest.is_empty()
             && manifest.has_same_files(&Manifest::read(&earlier.path))
             && checkpoint(self) == checkpoint(earlier)
@@ -330,8 +329,8 @@ fn clear(folder: &Path) {
     let mut names: Vec<&str> = own.map(String::as_str).collect();
     // Results that stay, as those of release 1 do, keep their checkpoint.
     let has_record = folder.join(RECORD).exists() && !names.contains(&RECORD);
-    if !has_record && Checkpoint::load(folder).is_ok() {
-        names.push(Checkpoint::FILE);
+    if !has_record && Stamp::load(folder).is_ok() {
+        names.push(CHECKPOINT);
     }
     for name in names.into_iter().chain([Manifest::FILE, LABEL]) {
         fs::remove_file(folder.join(name)).ok();

@@ -8,17 +8,14 @@ use peglab_engine::error::{Error, Result};
 use peglab_engine::input::digest;
 use serde::{Deserialize, Serialize};
 
-use super::Digests;
-use super::stream::digest_of_file;
+use super::stream::{Digests, digest_of_file};
 use crate::plan::record::RECORD;
 use crate::render::REPORT;
-use crate::store::checkpoint::Checkpoint;
+use crate::store::checkpoint::{CHECKPOINT, Stamp};
+use crate::store::migrate::COSTLY_SECONDS;
 use crate::tasks::catalog;
 
 const HEADER: &str = "# The files here that peglab wrote.";
-
-/// What is assumed of work that a list only calls costly.
-const COSTLY_SECONDS: u64 = 3600;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Manifest {
@@ -43,7 +40,7 @@ impl Manifest {
         let mut manifest: Self = toml::from_str(&text).unwrap_or_default();
         manifest
             .files
-            .retain(|name| is_bare(name) && name != Checkpoint::FILE);
+            .retain(|name| is_bare(name) && name != CHECKPOINT);
         if manifest.is_costly {
             manifest.seconds = COSTLY_SECONDS;
         }
@@ -56,10 +53,10 @@ impl Manifest {
         if !manifest.sha256.is_empty() {
             return manifest;
         }
-        if let Ok(Some(checkpoint)) = Checkpoint::load(folder) {
-            let mut digests = checkpoint.files;
+        if let Ok(Some(stamp)) = Stamp::load(folder) {
+            let mut digests = stamp.files;
             digests.retain(|name, _| is_bare(name));
-            manifest.add(&digests, checkpoint.seconds);
+            manifest.add(&digests, stamp.seconds);
         }
         let holds = |name: &str| folder.join(name).is_file();
         if manifest.is_empty() && holds(RECORD) && holds(REPORT) {
@@ -109,7 +106,7 @@ impl Manifest {
     /// Lists more `files`, which took so many `seconds` of work.
     pub fn add(&mut self, files: &Digests, seconds: u64) {
         // The checkpoint changes too often to be followed here, and has a checksum of its own.
-        for (name, digest) in files.iter().filter(|(name, _)| *name != Checkpoint::FILE) {
+        for (name, digest) in files.iter().filter(|(name, _)| *name != CHECKPOINT) {
             self.files.insert(name.clone());
             let digests = self.sha256.entry(name.clone()).or_default();
             digests.insert(digest.clone());

@@ -1,5 +1,6 @@
 //! Files that may be too large for memory, and so are digested as they pass.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,9 @@ use peglab_engine::input::hexadecimal;
 use sha2::{Digest, Sha256};
 
 const BUFFER_BYTES: usize = 1 << 16;
+
+/// The SHA-256 of files, by name.
+pub type Digests = BTreeMap<String, String>;
 
 /// A file that is being written in the staging folder. Unless it is finished, it is removed at
 /// once, since the checkpoint may need its room.

@@ -16,14 +16,14 @@ use peglab_engine::error::{Error, Result};
 use peglab_engine::input::digest;
 
 use super::aside::{Set, Worth};
+use super::locked::{Change, Effect, Folder};
 use super::manifest::Manifest;
-use super::stream::{Stream, digest_of_file, no_room, write_whole};
-use super::{Digests, Effect, Folder};
+use super::stream::{Digests, Stream, digest_of_file, no_room, write_whole};
 use crate::plan::record::Files;
 use crate::render::REPORT;
-use crate::store::checkpoint::Checkpoint;
+use crate::store::checkpoint::{CHECKPOINT, Stamp, have_same_work};
 
-/// A folder in which a [`Change`](super::Change) has been allowed. Dropping it keeps what was saved.
+/// A folder in which a [`Change`] has been allowed. Dropping it keeps what was saved.
 pub struct Transaction {
     folder: Folder,
     effect: Effect,
@@ -34,17 +34,21 @@ pub struct Transaction {
     has_begun_set: bool,
 }
 
-impl Transaction {
-    pub(super) fn new(folder: Folder, effect: Effect) -> Self {
-        Self {
-            folder,
-            effect,
+impl Folder {
+    /// Allows `change`, or refuses it if it could not be finished.
+    pub fn begin(mut self, change: &Change) -> Result<Transaction> {
+        self.allow(change)?;
+        Ok(Transaction {
+            folder: self,
+            effect: change.effect,
             streamed: Digests::new(),
             written: Digests::new(),
             has_begun_set: false,
-        }
+        })
     }
+}
 
+impl Transaction {
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
@@ -71,7 +75,7 @@ impl Transaction {
     pub fn save(&mut self, files: &Files, seconds: u64) -> Result<()> {
         let digests = digests_of(files);
         self.stage_all(files)?;
-        if files.contains_key(Checkpoint::FILE) {
+        if files.contains_key(CHECKPOINT) {
             self.spare_checkpoint()?;
         }
         let manifest = &self.folder.manifest;
@@ -96,8 +100,8 @@ impl Transaction {
         stale.retain(|name| {
             !digests.contains_key(name) && self.folder.manifest.includes(self.path(), name)
         });
-        let has_checkpoint = files.contains_key(Checkpoint::FILE);
-        let drops_checkpoint = !has_checkpoint && Checkpoint::load(self.path()).is_ok();
+        let has_checkpoint = files.contains_key(CHECKPOINT);
+        let drops_checkpoint = !has_checkpoint && Stamp::load(self.path()).is_ok();
         if has_checkpoint || drops_checkpoint {
             self.spare_checkpoint()?;
         }
@@ -109,7 +113,7 @@ impl Transaction {
             fs::remove_file(self.path().join(name)).ok();
         }
         if drops_checkpoint {
-            fs::remove_file(self.path().join(Checkpoint::FILE)).ok();
+            fs::remove_file(self.path().join(CHECKPOINT)).ok();
         }
         self.folder.manifest = Manifest::default();
         self.folder.manifest.add(&digests, seconds);
@@ -118,11 +122,11 @@ impl Transaction {
 
     /// Copies the earlier checkpoint into a set, unless it is only a step towards the new one.
     fn spare_checkpoint(&mut self) -> Result<()> {
-        let path = self.path().join(Checkpoint::FILE);
-        if self.written.contains_key(Checkpoint::FILE) || !path.is_file() {
+        let path = self.path().join(CHECKPOINT);
+        if self.written.contains_key(CHECKPOINT) || !path.is_file() {
             return Ok(());
         }
-        let earlier = Checkpoint::load(self.path()).ok().flatten();
+        let earlier = Stamp::load(self.path()).ok().flatten();
         let is_finished = earlier.as_ref().is_some_and(|found| found.is_finished);
         let worth = match self.effect {
             Effect::CarryOn if !is_finished => return Ok(()),
@@ -158,7 +162,9 @@ impl Transaction {
         changed.retain(|name| self.changes(name, digests));
         let is_same_work = changed.iter().all(|name| is_derived(name));
         let mut waiting = self.folder.aside.waiting();
-        if let Some(set) = waiting.take_if(|set| is_same_work && self.repeats_checkpoint_of(set)) {
+        let staging = self.folder.lock.staging();
+        let is_repeated = |set: &mut Set| is_same_work && have_same_work(&staging, set.path());
+        if let Some(set) = waiting.take_if(is_repeated) {
             set.discard();
         }
         match waiting {
@@ -172,23 +178,11 @@ impl Transaction {
         }
     }
 
-    /// Whether the staged checkpoint has just the work of the one in `set`.
-    fn repeats_checkpoint_of(&self, set: &Set) -> bool {
-        let work_in = |folder: &Path| {
-            let mut checkpoint = Checkpoint::load(folder).ok()??;
-            checkpoint.seconds = 0;
-            checkpoint.files.clear();
-            checkpoint.to_bytes().ok()
-        };
-        let staged = work_in(&self.folder.lock.staging());
-        staged.is_some() && staged == work_in(set.path())
-    }
-
     /// Those of `names` that are in the folder, and not as this transaction wrote them. The
     /// checkpoint goes its own way.
     fn earlier<'a>(&self, names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
         let is_earlier = |name: &&String| {
-            *name != Checkpoint::FILE
+            *name != CHECKPOINT
                 && self.path().join(name).symlink_metadata().is_ok()
                 && self.changes(name, &self.written)
         };
@@ -222,7 +216,7 @@ impl Transaction {
     /// Puts in place the staged files, which have these `digests`.
     fn put(&mut self, mut digests: Digests, seconds: u64) -> Result<()> {
         let (checkpoint, others): (Vec<&String>, Vec<&String>) =
-            digests.keys().partition(|&name| name == Checkpoint::FILE);
+            digests.keys().partition(|&name| name == CHECKPOINT);
         if !others.is_empty() {
             self.folder.manifest.add(&digests, seconds);
             self.write_manifest()?;

@@ -7,6 +7,7 @@ use peglab_engine::input::digest;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Case;
+use crate::store::migrate::spec_in_keys;
 
 /// Hexadecimal digits in a key: ample for the rows of one experiment.
 const KEY_DIGITS: usize = 20;
@@ -32,8 +33,7 @@ impl CaseKeys {
         let problem = Key::of_problem(&case.problem);
         let mut policies = Vec::new();
         for planned in &case.policies {
-            // To name ReLU changes no move, and stored keys are of specs that could not name it.
-            let spec = &planned.variant.spec.replace(", activation = \"relu\"", "");
+            let spec = &spec_in_keys(&planned.variant.spec);
             let mut parts = vec![&problem.0, spec];
             if spec.contains("learned(") {
                 parts.extend(models.values());
@@ -54,10 +54,9 @@ impl Key {
         Self::of(&[&lattice, &board.draw(problem.start()), &problem.key().goal])
     }
 
-    /// Of the walks for the policy or the problem with this key.
-    pub(super) fn of_walks(&self, seed: u64, width: Option<u64>) -> Self {
-        let width = width.map(|width| width.to_string()).unwrap_or_default();
-        Self::of(&[&self.0, &seed.to_string(), &width])
+    /// Of some work for the policy or the problem with this key, which `details` tell from other such.
+    pub fn with(&self, details: &[&String]) -> Self {
+        Self::of(&[&[&self.0], details].concat())
     }
 
     fn of(parts: &[&String]) -> Self {

@@ -5,14 +5,13 @@
 //! [`Conduct`].
 
 mod conduct;
-mod format_1;
 mod keys;
 
 pub use conduct::{Conduct, Probe, Sketch};
-pub use format_1::Phrases;
 pub use keys::{CaseKeys, Key};
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
 use peglab_engine::input::{digest, quote};
 use serde::{Deserialize, Serialize};
@@ -20,56 +19,50 @@ use serde::{Deserialize, Serialize};
 use crate::plan::Plan;
 use crate::plan::boards::GivenBoard;
 use crate::settings::as_ranges;
-use crate::tasks::Task;
-use crate::tasks::estimate::results::Estimand;
-use crate::tasks::estimate::settings::Method;
 
 /// Everything but their number that decides the games.
 ///
 /// The `keys` and the `seeds` say whether two experiments are the same. The other fields put a
 /// difference into words, and stand in for the keys of format 1, which has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Identity {
+pub struct Identity<M> {
     /// By problem.
     #[serde(default)]
     pub keys: Vec<CaseKeys>,
-    /// By problem, whether it [is split off](super::Case::is_split_off). Only a plan knows.
-    #[serde(skip)]
-    pub split_off: Vec<bool>,
     pub seeds: Vec<u64>,
-    /// `None` unless it is an estimate.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub estimate: Option<Method>,
-    boards: Vec<BoardIdentity>,
+    /// The settings of its kind that decide its work. A run has none.
+    #[serde(rename = "estimate", skip_serializing_if = "Option::is_none")]
+    pub method: Option<M>,
+    pub(super) boards: Vec<BoardIdentity>,
     /// Of each problem, as the CSV files give it.
-    starts: Vec<String>,
-    goals: Vec<String>,
+    pub(super) starts: Vec<String>,
+    pub(super) goals: Vec<String>,
     /// As they were written.
-    policies: Vec<String>,
+    pub(super) policies: Vec<String>,
     /// The holes of each named set, as they were written.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    sets: BTreeMap<String, String>,
+    pub(super) sets: BTreeMap<String, String>,
     /// The digest of each model, under the path that a policy gives.
-    models: BTreeMap<String, String>,
+    pub(super) models: BTreeMap<String, String>,
     /// The digest of each file that a program's command names.
-    scripts: BTreeMap<String, String>,
+    pub(super) scripts: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct BoardIdentity {
-    name: String,
+pub(super) struct BoardIdentity {
+    pub(super) name: String,
     /// `None` for a built-in board.
-    shape: Option<Shape>,
+    pub(super) shape: Option<Shape>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Shape {
-    lattice: String,
+pub(super) struct Shape {
+    pub(super) lattice: String,
     /// With a peg in every hole.
-    drawing: String,
+    pub(super) drawing: String,
 }
 
-impl Identity {
+impl<M: Clone + PartialEq + Display> Identity<M> {
     pub fn of(plan: &Plan) -> Self {
         let sources = plan.sources();
         let problems = plan.cases.iter().map(|case| case.problem.key());
@@ -85,12 +78,8 @@ impl Identity {
         let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
         Self {
             keys: plan.cases.iter().map(keys_of).collect(),
-            split_off: plan.cases.iter().map(|case| case.is_split_off).collect(),
             seeds: plan.seeds.clone(),
-            estimate: match &plan.task {
-                Task::Estimate(settings) => Some(settings.method),
-                _ => None,
-            },
+            method: None,
             boards: plan.boards.iter().map(BoardIdentity::of).collect(),
             starts: problems.clone().map(|problem| problem.start).collect(),
             goals: problems.map(|problem| problem.goal).collect(),
@@ -103,37 +92,23 @@ impl Identity {
         }
     }
 
-    /// The same without the problems that are split off.
-    pub fn unsplit(&self) -> Self {
+    /// The same with only the `problems` that have these indices.
+    pub fn with_only(&self, problems: &[usize]) -> Self {
+        fn kept<T: Clone>(all: &[T], indices: &[usize]) -> Vec<T> {
+            let items = indices.iter().filter_map(|&index| all.get(index));
+            items.cloned().collect()
+        }
         Self {
-            keys: self.not_split_off(&self.keys),
-            split_off: Vec::new(),
-            starts: self.not_split_off(&self.starts),
-            goals: self.not_split_off(&self.goals),
+            keys: kept(&self.keys, problems),
+            starts: kept(&self.starts, problems),
+            goals: kept(&self.goals, problems),
             ..self.clone()
         }
     }
 
-    /// Of something for each problem, those of the problems that are not split off.
-    pub fn not_split_off<T: Clone>(&self, by_problem: &[T]) -> Vec<T> {
-        let pairs = by_problem.iter().zip(&self.split_off);
-        let kept = pairs.filter(|&(_, &is_split_off)| !is_split_off);
-        kept.map(|(item, _)| item.clone()).collect()
-    }
-
-    /// The key of the walks of one row of an estimate.
-    pub fn key_of_walks(&self, estimand: Estimand) -> Key {
-        let case = &self.keys[estimand.case];
-        let subject = match estimand.policy {
-            Some(index) => &case.policies[index],
-            None => &case.problem,
-        };
-        subject.of_walks(estimand.seed, self.estimate.and_then(|method| method.width))
-    }
-
     /// What differs from `earlier`, in words; `None` if nothing does.
     pub fn difference(&self, earlier: &Self) -> Option<String> {
-        if self.estimate != earlier.estimate {
+        if self.method != earlier.method {
             let was = earlier.kind();
             let now = self.kind();
             return Some(format!("it was {was} and is now {now}"));
@@ -149,12 +124,8 @@ impl Identity {
     }
 
     fn kind(&self) -> String {
-        let Some(Method { count, width }) = self.estimate else {
-            return "a run".to_string();
-        };
-        let count = if count { "with" } else { "without" };
-        let width = width.map_or("of its own".to_string(), |width| format!("of {width}"));
-        format!("an estimate {count} `count` at a `width` {width}")
+        let method = self.method.as_ref();
+        method.map_or("a run".to_string(), M::to_string)
     }
 
     /// The keys of its problems and policies, and its seeds, whatever their order.

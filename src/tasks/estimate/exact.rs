@@ -8,8 +8,8 @@ use peglab_engine::policy::Policy;
 
 use super::row::RowWork;
 use crate::settings::Exactness;
-use crate::store::checkpoint::ExactOdds;
 use crate::tasks::run::AUTO_POSITIONS_EXTERNAL;
+use crate::tasks::run::checkpoint::ExactOdds;
 
 const SHORT_OF_MEMORY: &str = "an exact value to set beside the estimate needs more memory";
 
@@ -63,7 +63,7 @@ impl RowWork<'_> {
         index: usize,
         limits: &Limits,
     ) -> Result<Option<f64>> {
-        let work = &mut self.journal.checkpoint.cases[self.estimand.case][index];
+        let work = &mut self.journal.checkpoint.run.cases[self.estimand.case][index];
         if work.may_find_odds(limits.positions()) {
             match odds(self.problem, policy, limits) {
                 Ok(odds) => work.exact = ExactOdds::Odds(odds),
@@ -88,18 +88,18 @@ impl RowWork<'_> {
 
     /// One count serves every row of the problem, and reaches further than a full walk.
     fn win_counts(&mut self, limits: &Limits) -> Result<Option<WinCounts>> {
-        let case = self.estimand.case;
-        let checkpoint = &mut self.journal.checkpoint;
-        if checkpoint.may_count_wins(case, limits.positions()) {
+        let key = self.journal.checkpoint.key_of_problem(self.estimand.case);
+        let work = &mut self.journal.checkpoint.run;
+        if work.may_count_wins(&key, limits.positions()) {
             match count_wins(self.problem, limits) {
-                Ok(counts) => checkpoint.keep_win_counts(case, counts),
+                Ok(counts) => work.keep_win_counts(&key, counts),
                 Err(error) if error.kind() == ErrorKind::TooManyPositions => {
-                    checkpoint.give_up_counting_wins(case, limits.positions());
+                    work.give_up_counting_wins(&key, limits.positions());
                 }
                 Err(error) => return Err(error),
             }
             self.journal.note_progress()?;
         }
-        Ok(self.journal.checkpoint.win_counts(case).cloned())
+        Ok(self.journal.checkpoint.run.win_counts(&key).cloned())
     }
 }

@@ -9,12 +9,10 @@ use peglab_engine::limits::Limits;
 use peglab_engine::policy::{Policy, Rule};
 use peglab_engine::system::Instant;
 
-use super::results::WalkForecast;
+use super::results::{Estimand, WalkForecast};
 use super::row::RowWork;
 use crate::plan::Plan;
-use crate::plan::shard::Shard;
-use crate::store::checkpoint::Checkpoint;
-use crate::store::journal::Journal;
+use crate::tasks::{Checkpoint, Journal};
 
 /// The time for the trials of all rows together.
 const TRIALS: Duration = Duration::from_secs(8);
@@ -25,14 +23,15 @@ const EXACT_TRIALS: Duration = Duration::from_secs(2);
 /// The spread of fewer walks says little.
 const FEWEST_TO_JUDGE: usize = 6;
 
-/// Tries each row of `plan`, or of one `shard` of it. It starts no program.
+/// Tries `all` the rows of `plan`, from a checkpoint with `no_work`. It starts no program.
 pub fn forecast_walks(
     plan: &Plan,
-    shard: Option<Shard>,
+    all: &[Estimand],
+    no_work: Checkpoint,
     limits: &Limits,
 ) -> Result<Vec<WalkForecast>> {
-    let mut journal = Journal::new(plan, Checkpoint::new(plan, shard), None);
-    let all = plan.estimands();
+    let shard = no_work.header.shard;
+    let mut journal = Journal::in_memory(no_work);
     let end = Instant::now() + TRIALS;
     let mut forecasts = Vec::new();
     for estimands in all.chunk_by(|one, next| one.case == next.case) {
@@ -82,7 +81,7 @@ impl RowWork<'_> {
     }
 
     fn try_walks(&mut self, design: Design, forecast: &mut WalkForecast) -> Result<()> {
-        let range = self.journal.checkpoint.range();
+        let range = self.journal.checkpoint.header.range();
         let began = Instant::now();
         let counted = unless_timed_out(self.walk_all(design.clone()))?;
         let mut seconds = began.elapsed().as_secs_f64();

@@ -13,7 +13,9 @@ mod tables;
 
 pub use settings::Settings;
 
+use checkpoint::{Walks, key_of};
 use forecast::forecast_walks;
+use results::Estimand;
 use row::RowWork;
 
 use outputs::OUTPUTS;
@@ -21,32 +23,39 @@ use prose::{of_estimates, of_walk_forecasts, unreliable};
 
 use std::path::Path;
 
-use peglab_engine::error::Result;
+use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::limits::Limits;
 
-use super::{Findings, Job};
+use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
-use crate::render::Document;
-use crate::store::journal::Journal;
+use crate::render::{Document, plural};
+use crate::settings::Exactness;
 
 pub struct Estimate<'a> {
     pub plan: &'a Plan,
+    pub settings: &'a Settings,
+}
+
+impl Estimate<'_> {
+    fn estimands(&self) -> Vec<Estimand> {
+        Estimand::all(self.plan, self.settings.method)
+    }
 }
 
 impl Job for Estimate<'_> {
     fn dry_run(&self, shard: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
-        let forecasts = forecast_walks(self.plan, shard, limits)?;
+        let forecasts = forecast_walks(self.plan, &self.estimands(), self.no_work(shard), limits)?;
         Ok(of_walk_forecasts(self.plan, &forecasts, out))
     }
 
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
-        let is_whole = journal.checkpoint.shard.is_none();
+        let is_whole = journal.checkpoint.header.shard.is_none();
         let mut results = Vec::new();
         let mut memory_of_designs = Vec::new();
-        for estimands in plan.estimands().chunk_by(|one, next| one.case == next.case) {
-            let policies = journal.make_policies(plan, estimands[0].case, limits)?;
+        for estimands in self.estimands().chunk_by(|one, next| one.case == next.case) {
+            let policies = journal.make_policies(self.vetter(limits), estimands[0].case)?;
             for &estimand in estimands {
                 let mut row = RowWork::new(plan, estimand, &policies, journal, limits);
                 if is_whole {
@@ -57,16 +66,56 @@ impl Job for Estimate<'_> {
                 memory_of_designs.extend(row.design_memory);
             }
         }
-        let mut findings = Findings {
-            games_played: journal.checkpoint.games_played(),
-            ..Findings::default()
-        };
+        let mut findings = Findings::default();
         if is_whole {
             findings.tables = OUTPUTS.tables(plan, &results);
             findings.document = of_estimates(plan, &results);
             findings.warnings.extend(unreliable(plan, &results));
-            findings.fell_short = results.iter().any(|row| row.falls_short_of(plan.precision));
+            if results.iter().any(|row| row.falls_short_of(plan.precision)) {
+                findings.outcome = Outcome::FellShort;
+            }
         }
         Ok(findings)
+    }
+
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+}
+
+impl Resumable for Estimate<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+
+    fn no_work(&self, shard: Option<Shard>) -> Checkpoint {
+        let mut checkpoint = Checkpoint::empty(self.plan, shard);
+        let identity = &mut checkpoint.header.identity;
+        identity.method = Some(self.settings.method);
+        let mut estimands = self.estimands();
+        estimands.retain(|estimand| !estimand.is_ruled_out(self.plan));
+        checkpoint.walks = Walks::none(estimands.iter().map(|&row| key_of(identity, row)));
+        checkpoint
+    }
+
+    fn only_samples(&self) -> bool {
+        self.settings.exact == Exactness::Never && self.settings.precision.is_none()
+    }
+
+    fn amount(&self, walks: u64) -> Option<String> {
+        Some(plural(walks, "walk"))
+    }
+
+    fn check_shards(&self) -> Result<()> {
+        if self.settings.precision.is_some() {
+            let message = "shards cannot stop at a precision, since none sees all the walks";
+            let fix = "set the walks in its place, which a dry run can suggest,";
+            return Err(Error::input(message).help_with(fix, Setting::Walks));
+        }
+        Ok(())
+    }
+
+    fn main_table(&self) -> &'static str {
+        "estimates.csv"
     }
 }

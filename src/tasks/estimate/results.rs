@@ -3,9 +3,9 @@
 use peglab_engine::estimate::Summary;
 use peglab_engine::stats::Precision;
 
+use super::settings::Method;
 use crate::plan::Plan;
 use crate::table::Variant;
-use crate::tasks::{Kind, Task};
 
 /// One row of an estimation.
 #[derive(Clone, Copy)]
@@ -48,37 +48,6 @@ pub struct WalkForecast {
     pub is_partial: bool,
 }
 
-impl Plan {
-    /// The rows of an estimate, by problem, then by policy, then by seed. Other plans have none.
-    pub fn estimands(&self) -> Vec<Estimand> {
-        let Task::Estimate(estimation) = &self.task else {
-            return Vec::new();
-        };
-        let mut estimands = Vec::new();
-        for (case, planned) in self.cases.iter().enumerate() {
-            let mut policies: Vec<_> = (0..planned.policies.len()).map(Some).collect();
-            if estimation.method.count {
-                policies.push(None);
-            }
-            for policy in policies {
-                for &seed in &self.seeds {
-                    estimands.push(Estimand { case, policy, seed });
-                }
-            }
-        }
-        estimands
-    }
-
-    /// What each of its rows has [`games`](Self::games) of.
-    pub fn unit_of_work(&self) -> &'static str {
-        if self.task.kind() == Kind::Estimate {
-            "walk"
-        } else {
-            "game"
-        }
-    }
-}
-
 impl Estimated {
     /// Whether it is not reliable, or not as precise as was asked. A number of walks promises neither.
     pub fn falls_short_of(&self, precision: Option<Precision>) -> bool {
@@ -91,6 +60,23 @@ impl Estimated {
 }
 
 impl Estimand {
+    /// The rows of `plan`, by problem, then by policy, then by seed.
+    pub fn all(plan: &Plan, method: Method) -> Vec<Self> {
+        let mut estimands = Vec::new();
+        for (case, planned) in plan.cases.iter().enumerate() {
+            let mut policies: Vec<_> = (0..planned.policies.len()).map(Some).collect();
+            if method.count {
+                policies.push(None);
+            }
+            for policy in policies {
+                for &seed in &plan.seeds {
+                    estimands.push(Self { case, policy, seed });
+                }
+            }
+        }
+        estimands
+    }
+
     pub fn variant(self, plan: &Plan) -> Option<&Variant> {
         Some(&plan.cases[self.case].policies[self.policy?].variant)
     }

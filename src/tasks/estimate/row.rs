@@ -14,7 +14,7 @@ use peglab_engine::system::Instant;
 use super::checkpoint::Walked;
 use super::results::{Estimand, Estimated, Standing};
 use crate::plan::Plan;
-use crate::store::journal::Journal;
+use crate::tasks::Journal;
 
 /// Walks are made in slices, between which they can be saved. These grow until they take so long.
 const SLICE: Duration = Duration::from_millis(500);
@@ -113,7 +113,10 @@ impl<'a> RowWork<'a> {
     }
 
     pub fn walked(&mut self) -> &mut Walked {
-        self.journal.checkpoint.walked(self.estimand)
+        let checkpoint = &mut self.journal.checkpoint;
+        checkpoint
+            .walks
+            .of(&checkpoint.header.identity, self.estimand)
     }
 
     /// The stored design, or else a new one.
@@ -125,12 +128,8 @@ impl<'a> RowWork<'a> {
         if let Some(design) = &self.walked().design {
             return Ok(design.stored_for(target));
         }
-        let width = self
-            .journal
-            .checkpoint
-            .identity
-            .estimate
-            .and_then(|method| method.width);
+        let method = self.journal.checkpoint.header.identity.method;
+        let width = method.and_then(|method| method.width);
         let seed = self.estimand.seed;
         let design = estimate::fit(self.problem, self.target, seed, width, self.limits)?;
         self.design_memory = Some(self.limits.reserve(design.stored_bytes())?);
@@ -144,7 +143,7 @@ impl<'a> RowWork<'a> {
         if let Some(precision) = self.plan.precision {
             return self.walk_until(precision, design);
         }
-        let range = self.journal.checkpoint.range();
+        let range = self.journal.checkpoint.header.range();
         let count = if design.is_exact {
             1
         } else {
@@ -176,7 +175,7 @@ impl<'a> RowWork<'a> {
     /// The first `count` walks of the checkpoint's range. Those that are not in store are made.
     fn first_walks(&mut self, design: &Design, count: u64) -> Result<Vec<Walk>> {
         let width = design.width;
-        let start = self.journal.checkpoint.range().start;
+        let start = self.journal.checkpoint.header.range().start;
         let mut done = self.walked().at(width).len() as u64;
         let progress = &self.limits.progress;
         if done < count {

@@ -4,12 +4,15 @@ use std::ops::Range;
 use std::time::Duration;
 
 use peglab_engine::error::Result;
+use peglab_engine::limits::Limits;
+use peglab_engine::policy::Policy;
 use peglab_engine::sample::{GroupSums, Sampler, Tally};
 use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
 
-use super::CaseRun;
-use crate::store::checkpoint::Played;
+use super::checkpoint::Played;
+use crate::plan::Plan;
+use crate::tasks::Journal;
 
 /// Games are played in slices of about this long, between which they can be saved.
 const SLICE: Duration = Duration::from_millis(500);
@@ -19,15 +22,24 @@ const SLICE_GROWTH: f64 = 64.0;
 const REPLAY: &str = "the checkpoint lacks what comparing game for game needs, so up to the first \
                       10 million games of each row are played again";
 
-impl CaseRun<'_> {
-    /// Plays the games that one policy has left, seed by seed.
-    pub(super) fn play(&mut self, index: usize) -> Result<()> {
-        let problem = &self.case.problem;
-        let policy = &*self.policies[index];
-        let range = self.journal.checkpoint.range();
-        let is_compared = self.policies.len() > 1;
+/// The games of one problem.
+pub struct Games<'a> {
+    pub plan: &'a Plan,
+    /// Its index, in the plan and in the checkpoint.
+    pub case: usize,
+    pub journal: &'a mut Journal,
+    pub limits: &'a Limits,
+}
+
+impl Games<'_> {
+    /// Plays the games that the `policy` with this `index` has left, seed by seed.
+    pub fn play(&mut self, index: usize, policy: &dyn Policy) -> Result<()> {
+        let case = &self.plan.cases[self.case];
+        let problem = &case.problem;
+        let range = self.journal.checkpoint.header.range();
+        let is_compared = case.policies.len() > 1;
         let mut games_left = 0;
-        for played in &self.journal.checkpoint.cases[self.index][index].played {
+        for played in &self.journal.checkpoint.run.cases[self.case][index].played {
             games_left += range.end - range.start - played.tally.games();
             if is_compared && !played.ungrouped(range.start).is_empty() {
                 let ungrouped = played.ungrouped(range.start);
@@ -39,7 +51,7 @@ impl CaseRun<'_> {
             return Ok(());
         }
         policy.prepare(problem, self.limits)?;
-        let name = self.case.policies[index].variant.name();
+        let name = case.policies[index].variant.name();
         self.limits
             .progress
             .begin(&format!("playing {name}, {problem}"), games_left);
@@ -51,7 +63,7 @@ impl CaseRun<'_> {
         };
         for (seed_index, &seed) in self.plan.seeds.iter().enumerate() {
             loop {
-                let works = &mut self.journal.checkpoint.cases[self.index];
+                let works = &mut self.journal.checkpoint.run.cases[self.case];
                 let played = &mut works[index].played[seed_index];
                 let games = slices.go_on(played, seed, &range)?;
                 if games == 0 {

@@ -1,7 +1,9 @@
 //! The job of `run`, `enumerate` and `explain`: for each problem its exact odds, its games, its
 //! explanations and its census, as far as the plan asks for them.
 
+mod case;
 mod charts;
+pub mod checkpoint;
 pub mod forecast;
 mod games;
 pub mod outputs;
@@ -13,36 +15,28 @@ mod saved_games;
 mod settings;
 pub mod tables;
 
+pub use case::AUTO_POSITIONS_EXTERNAL;
+use case::CaseRun;
+use checkpoint::RunWork;
 use forecast::forecast;
 pub use settings::Settings;
 
 use outputs::OUTPUTS;
 use prose::{of_forecast, of_precision, of_results};
-use results::{PolicyResult, ProblemResult, contradiction};
+use results::contradiction;
 use tables::games::GAMES;
 
 use std::path::Path;
-use std::sync::Arc;
 
-use peglab_engine::error::{Error, ErrorKind, Result, Setting};
-use peglab_engine::exact::{
-    AUTO_POSITIONS, Census, Explanation, REACH_WITHOUT_GAMES, WinCounts, count_wins, enumerate,
-    explain, odds_of_each,
-};
+use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::some_of;
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::Policy;
 
-use super::{Findings, Job};
+use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
+use crate::plan::Plan;
 use crate::plan::shard::Shard;
-use crate::plan::{Case, Plan};
-use crate::render::{Document, picture_files};
+use crate::render::{Document, picture_files, plural};
 use crate::settings::Exactness;
-use crate::store::checkpoint::ExactOdds;
-use crate::store::journal::Journal;
-
-/// In place of `AUTO_POSITIONS`, for a policy that asks another program.
-pub const AUTO_POSITIONS_EXTERNAL: u64 = 200_000;
 
 pub struct Run<'a> {
     pub plan: &'a Plan,
@@ -73,30 +67,28 @@ impl Job for Run<'_> {
     fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
         let plan = self.plan;
         let saved_games = self.settings.saved_games();
-        let saves_games = saved_games > 0 && journal.checkpoint.shard.is_none();
+        let saves_games = saved_games > 0 && journal.checkpoint.header.shard.is_none();
         if saves_games {
             saved_games::check_size(plan, saved_games, journal.transaction().is_none(), limits)?;
         }
         tell_of_hopeless_problems(plan, limits);
+        let vetter = self.vetter(limits);
         let precision = plan.precision.filter(|_| plan.games > 0);
         if let Some(precision) = precision {
-            precision::play_until(precision, self, journal, limits)?;
+            precision::play_until(precision, vetter, self.settings, journal)?;
         }
         let mut results = Vec::new();
         for index in 0..plan.cases.len() {
-            results.push(CaseRun::new(self, index, journal, limits)?.finish()?);
+            results.push(CaseRun::new(vetter, self.settings, index, journal)?.finish()?);
         }
-        let mut findings = Findings {
-            games_played: journal.checkpoint.games_played(),
-            ..Findings::default()
-        };
-        if journal.checkpoint.shard.is_none() {
+        let mut findings = Findings::default();
+        if journal.checkpoint.header.shard.is_none() {
             findings.tables = OUTPUTS.tables(plan, &results);
             findings.document = of_results(plan, self.settings, &results);
             if let Some(precision) = precision {
                 findings.document.text(of_precision(precision, &results));
             }
-            findings.contradiction = contradiction(&results);
+            findings.outcome = contradiction(&results).map_or(Outcome::Done, Outcome::Contradicted);
         }
         if saves_games {
             saved_games::save(
@@ -110,6 +102,60 @@ impl Job for Run<'_> {
         }
         Ok(findings)
     }
+
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+}
+
+impl Resumable for Run<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+
+    fn no_work(&self, shard: Option<Shard>) -> Checkpoint {
+        let mut checkpoint = Checkpoint::empty(self.plan, shard);
+        checkpoint.run = RunWork::none(self.plan, self.plan.seeds.len());
+        checkpoint
+    }
+
+    fn only_samples(&self) -> bool {
+        let settings = self.settings;
+        let wants_more =
+            settings.explain || settings.saved_games() > 0 || settings.precision.is_some();
+        settings.exact == Exactness::Never && !wants_more
+    }
+
+    fn amount(&self, games: u64) -> Option<String> {
+        self.settings.has_rows().then(|| plural(games, "game"))
+    }
+
+    /// What `enumerate` or `explain` left is no run that one with rows could be a change of.
+    fn could_follow(&self, earlier: &Checkpoint) -> bool {
+        if self.settings.has_rows() {
+            earlier.games_played() > 0 || earlier.run.has_figures()
+        } else {
+            earlier.has_work()
+        }
+    }
+
+    fn check_shards(&self) -> Result<()> {
+        if self.settings.precision.is_some() {
+            let message = "shards cannot stop at a precision, since none sees all the games";
+            let fix = "leave it out and set the games, which a dry run can suggest,";
+            return Err(Error::input(message).help_with(fix, Setting::Games));
+        }
+        if self.settings.games == 0 {
+            return Err(Error::input("there are no games to share among shards")
+                .help("use a plain `run`")
+                .or_with("ask for some", Setting::Games));
+        }
+        Ok(())
+    }
+
+    fn main_table(&self) -> &'static str {
+        "summary.csv"
+    }
 }
 
 fn tell_of_hopeless_problems(plan: &Plan, limits: &Limits) {
@@ -122,221 +168,5 @@ fn tell_of_hopeless_problems(plan: &Plan, limits: &Limits) {
             some_of(&names)
         );
         limits.progress.notice(proof);
-    }
-}
-
-/// The work on one problem.
-struct CaseRun<'a> {
-    plan: &'a Plan,
-    settings: &'a Settings,
-    case: &'a Case,
-    /// Of the case, in the plan and in the checkpoint.
-    index: usize,
-    policies: Vec<Arc<dyn Policy>>,
-    journal: &'a mut Journal,
-    limits: &'a Limits,
-}
-
-impl<'a> CaseRun<'a> {
-    fn new(
-        &Run { plan, settings }: &Run<'a>,
-        index: usize,
-        journal: &'a mut Journal,
-        limits: &'a Limits,
-    ) -> Result<Self> {
-        let case = &plan.cases[index];
-        Ok(Self {
-            plan,
-            settings,
-            case,
-            index,
-            policies: journal.make_policies(plan, index, limits)?,
-            journal,
-            limits,
-        })
-    }
-
-    fn finish(mut self) -> Result<ProblemResult> {
-        let problem = &self.case.problem;
-        // A shard only plays; its merge does the rest.
-        let is_whole = self.journal.checkpoint.shard.is_none();
-        if is_whole && self.plan.exact != Exactness::Never {
-            self.find_all_odds()?;
-            self.tell_of_missing_odds();
-        }
-        for policy in 0..self.policies.len() {
-            self.play(policy)?;
-        }
-        let mut result = ProblemResult {
-            problem: problem.clone(),
-            is_hopeless: false,
-            policies: self.policy_results(),
-            census: None,
-            win_counts: None,
-            explanations: Vec::new(),
-        };
-        if is_whole && self.settings.explain {
-            for (index, planned) in self.case.policies.iter().enumerate() {
-                let spec = planned.variant.spec.clone();
-                result.explanations.push((spec, self.explanation(index)?));
-            }
-        }
-        // The census may need the memory that the policies hold.
-        self.policies.clear();
-        if is_whole
-            && self.plan.has_rows()
-            && !result.policies.iter().any(PolicyResult::shows_a_win)
-        {
-            result.is_hopeless = self.case.is_hopeless(self.limits)?;
-        }
-        if is_whole && self.settings.enumerate {
-            result.census = Some(self.census()?);
-        }
-        if is_whole && self.settings.wins_only {
-            result.win_counts = Some(self.win_counts()?);
-        }
-        Ok(result)
-    }
-
-    fn explanation(&mut self, index: usize) -> Result<Explanation> {
-        let work = &mut self.journal.checkpoint.cases[self.index][index];
-        if let Some(known) = &work.explanation {
-            return Ok(known.clone());
-        }
-        let explanation = explain(&self.case.problem, &*self.policies[index], self.limits)
-            .map_err(|error| error.skipped_with(Setting::NoExplain))?;
-        work.explanation = Some(explanation.clone());
-        self.journal.note_progress()?;
-        Ok(explanation)
-    }
-
-    fn census(&mut self) -> Result<Census> {
-        if let Some(known) = self.journal.checkpoint.census(self.index) {
-            return Ok(known.clone());
-        }
-        let census = enumerate(&self.case.problem, self.limits)
-            .map_err(|error| match error.kind() {
-                ErrorKind::OutOfMemory => error.or_with("count the wins alone,", Setting::WinsOnly),
-                _ => error,
-            })
-            .map_err(|error| error.skipped_with(Setting::NoEnumerate))?;
-        self.journal
-            .checkpoint
-            .keep_census(self.index, census.clone());
-        self.journal.note_progress()?;
-        Ok(census)
-    }
-
-    fn win_counts(&mut self) -> Result<WinCounts> {
-        if let Some(known) = self.journal.checkpoint.win_counts(self.index) {
-            return Ok(known.clone());
-        }
-        let counts = count_wins(&self.case.problem, self.limits)
-            .map_err(|error| error.skipped_with(Setting::NoEnumerate))?;
-        let checkpoint = &mut self.journal.checkpoint;
-        checkpoint.keep_win_counts(self.index, counts.clone());
-        self.journal.note_progress()?;
-        Ok(counts)
-    }
-
-    fn find_all_odds(&mut self) -> Result<()> {
-        let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
-        self.find_odds(false).map_err(skippable)?;
-        self.find_odds(true).map_err(skippable)
-    }
-
-    /// Finds the odds that are still unknown, of the policies that run a program or of the others.
-    fn find_odds(&mut self, of_programs: bool) -> Result<()> {
-        if self.plan.exact == Exactness::Always {
-            return self.find_odds_within(of_programs, u64::MAX);
-        }
-        let usual = if of_programs {
-            AUTO_POSITIONS_EXTERNAL
-        } else {
-            AUTO_POSITIONS
-        };
-        if self.plan.games == 0 {
-            match self.find_odds_within(of_programs, usual * REACH_WITHOUT_GAMES) {
-                // Going further is a bonus, which must not cost the rows that need less.
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
-                outcome => return outcome,
-            }
-        }
-        self.find_odds_within(of_programs, usual)
-    }
-
-    fn find_odds_within(&mut self, of_programs: bool, positions: u64) -> Result<()> {
-        let problem = &self.case.problem;
-        let works = &self.journal.checkpoint.cases[self.index];
-        let mut due = Vec::new();
-        for (index, planned) in self.case.policies.iter().enumerate() {
-            let is_wanted = planned.states_weights && planned.runs_program == of_programs;
-            if is_wanted && works[index].may_find_odds(positions) {
-                self.policies[index].prepare(problem, self.limits)?;
-                due.push(index);
-            }
-        }
-        let limits = self.limits.clone().with_fewer_positions(positions);
-        let policies: Vec<&dyn Policy> = due.iter().map(|&index| &*self.policies[index]).collect();
-        odds_of_each(problem, &policies, &limits, &mut |place, odds| {
-            let work = &mut self.journal.checkpoint.cases[self.index][due[place]];
-            match odds {
-                Ok(odds) => work.exact = ExactOdds::Odds(odds),
-                Err(_) => {
-                    work.exact = ExactOdds::TooManyPositions;
-                    work.positions_allowed = limits.positions();
-                }
-            }
-            self.journal.note_progress()
-        })
-    }
-
-    fn tell_of_missing_odds(&self) {
-        let progress = &self.limits.progress;
-        if let Some(lack) = self.lack_of_odds(&ExactOdds::TooManyPositions) {
-            let notice = format!("{lack}: too many positions for `exact = \"auto\"`");
-            progress.notice_with(notice, "go on", Setting::ExactAlways);
-        }
-        if let Some(lack) = self.lack_of_odds(&ExactOdds::Unknown) {
-            progress.notice(format!(
-                "{lack}: a policy that searches at random or remembers can only be sampled"
-            ));
-        }
-    }
-
-    /// Names the policies whose odds are in this `state`, if there are any.
-    fn lack_of_odds(&self, state: &ExactOdds) -> Option<String> {
-        let works = &self.journal.checkpoint.cases[self.index];
-        let mut names = Vec::new();
-        for (planned, work) in self.case.policies.iter().zip(works) {
-            if work.exact == *state {
-                names.push(format!("`{}`", planned.variant.name()));
-            }
-        }
-        if names.is_empty() {
-            return None;
-        }
-        Some(format!(
-            "no exact odds for {} on {}",
-            some_of(&names),
-            self.case.problem
-        ))
-    }
-
-    fn policy_results(&self) -> Vec<PolicyResult> {
-        let mut results = Vec::new();
-        if self.plan.has_rows() {
-            let works = &self.journal.checkpoint.cases[self.index];
-            for (planned, work) in self.case.policies.iter().zip(works) {
-                let is_wanted = self.plan.exact != Exactness::Never;
-                results.push(PolicyResult {
-                    variant: planned.variant.clone(),
-                    exact: work.exact.known().filter(|_| is_wanted).cloned(),
-                    is_ruled_out: self.case.problem.possible_finishes().is_empty(),
-                    played: work.played.clone(),
-                });
-            }
-        }
-        results
     }
 }

@@ -5,37 +5,38 @@
 //! number however often it is interrupted.
 
 use peglab_engine::error::Result;
-use peglab_engine::limits::Limits;
 use peglab_engine::stats::{Precision, milestones};
 
-use super::{CaseRun, Run};
+use super::case::CaseRun;
+use super::settings::Settings;
 use crate::settings::Exactness;
-use crate::store::journal::Journal;
+use crate::tasks::Journal;
+use crate::tasks::vetting::Vetter;
 
 /// Plays every row, and leaves the number of games in the checkpoint.
 pub fn play_until(
     precision: Precision,
-    job: &Run<'_>,
+    vetter: Vetter<'_>,
+    settings: &Settings,
     journal: &mut Journal,
-    limits: &Limits,
 ) -> Result<()> {
-    let plan = job.plan;
+    let plan = vetter.plan;
     let at_least = |games: u64| milestones(plan.games).find(|&stop| stop >= games);
-    let most_played = journal.checkpoint.most_games_in_a_row();
-    journal.checkpoint.games = at_least(most_played).unwrap_or(plan.games);
+    let most_played = journal.checkpoint.run.most_games_in_a_row();
+    journal.checkpoint.header.games = at_least(most_played).unwrap_or(plan.games);
     // When one problem needs more games, those before it must catch up.
     loop {
         for index in 0..plan.cases.len() {
-            let mut run = CaseRun::new(job, index, journal, limits)?;
+            let mut run = CaseRun::new(vetter, settings, index, journal)?;
             if plan.exact != Exactness::Never {
                 run.find_all_odds()?;
             }
             loop {
-                for policy in 0..run.policies.len() {
-                    run.play(policy)?;
-                }
-                match at_least(run.journal.checkpoint.games + 1) {
-                    Some(more) if !run.is_precise(precision) => run.journal.checkpoint.games = more,
+                run.play_all()?;
+                match at_least(run.journal.checkpoint.header.games + 1) {
+                    Some(more) if !is_precise(&run, precision) => {
+                        run.journal.checkpoint.header.games = more
+                    }
                     _ => break,
                 }
             }
@@ -46,9 +47,7 @@ pub fn play_until(
     }
 }
 
-impl CaseRun<'_> {
-    fn is_precise(&self, precision: Precision) -> bool {
-        let results = self.policy_results();
-        results.iter().all(|policy| policy.is_precise(precision))
-    }
+fn is_precise(run: &CaseRun<'_>, precision: Precision) -> bool {
+    let results = run.policy_results();
+    results.iter().all(|policy| policy.is_precise(precision))
 }

@@ -7,8 +7,8 @@ use peglab_engine::input::some_of;
 use peglab_engine::sample::{PooledSums, Tally};
 use peglab_engine::stats::{self, Difference, Estimate, Precision};
 
+use super::checkpoint::Played;
 use crate::render::merit::{Merit, Metric};
-use crate::store::checkpoint::Played;
 use crate::table::Variant;
 
 /// The results for one problem.

@@ -19,8 +19,8 @@ use super::results::ProblemResult;
 use super::tables::games::{GAMES, GameLines};
 use crate::plan::Plan;
 use crate::render::grouped;
-use crate::store::journal::Journal;
 use crate::table::{Table, Tables};
+use crate::tasks::Journal;
 
 /// A thread plays at most so many games at a time, and the lines of so many such tasks for each
 /// thread are all that is held in memory.

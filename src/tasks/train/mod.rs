@@ -25,9 +25,9 @@ use peglab_engine::learn::{self, Evaluation, Trainer, TrainingRun};
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::Rule;
 
-use super::{Findings, Job, interrupted_name};
+use super::findings::interrupted_name;
+use super::{Findings, Job, Journal};
 use crate::plan::Plan;
-use crate::store::journal::Journal;
 use crate::table::csv_files;
 
 const BASELINES: [(&str, Rule); 2] = [("random", Rule::Any), ("max-next-moves", Rule::MostReplies)];
@@ -55,7 +55,7 @@ impl Job for Train<'_> {
         findings
     }
 
-    fn rescue(&self, _journal: &mut Journal, error: Error) -> Error {
+    fn rescue(&self, error: Error) -> Error {
         match self.saved.get() {
             Some(summary) => error.with_note(summary),
             None => error,

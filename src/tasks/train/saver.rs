@@ -17,9 +17,9 @@ use peglab_engine::learn::Model;
 use peglab_engine::system::Instant;
 
 use crate::plan::Plan;
-use crate::plan::record::{Files, RECORD};
-use crate::store::journal::Journal;
-use crate::tasks::interrupted_name;
+use crate::plan::record::{Files, RECORD, Record};
+use crate::tasks::Journal;
+use crate::tasks::findings::interrupted_name;
 
 /// A table may take gigabytes, so a model is saved far less often than a checkpoint.
 const SNAPSHOT_INTERVAL: Duration = Duration::from_secs(60);
@@ -46,7 +46,7 @@ impl<'a> Saver<'a> {
         if let Some(transaction) = journal.transaction() {
             let folder = transaction.path();
             let exists = |name: &str| folder.join(name).exists();
-            record = plan.record().files(folder);
+            record = Record::of(plan).files(folder);
             has_earlier_results = exists(RECORD) || names.iter().any(|name| exists(name));
         }
         Self {
@@ -169,9 +169,9 @@ mod tests {
 
     use super::*;
     use crate::experiment::Experiment;
-    use crate::store::checkpoint::Checkpoint;
     use crate::store::folder::{Change, Effect, Folder};
     use crate::store::output::Output;
+    use crate::tasks::Checkpoint;
     use crate::tasks::train::train_and_save;
     use peglab_engine::learn::{LearnerKind, Trainer};
     use peglab_engine::limits::Limits;
@@ -200,9 +200,9 @@ mod tests {
             reads: Vec::new(),
         };
         let folder = Folder::lock(folder, &limits.progress).unwrap();
-        let mut checkpoint = Checkpoint::new(&plan, None);
-        checkpoint.seconds = 60;
-        let mut journal = Journal::new(&plan, checkpoint, Some(folder.begin(&change).unwrap()));
+        let mut checkpoint = Checkpoint::empty(&plan, None);
+        checkpoint.stamp.seconds = 60;
+        let mut journal = Journal::in_folder(checkpoint, folder.begin(&change).unwrap(), false);
 
         let problem = &plan.cases[0].problem;
         let settings = &Default::default();

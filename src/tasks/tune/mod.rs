@@ -19,9 +19,8 @@ use peglab_engine::error::{Error, ErrorKind, Result};
 use peglab_engine::limits::Limits;
 use peglab_engine::tune::{Start, Tuning, tune};
 
-use super::{Findings, Job};
+use super::{Findings, Job, Journal, Outcome};
 use crate::plan::Plan;
-use crate::store::journal::Journal;
 
 const STOPPED: &str =
     "interrupted: these are the best rules so far, and a whole search may find better";
@@ -71,19 +70,18 @@ impl Job for Tune<'_> {
             }
         }
         self.winners.get_or_init(|| winners(&tunings));
-        let is_partial = was_stopped || !failures.is_empty();
         let mut findings = Findings {
             tables: OUTPUTS.tables(self.plan, &tunings),
             document: of_tunings(&tunings),
-            fell_short: is_partial,
-            is_partial,
             ..Findings::default()
         };
         for failure in &failures {
             let why = failure.message();
             findings.document.text(format!("Unfinished: {why}."));
         }
-        findings.shortfalls = failures;
+        if was_stopped || !failures.is_empty() {
+            findings.outcome = Outcome::Partial(failures);
+        }
         if was_stopped {
             findings.document.text(
                 "The search was interrupted, so running its experiment again may find better rules.",
@@ -93,7 +91,7 @@ impl Job for Tune<'_> {
         Ok(findings)
     }
 
-    fn rescue(&self, _journal: &mut Journal, error: Error) -> Error {
+    fn rescue(&self, error: Error) -> Error {
         match self.winners.get() {
             Some(winners) => error.with_note(winners),
             None => error,

@@ -6,12 +6,13 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::limits::Limits;
 
 use super::checkpoint::Checkpoint;
-use super::folder::Effect;
-use super::output::Output;
-use crate::plan::Plan;
+use super::job::{Job, Resumable};
 use crate::plan::shard::Shard;
-use crate::render::plural;
-use crate::tasks::Kind;
+use crate::store::folder::Effect;
+use crate::store::output::Output;
+
+/// A shard looks for guides in no more checkpoints than this, since there may be thousands.
+const MOST_LENDERS: usize = 8;
 
 pub enum Opening {
     /// All of the plan.
@@ -29,12 +30,12 @@ pub struct Start {
 }
 
 impl Opening {
-    /// All of `plan`, or one `shard` of it.
-    pub fn new(plan: &Plan, shard: Option<Shard>) -> Result<Self> {
+    /// All of `job`, or one `shard` of it.
+    pub fn new(job: &dyn Job, shard: Option<Shard>) -> Result<Self> {
         let Some(shard) = shard else {
             return Ok(Self::Whole);
         };
-        plan.needs_games()?;
+        job.in_shards()?.check_shards()?;
         Ok(Self::Shard(shard))
     }
 
@@ -56,25 +57,29 @@ impl Opening {
     /// Looks at what the locked `folder` holds.
     pub fn start(
         self,
-        plan: &Plan,
+        job: &dyn Resumable,
         folder: &Path,
         output: &Output,
         limits: &Limits,
     ) -> Result<Start> {
         if let Self::Merged(merged) = self {
-            return after_merging(plan, *merged, folder, limits);
+            return after_merging(job, *merged, folder, limits);
         }
-        let fresh = Checkpoint::new(plan, self.shard());
-        if output.is_resumed && plan.has_checkpoint() {
-            resume(plan, fresh, folder, output, limits)
+        let fresh = job.no_work(self.shard());
+        let mut start = if output.is_resumed {
+            resume(job, fresh, folder, output, limits)?
         } else {
-            Ok(Start::afresh(fresh))
+            Start::afresh(fresh)
+        };
+        if self.shard().is_some() && start.checkpoint.walks.lack_designs() {
+            borrow_designs(job, &mut start.checkpoint, folder, limits)?;
         }
+        Ok(start)
     }
 }
 
 impl Start {
-    fn afresh(checkpoint: Checkpoint) -> Self {
+    pub fn afresh(checkpoint: Checkpoint) -> Self {
         let effect = Effect::StartAfresh;
         Self { checkpoint, effect }
     }
@@ -86,7 +91,7 @@ impl Start {
 }
 
 fn resume(
-    plan: &Plan,
+    job: &dyn Resumable,
     mut wanted: Checkpoint,
     folder: &Path,
     output: &Output,
@@ -100,11 +105,10 @@ fn resume(
     };
     let obstacle = earlier.obstacle(&wanted);
     wanted.take_over(&earlier);
-    let changed = plan.vet(std::slice::from_mut(&mut wanted), limits)?;
+    let changed = job.vetter(limits).vet(std::slice::from_mut(&mut wanted))?;
     let obstacle = obstacle.or(changed.map(|changed| changed.difference));
     if let Some(obstacle) = &obstacle {
-        // What `enumerate` or `explain` left is no run that this one could be a change of.
-        if !earlier.has_work() || plan.has_rows() && !earlier.has_figures() {
+        if !job.could_follow(&earlier) {
             progress.notice(NOTHING);
             return Ok(Start::afresh(wanted));
         }
@@ -112,11 +116,9 @@ fn resume(
             return Err(cannot_resume(obstacle, wanted.has_work()));
         }
     }
-    if plan.has_rows() || plan.task.kind() == Kind::Estimate {
-        let played = plural(wanted.games_played(), plan.unit_of_work());
-        progress.notice(format!("resuming after {played}"));
-    } else {
-        progress.notice("resuming");
+    match job.amount(wanted.games_played()) {
+        Some(played) => progress.notice(format!("resuming after {played}")),
+        None => progress.notice("resuming"),
     }
     if obstacle.is_some() {
         // The rows that do not fit are in no later checkpoint.
@@ -136,7 +138,7 @@ fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
 }
 
 fn after_merging(
-    plan: &Plan,
+    job: &dyn Resumable,
     mut merged: Checkpoint,
     folder: &Path,
     limits: &Limits,
@@ -146,13 +148,37 @@ fn after_merging(
     };
     let obstacle = earlier.obstacle(&merged);
     // Merging again need not find the exact odds again.
-    let mut kept = Checkpoint::new(plan, None);
+    let mut kept = job.no_work(None);
     kept.take_over(&earlier);
-    let changed = plan.vet(std::slice::from_mut(&mut kept), limits)?;
+    let changed = job.vetter(limits).vet(std::slice::from_mut(&mut kept))?;
     merged.take_over(&kept);
     // An estimate may have been extended to more walks than the shards hold.
     if obstacle.is_none() && changed.is_none() && merged.games_played() >= earlier.games_played() {
         return Ok(Start::carrying_on(merged));
     }
     Ok(Start::afresh(merged))
+}
+
+/// Saves a shard from fitting the guides that those beside its `folder` have fitted.
+fn borrow_designs(
+    job: &dyn Resumable,
+    checkpoint: &mut Checkpoint,
+    folder: &Path,
+    limits: &Limits,
+) -> Result<()> {
+    let neighbours = folder.parent().and_then(|out| Shard::folders_in(out).ok());
+    let stored = neighbours.iter().flatten().filter(|&other| other != folder);
+    // Whatever is wrong with a neighbour is for the merge to report.
+    let checkpoints = stored.filter_map(|other| Checkpoint::load(other).ok().flatten());
+    for other in checkpoints.take(MOST_LENDERS) {
+        let mut lender = job.no_work(other.header.shard);
+        lender.header.games = other.header.games;
+        lender.take_over(&other);
+        job.vetter(limits).vet(std::slice::from_mut(&mut lender))?;
+        checkpoint.walks.borrow_designs(&lender.walks);
+        if !checkpoint.walks.lack_designs() {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -1,39 +1,52 @@
 //! The identity in a checkpoint of format 1, which is English phrases and lists joined by commas.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use peglab_engine::spec::Template;
 
-use super::{BoardIdentity, Identity, Shape};
 use crate::settings::Seeds;
+use crate::store::identity::{BoardIdentity, Identity, Shape};
 
-pub type Phrases = BTreeMap<String, String>;
+type Phrases = BTreeMap<String, String>;
 
 const COMMA: &str = ", ";
 const EQUALS: &str = " = ";
 
-impl Identity {
-    /// `None` if the phrases are not ones that format 1 holds.
-    pub fn from_format_1(phrases: &Phrases) -> Option<Self> {
-        let list = |key: &str| Some(phrases.get(key)?.split(COMMA).map(String::from).collect());
-        let seeds = format!("[{}]", phrases.get("`seed`")?);
-        let mut identity = Self {
-            boards: boards(phrases)?,
-            starts: list("the start")?,
-            goals: list("the goal")?,
-            seeds: Seeds::parse(&[seeds.as_str().into()]).ok()?.0,
-            policies: policies(phrases.get("`policies`")?)?,
-            ..Self::default()
-        };
-        for (phrase, digest) in phrases {
-            if let Some(name) = quoted_after(phrase, "the content of the model ") {
-                identity.models.insert(name.to_string(), digest.clone());
-            } else if let Some(name) = quoted_after(phrase, "the content of ") {
-                identity.scripts.insert(name.to_string(), digest.clone());
-            }
-        }
-        Some(identity)
+/// The `state` of a checkpoint of this `format`, with an identity of today's form.
+pub fn current_state(format: u32, state: &str) -> serde_json::Result<Cow<'_, str>> {
+    if format > 1 {
+        return Ok(state.into());
     }
+    let mut state: serde_json::Map<String, serde_json::Value> = serde_json::from_str(state)?;
+    let phrases = serde_json::from_value(state.remove("identity").unwrap_or_default())?;
+    let Some(identity) = identity(&phrases) else {
+        return Err(serde::de::Error::custom("its identity cannot be read"));
+    };
+    state.insert("identity".to_string(), serde_json::to_value(identity)?);
+    serde_json::to_string(&state).map(Cow::Owned)
+}
+
+/// `None` if the phrases are not ones that format 1 holds.
+fn identity(phrases: &Phrases) -> Option<Identity<()>> {
+    let list = |key: &str| Some(phrases.get(key)?.split(COMMA).map(String::from).collect());
+    let seeds = format!("[{}]", phrases.get("`seed`")?);
+    let mut identity = Identity {
+        boards: boards(phrases)?,
+        starts: list("the start")?,
+        goals: list("the goal")?,
+        seeds: Seeds::parse(&[seeds.as_str().into()]).ok()?.0,
+        policies: policies(phrases.get("`policies`")?)?,
+        ..Identity::default()
+    };
+    for (phrase, digest) in phrases {
+        if let Some(name) = quoted_after(phrase, "the content of the model ") {
+            identity.models.insert(name.to_string(), digest.clone());
+        } else if let Some(name) = quoted_after(phrase, "the content of ") {
+            identity.scripts.insert(name.to_string(), digest.clone());
+        }
+    }
+    Some(identity)
 }
 
 fn quoted_after<'a>(phrase: &'a str, opening: &str) -> Option<&'a str> {

@@ -7,15 +7,15 @@
 use std::ops::Range;
 
 use peglab_engine::error::{ErrorKind, Result};
-use peglab_engine::estimate::{self, Design, Target};
+use peglab_engine::estimate::{self, Design, Target, Walk};
 use peglab_engine::exact::{Explanation, Odds, explain, odds};
 use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::{Policy, states_weights};
-use peglab_engine::sample::{Sampler, Tally};
+use peglab_engine::sample::{GroupSums, Sampler, Tally};
 use rayon::prelude::*;
 
-use super::{Checkpoint, Played};
+use crate::store::identity::Conduct;
 
 /// The games that are played again for one policy, over all its seeds and shards; fewer if it
 /// searches. A row that is long enough has this part of its games played again instead.
@@ -33,43 +33,58 @@ const FOREIGN_TOLERANCE: f64 = 1e-4;
 /// A count is unlikely if the chance of one so far off is below e to the minus this.
 const MOST_SURPRISE: f64 = 30.0;
 
-/// One policy on one problem, which have these indices in the plan.
+const AUDITING: &str = "checking the work of an earlier release against a replay of some of it";
+const UNCHECKED: &str = "there is too little memory to check all the work of an earlier release";
+
+/// One policy on one problem, as it plays today.
 pub struct Audit<'a> {
-    pub case: usize,
-    pub index: usize,
     pub problem: &'a Problem,
     pub policy: &'a dyn Policy,
     pub is_foreign: bool,
     pub limits: &'a Limits,
 }
 
+/// Consecutive games of one row.
+pub struct StoredRow<'a> {
+    pub seed: u64,
+    pub tally: &'a Tally,
+    /// For each round number of games that the row passed: that number, and the wins so far.
+    pub wins_after: &'a [(u64, u64)],
+    pub groups: &'a GroupSums,
+}
+
 impl Audit<'_> {
-    /// Whether the policy, as it plays today, would have done the work that `stored` has for it.
-    pub fn passes(&self, stored: &Checkpoint) -> Result<bool> {
-        self.policy.prepare(self.problem, self.limits)?;
-        let work = &stored.cases[self.case][self.index];
-        if !self.has_its_games(stored)? || !self.has_its_walks(stored)? {
-            return Ok(false);
+    /// How the policy behind some work is known from now on; `None` if it is another. That is what
+    /// `check` finds, by putting the work to this audit.
+    pub fn conduct(
+        &self,
+        check: impl FnOnce() -> Result<Option<Conduct>>,
+    ) -> Result<Option<Conduct>> {
+        if self.policy.rolls_own_dice() {
+            return Ok(Some(Conduct::AsWritten));
         }
-        if let Some(odds) = work.exact.known()
-            && !self.are_its_odds(odds)?
-        {
-            return Ok(false);
+        let progress = &self.limits.progress;
+        progress.notice_once(AUDITING.to_string(), AUDITING);
+        let prepared = self.policy.prepare(self.problem, self.limits);
+        match prepared.and_then(|()| check()) {
+            // What cannot be done again cannot be added to either, and is checked once it can.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                progress.notice_once(UNCHECKED.to_string(), UNCHECKED);
+                Ok(Some(Conduct::Unchecked))
+            }
+            outcome => outcome,
         }
-        let explanation = work.explanation.as_ref();
-        explanation.map_or(Ok(true), |stored| self.is_its_explanation(stored))
     }
 
-    fn has_its_games(&self, stored: &Checkpoint) -> Result<bool> {
-        let rows = &stored.cases[self.case][self.index].played;
+    /// The `rows` begin with the game `first`, and are one of so many `shards`.
+    pub fn are_its_games(&self, rows: &[StoredRow<'_>], first: u64, shards: u64) -> Result<bool> {
         let in_all = if states_weights(self.policy) {
             GAMES
         } else {
             SEARCHED_GAMES
         };
-        let shards = stored.shard.map_or(1, |shard| shard.of);
         let allowance = in_all.div_ceil(shards * rows.len().max(1) as u64);
-        let replayed = |row: &Played| {
+        let replayed = |row: &StoredRow<'_>| {
             let games = row.tally.games();
             games.min(allowance.max(games / PART))
         };
@@ -78,11 +93,9 @@ impl Audit<'_> {
             return Ok(true);
         }
         let sampler = Sampler::new(self.problem, self.policy, games, self.limits)?;
-        let first = stored.range().start;
-        for (row, &seed) in rows.iter().zip(&stored.identity.seeds) {
+        for row in rows {
             let replay = Replay {
                 sampler: &sampler,
-                seed,
                 row,
             };
             let is_whole = replayed(row) == row.tally.games();
@@ -95,32 +108,28 @@ impl Audit<'_> {
         Ok(true)
     }
 
-    /// Makes the first and the last walk of each width again.
-    fn has_its_walks(&self, stored: &Checkpoint) -> Result<bool> {
+    /// Makes the first and the last of the `stored` walks again. They begin with the walk `first`.
+    pub fn are_its_walks(
+        &self,
+        stored: &[Walk],
+        design: &Design,
+        seed: u64,
+        first: u64,
+    ) -> Result<bool> {
         let target = Target::WinRate(self.policy);
-        let first = stored.range().start;
-        let keys = stored.keys_of_walks(self.case, self.index);
-        for (key, &seed) in keys.iter().zip(&stored.identity.seeds) {
-            let Some(walked) = stored.walks.get(key) else {
-                continue;
-            };
-            for design in std::iter::successors(walked.design.clone(), Design::widened) {
-                let mut walks = walked.at(design.width).iter().enumerate();
-                for (place, walk) in [walks.next(), walks.next_back()].into_iter().flatten() {
-                    let index = first + place as u64;
-                    let indices = index..index + 1;
-                    let again =
-                        estimate::walks(self.problem, target, &design, seed, indices, self.limits)?;
-                    if !self.is_close(walk.value, again[0].value) {
-                        return Ok(false);
-                    }
-                }
+        let mut walks = stored.iter().enumerate();
+        for (place, walk) in [walks.next(), walks.next_back()].into_iter().flatten() {
+            let index = first + place as u64;
+            let indices = index..index + 1;
+            let again = estimate::walks(self.problem, target, design, seed, indices, self.limits)?;
+            if !self.is_close(walk.value, again[0].value) {
+                return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn are_its_odds(&self, stored: &Odds) -> Result<bool> {
+    pub fn are_its_odds(&self, stored: &Odds) -> Result<bool> {
         let stored = stored.by_outcome();
         match self.if_cheap(|limits| odds(self.problem, self.policy, limits))? {
             Some(found) => {
@@ -131,7 +140,7 @@ impl Audit<'_> {
         }
     }
 
-    fn is_its_explanation(&self, stored: &Explanation) -> Result<bool> {
+    pub fn is_its_explanation(&self, stored: &Explanation) -> Result<bool> {
         let stored = stored.by_move.iter().map(|after| after.still_winnable);
         match self.if_cheap(|limits| explain(self.problem, self.policy, limits))? {
             Some(found) => {
@@ -169,25 +178,26 @@ impl Audit<'_> {
 /// Games of a stored row, played again.
 struct Replay<'a> {
     sampler: &'a Sampler<'a>,
-    seed: u64,
-    row: &'a Played,
+    row: &'a StoredRow<'a>,
 }
 
 impl Replay<'_> {
     /// Whether the games with these `indices` fit the row's counts as its first games.
     fn begins_with(&self, indices: Range<u64>) -> Result<bool> {
-        let mut tally = self.sampler.play(self.seed, indices.start..indices.start)?;
+        let mut tally = self
+            .sampler
+            .play(self.row.seed, indices.start..indices.start)?;
         let milestones = self.row.wins_after.iter();
         let milestones = milestones.filter(|(games, _)| indices.contains(games));
         let stops = milestones.map(|&(games, wins)| (games, Some(wins)));
         for (stop, wins) in stops.chain([(indices.end, None)]) {
             let next = indices.start + tally.games()..stop;
-            tally = tally.plus(&self.sampler.play(self.seed, next)?);
+            tally = tally.plus(&self.sampler.play(self.row.seed, next)?);
             if wins.is_some_and(|wins| wins != tally.wins()) {
                 return Ok(false);
             }
         }
-        let whole = &self.row.tally;
+        let whole = self.row.tally;
         if tally.games() == whole.games() {
             return Ok(tally == *whole);
         }
@@ -205,7 +215,7 @@ impl Replay<'_> {
             }
             replayed += indices.len() as u64;
             let pegs_after = |index: u64| {
-                let tally = self.sampler.play(self.seed, index..index + 1)?;
+                let tally = self.sampler.play(self.row.seed, index..index + 1)?;
                 Ok(tally.mean_pegs().unwrap_or_default())
             };
             let pegs: Result<f64> = indices.into_par_iter().map(pegs_after).sum();

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use peglab_engine::error::{Error, ErrorKind, Result, Setting};
-use peglab_engine::limits::Limits;
 use peglab_engine::policy::Policy;
 use peglab_engine::system::Instant;
 
 use super::checkpoint::Checkpoint;
-use super::folder::Transaction;
-use crate::plan::Plan;
+use super::vetting::Vetter;
 use crate::plan::record::Files;
+use crate::store::checkpoint::{CHECKPOINT, to_bytes};
+use crate::store::folder::Transaction;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 /// A large checkpoint is saved less often, so that work takes at least so many times as long.
@@ -32,17 +32,34 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(plan: &Plan, checkpoint: Checkpoint, transaction: Option<Transaction>) -> Self {
+    /// For work that is done in memory, from this `checkpoint`.
+    pub fn in_memory(checkpoint: Checkpoint) -> Self {
         Self {
-            earlier_seconds: checkpoint.seconds,
+            earlier_seconds: checkpoint.stamp.seconds,
             has_unsaved_work: false,
             has_saved_work: checkpoint.has_work(),
             checkpoint,
-            transaction,
-            keeps_checkpoint: plan.has_checkpoint(),
+            transaction: None,
+            keeps_checkpoint: false,
             began: Instant::now(),
             next_save: Instant::now() + SAVE_INTERVAL,
         }
+    }
+
+    pub fn in_folder(
+        checkpoint: Checkpoint,
+        transaction: Transaction,
+        keeps_checkpoint: bool,
+    ) -> Self {
+        Self {
+            transaction: Some(transaction),
+            keeps_checkpoint,
+            ..Self::in_memory(checkpoint)
+        }
+    }
+
+    pub fn keeps_checkpoint(&self) -> bool {
+        self.keeps_checkpoint
     }
 
     /// The folder that the job is writing, if it has one.
@@ -53,13 +70,12 @@ impl Journal {
     /// Makes the policies of the case with this index. Work that is saved says what they do.
     pub fn make_policies(
         &mut self,
-        plan: &Plan,
+        vetter: Vetter<'_>,
         case: usize,
-        limits: &Limits,
     ) -> Result<Vec<Arc<dyn Policy>>> {
-        let policies = plan.make_policies(&plan.cases[case])?;
+        let policies = vetter.plan.make_policies(&vetter.plan.cases[case])?;
         if self.transaction.is_some() {
-            self.checkpoint.observe(plan, case, &policies, limits)?;
+            vetter.observe(&mut self.checkpoint, case, &policies)?;
         }
         Ok(policies)
     }
@@ -90,8 +106,8 @@ impl Journal {
     fn save(&mut self) -> Result<()> {
         let began = Instant::now();
         if let Some(transaction) = &mut self.transaction {
-            self.checkpoint.seconds = seconds_since(self.began, self.earlier_seconds);
-            let file = Files::from([(Checkpoint::FILE.to_string(), self.checkpoint.to_bytes()?)]);
+            self.checkpoint.stamp.seconds = seconds_since(self.began, self.earlier_seconds);
+            let file = Files::from([(CHECKPOINT.to_string(), to_bytes(&self.checkpoint)?)]);
             transaction.save(&file, 0)?;
             self.has_saved_work = true;
         }
@@ -135,10 +151,10 @@ impl Journal {
             return Ok(());
         };
         if self.keeps_checkpoint {
-            self.checkpoint.seconds = seconds;
+            self.checkpoint.stamp.seconds = seconds;
             let mut finished = self.checkpoint.finished_with(&files);
-            finished.files.extend(transaction.streamed().clone());
-            files.insert(Checkpoint::FILE.to_string(), finished.to_bytes()?);
+            finished.stamp.files.extend(transaction.streamed().clone());
+            files.insert(CHECKPOINT.to_string(), to_bytes(&finished)?);
         }
         transaction.commit(&files, seconds)
     }

@@ -1,0 +1,181 @@
+//! The work that a job has done so far, and going on from that of an earlier sitting.
+//!
+//! A checkpoint is one JSON object, to which each part gives its own keys. A kind of job keeps its
+//! part in its own `checkpoint.rs`, and every other kind leaves that part empty.
+
+use std::path::Path;
+
+use peglab_engine::error::Result;
+use peglab_engine::input::digest;
+use serde::Serialize;
+
+use super::estimate::checkpoint::Walks;
+use super::estimate::settings::Method;
+use super::run::checkpoint::RunWork;
+use crate::plan::Plan;
+use crate::plan::record::Files;
+use crate::plan::shard::Shard;
+use crate::store::checkpoint::{self, Header, Stamp};
+use crate::store::identity::{Identity, Key};
+use crate::store::migrate::{self, Outline, SplitOff};
+
+#[derive(Clone, Serialize)]
+pub struct Checkpoint {
+    #[serde(flatten)]
+    pub header: Header<Method>,
+    #[serde(flatten)]
+    pub stamp: Stamp,
+    #[serde(flatten)]
+    pub run: RunWork,
+    #[serde(flatten)]
+    pub walks: Walks,
+    #[serde(skip)]
+    split_off: SplitOff,
+}
+
+impl Checkpoint {
+    /// One with no rows of games or of walks, which the job of `plan` is to lay out.
+    pub fn empty(plan: &Plan, shard: Option<Shard>) -> Self {
+        Self {
+            header: Header {
+                identity: Identity::of(plan),
+                games: plan.games,
+                shard,
+            },
+            stamp: Stamp::default(),
+            run: RunWork::none(plan, 0),
+            walks: Walks::default(),
+            split_off: SplitOff::of(plan),
+        }
+    }
+
+    /// The checkpoint in `folder`, if there is one.
+    pub fn load(folder: &Path) -> Result<Option<Self>> {
+        // To flatten while reading, `serde` would round counts of 128 bits.
+        checkpoint::load(folder, |state| {
+            Ok(Self {
+                header: serde_json::from_str(state)?,
+                stamp: serde_json::from_str(state)?,
+                run: serde_json::from_str(state)?,
+                walks: serde_json::from_str(state)?,
+                split_off: SplitOff::default(),
+            })
+        })
+    }
+
+    /// This work, as it stands beside the `files` of its results.
+    pub fn finished_with(&self, files: &Files) -> Self {
+        let mut finished = self.clone();
+        finished.stamp.is_finished = true;
+        for (name, bytes) in files {
+            let digests = &mut finished.stamp.files;
+            digests.insert(name.clone(), digest([&bytes[..]]));
+        }
+        finished
+    }
+
+    /// That of the problem with this index.
+    pub fn key_of_problem(&self, case: usize) -> Key {
+        self.header.identity.keys[case].problem.clone()
+    }
+
+    /// Or the walks that are made.
+    pub fn games_played(&self) -> u64 {
+        self.run.games_by_row().sum::<u64>() + self.walks.count()
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.run.has_work() || self.walks.has_work()
+    }
+
+    pub fn has_all_games(&self) -> bool {
+        let range = self.header.range();
+        let games = range.end - range.start;
+        self.run.games_by_row().all(|played| played == games) && self.walks.have(games)
+    }
+
+    /// Adds the work of the next shard of the same run.
+    pub fn append(&mut self, shard: &Self) {
+        self.run.append(&shard.run);
+        self.walks.append(&shard.walks);
+        self.stamp.seconds += shard.stamp.seconds;
+    }
+
+    /// Takes whatever `earlier` has done of this work. It is then to be vetted.
+    pub fn take_over(&mut self, earlier: &Self) {
+        let header = &self.header;
+        let has_same_start = earlier.header.shard == header.shard
+            && earlier.header.range().start == header.range().start;
+        let keys = migrate::compare(&earlier.outline(), &self.outline()).keys;
+        let mut seeds = earlier.header.identity.seeds.as_slice();
+        self.walks.borrow_designs(&earlier.walks);
+        if has_same_start {
+            self.walks.take_over(header, &earlier.walks);
+        } else {
+            seeds = &[];
+        }
+        self.run.take_over(header, &earlier.run, &keys, seeds);
+        if self.has_work() {
+            self.stamp.seconds = self.stamp.seconds.max(earlier.stamp.seconds);
+        }
+    }
+
+    /// What keeps `wanted` from going on from all of this checkpoint, if anything does.
+    pub fn obstacle(&self, wanted: &Self) -> Option<String> {
+        let difference = migrate::compare(&self.outline(), &wanted.outline()).difference;
+        let was = self.header.games;
+        let now = wanted.header.games;
+        let most = self.run.most_games_in_a_row();
+        if difference.is_some() {
+            difference
+        } else if self.header.shard != wanted.header.shard {
+            let was = self.header.extent();
+            let now = wanted.header.extent();
+            Some(format!("it was {was} and is now {now}"))
+        } else if self.header.shard.is_some() && now != was {
+            let key = self.key_of_length();
+            Some(format!(
+                "`{key}` was {was} and is now {now}, and only a merged run can change its length"
+            ))
+        } else if now < most {
+            Some(format!(
+                "`games` is now only {now}, and must be at least the {most} that a row has played"
+            ))
+        } else {
+            self.walks.clash(&wanted.walks)
+        }
+    }
+
+    /// How the shard `other` is of another run than this shard, whatever their numbers.
+    pub fn mismatch(&self, other: &Self) -> Option<String> {
+        let own = &self.header;
+        let its = &other.header;
+        let [own_shards, its_shards] = [own, its].map(|one| one.shard.map_or(1, |shard| shard.of));
+        if let Some(difference) = its.identity.difference(&own.identity) {
+            Some(difference)
+        } else if its.games != own.games {
+            let key = self.key_of_length();
+            Some(format!("it has {} {key}, not {}", its.games, own.games))
+        } else if its_shards != own_shards {
+            Some(format!("it has {its_shards} shards, not {own_shards}"))
+        } else {
+            self.walks.clash(&other.walks)
+        }
+    }
+
+    /// The key of an experiment that sets its [`games`](Header::games). Only the file can tell.
+    fn key_of_length(&self) -> &'static str {
+        match self.header.identity.method {
+            Some(_) => "walks",
+            None => "games",
+        }
+    }
+
+    fn outline(&self) -> Outline<'_, Method> {
+        Outline {
+            identity: &self.header.identity,
+            split_off: &self.split_off,
+            start_pegs: self.run.start_pegs(),
+        }
+    }
+}

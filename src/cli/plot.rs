@@ -9,9 +9,9 @@ use peglab_engine::limits::Progress;
 use super::args::Plot;
 use super::console::{Console, print};
 use super::experiment::parse_flag;
+use crate::experiment::stored::redraw;
 use crate::render::{ChartOptions, Size};
 use crate::settings::shared::parse_top;
-use crate::store::stored::redraw;
 
 pub fn plot(args: &Plot) -> Result<()> {
     let options = options(args)?;

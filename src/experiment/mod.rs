@@ -7,6 +7,7 @@ mod kinds;
 mod rounds;
 mod running;
 pub mod shipped;
+pub mod stored;
 
 pub use definition::Experiment;
 pub use rounds::Round;

@@ -87,6 +87,14 @@ pub struct PlannedPolicy {
     pub runs_program: bool,
 }
 
+impl PlannedPolicy {
+    /// Whether code from outside peglab has a say in its moves.
+    pub fn is_foreign(&self) -> bool {
+        let stand_in = format!("{}(", ListedPolicy::OWN);
+        self.runs_program || self.variant.spec.contains(&stand_in)
+    }
+}
+
 impl Plan {
     pub fn new(design: &Design, task: Task) -> Result<Self> {
         let asked = design.problems.list()?;
@@ -262,11 +270,6 @@ impl Plan {
 
     pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
         self.parsed.iter().map(|parsed| parsed.label.as_str())
-    }
-
-    /// Whether there are games to play or odds to find, and so the files of `run` to write.
-    pub fn has_rows(&self) -> bool {
-        matches!(&self.task, Task::Run(run) if run.has_rows())
     }
 
     pub fn runs_program(&self) -> bool {

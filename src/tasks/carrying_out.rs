@@ -3,7 +3,7 @@
 use peglab_engine::error::Result;
 use peglab_engine::limits::Limits;
 
-use super::catalog::outputs_of;
+use super::catalog::{self, outputs_of};
 use super::checkpoint::Checkpoint;
 use super::estimate::Estimate;
 use super::findings::Findings;
@@ -57,7 +57,8 @@ pub fn carry_out(
     let job = job_of(plan);
     let resumable = job.resumable();
     let is_whole = opening.shard().is_none();
-    let folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
+    let mut folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
+    folder.recognize(catalog::file_names());
     let resumed_with = opening.resumed_with();
     let start = match resumable {
         Some(job) => opening.start(job, folder.path(), output, limits)?,

@@ -52,6 +52,11 @@ impl Folder {
         self.lock.folder()
     }
 
+    /// Knows results here by their `usual_names`, if they are a copy that nothing lists.
+    pub fn recognize(&mut self, usual_names: impl Iterator<Item = String>) {
+        self.manifest.recognize(self.lock.folder(), usual_names);
+    }
+
     /// Makes ready for `change`, or refuses it if it could not be finished.
     pub(super) fn allow(&mut self, change: &Change) -> Result<()> {
         self.check_places(&change.writes)?;

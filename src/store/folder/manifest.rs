@@ -13,7 +13,6 @@ use crate::plan::record::RECORD;
 use crate::render::REPORT;
 use crate::store::checkpoint::{CHECKPOINT, Stamp};
 use crate::store::migrate::COSTLY_SECONDS;
-use crate::tasks::catalog;
 
 const HEADER: &str = "# The files here that peglab wrote.";
 
@@ -47,7 +46,7 @@ impl Manifest {
         manifest
     }
 
-    /// The same, but it also knows a copy of results that has lost its hidden files.
+    /// The same, but a copy of results that has lost its hidden files is known by its checkpoint.
     pub fn of_results(folder: &Path) -> Self {
         let mut manifest = Self::read(folder);
         if !manifest.sha256.is_empty() {
@@ -58,12 +57,16 @@ impl Manifest {
             digests.retain(|name, _| is_bare(name));
             manifest.add(&digests, stamp.seconds);
         }
-        let holds = |name: &str| folder.join(name).is_file();
-        if manifest.is_empty() && holds(RECORD) && holds(REPORT) {
-            let names = catalog::file_names().chain([REPORT, RECORD].map(String::from));
-            manifest.files.extend(names.filter(|name| holds(name)));
-        }
         manifest
+    }
+
+    /// If nothing lists the results in `folder`, lists those that have one of their `usual_names`.
+    pub fn recognize(&mut self, folder: &Path, usual_names: impl Iterator<Item = String>) {
+        let holds = |name: &str| folder.join(name).is_file();
+        if self.is_empty() && holds(RECORD) && holds(REPORT) {
+            let names = usual_names.chain([REPORT, RECORD].map(String::from));
+            self.files.extend(names.filter(|name| holds(name)));
+        }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

@@ -23,7 +23,6 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::design::ListedPolicy;
 use crate::plan::{Plan, PlannedPolicy};
 use crate::settings::Exactness;
 
@@ -64,14 +63,6 @@ pub struct Probe {
 }
 
 struct Sums([f64; SUMS]);
-
-impl PlannedPolicy {
-    /// Whether code from outside peglab has a say in its moves.
-    pub fn is_foreign(&self) -> bool {
-        let stand_in = format!("{}(", ListedPolicy::OWN);
-        self.runs_program || self.variant.spec.contains(&stand_in)
-    }
-}
 
 impl Conduct {
     /// Becomes that of its own work and the work of `other` together.

@@ -50,7 +50,7 @@ impl Job for Run<'_> {
 
     fn dry_run(&self, shard: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
         let forecast = forecast(self.plan, self.settings, shard, limits)?;
-        Ok(of_forecast(self.plan, &forecast, out))
+        Ok(of_forecast(self.plan, self.settings, &forecast, out))
     }
 
     fn own_files(&self, with_charts: bool) -> Vec<String> {

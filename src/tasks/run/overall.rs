@@ -35,23 +35,21 @@ impl Overall<'_> {
     }
 }
 
-impl Plan {
-    /// Whether any board is played from more than one start.
-    pub fn has_several_starts(&self) -> bool {
-        let mut neighbours = self.cases.windows(2);
-        neighbours.any(|pair| share_board(&pair[0].problem, &pair[1].problem))
-    }
+/// Whether any board is played from more than one start.
+pub fn has_several_starts(plan: &Plan) -> bool {
+    let mut neighbours = plan.cases.windows(2);
+    neighbours.any(|pair| share_board(&pair[0].problem, &pair[1].problem))
+}
 
-    /// The `results` of its cases, board by board.
-    pub fn by_board<'a>(&self, results: &'a [ProblemResult]) -> Vec<BoardResult<'a>> {
-        let mut all_weights = self.cases.iter().map(|case| case.stands_for.len());
-        let mut boards = Vec::new();
-        for starts in results.chunk_by(|one, next| share_board(&one.problem, &next.problem)) {
-            let weights = all_weights.by_ref().take(starts.len()).collect();
-            boards.push(BoardResult { starts, weights });
-        }
-        boards
+/// The `results` of the cases of `plan`, board by board.
+pub fn by_board<'a>(plan: &Plan, results: &'a [ProblemResult]) -> Vec<BoardResult<'a>> {
+    let mut all_weights = plan.cases.iter().map(|case| case.stands_for.len());
+    let mut boards = Vec::new();
+    for starts in results.chunk_by(|one, next| share_board(&one.problem, &next.problem)) {
+        let weights = all_weights.by_ref().take(starts.len()).collect();
+        boards.push(BoardResult { starts, weights });
     }
+    boards
 }
 
 fn share_board(one: &Problem, other: &Problem) -> bool {

@@ -7,13 +7,14 @@ use peglab_engine::stats::Precision;
 use crate::plan::Plan;
 use crate::render::Document;
 use crate::render::words::{cell, chance, duration, grouped, plural};
+use crate::tasks::run::Settings;
 use crate::tasks::run::forecast::Forecast;
 
 /// The precision that games are counted for, if the plan has none.
 const USUAL_PRECISION: Precision = Precision::percent(10.0);
 
 /// The report of a dry run, whose results would have gone to the folder `out`.
-pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
+pub fn of_forecast(plan: &Plan, settings: &Settings, forecast: &Forecast, out: &Path) -> Document {
     let precision = plan.precision.unwrap_or(USUAL_PRECISION);
     let last_column = format!("games to see that within {}", precision.in_words());
     let header = ["policy", "spec", "time", "exact wins", &last_column];
@@ -40,7 +41,7 @@ pub fn of_forecast(plan: &Plan, forecast: &Forecast, out: &Path) -> Document {
             document.text(format!("Time to enumerate: {time}."));
         }
     }
-    document.text(conclusion(plan, forecast, out));
+    document.text(conclusion(plan, settings, forecast, out));
     document
 }
 
@@ -59,8 +60,8 @@ fn games_needed(precision: Precision, win_rate: f64) -> String {
     }
 }
 
-fn conclusion(plan: &Plan, forecast: &Forecast, out: &Path) -> String {
-    let work = if plan.has_rows() {
+fn conclusion(plan: &Plan, settings: &Settings, forecast: &Forecast, out: &Path) -> String {
+    let work = if settings.has_rows() {
         let rows = plural(plan.rows(), "row");
         let games = plural(forecast.games, "game");
         match plan.precision {

@@ -14,6 +14,7 @@ pub use dry_run::of_forecast;
 pub use precision::of_precision;
 
 use super::Settings;
+use super::overall::by_board;
 use super::results::{ProblemResult, contradiction};
 use crate::plan::Plan;
 use crate::render::Document;
@@ -26,14 +27,14 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
     if let Some(failure) = contradiction(results) {
         document.text(format!("FAILED: {}.", failure.message()));
     }
-    let boards = plan.by_board(results);
+    let boards = by_board(plan, results);
     for board in &boards {
-        if plan.has_rows() && board.starts.len() > 1 {
+        if settings.has_rows() && board.starts.len() > 1 {
             overall::describe(&mut document, board, plan.top);
         }
     }
     for board in &boards {
-        let shows_policies = plan.has_rows() && overall::shows_each_start(board, plan.top);
+        let shows_policies = settings.has_rows() && overall::shows_each_start(board, plan.top);
         for result in board.starts {
             if shows_policies || settings.enumerate || settings.explain {
                 document.heading(&result.problem);
@@ -63,7 +64,10 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
         wins::describe(&mut document, results);
     }
     for board in &boards {
-        if plan.has_rows() && board.starts.len() > 1 && overall::shows_each_start(board, plan.top) {
+        if settings.has_rows()
+            && board.starts.len() > 1
+            && overall::shows_each_start(board, plan.top)
+        {
             overall::recap(&mut document, board);
         }
     }

@@ -7,6 +7,7 @@ use crate::plan::Plan;
 use crate::render::merit::Metric;
 use crate::table::{Cells, Column, Schema, Subject, Table};
 use crate::tasks::outputs::TableKind;
+use crate::tasks::run::overall::{by_board, has_several_starts};
 use crate::tasks::run::results::{PolicyResult, ProblemResult, Row};
 
 pub const SUMMARY: TableKind<ProblemResult> = TableKind {
@@ -171,12 +172,12 @@ pub const OVERALL: TableKind<ProblemResult> = TableKind {
             Column::truth("is_exact"),
         ],
     },
-    suits: |plan| has_rows(plan) && plan.has_several_starts(),
+    suits: |plan| has_rows(plan) && has_several_starts(plan),
     fill: overall,
 };
 
 fn overall(table: &mut Table, plan: &Plan, results: &[ProblemResult]) {
-    for board in plan.by_board(results) {
+    for board in by_board(plan, results) {
         let key = board.key();
         for score in board.overall() {
             let cells = Cells::new()

@@ -7,13 +7,13 @@ use peglab_engine::error::{Error, Result};
 use peglab_engine::input::read_source;
 use peglab_engine::limits::Progress;
 
-use super::folder::{Change, Effect, Folder};
-use crate::experiment::Experiment;
+use super::Experiment;
 use crate::plan::policies::sweep_roles;
 use crate::plan::record::RECORD;
 use crate::render::{ChartOptions, Context, Results};
 use crate::settings::DEFAULT_TOP;
 use crate::settings::shared::parse_top;
+use crate::store::folder::{Change, Effect, Folder};
 use crate::table::{self, Schema, Table, Tables};
 use crate::tasks::catalog;
 use crate::tasks::run::tables::games::GAMES;
@@ -79,7 +79,9 @@ pub fn redraw(
             .help("give a folder with a file such as summary.csv or moves.csv in it"));
     }
     let names: Vec<String> = charts.keys().cloned().collect();
-    let mut transaction = Folder::lock(out, progress)?.begin(&Change {
+    let mut folder = Folder::lock(out, progress)?;
+    folder.recognize(catalog::file_names());
+    let mut transaction = folder.begin(&Change {
         effect: Effect::StartAfresh,
         writes: names.clone(),
         reads: Vec::new(),

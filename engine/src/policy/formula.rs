@@ -121,14 +121,24 @@ impl Formula {
 
     /// Its value for one move. A `Program` is faster for all the moves of a turn.
     pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
+        self.evaluate(&|feature| feature.score(board, candidate))
+    }
+
+    /// Its value, if it has no feature.
+    pub(super) fn constant(&self) -> Option<Score> {
+        let has_no_feature = self.all_features(&|_| false);
+        has_no_feature.then(|| self.evaluate(&|_| unreachable!("it has no feature")))
+    }
+
+    fn evaluate(&self, of_feature: &impl Fn(&Feature) -> Score) -> Score {
         match self {
             Self::Number(number) => Score::from(*number),
-            Self::Feature { feature, .. } => feature.score(board, candidate),
-            Self::Negated(inner) => -inner.score(board, candidate),
+            Self::Feature { feature, .. } => of_feature(feature),
+            Self::Negated(inner) => -inner.evaluate(of_feature),
             Self::Terms { first, rest } => {
-                let mut score = first.score(board, candidate);
+                let mut score = first.evaluate(of_feature);
                 for (operator, term) in rest {
-                    score = operator.apply(score, term.score(board, candidate));
+                    score = operator.apply(score, term.evaluate(of_feature));
                 }
                 score
             }
@@ -136,7 +146,7 @@ impl Formula {
                 function,
                 arguments,
             } => function.apply(arguments.len(), |index| {
-                arguments[index].score(board, candidate)
+                arguments[index].evaluate(of_feature)
             }),
         }
     }

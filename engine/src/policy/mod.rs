@@ -31,6 +31,7 @@ mod score;
 mod scored;
 #[cfg(test)]
 mod stopping_tests;
+mod terms;
 #[cfg(test)]
 pub(crate) mod testing;
 mod turn;
@@ -46,13 +47,14 @@ pub use dice::Dice;
 pub use dice::Seed;
 pub(crate) use dice::reject_biased;
 pub use features::FEATURES;
-pub(crate) use features::{Candidate, Feature, FeatureKind, LONGEST_CHAIN};
+pub(crate) use features::{Candidate, Feature, FeatureKind, longest_chain};
 pub use formula::Formula;
 pub(crate) use lookahead::Lookahead;
 #[cfg(test)]
 pub(crate) use lowered::testing::any_policy;
 pub(crate) use lowered::{
     Chances, Company, Count, Lowered, Ranking, Surroundings, UNDERFLOW, change_of_pairs,
+    jump_constants,
 };
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use operators::{Function, Operator};
@@ -70,6 +72,7 @@ pub(crate) use sax::Sax;
 pub(crate) use schedule::Way;
 pub use schedule::{Mover, Schedule};
 pub(crate) use scored::Scored;
+pub(crate) use terms::Term;
 pub use turn::Turn;
 pub(crate) use turn::each_turn;
 pub(crate) use weights::{is_uniform, weigh_highest};

@@ -26,7 +26,6 @@ mod settings;
 mod space;
 mod sums;
 mod template;
-mod terms;
 #[cfg(test)]
 mod tests;
 

@@ -13,9 +13,8 @@
 use std::collections::BTreeMap;
 
 use super::contest::rounded;
-use super::terms::terms_of;
-use crate::game::{Board, Jump, Position, Problem};
-use crate::policy::{Candidate, Feature, Formula, Policy, Recipe, Schedule};
+use crate::game::{Board, Problem};
+use crate::policy::{Formula, Policy, Recipe, Schedule, jump_constants};
 
 /// A constant that is less than this part of the largest weight is what rounding has left of 0.
 const RESIDUE: f64 = 1e-12;
@@ -98,7 +97,7 @@ impl PlainSum {
         let mut by_jump = vec![0.0; board.jumps().len()];
         let mut others = BTreeMap::new();
         let mut largest_weight = 0.0;
-        for term in terms_of(formula) {
+        for term in formula.terms() {
             let constants = match term.formula {
                 // The lines of a lookahead differ in length, so nothing is the same for them all.
                 Formula::Feature { feature, .. } if depth == 1 => jump_constants(board, feature),
@@ -125,29 +124,4 @@ impl PlainSum {
     fn numbers(&mut self) -> impl Iterator<Item = &mut f64> {
         self.by_jump.iter_mut().chain(self.others.values_mut())
     }
-}
-
-/// For each jump, how much more it adds to `feature` than the first jump does. `None` if that depends
-/// on the other pegs.
-pub fn jump_constants(board: &Board, feature: &Feature) -> Option<Vec<f64>> {
-    let is_sum_over_pegs = matches!(feature, Feature::PegsIn(_) | Feature::Sum(_));
-    if !is_sum_over_pegs && !feature.looks_only_at_the_jump() {
-        return None;
-    }
-    let change = |&jump: &Jump| {
-        let before: Position = [jump.from, jump.over].into_iter().collect();
-        let made = Candidate::new(before, None, jump);
-        let value = feature.measure(board, made);
-        if !is_sum_over_pegs {
-            return value;
-        }
-        let unmade = Candidate {
-            after: before,
-            ..made
-        };
-        value - feature.measure(board, unmade)
-    };
-    let first = board.jumps().first().map_or(0.0, change);
-    let jumps = board.jumps().iter();
-    Some(jumps.map(|jump| change(jump) - first).collect())
 }

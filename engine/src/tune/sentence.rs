@@ -1,9 +1,8 @@
 //! A rule in words that a person could follow.
 
-use super::terms::{Term, terms_of};
 use crate::game::{Board, Problem};
 use crate::input::listed;
-use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, Schedule};
+use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, Schedule, Term};
 
 /// What each feature counts. `…` stands for its holes.
 const COUNTED: [(&str, &str); 11] = [
@@ -73,7 +72,7 @@ pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
 }
 
 fn of_recipe(board: &Board, recipe: Recipe<'_>) -> String {
-    let sums = recipe.criteria.iter().map(terms_of);
+    let sums = recipe.criteria.iter().map(Formula::terms);
     let sums: Vec<Vec<Term<'_>>> = sums.filter(|terms| !terms.is_empty()).collect();
     if sums.is_empty() || recipe.noise == 1.0 {
         return "play any move, at random".to_string();

@@ -1,9 +1,10 @@
-//! A formula as a weighted sum, with its brackets multiplied out.
+//! A weighted sum of features as tables, for one board.
 
 use super::Count;
 use crate::game::{Board, Jump, Position};
 use crate::policy::score::Score;
-use crate::policy::{Candidate, Feature, Formula, Operator};
+use crate::policy::terms::{Scaling, Summand};
+use crate::policy::{Candidate, Feature, Formula};
 
 /// Sizes within these neither overflow nor underflow in what is done with them.
 const SAFE_SIZES: std::ops::Range<f64> = 1e-100..1e100;
@@ -30,23 +31,21 @@ impl Linear {
             Feature::SamePeg => landing.is_some(),
             _ => feature.looks_only_at_the_jump(),
         };
-        let linear = if formula.all_features(&is_of_the_jump) {
-            Self::of_jumps(board, formula, landing.unwrap_or(Position::EMPTY))
-        } else {
-            match formula {
-                Formula::Feature { feature, .. } => Self::of_feature(board, feature)?,
-                Formula::Negated(inner) => Self::of(board, inner, landing)?.map(|number| -number),
-                Formula::Terms { first, rest } => {
-                    let mut linear = Self::of(board, first, landing)?;
-                    for (operator, term) in rest {
-                        linear = linear.then(*operator, Self::of(board, term, landing)?)?;
-                    }
-                    linear
-                }
-                _ => return None,
-            }
+        if formula.all_features(&is_of_the_jump) {
+            let landing = landing.unwrap_or(Position::EMPTY);
+            let score = |candidate| formula.score(board, candidate);
+            return Self::of_jumps(board, landing, score).if_safe();
+        }
+        if let Formula::Feature { feature, .. } = formula {
+            return Self::of_feature(board, feature)?.if_safe();
+        }
+        let of_summand = |summand: Summand<'_>| {
+            let linear = Self::of(board, summand.formula, landing)?;
+            summand.scalings.into_iter().try_fold(linear, Self::scaled)
         };
-        linear.if_safe()
+        let mut parts = formula.summands()?.into_iter().map(of_summand);
+        let first = parts.next()??;
+        parts.try_fold(first, |sum, part| sum.plus(&part?))
     }
 
     fn if_safe(self) -> Option<Self> {
@@ -68,7 +67,7 @@ impl Linear {
     }
 
     /// Any formula that looks at no peg is a constant of the jump.
-    fn of_jumps(board: &Board, formula: &Formula, landing: Position) -> Self {
+    fn of_jumps(board: &Board, landing: Position, score_of: impl Fn(Candidate) -> Score) -> Self {
         let mut linear = Self::zero(board);
         for (score, &jump) in linear.jumps.iter_mut().zip(board.jumps()) {
             let candidate = Candidate {
@@ -76,7 +75,7 @@ impl Linear {
                 after: Position::EMPTY,
                 is_same_peg: landing.has_peg(jump.from),
             };
-            *score = formula.score(board, candidate);
+            *score = score_of(candidate);
             linear.size = linear.size.max(score.size());
         }
         let mut values: Vec<f64> = linear.jumps.iter().map(|score| score.value).collect();
@@ -89,6 +88,10 @@ impl Linear {
     }
 
     fn of_feature(board: &Board, feature: &Feature) -> Option<Self> {
+        if feature.looks_only_at_the_jump() {
+            let score = |candidate| feature.score(board, candidate);
+            return Some(Self::of_jumps(board, Position::EMPTY, score));
+        }
         let mut linear = Self::zero(board);
         linear.finest = 1.0;
         let mut set_count = |count: Count, most: usize| {
@@ -119,43 +122,34 @@ impl Linear {
         Some(linear)
     }
 
-    fn then(mut self, operator: Operator, term: Self) -> Option<Self> {
-        let size = match operator {
-            Operator::Add | Operator::Subtract => {
-                for (own, other) in self.numbers_mut().zip(term.numbers()) {
-                    *own = operator.apply(*own, other);
-                }
-                self.finest = self.finest.min(term.finest);
-                self.size + term.size
-            }
-            Operator::Multiply => {
-                let size = self.size * term.size;
-                self = match (self.constant(), term.constant()) {
-                    (_, Some(factor)) => self.times(factor),
-                    (Some(factor), None) => term.times(factor),
-                    (None, None) => return None,
-                };
-                size
-            }
-            Operator::Divide => {
-                let divisor = term.constant()?;
-                let size = self.size * term.size / divisor.snapped_to_zero().powi(2);
-                self.finest /= divisor.value.abs();
-                self = self.map(|number| number / divisor);
-                size
-            }
-            _ => return None,
-        };
-        Self { size, ..self }.if_safe()
+    fn plus(mut self, other: &Self) -> Option<Self> {
+        for (own, other) in self.numbers_mut().zip(other.numbers()) {
+            *own = *own + other;
+        }
+        self.finest = self.finest.min(other.finest);
+        self.size += other.size;
+        self.if_safe()
     }
 
-    /// Its value, if that is the same for every move of every position.
-    fn constant(&self) -> Option<Score> {
-        let mut weights = self.counts.iter().chain(&self.pegs);
-        if self.looks_at_the_jump() || weights.any(|weight| weight.size() != 0.0) {
-            return None;
+    fn scaled(mut self, scaling: Scaling) -> Option<Self> {
+        for number in self.numbers_mut() {
+            *number = scaling.of(*number);
         }
-        self.jumps.iter().copied().reduce(Score::max)
+        match scaling {
+            Scaling::Minus => {}
+            Scaling::Times(factor) => {
+                self.size *= factor.size();
+                self.finest = match factor.snapped_to_zero() {
+                    0.0 => f64::INFINITY,
+                    factor => self.finest * factor.abs(),
+                };
+            }
+            Scaling::Over(divisor) => {
+                self.size = self.size * divisor.size() / divisor.value.powi(2);
+                self.finest /= divisor.value.abs();
+            }
+        }
+        self.if_safe()
     }
 
     /// Whether two jumps to the same position could differ in it.
@@ -170,21 +164,6 @@ impl Linear {
         self.jumps[index] + (peg_in(jump.to) - peg_in(jump.from) - peg_in(jump.over))
     }
 
-    fn times(mut self, factor: Score) -> Self {
-        self.finest = match factor.snapped_to_zero() {
-            0.0 => f64::INFINITY,
-            factor => self.finest * factor.abs(),
-        };
-        self.map(|number| number * factor)
-    }
-
-    fn map(mut self, change: impl Fn(Score) -> Score) -> Self {
-        for number in self.numbers_mut() {
-            *number = change(*number);
-        }
-        self
-    }
-
     fn numbers(&self) -> impl Iterator<Item = Score> {
         let counts = self.counts.iter();
         counts.chain(&self.pegs).chain(&self.jumps).copied()
@@ -194,4 +173,16 @@ impl Linear {
         let counts = self.counts.iter_mut();
         counts.chain(&mut self.pegs).chain(&mut self.jumps)
     }
+}
+
+/// For each jump, how much more it adds to `feature` than the first jump does. `None` if that depends
+/// on the other pegs.
+pub fn jump_constants(board: &Board, feature: &Feature) -> Option<Vec<f64>> {
+    let linear = Linear::of_feature(board, feature)?;
+    if linear.counts.iter().any(|weight| weight.is_true()) {
+        return None;
+    }
+    let constant = |(index, &jump)| linear.constant_of(index, jump).value;
+    let constants: Vec<f64> = board.jumps().iter().enumerate().map(constant).collect();
+    Some(constants.iter().map(|own| own - constants[0]).collect())
 }

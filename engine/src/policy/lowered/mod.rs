@@ -30,6 +30,7 @@ pub mod testing;
 
 pub use chances::Chances;
 pub use counts::{Company, Count, Surroundings, change_of_pairs};
+pub use linear::jump_constants;
 pub use ranking::Ranking;
 
 use super::Recipe;

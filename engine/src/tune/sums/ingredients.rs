@@ -4,8 +4,7 @@ use smallvec::SmallVec;
 
 use super::measures::{CHAIN, MEASURED};
 use crate::game::{Board, Position};
-use crate::policy::{FEATURES, Feature};
-use crate::tune::sameness::jump_constants;
+use crate::policy::{FEATURES, Feature, jump_constants};
 
 /// The features of the whole board that are not [`MEASURED`]. `pegs` is the same after any move, and
 /// nobody could count `purges` at the table.

@@ -79,6 +79,8 @@ pub struct Lines {
     pub effects: Vec<[Contact; WORDS]>,
     /// For each word of lines, the map from a position to its contact.
     contact_maps: Vec<ByteMap<Contact>>,
+    /// By hole, the jumps that start from it.
+    by_origin: Vec<Vec<Jump>>,
 }
 
 impl Lines {
@@ -89,14 +91,17 @@ impl Lines {
             jumps: Vec::new(),
             effects: Vec::new(),
             contact_maps: Vec::new(),
+            by_origin: vec![Vec::new(); holes],
         };
         for word in lines.chunks(LINES_PER_WORD) {
             let map = ByteMap::new(holes, |index| Contact::of_peg(Hole::at(index), word));
             all.contact_maps.push(map);
         }
         for &line in lines {
-            all.jumps.push(line);
-            all.jumps.push(line.reversed());
+            for jump in [line, line.reversed()] {
+                all.jumps.push(jump);
+                all.by_origin[jump.from.index()].push(jump);
+            }
             let effect = all.contacts(Position::from_bits(line.flips()));
             all.effects.push(effect);
         }
@@ -106,6 +111,12 @@ impl Lines {
     /// The number of lines.
     pub fn count(&self) -> usize {
         self.effects.len()
+    }
+
+    /// The jumps that start from `hole`, legal or not.
+    #[inline]
+    pub fn jumps_from(&self, hole: Hole) -> &[Jump] {
+        &self.by_origin[hole.index()]
     }
 
     /// The contacts with the first `64 * W` lines.

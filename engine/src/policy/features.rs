@@ -7,7 +7,7 @@ use super::score::Score;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// On a dense board the search for longer chains has no end in sight.
-pub const LONGEST_CHAIN: u32 = 12;
+const LONGEST_CHAIN: u32 = 12;
 /// The moves in the longest purge that `purges` counts.
 const LONGEST_PURGE: usize = 3;
 
@@ -188,7 +188,7 @@ impl Feature {
             // Each pair is counted from both of its pegs.
             Self::Pairs => f64::from(neighbour_counts(board, after).sum::<u32>() / 2),
             Self::Sum(values) => after.holes().map(|hole| values[hole.index()]).sum(),
-            Self::Chain => longest_chain(board, after, None, LONGEST_CHAIN).into(),
+            Self::Chain => longest_chain(board, after).into(),
             Self::Purges(purges) => purges.available(board, after).len() as f64,
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
@@ -243,20 +243,33 @@ fn neighbour_counts(board: &Board, position: Position) -> impl Iterator<Item = u
         .map(move |hole| board.neighbours(hole).intersection(position).pegs() as u32)
 }
 
-/// The length of the longest chain, up to `most`, by the peg in `from` or else by any.
-fn longest_chain(board: &Board, position: Position, from: Option<Hole>, most: u32) -> u32 {
+/// The jumps, up to [`LONGEST_CHAIN`], of the longest chain that one peg could make.
+pub fn longest_chain(board: &Board, position: Position) -> u32 {
+    longest_among(board, position, board.moves(position), LONGEST_CHAIN)
+}
+
+/// The jumps, up to `most`, of the longest chain that begins with one of the legal `firsts`.
+fn longest_among(
+    board: &Board,
+    position: Position,
+    firsts: impl Iterator<Item = Jump>,
+    most: u32,
+) -> u32 {
     let mut longest = 0;
-    for jump in board.moves(position) {
-        if from.is_some_and(|from| jump.from != from) {
-            continue;
-        }
+    for first in firsts {
         if longest == most {
             break;
         }
-        let onward = longest_chain(board, position.after(jump), Some(jump.to), most - 1);
-        longest = longest.max(1 + onward);
+        longest = longest.max(1 + longest_onward(board, position.after(first), first.to, most - 1));
     }
     longest
+}
+
+/// The same, for the peg in `from`.
+fn longest_onward(board: &Board, position: Position, from: Hole, most: u32) -> u32 {
+    let jumps = board.lines().jumps_from(from).iter().copied();
+    let legal = jumps.filter(|&jump| position.allows(jump));
+    longest_among(board, position, legal, most)
 }
 
 #[cfg(test)]
@@ -308,7 +321,7 @@ mod tests {
     #[test]
     fn a_chain_follows_one_peg() {
         let (board, position) = Board::from_drawing("l", "square", "oo.o.o.").unwrap();
-        assert_eq!(longest_chain(&board, position, None, LONGEST_CHAIN), 3);
-        assert_eq!(longest_chain(&board, position, None, 2), 2);
+        assert_eq!(longest_chain(&board, position), 3);
+        assert_eq!(longest_among(&board, position, board.moves(position), 2), 2);
     }
 }

@@ -16,7 +16,7 @@ use super::measures::{CHAIN, Measurer, Measures};
 use crate::error::Result;
 use crate::game::{Board, Position, Problem, Symmetry};
 use crate::limits::{Limits, Reserved};
-use crate::policy::{Dice, Seed};
+use crate::policy::{Dice, Seed, longest_chain};
 use crate::tune::Figures;
 use crate::tune::contest::{Contest, Entrant};
 
@@ -232,7 +232,7 @@ impl<'a> Graph<'a> {
         for index in node.edges.clone() {
             let edge = &mut self.edges[index as usize];
             let jump = self.board.jumps()[usize::from(edge.jump)];
-            edge.measures[CHAIN] = self.measurer.chain(node.position.after(jump));
+            edge.measures[CHAIN] = longest_chain(self.board, node.position.after(jump)) as i8;
         }
     }
 

@@ -1,7 +1,7 @@
 //! Measuring the features that depend on the other pegs, more quickly than a formula does.
 
-use crate::game::{Board, Jump, Position};
-use crate::policy::{Company, LONGEST_CHAIN, Surroundings, change_of_pairs};
+use crate::game::{Board, Position};
+use crate::policy::{Company, Surroundings, change_of_pairs};
 
 /// The features, in the order of [`Measures`].
 pub const MEASURED: [&str; 4] = ["moves", "isolated", "pairs", "chain"];
@@ -15,20 +15,13 @@ pub struct Measurer<'a> {
     board: &'a Board,
     /// By jump.
     surroundings: Vec<Surroundings>,
-    /// By hole.
-    jumps_from: Vec<Vec<Jump>>,
 }
 
 impl<'a> Measurer<'a> {
     pub fn new(board: &'a Board) -> Self {
-        let mut jumps_from = vec![Vec::new(); board.size()];
-        for &jump in board.jumps() {
-            jumps_from[jump.from.index()].push(jump);
-        }
         Self {
             board,
             surroundings: Surroundings::of_each_jump(board),
-            jumps_from,
         }
     }
 
@@ -45,24 +38,5 @@ impl<'a> Measurer<'a> {
             let pairs = change_of_pairs(board, position, jump);
             on_move(index, [moves as i8, isolated as i8, pairs as i8, 0]);
         }
-    }
-
-    /// The feature `chain` of a move that leaves `position`.
-    pub fn chain(&self, position: Position) -> i8 {
-        let firsts = self.board.moves(position);
-        let lengths = firsts.map(|first| self.chain_from(position, first, LONGEST_CHAIN));
-        lengths.max().unwrap_or(0) as i8
-    }
-
-    /// The jumps, up to `most`, of the longest chain that begins with `first`.
-    fn chain_from(&self, position: Position, first: Jump, most: u32) -> u32 {
-        let after = position.after(first);
-        let mut longest = 1;
-        for &next in &self.jumps_from[first.to.index()] {
-            if longest < most && after.allows(next) {
-                longest = longest.max(1 + self.chain_from(after, next, most - 1));
-            }
-        }
-        longest
     }
 }

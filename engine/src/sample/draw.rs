@@ -1,7 +1,6 @@
 //! [`Dice::below`] for all the games of a round at once. It must give the very same draws.
 
-use super::kernel::{GROUPS, Groups};
-use super::lanes::Lanes;
+use super::lanes::{GROUPS, Groups, Lanes};
 use crate::policy::{Dice, Seed};
 
 /// The dice of each game of a round.

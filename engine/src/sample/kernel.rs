@@ -29,14 +29,8 @@ use std::ops::Range;
 
 use super::Tally;
 use super::draw::LaneDice;
-use super::lanes::Lanes;
+use super::lanes::{GROUPS, Groups, Lanes};
 use crate::policy::Seed;
-
-/// Vectors played side by side, so that one's latency hides behind the others' work.
-pub const GROUPS: usize = 8;
-
-/// A value for each group of a round.
-pub type Groups<T> = [T; GROUPS];
 
 /// No board has more holes than this, so no game has as many moves.
 const MOST_PEGS: usize = 64;

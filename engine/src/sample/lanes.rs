@@ -4,6 +4,12 @@
 
 use crate::policy::Seed;
 
+/// Vectors played side by side, so that one's latency hides behind the others' work.
+pub const GROUPS: usize = 8;
+
+/// A value for each group of a round.
+pub type Groups<T> = [T; GROUPS];
+
 /// A value for each of the two sets of line bits that describe a position: see `line_bits`.
 #[derive(Clone, Copy)]
 pub struct LineSets<T> {

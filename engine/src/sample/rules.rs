@@ -17,8 +17,8 @@
 //! in any of them, and a game in which it is not legal scores it too low to count.
 
 use super::dispatch::PlayInLanes;
-use super::kernel::{GROUPS, Games, Groups, Kernel};
-use super::lanes::Lanes;
+use super::kernel::{Games, Kernel};
+use super::lanes::{GROUPS, Groups, Lanes};
 use super::line_bits::{LineBits, LineTables, Positions, SomeLines};
 use crate::policy::{Mover, Rule, Schedule};
 

@@ -13,15 +13,13 @@
 //! feature    = NAME [ "(" items ")" ]
 //! ```
 
-use std::ops::RangeInclusive;
-
 use super::cursor::Cursor;
-use super::holes::is_built_in;
-use super::items::{Item, parse_items};
+use super::items::{Item, is_built_in, parse_items};
 use super::mistakes::{check_after_operand, check_operand};
 use super::parser::Parser;
 use super::sweep::Numbers;
 use super::tree::{Expression, Operation, Role};
+use super::vocabulary::{FUNCTIONS, FunctionKind, names};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::{quote, unknown};
@@ -38,42 +36,6 @@ const COMPARISONS: [(&str, Operator); 9] = [
     ("==", Operator::Equal),
     ("!=", Operator::Unequal),
     ("≠", Operator::Unequal),
-];
-
-/// A function that is written with brackets.
-pub struct FunctionKind {
-    function: Function,
-    /// How many it takes.
-    arguments: RangeInclusive<usize>,
-    pub usage: &'static str,
-    pub about: &'static str,
-}
-
-pub static FUNCTIONS: [FunctionKind; 4] = [
-    FunctionKind {
-        function: Function::If,
-        arguments: 3..=3,
-        usage: "if(C, A, B)",
-        about: "A if C is true, else B",
-    },
-    FunctionKind {
-        function: Function::Min,
-        arguments: 2..=usize::MAX,
-        usage: "min(A, B, …)",
-        about: "the least of them",
-    },
-    FunctionKind {
-        function: Function::Max,
-        arguments: 2..=usize::MAX,
-        usage: "max(A, B, …)",
-        about: "the greatest of them",
-    },
-    FunctionKind {
-        function: Function::Abs,
-        arguments: 1..=1,
-        usage: "abs(A)",
-        about: "A without its sign",
-    },
 ];
 
 /// What is kept of an operand, to tell the role of a sweep beside it.
@@ -359,16 +321,4 @@ fn eat_product_operator(cursor: &mut Cursor<'_>) -> Option<Operator> {
 fn eat_comparison(cursor: &mut Cursor<'_>) -> Option<Operator> {
     let found = COMPARISONS.iter().find(|(symbol, _)| cursor.eat(symbol));
     found.map(|&(_, operator)| operator)
-}
-
-/// Those of every feature and function.
-fn names() -> Vec<&'static str> {
-    let features = FEATURES.iter().map(|kind| kind.name);
-    let functions = FUNCTIONS.iter().map(|kind| kind.function.name());
-    features.chain(functions).collect()
-}
-
-/// Whether a word that only a formula can begin with comes next.
-pub fn begins_formula(mut cursor: Cursor<'_>) -> bool {
-    cursor.eat_keyword("not") || cursor.known_name(&names()).is_some()
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::cursor::Token;
-use super::items::{Item, Meaning, parse_list};
+use super::items::{BuiltIn, Item, Meaning, parse_list};
 use super::sets::{NamedSet, Sets};
 use crate::bounds;
 use crate::error::{Error, Result};
@@ -30,22 +30,6 @@ pub const BUILT_IN_SETS: [[&str; 2]; 6] = [
 pub struct HoleSet {
     built_in: BTreeSet<BuiltIn>,
     listed: BTreeSet<Hole>,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum BuiltIn {
-    Corners,
-    Edges,
-    Interior,
-    /// Counting from 1.
-    Row(usize),
-    Column(String),
-    Like(Hole),
-}
-
-/// Whether `name` is that of a set that every board has.
-pub fn is_built_in(name: &str) -> bool {
-    BuiltIn::named(name).is_some() || Meaning::named(name).is_some()
 }
 
 impl Item {
@@ -79,15 +63,6 @@ impl Item {
 }
 
 impl BuiltIn {
-    fn named(name: &str) -> Option<Self> {
-        match fold(name).as_str() {
-            "corners" => Some(Self::Corners),
-            "edges" => Some(Self::Edges),
-            "interior" => Some(Self::Interior),
-            _ => None,
-        }
-    }
-
     fn holes(&self, board: &Board) -> Position {
         let all = board.holes();
         match self {

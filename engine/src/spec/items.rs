@@ -12,6 +12,7 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, Token};
 use crate::error::{Error, Result};
+use crate::game::Hole;
 use crate::input::fold;
 
 /// One word, or a range from one word to another.
@@ -30,6 +31,34 @@ pub enum Meaning {
     Row,
     Column,
     Like,
+}
+
+/// A set that every board has.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum BuiltIn {
+    Corners,
+    Edges,
+    Interior,
+    /// Counting from 1.
+    Row(usize),
+    Column(String),
+    Like(Hole),
+}
+
+impl BuiltIn {
+    pub fn named(name: &str) -> Option<Self> {
+        match fold(name).as_str() {
+            "corners" => Some(Self::Corners),
+            "edges" => Some(Self::Edges),
+            "interior" => Some(Self::Interior),
+            _ => None,
+        }
+    }
+}
+
+/// Whether `name` is that of a set that every board has.
+pub fn is_built_in(name: &str) -> bool {
+    BuiltIn::named(name).is_some() || Meaning::named(name).is_some()
 }
 
 /// The items of a text that holds nothing else, and at least one.

@@ -2,7 +2,7 @@
 
 use super::catalog::POLICIES;
 use super::cursor::Cursor;
-use super::formula::begins_formula;
+use super::vocabulary::begins_formula;
 use crate::error::{Error, Result};
 use crate::input::{fold, quote};
 

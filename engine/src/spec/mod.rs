@@ -25,6 +25,7 @@ mod sweep;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tree;
+mod vocabulary;
 
 use std::sync::Arc;
 
@@ -32,10 +33,10 @@ pub use arguments::Compiled;
 pub use catalog::POLICIES;
 pub use compile::Compiler;
 pub use context::Sources;
-pub use formula::FUNCTIONS;
 pub use holes::BUILT_IN_SETS;
 pub use sets::{NamedSet, Sets};
 pub use tree::{Role, Template};
+pub use vocabulary::FUNCTIONS;
 
 use crate::error::Result;
 use crate::game::{Notation, Problem};

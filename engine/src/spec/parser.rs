@@ -12,11 +12,11 @@ use std::ops::{Range, RangeInclusive};
 
 use super::catalog::{POLICIES, Parameter, PolicyKind, Type};
 use super::cursor::{Cursor, Token};
-use super::formula::begins_formula;
 use super::mistakes::USE_PREFER;
 use super::sets::Sets;
 use super::sweep::{Numbers, Purpose};
 use super::tree::{Argument, Call, Expression, Number, Role, Sweep, Template};
+use super::vocabulary::begins_formula;
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::{fold, quote, unknown};

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cursor::Cursor;
-use super::holes::is_built_in;
-use super::items::parse_list;
+use super::items::{is_built_in, parse_list};
 use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::Notation;

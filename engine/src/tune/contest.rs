@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Objective, Over, Settings, Task, engines};
+use super::contender::Contender;
+use super::{Figures, Objective, Over, Settings, Start, Task};
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Problem;
@@ -28,22 +29,6 @@ const DOUBT: f64 = 3.0;
 const DOUBT_IN_PEGS: f64 = 4.0;
 /// Merits are rounded by this many bits, to 11 digits, so that those equal on paper tie.
 const NOISE_BITS: u32 = 16;
-
-/// A start, and how many starts it stands for in a mean.
-#[derive(Clone)]
-pub struct Start {
-    pub problem: Problem,
-    pub weight: f64,
-}
-
-/// How a rule does from one start.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Figures {
-    pub win_rate: f64,
-    pub mean_pegs: f64,
-    /// The games that they come from, or 0 if they are exact.
-    pub games: u64,
-}
 
 /// Something that can play from the starts of a [`Contest`], which are given by index.
 pub trait Entrant {
@@ -152,7 +137,7 @@ impl<'a> Contest<'a> {
         let mut is_small = true;
         let mut most_pegs = 0;
         for Start { problem, .. } in &task.starts {
-            let random = engines::Contender::new(problem, Arc::new(Rule::Any), 0, &limits)?;
+            let random = Contender::new(problem, Arc::new(Rule::Any), 0, &limits)?;
             is_small = is_small && random.exact(SMALL_GAME_POSITIONS)?.is_some();
             most_pegs = most_pegs.max(problem.start().pegs());
         }

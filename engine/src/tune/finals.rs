@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+use super::contender::{Contender, Effort};
 use super::contest::{Contest, mean};
-use super::engines::{Contender, Effort};
-use super::search::Found;
+use super::search::{Coverage, Found};
 use super::space::Complexity;
-use super::{Figures, Start, Task, Tuning, are_among, sentence, stopped_early, unless};
+use super::unless::unless;
+use super::{Figures, Settings, Start, Task, sentence};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
@@ -29,6 +30,42 @@ const FEWEST_GAMES: u64 = 100;
 /// Once the work is asked to stop, the finals get this part of their effort, and this long.
 const HURRY: u64 = 8;
 const GRACE: Duration = Duration::from_secs(3);
+
+/// The outcome of a [`Task`].
+pub struct Tuning {
+    /// Those of the task; but if no start can be won, the objective is the pegs.
+    pub settings: Settings,
+    /// Those that were tuned on.
+    pub starts: Vec<Start>,
+    /// Those of the task that cannot be won. Unless that is all, they were not tuned on.
+    pub hopeless: Vec<Problem>,
+    /// The starts that were not tuned on, one of each kind. One that cannot be won has no weight.
+    pub other_starts: Vec<Start>,
+    /// The lengths of opening that were not tuned on.
+    pub other_openings: Vec<usize>,
+    /// The best first. There is at least one.
+    pub finalists: Vec<Finalist>,
+    /// The best rule in words.
+    pub sentence: String,
+    pub trials: u64,
+    pub coverage: Coverage,
+    /// Whether any rule was judged by games.
+    pub has_sampled: bool,
+    pub was_stopped: bool,
+}
+
+impl Tuning {
+    /// Whether none of the starts that were asked for can be won.
+    pub fn is_hopeless(&self) -> bool {
+        are_among(&self.starts, &self.hopeless)
+    }
+}
+
+/// Whether every one of `starts` is among the `problems`.
+fn are_among(starts: &[Start], problems: &[Problem]) -> bool {
+    let has = |start: &Start| problems.iter().any(|own| own.key() == start.problem.key());
+    starts.iter().all(has)
+}
 
 pub struct Finalist {
     pub spec: String,
@@ -91,7 +128,7 @@ pub fn hold(
 
     let finalists = ranked(contest, places, &found.complexities);
     let Some(best) = finalists.first() else {
-        return Err(stopped_early(&found));
+        return Err(found.stopped_early());
     };
     let problem = contest.longest_problem();
     let policy = compile(task, &best.spec, problem)?;

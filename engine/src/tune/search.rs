@@ -11,8 +11,8 @@ use rustc_hash::FxHashSet;
 
 use super::contest::{Bar, Verdict};
 use super::space::{Complexity, Description, Entry, Outcome, Space};
-use super::{Coverage, unless};
-use crate::error::{ErrorKind, Result};
+use super::unless::unless;
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{Charged, Limits};
 use crate::policy::Dice;
 
@@ -51,6 +51,32 @@ pub struct Found {
     pub coverage: Coverage,
     pub has_sampled: bool,
     pub was_stopped: bool,
+}
+
+impl Found {
+    /// The error for a search that was stopped before any finalist had its figures.
+    pub fn stopped_early(&self) -> Error {
+        let error = Error::new(ErrorKind::Interrupted, "interrupted");
+        match self.specs.first() {
+            Some(spec) => error.with_note(format!("the best so far was {spec}")),
+            None => error,
+        }
+    }
+}
+
+/// How much of its space a search has tried.
+pub enum Coverage {
+    /// By the number of terms, from 1.
+    Sums(Vec<Covered>),
+    /// A template, which has so many combinations of values. The count may be past any integer.
+    Template { combinations: f64 },
+}
+
+/// The largest weight up to which all the sums of some number of terms were tried, or need not be.
+#[derive(Clone, Copy, Default)]
+pub struct Covered {
+    pub board_wide: i8,
+    pub local: i8,
 }
 
 #[derive(Clone)]

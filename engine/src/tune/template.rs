@@ -1,7 +1,8 @@
 //! Searching the values of a template's sweeps.
 
+use super::contender::Effort;
 use super::contest::{Bar, Contest, Round};
-use super::engines::{ByEngines, Effort};
+use super::engines::ByEngines;
 use super::sameness::Sameness;
 use super::search::{Budget, Found, Search};
 use super::space::{Complexity, Description, Entry, Outcome, Space};

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::sameness::Sameness;
 use super::*;
 use crate::limits::Observer;
-use crate::spec::parse_policy;
+use crate::spec::{Sources, parse_policy};
 
 /// A task on `problems`, which are of equal weight.
 pub fn task<'a>(settings: &'a Settings, problems: &[Problem]) -> Task<'a> {

@@ -28,8 +28,8 @@ pub use opening::Opening;
 
 use super::Tally;
 use super::dispatch::PlayInLanes;
-use super::kernel::{Games, Groups, Kernel};
-use super::lanes::Lanes;
+use super::kernel::{Games, Kernel};
+use super::lanes::{Groups, Lanes};
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Jump;

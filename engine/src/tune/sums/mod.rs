@@ -16,22 +16,19 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use graph::Graph;
 use ingredients::{Ingredients, Sum, Term};
 use rustc_hash::FxHashSet;
-use shells::{Shell, common_factor, largest_weight};
+use shells::{HEAVIEST, Shell, common_factor, largest_weight};
 
 use super::contest::{Bar, Contest, Round};
 use super::engines::ByEngines;
 use super::sameness::Sameness;
 use super::search::{Budget, Found, Search};
 use super::space::{Complexity, Description, Entry, Outcome, Space};
-use super::{Coverage, Objective, Task};
+use super::{Coverage, Covered, Objective, Task};
 use crate::error::Result;
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Dice;
 use crate::spec::{Compiled, compile_one, parse_policy};
-
-/// The largest weight.
-const HEAVIEST: i8 = 9;
 
 /// Unless the user gives the trials. The work is in positions.
 const USUAL_BUDGET: Budget = Budget {
@@ -65,13 +62,6 @@ const MOST_KERNEL_GAMES: u64 = 1 << 17;
 /// What the kernel's games cost, beside a position of the graph.
 const KERNEL_GAMES_PER_WORK: u64 = 3;
 const WORK_PER_SAMPLER: u64 = 100;
-
-/// The largest weight up to which all the sums of some number of terms were tried, or need not be.
-#[derive(Clone, Copy, Default)]
-pub struct Covered {
-    pub board_wide: i8,
-    pub local: i8,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scorer {

@@ -8,9 +8,10 @@
 //! -moves - 2 * isolated     moves - 2 * isolated     -2 * moves - isolated     2 * moves - isolated
 //! ```
 
-use super::HEAVIEST;
 use super::ingredients::{Ingredients, Sum, Term};
 
+/// The largest weight.
+pub const HEAVIEST: i8 = 9;
 /// A shell with local features waits until the board-wide shells of this many times its size are done.
 const LOCAL_HANDICAP: f64 = 8.0;
 

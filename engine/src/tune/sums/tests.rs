@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::tune::contender::Contender;
 use crate::tune::contest::Entrant;
-use crate::tune::engines::Contender;
 use crate::tune::tests::task;
 use crate::tune::{Over, Settings};
 

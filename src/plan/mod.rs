@@ -178,7 +178,7 @@ impl Plan {
         match (design.policies.first(), outline.default_policies) {
             (Some(listed), None) => {
                 let message = format!("`policies` cannot stand beside `{}`", task.kind().name());
-                let refusal = Error::input(message).help("move them to an experiment for `run`");
+                let refusal = Error::input(message).help("keep one of the two");
                 return Err(listed.text.blame(refusal));
             }
             (None, Some(defaults)) => {

@@ -52,7 +52,8 @@ impl Options {
         for (name, values) in unread {
             if !asks_for_nothing(&values[0]) {
                 let refusal = Error::input(format!("`{name}` is not a setting of `{}`", S::KIND));
-                let fix = "leave it out, or move it to an experiment of its own";
+                let known: Vec<&str> = S::declarations().iter().map(|key| key.name).collect();
+                let fix = format!("leave it out; `{}` takes `{}`", S::KIND, known.join("`, `"));
                 return Err(values[0].blame(refusal.help(fix)));
             }
         }

@@ -197,7 +197,7 @@ fn settings_at_odds_are_refused_with_their_fix() {
         ),
         (
             "submit keltch --shards 2 --walks 9",
-            ["--walks", "[estimate]"],
+            ["--walks", "not a setting of `run`"],
         ),
         (
             "estimate --walks 9 --precision 5%",
@@ -206,9 +206,12 @@ fn settings_at_odds_are_refused_with_their_fix() {
         ("estimate --walks 0", ["--walks", "0"]),
         ("estimate --width -1", ["--width", "-1"]),
         ("estimate both.toml", ["walks", "one of the two"]),
-        ("estimate games.toml", ["no games", "`walks`"]),
+        (
+            "estimate games.toml",
+            ["`games` is not a setting", "`walks`"],
+        ),
         ("estimate keltch", ["[estimate]", "peglab run keltch"]),
-        ("run rare", ["an estimate", "peglab estimate rare"]),
+        ("run rare", ["is for `estimate`", "peglab estimate rare"]),
     ] {
         lab.refuses(line, &words);
     }

@@ -224,7 +224,7 @@ fn a_run_neither_removes_its_model_nor_resumes_with_another() {
         &["the content of the model"],
     );
     lab.write("t.toml", "enumerate = true\n[train]");
-    lab.refuses("train t.toml", &["cannot stand beside `train`"]);
+    lab.refuses("train t.toml", &["not a setting of `train`"]);
 }
 
 #[test]

@@ -36,7 +36,10 @@ pub fn flags_of_shards() -> Vec<Arg> {
 fn flag(key: &Declaration) -> Option<Arg> {
     let mut flag = Arg::new(key.name).long(long(key)).help(key.full_help()?);
     flag = match key.takes {
-        Takes::YesOrNo => flag.num_args(0).default_missing_value("true"),
+        Takes::YesOrNo => flag
+            .action(ArgAction::Set)
+            .num_args(0)
+            .default_missing_value("true"),
         Takes::One => flag
             .value_name(key.value_name)
             .allow_hyphen_values(key.value_name.ends_with('%')),
@@ -99,5 +102,26 @@ impl Args for Settings {
 
     fn augment_args_for_update(command: Command) -> Command {
         command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_declared_flag_reaches_the_experiment() {
+        for kind in Kind::ALL {
+            for key in kind.keys().iter().filter(|key| key.help.is_some()) {
+                let mut words = vec!["peglab".to_string(), format!("--{}", long(key))];
+                if key.takes != Takes::YesOrNo {
+                    words.push("true".to_string());
+                }
+                let command = Command::new("peglab").args(flags_of(kind));
+                let mut experiment = Experiment::default();
+                Settings(command.get_matches_from(words)).apply(&mut experiment, &[kind]);
+                assert_eq!(experiment.options.get(key.name)[0].text(), "true");
+            }
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, Source};
@@ -26,16 +26,15 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
 /// The text of a file, with `\n` for every line break.
 pub fn read_source(path: &Path, limit: u64) -> Result<Source> {
     let bytes = read_bytes(path, limit)?;
-    Ok(Source {
-        name: path.display().to_string(),
-        text: decode(&bytes),
-    })
+    let name = path.display().to_string();
+    let text = decode(&bytes, &name)?;
+    Ok(Source { name, text })
 }
 
 /// The text of a stream such as standard input.
 pub fn read_stream(stream: impl Read, name: &str, limit: u64) -> Result<String> {
     let bytes = read_at_most(stream, name, limit)?;
-    Ok(decode(&bytes))
+    decode(&bytes, name)
 }
 
 /// The SHA-256 of some bytes, in hexadecimal.
@@ -75,48 +74,53 @@ fn too_large(name: &str, limit: u64) -> Error {
     Error::input(format!("`{name}` is too large")).help(advice)
 }
 
-fn decode(bytes: &[u8]) -> String {
-    // A byte-order mark overrules the guess.
-    let (text, _, _) = guess_encoding(bytes).decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    // UTF-16 shows itself by the zero half of its first letter.
-    if let [first, second, ..] = *bytes {
-        if first != 0 && second == 0 {
-            return UTF_16LE;
-        }
-        if first == 0 && second != 0 {
-            return UTF_16BE;
-        }
+fn decode(bytes: &[u8], name: &str) -> Result<String> {
+    // Excel saves plain CSV in Windows-1252. A byte-order mark overrules either of these.
+    let unmarked = str::from_utf8(bytes).map_or(WINDOWS_1252, |_| UTF_8);
+    let (text, _, is_malformed) = unmarked.decode(bytes);
+    if is_malformed || text.contains('\0') {
+        let message = format!("`{name}` is not text, or is in an encoding that cannot be read");
+        return Err(
+            Error::input(message).help("check that it is the right file, and save it as UTF-8")
+        );
     }
-    if std::str::from_utf8(bytes).is_ok() {
-        UTF_8
-    } else {
-        WINDOWS_1252
-    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::decode;
 
+    fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(bytes).collect()
+    }
+
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let utf16 =
-            |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        let saved: [Vec<u8>; 7] = [
+        let saved: [Vec<u8>; 5] = [
             "café\r\n".into(),
             "\u{feff}café\r".into(),
             b"caf\xe9\n".into(),
             utf16("\u{feff}café\r\n", u16::to_le_bytes),
             utf16("\u{feff}café\n", u16::to_be_bytes),
-            utf16("café\n", u16::to_le_bytes),
-            utf16("café\n", u16::to_be_bytes),
         ];
         for bytes in saved {
-            assert_eq!(decode(&bytes), "café\n");
+            assert_eq!(decode(&bytes, "saved").unwrap(), "café\n");
+        }
+    }
+
+    #[test]
+    fn other_bytes_are_refused_with_the_fix() {
+        let saved: [Vec<u8>; 5] = [
+            utf16("café\n", u16::to_le_bytes),
+            utf16("café\n", u16::to_be_bytes),
+            b"\xef\xbb\xbfcaf\xe9\n".into(),
+            b"\xff\xfec\0a".into(),
+            b"PK\x03\x04\x14\0\x06\0".into(),
+        ];
+        for bytes in saved {
+            let error = decode(&bytes, "saved").unwrap_err().to_string();
+            assert!(error.contains("save it as UTF-8"), "{error}");
         }
     }
 }

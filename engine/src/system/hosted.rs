@@ -41,11 +41,13 @@ fn own_control_group(system: &mut System) -> Option<CGroupLimits> {
     system.process(pid)?.cgroup_limits()
 }
 
-/// The bytes of a `ulimit -v`, on Linux.
+/// The bytes of a `ulimit -v`.
+#[cfg(unix)]
 fn address_space_limit() -> Option<u64> {
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let values = limits
-        .lines()
-        .find_map(|line| line.strip_prefix("Max address space"))?;
-    values.split_whitespace().next()?.parse().ok()
+    rustix::process::getrlimit(rustix::process::Resource::As).current
+}
+
+#[cfg(not(unix))]
+fn address_space_limit() -> Option<u64> {
+    None
 }

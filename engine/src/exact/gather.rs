@@ -1,7 +1,6 @@
 //! The second half of a step: from the sorted routes to the next level.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -13,7 +12,6 @@ use super::sums::Sums;
 use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Jump, Position};
-use crate::limits::Limits;
 
 /// The pages that `routes` lead into, after a walk has met `positions_met` positions.
 ///
@@ -142,24 +140,4 @@ impl<T: Mass> DraftPage<T> {
 fn least_image(symmetries: &[&InnerMap], inner: InnerPegs) -> InnerPegs {
     let images = symmetries.iter().map(|map| map.of(inner));
     images.fold(inner, InnerPegs::min)
-}
-
-/// Empty [`Sums`] that no task is using. They are too large to make anew for each.
-#[derive(Default)]
-pub struct SpareSums<T>(Mutex<Vec<Sums<T>>>);
-
-impl<T: Mass> SpareSums<T> {
-    pub fn take(&self, layout: &Layout, limits: &Limits) -> Result<Sums<T>> {
-        let spare = self.0.lock().ok().and_then(|mut spares| spares.pop());
-        match spare {
-            Some(sums) => Ok(sums),
-            None => Sums::new(layout, limits),
-        }
-    }
-
-    pub fn put_back(&self, sums: Sums<T>) {
-        if let Ok(mut spares) = self.0.lock() {
-            spares.push(sums);
-        }
-    }
 }

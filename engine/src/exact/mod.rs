@@ -48,7 +48,7 @@
 //! hole 3, hole 4 or both would change the class, so once the other holes are given, only one way
 //! to fill these two is left. On the English board four such holes make the array 16 times smaller.
 //!
-//! `walk` puts these together into steps, and `arrivals` splits the blocks by the last move for a
+//! `step` puts these together into steps, and `arrivals` splits the blocks by the last move for a
 //! policy that looks at it. The other modules are what the walk is used for.
 
 mod arrivals;
@@ -57,14 +57,15 @@ mod chosen;
 mod columns;
 mod cost;
 mod earliest;
-pub mod explain;
+mod explain;
 mod gather;
 mod layout;
 mod level;
 mod meeting;
-pub mod odds;
+mod odds;
 mod route;
 mod sift;
+mod step;
 mod sums;
 mod sweep;
 mod tablebase;
@@ -78,8 +79,8 @@ pub use cost::seconds_for_odds;
 pub(crate) use earliest::{any_win, shortest_game};
 pub use explain::{Blunder, Explanation, JudgedMove, LastMove, Survival, explain};
 pub(crate) use meeting::Meeting;
-pub use odds::{Odds, odds};
-pub use sweep::odds_of_each;
+pub use odds::Odds;
+pub use sweep::{odds, odds_of_each};
 pub(crate) use tablebase::Tablebase;
 pub use wins::{WinCounts, count_wins};
 

@@ -3,13 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::WIN;
-use super::sweep::odds_of_each;
-use crate::error::Result;
-use crate::game::Problem;
-use crate::limits::Limits;
-use crate::policy::Policy;
 
-/// The chance of each ending of a game, from [`odds`].
+/// The chance of each ending of a game, from [`odds`](super::odds()).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Odds(
     /// By outcome: a win first, then so many pegs left without one.
@@ -78,28 +73,4 @@ impl Odds {
     fn of_outcome(&self, outcome: usize) -> f64 {
         self.by_outcome().get(outcome).copied().unwrap_or(0.0)
     }
-}
-
-/// The chance of each ending when `policy` plays `problem`.
-///
-/// ```
-/// # use peglab_engine::{Limits, Problem, odds, parse_policy};
-/// let problem = Problem::parse("triangle", "1", "any")?;
-/// let policy = parse_policy("maximize(moves - 2 * corners)", &problem)?;
-/// let odds = odds(&problem, &*policy, &Limits::default())?;
-/// assert!((odds.win() - 0.5).abs() < 1e-9);
-/// # Ok::<(), peglab_engine::Error>(())
-/// ```
-///
-/// # Errors
-/// If the policy cannot state its weights, gives bad ones or was made for another problem, or if
-/// the work passes `limits` or is stopped.
-pub fn odds(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Odds> {
-    policy.prepare(problem, limits)?;
-    let mut found = None;
-    odds_of_each(problem, &[policy], limits, &mut |_, odds| {
-        found = Some(odds);
-        Ok(())
-    })?;
-    found.expect("a sweep that ends without an error has reported every row")
 }

@@ -10,6 +10,8 @@
 //!
 //! Reading the block out, and clearing up for the next, then touch only what was used.
 
+use std::sync::Mutex;
+
 use super::layout::{InnerPegs, Layout};
 use super::level::Mass;
 use crate::error::Result;
@@ -85,5 +87,25 @@ impl<T: Mass> Sums<T> {
         masses.extend_from_slice(&self.masses[used.clone()]);
         self.masses[used].fill(T::default());
         self.last_slot = NO_SLOT;
+    }
+}
+
+/// Empty [`Sums`] that no task is using. They are too large to make anew for each.
+#[derive(Default)]
+pub struct SpareSums<T>(Mutex<Vec<Sums<T>>>);
+
+impl<T: Mass> SpareSums<T> {
+    pub fn take(&self, layout: &Layout, limits: &Limits) -> Result<Sums<T>> {
+        let spare = self.0.lock().ok().and_then(|mut spares| spares.pop());
+        match spare {
+            Some(sums) => Ok(sums),
+            None => Sums::new(layout, limits),
+        }
+    }
+
+    pub fn put_back(&self, sums: Sums<T>) {
+        if let Ok(mut spares) = self.0.lock() {
+            spares.push(sums);
+        }
     }
 }

@@ -24,7 +24,8 @@
 
 use super::layout::symmetry_group;
 use super::level::Level;
-use super::walk::{Step, Walk, is_quick};
+use super::step::{Step, is_quick};
+use super::walk::Walk;
 use super::{Odds, WIN};
 use crate::error::{ErrorKind, Result};
 use crate::game::{Problem, Symmetry};
@@ -33,6 +34,30 @@ use crate::policy::{Policy, Schedule};
 
 /// Takes the place of a row among the policies, and its odds or the lack of them.
 type Report<'a> = dyn FnMut(usize, Result<Odds>) -> Result<()> + 'a;
+
+/// The chance of each ending when `policy` plays `problem`.
+///
+/// ```
+/// # use peglab_engine::{Limits, Problem, odds, parse_policy};
+/// let problem = Problem::parse("triangle", "1", "any")?;
+/// let policy = parse_policy("maximize(moves - 2 * corners)", &problem)?;
+/// let odds = odds(&problem, &*policy, &Limits::default())?;
+/// assert!((odds.win() - 0.5).abs() < 1e-9);
+/// # Ok::<(), peglab_engine::Error>(())
+/// ```
+///
+/// # Errors
+/// If the policy cannot state its weights, gives bad ones or was made for another problem, or if
+/// the work passes `limits` or is stopped.
+pub fn odds(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<Odds> {
+    policy.prepare(problem, limits)?;
+    let mut found = None;
+    odds_of_each(problem, &[policy], limits, &mut |_, odds| {
+        found = Some(odds);
+        Ok(())
+    })?;
+    found.expect("a sweep that ends without an error has reported every row")
+}
 
 /// Reports the odds of each prepared policy as they are found, or that it has too many positions.
 /// Each gets the very bits that it would get alone. Any other error ends the whole sweep.

@@ -5,7 +5,7 @@ use super::level::{Level, Node};
 use super::windows::Windows;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{LINES_PER_WORD, Position, Problem, Symmetry, WORDS, bits};
+use crate::game::{Group, LINES_PER_WORD, Position, Problem, Symmetry, WORDS, bits};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Recall, Rule, Schedule, State, Way, has_no_weights, states_weights};
 
@@ -26,9 +26,9 @@ pub struct Walker<'a> {
     /// That of the target's policy, if it has one.
     schedule: Option<Schedule<'a>>,
     start: State,
-    /// Those of the start, the goal and the policy, without the identity.
-    symmetries: Vec<&'a Symmetry>,
-    /// For each jump, the holes that its image under each of those changes.
+    /// The symmetries of the start, the goal and the policy.
+    group: Group,
+    /// For each jump, the holes that its image under each of those but the identity changes.
     flips: Vec<Vec<u64>>,
 }
 
@@ -69,18 +69,17 @@ impl<'a> Walker<'a> {
             .filter(can_win)
             .fold(Position::EMPTY, Position::union);
 
-        let keeps_values = |symmetry: &&Symmetry| match target {
+        let keeps_values = |symmetry: &Symmetry| match target {
             Target::WinRate(policy) => symmetry.keeps(finishes) && policy.has_symmetry(symmetry),
             Target::Wins => symmetry.keeps(finishes),
         };
-        let mut symmetries: Vec<&Symmetry> = board.symmetries()[1..].iter().collect();
-        symmetries.retain(keeps_values);
-        let windows = Windows::new(board, &symmetries);
+        let group = board.group().subgroup(keeps_values);
+        let windows = Windows::new(board, &group);
         // A policy may know only the positions that the start can lead to.
-        symmetries.retain(|symmetry| start.has_symmetry(symmetry));
+        let group = group.subgroup(|symmetry| start.has_symmetry(symmetry));
         let mut flips = Vec::new();
         for &jump in &board.lines().jumps {
-            let images = symmetries.iter().map(|symmetry| symmetry.of_jump(jump));
+            let images = group.others().iter().map(|symmetry| symmetry.of_jump(jump));
             flips.push(images.map(|image| image.flips()).collect());
         }
         Ok(Self {
@@ -92,7 +91,7 @@ impl<'a> Walker<'a> {
             target,
             schedule,
             start,
-            symmetries,
+            group,
             flips,
         })
     }
@@ -239,10 +238,11 @@ impl<'a> Walker<'a> {
     /// parent after the images of the jump.
     fn list_positions(&self, parents: &[Node], moves: &[Move], children: &mut Vec<State>) {
         let jumps = &self.problem.board().lines().jumps;
-        let mut images = vec![0; self.symmetries.len()];
+        let symmetries = self.group.others();
+        let mut images = vec![0; symmetries.len()];
         for moves in moves.chunk_by(|a, b| a.parent == b.parent) {
             let position = parents[moves[0].parent].state.position;
-            for (image, symmetry) in images.iter_mut().zip(&self.symmetries) {
+            for (image, symmetry) in images.iter_mut().zip(symmetries) {
                 *image = symmetry.of(position).bits();
             }
             for played in moves {
@@ -259,12 +259,18 @@ impl<'a> Walker<'a> {
     fn state_after(&self, parents: &[Node], played: &Move, recall: Recall) -> State {
         let board = self.problem.board();
         let jump = board.lines().jumps[played.jump];
-        let state = recall.reduce(board, parents[played.parent].state.after(jump));
-        let images = self.symmetries.iter().map(|symmetry| State {
-            position: symmetry.of(state.position),
-            last_move: state.last_move.map(|last| symmetry.of_jump(last)),
-        });
-        let order = |state: &State| (state.position, state.last_move);
-        images.chain([state]).min_by_key(order).unwrap_or(state)
+        let State {
+            position,
+            last_move,
+        } = recall.reduce(board, parents[played.parent].state.after(jump));
+        let image = |_, symmetry: &Symmetry| {
+            let last_move = last_move.map(|last| symmetry.of_jump(last));
+            (symmetry.of(position), last_move)
+        };
+        let (position, last_move) = self.group.least((position, last_move), image);
+        State {
+            position,
+            last_move,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::BitXor;
 
-use crate::game::{Board, ByteMap, Hole, Position, Symmetry};
+use crate::game::{self, Board, ByteMap, Hole, Position, Symmetry};
 
 /// A window has at most so many holes: three by three on a square lattice.
 const MOST_HOLES: usize = 9;
@@ -45,7 +45,7 @@ struct Window {
 }
 
 impl Windows {
-    pub fn new(board: &Board, symmetries: &[&Symmetry]) -> Self {
+    pub fn new(board: &Board, symmetries: &game::Group) -> Self {
         let patches: Vec<Position> = board.holes().map(|hole| patch(board, hole)).collect();
         let mut windows = Vec::new();
         let mut taken: Vec<Position> = Vec::new();
@@ -55,9 +55,8 @@ impl Windows {
             if patches.iter().any(covers) || taken.contains(&patch) {
                 continue;
             }
-            let image = |symmetry: &&Symmetry| patch.holes().map(|h| symmetry.of_hole(h)).collect();
-            let mut images: Vec<Vec<Hole>> = vec![patch.holes().collect()];
-            images.extend(symmetries.iter().map(image));
+            let image = |symmetry: &Symmetry| patch.holes().map(|h| symmetry.of_hole(h)).collect();
+            let images: Vec<Vec<Hole>> = symmetries.members().iter().map(image).collect();
             for holes in images {
                 let covered = holes.iter().copied().collect();
                 if !taken.contains(&covered) {

@@ -73,10 +73,7 @@ impl BuiltIn {
             Self::Column(letters) => all
                 .filter(|&hole| column_of(board, hole) == *letters)
                 .collect(),
-            Self::Like(hole) => {
-                let symmetries = board.symmetries().iter();
-                symmetries.map(|symmetry| symmetry.of_hole(*hole)).collect()
-            }
+            Self::Like(hole) => board.group().orbit(*hole),
         }
     }
 }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::ingredients::Points;
 use super::measures::{CHAIN, Measurer, Measures};
 use crate::error::Result;
-use crate::game::{Board, Position, Problem, Symmetry};
+use crate::game::{Board, Group, Position, Problem, Symmetry};
 use crate::limits::{Limits, Reserved};
 use crate::policy::{Dice, Seed, longest_chain};
 use crate::tune::Figures;
@@ -60,8 +60,8 @@ pub struct Graph<'a> {
     contest: &'a Contest<'a>,
     board: &'a Board,
     measurer: Measurer<'a>,
-    /// Those that move no goal.
-    symmetries: Vec<&'a Symmetry>,
+    /// The symmetries that move no goal.
+    group: Group,
     nodes: Vec<Node>,
     edges: Vec<Edge>,
     index: FxHashMap<Position, u32>,
@@ -129,7 +129,7 @@ impl<'a> Graph<'a> {
 
     pub fn new(contest: &'a Contest<'a>, most_bytes: usize, limits: &Limits) -> Self {
         let board = contest.starts[0].problem.board();
-        let keeps_goals = |symmetry: &&Symmetry| {
+        let keeps_goals = |symmetry: &Symmetry| {
             let mut starts = contest.starts.iter();
             starts.all(|start| start.problem.goal_has(symmetry))
         };
@@ -137,7 +137,7 @@ impl<'a> Graph<'a> {
             contest,
             board,
             measurer: Measurer::new(board),
-            symmetries: board.symmetries().iter().filter(keeps_goals).collect(),
+            group: board.group().subgroup(keeps_goals),
             nodes: Vec::new(),
             edges: Vec::new(),
             index: FxHashMap::default(),
@@ -186,14 +186,8 @@ impl<'a> Graph<'a> {
         !self.is_full
     }
 
-    /// The image that stands for `position`.
-    fn canonical(&self, position: Position) -> Position {
-        let images = self.symmetries.iter().map(|symmetry| symmetry.of(position));
-        images.fold(position, Position::min)
-    }
-
     fn node_of(&mut self, position: Position) -> u32 {
-        let position = self.canonical(position);
+        let position = self.group.least_image(position);
         if let Some(&node) = self.index.get(&position) {
             return node;
         }
@@ -340,7 +334,7 @@ impl<'a> Graph<'a> {
             let child = if is_kept {
                 self.follow(node, place)
             } else {
-                self.add_node(self.canonical(self.position_after(node, edge)))
+                self.add_node(self.group.least_image(self.position_after(node, edge)))
             };
             total = total + self.total_endings(problem, child, number + 1, share, dice);
             if !is_kept {

@@ -150,8 +150,7 @@ fn symmetric_sets(board: &Board) -> Vec<(String, Position)> {
         ("interior".to_string(), board.interior()),
     ];
     for hole in board.holes() {
-        let symmetries = board.symmetries().iter();
-        let images: Position = symmetries.map(|symmetry| symmetry.of_hole(hole)).collect();
+        let images = board.group().orbit(hole);
         sets.push((images.to_string(), images));
     }
     sets

@@ -16,10 +16,11 @@ const USUAL_SCALE: f32 = 1.5;
 /// The level of compression, from 1 to 9.
 const EFFORT: u8 = 2;
 
-static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
-    let mut fonts = fontdb::Database::new();
-    fonts.load_font_source(fontdb::Source::Binary(Arc::new(font_file())));
-    usvg::FontdbResolver::new(|| fonts)
+static OPTIONS: LazyLock<usvg::Options<'static>> = LazyLock::new(|| {
+    let mut options = usvg::Options::default();
+    let font = fontdb::Source::Binary(Arc::new(font_file()));
+    options.fontdb_mut().load_font_source(font);
+    options
 });
 
 pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>, Failure> {
@@ -29,12 +30,7 @@ pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>, Failure> {
 }
 
 pub fn rasterize(svg: &str, scale: f32) -> Result<Pixmap, Failure> {
-    let resolvers = usvg::Resolvers {
-        font: &*FONTS,
-        ..usvg::Resolvers::default()
-    };
-    let options = usvg::Options::default();
-    let tree = usvg::Tree::from_str(svg, &options, &resolvers)?;
+    let tree = usvg::Tree::from_str(svg, &OPTIONS)?;
     let width = (tree.size().width() * scale) as u32;
     let height = (tree.size().height() * scale) as u32;
     let mut pixels = Pixmap::new(width, height).ok_or("it is too large")?;

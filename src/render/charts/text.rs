@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, ScaleFont};
 use peglab_engine::input::{is_printable, without_bidi_controls};
+use ttf_parser::{Face, GlyphId};
 
 pub const FONT_FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 
@@ -18,24 +18,29 @@ pub fn font_file() -> &'static [u8] {
     dejavu::sans::regular()
 }
 
-static FONT: LazyLock<FontRef<'static>> =
-    LazyLock::new(|| FontRef::try_from_slice(font_file()).expect("the built-in font is valid"));
+static FONT: LazyLock<Face<'static>> =
+    LazyLock::new(|| Face::parse(font_file(), 0).expect("the built-in font is valid"));
 
-/// The width of `text` in pixels. `plotters` could measure it too, but on WebAssembly it does so by
-/// asking a browser's page.
+/// The width in pixels of a line of `text` that is `size` high. `plotters` could measure it too, but
+/// on WebAssembly it does so by asking a browser's page.
 pub fn width(text: &str, size: i32) -> i32 {
-    let font = FONT.as_scaled(size as f32);
+    let scale = size as f32 / f32::from(FONT.height());
     let mut width = 0.0;
     let mut previous = None;
     for character in text.chars() {
-        let glyph = font.glyph_id(character);
-        width += font.h_advance(glyph);
+        let glyph = FONT.glyph_index(character).unwrap_or_default();
+        width += scale * f32::from(FONT.glyph_hor_advance(glyph).unwrap_or(0));
         if let Some(previous) = previous {
-            width += font.kern(previous, glyph);
+            width += scale * f32::from(kerning(previous, glyph).unwrap_or(0));
         }
         previous = Some(glyph);
     }
     width as i32
+}
+
+fn kerning(left: GlyphId, right: GlyphId) -> Option<i16> {
+    let mut tables = FONT.tables().kern?.subtables.into_iter();
+    tables.find_map(|table| table.glyphs_kerning(left, right))
 }
 
 /// `text` in printable characters, with as much of its middle cut out as it takes to fit.

@@ -36,13 +36,10 @@ impl Situation {
         let mut text = Given::named("MOVES", &self.moves.join(" "));
         if self.moves == ["-"] {
             let input = input::read_stream(std::io::stdin(), STANDARD_INPUT, bounds::TEXT_BYTES)?;
-            if let Some(moves) = piped::moves_without_puzzle(&input) {
-                text = Given::named(STANDARD_INPUT, moves);
-            } else if let Some(solved) = piped::read(&input) {
+            if let Some(solved) = piped::read(&input) {
                 return games_of(solved?, &problems, limits);
-            } else {
-                text = Given::named(STANDARD_INPUT, &input);
             }
+            text = Given::named(STANDARD_INPUT, &input);
         }
         let puzzle = only(puzzles_of(&problems, limits)?)?;
         // Unquoted, `6->1` sends the output to a file named 1 and leaves only `6-`.

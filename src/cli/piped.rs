@@ -38,16 +38,6 @@ pub fn in_full(puzzle: &Puzzle, heading: &str) -> Option<String> {
     ))
 }
 
-/// The moves of an answer that does not say all of its puzzle. Release 1 left that to the flags.
-pub fn moves_without_puzzle(text: &str) -> Option<&str> {
-    let mut lines = text.lines();
-    let (heading, _) = split_heading(lines.next()?)?;
-    if text.contains(PLAYED_ON) || from_heading(heading).is_some() {
-        return None;
-    }
-    lines.next().filter(|line| line.contains("->"))
-}
-
 /// The games in `text`, or `None` if that is not from `solve`.
 pub fn read(text: &str) -> Option<Result<Vec<Solved>>> {
     let games: Vec<Solved> = if let Some(objects) = objects_in(text) {
@@ -60,6 +50,12 @@ pub fn read(text: &str) -> Option<Result<Vec<Solved>>> {
     } else {
         return None;
     };
+    if games.is_empty() && text.contains("->") {
+        let error = Error::input("this answer does not say all of its puzzle");
+        return Some(Err(
+            error.help("give its moves alone, with --board and --start")
+        ));
+    }
     if games.is_empty() {
         let message = "`solve` has found no game, so there is none to read";
         return Some(Err(Error::failed(message)));

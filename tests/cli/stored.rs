@@ -75,11 +75,13 @@ fn a_seed_gives_the_same_games_on_every_path() {
 }
 
 #[test]
-fn a_saved_solution_replays_on_the_board_that_the_flags_give() {
+fn a_saved_solution_that_lacks_its_board_replays_from_its_moves_alone() {
     let lab = Lab::new();
     lab.write("row.toml", "drawing = 'oo.o'");
     let saved = "row from hole 3: a win in 2 moves, with the last peg in hole 2.\n1->3, 4->2\n";
-    let replayed = finish(lab.command("replay --board row.toml -"), 0, saved);
+    let replay = || lab.command("replay --board row.toml -");
+    assert_has(&finish(replay(), 2, saved).err, &["give its moves alone"]);
+    let replayed = finish(replay(), 0, "1->3, 4->2\n");
     assert_has(&replayed.out, &["in hole 2: a win"]);
 }
 

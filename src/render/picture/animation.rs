@@ -3,7 +3,8 @@
 use peglab_engine::error::Result;
 use peglab_engine::game::{Board, Game};
 
-use super::{Frame, Picture, card, ending, pixels_of, undrawable};
+use super::frame::Frame;
+use super::{Picture, card, ending, pixels_of, undrawable};
 
 // In hundredths of a second.
 const JUMP_DELAY: u16 = 80;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use peglab_engine::game::{Board, Hole, Jump, Position};
 
-use super::Frame;
+use super::frame::Frame;
 
 pub const STEP: f64 = 100.0;
 /// How far the wood reaches from a hole. Over half a step, so that it has no gaps between holes.

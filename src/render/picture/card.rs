@@ -3,8 +3,8 @@
 use peglab_engine::game::Board;
 use peglab_engine::input::{is_printable, without_bidi_controls};
 
-use super::Frame;
 use super::board::{Figure, INK, STEP, WHITE};
+use super::frame::Frame;
 use crate::render::charts::text::{self, FONT_FAMILY};
 
 const MARGIN: f64 = 16.0;

@@ -7,6 +7,7 @@
 mod animation;
 mod board;
 mod card;
+mod frame;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use peglab_engine::exact::Blunder;
 use peglab_engine::game::{Board, Game, Jump, Position, Problem};
 
 use super::words::{chance, pegs_left, plural};
+use frame::Frame;
 
 /// A drawing of a position or of a game.
 ///
@@ -39,27 +41,6 @@ pub struct Pixels {
     pub height: u32,
     /// Row after row from the top, a byte each of red, green and blue for every pixel.
     pub rgb: Vec<u8>,
-}
-
-/// One board of a picture.
-struct Frame<'a> {
-    position: Position,
-    /// The jumps that are about to be made.
-    chain: &'a [Jump],
-    /// Other moves, which would have been better than the chain.
-    alternatives: Vec<Jump>,
-    caption: String,
-}
-
-impl<'a> Frame<'a> {
-    fn of_chain(position: Position, chain: &'a [Jump], caption: String) -> Self {
-        Self {
-            position,
-            chain,
-            alternatives: Vec::new(),
-            caption,
-        }
-    }
 }
 
 impl Picture {

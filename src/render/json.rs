@@ -11,50 +11,98 @@
 //! # Ok::<(), peglab::Error>(())
 //! ```
 
-use peglab_engine::game::{Game, Jump, Position, ProblemKey, Puzzle};
+use peglab_engine::game::{Game, Jump, ProblemKey, Puzzle};
 use peglab_engine::policy::FEATURES;
 use peglab_engine::search::{Advice, Aim, Answer, Proof};
 use peglab_engine::spec::POLICIES;
+use serde::Serialize;
 use serde_json::{Value, json};
+
+/// What is said of a puzzle, between the keys that name it and those that draw it.
+#[derive(Serialize)]
+struct Object<Said> {
+    board: String,
+    start: String,
+    goal: String,
+    #[serde(flatten)]
+    said: Said,
+    #[serde(flatten)]
+    drawn: Option<Drawn>,
+}
+
+#[derive(Serialize)]
+struct Drawn {
+    lattice: &'static str,
+    drawing: String,
+}
+
+#[derive(Serialize)]
+struct Solved {
+    result: &'static str,
+    moves: Vec<[usize; 3]>,
+    pegs_left: Option<usize>,
+    chains: Option<usize>,
+    /// Only a search for the fewest chains has this key, and then it may be null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<Option<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<Value>,
+    is_final: bool,
+}
+
+#[derive(Serialize)]
+struct Replayed {
+    moves: Vec<[usize; 3]>,
+    pegs: Vec<usize>,
+    won: bool,
+}
+
+impl<Said: Serialize> Object<Said> {
+    /// Only a board that is not built in is drawn.
+    fn new(puzzle: &Puzzle, said: Said) -> Self {
+        let ProblemKey { board, start, goal } = puzzle.key();
+        Self {
+            board,
+            start,
+            goal,
+            said,
+            drawn: (!puzzle.board().is_built_in()).then(|| drawn(puzzle)),
+        }
+    }
+
+    fn text(&self) -> String {
+        serde_json::to_string(self).expect("all keys are text")
+    }
+}
 
 /// The board, the start and the goal alone, with the lattice and a drawing.
 pub fn puzzle(puzzle: &Puzzle) -> String {
-    let is_drawn_anyway = !puzzle.board().is_built_in();
-    object(
-        puzzle,
-        if is_drawn_anyway {
-            Vec::new()
-        } else {
-            drawn(puzzle)
-        },
-    )
+    let mut object = Object::new(puzzle, ());
+    object.drawn = Some(drawn(puzzle));
+    object.text()
 }
 
-fn drawn(puzzle: &Puzzle) -> Vec<(&'static str, Value)> {
+fn drawn(puzzle: &Puzzle) -> Drawn {
     let board = puzzle.board();
-    vec![
-        ("lattice", json!(board.lattice().name())),
-        ("drawing", json!(board.draw(puzzle.start()))),
-    ]
+    Drawn {
+        lattice: board.lattice().name(),
+        drawing: board.draw(puzzle.start()),
+    }
 }
 
 /// As `solve` gives it.
 pub fn answer(puzzle: &Puzzle, aim: Aim, answer: &Answer) -> String {
     let game = answer.game.as_ref();
-    let mut keys = vec![
-        ("result", json!(answer.result())),
-        ("moves", moves(game.map_or(&[], |game| &game.moves))),
-        ("pegs_left", json!(game.map(|game| game.end.pegs()))),
-        ("chains", json!(game.map(|game| game.chains().count()))),
-    ];
-    if aim == Aim::FewestChains {
-        keys.push(("lower_bound", json!(answer.lower_bound)));
-    }
-    if let Some(found) = &answer.proof {
-        keys.push(("proof", proof(puzzle, found)));
-    }
-    keys.push(("is_final", json!(answer.gave_up.is_none())));
-    object(puzzle, keys)
+    let solved = Solved {
+        result: answer.result(),
+        moves: moves(game.map_or(&[], |game| &game.moves)),
+        pegs_left: game.map(|game| game.end.pegs()),
+        chains: game.map(|game| game.chains().count()),
+        lower_bound: (aim == Aim::FewestChains).then_some(answer.lower_bound),
+        proof: answer.proof.as_ref().map(|found| proof(puzzle, found)),
+        is_final: answer.gave_up.is_none(),
+    };
+    Object::new(puzzle, solved).text()
 }
 
 fn proof(puzzle: &Puzzle, proof: &Proof) -> Value {
@@ -87,20 +135,18 @@ pub fn advice(puzzle: &Puzzle, advice: &[Advice]) -> String {
             "score": score,
         })
     };
-    object(
-        puzzle,
-        vec![("moves", advice.iter().map(of_move).collect())],
-    )
+    let moves: Value = advice.iter().map(of_move).collect();
+    Object::new(puzzle, json!({"moves": moves})).text()
 }
 
 /// As `replay` gives it.
 pub fn game(puzzle: &Puzzle, game: &Game) -> String {
-    let keys = vec![
-        ("moves", moves(&game.moves)),
-        ("pegs", pegs(game.end)),
-        ("won", json!(game.is_won)),
-    ];
-    object(puzzle, keys)
+    let replayed = Replayed {
+        moves: moves(&game.moves),
+        pegs: game.end.holes().map(|hole| hole.number()).collect(),
+        won: game.is_won,
+    };
+    Object::new(puzzle, replayed).text()
 }
 
 /// What `list` gives: the `policies` and the `features` of the notation, each as its usage and a
@@ -120,33 +166,10 @@ pub fn notation() -> String {
         .to_string()
 }
 
-/// The keys stay in order, with those of the puzzle first.
-fn object(puzzle: &Puzzle, mut keys: Vec<(&str, Value)>) -> String {
-    if !puzzle.board().is_built_in() {
-        keys.extend(drawn(puzzle));
-    }
-    let ProblemKey { board, start, goal } = puzzle.key();
-    let first = [
-        ("board", json!(board)),
-        ("start", json!(start)),
-        ("goal", json!(goal)),
-    ];
-    let pairs: Vec<String> = first
-        .into_iter()
-        .chain(keys)
-        .map(|(key, value)| format!("\"{key}\":{value}"))
-        .collect();
-    format!("{{{}}}", pairs.join(","))
-}
-
-fn moves(moves: &[Jump]) -> Value {
-    moves.iter().map(|&jump| json!(holes_of(jump))).collect()
+fn moves(moves: &[Jump]) -> Vec<[usize; 3]> {
+    moves.iter().copied().map(holes_of).collect()
 }
 
 fn holes_of(jump: Jump) -> [usize; 3] {
     [jump.from, jump.over, jump.to].map(|hole| hole.number())
-}
-
-fn pegs(position: Position) -> Value {
-    position.holes().map(|hole| hole.number()).collect()
 }

@@ -50,6 +50,8 @@ mod cluster;
 #[path = "../engine/src/damage.rs"]
 mod damage;
 mod experiment;
+#[doc(hidden)]
+pub mod front;
 #[cfg(test)]
 mod fuzz;
 mod plan;
@@ -59,10 +61,7 @@ mod store;
 mod table;
 mod tasks;
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::{for_command_line, main as command_line, main_with as command_line_with};
-pub use experiment::{Experiment, Round};
+pub use experiment::Experiment;
 pub use peglab_engine::error::{Error, ErrorKind};
 pub use peglab_engine::exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
@@ -74,13 +73,11 @@ pub use peglab_engine::game::{
 pub use peglab_engine::learn::{Draw, Labelled, positions};
 pub use peglab_engine::limits::{Limits, Notice, Observer};
 pub use peglab_engine::pagoda::Pagoda;
-pub use peglab_engine::policy::{Checked, Dice, Player, Policy, Turn};
+pub use peglab_engine::policy::{Dice, Player, Policy, Turn};
 pub use peglab_engine::sample::{Tally, play, play_within, sample_game};
 pub use peglab_engine::search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
 pub use peglab_engine::spec::parse_policy;
-#[cfg(feature = "png")]
-pub use render::Pixels;
-pub use render::{Chart, ChartOptions, Picture, Results, json};
+pub use render::{Chart, ChartOptions, Picture, Results};
 pub use settings::Exactness;
 pub use store::output::Output;
 pub use table::{Table, TableRow, Values};

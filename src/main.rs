@@ -1,5 +1,5 @@
 //! The `peglab` program.
 
 fn main() -> std::process::ExitCode {
-    peglab::command_line()
+    peglab::front::command_line()
 }

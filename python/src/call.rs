@@ -140,9 +140,9 @@ impl<'py> Call<'py> {
         });
         raised?;
         match outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            Err(error) if self.line.has_bad_weights.load(Relaxed) => {
-                Err(PyValueError::new_err(peglab::for_command_line(&error)))
-            }
+            Err(error) if self.line.has_bad_weights.load(Relaxed) => Err(PyValueError::new_err(
+                peglab::front::for_command_line(&error),
+            )),
             outcome => outcome.map_err(exception),
         }
     }
@@ -201,7 +201,7 @@ impl Drop for Farewell {
 }
 
 pub fn exception(error: Error) -> PyErr {
-    let message = peglab::for_command_line(&error);
+    let message = peglab::front::for_command_line(&error);
     match error.kind() {
         ErrorKind::Input => PyValueError::new_err(message),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(message),

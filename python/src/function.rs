@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, SyncSender};
 
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
+use peglab::front::Checked;
 use peglab::{
-    Board, Checked, Dice, Error, Jump, Player, Policy, Position, Problem, Symmetry, Turn,
-    parse_policy,
+    Board, Dice, Error, Jump, Player, Policy, Position, Problem, Symmetry, Turn, parse_policy,
 };
 use pyo3::prelude::*;
 

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 /// Runs the `peglab` program, and returns its exit status.
 #[pyfunction]
 fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| peglab::command_line_with(arguments))
+    py.detach(|| peglab::front::command_line_with(arguments))
 }
 
 #[pymodule]

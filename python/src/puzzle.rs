@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use numpy::PyArray1;
-use peglab::{Aim, Draw, Error, Experiment, Game, Picture, Problem, json};
+use peglab::front::json;
+use peglab::{Aim, Draw, Error, Experiment, Game, Picture, Problem};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 

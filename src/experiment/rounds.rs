@@ -39,6 +39,7 @@ impl Experiment {
     ///
     /// # Errors
     /// If the experiment is not sound. A round fails as [`run`](Self::run) does.
+    #[doc(hidden)]
     pub fn run_in_rounds(&self, limits: &Limits) -> Result<impl Iterator<Item = Result<Round>>> {
         self.give_notices(limits);
         let mut plan = self.plan()?;

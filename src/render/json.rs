@@ -1,7 +1,7 @@
 //! Answers as JSON objects on one line, with the keys that the manual gives for `--json`.
 //!
 //! ```
-//! # use peglab::{Aim, Limits, Problem, Puzzle, json};
+//! # use peglab::{Aim, Limits, Problem, Puzzle, front::json};
 //! let puzzle = Puzzle::from(Problem::parse("line3", "3", "any")?);
 //! let limits = Limits::default();
 //! assert!(json::puzzle(&puzzle).contains(r#""drawing":"o o .\n""#));
@@ -153,7 +153,7 @@ pub fn game(puzzle: &Puzzle, game: &Game) -> String {
 /// description.
 ///
 /// ```
-/// assert!(peglab::json::notation().contains(r#"["random","#));
+/// assert!(peglab::front::json::notation().contains(r#"["random","#));
 /// ```
 pub fn notation() -> String {
     let policies = POLICIES

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use peglab::{ErrorKind, Results, Round};
+use peglab::front::Round;
+use peglab::{ErrorKind, Results};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde::Deserialize;
 use serde_json::{Value, json};

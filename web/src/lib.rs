@@ -40,7 +40,7 @@ pub fn reply(question: &str) -> String {
 fn answer(question: &str) -> Result<Value, Box<Fault>> {
     match serde_json::from_str(question).map_err(Fault::saying)? {
         Question::Notation => {
-            serde_json::from_str(&peglab::json::notation()).map_err(Fault::saying)
+            serde_json::from_str(&peglab::front::json::notation()).map_err(Fault::saying)
         }
         Question::Position(table) => table.position(),
         Question::Marks(table) => table.marks(),

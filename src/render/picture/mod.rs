@@ -24,8 +24,8 @@ use frame::Frame;
 
 /// A drawing of a position or of a game.
 ///
-/// It has a label for screen readers, no `id` or style sheet, and unless it is [bare](Self::bare) a
-/// background of its own. So any number of them can stand in a page, light or dark.
+/// It has a label for screen readers, no `id` or style sheet, and a background of its own. So any
+/// number of them can stand in a page, light or dark.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     svg: String,
@@ -74,6 +74,7 @@ impl Picture {
     /// assert!(picture.svg().contains(r#"<g class="taken" data-hole="2">"#));
     /// # Ok::<(), peglab::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn bare(board: &Board, position: Position, chain: &[Jump], saving: &[Jump]) -> Self {
         let label = format!("{}: {}", board.name(), describe(position));
         let frame = Frame {
@@ -153,6 +154,7 @@ impl Picture {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     #[cfg(feature = "png")]
+    #[doc(hidden)]
     pub fn pixels(&self) -> Result<Pixels> {
         pixels_of(&self.svg)
     }

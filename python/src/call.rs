@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use peglab::front::Setting;
 use peglab::{Error, ErrorKind, Limits, Notice, Observer};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
@@ -84,7 +85,7 @@ impl Observer for Line {
     }
 
     fn notice(&self, notice: &Notice) {
-        self.send(Message::Notice(notice.to_string()));
+        self.send(Message::Notice(notice.render(Setting::in_python)));
     }
 
     fn wants_to_stop(&self) -> bool {
@@ -140,9 +141,9 @@ impl<'py> Call<'py> {
         });
         raised?;
         match outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            Err(error) if self.line.has_bad_weights.load(Relaxed) => Err(PyValueError::new_err(
-                peglab::front::for_command_line(&error),
-            )),
+            Err(error) if self.line.has_bad_weights.load(Relaxed) => {
+                Err(PyValueError::new_err(message_of(&error)))
+            }
             outcome => outcome.map_err(exception),
         }
     }
@@ -200,8 +201,14 @@ impl Drop for Farewell {
     }
 }
 
+/// What went wrong and the advice, which names settings by their keywords.
+fn message_of(error: &Error) -> String {
+    let rendered = error.render(Setting::in_python) + &error.retry_line(Setting::in_python);
+    rendered.trim_start_matches("error: ").to_string()
+}
+
 pub fn exception(error: Error) -> PyErr {
-    let message = peglab::front::for_command_line(&error);
+    let message = message_of(&error);
     match error.kind() {
         ErrorKind::Input => PyValueError::new_err(message),
         ErrorKind::OutOfMemory => PyMemoryError::new_err(message),

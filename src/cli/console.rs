@@ -8,12 +8,12 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use peglab_engine::bounds;
 use peglab_engine::cpu::Cpu;
-use peglab_engine::error::{Error, Result};
+use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::{self, Given, without_bidi_controls};
 use peglab_engine::limits::{Limits, Notice, Observer};
 
 use super::args::Machine;
-use super::{flags, signals};
+use super::signals;
 
 /// Work that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(700);
@@ -81,7 +81,7 @@ impl Observer for Console {
 
     fn notice(&self, notice: &Notice) {
         if !self.is_quiet {
-            let text = harmless(&notice.render(flags::spell));
+            let text = harmless(&notice.render(Setting::on_command_line));
             BAR.suspend(|| writeln!(io::stderr(), "note: {text}").ok());
         }
     }

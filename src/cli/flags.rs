@@ -1,36 +1,15 @@
-//! The flag for each setting that the library's errors and notices can point to.
+//! Adding the flags that an error points to, to the command that met it.
 
 use clap::Command;
 use peglab_engine::error::Setting;
-
-pub fn spell(setting: Setting) -> &'static str {
-    match setting {
-        Setting::AllowExternal => "--allow-external",
-        Setting::ExactAlways => "--exact always",
-        Setting::ExactNever => "--exact never",
-        Setting::Folder => "--out",
-        Setting::Force => "--force",
-        Setting::Games => "--games",
-        Setting::Memory => "--memory",
-        Setting::NoCharts => "--no-charts",
-        Setting::WinsOnly => "enumerate --wins-only",
-        Setting::NoEnumerate => "--no-enumerate",
-        Setting::NoExplain => "--no-explain",
-        Setting::Notation => "--notation",
-        Setting::NotationFrom0 => "--notation from-0",
-        Setting::NotationSlanted => "--notation slanted",
-        Setting::Resume => "--resume",
-        Setting::SaveGames => "--save-games",
-        Setting::Walks => "--walks",
-    }
-}
 
 /// The command of these `arguments` with `settings` added, as a line to paste into a shell.
 /// Settings that its `subcommand` has no flag for are left out.
 pub fn command_with(arguments: &[String], subcommand: &Command, settings: &[Setting]) -> String {
     let mut words = arguments.to_vec();
     for &setting in settings {
-        let mut added = spell(setting).split(' ').map(String::from).peekable();
+        let spelt = setting.on_command_line();
+        let mut added = spelt.split(' ').map(String::from).peekable();
         let flag = added.next().unwrap_or_default();
         let long = flag.strip_prefix("--");
         if subcommand

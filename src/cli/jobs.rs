@@ -4,13 +4,13 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use peglab_engine::error::Result;
+use peglab_engine::error::{Result, Setting};
 use peglab_engine::limits::Limits;
 
+use super::args;
 use super::console::{complain, print};
 use super::experiment::{Chosen, each_value, parse_flag};
 use super::signals::catch_interrupts;
-use super::{args, flags};
 use crate::cluster::merge::gather;
 use crate::experiment::Experiment;
 use crate::plan::Plan;
@@ -170,7 +170,7 @@ fn show(plan: &Plan, finished: &Finished, folder: &Path, limits: &Limits) -> Res
     );
     limits.progress.notice(whereabouts);
     for failure in findings.outcome.failures() {
-        complain(&failure.render(flags::spell));
+        complain(&failure.render(Setting::on_command_line));
     }
     for warning in &findings.warnings {
         complain(warning);

@@ -52,7 +52,7 @@ pub fn main_with(arguments: Vec<OsString>) -> u8 {
         }
         Err(error) => error,
     };
-    console::complain(&error.render(flags::spell));
+    console::complain(&error.render(Setting::on_command_line));
     if let Some(command) = error.retry().and_then(this_command_with) {
         console::complain(&format!(
             "help: the work so far is saved; for its results, run\n  {command}"
@@ -75,12 +75,6 @@ fn program() -> std::io::Result<PathBuf> {
     given
         .filter(|path| path.is_absolute())
         .map_or_else(std::env::current_exe, Ok)
-}
-
-/// An error's message and its advice, in the words of the command line.
-pub fn for_command_line(error: &Error) -> String {
-    let rendered = error.render(flags::spell);
-    rendered.trim_start_matches("error: ").to_string()
 }
 
 /// The command that the user typed, with `settings` added.

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::time::Duration;
 
 use peglab_engine::bounds;
-use peglab_engine::error::{Error, Result};
+use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::game::{Jump, Notation, Puzzle, read_moves};
 use peglab_engine::input::{self, Given};
 use peglab_engine::limits::Limits;
@@ -13,7 +13,7 @@ use peglab_engine::spec::Compiled;
 
 use super::console::{complain, print};
 use super::game::{ending, is_over, listed};
-use super::{args, flags, hint};
+use super::{args, hint};
 use crate::render::{Document, reason};
 
 /// How long the solver may keep a player waiting who has not asked for it.
@@ -90,7 +90,7 @@ pub fn play(args: &args::Play) -> Result<()> {
         }
         match dialogue.answer(&line) {
             Ok(text) => print(&text)?,
-            Err(error) => complain(&error.render(flags::spell)),
+            Err(error) => complain(&error.render(Setting::on_command_line)),
         }
     }
     print(&dialogue.summary()?)

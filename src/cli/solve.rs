@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use peglab_engine::bounds;
-use peglab_engine::error::{ErrorKind, Result};
+use peglab_engine::error::{ErrorKind, Result, Setting};
 use peglab_engine::game::{Game, Goal, Position, Puzzle};
 use peglab_engine::input;
 use peglab_engine::search::{Aim, Answer, Proof};
@@ -14,7 +14,7 @@ use super::experiment::parse_flag;
 use super::game::listed;
 use super::picture::PictureFile;
 use super::signals::{catch_interrupts, is_interrupted};
-use super::{args, flags, piped};
+use super::{args, piped};
 use crate::render::{Document, json, pegs_left, plural, reason, show_proof};
 
 pub fn solve(args: &args::Solve) -> Result<ExitCode> {
@@ -85,7 +85,7 @@ fn complain_of_giving_up(puzzle: &Puzzle, answer: &Answer) {
         None => "without an answer",
     };
     let error = error.context(format!("gave up on {puzzle} {lacking}"));
-    complain(&error.render(flags::spell));
+    complain(&error.render(Setting::on_command_line));
 }
 
 /// A game is an answer even if the time ran out on improving it. In a table, one game is enough.

@@ -48,7 +48,7 @@ pub fn gather(folders: &[PathBuf]) -> Result<Shards> {
     if !faults.is_empty() {
         let message = format!("these shards cannot be merged\n  {}", faults.join("\n  "));
         let fix = "give each shard of one experiment once; finish one by running it again";
-        return Err(Error::input(message).help_with(fix, Setting::Resume));
+        return Err(Error::input(message).help_with(fix, Setting::RESUME));
     }
     Ok(Shards(shards))
 }

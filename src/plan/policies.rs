@@ -47,8 +47,10 @@ pub fn parse_policies(design: &Design, sets: &Sets, repeats: usize) -> Result<Ve
 }
 
 pub fn external_refusal() -> Error {
-    Error::input("this policy runs another program")
-        .help_with("if you trust the file, allow that", Setting::AllowExternal)
+    Error::input("this policy runs another program").help_with(
+        "if you trust the file, allow that",
+        Setting::on("allow_external"),
+    )
 }
 
 /// The column of every sweep, once, in the order in which they first come.

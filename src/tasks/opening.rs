@@ -49,7 +49,7 @@ impl Opening {
     /// What the same job needs to take up its saved work. A merge needs nothing: it has its shards.
     pub fn resumed_with(&self) -> &'static [Setting] {
         match self {
-            Self::Whole | Self::Shard(_) => &[Setting::Resume],
+            Self::Whole | Self::Shard(_) => &[Setting::RESUME],
             Self::Merged(_) => &[],
         }
     }
@@ -130,7 +130,7 @@ fn resume(
 fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
     let mut refusal = Error::input(format!("cannot resume: {obstacle}")).help("undo the change");
     if fits_in_part {
-        refusal = refusal.or_with("keep only the work that still fits,", Setting::Force);
+        refusal = refusal.or_with("keep only the work that still fits,", Setting::FORCE);
     }
     refusal
         .or("start afresh, without resuming")

@@ -97,7 +97,7 @@ impl Vetter<'_> {
                     let message = format!("{} has changed during this run", subject.name());
                     return Err(Error::failed(message)
                         .help("undo the change")
-                        .or_with("keep only the work that still fits,", Setting::Force));
+                        .or_with("keep only the work that still fits,", Setting::FORCE));
                 }
                 Conduct::Seen(sketch) if sketch.probe.games >= subject.probe().games => {}
                 Conduct::Seen(_) | Conduct::AsWritten => *conduct = subject.conduct()?,

@@ -5,52 +5,7 @@
 
 use std::fmt::Display;
 
-/// Something that the caller can set to get past a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    AllowExternal,
-    ExactAlways,
-    ExactNever,
-    Folder,
-    Force,
-    Games,
-    Memory,
-    NoCharts,
-    NoEnumerate,
-    NoExplain,
-    Notation,
-    NotationFrom0,
-    NotationSlanted,
-    Resume,
-    SaveGames,
-    Walks,
-    WinsOnly,
-}
-
-impl Setting {
-    /// Its name in the public API.
-    pub fn in_rust(self) -> &'static str {
-        match self {
-            Self::AllowExternal => "`Experiment::allow_external`",
-            Self::ExactAlways => "`Exactness::Always`",
-            Self::ExactNever => "`Exactness::Never`",
-            Self::Folder => "`Output`",
-            Self::Force => "`Output::force`",
-            Self::Games => "`Experiment::games`",
-            Self::Memory => "`Limits::with_memory`",
-            Self::NoCharts => "`Output::charts`",
-            Self::NoEnumerate => "`Experiment::enumerate(false)`",
-            Self::NoExplain => "`Experiment::explain(false)`",
-            Self::Notation => "`Experiment::notation` or `Puzzle::replay_in`",
-            Self::NotationFrom0 => "`Puzzle::replay_in` and the notation `from-0`",
-            Self::NotationSlanted => "`Puzzle::replay_in` and the notation `slanted`",
-            Self::Resume => "`Output::resume`",
-            Self::SaveGames => "`Experiment::save_games`",
-            Self::Walks => "`Experiment::estimate_walks`",
-            Self::WinsOnly => "`Experiment::wins_only`",
-        }
-    }
-}
+use super::setting::{Setting, Spelling};
 
 /// One thing that the user could do, and the setting that does it.
 #[derive(Clone, Debug)]
@@ -72,7 +27,7 @@ impl Fix {
     pub fn another_folder() -> Self {
         Self {
             action: "choose another".to_string(),
-            setting: Some(Setting::Folder),
+            setting: Some(Setting::FOLDER),
         }
     }
 
@@ -81,7 +36,7 @@ impl Fix {
         self.setting.is_none().then_some(&self.action)
     }
 
-    pub fn render(&self, spell: fn(Setting) -> &'static str) -> String {
+    pub fn render(&self, spell: Spelling) -> String {
         match self.setting {
             Some(setting) => format!("{} {}", self.action, spell(setting)),
             None => self.action.clone(),

@@ -1,6 +1,7 @@
 //! The one error type, and the place in a user's input that it points at.
 
 mod fix;
+mod setting;
 
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 pub(crate) use fix::Fix;
-pub use fix::Setting;
+pub use setting::{Setting, Spelling};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -230,7 +231,7 @@ impl Error {
     /// The error in the manner of a compiler's: the line quoted, and the place underlined. Settings
     /// go by the names that `spell` gives them.
     #[doc(hidden)]
-    pub fn render(&self, spell: fn(Setting) -> &'static str) -> String {
+    pub fn render(&self, spell: Spelling) -> String {
         let fault = match (&self.0.source, &self.0.span) {
             (Some(source), Some(span)) => underline(self.message(), source, span),
             _ => format!("error: {}", self.message()),
@@ -239,7 +240,7 @@ impl Error {
     }
 
     /// The advice and the note, each on a line of its own if there is one.
-    fn help_lines(&self, spell: fn(Setting) -> &'static str) -> String {
+    fn help_lines(&self, spell: Spelling) -> String {
         let mut lines = String::new();
         if !self.0.fixes.is_empty() {
             let fixes: Vec<String> = self.0.fixes.iter().map(|fix| fix.render(spell)).collect();
@@ -249,6 +250,21 @@ impl Error {
             lines += &format!("\nhelp: {note}");
         }
         lines
+    }
+
+    /// A further line of advice for a caller whose work is safe, or else nothing.
+    #[doc(hidden)]
+    pub fn retry_line(&self, spell: Spelling) -> String {
+        let Some(settings) = self.retry() else {
+            return String::new();
+        };
+        let mut line =
+            "\nhelp: the work so far is saved; for its results, run the same again".to_string();
+        for (index, &setting) in settings.iter().enumerate() {
+            let joint = if index == 0 { "with" } else { "and" };
+            line += &format!(" {joint} {}", spell(setting));
+        }
+        line
     }
 }
 
@@ -263,18 +279,9 @@ fn underline(message: &str, source: &Source, span: &Range<usize>) -> String {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.message(), self.help_lines(Setting::in_rust))?;
-        if let Some(settings) = self.retry() {
-            write!(
-                f,
-                "\nhelp: the work so far is saved; for its results, run the same again"
-            )?;
-            for (index, setting) in settings.iter().enumerate() {
-                let joint = if index == 0 { "with" } else { "and" };
-                write!(f, " {joint} {}", setting.in_rust())?;
-            }
-        }
-        Ok(())
+        let help = self.help_lines(Setting::in_rust);
+        let retry = self.retry_line(Setting::in_rust);
+        write!(f, "{}{help}{retry}", self.message())
     }
 }
 

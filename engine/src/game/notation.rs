@@ -194,7 +194,7 @@ impl Notation {
             return Err(
                 Error::input(format!("{} looks like coordinates", quote(text.trim()))).help_with(
                     "say how they count, such as row-column or row-column-0",
-                    Setting::Notation,
+                    Setting::key("notation"),
                 ),
             );
         }

@@ -50,7 +50,12 @@ impl MemoryBudget {
             let allowed = self.allowed.div_ceil(MEBIBYTE);
             let message = format!("this needs more than the {allowed} MiB of memory allowed");
             return Err(Error::new(ErrorKind::OutOfMemory, message)
-                .help_with("if the machine has more, allow it", Setting::Memory)
+                .help_with(
+                    "if the machine has more, allow it",
+                    Setting::key("memory")
+                        .rust_item("Limits::with_memory")
+                        .python_function("configure"),
+                )
                 .or("choose a smaller board, a later position or a smaller search"));
         }
         Ok(reserved)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Error, ErrorKind, Fix, Result, Setting};
+use crate::error::{Error, ErrorKind, Fix, Result, Setting, Spelling};
 use crate::system::Instant;
 
 /// Hears of the progress of long work, and can stop it. Any thread may call it.
@@ -43,7 +43,7 @@ impl Notice {
 
     /// The notice, with any setting under the name that `spell` gives it.
     #[doc(hidden)]
-    pub fn render(&self, spell: fn(Setting) -> &'static str) -> String {
+    pub fn render(&self, spell: Spelling) -> String {
         match &self.fix {
             Some(fix) => format!("{}; {}", self.text, fix.render(spell)),
             None => self.text.clone(),

@@ -78,7 +78,7 @@ impl<'a> Submission<'a> {
         if out.to_string_lossy().contains('\\') {
             let message = format!("Slurm cannot write its logs in `{}`", out.display());
             let fix = "choose a folder whose path has no backslash,";
-            return Err(Error::input(message).help_with(fix, Setting::Folder));
+            return Err(Error::input(message).help_with(fix, Setting::FOLDER));
         }
         let logs = out.join(FOLDER);
         Ok(Self {

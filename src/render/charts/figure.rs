@@ -279,5 +279,6 @@ impl Shade {
 }
 
 pub fn undrawable(cause: impl Display) -> Error {
-    Error::failed(format!("cannot draw a chart: {cause}")).skipped_with(Setting::NoCharts)
+    Error::failed(format!("cannot draw a chart: {cause}"))
+        .skipped_with(Setting::off("charts").rust_item("Output::charts"))
 }

@@ -30,7 +30,7 @@ impl Lock {
         };
         let unwritable = |cause: io::Error| {
             Error::input(format!("cannot write in `{}`: {cause}", folder.display()))
-                .help_with("choose a folder that you may write,", Setting::Folder)
+                .help_with("choose a folder that you may write,", Setting::FOLDER)
         };
         let made = missing_folders(folder);
         fs::create_dir_all(folder).map_err(unwritable)?;

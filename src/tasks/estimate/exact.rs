@@ -37,7 +37,7 @@ impl RowWork<'_> {
                 progress.notice_once(SHORT_OF_MEMORY.to_string(), SHORT_OF_MEMORY);
                 Ok(None)
             }
-            found => found.map_err(|error| error.skipped_with(Setting::ExactNever)),
+            found => found.map_err(|error| error.skipped_with(Setting::word("exact", "never"))),
         }
     }
 

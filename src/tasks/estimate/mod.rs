@@ -110,7 +110,10 @@ impl Resumable for Estimate<'_> {
         if self.settings.precision.is_some() {
             let message = "shards cannot stop at a precision, since none sees all the walks";
             let fix = "set the walks in its place, which a dry run can suggest,";
-            return Err(Error::input(message).help_with(fix, Setting::Walks));
+            return Err(Error::input(message).help_with(
+                fix,
+                Setting::key("walks").rust_item("Experiment::estimate_walks"),
+            ));
         }
         Ok(())
     }

@@ -117,7 +117,7 @@ impl<'a> CaseRun<'a> {
             return Ok(known.clone());
         }
         let explanation = explain(&self.case.problem, &*self.policies[index], self.limits)
-            .map_err(|error| error.skipped_with(Setting::NoExplain))?;
+            .map_err(|error| error.skipped_with(Setting::off("explain")))?;
         work.explanation = Some(explanation.clone());
         self.journal.note_progress()?;
         Ok(explanation)
@@ -129,10 +129,13 @@ impl<'a> CaseRun<'a> {
         }
         let census = enumerate(&self.case.problem, self.limits)
             .map_err(|error| match error.kind() {
-                ErrorKind::OutOfMemory => error.or_with("count the wins alone,", Setting::WinsOnly),
+                ErrorKind::OutOfMemory => error.or_with(
+                    "count the wins alone,",
+                    Setting::on("wins_only").command("enumerate"),
+                ),
                 _ => error,
             })
-            .map_err(|error| error.skipped_with(Setting::NoEnumerate))?;
+            .map_err(|error| error.skipped_with(Setting::off("enumerate")))?;
         let key = self.key();
         self.journal
             .checkpoint
@@ -148,7 +151,7 @@ impl<'a> CaseRun<'a> {
             return Ok(known.clone());
         }
         let counts = count_wins(&self.case.problem, self.limits)
-            .map_err(|error| error.skipped_with(Setting::NoEnumerate))?;
+            .map_err(|error| error.skipped_with(Setting::off("enumerate")))?;
         let key = self.key();
         let work = &mut self.journal.checkpoint.run;
         work.keep_win_counts(&key, counts.clone());
@@ -157,7 +160,7 @@ impl<'a> CaseRun<'a> {
     }
 
     pub fn find_all_odds(&mut self) -> Result<()> {
-        let skippable = |error: Error| error.skipped_with(Setting::ExactNever);
+        let skippable = |error: Error| error.skipped_with(Setting::word("exact", "never"));
         self.find_odds(false).map_err(skippable)?;
         self.find_odds(true).map_err(skippable)
     }
@@ -212,7 +215,7 @@ impl<'a> CaseRun<'a> {
         let progress = &self.limits.progress;
         if let Some(lack) = self.lack_of_odds(&ExactOdds::TooManyPositions) {
             let notice = format!("{lack}: too many positions for `exact = \"auto\"`");
-            progress.notice_with(notice, "go on", Setting::ExactAlways);
+            progress.notice_with(notice, "go on", Setting::word("exact", "always"));
         }
         if let Some(lack) = self.lack_of_odds(&ExactOdds::Unknown) {
             progress.notice(format!(

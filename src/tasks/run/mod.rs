@@ -143,12 +143,12 @@ impl Resumable for Run<'_> {
         if self.settings.precision.is_some() {
             let message = "shards cannot stop at a precision, since none sees all the games";
             let fix = "leave it out and set the games, which a dry run can suggest,";
-            return Err(Error::input(message).help_with(fix, Setting::Games));
+            return Err(Error::input(message).help_with(fix, Setting::key("games")));
         }
         if self.settings.games == 0 {
             return Err(Error::input("there are no games to share among shards")
                 .help("use a plain `run`")
-                .or_with("ask for some", Setting::Games));
+                .or_with("ask for some", Setting::key("games")));
         }
         Ok(())
     }

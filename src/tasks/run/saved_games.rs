@@ -42,7 +42,7 @@ pub fn check_count(plan: &Plan, saved_games: u64) -> Result<()> {
         );
         return Err(Error::input(message).help_with(
             format!("save at most {most} for each row"),
-            Setting::SaveGames,
+            Setting::key("save_games"),
         ));
     }
     Ok(())
@@ -58,7 +58,7 @@ fn check_policies(plan: &Plan) -> Result<()> {
             let name = quote(&planned.variant.name());
             return Err(cannot_repeat_games()
                 .context(format!("cannot save the games of {name}"))
-                .help_with("save 0 games", Setting::SaveGames));
+                .help_with("save 0 games", Setting::key("save_games")));
         }
     }
     Ok(())
@@ -89,12 +89,12 @@ pub fn check_size(
     let size = format!("{} may take up to {gigabytes} GB", GAMES.file);
     if is_in_memory {
         return Err(Error::input(format!("{size}, too much to keep in memory"))
-            .help_with("save fewer games", Setting::SaveGames)
-            .or_with("write them to a folder", Setting::Folder));
+            .help_with("save fewer games", Setting::key("save_games"))
+            .or_with("write them to a folder", Setting::FOLDER));
     }
     limits
         .progress
-        .notice_with(size, "save fewer games", Setting::SaveGames);
+        .notice_with(size, "save fewer games", Setting::key("save_games"));
     Ok(())
 }
 

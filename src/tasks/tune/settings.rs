@@ -82,7 +82,7 @@ impl Settled for Settings {
         if self.games == Some(0) {
             return Err(
                 Error::input("tuning needs games where exact odds are costly")
-                    .help_with("ask for some", Setting::Games),
+                    .help_with("ask for some", Setting::key("games")),
             );
         }
         Ok(())

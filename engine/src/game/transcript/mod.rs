@@ -199,7 +199,10 @@ fn the_legal_one<'a>(
                 "these moves are legal in both the notations {} and {}, as different games",
                 first.notation, other.notation
             );
-            return Err(Error::input(message).help_with("say which is meant", Setting::Notation));
+            return Err(Error::input(message).help_with(
+                "say which is meant",
+                Setting::key("notation").rust_item("Puzzle::replay_in"),
+            ));
         }
     }
     Ok(Some((first, moves)))
@@ -250,8 +253,14 @@ fn likeliest_error(problem: &Problem, readings: &[Reading], asked_for: Option<No
 fn with_hint(error: Error, problem: &Problem, text: &str) -> Error {
     let board = problem.board();
     let look_alikes = [
-        (Notation::From0, Setting::NotationFrom0),
-        (Notation::Slanted, Setting::NotationSlanted),
+        (
+            Notation::From0,
+            Setting::word("notation", "from-0").rust_item("Puzzle::replay_in"),
+        ),
+        (
+            Notation::Slanted,
+            Setting::word("notation", "slanted").rust_item("Puzzle::replay_in"),
+        ),
     ];
     for (notation, setting) in look_alikes {
         let mut starts = vec![problem.vacancies()];

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -82,41 +83,24 @@ def explain(problem: Problem, policy: Policies, **keys: Any) -> Results:
     return run(checked(problem), games=0, exact="never", explain=True, policies=policy, **keys)
 
 
-def estimate(
-    problem: Problem,
-    policy: Policies | None = None,
-    *,
-    count: bool = False,
-    precision: float | str | None = None,
-    walks: int | None = None,
-    width: int | None = None,
-    **keys: Any,
-) -> Results:
+def estimate(problem: Problem, policy: Policies | None = None, **keys: Any) -> Results:
     """Measure a win rate too small to see, or with ``count`` the number of wins: ``estimates``."""
-    table = {"count": count, "precision": precision, "walks": walks, "width": width}
-    return run(checked(problem), estimate=table, policies=policy, **keys)
+    return run(checked(problem), estimate={}, policies=policy, **keys)
 
 
-def tune(
-    problem: Problem,
-    policy: str | None = None,
-    *,
-    terms: int | None = None,
-    objective: str | None = None,
-    over: str | None = None,
-    opening: int | None = None,
-    trials: int | None = None,
-    **keys: Any,
-) -> Results:
+def tune(problem: Problem, policy: str | None = None, **keys: Any) -> Results:
     """Search the sweeps of ``policy``, or else all sums of so many ``terms``, for the best rule: ``tuning``."""
     if policy is not None and not isinstance(policy, str):
         raise ValueError("`tune` searches the sweeps of a policy's notation, which a function does not have")
-    table = {
-        "policy": policy,
-        "terms": terms,
-        "objective": objective,
-        "over": over,
-        "opening": opening,
-        "trials": trials,
-    }
-    return run(checked(problem), tune=table, **keys)
+    return run(checked(problem), tune={}, policy=policy, **keys)
+
+
+def describe_keywords(job: Callable[..., Results]) -> None:
+    """Add to the help of ``job`` the settings that the library declares for the kind of that name."""
+    lines = [f"    {name}: {text}" for name, text in _native.keywords(job.__name__)]
+    job.__doc__ = "\n".join([inspect.getdoc(job) or "", "", "Keyword Args:", *lines])
+
+
+describe_keywords(run)
+describe_keywords(estimate)
+describe_keywords(tune)

@@ -18,6 +18,11 @@ fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| peglab::front::command_line_with(arguments))
 }
 
+#[pyfunction]
+fn keywords(kind: &str) -> Vec<(&'static str, String)> {
+    peglab::front::keywords(kind)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
@@ -28,6 +33,8 @@ mod _native {
     use super::experiment::{Chart, Results, load, run};
     #[pymodule_export]
     use super::games::Games;
+    #[pymodule_export]
+    use super::keywords;
     #[pymodule_export]
     use super::puzzle::Puzzle;
     #[pymodule_export]

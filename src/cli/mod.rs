@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::OnceLock;
 
-use peglab_engine::error::{Error, ErrorKind, Result, Setting};
+use peglab_engine::error::{ErrorKind, Result, Setting};
 
 /// The exit status for bad input. Work that failed, and an answer of no, have 1.
 const BAD_INPUT: u8 = 2;

@@ -30,7 +30,7 @@ pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>, Failure> {
 }
 
 pub fn rasterize(svg: &str, scale: f32) -> Result<Pixmap, Failure> {
-    let tree = usvg::Tree::from_str(svg, &OPTIONS)?;
+    let tree = usvg::Tree::from_str(&with_direction_marks(svg), &OPTIONS)?;
     let width = (tree.size().width() * scale) as u32;
     let height = (tree.size().height() * scale) as u32;
     let mut pixels = Pixmap::new(width, height).ok_or("it is too large")?;
@@ -42,6 +42,13 @@ pub fn rasterize(svg: &str, scale: f32) -> Result<Pixmap, Failure> {
         &mut pixels.as_mut(),
     );
     Ok(pixels)
+}
+
+/// `plotters` centres a label with `dy`, which `usvg` applies from the first character rightwards,
+/// and so to only one letter of a label that runs from right to left. An invisible left-to-right mark
+/// after each opening tag makes the first character the leftmost.
+fn with_direction_marks(svg: &str) -> String {
+    svg.replace("\">\n", "\">\u{200e}")
 }
 
 /// `Pixmap` has an encoder of its own, but it is slow. Flat colours need no filter and little effort,
@@ -58,4 +65,26 @@ fn encode(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     writer.write_image_data(rgb.as_flattened())?;
     writer.finish()?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The pixels of a label that is written as `plotters` writes one.
+    fn drawn(place: &str, text: &str) -> Vec<u8> {
+        let page = r#"xmlns="http://www.w3.org/2000/svg" width="120" height="40""#;
+        let font = r#"font-family="DejaVu Sans" font-size="20""#;
+        let svg = format!("<svg {page}>\n<text {place} {font}>\n{text}\n</text>\n</svg>");
+        rasterize(&svg, 1.0).unwrap().take()
+    }
+
+    #[test]
+    fn a_label_is_lowered_as_a_whole_in_any_script() {
+        for text in ["Wáve", "Ωμέγα", "Привет", "שלום 12", "مرحبا"] {
+            let lowered = drawn(r#"y="20" dy="0.5ex""#, text);
+            assert!(lowered.contains(&0), "{text}");
+            assert!(lowered == drawn(r#"y="25""#, text), "{text}");
+        }
+    }
 }

@@ -16,14 +16,12 @@
 //!
 //! The loops are inlined so that `Cpu::run` compiles them for each instruction set.
 
-use aligned_vec::{AVec, ConstAlign};
-
+use super::floats::Floats;
 use crate::error::Result;
 use crate::game::{Position, bits};
 use crate::input::choose;
 use crate::policy::Dice;
 
-pub const CACHE_LINE: usize = 64;
 /// The numbers in the widest vector register.
 const LANES: usize = 16;
 /// Outputs that are summed at a time: as many as the registers hold, and fewer for narrow layers.
@@ -31,9 +29,6 @@ const WIDE_TILE: usize = 8 * LANES;
 const NARROW_TILE: usize = 2 * LANES;
 /// The last layer begins with tiny weights, so that an untrained network barely prefers any move.
 const LAST_LAYER_SCALE: f64 = 0.01;
-
-/// Numbers that begin on a cache line, so that no load of a row straddles two.
-pub type Floats = AVec<f32, ConstAlign<CACHE_LINE>>;
 
 #[derive(Clone, Debug)]
 pub struct Mlp {
@@ -135,7 +130,7 @@ impl Mlp {
 
     /// Rectified linear units, with random weights by He's uniform initialisation, and biases of 0.
     pub fn new(widths: Vec<usize>, dice: &mut Dice) -> Self {
-        let mut parameters = Floats::with_capacity(CACHE_LINE, Self::parameter_count(&widths));
+        let mut parameters = Vec::with_capacity(Self::parameter_count(&widths));
         let last_index = Layer::between(&widths).len() - 1;
         for (index, layer) in Layer::between(&widths).enumerate() {
             let mut bound = (6.0 / layer.inputs as f64).sqrt();
@@ -152,7 +147,7 @@ impl Mlp {
         }
         Self {
             widths,
-            parameters,
+            parameters: Floats::from(&parameters[..]),
             activation: Activation::Relu,
         }
     }

@@ -9,6 +9,7 @@
 mod environment;
 mod evaluation;
 mod file;
+mod floats;
 mod genetic;
 mod mlp;
 mod model;

@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::environment::Episode;
-use super::mlp::{CACHE_LINE, Floats, Mlp, Workspace, add_scaled, logistic};
+use super::floats::Floats;
+use super::mlp::{Mlp, Workspace, add_scaled, logistic};
 use super::settings::Target;
 use super::{Environment, Learner, ValueFunction};
 use crate::cpu::Cpu;
@@ -108,8 +109,7 @@ impl NetworkLearner {
     /// What these `examples` add to the gradient of a batch's mean cross-entropy.
     fn gradient(&self, examples: &[Example], batch_size: usize, cpu: Cpu) -> Floats {
         let mlp = &self.mlp;
-        let zeros = mlp.parameters.iter().map(|_| 0.0);
-        let mut gradient = Floats::from_iter(CACHE_LINE, zeros);
+        let mut gradient = Floats::zeros(mlp.parameters.len());
         let mut workspace = Workspace::default();
         cpu.run(
             #[inline(always)]

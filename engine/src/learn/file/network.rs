@@ -9,7 +9,8 @@ use crate::bounds;
 use crate::error::Result;
 use crate::game::Board;
 use crate::input::quote;
-use crate::learn::mlp::{Activation, CACHE_LINE, Floats, Layer, Mlp};
+use crate::learn::floats::Floats;
+use crate::learn::mlp::{Activation, Layer, Mlp};
 
 const WEIGHT: &str = "weight";
 const BIAS: &str = "bias";
@@ -48,7 +49,7 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<Mlp> {
     let prefixes = layer_prefixes(tensors)?;
     let has_row_for_each_input = has_our_layout(tensors, board);
     let mut widths = vec![board.size()];
-    let mut parameters = Floats::new(CACHE_LINE);
+    let mut parameters = Vec::new();
     let mut source = format!("holes of {}", board.name());
     for (index, prefix) in prefixes.iter().enumerate() {
         let weights = find(tensors, &format!("{prefix}{WEIGHT}"))?;
@@ -71,7 +72,7 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<Mlp> {
     }
     Ok(Mlp {
         widths,
-        parameters,
+        parameters: Floats::from(&parameters[..]),
         activation: Activation::Relu,
     })
 }

@@ -28,6 +28,13 @@ def test_counts_past_64_bits_stay_whole():
     assert peglab.load(RESULTS / "english").starts.games[0] == 577_116_156_815_309_849_672
 
 
+def test_a_column_has_its_declared_type_whatever_its_cells(triangle):
+    results = peglab.run(triangle, games=0, policies={"7": "random", "true": "switch(2..3)"})
+    assert results.summary.policy.tolist() == ["7", "true", "true"] and results.summary.start[0] == "1"
+    assert results.summary.dtypes[["games", "win_rate", "param_at"]].tolist() == ["int64", float, float]
+    assert results.comparisons.verdict.tolist() == [""] * 4
+
+
 def test_enumerate_gives_butlers_counts(triangle):
     assert peglab.enumerate(triangle).starts.games.tolist() == [568_630]
     assert peglab.enumerate(triangle, wins_only=True).wins.wins.tolist() == [29_760]

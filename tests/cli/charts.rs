@@ -1,6 +1,6 @@
 //! What charts show, and the options of `plot`.
 
-use peglab::{ChartOptions, Results};
+use peglab::{ChartOptions, Experiment, Limits, Output, Results};
 
 use crate::lab::{Lab, assert_has};
 
@@ -96,6 +96,57 @@ fn a_large_sweep_shows_its_best_rules_and_names_its_weights() {
     assert_has(&sweep, &["weight of moves", "weight of corners"]);
     // The page, the cells of two maps, and the steps of their colour bars.
     assert_eq!(sweep.matches("<rect").count(), 1 + 2 * 30 + 2 * 32);
+}
+
+#[test]
+fn a_folder_gives_the_tables_and_the_charts_of_the_run_that_wrote_it() {
+    let lab = Lab::new();
+    let text = "board = 'triangle4'\nstart = [2, 3]\ngames = 30\nseed = '1..2'\n\
+                policies = ['random', 'maximize(moves - 0..2 * count(mine))']\n\
+                [sets]\nmine = '1, 7'";
+    let output = Output::new(lab.path("o")).charts(false);
+    let experiment = Experiment::parse(text).unwrap();
+    let made = experiment.run_into(&output, &Limits::default()).unwrap();
+    let loaded = Results::load(lab.path("o")).unwrap();
+    for name in made.table_names().unwrap() {
+        let [made, loaded] = [&made, &loaded].map(|results| results.table(&name).unwrap());
+        for column in made.columns() {
+            assert_eq!(made.values(column).unwrap(), loaded.values(column).unwrap());
+        }
+    }
+    let svgs = |results: &Results| -> Vec<String> {
+        let charts = results.charts().unwrap();
+        charts.iter().map(|chart| chart.svg().to_string()).collect()
+    };
+    assert!(svgs(&made) == svgs(&loaded));
+    assert_has(
+        made.chart("sweep").unwrap().svg(),
+        &["weight of count(mine)"],
+    );
+
+    std::fs::remove_file(lab.path("o/experiment.toml")).unwrap();
+    assert_has(
+        &chart(&lab, "sweep", &ChartOptions::default()),
+        &["swept number #1"],
+    );
+}
+
+#[test]
+fn the_headline_is_the_reports_only_sentence_on_who_wins_most() {
+    let run = |text| {
+        Experiment::parse(text)
+            .unwrap()
+            .run(&Limits::default())
+            .unwrap()
+    };
+    let one = run("games = 0");
+    let headline = one.headline().unwrap();
+    assert!(
+        headline.starts_with("Best at winning: [max-next-moves], "),
+        "{headline}"
+    );
+    assert_eq!(run("games = 0\nstart = [1, 2]").headline(), None);
+    assert_eq!(run("games = 0\npolicies = ['random']").headline(), None);
 }
 
 #[test]

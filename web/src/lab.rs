@@ -79,6 +79,7 @@ impl Lab {
         Ok(json!({
             "games": round.games,
             "finalGames": round.final_games,
+            "headline": results.headline(),
             "report": as_html(results.report().unwrap_or_default()),
             "charts": Value::from_iter(charts),
             "files": Value::from_iter(files),

@@ -123,15 +123,3 @@ pub fn to_bytes(state: &impl Serialize) -> Result<Vec<u8>> {
     bytes.push(b'\n');
     Ok(bytes)
 }
-
-/// Whether the checkpoints of two folders hold the same work, whatever time it took.
-pub fn have_same_work(one: &Path, other: &Path) -> bool {
-    let digest_of_work = |state: &str| {
-        let mut fields: BTreeMap<&str, &RawValue> = serde_json::from_str(state)?;
-        fields.remove("seconds");
-        fields.remove("files");
-        Ok(digest([serde_json::to_vec(&fields)?.as_slice()]))
-    };
-    let work_in = |folder| load(folder, digest_of_work).ok().flatten();
-    work_in(one).is_some_and(|work| Some(work) == work_in(other))
-}

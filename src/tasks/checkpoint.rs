@@ -74,6 +74,16 @@ impl Checkpoint {
         finished
     }
 
+    /// Whether the checkpoint in `folder` is finished and has just this work, whatever time it took.
+    pub fn is_finished_in(&self, folder: &Path) -> bool {
+        let Ok(Some(mut found)) = Self::load(folder) else {
+            return false;
+        };
+        let stamp = std::mem::replace(&mut found.stamp, self.stamp.clone());
+        let [own, its] = [self, &found].map(|work| checkpoint::to_bytes(work).ok());
+        stamp.is_finished && own.is_some() && own == its
+    }
+
     /// That of the problem with this index.
     pub fn key_of_problem(&self, case: usize) -> Key {
         self.header.identity.keys[case].problem.clone()

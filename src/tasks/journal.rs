@@ -1,5 +1,6 @@
 //! The work of a job so far, saved from time to time.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -156,7 +157,9 @@ impl Journal {
             finished.stamp.files.extend(transaction.streamed().clone());
             files.insert(CHECKPOINT.to_string(), to_bytes(&finished)?);
         }
-        transaction.commit(&files, seconds)
+        let repeats =
+            |folder: &Path| self.keeps_checkpoint && self.checkpoint.is_finished_in(folder);
+        transaction.commit(&files, seconds, repeats)
     }
 }
 

@@ -21,7 +21,7 @@ use super::manifest::Manifest;
 use super::stream::{Digests, Stream, digest_of_file, no_room, write_whole};
 use crate::plan::record::Files;
 use crate::render::REPORT;
-use crate::store::checkpoint::{CHECKPOINT, Stamp, have_same_work};
+use crate::store::checkpoint::{CHECKPOINT, Stamp};
 
 /// A folder in which a [`Change`] has been allowed. Dropping it keeps what was saved.
 pub struct Transaction {
@@ -91,8 +91,13 @@ impl Transaction {
     }
 
     /// Puts `files` and those streamed, which took so many `seconds` of work, in place of the
-    /// earlier results.
-    pub fn commit(&mut self, files: &Files, seconds: u64) -> Result<()> {
+    /// earlier results. `repeats` says whether their checkpoint has just the work of that in a folder.
+    pub fn commit(
+        &mut self,
+        files: &Files,
+        seconds: u64,
+        repeats: impl Fn(&Path) -> bool,
+    ) -> Result<()> {
         let mut digests = digests_of(files);
         digests.append(&mut self.streamed);
         self.stage_all(files)?;
@@ -105,7 +110,7 @@ impl Transaction {
         if has_checkpoint || drops_checkpoint {
             self.spare_checkpoint()?;
         }
-        self.spare_results(&digests, &stale)?;
+        self.spare_results(&digests, &stale, repeats)?;
         self.put(digests.clone(), seconds)?;
 
         // Whatever is left of these is this transaction's own.
@@ -156,15 +161,18 @@ impl Transaction {
     }
 
     /// Sets aside the earlier results, unless the files with these `digests` repeat them.
-    fn spare_results(&self, digests: &Digests, stale: &[String]) -> Result<()> {
+    fn spare_results(
+        &self,
+        digests: &Digests,
+        stale: &[String],
+        repeats: impl Fn(&Path) -> bool,
+    ) -> Result<()> {
         let earlier = self.earlier(digests.keys().chain(stale));
         let mut changed = earlier.clone();
         changed.retain(|name| self.changes(name, digests));
         let is_same_work = changed.iter().all(|name| is_derived(name));
         let mut waiting = self.folder.aside.waiting();
-        let staging = self.folder.lock.staging();
-        let is_repeated = |set: &mut Set| is_same_work && have_same_work(&staging, set.path());
-        if let Some(set) = waiting.take_if(is_repeated) {
+        if let Some(set) = waiting.take_if(|set| is_same_work && repeats(set.path())) {
             set.discard();
         }
         match waiting {

@@ -155,7 +155,8 @@ impl<'a> Saver<'a> {
         if let Some(transaction) = self.journal.transaction() {
             let mut files = self.record.clone();
             files.extend(self.models.clone());
-            transaction.commit(&files, seconds)?;
+            // A training has no checkpoint that could repeat another.
+            transaction.commit(&files, seconds, |_| false)?;
             self.saved = self.models.keys().cloned().collect();
         }
         Ok(())

@@ -11,7 +11,6 @@ use super::{Design, Target};
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::Rule;
 
 /// The first guide learns from so many games at a time, unless the pilots are to be narrower.
 const BACKWARD_GAMES: u64 = 1000;
@@ -84,8 +83,7 @@ pub fn fit(
     let mut scout = None;
     if target.needs_scout() {
         // It keeps the policy's symmetries, so that the two guides have the same windows.
-        let mut random = Walker::new(problem, target, limits)?;
-        random.target = Target::WinRate(&Rule::Any);
+        let random = Walker::new(problem, target, limits)?.playing_at_random();
         scout = Some(Scout {
             guide: fly_pilots(&random, None, seed, widths)?.guide,
             win_rate: 0.0,

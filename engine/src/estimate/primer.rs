@@ -5,7 +5,6 @@
 //! proportion to its worth. The guide learns to prefer such a position to the same with one peg
 //! moved at random, which fits it to their distribution by pseudo-likelihood.
 
-use super::Target;
 use super::guide::{Guide, rough_exp2, stage};
 use super::step::Walker;
 use crate::error::Result;
@@ -68,10 +67,11 @@ fn earlier(
         let gaps = board.complement(position);
         for jump in board.moves(gaps) {
             let parent = board.complement(gaps.after(jump));
-            let share = match walker.target {
+            let share = if walker.counts_games() {
+                1.0
+            } else {
                 // Random play stands in for the policy, which may know only its own games.
-                Target::WinRate(_) => 1.0 / board.count_moves(parent) as f64,
-                Target::Wins => 1.0,
+                1.0 / board.count_moves(parent) as f64
             };
             parents.push((parent, share));
         }

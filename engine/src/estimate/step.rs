@@ -22,7 +22,6 @@ pub struct Walker<'a> {
     pub windows: Windows,
     /// The holes where a win may end, as far as position class can tell.
     pub finishes: Position,
-    pub target: Target<'a>,
     /// That of the target's policy, if it has one.
     schedule: Option<Schedule<'a>>,
     start: State,
@@ -88,12 +87,24 @@ impl<'a> Walker<'a> {
             cpu: Cpu::chosen()?,
             windows,
             finishes,
-            target,
             schedule,
             start,
             group,
             flips,
         })
+    }
+
+    /// The same symmetries and windows, for the win rate of random play.
+    pub fn playing_at_random(self) -> Self {
+        Self {
+            schedule: Some(Schedule::new(self.problem, &Rule::Any)),
+            ..self
+        }
+    }
+
+    /// Whether its target is the number of winning games.
+    pub fn counts_games(&self) -> bool {
+        self.schedule.is_none()
     }
 
     /// How many positions of so many `pegs` a walk of this `width` keeps. Early in a game positions

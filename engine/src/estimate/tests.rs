@@ -302,3 +302,18 @@ fn walks_go_on_or_are_widened_or_given_up() {
     assert_eq!(free.widened().unwrap().width, 200);
     assert_eq!(fixed.widened(), None);
 }
+
+#[test]
+fn the_walker_of_a_scout_plays_the_moves_that_the_policy_does_not() {
+    let problem = Problem::parse("triangle", "1", "any").unwrap();
+    let policy = parse_policy("maximize(out_of(6))", &problem).unwrap();
+    let first_weights = |walker: &Walker<'_>| -> Vec<f64> {
+        let mut next = Level::default();
+        let start = walker.first_level().unwrap();
+        walker.step(&start, &mut next, None).unwrap();
+        next.nodes.iter().map(|node| node.weight).collect()
+    };
+    let walker = Walker::new(&problem, Target::WinRate(&*policy), Limits::none()).unwrap();
+    assert_eq!(first_weights(&walker), [1.0]);
+    assert_eq!(first_weights(&walker.playing_at_random()), [0.5, 0.5]);
+}

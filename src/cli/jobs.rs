@@ -88,9 +88,10 @@ pub fn train(args: &args::Train) -> Result<ExitCode> {
     let status = carry_out(&plan, Opening::Whole, &output, &limits)?;
     let model = output.folder.join("model.safetensors");
     limits.progress.notice(format!(
-        "`run --policy 'learned(\"{}\")'` plays the model of the first learner, \
+        "`run --policy 'learned(\"{}\")'` plays the model of the first learner on {}, \
          which may do better or worse than the mean",
-        model.display()
+        model.display(),
+        plan.cases[0].problem
     ));
     Ok(status)
 }

@@ -7,6 +7,7 @@ mod flags;
 mod game;
 mod hint;
 mod init;
+mod invocation;
 mod jobs;
 mod list;
 mod picture;
@@ -20,19 +21,16 @@ mod solve;
 mod submit;
 
 use args::Command;
+use invocation::ARGUMENTS;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::OnceLock;
 
 use peglab_engine::error::{ErrorKind, Result, Setting};
 
 /// The exit status for bad input. Work that failed, and an answer of no, have 1.
 const BAD_INPUT: u8 = 2;
 const FAILURE: u8 = 1;
-
-static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// Runs the `peglab` program.
 pub fn main() -> ExitCode {
@@ -63,18 +61,6 @@ pub fn main_with(arguments: Vec<OsString>) -> u8 {
     } else {
         FAILURE
     }
-}
-
-/// The path by which a cluster's jobs can start this program again.
-fn program() -> std::io::Result<PathBuf> {
-    let given = ARGUMENTS
-        .get()
-        .and_then(|all| all.first())
-        .map(PathBuf::from);
-    // Under Python the running executable is the interpreter.
-    given
-        .filter(|path| path.is_absolute())
-        .map_or_else(std::env::current_exe, Ok)
 }
 
 /// The command that the user typed, with `settings` added.

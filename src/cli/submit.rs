@@ -94,7 +94,7 @@ impl TaskFlags {
 
 impl Commands for TaskFlags {
     fn program(&self) -> std::io::Result<std::path::PathBuf> {
-        super::program()
+        super::invocation::program()
     }
 
     fn shard(&self, words: &Words, shard: &str) -> String {

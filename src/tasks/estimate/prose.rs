@@ -192,7 +192,7 @@ pub fn suggestion(plan: &Plan, results: &[ProblemResult]) -> Option<String> {
         }
         for (planned, policy) in case.policies.iter().zip(&result.policies) {
             let wins: u64 = policy.played.iter().map(|row| row.tally.wins()).sum();
-            let name = format!("[{}]", policy.variant.label);
+            let name = format!("[{}] on {}", policy.variant.label, case.problem);
             let is_unmeasured = wins < FEW_WINS && policy.exact.is_none();
             if planned.states_weights && is_unmeasured && !names.contains(&name) {
                 names.push(name);

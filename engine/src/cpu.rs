@@ -102,7 +102,7 @@ impl Cpu {
 macro_rules! x86_instruction_set {
     ($name:ident: $($feature:tt),+) => {
         #[cfg(target_arch = "x86_64")]
-        pub mod $name {
+        pub(crate) mod $name {
             pub fn is_detected() -> bool {
                 $(std::arch::is_x86_feature_detected!($feature))&&+
             }

@@ -173,10 +173,10 @@ impl Error {
     /// What went wrong, without the advice.
     ///
     /// ```
-    /// # use peglab_engine as peglab;
-    /// let text = "games = 10\npolicies = ['randon']";
-    /// let experiment = peglab::Experiment::parse(text)?;
-    /// let Err(error) = experiment.run(&peglab::Limits::default()) else { panic!() };
+    /// # use peglab_engine::{Problem, parse_policy};
+    /// let problem = Problem::parse("triangle", "1", "any")?;
+    /// let text = "epsilon(0.1, randon)";
+    /// let Err(error) = parse_policy(text, &problem) else { panic!() };
     /// assert_eq!(error.message(), "unknown policy `randon`");
     /// assert!(error.advice()[0].contains("`random`"));
     /// assert_eq!(error.place().map(|place| &text[place]), Some("randon"));

@@ -98,7 +98,7 @@ impl Doubt {
             Self::FewWalks => "try more walks",
             Self::Unsettled => "try wider walks, with more memory if it is short",
             Self::HeavyTail | Self::Contradicted | Self::Refuted => "try wider walks, or many more",
-            Self::NoScout => "estimate it afresh, without `--resume`",
+            Self::NoScout => "estimate it afresh, without resuming",
         }
     }
 }

@@ -141,9 +141,7 @@ impl Mlp {
                 let weight = (2.0 * dice.fraction() - 1.0) * bound;
                 parameters.push(weight as f32);
             }
-            for _ in 0..layer.outputs {
-                parameters.push(0.0);
-            }
+            parameters.extend(std::iter::repeat_n(0.0, layer.outputs));
         }
         Self {
             widths,

@@ -278,7 +278,9 @@ mod tests {
         };
         let model = train(LearnerKind::Network, &settings, 5).model;
         let bytes = model.to_bytes().unwrap();
-        let open = |bytes: &[u8]| Model::from_bytes(bytes, problem.board(), Claim::Nothing);
+        // A file without a checksum is not taken for ours, and must be told its activation.
+        let relu = Claim::Stated(crate::learn::Activation::Relu);
+        let open = |bytes: &[u8]| Model::from_bytes(bytes, problem.board(), relu);
         let key = bytes.windows(8).position(|word| word == b"checksum");
         let key = key.map(|start| start..start + 8).unwrap();
         for index in 0..bytes.len() {

@@ -103,7 +103,7 @@ impl Progress {
     }
 
     /// Whether anyone would hear a notice.
-    pub fn is_heard(&self) -> bool {
+    fn is_heard(&self) -> bool {
         self.listener().is_some()
     }
 

@@ -4,17 +4,17 @@
 //! tie. Term by term the first leads by (5 − 3) + (1e10 − 1e10) = 2: what two moves have in common
 //! cancels before it can drown the rest, however large it is.
 
+use std::cmp::Ordering;
+
 use super::score::Score;
-use super::turn::PerMove;
-use super::{Candidate, Formula, Function, Operator, Seed};
-use crate::error::Result;
-use crate::game::{Board, Problem};
-use crate::limits::Progress;
+use super::{Candidate, Formula, Function, Operator};
+use crate::game::Board;
 
-/// How many random games are searched for a term that drowns.
-const TRIAL_GAMES: u64 = 32;
+/// Scores tie if they agree to nine digits, and the values of features span less than five. So
+/// a formula whose numbers span less than this makes no false ties.
+const SAFE_SPAN: f64 = 1e4;
 
-/// Two moves from one position.
+/// Two moves on one board.
 #[derive(Clone, Copy)]
 pub struct Rivals<'a> {
     pub board: &'a Board,
@@ -26,6 +26,20 @@ impl Rivals<'_> {
     /// The first move's score less the second's. It is 0 if only rounding sets them apart.
     pub fn lead(self, formula: &Formula) -> f64 {
         self.contrast(formula).lead.snapped_to_zero()
+    }
+
+    /// How the first move ranks beside the second: by their scores, and if those tie, by its lead.
+    pub fn order(self, formula: &Formula) -> Ordering {
+        let Contrast {
+            first,
+            second,
+            lead,
+        } = self.contrast(formula);
+        if first.ties(second) {
+            lead.snapped_to_zero().total_cmp(&0.0)
+        } else {
+            first.value.total_cmp(&second.value)
+        }
     }
 
     fn contrast(self, formula: &Formula) -> Contrast {
@@ -135,81 +149,116 @@ impl Contrast {
     }
 }
 
-/// Gives a notice if `formula` makes moves tie that one of its terms tells apart. That depends on
-/// how large the features grow on this board, so some games are played to see.
-pub fn tell_of_drowned_terms(
-    formula: &Formula,
-    problem: &Problem,
-    progress: &Progress,
-) -> Result<()> {
-    let has_terms = !matches!(formula, Formula::Number(_) | Formula::Feature { .. });
-    if !has_terms || !progress.is_heard() {
-        return Ok(());
-    }
-    let board = problem.board();
-    for game in 0..TRIAL_GAMES {
-        let mut dice = Seed::new(0).dice(game);
-        let mut position = problem.start();
-        let mut last_move = None;
-        loop {
-            progress.check_running()?;
-            let candidate = |jump| Candidate::new(position, last_move, jump);
-            let moves: PerMove<Candidate> = board.moves(position).map(candidate).collect();
-            if moves.is_empty() {
-                break;
-            }
-            if has_false_tie(formula, board, &moves) {
-                // The rows of a sweep differ only in their numbers, and get one notice together.
-                let topic = formula.outline();
-                progress.notice_once(topic, drowned_term_notice(formula));
-                return Ok(());
-            }
-            let played = moves[dice.below(moves.len())];
-            position = played.after;
-            last_move = Some(played.jump);
-        }
-    }
-    Ok(())
+/// Whether a large term of `formula` could drown a small one, so that its ties need a second look.
+pub fn may_drown(formula: &Formula) -> bool {
+    let Span { largest, finest } = Span::of(formula);
+    largest >= SAFE_SPAN * finest
 }
 
-fn has_false_tie(formula: &Formula, board: &Board, moves: &[Candidate]) -> bool {
-    let score = |&candidate| (candidate, formula.score(board, candidate));
-    let mut ranked: PerMove<(Candidate, Score)> = moves.iter().map(score).collect();
-    ranked.sort_by(|(_, one), (_, other)| one.value.total_cmp(&other.value));
-    ranked.windows(2).any(|pair| {
-        let (first, first_score) = pair[0];
-        let (second, second_score) = pair[1];
-        let rivals = Rivals {
+/// Of the moves whose weight is not 0, leaves only those that no other leads.
+pub fn break_false_ties(
+    formula: &Formula,
+    board: &Board,
+    moves: &[Candidate],
+    weights: &mut [f64],
+) {
+    let order = |first, second| {
+        Rivals {
             board,
             first,
             second,
-        };
-        first_score.ties(second_score) && rivals.lead(formula) != 0.0
-    })
+        }
+        .order(formula)
+    };
+    let tied = moves
+        .iter()
+        .zip(&*weights)
+        .filter(|(_, weight)| **weight > 0.0);
+    let Some(best) = tied
+        .map(|(&candidate, _)| candidate)
+        .max_by(|&one, &other| order(one, other))
+    else {
+        return;
+    };
+    for (&candidate, weight) in moves.iter().zip(weights) {
+        if *weight > 0.0 && order(candidate, best).is_lt() {
+            *weight = 0.0;
+        }
+    }
 }
 
-fn drowned_term_notice(formula: &Formula) -> String {
-    format!(
-        "a smaller term of `{formula}` is drowned: scores that agree to 9 digits tie, so moves \
-         that differ only in that term count as equal; rank the terms with `prefer(A, B)`, or \
-         use weights that are closer in size and leave out large constants"
-    )
+/// The largest number in a formula's value and its finest digit, if each feature counts as 1.
+#[derive(Clone, Copy)]
+struct Span {
+    largest: f64,
+    finest: f64,
+}
+
+impl Span {
+    const UNIT: Self = Self {
+        largest: 1.0,
+        finest: 1.0,
+    };
+
+    fn of(formula: &Formula) -> Self {
+        match formula {
+            Formula::Number(number) => Self::of_number(number.abs()),
+            Formula::Feature { .. } => Self::UNIT,
+            Formula::Negated(inner) => Self::of(inner),
+            Formula::Terms { first, rest } => {
+                let then = |span: Self, (operator, term): &(Operator, Formula)| {
+                    span.then(*operator, Self::of(term))
+                };
+                rest.iter().fold(Self::of(first), then)
+            }
+            Formula::Call { arguments, .. } => arguments
+                .iter()
+                .map(Self::of)
+                .fold(Self::UNIT, Self::beside),
+        }
+    }
+
+    fn of_number(size: f64) -> Self {
+        if size == 0.0 || size.is_infinite() {
+            return Self::UNIT;
+        }
+        let written = format!("{size:e}");
+        let digits = written
+            .chars()
+            .take_while(|&mark| mark != 'e')
+            .filter(char::is_ascii_digit);
+        Self {
+            largest: size,
+            finest: size / 10f64.powi(digits.count() as i32 - 1),
+        }
+    }
+
+    fn beside(self, other: Self) -> Self {
+        Self {
+            largest: self.largest.max(other.largest),
+            finest: self.finest.min(other.finest),
+        }
+    }
+
+    fn then(self, operator: Operator, term: Self) -> Self {
+        match operator {
+            Operator::Add | Operator::Subtract => self.beside(term),
+            Operator::Multiply => Self {
+                largest: self.largest * term.largest,
+                finest: self.finest * term.finest,
+            },
+            Operator::Divide => Self {
+                largest: self.largest / term.finest,
+                finest: self.finest / term.largest,
+            },
+            _ => Self::UNIT,
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::{Arc, Mutex};
-
-    use crate::{Limits, Notice, Observer, Problem, odds, parse_policy, play};
-
-    #[derive(Default)]
-    struct Notices(Mutex<Vec<String>>);
-
-    impl Observer for Notices {
-        fn notice(&self, notice: &Notice) {
-            self.0.lock().unwrap().push(notice.to_string());
-        }
-    }
+    use crate::{Limits, Problem, odds, parse_policy, play};
 
     fn triangle() -> Problem {
         Problem::parse("triangle", "1", "any").unwrap()
@@ -219,18 +268,6 @@ mod tests {
         let policy = parse_policy(text, &triangle()).unwrap();
         let odds = odds(&triangle(), &*policy, &Limits::default()).unwrap();
         odds.win()
-    }
-
-    /// The notices from preparing each policy twice, under one observer.
-    fn notices(board: &str, texts: &[&str]) -> Vec<String> {
-        let problem = Problem::parse(board, "5", "any").unwrap();
-        let heard = Arc::new(Notices::default());
-        let limits = Limits::default().with_observer(heard.clone());
-        for text in texts.iter().chain(texts) {
-            let policy = parse_policy(text, &problem).unwrap();
-            policy.prepare(&problem, &limits).unwrap();
-        }
-        heard.0.lock().unwrap().clone()
     }
 
     #[test]
@@ -282,38 +319,57 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_drowned_term_gets_one_notice_and_stays_drowned() {
-        for text in [
-            "maximize(1e10 * moves - corners)",
-            "maximize(moves + 1e10)",
-            "minimize(2 * (moves + 1e30))",
-            "maximize(moves + 1e-12 * spread)",
-            "epsilon(0.1, lookahead(2, moves + 1e10))",
-            "packages(moves + 1e10)",
-            "prefer(pegs, max(0, moves + 1e10))",
-        ] {
-            assert_eq!(notices("triangle", &[text]).len(), 1, "{text}");
-        }
-        let sweep = ["maximize(moves + 1e10)", "maximize(moves + 2e10)"];
-        let told = notices("triangle", &sweep);
-        assert_eq!(told.len(), 1);
-        assert!(told[0].contains("`moves + 10000000000`"), "{told:?}");
-        assert!((win("maximize(moves + 1e10)") - win("random")).abs() < 1e-12);
+    fn assert_same_games(text: &str, plain: &str) {
+        let games = |text| {
+            let policy = parse_policy(text, &triangle()).unwrap();
+            play(&triangle(), &*policy, 2000, 0).unwrap()
+        };
+        assert_eq!(games(text), games(plain), "{text}");
     }
 
     #[test]
-    fn true_ties_get_no_notice() {
-        let texts = [
-            "maximize(1e6 * moves - corners)",
-            "maximize(0.1 * moves - 0.3 * corners + 0.2 * pairs)",
-            "minimize(spread - 3 * pairs)",
-            "maximize(moves / isolated + pairs / spread)",
-            "maximize(1e300 * 1e300 + moves)",
-            "softmax(moves + 1e10)",
-        ];
-        for board in ["triangle", "english"] {
-            assert_eq!(notices(board, &texts), [""; 0], "{board}");
+    fn no_term_drowns_beside_a_large_one() {
+        let late = win("maximize(if(pegs <= 3, 1e10, 0) + into(13))");
+        assert!((late - 0.006725).abs() < 5e-7, "{late}");
+        for (text, plain) in [
+            (
+                "maximize(1e10 * moves - corners)",
+                "prefer(moves, -corners)",
+            ),
+            ("maximize(moves + 1e10)", "max-next-moves"),
+            (
+                "maximize(moves + 1000 * 1000 * 1000 * 1000)",
+                "max-next-moves",
+            ),
+            ("minimize(2 * (moves + 1e30))", "min-next-moves"),
+            ("maximize(moves + 1e-20 * pairs)", "prefer(moves, pairs)"),
+            (
+                "maximize(moves + 1.00000000001 * pairs)",
+                "prefer(moves + pairs, pairs)",
+            ),
+            ("lookahead(3, moves + 1e30)", "lookahead(3, moves)"),
+            ("packages(moves + 1e10)", "packages(moves)"),
+            (
+                "prefer(corners, max(0, moves + 1e10), pairs)",
+                "prefer(corners, moves, pairs)",
+            ),
+        ] {
+            assert_same_games(text, plain);
+        }
+    }
+
+    #[test]
+    fn a_second_look_breaks_no_true_tie() {
+        for score in [
+            "0.1 * moves - 0.3 * corners + 0.2 * pairs",
+            "3 * pairs - spread",
+            "moves / isolated + pairs / spread",
+        ] {
+            for policy in ["maximize(", "lookahead(2, ", "packages("] {
+                // This term is always 0, and only makes the numbers span far.
+                let text = format!("{policy}{score} + 1e9 * (pegs > 20))");
+                assert_same_games(&text, &format!("{policy}{score})"));
+            }
         }
     }
 }

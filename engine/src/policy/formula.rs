@@ -169,18 +169,6 @@ impl Formula {
         }
     }
 
-    /// Its features and brackets, which the rows of a sweep have in common.
-    pub(super) fn outline(&self) -> String {
-        match self {
-            Self::Number(_) => "#".to_string(),
-            Self::Feature { .. } => self.to_string(),
-            _ => {
-                let parts: Vec<String> = self.parts().into_iter().map(Self::outline).collect();
-                format!("({})", parts.join(" "))
-            }
-        }
-    }
-
     pub(super) fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         self.all_features(&|feature| feature.has_symmetry(symmetry))
     }

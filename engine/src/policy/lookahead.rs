@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::contrast::tell_of_drowned_terms;
+use super::contrast::{Rivals, break_false_ties, may_drown};
 use super::program::Program;
 use super::score::Score;
 use super::turn::PerMove;
@@ -23,6 +23,7 @@ pub struct Lookahead {
     formula: Formula,
     program: Program,
     has_slow_formula: bool,
+    may_drown: bool,
 }
 
 /// How good a sequence of moves is. A longer one is better, and then one with a higher score.
@@ -72,6 +73,7 @@ impl Lookahead {
             depth,
             program: Program::new(&formula),
             has_slow_formula: formula.is_slow(),
+            may_drown: may_drown(&formula),
             formula,
         }
     }
@@ -139,6 +141,32 @@ impl Lookahead {
         Ok(())
     }
 
+    /// The best last move, term by term, of the lines that go on from `candidate` for so many moves.
+    fn best_end(
+        &self,
+        turn: &Turn<'_>,
+        candidate: Candidate,
+        moves_to_go: usize,
+    ) -> Result<Option<Candidate>> {
+        if moves_to_go == 0 {
+            return Ok(Some(candidate));
+        }
+        turn.check_running()?;
+        let board = turn.board();
+        let mut ends = PerMove::new();
+        for jump in board.moves(candidate.after) {
+            ends.extend(self.best_end(turn, candidate.then(jump), moves_to_go - 1)?);
+        }
+        Ok(ends.into_iter().max_by(|&first, &second| {
+            Rivals {
+                board,
+                first,
+                second,
+            }
+            .order(&self.formula)
+        }))
+    }
+
     /// The best continuation that has `candidate` as its move number `length`.
     fn best_through(
         &self,
@@ -174,9 +202,8 @@ impl Lookahead {
 }
 
 impl Policy for Lookahead {
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        self.formula.prepare(limits)?;
-        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+    fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
+        self.formula.prepare(limits)
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
@@ -188,6 +215,15 @@ impl Policy for Lookahead {
             .fold(Continuation::NONE, Continuation::max);
         for (weight, continuation) in weights.iter_mut().zip(continuations) {
             *weight = f64::from(continuation.ties(best));
+        }
+        if self.may_drown {
+            let mut ends = PerMove::new();
+            for (&jump, &weight) in turn.moves.iter().zip(&*weights) {
+                let first = turn.candidate(jump);
+                let moves_to_go = if weight > 0.0 { best.length - 1 } else { 0 };
+                ends.push(self.best_end(turn, first, moves_to_go)?.unwrap_or(first));
+            }
+            break_false_ties(&self.formula, turn.board(), &ends, weights);
         }
         Ok(())
     }

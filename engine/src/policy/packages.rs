@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::contrast::tell_of_drowned_terms;
-use super::score::Score;
+use super::contrast::{break_false_ties, may_drown};
 use super::scored::weigh_best;
 use super::{Candidate, Dice, Feature, Formula, Planner, Player, Policy, Purges, Turn};
 use crate::error::Result;
@@ -12,11 +11,20 @@ use crate::limits::Limits;
 
 /// Plays the purge with the best score to its end; if there is none, the best single move.
 pub struct Packages {
-    pub purges: Arc<Purges>,
-    pub formula: Formula,
+    purges: Arc<Purges>,
+    formula: Formula,
+    may_drown: bool,
 }
 
 impl Packages {
+    pub fn new(purges: Arc<Purges>, formula: Formula) -> Self {
+        Self {
+            purges,
+            may_drown: may_drown(&formula),
+            formula,
+        }
+    }
+
     fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<Vec<Jump>> {
         let purges = self.purges.available(turn.board(), turn.position);
         let runs: Vec<&[Jump]> = if purges.is_empty() {
@@ -25,28 +33,30 @@ impl Packages {
             purges.iter().map(|purge| purge.moves()).collect()
         };
         let mut scores = Vec::with_capacity(runs.len());
-        for run in &runs {
+        let ends: Vec<Candidate> = runs.iter().map(|run| last_move(turn, run)).collect();
+        for &end in &ends {
             turn.check_running()?;
-            scores.push(self.score(turn, run));
+            scores.push(self.formula.score(turn.board(), end));
         }
         let mut weights = vec![0.0; runs.len()];
         weigh_best(&scores, &mut weights);
+        if self.may_drown {
+            break_false_ties(&self.formula, turn.board(), &ends, &mut weights);
+        }
         Ok(runs[dice.pick(&weights)].to_vec())
-    }
-
-    /// The score of the last move of `run`.
-    fn score(&self, turn: &Turn<'_>, run: &[Jump]) -> Score {
-        let first = turn.candidate(run[0]);
-        let last = run[1..].iter().copied().fold(first, Candidate::then);
-        self.formula.score(turn.board(), last)
     }
 }
 
+/// A run is scored by this move.
+fn last_move(turn: &Turn<'_>, run: &[Jump]) -> Candidate {
+    let first = turn.candidate(run[0]);
+    run[1..].iter().copied().fold(first, Candidate::then)
+}
+
 impl Policy for Packages {
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+    fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
         self.purges.prepare(limits)?;
-        self.formula.prepare(limits)?;
-        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+        self.formula.prepare(limits)
     }
 
     fn uses_last_move(&self) -> bool {

@@ -1,8 +1,8 @@
 //! `prefer`: the policy that goes by one formula, and breaks its ties by the next.
 
-use super::contrast::tell_of_drowned_terms;
+use super::contrast::{break_false_ties, may_drown};
 use super::program::Program;
-use super::score::Score;
+use super::scored::{candidates, weigh_best};
 use super::turn::PerMove;
 use super::{Description, Formula, Policy, Recipe, Turn};
 use crate::error::Result;
@@ -14,39 +14,50 @@ pub struct Prefer {
     criteria: Vec<Formula>,
     /// One for each criterion.
     programs: Vec<Program>,
+    /// For each criterion.
+    may_drown: Vec<bool>,
 }
 
 impl Prefer {
     pub fn new(criteria: Vec<Formula>) -> Self {
         Self {
             programs: criteria.iter().map(Program::new).collect(),
+            may_drown: criteria.iter().map(may_drown).collect(),
             criteria,
         }
     }
 }
 
 impl Policy for Prefer {
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+    fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
         for formula in &self.criteria {
             formula.prepare(limits)?;
-            tell_of_drowned_terms(formula, problem, &limits.progress)?;
         }
         Ok(())
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let mut kept: PerMove<Jump> = PerMove::from_slice(turn.moves);
-        for program in &self.programs {
+        for (index, program) in self.programs.iter().enumerate() {
             if kept.len() <= 1 {
                 break;
             }
-            let scores = program.scores(&Turn {
+            let narrowed = Turn {
                 moves: &kept,
                 ..*turn
-            })?;
-            let best = scores.iter().copied().fold(Score::LOWEST, Score::max);
-            let mut scores = scores.iter();
-            kept.retain(|_| scores.next().is_some_and(|score| score.ties(best)));
+            };
+            let still_best = &mut weights[..kept.len()];
+            weigh_best(&program.scores(&narrowed)?, still_best);
+            if self.may_drown[index] {
+                break_false_ties(
+                    &self.criteria[index],
+                    turn.board(),
+                    &candidates(&narrowed),
+                    still_best,
+                );
+            }
+            let mut still_best = still_best.iter();
+            kept.retain(|_| still_best.next() == Some(&1.0));
         }
         let mut kept = kept.iter().peekable();
         for (weight, jump) in weights.iter_mut().zip(turn.moves) {

@@ -1,10 +1,10 @@
 //! Policies that choose by a formula: `maximize`, `minimize` and `softmax`.
 
-use super::contrast::{Rivals, tell_of_drowned_terms};
+use super::contrast::{Rivals, break_false_ties, may_drown};
 use super::program::Program;
 use super::score::Score;
 use super::turn::PerMove;
-use super::{Description, Feature, Formula, Policy, Recipe, Rule, Turn};
+use super::{Candidate, Description, Feature, Formula, Policy, Recipe, Rule, Turn};
 use crate::error::Result;
 use crate::game::{Jump, Problem, Symmetry};
 use crate::limits::Limits;
@@ -16,6 +16,7 @@ const NEGLIGIBLE: f64 = 1e-6;
 pub struct Scored {
     formula: Formula,
     program: Program,
+    may_drown: bool,
     temperature: f64,
     /// Whether `formula` is minus the one that was written.
     is_negated: bool,
@@ -25,6 +26,7 @@ impl Scored {
     pub fn softmax(formula: Formula, temperature: f64) -> Self {
         Self {
             program: Program::new(&formula),
+            may_drown: may_drown(&formula),
             formula,
             temperature,
             is_negated: false,
@@ -99,12 +101,8 @@ impl Scored {
 }
 
 impl Policy for Scored {
-    fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        self.formula.prepare(limits)?;
-        if self.temperature > 0.0 {
-            return Ok(());
-        }
-        tell_of_drowned_terms(&self.formula, problem, &limits.progress)
+    fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
+        self.formula.prepare(limits)
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
@@ -113,6 +111,9 @@ impl Policy for Scored {
             self.weigh_softly(turn, &scores, weights);
         } else {
             weigh_best(&scores, weights);
+            if self.may_drown {
+                break_false_ties(&self.formula, turn.board(), &candidates(turn), weights);
+            }
         }
         Ok(())
     }
@@ -141,6 +142,13 @@ fn is_moves(formula: &Formula) -> bool {
         Formula::Feature { feature, .. } => matches!(feature, Feature::Moves),
         _ => false,
     }
+}
+
+pub(super) fn candidates(turn: &Turn<'_>) -> PerMove<Candidate> {
+    turn.moves
+        .iter()
+        .map(|&jump| turn.candidate(jump))
+        .collect()
 }
 
 /// Gives a weight of 1 to the scores that tie with the best, and 0 to the others.

@@ -254,10 +254,8 @@ pub static POLICIES: [PolicyKind; 17] = [
         about: "the best purge of up to `length` moves, else the best move (sampled only)",
         depends_on_board: true,
         build: |arguments, context| {
-            Ok(Arc::new(Packages {
-                formula: arguments.formula(0),
-                purges: context.purges(arguments.whole(1)),
-            }))
+            let purges = context.purges(arguments.whole(1));
+            Ok(Arc::new(Packages::new(purges, arguments.formula(0))))
         },
     },
     PolicyKind {

@@ -4,8 +4,6 @@
 //! tie. Term by term the first leads by (5 − 3) + (1e10 − 1e10) = 2: what two moves have in common
 //! cancels before it can drown the rest, however large it is.
 
-use std::cmp::Ordering;
-
 use super::score::Score;
 use super::{Candidate, Formula, Function, Operator};
 use crate::game::Board;
@@ -28,18 +26,23 @@ impl Rivals<'_> {
         self.contrast(formula).lead.snapped_to_zero()
     }
 
-    /// How the first move ranks beside the second: by their scores, and if those tie, by its lead.
-    pub fn order(self, formula: &Formula) -> Ordering {
+    /// Whether the first move is better: by its score, or if the two tie, by its lead.
+    fn is_first_better(self, formula: &Formula) -> bool {
         let Contrast {
             first,
             second,
             lead,
         } = self.contrast(formula);
         if first.ties(second) {
-            lead.snapped_to_zero().total_cmp(&0.0)
+            lead.snapped_to_zero() > 0.0
         } else {
-            first.value.total_cmp(&second.value)
+            first.value > second.value
         }
+    }
+
+    /// Whether every term is the same for both, so that one can stand for the other.
+    pub fn are_alike(self, formula: &Formula) -> bool {
+        self.contrast(formula).lead.size() == 0.0
     }
 
     fn contrast(self, formula: &Formula) -> Contrast {
@@ -155,35 +158,37 @@ pub fn may_drown(formula: &Formula) -> bool {
     largest >= SAFE_SPAN * finest
 }
 
-/// Of the moves whose weight is not 0, leaves only those that no other leads.
+/// Of the choices whose weight is not 0, leaves those that no other beats. Each of `ends` is the
+/// index of a choice, and a move that it can be scored by.
+///
+/// Rounding may hide a lead between two moves and show it for a third. So each is set against all
+/// the others, and the order of the moves, which a symmetry changes, plays no part.
 pub fn break_false_ties(
     formula: &Formula,
     board: &Board,
-    moves: &[Candidate],
+    ends: impl IntoIterator<Item = (usize, Candidate)>,
     weights: &mut [f64],
 ) {
-    let order = |first, second| {
-        Rivals {
-            board,
-            first,
-            second,
-        }
-        .order(formula)
+    let tied: Vec<_> = ends
+        .into_iter()
+        .filter(|&(choice, _)| weights[choice] > 0.0)
+        .collect();
+    let is_beaten = |second| {
+        tied.iter().any(|&(_, first)| {
+            Rivals {
+                board,
+                first,
+                second,
+            }
+            .is_first_better(formula)
+        })
     };
-    let tied = moves
-        .iter()
-        .zip(&*weights)
-        .filter(|(_, weight)| **weight > 0.0);
-    let Some(best) = tied
-        .map(|(&candidate, _)| candidate)
-        .max_by(|&one, &other| order(one, other))
-    else {
-        return;
-    };
-    for (&candidate, weight) in moves.iter().zip(weights) {
-        if *weight > 0.0 && order(candidate, best).is_lt() {
-            *weight = 0.0;
-        }
+    let unbeaten: Vec<_> = tied.iter().filter(|&&(_, end)| !is_beaten(end)).collect();
+    if !unbeaten.is_empty() {
+        weights.fill(0.0);
+    }
+    for &(choice, _) in unbeaten {
+        weights[choice] = 1.0;
     }
 }
 

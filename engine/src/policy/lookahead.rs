@@ -141,30 +141,36 @@ impl Lookahead {
         Ok(())
     }
 
-    /// The best last move, term by term, of the lines that go on from `candidate` for so many moves.
-    fn best_end(
+    /// Adds the last moves of the lines that tie with `best` and have `candidate` as their move
+    /// number `length`. Of those that are alike in every term, one is enough.
+    fn gather_ends(
         &self,
         turn: &Turn<'_>,
         candidate: Candidate,
-        moves_to_go: usize,
-    ) -> Result<Option<Candidate>> {
-        if moves_to_go == 0 {
-            return Ok(Some(candidate));
-        }
-        turn.check_running()?;
+        length: usize,
+        best: Continuation,
+        ends: &mut Vec<Candidate>,
+    ) -> Result<()> {
         let board = turn.board();
-        let mut ends = PerMove::new();
-        for jump in board.moves(candidate.after) {
-            ends.extend(self.best_end(turn, candidate.then(jump), moves_to_go - 1)?);
+        if length < best.length {
+            turn.check_running()?;
+            for jump in board.moves(candidate.after) {
+                self.gather_ends(turn, candidate.then(jump), length + 1, best, ends)?;
+            }
+            return Ok(());
         }
-        Ok(ends.into_iter().max_by(|&first, &second| {
+        let is_alike = |&second: &Candidate| {
             Rivals {
                 board,
-                first,
+                first: candidate,
                 second,
             }
-            .order(&self.formula)
-        }))
+            .are_alike(&self.formula)
+        };
+        if self.formula.score(board, candidate).ties(best.score) && !ends.iter().any(is_alike) {
+            ends.push(candidate);
+        }
+        Ok(())
     }
 
     /// The best continuation that has `candidate` as its move number `length`.
@@ -217,13 +223,15 @@ impl Policy for Lookahead {
             *weight = f64::from(continuation.ties(best));
         }
         if self.may_drown {
-            let mut ends = PerMove::new();
-            for (&jump, &weight) in turn.moves.iter().zip(&*weights) {
-                let first = turn.candidate(jump);
-                let moves_to_go = if weight > 0.0 { best.length - 1 } else { 0 };
-                ends.push(self.best_end(turn, first, moves_to_go)?.unwrap_or(first));
+            let mut all_ends = Vec::new();
+            for (index, &jump) in turn.moves.iter().enumerate() {
+                if weights[index] > 0.0 {
+                    let mut ends = Vec::new();
+                    self.gather_ends(turn, turn.candidate(jump), 1, best, &mut ends)?;
+                    all_ends.extend(ends.into_iter().map(|end| (index, end)));
+                }
             }
-            break_false_ties(&self.formula, turn.board(), &ends, weights);
+            break_false_ties(&self.formula, turn.board(), all_ends, weights);
         }
         Ok(())
     }

@@ -41,7 +41,12 @@ impl Packages {
         let mut weights = vec![0.0; runs.len()];
         weigh_best(&scores, &mut weights);
         if self.may_drown {
-            break_false_ties(&self.formula, turn.board(), &ends, &mut weights);
+            break_false_ties(
+                &self.formula,
+                turn.board(),
+                ends.into_iter().enumerate(),
+                &mut weights,
+            );
         }
         Ok(runs[dice.pick(&weights)].to_vec())
     }

@@ -52,7 +52,7 @@ impl Policy for Prefer {
                 break_false_ties(
                     &self.criteria[index],
                     turn.board(),
-                    &candidates(&narrowed),
+                    candidates(&narrowed),
                     still_best,
                 );
             }

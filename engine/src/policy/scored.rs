@@ -112,7 +112,7 @@ impl Policy for Scored {
         } else {
             weigh_best(&scores, weights);
             if self.may_drown {
-                break_false_ties(&self.formula, turn.board(), &candidates(turn), weights);
+                break_false_ties(&self.formula, turn.board(), candidates(turn), weights);
             }
         }
         Ok(())
@@ -144,11 +144,12 @@ fn is_moves(formula: &Formula) -> bool {
     }
 }
 
-pub(super) fn candidates(turn: &Turn<'_>) -> PerMove<Candidate> {
+/// The moves of a turn, each with its index.
+pub(super) fn candidates(turn: &Turn<'_>) -> impl Iterator<Item = (usize, Candidate)> {
     turn.moves
         .iter()
         .map(|&jump| turn.candidate(jump))
-        .collect()
+        .enumerate()
 }
 
 /// Gives a weight of 1 to the scores that tie with the best, and 0 to the others.

@@ -17,13 +17,17 @@ use std::cell::OnceCell;
 
 use peglab_engine::error::{Error, ErrorKind, Result};
 use peglab_engine::limits::Limits;
-use peglab_engine::tune::{Start, Tuning, tune};
+use peglab_engine::tune::{Start, Task, Tuning, tune};
 
 use super::{Findings, Job, Journal, Outcome};
 use crate::plan::Plan;
 
 const STOPPED: &str =
     "interrupted: these are the best rules so far, and a whole search may find better";
+
+/// What one thread may need for the rule that it scores. The allocator keeps that much for the
+/// thread afterwards, where no budget can see it.
+const BYTES_PER_THREAD: u64 = 64 << 20;
 
 pub struct Tune<'a> {
     plan: &'a Plan,
@@ -53,7 +57,7 @@ impl Job for Tune<'_> {
         let mut failures = Vec::new();
         let mut was_stopped = false;
         for task in searches(self.plan, self.settings)? {
-            match tune(&task, limits) {
+            match tune_within_memory(&task, limits) {
                 Ok(tuning) => {
                     was_stopped = tuning.was_stopped;
                     tunings.push(tuning);
@@ -97,6 +101,18 @@ impl Job for Tune<'_> {
             None => error,
         }
     }
+}
+
+/// Searches on no more threads than the memory has room for.
+fn tune_within_memory(task: &Task<'_>, limits: &Limits) -> Result<Tuning> {
+    let threads = (limits.memory() / BYTES_PER_THREAD).max(1);
+    if threads >= rayon::current_num_threads() as u64 {
+        return tune(task, limits);
+    }
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads as usize)
+        .build();
+    pool.map_err(Error::failed)?.install(|| tune(task, limits))
 }
 
 fn board_of(starts: &[Start]) -> &str {

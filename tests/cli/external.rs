@@ -198,7 +198,8 @@ fn the_python_example_plays_as_its_formula_does() {
         }
     }
     let rows = lab.csv("o/summary.csv");
-    assert_eq!(column(&rows, "start"), ["1", "2", "4", "5"]);
+    // A program declares no symmetry, so every start is distinct.
+    assert_eq!(rows.len(), 15);
     for row in rows {
         let problem = peglab::Problem::parse("triangle", &row["start"], "any").unwrap();
         assert!(is_close(

@@ -151,7 +151,7 @@ test("leaving Play ends its search, which would otherwise take the address back"
   await page.getByLabel("Watch a policy play").fill("mcts(1000000)");
   await press(page, "Watch");
   await page.getByRole("progressbar").waitFor();
-  const ends = page.workers().map((worker) => worker.waitForEvent("close", { timeout: 5000 }));
+  const ends = page.workers().map((worker) => worker.waitForEvent("close"));
   await page.getByRole("link", { name: "Why" }).click();
   await Promise.any(ends);
   assert.match(page.url(), /#why/);

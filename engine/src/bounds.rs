@@ -1,7 +1,9 @@
 //! The stated limits on input. `docs/experiments.md` lists them for users.
 
-/// Holes in a board: a position is one 64-bit word.
-pub const HOLES: usize = 64;
+/// Holes in a board: a position is 128 bits.
+pub const HOLES: usize = 128;
+/// Lines of three holes in a board. A diagonal `11x11` has 360.
+pub const LINES: usize = 1000;
 /// Boards in one experiment.
 pub const BOARDS: usize = 100;
 /// Rows, and columns, of a drawing.

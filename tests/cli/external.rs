@@ -1,6 +1,6 @@
 //! Policies in other programs. All but the shipped example are shell scripts, so as to need no Python.
 
-use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for};
+use crate::lab::{Lab, assert_has, is_close, number, repository, wait_for};
 
 /// Answers each position with `$1` for each of its moves.
 pub const EVEN: &str = r#"read -r board

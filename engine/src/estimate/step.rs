@@ -28,7 +28,7 @@ pub struct Walker<'a> {
     /// The symmetries of the start, the goal and the policy.
     group: Group,
     /// For each jump, the holes that its image under each of those but the identity changes.
-    flips: Vec<Vec<u64>>,
+    flips: Vec<Vec<u128>>,
 }
 
 /// A move between two levels, by the indices of its nodes.

@@ -84,9 +84,9 @@ pub struct Layout {
     /// From a position to its inner pegs.
     pack: ByteMap<InnerPegs>,
     /// From inner pegs to a position.
-    unpack: ByteMap<u64>,
+    unpack: ByteMap<u128>,
     /// From inner pegs to their share of the position class.
-    inner_class: ByteMap<u64>,
+    inner_class: ByteMap<u128>,
 }
 
 impl Layout {
@@ -129,7 +129,7 @@ impl Layout {
     /// The position that has these two parts.
     #[inline(always)]
     pub fn position(&self, outer: Position, inner: InnerPegs) -> Position {
-        outer.union(Position::from_bits(self.unpack.get(inner.into())))
+        outer.union(Position::from_bits(self.unpack.get(inner)))
     }
 
     /// The number of different indices, which is a power of two.
@@ -146,7 +146,7 @@ impl Layout {
     /// Whether the positions of a block are all of one position class. Only then do different
     /// positions have different indices.
     pub fn is_one_class(&self, block: &[InnerPegs]) -> bool {
-        let class = |inner: InnerPegs| self.inner_class.get(inner.into());
+        let class = |inner: InnerPegs| self.inner_class.get(inner);
         block.iter().all(|&inner| class(inner) == class(block[0]))
     }
 

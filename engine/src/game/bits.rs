@@ -47,11 +47,10 @@ impl<T: Copy + Default + BitXor<Output = T>> ByteMap<T> {
     }
 
     #[inline(always)]
-    pub fn get(&self, mut word: u64) -> T {
+    pub fn get(&self, set: impl Into<u128>) -> T {
         let mut image = T::default();
-        for table in &self.tables {
-            image = image ^ table[usize::from(word as u8)];
-            word >>= BYTE_BITS;
+        for (table, byte) in self.tables.iter().zip(set.into().to_le_bytes()) {
+            image = image ^ table[usize::from(byte)];
         }
         image
     }

@@ -8,7 +8,7 @@ use crate::bounds;
 use crate::error::{Error, Result};
 use crate::input::quote;
 
-/// A board of up to 64 holes. Clones are cheap.
+/// A board of up to 128 holes. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Board {
     shape: Arc<Shape>,
@@ -266,7 +266,7 @@ impl Board {
     }
 
     /// A number that is the same for all positions of one game.
-    pub(crate) fn class(&self, position: Position) -> u64 {
+    pub(crate) fn class(&self, position: Position) -> u128 {
         self.shape.span_of_lines.reduce(position.bits())
     }
 

@@ -19,12 +19,12 @@
 #[derive(Clone, Debug, Default)]
 pub struct Span {
     /// In echelon form: no member holds the pivot of an earlier one.
-    basis: Vec<u64>,
+    basis: Vec<u128>,
 }
 
 impl Span {
     /// What is left of `set` modulo the span: equal for two sets if their XOR is in the span.
-    pub fn reduce(&self, set: u64) -> u64 {
+    pub fn reduce(&self, set: u128) -> u128 {
         let mut remainder = set;
         for &member in &self.basis {
             if remainder & pivot(member) != 0 {
@@ -35,7 +35,7 @@ impl Span {
     }
 
     /// Adds `set`, and tells whether the span grew.
-    pub fn insert(&mut self, set: u64) -> bool {
+    pub fn insert(&mut self, set: u128) -> bool {
         let remainder = self.reduce(set);
         if remainder == 0 {
             return false;
@@ -51,7 +51,7 @@ impl Span {
 }
 
 /// The lowest bit of `member`.
-fn pivot(member: u64) -> u64 {
+fn pivot(member: u128) -> u128 {
     member & member.wrapping_neg()
 }
 

@@ -21,12 +21,13 @@
 use std::ops::BitXor;
 
 use super::{ByteMap, Hole, Jump, Position, bits};
+use crate::bounds;
 
 /// The lines of a board that one word has bits for.
 pub const LINES_PER_WORD: usize = u64::BITS as usize;
 
-/// Words that hold a bit for every line of any board of 64 holes, with one bit to spare.
-pub const WORDS: usize = 3;
+/// Words that hold a bit for every line of any board, with one bit to spare.
+pub const WORDS: usize = bounds::LINES / LINES_PER_WORD + 1;
 
 /// How a position meets up to 64 lines.
 #[derive(Clone, Copy, Debug, Default)]

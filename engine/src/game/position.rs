@@ -1,10 +1,9 @@
 //! Holes, jumps and positions.
 
 use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
-
-use super::bits;
 
 /// A hole of a board. It prints as its number, counted from 1 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,7 +32,7 @@ impl Hole {
         self.0.into()
     }
 
-    pub(crate) fn bit(self) -> u64 {
+    pub(crate) fn bit(self) -> u128 {
         1 << self.0
     }
 }
@@ -58,12 +57,12 @@ pub struct Jump {
 
 impl Jump {
     /// The three holes that the jump changes.
-    pub(crate) fn flips(self) -> u64 {
+    pub(crate) fn flips(self) -> u128 {
         self.takes() | self.to.bit()
     }
 
     /// The two holes that must hold pegs.
-    pub(crate) fn takes(self) -> u64 {
+    pub(crate) fn takes(self) -> u128 {
         self.from.bit() | self.over.bit()
     }
 
@@ -84,8 +83,10 @@ impl Display for Jump {
 }
 
 /// The holes that hold pegs. It prints as their numbers: `2, 4, 8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Position(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+// Aligned as a 64-bit word, so that it leaves no gap beside a mass or a count.
+#[repr(Rust, packed(8))]
+pub struct Position(u128);
 
 impl Position {
     #[doc(hidden)]
@@ -98,22 +99,37 @@ impl Position {
         Self(hole.bit())
     }
 
-    /// Pegs in holes 1 to `count`, which is from 1 to 64.
+    /// Pegs in holes 1 to `count`, which is from 1 to 128.
     #[inline(always)]
     pub(super) fn first_holes(count: usize) -> Self {
-        Self(u64::MAX >> (u64::BITS as usize - count))
+        Self(u128::MAX >> (u128::BITS as usize - count))
     }
 
     /// A peg in hole n + 1 for each bit n that is set. For kernels and stored formats.
     #[inline(always)]
-    pub(crate) fn from_bits(bits: u64) -> Self {
+    pub(crate) fn from_bits(bits: u128) -> Self {
         Self(bits)
     }
 
     /// The inverse of [`Self::from_bits`].
     #[inline(always)]
-    pub(crate) fn bits(self) -> u64 {
+    pub(crate) fn bits(self) -> u128 {
         self.0
+    }
+
+    /// The bits of holes 1 to 64, and those of holes 65 to 128.
+    #[inline(always)]
+    pub(crate) fn words(self) -> [u64; 2] {
+        [self.0 as u64, (self.0 >> u64::BITS) as u64]
+    }
+
+    /// One word for hashes and tie-breaks. With no peg past hole 64 it is [`Self::bits`], on which
+    /// seeded results depend. Past that, different positions may share it.
+    #[inline(always)]
+    pub(crate) fn digest(self) -> u64 {
+        let [low, high] = self.words();
+        let product = u128::from(high) * 0x9e37_79b9_7f4a_7c15;
+        low ^ product as u64 ^ (product >> u64::BITS) as u64
     }
 
     #[inline(always)]
@@ -177,7 +193,12 @@ impl Position {
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
     pub fn holes(self) -> impl Iterator<Item = Hole> {
-        bits(self.0).map(Hole::at)
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let first = (rest != 0).then(|| Hole(rest.trailing_zeros() as u8))?;
+            rest &= rest - 1;
+            Some(first)
+        })
     }
 
     /// The position after `jump`, which must be legal here.
@@ -235,6 +256,13 @@ impl FromIterator<Hole> for Position {
             .into_iter()
             .map(Self::only)
             .fold(Self::EMPTY, Self::union)
+    }
+}
+
+impl Hash for Position {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.digest());
     }
 }
 

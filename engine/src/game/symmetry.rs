@@ -9,7 +9,7 @@ pub struct Symmetry {
     /// The image of each hole.
     holes: Vec<Hole>,
     /// The same map, for all the pegs of a position at once.
-    positions: ByteMap<u64>,
+    positions: ByteMap<u128>,
 }
 
 impl Symmetry {

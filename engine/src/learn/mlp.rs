@@ -18,7 +18,7 @@
 
 use super::floats::Floats;
 use crate::error::Result;
-use crate::game::{Position, bits};
+use crate::game::{Hole, Position};
 use crate::input::choose;
 use crate::policy::Dice;
 
@@ -158,7 +158,7 @@ impl Mlp {
         let layers = Layer::between(&self.widths);
         activations.resize(layers.len(), Vec::new());
         activations[0].clear();
-        activations[0].extend(bits(position.bits()).map(|hole| Input {
+        activations[0].extend(position.holes().map(Hole::index).map(|hole| Input {
             unit: hole as u32,
             value: 1.0,
         }));

@@ -82,7 +82,7 @@ pub fn positions(problem: &Problem, draw: &Draw<'_>, limits: &Limits) -> Result<
     }
     let tablebase = Tablebase::new(problem, limits)?;
     let key = Seed::mix(draw.seed);
-    let ticket = |position: Position| Seed::mix(Seed::mix(position.bits()) ^ key);
+    let ticket = |position: Position| Seed::mix(Seed::mix(position.digest()) ^ key);
     let mut kinds = Kinds::new(draw, &tablebase);
     let most: usize = kinds.wanted.iter().sum();
     let _memory = limits.reserve(most.saturating_mul(BYTES_PER_POSITION))?;
@@ -103,7 +103,7 @@ pub fn positions(problem: &Problem, draw: &Draw<'_>, limits: &Limits) -> Result<
 
 fn is_test(board: &Board, position: Position, draw: &Draw<'_>) -> bool {
     let least = board.group().least_image(position);
-    Dice::new(!draw.seed, least.bits()).fraction() < draw.test_share
+    Dice::new(!draw.seed, least.digest()).fraction() < draw.test_share
 }
 
 /// The positions that are being drawn, with their outcomes: of one kind, or lost and winnable apart.

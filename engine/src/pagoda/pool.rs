@@ -197,7 +197,7 @@ impl Pool {
         let bank = &mut self.banks[self.pagodas.len() / LANES];
         bank.least[lane] = test.least as i16;
         for (shift, table) in (0..).step_by(u8::BITS as usize).zip(&mut bank.by_byte) {
-            for (byte, totals) in (0_u64..).zip(table) {
+            for (byte, totals) in (0_u128..).zip(table) {
                 totals[lane] = test.pagoda.total(Position::from_bits(byte << shift)) as i16;
             }
         }

@@ -264,7 +264,7 @@ impl BeamSearch<'_> {
 
     #[inline]
     fn rank(&self, node: &Node) -> Rank {
-        (node.cost, Seed::mix(node.position.bits() ^ self.salt))
+        (node.cost, Seed::mix(node.position.digest() ^ self.salt))
     }
 
     fn cut_to_width(&self, next: &mut Candidates) {
@@ -324,7 +324,7 @@ mod tests {
             if next.is_empty() {
                 return level.swap_remove(0).2;
             }
-            next.sort_by_key(|(cost, end, _)| (*cost, Seed::mix(end.bits() ^ search.salt)));
+            next.sort_by_key(|(cost, end, _)| (*cost, Seed::mix(end.digest() ^ search.salt)));
             next.truncate(search.width);
             level = next;
         }

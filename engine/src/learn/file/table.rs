@@ -31,7 +31,7 @@ pub fn read(tensors: &Tensors, board: &Board) -> Result<ValueTable> {
 
     let mut table = ValueTable::default();
     for (key, value) in positions.words()?.into_iter().zip(values) {
-        let position = Position::from_bits(key);
+        let position = Position::from_bits(key.into());
         if !position.without(board.full()).is_empty() {
             return Err(positions.misfit(format!(
                 "holds {key}, which has a peg beyond the {} holes of {}; bit 0 is hole 1",

@@ -36,7 +36,7 @@ impl Tensor {
     }
 
     pub fn of_positions(positions: &[Position]) -> Self {
-        let words = positions.iter().map(|position| position.bits());
+        let words = positions.iter().map(|position| position.words()[0]);
         Self {
             dtype: Dtype::U64,
             shape: vec![positions.len()],

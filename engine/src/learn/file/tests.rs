@@ -41,7 +41,10 @@ fn ones(shape: &[usize]) -> Tensor {
 }
 
 fn table(keys: &[u64]) -> Entries {
-    let positions: Vec<Position> = keys.iter().copied().map(Position::from_bits).collect();
+    let positions: Vec<Position> = keys
+        .iter()
+        .map(|&key| Position::from_bits(key.into()))
+        .collect();
     let signed = Tensor {
         dtype: Dtype::I64,
         ..Tensor::of_positions(&positions)

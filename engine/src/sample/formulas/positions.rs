@@ -35,7 +35,7 @@ impl Positions {
     pub fn of_game(&self, game: usize) -> Position {
         let mut bits = 0;
         for (index, row) in self.pegs.iter().enumerate() {
-            bits |= u64::from(row[game] & 1) << index;
+            bits |= u128::from(row[game] & 1) << index;
         }
         Position::from_bits(bits)
     }

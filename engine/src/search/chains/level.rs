@@ -29,7 +29,7 @@ pub struct Entry {
 
 impl Entry {
     fn key(&self) -> u64 {
-        scrambled({ self.position }.bits())
+        scrambled({ self.position }.digest())
     }
 }
 
@@ -85,7 +85,7 @@ impl Level {
 
     /// Those of one `position`.
     pub fn entries_of(&self, position: Position) -> &[Entry] {
-        let key = scrambled(position.bits());
+        let key = scrambled(position.digest());
         let from_first = &self.0[self.0.partition_point(|entry| entry.key() < key)..];
         let count = from_first
             .iter()

@@ -35,7 +35,7 @@ impl Regions {
         let overlaps: Vec<RegionSet> = regions.iter().map(|&region| meeting(region)).collect();
         let mut with_gap = Vec::new();
         for shift in (0..board.size()).step_by(u8::BITS as usize) {
-            let gaps = |byte: usize| Position::from_bits(u64::from(!(byte as u8)) << shift);
+            let gaps = |byte: usize| Position::from_bits(u128::from(!(byte as u8)) << shift);
             with_gap.push(std::array::from_fn(|byte| meeting(gaps(byte))));
         }
         Self {

@@ -76,8 +76,8 @@ impl BitXor for Contact {
 pub struct Lines {
     /// Each line's jump towards its later hole at `2 * line`, and the opposite one after it.
     pub jumps: Vec<Jump>,
-    /// What a jump along each line does to a position's contacts.
-    pub effects: Vec<[Contact; WORDS]>,
+    /// Line after line, what a jump along it does to each word of a position's contacts.
+    effects: Vec<Contact>,
     /// For each word of lines, the map from a position to its contact.
     contact_maps: Vec<ByteMap<Contact>>,
     /// By hole, the jumps that start from it.
@@ -103,15 +103,43 @@ impl Lines {
                 all.jumps.push(jump);
                 all.by_origin[jump.from.index()].push(jump);
             }
-            let effect = all.contacts(Position::from_bits(line.flips()));
-            all.effects.push(effect);
+            let effect = all.contacts::<WORDS>(Position::from_bits(line.flips()));
+            all.effects.extend(&effect[..all.words::<WORDS>()]);
         }
         all
     }
 
     /// The number of lines.
     pub fn count(&self) -> usize {
-        self.effects.len()
+        self.jumps.len() / 2
+    }
+
+    /// How many words the lines take, out of `W` that they fit in. Code that has room for
+    /// [`WORDS`] works on no more than these, and code for one word has no loop at all.
+    #[inline(always)]
+    pub fn words<const W: usize>(&self) -> usize {
+        if W == 1 {
+            1
+        } else {
+            self.contact_maps.len().min(W)
+        }
+    }
+
+    /// What a jump along `line` does to a position's contacts. The lines must fit `W` words.
+    #[inline(always)]
+    pub fn effect<const W: usize>(&self, line: usize) -> &[Contact] {
+        let words = self.words::<W>();
+        &self.effects[line * words..][..words]
+    }
+
+    /// The number of legal moves after a jump along `line`, in a position with these `contacts`.
+    #[inline(always)]
+    pub fn count_replies<const W: usize>(&self, contacts: &[Contact; W], line: usize) -> u32 {
+        let mut replies = 0;
+        for (&contact, &effect) in contacts.iter().zip(self.effect::<W>(line)) {
+            replies += (contact ^ effect).legal().count_ones();
+        }
+        replies
     }
 
     /// The jumps that start from `hole`, legal or not.

@@ -29,16 +29,15 @@ impl Rule {
         let contacts = lines.contacts::<W>(position);
         let mut best_score = i32::MIN;
         let mut best = [0; W];
-        for word in 0..W {
+        for word in 0..lines.words::<W>() {
             for bit in bits(contacts[word].legal()) {
-                let effect = &lines.effects[LINES_PER_WORD * word + bit];
-                let replies: u32 = (0..W)
-                    .map(|other| (contacts[other] ^ effect[other]).legal().count_ones())
-                    .sum();
+                let replies = lines.count_replies(&contacts, LINES_PER_WORD * word + bit);
                 let score = score_per_reply * replies as i32;
                 // A better move clears the set, and one as good joins it. Neither can be predicted,
                 // so neither is a branch.
-                best = best.map(|set| std::hint::select_unpredictable(score > best_score, 0, set));
+                for set in &mut best[..=word] {
+                    *set = std::hint::select_unpredictable(score > best_score, 0, *set);
+                }
                 best[word] |= u64::from(score >= best_score) << bit;
                 best_score = best_score.max(score);
             }

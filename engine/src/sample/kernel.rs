@@ -30,10 +30,11 @@ use std::ops::Range;
 use super::Tally;
 use super::draw::LaneDice;
 use super::lanes::{GROUPS, Groups, Lanes};
+use crate::bounds;
 use crate::policy::Seed;
 
 /// No board has more holes than this, so no game has as many moves.
-const MOST_PEGS: usize = 64;
+const MOST_PEGS: usize = bounds::HOLES;
 
 /// The lanes of the widest vector.
 const MOST_LANES: usize = 16;

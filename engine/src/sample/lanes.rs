@@ -2,6 +2,9 @@
 //!
 //! A vector holds one word of each of several games, and a game's place in it is its *lane*.
 
+use std::ops::Range;
+
+use crate::bounds;
 use crate::policy::Seed;
 
 /// Vectors played side by side, so that one's latency hides behind the others' work.
@@ -19,23 +22,35 @@ pub struct LineSets<T> {
     pub ends: T,
 }
 
+impl<T: Copy> LineSets<T> {
+    /// Flips the bits that `effect` has.
+    #[inline(always)]
+    pub fn flip<L: Lanes<Words = T>>(&mut self, lanes: L, effect: Self) {
+        self.middles = lanes.xor(self.middles, effect.middles);
+        self.ends = lanes.xor(self.ends, effect.ends);
+    }
+}
+
 /// A table with a word for each line of a board, in both widths that lanes have.
 #[repr(align(64))]
 pub struct PerLine {
     pub wide: [u64; Self::LENGTH],
     pub narrow: [u32; Self::LENGTH],
+    /// Keeps the tables of a list from all falling in the same sets of the cache.
+    _stagger: [u8; 320],
 }
 
 impl PerLine {
     /// More than any board has lines, and a power of two, so that a mask can replace the check of
     /// an index.
-    const LENGTH: usize = 256;
+    pub const LENGTH: usize = (bounds::LINES + 1).next_power_of_two();
 
     pub fn new(word_of_line: impl Fn(usize) -> u64) -> Self {
         let wide: [u64; Self::LENGTH] = std::array::from_fn(word_of_line);
         Self {
             wide,
             narrow: wide.map(|word| word as u32),
+            _stagger: [0; _],
         }
     }
 }
@@ -76,7 +91,7 @@ pub trait Lanes: Copy {
     fn multiply(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn shift_down(self, a: Self::Words, bits: u32) -> Self::Words;
     /// The ones in all of a game's `words` together.
-    fn count_ones<const W: usize>(self, words: [Self::Words; W]) -> Self::Words;
+    fn count_ones(self, words: &[Self::Words]) -> Self::Words;
     /// The place of the one that has `n` ones below it; anything if there is none.
     fn nth_one(self, a: Self::Words, n: Self::Words) -> Self::Words;
     /// The OR of the words of all lanes.
@@ -125,6 +140,13 @@ pub trait Lanes: Copy {
         last_line: usize,
         lines: Self::Words,
     ) -> [LineSets<Self::Words>; W];
+    /// One word of the effect of each game's own line. It must be 0 for the lines outside `span`.
+    fn look_up_word(
+        self,
+        effect: &LineSets<PerLine>,
+        span: &Range<usize>,
+        lines: Self::Words,
+    ) -> LineSets<Self::Words>;
     /// `table[index]`, from a table whose length is a power of two.
     fn gather(self, table: &[u32], indices: Self::Words) -> Self::Words;
 

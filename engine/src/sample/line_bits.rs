@@ -23,10 +23,21 @@
 //! ```
 //!
 //! A board has more lines than a lane has bits, so each set is cut into `W` words, lowest lines
-//! first. `W` is a constant, so that the loops over words unroll.
+//! first. For most boards `W` is a constant, so that the loops over words unroll. All larger boards
+//! share one kernel, which has room for [`MOST_WORDS`] and uses as many as it needs.
 
-use super::lanes::{Effects, Lanes, LineSets, PerLine};
-use crate::game::{Position, Problem, WORDS};
+use std::ops::Range;
+
+use super::lanes::{Lanes, LineSets, PerLine};
+use crate::game::{Contact, Position, Problem, WORDS};
+
+/// Enough of the narrowest words for the lines of any board.
+pub const MOST_WORDS: usize = PerLine::LENGTH / 32;
+
+const NOTHING: LineSets<u64> = LineSets {
+    middles: 0,
+    ends: 0,
+};
 
 /// The line bits of a vector of games.
 pub type Positions<L, const W: usize> = [LineSets<<L as Lanes>::Words>; W];
@@ -45,6 +56,8 @@ pub struct LineBits {
 struct Encoding {
     start: Vec<LineSets<u64>>,
     effects: Vec<LineSets<PerLine>>,
+    /// The lines whose jumps can change each word. On a lattice they lie within a few rows.
+    spans: Vec<Range<usize>>,
 }
 
 impl LineBits {
@@ -61,7 +74,7 @@ impl LineBits {
         self.spare_line / L::BITS + 1
     }
 
-    /// The tables for `L`. `W` must be [`Self::words`].
+    /// The tables for `L`. `W` must be [`Self::words`] or [`MOST_WORDS`].
     pub fn tables<L: Lanes, const W: usize>(&self) -> LineTables<'_, W> {
         let encoding = if L::BITS == 64 {
             &self.wide
@@ -70,8 +83,9 @@ impl LineBits {
         };
         LineTables {
             spare_line: self.spare_line,
-            start: encoding.start.as_array().expect("the start has W words"),
-            effects: encoding.effects.as_array().expect("an effect has W words"),
+            start: &encoding.start,
+            effects: &encoding.effects,
+            spans: &encoding.spans,
         }
     }
 }
@@ -80,60 +94,96 @@ impl Encoding {
     fn new(problem: &Problem, width: usize) -> Self {
         let spare_line = problem.board().lines().count();
         let last_word = spare_line / width;
+        let whole_start = encode(problem, problem.start());
+        let whole_effects = effect_of_each_line(problem);
         let mut start = Vec::new();
         let mut effects = Vec::new();
         for word in 0..=last_word {
-            start.push(encode(problem, problem.start(), width, word));
+            start.push(cut(&whole_start, width, word));
+            // The spare line and those beyond it have no effect.
+            let effect = |line: usize| {
+                let whole = whole_effects.get(line);
+                whole.map_or(NOTHING, |whole| cut(whole, width, word))
+            };
             effects.push(LineSets {
-                middles: PerLine::new(|line| effect(problem, line, width, word).middles),
-                ends: PerLine::new(|line| effect(problem, line, width, word).ends),
+                middles: PerLine::new(|line| effect(line).middles),
+                ends: PerLine::new(|line| effect(line).ends),
             });
         }
         if problem.goal().is_none() {
             // No effect has this bit, so it stays set.
             start[last_word].middles |= 1 << (spare_line % width);
         }
-        Self { start, effects }
+        let spans = effects.iter().map(span_of).collect();
+        Self {
+            start,
+            effects,
+            spans,
+        }
     }
 }
 
-/// One word of the line bits of `position`, in words of `width` bits.
-fn encode(problem: &Problem, position: Position, width: usize, word: usize) -> LineSets<u64> {
+/// From the first to the last of the lines that have some `effect` on a word.
+fn span_of(effect: &LineSets<PerLine>) -> Range<usize> {
+    let has_effect = |&line: &usize| effect.middles.wide[line] | effect.ends.wide[line] != 0;
+    let first = (0..PerLine::LENGTH).find(has_effect);
+    let last = (0..PerLine::LENGTH).rfind(has_effect);
+    first
+        .zip(last)
+        .map_or(0..0, |(first, last)| first..last + 1)
+}
+
+/// The line bits of `position`.
+fn encode(problem: &Problem, position: Position) -> [Contact; WORDS] {
     let lines = problem.board().lines();
     let spare_line = lines.count();
     let mut wide_words = lines.contacts::<WORDS>(position);
     if problem.goal().is_some_and(|goal| position.has_peg(goal)) {
         wide_words[spare_line / 64].middles |= 1 << (spare_line % 64);
     }
+    wide_words
+}
 
+/// Each line bit is an XOR of holes, so an effect is just the line bits of the three holes that the
+/// jump flips.
+fn effect_of_each_line(problem: &Problem) -> Vec<[Contact; WORDS]> {
+    // The list has two jumps for each line.
+    let jumps = problem.board().jumps().iter().step_by(2);
+    jumps
+        .map(|jump| encode(problem, Position::from_bits(jump.flips())))
+        .collect()
+}
+
+/// One `word` of some line bits, in words of `width` bits.
+fn cut(wide_words: &[Contact; WORDS], width: usize, word: usize) -> LineSets<u64> {
     let first_line = word * width;
     let wide_word = wide_words[first_line / 64];
-    let cut = |bits: u64| (bits >> (first_line % 64)) & (u64::MAX >> (64 - width));
+    let part = |bits: u64| (bits >> (first_line % 64)) & (u64::MAX >> (64 - width));
     LineSets {
-        middles: cut(wide_word.middles),
-        ends: cut(wide_word.ends),
+        middles: part(wide_word.middles),
+        ends: part(wide_word.ends),
     }
 }
 
-/// One word of the effect of `line`. Each line bit is an XOR of holes, so the effect is just the
-/// line bits of the three holes that the jump flips.
-fn effect(problem: &Problem, line: usize, width: usize, word: usize) -> LineSets<u64> {
-    // The list has two jumps for each line, and none for the spare line or beyond.
-    let flipped = match problem.board().lines().jumps.get(2 * line) {
-        Some(jump) => [jump.from, jump.over, jump.to].into_iter().collect(),
-        None => Position::EMPTY,
-    };
-    encode(problem, flipped, width, word)
-}
-
-/// The rules of the game on line bits, for a board whose lines take `W` words.
+/// The rules of the game on line bits, for a board whose lines fit in `W` words.
 pub struct LineTables<'a, const W: usize> {
     spare_line: usize,
-    start: &'a [LineSets<u64>; W],
-    effects: &'a Effects<W>,
+    start: &'a [LineSets<u64>],
+    effects: &'a [LineSets<PerLine>],
+    spans: &'a [Range<usize>],
 }
 
 impl<const W: usize> LineTables<'_, W> {
+    /// How many of the `W` words are in use.
+    #[inline(always)]
+    pub fn words(&self) -> usize {
+        if W < MOST_WORDS {
+            W
+        } else {
+            self.effects.len().min(W)
+        }
+    }
+
     /// The start in each lane that `is_used`. The others get no middles, and so no legal move.
     #[inline(always)]
     pub fn start<L: Lanes>(&self, lanes: L, is_used: L::Mask) -> Positions<L, W> {
@@ -142,38 +192,48 @@ impl<const W: usize> LineTables<'_, W> {
             middles: zero,
             ends: zero,
         }; W];
-        for (word, start) in positions.iter_mut().zip(self.start) {
+        for (word, start) in positions.iter_mut().zip(&self.start[..self.words()]) {
             word.middles = lanes.select(is_used, lanes.splat(start.middles), zero);
             word.ends = lanes.splat(start.ends);
         }
         positions
     }
 
-    /// The lines that allow a jump.
+    /// Sets `legal` to the lines that allow a jump.
     #[inline(always)]
-    pub fn legal<L: Lanes>(&self, lanes: L, positions: &Positions<L, W>) -> SomeLines<L, W> {
-        let mut legal = [lanes.splat(0); W];
-        for (legal, word) in legal.iter_mut().zip(positions) {
-            *legal = lanes.and(word.middles, word.ends);
+    pub fn find_legal<L: Lanes>(
+        &self,
+        lanes: L,
+        positions: &Positions<L, W>,
+        legal: &mut SomeLines<L, W>,
+    ) {
+        for word in 0..self.words() {
+            legal[word] = lanes.and(positions[word].middles, positions[word].ends);
         }
-        legal
     }
 
-    /// The positions after every game jumps along the same `line`. They mean nothing for a game in
-    /// which that is not legal.
+    /// Sets `replies` to the lines that allow a jump after every game jumps along the same `line`.
+    /// They mean nothing for a game in which that is not legal.
     #[inline(always)]
-    pub fn after<L: Lanes>(
+    pub fn find_replies<L: Lanes>(
         &self,
         lanes: L,
         positions: &Positions<L, W>,
         line: usize,
-    ) -> Positions<L, W> {
-        let mut after = *positions;
-        for (word, effect) in after.iter_mut().zip(self.effects) {
-            word.middles = lanes.xor(word.middles, lanes.broadcast(&effect.middles, line));
-            word.ends = lanes.xor(word.ends, lanes.broadcast(&effect.ends, line));
+        replies: &mut SomeLines<L, W>,
+    ) {
+        for (word, effect) in self.effects[..self.words()].iter().enumerate() {
+            let LineSets { middles, ends } = positions[word];
+            let middles = lanes.xor(middles, lanes.broadcast(&effect.middles, line));
+            let ends = lanes.xor(ends, lanes.broadcast(&effect.ends, line));
+            replies[word] = lanes.and(middles, ends);
         }
-        after
+    }
+
+    /// The size of each game's `set`.
+    #[inline(always)]
+    pub fn count<L: Lanes>(&self, lanes: L, set: &SomeLines<L, W>) -> L::Words {
+        lanes.count_ones(&set[..self.words()])
     }
 
     /// Each game's line that has `n` lines of `set` before it, or the spare line if `count`, the
@@ -191,8 +251,8 @@ impl<const W: usize> LineTables<'_, W> {
         let mut n_in_word = n;
         let mut first_line = lanes.splat(0);
         let mut lines_before = lanes.splat(0);
-        for later in 1..W {
-            lines_before = lanes.add(lines_before, lanes.count_ones([set[later - 1]]));
+        for later in 1..self.words() {
+            lines_before = lanes.add(lines_before, lanes.count_ones(&[set[later - 1]]));
             let is_earlier = lanes.less(n, lines_before);
             let first_of_later = lanes.splat((later * L::BITS) as u64);
             word = lanes.select(is_earlier, word, set[later]);
@@ -207,18 +267,24 @@ impl<const W: usize> LineTables<'_, W> {
     /// Makes each game jump along its own line.
     #[inline(always)]
     pub fn jump<L: Lanes>(&self, lanes: L, positions: &mut Positions<L, W>, lines: L::Words) {
-        let effects = lanes.look_up(self.effects, self.spare_line, lines);
-        for (word, effect) in positions.iter_mut().zip(&effects) {
-            word.middles = lanes.xor(word.middles, effect.middles);
-            word.ends = lanes.xor(word.ends, effect.ends);
+        if W < MOST_WORDS {
+            let effects = self.effects.as_array::<W>().expect("an effect has W words");
+            let effects = lanes.look_up(effects, self.spare_line, lines);
+            for (word, effect) in positions.iter_mut().zip(effects) {
+                word.flip(lanes, effect);
+            }
+        } else {
+            for ((word, effect), span) in positions.iter_mut().zip(self.effects).zip(self.spans) {
+                word.flip(lanes, lanes.look_up_word(effect, span, lines));
+            }
         }
     }
 
     /// Whether the goal holds a peg, or there is no goal.
     #[inline(always)]
     pub fn is_goal_filled<L: Lanes>(&self, lanes: L, positions: &Positions<L, W>) -> L::Mask {
-        debug_assert_eq!(self.spare_line / L::BITS, W - 1);
+        debug_assert_eq!(self.spare_line / L::BITS, self.words() - 1);
         let spare_bit = lanes.splat(1 << (self.spare_line % L::BITS));
-        lanes.has_bit(positions[W - 1].middles, spare_bit)
+        lanes.has_bit(positions[self.words() - 1].middles, spare_bit)
     }
 }

@@ -1,9 +1,11 @@
 //! One game to an ordinary register, for any processor.
 
+use std::ops::Range;
+
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::lanes::{Effects, Lanes, LineSets};
+use super::lanes::{Effects, Lanes, LineSets, PerLine};
 use crate::policy::{Seed, reject_biased};
 
 /// A 1 in each byte. Multiplying by it gives each byte the sum of those up to it.
@@ -101,7 +103,7 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn count_ones<const W: usize>(self, words: [u64; W]) -> u64 {
+    fn count_ones(self, words: &[u64]) -> u64 {
         words.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
@@ -163,6 +165,19 @@ impl Lanes for Portable {
             middles: self.broadcast(&effects[word].middles, line as usize),
             ends: self.broadcast(&effects[word].ends, line as usize),
         })
+    }
+
+    #[inline(always)]
+    fn look_up_word(
+        self,
+        effect: &LineSets<PerLine>,
+        _span: &Range<usize>,
+        line: u64,
+    ) -> LineSets<u64> {
+        LineSets {
+            middles: self.broadcast(&effect.middles, line as usize),
+            ends: self.broadcast(&effect.ends, line as usize),
+        }
     }
 
     #[inline(always)]

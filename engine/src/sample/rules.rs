@@ -18,8 +18,8 @@
 
 use super::dispatch::PlayInLanes;
 use super::kernel::{Games, Kernel};
-use super::lanes::{GROUPS, Groups, Lanes};
-use super::line_bits::{LineBits, LineTables, Positions, SomeLines};
+use super::lanes::{GROUPS, Groups, Lanes, PerLine};
+use super::line_bits::{LineBits, LineTables, MOST_WORDS, Positions, SomeLines};
 use crate::policy::{Mover, Rule, Schedule};
 
 /// The score of a line in a game where it is not legal.
@@ -27,10 +27,10 @@ const ILLEGAL_SCORE: u64 = 0;
 /// The best score before any line is tried: above an illegal line's, and below every legal one's.
 const NO_SCORE_YET: u64 = 1;
 /// A legal line's score is its replies XOR one of the next two masks, so both rules seek the
-/// highest. There are fewer than 256 replies, so this one gives 256 + replies.
-const MOST_REPLIES_MASK: u64 = 0b1_0000_0000;
-/// This one also flips the bits of the count, and gives 256 + (255 − replies).
-const FEWEST_REPLIES_MASK: u64 = 0b1_1111_1111;
+/// highest. This one is a power of two above any number of replies, and so adds itself to them.
+const MOST_REPLIES_MASK: u64 = PerLine::LENGTH as u64;
+/// This one also flips the bits of the count.
+const FEWEST_REPLIES_MASK: u64 = 2 * MOST_REPLIES_MASK - 1;
 
 /// A policy all of whose moves are made by a [`Rule`], compiled for one problem.
 pub struct RulePolicy {
@@ -63,7 +63,8 @@ impl RulePolicy {
 
 impl PlayInLanes for RulePolicy {
     fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
-        // The guards keep kernels that wide words never need from being compiled.
+        // Up to 191 lines, the words have a kernel for their number. The guards keep kernels that
+        // wide words do not need for that from being compiled.
         match self.line_bits.words::<L>() {
             1 => self.play_in_words::<L, 1>(lanes, games),
             2 => self.play_in_words::<L, 2>(lanes, games),
@@ -71,12 +72,12 @@ impl PlayInLanes for RulePolicy {
             4 if L::BITS == 32 => self.play_in_words::<L, 4>(lanes, games),
             5 if L::BITS == 32 => self.play_in_words::<L, 5>(lanes, games),
             6 if L::BITS == 32 => self.play_in_words::<L, 6>(lanes, games),
-            _ => unreachable!("no board has 192 lines"),
+            _ => self.play_in_words::<L, MOST_WORDS>(lanes, games),
         }
     }
 }
 
-/// A [`RulePolicy`] on a board whose lines take `W` words.
+/// A [`RulePolicy`] on a board whose lines fit in `W` words.
 struct RuleKernel<'a, const W: usize> {
     rules: &'a [Rule],
     tables: LineTables<'a, W>,
@@ -98,8 +99,10 @@ impl<const W: usize> RuleKernel<'_, W> {
         state: &State<L, W>,
     ) -> SomeLines<L, W> {
         let score_mask = lanes.splat(score_mask);
-        let mut best = BestLines::new(lanes);
-        for word in 0..W {
+        let words = self.tables.words();
+        let mut best = BestLines::new(lanes, words);
+        let mut replies = [lanes.splat(0); W];
+        for word in 0..words {
             let legal = state.candidates[word];
             let mut untried = lanes.union(legal);
             while untried != 0 {
@@ -107,9 +110,9 @@ impl<const W: usize> RuleKernel<'_, W> {
                 let lowest_bit = untried & untried.wrapping_neg();
                 untried ^= lowest_bit;
 
-                let after = self.tables.after(lanes, &state.positions, line);
-                let replies = lanes.count_ones(self.tables.legal(lanes, &after));
-                let mut score = lanes.xor(replies, score_mask);
+                self.tables
+                    .find_replies(lanes, &state.positions, line, &mut replies);
+                let mut score = lanes.xor(self.tables.count(lanes, &replies), score_mask);
                 let bit = lanes.splat(lowest_bit);
                 // With one game to a vector, every line that is tried is legal.
                 if L::COUNT > 1 {
@@ -127,14 +130,17 @@ impl<const W: usize> RuleKernel<'_, W> {
 struct BestLines<L: Lanes, const W: usize> {
     score: L::Words,
     lines: SomeLines<L, W>,
+    /// How many words of `lines` are in use.
+    words: usize,
 }
 
 impl<L: Lanes, const W: usize> BestLines<L, W> {
     #[inline(always)]
-    fn new(lanes: L) -> Self {
+    fn new(lanes: L, words: usize) -> Self {
         Self {
             score: lanes.splat(NO_SCORE_YET),
             lines: [lanes.splat(0); W],
+            words,
         }
     }
 
@@ -143,7 +149,7 @@ impl<L: Lanes, const W: usize> BestLines<L, W> {
     fn consider(&mut self, lanes: L, word: usize, bit: L::Words, score: L::Words) {
         let none = lanes.splat(0);
         let is_better = lanes.less(self.score, score);
-        for lines in &mut self.lines {
+        for lines in &mut self.lines[..self.words] {
             *lines = lanes.select(is_better, none, *lines);
         }
         let is_worse = lanes.less(score, self.score);
@@ -172,8 +178,9 @@ impl<L: Lanes, const W: usize> Kernel<L> for RuleKernel<'_, W> {
         counts: &mut Groups<L::Words>,
     ) {
         for (state, count) in states.iter_mut().zip(counts.iter_mut()) {
-            state.candidates = self.tables.legal(lanes, &state.positions);
-            *count = lanes.count_ones(state.candidates);
+            self.tables
+                .find_legal(lanes, &state.positions, &mut state.candidates);
+            *count = self.tables.count(lanes, &state.candidates);
         }
         let score_mask = match self.rules[move_index] {
             Rule::Any => return,
@@ -182,7 +189,7 @@ impl<L: Lanes, const W: usize> Kernel<L> for RuleKernel<'_, W> {
         };
         for (state, count) in states.iter_mut().zip(counts) {
             state.candidates = self.best_lines(lanes, score_mask, state);
-            *count = lanes.count_ones(state.candidates);
+            *count = self.tables.count(lanes, &state.candidates);
         }
     }
 

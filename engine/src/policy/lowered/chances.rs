@@ -148,7 +148,7 @@ impl<'a> Chances<'a> {
             company = Company::of(self.board, position);
         }
         let mut moves = 0;
-        for contact in contacts {
+        for contact in &contacts[..self.board.lines().words::<W>()] {
             moves += contact.legal().count_ones() as usize;
         }
         View {
@@ -169,7 +169,7 @@ impl<const W: usize> View<'_, W> {
         let lines = self.board.lines();
         let mut candidates = candidates.iter_mut();
         let mut best = 0;
-        for (word, contact) in self.contacts.iter().enumerate() {
+        for (word, contact) in self.contacts[..lines.words::<W>()].iter().enumerate() {
             for (bit, candidate) in bits(contact.legal()).zip(&mut candidates) {
                 let jump = lines.jump_along(LINES_PER_WORD * word + bit, self.position);
                 candidate.jump = jump as u16;
@@ -200,10 +200,7 @@ impl<const W: usize> View<'_, W> {
     fn points(&self, ranking: &Ranking, index: usize) -> i32 {
         let lines = self.board.lines();
         let [per_move, per_isolated, per_pair] = ranking.weights;
-        let mut replies = 0;
-        for (&contact, &effect) in self.contacts.iter().zip(&lines.effects[index / 2]) {
-            replies += (contact ^ effect).legal().count_ones() as i32;
-        }
+        let replies = lines.count_replies(&self.contacts, index / 2) as i32;
         let mut points = ranking.constants[index] + per_move * (replies - self.moves as i32);
         if per_isolated != 0 {
             let around = &self.surroundings[index];

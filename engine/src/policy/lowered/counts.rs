@@ -1,6 +1,6 @@
 //! How a jump changes `moves`, `isolated` and `pairs`.
 
-use crate::game::{Board, Jump, Position};
+use crate::game::{Board, Jump, Position, WORDS};
 
 /// A feature whose change depends on the pegs around the jump. Arrays of three are in this order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,8 @@ pub fn change_of_pairs(board: &Board, position: Position, jump: Jump) -> i32 {
 /// For each count, a bound on how far one jump can change it, up or down.
 pub fn largest_changes(board: &Board, surroundings: &[Surroundings]) -> [i32; 3] {
     let mut moves = 0;
-    for effect in &board.lines().effects {
+    for line in 0..board.lines().count() {
+        let effect = board.lines().effect::<WORDS>(line);
         let touched = effect.iter().map(|word| word.middles | word.ends);
         moves = moves.max(touched.map(u64::count_ones).sum::<u32>() as usize);
     }

@@ -61,6 +61,8 @@ pub struct Lowered {
     pub noise: f64,
     /// By jump.
     pub surroundings: Vec<Surroundings>,
+    /// By `Count`, the most that one jump can change it.
+    reach: [i32; 3],
 }
 
 impl Lowered {
@@ -76,12 +78,15 @@ impl Lowered {
     }
 
     fn with_landing(board: &Board, recipe: Recipe<'_>, landing: Option<Position>) -> Option<Self> {
+        let surroundings = Surroundings::of_each_jump(board);
+        let reach = counts::largest_changes(board, &surroundings);
         let mut lowered = Self {
             rankings: Vec::new(),
             depth: recipe.depth,
             decay: None,
             noise: recipe.noise,
-            surroundings: Surroundings::of_each_jump(board),
+            surroundings,
+            reach,
         };
         if recipe.noise == 1.0 {
             lowered.depth = 1;
@@ -93,7 +98,6 @@ impl Lowered {
         if recipe.depth > DEEPEST || !is_noise_clear {
             return None;
         }
-        let reach = counts::largest_changes(board, &lowered.surroundings);
         for formula in recipe.criteria {
             let linear = Linear::of(board, formula, landing)?;
             let ranking = Ranking::new(board, &linear, reach)?;
@@ -147,6 +151,13 @@ impl Lowered {
     pub fn uses(&self, count: Count) -> bool {
         let mut rankings = self.rankings.iter();
         rankings.any(|ranking| ranking.weights[count as usize] != 0)
+    }
+
+    /// The most that one jump can change a count that it uses.
+    pub fn largest_change(&self) -> i32 {
+        let used = Count::ALL.into_iter().filter(|&count| self.uses(count));
+        used.map(|count| self.reach[count as usize])
+            .fold(0, i32::max)
     }
 
     /// Whether the moves that it may play are always equally likely.

@@ -20,6 +20,9 @@ const CLEAR_GAP: f64 = 4.0 * RELATIVE_TOLERANCE;
 const MOST_ROUNDING: f64 = 1e-12;
 /// The finest unit that is looked for, as a part of the largest weight.
 const MOST_UNITS: f64 = 1e8;
+/// The most gaps between moves that are checked before weights are rounded. Only a board whose holes
+/// have very many neighbours needs more.
+const MOST_GAPS: f64 = (1 << 21) as f64;
 
 /// A move's points are its jump's constant, plus each count's change times its weight. They are
 /// from 1 to `highest`.
@@ -67,7 +70,7 @@ impl Ranking {
         }
         let unit = terms.range() / MOST_POINTS;
         // Gaps that are lost in the formula's own rounding count as ties, so they must be small.
-        if MOST_ROUNDING * linear.size > unit {
+        if MOST_ROUNDING * linear.size > unit || terms.count_gaps() > MOST_GAPS {
             return None;
         }
         // Each number is out by half a point at most, and two moves differ by twice the reach.
@@ -180,6 +183,13 @@ impl Terms {
             }
         }
         least
+    }
+
+    /// The length of [`Self::gaps_by_counts`].
+    fn count_gaps(&self) -> f64 {
+        let terms = self.weights.iter().zip(self.reach);
+        let used = terms.filter(|(weight, _)| weight.snapped_to_zero() != 0.0);
+        used.map(|(_, reach)| f64::from(4 * reach + 1)).product()
     }
 
     /// Every gap that the counts alone could make between two moves.

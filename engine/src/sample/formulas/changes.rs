@@ -11,7 +11,7 @@
 //! each hole, and shared by all its lines.
 //!
 //! - For `pairs` the slope is the number of pegs next to the hole, and the corrections cancel.
-//! - For `moves` only lines on the jump's own axis touch two of its holes. The jump's own line
+//! - For `moves`, on a lattice, only lines on the jump's own axis touch two of its holes. The jump's own line
 //!   needs +2. The line that goes on past `from` needs the *sign* of its far hole, which is +1 if
 //!   that is empty and −1 if not. The one that goes on past `to` needs the opposite of its sign.
 //! - For `isolated`, emptying a hole isolates the pegs that have no other neighbour, and filling
@@ -20,8 +20,10 @@
 //!
 //! In `o o . o`, holes 1, 2 and 3 have the slopes 1, 1 and −1 for `moves`. So the jump 1->3 changes
 //! it by (−1 − 1 − 1) + 2 + 1 = 0, with the last 1 for the peg in hole 4: one move before, one after.
+//!
+//! On a graph a jump's holes may be linked in other ways too. Such a [`Tangle`] needs more corrections.
 
-use super::geometry::{Geometry, Shared};
+use super::geometry::{Geometry, Line, Shared, Tangle};
 use super::positions::Positions;
 use super::row::{Mask, Row, mask};
 use crate::cpu::Cpu;
@@ -29,10 +31,8 @@ use crate::policy::{Count, Lowered};
 
 /// Small signed numbers are held in bytes that wrap.
 pub type Change = u8;
-
-/// No hole has 16 neighbours, so one sum can count both of these in its two halves.
-const HANGING: u8 = 1;
-const LONE: u8 = 16;
+/// The largest that they can be, up or down.
+pub const LARGEST_CHANGE: i32 = i8::MAX as i32;
 
 pub struct Changes {
     /// By `Count`, and then by line. They mean nothing where the line allows no jump.
@@ -43,8 +43,6 @@ pub struct Changes {
     company: Vec<Row<u8>>,
     /// By hole: as `company` where it has a peg, and a number that no hole has where it is empty.
     company_of_pegs: Vec<Row<u8>>,
-    /// By hole: [`LONE`] for a peg with no neighbour, [`HANGING`] for one with one, and else 0.
-    states: Vec<Row<u8>>,
     /// By hole: what a jump that empties or fills it does to `isolated`, there and next to it.
     isolations: Vec<Row<Change>>,
 }
@@ -56,7 +54,6 @@ impl Changes {
             slopes: Row::table(geometry.holes.len()),
             company: Row::table(geometry.holes.len()),
             company_of_pegs: Row::table(geometry.holes.len()),
-            states: Row::table(geometry.holes.len()),
             isolations: Row::table(geometry.holes.len()),
         }
     }
@@ -88,6 +85,12 @@ impl Changes {
                 if pairs {
                     self.find_pairs(geometry, pegs);
                 }
+                // Changes that are not used come out as nonsense, and are not read.
+                for (index, line) in geometry.lines.iter().enumerate() {
+                    if let Some(tangle) = &line.tangle {
+                        self.untangle(index, line, tangle, pegs);
+                    }
+                }
             },
         );
     }
@@ -118,11 +121,11 @@ impl Changes {
             let middle = &self.slopes[line.middle];
             let last = &self.slopes[line.last];
             let mut forward = Row::of(|game| last[game].wrapping_sub(first[game]));
-            if let Some(hole) = line.before_first {
+            for &hole in &line.before_first {
                 let far = &pegs[hole];
                 forward.add(|game| sign(far[game]));
             }
-            if let Some(hole) = line.after_last {
+            for &hole in &line.after_last {
                 let far = &pegs[hole];
                 forward.subtract(|game| sign(far[game]));
             }
@@ -165,25 +168,22 @@ impl Changes {
     fn find_isolations(&mut self, geometry: &Geometry, pegs: &[Row<Mask>]) {
         for (hole, has_peg) in pegs.iter().enumerate() {
             let company = &self.company[hole];
-            let company = Row::of(|game| company[game] | !has_peg[game]);
-            self.states[hole] = Row::of(|game| {
-                (LONE & mask(company[game] == 0)) | (HANGING & mask(company[game] == 1))
-            });
-            self.company_of_pegs[hole] = company;
+            self.company_of_pegs[hole] = Row::of(|game| company[game] | !has_peg[game]);
         }
         for (hole, links) in geometry.holes.iter().enumerate() {
-            let mut beside = Row::splat(0);
-            for &neighbour in &links.neighbours {
-                let state = &self.states[neighbour];
-                beside.add(|game| state[game]);
-            }
             let (company, has_peg) = (&self.company[hole], &pegs[hole]);
+            // The pegs next to it that have no neighbour elsewhere.
+            let own_peg = Row::of(|game| has_peg[game] & 1);
+            let mut dependants = Row::splat(0);
+            for &neighbour in &links.neighbours {
+                let theirs = &self.company_of_pegs[neighbour];
+                dependants.count(|game| mask(theirs[game] == own_peg[game]));
+            }
             self.isolations[hole] = Row::of(|game| {
                 // A peg that goes is not left hanging itself, and one that lands may be alone.
                 let has_one_neighbour = u8::from(company[game] == 1);
-                let if_emptied = (beside[game] % LONE).wrapping_sub(has_one_neighbour);
-                let if_filled = has_one_neighbour.wrapping_sub(beside[game] / LONE);
-                either(has_peg[game], if_emptied, if_filled)
+                let if_filled = has_one_neighbour.wrapping_sub(dependants[game]);
+                negated_if(has_peg[game], if_filled)
             });
         }
     }
@@ -214,6 +214,31 @@ impl Changes {
                 });
             }
             self.by_count[Count::Isolated as usize][index] = change;
+        }
+    }
+
+    /// Corrects the changes of the `line` with this `index` for its `tangle`.
+    #[inline(always)]
+    fn untangle(&mut self, index: usize, line: &Line, tangle: &Tangle, pegs: &[Row<Mask>]) {
+        let [moves, isolated, pairs] = self.by_count.each_mut().map(|rows| &mut rows[index]);
+        let is_backward = &pegs[line.last];
+        for &hole in &tangle.past_ends {
+            let far = &pegs[hole];
+            moves.subtract(|game| sign(far[game]));
+        }
+        let [forward, backward] = tangle.extra_moves.map(|extra| extra as Change);
+        moves.add(|game| either(is_backward[game], backward, forward));
+
+        for &hole in &tangle.beside_ends {
+            // It loses one neighbour and gains another.
+            let company = &self.company_of_pegs[hole];
+            isolated.add(|game| mask(company[game] == 1));
+        }
+        if tangle.are_ends_neighbours {
+            // The landing hole has the jumping peg next to it, as well as the one that is taken.
+            let (first, last) = (&self.company[line.first], &self.company[line.last]);
+            isolated.count(|game| mask(either(is_backward[game], first[game], last[game]) == 2));
+            pairs.subtract(|_| 1);
         }
     }
 }

@@ -28,7 +28,7 @@ const SCALE: f32 = Dice::RANGE as f32;
 
 pub struct Drawn {
     /// Past the last line for a game that is over.
-    pub lines: Row<u8>,
+    pub lines: Row<u16>,
     pub is_in_doubt: Row<Mask>,
 }
 
@@ -90,7 +90,7 @@ pub fn by_weights(
         past_high.update(|count, game| count.wrapping_add((end[game] > high[game]).into()));
     }
     Drawn {
-        lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game]) as u8),
+        lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game])),
         is_in_doubt: Row::of(|game| {
             let is_biased = may_be_biased(bits[game], weights.best[game]);
             let is_near_zero = mask(ruler.low[game] == 0);

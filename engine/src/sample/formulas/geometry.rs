@@ -2,17 +2,20 @@
 
 use crate::game::{Board, Hole, Jump, Position};
 
+/// Lines are taken in *blocks* of so many, so that a byte can count them or name one, or none.
+pub const BLOCK: usize = u8::MAX as usize;
+
 pub struct Geometry {
     pub holes: Vec<HoleLinks>,
     /// In the order of the legal moves.
     pub lines: Vec<Line>,
+    /// By block and then by hole, the places in the block of the lines that the hole lies on.
+    pub blocks: Vec<Vec<Vec<u8>>>,
 }
 
 #[derive(Default)]
 pub struct HoleLinks {
     pub neighbours: Vec<usize>,
-    /// The lines that it lies on.
-    pub lines: Vec<u8>,
     /// The two ends of each line whose middle it is.
     pub between: Vec<[usize; 2]>,
     /// The middle and the other end of each line that ends here.
@@ -24,16 +27,31 @@ pub struct Line {
     pub first: usize,
     pub middle: usize,
     pub last: usize,
-    /// The holes that prolong the row, if the board has them.
-    pub before_first: Option<usize>,
-    pub after_last: Option<usize>,
+    /// The third hole of each other line through `first` and `middle`, and through `middle` and
+    /// `last`. On a lattice they are the holes that prolong the row.
+    pub before_first: Vec<usize>,
+    pub after_last: Vec<usize>,
     pub shared: Vec<Shared>,
+    /// `None` on a lattice.
+    pub tangle: Option<Box<Tangle>>,
 }
 
 /// A hole beside a line that is next to its middle and to just one of its ends.
 pub struct Shared {
     pub hole: usize,
     pub is_beside_last: bool,
+}
+
+/// The links among a line's holes that no lattice has.
+#[derive(Default, PartialEq)]
+pub struct Tangle {
+    pub are_ends_neighbours: bool,
+    /// The holes that are next to both ends, and not to the middle.
+    pub beside_ends: Vec<usize>,
+    /// The third hole of each other line through both ends.
+    pub past_ends: Vec<usize>,
+    /// What the forward jump and the backward one add to `moves`, whatever the pegs around them.
+    pub extra_moves: [i32; 2],
 }
 
 impl Geometry {
@@ -45,48 +63,113 @@ impl Geometry {
                 ..HoleLinks::default()
             });
         }
-        let beyond = |inner: Hole, end: Hole| {
-            let mut jumps = board.jumps().iter();
-            let onward = jumps.find(|jump| jump.from == inner && jump.over == end);
-            onward.map(|jump| jump.to.index())
-        };
         let mut lines = Vec::new();
-        for (index, forward) in board.jumps().iter().step_by(2).enumerate() {
-            let [first, middle, last] = [forward.from, forward.over, forward.to].map(Hole::index);
+        let mut blocks = Vec::new();
+        for (index, &forward) in board.jumps().iter().step_by(2).enumerate() {
+            let line = Line::new(board, forward);
+            let Line {
+                first,
+                middle,
+                last,
+                ..
+            } = line;
+            if index % BLOCK == 0 {
+                blocks.push(vec![Vec::new(); holes.len()]);
+            }
             for hole in [first, middle, last] {
-                holes[hole].lines.push(index as u8);
+                blocks[index / BLOCK][hole].push((index % BLOCK) as u8);
             }
             holes[first].ending.push([middle, last]);
             holes[middle].between.push([first, last]);
             holes[last].ending.push([middle, first]);
-            lines.push(Line {
-                first,
-                middle,
-                last,
-                before_first: beyond(forward.over, forward.from),
-                after_last: beyond(forward.over, forward.to),
-                shared: Shared::all(board, *forward),
-            });
+            lines.push(line);
         }
-        Self { holes, lines }
+        Self {
+            holes,
+            lines,
+            blocks,
+        }
     }
 }
 
-impl Shared {
-    fn all(board: &Board, forward: Jump) -> Vec<Self> {
+impl Line {
+    fn new(board: &Board, forward: Jump) -> Self {
+        let Jump {
+            from: first,
+            over: middle,
+            to: last,
+        } = forward;
+        let own: Position = [first, middle, last].into_iter().collect();
+        let [before, after, across] = [[first, middle], [middle, last], [first, last]]
+            .map(|pair| Crossings::of(board, pair, own));
+        let [by_first, by_middle, by_last] =
+            [first, middle, last].map(|hole| board.neighbours(hole).without(own));
+
         let mut shared = Vec::new();
-        for hole in board.neighbours(forward.over).holes() {
-            let is_beside_first = board.neighbours(forward.from).has_peg(hole);
-            let is_beside_last = board.neighbours(forward.to).has_peg(hole);
-            if is_beside_first != is_beside_last {
+        for hole in by_middle.holes() {
+            let is_beside_last = by_last.has_peg(hole);
+            if by_first.has_peg(hole) != is_beside_last {
                 let hole = hole.index();
-                shared.push(Self {
+                shared.push(Shared {
                     hole,
                     is_beside_last,
                 });
             }
         }
-        shared
+        // A line of the same three holes counts as the jump's own does, if the jump is from its middle.
+        let is_around = |hole: Hole, end: Hole| {
+            let jumps = board.lines().jumps_from(middle);
+            jumps.iter().any(|jump| jump.over == hole && jump.to == end)
+        };
+        let if_forward = after.straddles - before.straddles;
+        let tangle = Tangle {
+            are_ends_neighbours: board.neighbours(first).has_peg(last),
+            beside_ends: indices(by_first.intersection(by_last).without(by_middle)),
+            past_ends: across.holes,
+            extra_moves: [
+                across.straddles + if_forward + 2 * i32::from(is_around(first, last)),
+                across.straddles - if_forward + 2 * i32::from(is_around(last, first)),
+            ],
+        };
+        Self {
+            first: first.index(),
+            middle: middle.index(),
+            last: last.index(),
+            before_first: before.holes,
+            after_last: after.holes,
+            shared,
+            tangle: (tangle != Tangle::default()).then(|| Box::new(tangle)),
+        }
+    }
+}
+
+/// The other lines through two holes of a line.
+#[derive(Default)]
+struct Crossings {
+    /// The third hole of each.
+    holes: Vec<usize>,
+    /// How many have the two as their ends. Such a line's correction is its sign less 1.
+    straddles: i32,
+}
+
+impl Crossings {
+    /// Lines within the `own` holes are left out.
+    fn of(board: &Board, [one, other]: [Hole; 2], own: Position) -> Self {
+        let mut crossings = Self::default();
+        for (end, inner) in [(one, other), (other, one)] {
+            for jump in board.lines().jumps_from(end) {
+                if jump.over == inner && !own.has_peg(jump.to) {
+                    crossings.holes.push(jump.to.index());
+                }
+            }
+        }
+        for jump in board.lines().jumps_from(one) {
+            if jump.to == other && !own.has_peg(jump.over) {
+                crossings.holes.push(jump.over.index());
+                crossings.straddles += 1;
+            }
+        }
+        crossings
     }
 }
 

@@ -17,7 +17,8 @@
 //! The first moves, which have few positions, are looked up in an [`Opening`] instead.
 //!
 //! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
-//! those is made again by the `referee`, so the games are the very same as in plain play.
+//! those is made again by the `referee`, so the games are the very same as in plain play. The
+//! referee also moves for a game that has more legal moves than a byte can count.
 
 mod changes;
 mod dice;
@@ -35,6 +36,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use changes::LARGEST_CHANGE;
 use dice::RoundDice;
 use draw::Drawn;
 use geometry::Geometry;
@@ -68,13 +70,16 @@ struct Part {
 }
 
 impl FormulaPolicy {
-    /// `None` unless every move of `schedule` can be lowered.
+    /// `None` unless every move of `schedule` can be lowered, and goes by changes that fit in a byte.
     pub fn new(schedule: &Schedule<'_>) -> Option<Self> {
         let board = schedule.problem.board();
         let mut parts: Vec<Part> = Vec::new();
         let mut by_move = Vec::new();
         for mover in schedule.moves() {
             let lowered = mover.lowered(board)?;
+            if lowered.largest_change() > LARGEST_CHANGE {
+                return None;
+            }
             let goes_on = |last: &Part| Arc::ptr_eq(&last.lowered, lowered);
             if !parts.last().is_some_and(goes_on) {
                 parts.push(Part {

@@ -30,6 +30,8 @@ struct Verdict<'a> {
     candidates: Vec<Row<Mask>>,
     /// The number of those.
     best: Row<u8>,
+    /// Whether any lookahead was cut short.
+    is_cut_short: Row<Mask>,
     /// By line. These and the rest are set only if some moves are likelier than others.
     weights: Vec<Row<u16>>,
     total_weight: Row<u32>,
@@ -56,6 +58,7 @@ impl<'a> Mover<'a> {
             softmax,
             candidates: Row::table(lines),
             best: Row::splat(0),
+            is_cut_short: Row::splat(0),
             weights: Row::table(lines),
             total_weight: Row::splat(0),
             others: None,
@@ -79,6 +82,7 @@ impl<'a> Mover<'a> {
             lowered,
         } = verdict.setting;
         changes.find(cpu, geometry, lowered, positions);
+        verdict.is_cut_short = Row::splat(0);
         for (index, judge) in judges.iter_mut().enumerate() {
             match judge {
                 Judge::Narrow(points) => verdict.hear(points, positions, changes, index == 0),
@@ -88,13 +92,16 @@ impl<'a> Mover<'a> {
         cpu.run(
             #[inline(always)]
             || {
-                if judges.is_empty() {
+                let mut drawn = if judges.is_empty() {
                     draw::among_equals(&positions.legal, &positions.moves, dice)
                 } else if lowered.is_uniform() {
                     draw::among_equals(&verdict.candidates, &verdict.best, dice)
                 } else {
                     verdict.draw_by_weights(positions, dice)
-                }
+                };
+                drawn.is_in_doubt.mark(&positions.is_crowded());
+                drawn.is_in_doubt.mark(&verdict.is_cut_short);
+                drawn
             },
         )
     }
@@ -119,6 +126,7 @@ impl<'a> Verdict<'a> {
         cpu.run(
             #[inline(always)]
             || {
+                self.is_cut_short.mark(&points.is_cut_short);
                 if let Some(softmax) = self.softmax {
                     let totals = softmax.weigh(cpu, points, &positions.legal, &mut self.weights);
                     self.best = totals.best;
@@ -158,10 +166,9 @@ impl<'a> Verdict<'a> {
         };
         let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
         if let Some(Others { surely, perhaps }) = others {
-            let is_unsure = |game| surely[game] ^ perhaps[game];
             drawn
                 .is_in_doubt
-                .update(|doubt, game| doubt | is_unsure(game));
+                .mark(&Row::of(|game| surely[game] ^ perhaps[game]));
         }
         drawn
     }

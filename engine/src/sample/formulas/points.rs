@@ -75,6 +75,8 @@ pub struct Points<'a, P> {
     /// By line; 0 for one that is no candidate.
     pub by_line: Vec<Row<P>>,
     pub best: Row<P>,
+    /// Whether a lookahead met more moves than it could try.
+    pub is_cut_short: Row<Mask>,
     /// For a lookahead, the search one move on.
     replies: Option<Box<Replies<'a, P>>>,
 }
@@ -103,6 +105,7 @@ impl<'a, P: Whole> Points<'a, P> {
             counts: Count::ALL.into_iter().filter(has_weight).collect(),
             by_line: Row::table(setting.geometry.lines.len()),
             best: Row::splat(P::default()),
+            is_cut_short: Row::splat(0),
             replies,
         }
     }
@@ -114,6 +117,7 @@ impl<'a, P: Whole> Points<'a, P> {
             || self.add_up(positions, changes, candidates),
         );
         if let Some(mut replies) = self.replies.take() {
+            self.is_cut_short = positions.is_crowded();
             // Every game tries its first move, then its second, and so on.
             for nth in 0..positions.moves.highest() {
                 self.look_past(nth, positions, &mut replies);
@@ -204,10 +208,11 @@ impl<'a, P: Whole> Points<'a, P> {
         cpu.run(
             #[inline(always)]
             || {
+                self.is_cut_short.mark(&replies.points.is_cut_short);
                 let goes_on = |game| mask(after.moves[game] > 0);
                 let gain = Row::of(|game| best_reply[game].plus(bonus).only_if(goes_on(game)));
                 for (line, row) in self.by_line.iter_mut().enumerate() {
-                    let is_tried = |game| mask(lines[game] == line as u8);
+                    let is_tried = |game| mask(lines[game] == line as u16);
                     row.update(|sum, game| sum.plus(gain[game].only_if(is_tried(game))));
                 }
             },

@@ -1,4 +1,4 @@
-//! Settling the few draws that 16 bits leave in doubt.
+//! Settling the few draws that 16 bits leave in doubt, and those among more moves than a byte counts.
 
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -32,7 +32,7 @@ impl<'a> Referee<'a> {
         chances: Option<&mut Chances<'_>>,
         position: Position,
         dice: &mut Dice,
-    ) -> Result<u8> {
+    ) -> Result<u16> {
         let picked = cpu.run(
             #[inline(always)]
             || chances?.pick(position, dice),
@@ -42,7 +42,7 @@ impl<'a> Referee<'a> {
             None => self.play_plainly(position, dice)?,
         };
         // Each line has two jumps.
-        Ok((jump / 2) as u8)
+        Ok((jump / 2) as u16)
     }
 
     fn play_plainly(&mut self, position: Position, dice: &mut Dice) -> Result<usize> {

@@ -74,6 +74,12 @@ impl Row<u8> {
         self.subtract(mask_of);
     }
 
+    /// Makes its mask [`YES`] wherever that of `other` is.
+    #[inline(always)]
+    pub fn mark(&mut self, other: &Row<Mask>) {
+        self.update(|own, game| own | other[game]);
+    }
+
     /// The games whose mask is [`YES`], of which there should be few.
     pub fn games(&self) -> impl Iterator<Item = usize> {
         const AT_ONCE: usize = 16;

@@ -43,6 +43,8 @@ const MOST_ENTRIES: usize = 1 << (u32::BITS - COUNT_BITS);
 
 /// The memory that is set aside for each position, for the table and for building it.
 const BYTES_PER_POSITION: usize = 400;
+/// And for each legal move of a level while that is added: its successor, and a place in the next.
+const BYTES_PER_MOVE: usize = 2 * size_of::<Successor>() + 2 * size_of::<State>();
 
 /// The weight of every move of a position whose moves are equally likely. No other move that is
 /// played has it.
@@ -250,6 +252,9 @@ impl<'a> Builder<'a> {
         limits.check_positions(positions_met as u64)?;
         self.memory
             .push(limits.reserve(BYTES_PER_POSITION * level.len())?);
+        let board = self.schedule.problem.board();
+        let moves = level.iter().map(|state| board.count_moves(state.position));
+        let _for_moves = limits.reserve(BYTES_PER_MOVE * moves.sum::<usize>())?;
 
         let batches: Vec<Vec<Successors>> = level
             .par_chunks(Batch::SIZE)
@@ -257,8 +262,9 @@ impl<'a> Builder<'a> {
                 successors_of_each(batch, self.schedule, states, limits)
             })
             .collect::<Result<_>>()?;
-        let more_entries: usize = batches.iter().flatten().map(Successors::len).sum();
-        if self.running_weights.len() + more_entries >= MOST_ENTRIES {
+        let counts = || batches.iter().flatten().map(Successors::len);
+        let entries = self.running_weights.len() + counts().sum::<usize>();
+        if entries >= MOST_ENTRIES || counts().any(|count| count > COUNT_MASK as usize) {
             let message = "the table has more entries than a node can point to";
             return Err(Error::new(ErrorKind::TooManyPositions, message));
         }

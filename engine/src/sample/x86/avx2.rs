@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
+use std::ops::Range;
 
 use super::{EvenAndOdd, index_mask, reject_biased_in_each};
 use crate::cpu::{Cpu, InstructionSet};
@@ -14,6 +15,8 @@ const ODD_LANES: i32 = 0b1010_1010;
 const EACH_BYTE: u64 = 0x0101_0101;
 const LOW_BYTE: u64 = 0xff;
 const LOW_NIBBLE: u64 = 0xf;
+/// A byte can count its ones in so many words.
+const WORDS_PER_BYTE_SUM: usize = 31;
 
 /// For each nibble a byte, with the places of its ones, lowest first, in two bits each.
 const PLACES_IN_NIBBLE: u128 = {
@@ -157,12 +160,16 @@ impl Lanes for Avx2 {
             _mm256_srlv_epi32(a, self.splat(bits.into()))
         }
 
-        fn count_ones<const W: usize>(self, words: [__m256i; W]) -> __m256i {
-            let mut bytes = self.splat(0);
-            for word in words {
-                bytes = _mm256_add_epi8(bytes, self.ones_in_bytes(word));
+        fn count_ones(self, words: &[__m256i]) -> __m256i {
+            let mut count = self.splat(0);
+            for some_words in words.chunks(WORDS_PER_BYTE_SUM) {
+                let mut bytes = self.splat(0);
+                for &word in some_words {
+                    bytes = _mm256_add_epi8(bytes, self.ones_in_bytes(word));
+                }
+                count = self.add(count, self.sum_of_bytes(bytes));
             }
-            self.sum_of_bytes(bytes)
+            count
         }
 
         fn nth_one(self, a: __m256i, n: __m256i) -> __m256i {
@@ -237,6 +244,18 @@ impl Lanes for Avx2 {
                 }
             }
             found
+        }
+
+        fn look_up_word(
+            self,
+            effect: &LineSets<PerLine>,
+            _span: &Range<usize>,
+            lines: __m256i,
+        ) -> LineSets<__m256i> {
+            LineSets {
+                middles: self.gather(&effect.middles.narrow, lines),
+                ends: self.gather(&effect.ends.narrow, lines),
+            }
         }
 
         fn gather(self, table: &[u32], indices: __m256i) -> __m256i {

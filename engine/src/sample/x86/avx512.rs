@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
+use std::ops::Range;
 
 use super::{EvenAndOdd, index_mask, reject_biased_in_each};
 use crate::cpu::{Cpu, InstructionSet};
@@ -116,9 +117,9 @@ impl Lanes for Avx512 {
             _mm512_srlv_epi32(a, self.splat(bits.into()))
         }
 
-        fn count_ones<const W: usize>(self, words: [__m512i; W]) -> __m512i {
+        fn count_ones(self, words: &[__m512i]) -> __m512i {
             let mut count = self.splat(0);
-            for word in words {
+            for &word in words {
                 count = self.add(count, _mm512_popcnt_epi32(word));
             }
             count
@@ -185,6 +186,28 @@ impl Lanes for Avx512 {
                 }
             }
             found
+        }
+
+        fn look_up_word(
+            self,
+            effect: &LineSets<PerLine>,
+            span: &Range<usize>,
+            lines: __m512i,
+        ) -> LineSets<__m512i> {
+            let mut middles = self.splat(0);
+            let mut ends = self.splat(0);
+            let own_blocks = _mm512_srli_epi32::<5>(lines);
+            for block in span.start / 32..span.end.div_ceil(32) {
+                let is_own = _mm512_cmpeq_epi32_mask(own_blocks, self.splat(block as u64));
+                let first = 32 * block % PerLine::LENGTH;
+                middles = self.select(
+                    is_own,
+                    self.look_up_32(&effect.middles, first, lines),
+                    middles,
+                );
+                ends = self.select(is_own, self.look_up_32(&effect.ends, first, lines), ends);
+            }
+            LineSets { middles, ends }
         }
 
         fn gather(self, table: &[u32], indices: __m512i) -> __m512i {

@@ -4,6 +4,14 @@
 pub const HOLES: usize = 128;
 /// Lines of three holes in a board. A diagonal `11x11` has 360.
 pub const LINES: usize = 1000;
+/// Entries in a board's `lines` or `edges`.
+pub const LISTS: usize = 2000;
+/// How far from 0 each number in a board's `places` may be.
+pub const PLACE: f64 = 1e9;
+/// The greatest distance between two `places`, over the least.
+pub const PLACES_SPAN: f64 = 1000.0;
+/// Symmetries that a board makes use of. The exact walk numbers them in a byte.
+pub const SYMMETRIES: usize = 128;
 /// Boards in one experiment.
 pub const BOARDS: usize = 100;
 /// Rows, and columns, of a drawing.

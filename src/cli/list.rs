@@ -71,7 +71,7 @@ fn draw(document: &mut Document, board: &Board) {
         "{}: {} on the {} lattice; symmetries: {}.",
         board.name(),
         plural(board.size(), "hole"),
-        board.lattice().name(),
+        board.lattice_name(),
         board.symmetries().len()
     ));
     document.drawing(board.draw_with(|hole| format!("{hole:>2}")));

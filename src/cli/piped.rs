@@ -32,7 +32,7 @@ pub fn in_full(puzzle: &Puzzle, heading: &str) -> Option<String> {
     Some(format!(
         "{PLAYED_ON}{}, on the {} lattice, to the goal {}, from:\n{}",
         board.name(),
-        board.lattice().name(),
+        board.lattice_name(),
         puzzle.key().goal,
         board.draw(puzzle.start())
     ))

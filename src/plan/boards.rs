@@ -93,7 +93,7 @@ impl GivenBoard {
         };
         let mut table = toml::Table::new();
         table.insert("name".into(), self.board.name().into());
-        table.insert("lattice".into(), self.board.lattice().name().into());
+        table.insert("lattice".into(), self.board.lattice_name().into());
         table.insert("drawing".into(), self.board.draw(pegs).into());
         table.into()
     }

@@ -85,7 +85,7 @@ pub fn puzzle(puzzle: &Puzzle) -> String {
 fn drawn(puzzle: &Puzzle) -> Drawn {
     let board = puzzle.board();
     Drawn {
-        lattice: board.lattice().name(),
+        lattice: board.lattice_name(),
         drawing: board.draw(puzzle.start()),
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::game::{Board, Hole, Jump, Position, Problem};
+use crate::game::{Board, Hole, Jump, Lattice, Position, Problem};
 use crate::input::quote;
 use crate::policy::Turn;
 
@@ -19,7 +19,7 @@ pub fn greeting(problem: &Problem) -> String {
     let greeting = json!({
         "protocol": VERSION,
         "board": board.name(),
-        "lattice": board.lattice().name(),
+        "lattice": board.lattice().map(Lattice::name),
         "holes": holes,
         "jumps": triples(board.jumps()),
         "start": numbers(problem.start()),
@@ -60,11 +60,12 @@ pub fn read_weights(line: &str, moves: usize) -> Result<Vec<f64>> {
 }
 
 fn describe_hole(board: &Board, hole: Hole) -> Value {
+    let from_1 = |place: i32| board.lattice().map(|_| place + 1);
     json!({
         "hole": hole.number(),
         "name": board.hole_name(hole),
-        "row": board.row(hole) + 1,
-        "column": board.column(hole) + 1,
+        "row": from_1(board.row(hole)),
+        "column": from_1(board.column(hole)),
         "neighbours": numbers(board.neighbours(hole)),
     })
 }

@@ -1,8 +1,10 @@
-//! A board of any shape: its holes, its jumps and its geometry.
+//! A board of any shape: its holes, its jumps and its symmetries.
 
 use std::sync::Arc;
 
 use super::lattice::{Cell, hole_at};
+use super::listed::{Listed, Listing, Network, Symmetries};
+use super::steps::Steps;
 use super::{Group, Hole, Jump, Lattice, Lines, Position, Span, Symmetry};
 use crate::bounds;
 use crate::error::{Error, Result};
@@ -17,14 +19,23 @@ pub struct Board {
 #[derive(Debug)]
 struct Shape {
     name: String,
-    lattice: Lattice,
-    /// The cell of each hole: in reading order, from row 0 and column 0.
-    cells: Vec<Cell>,
+    geometry: Geometry,
     neighbours: Vec<Position>,
+    steps: Steps,
     lines: Lines,
     group: Group,
     /// Every difference that jumps could make to a position; see `class`.
     span_of_lines: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum Geometry {
+    Grid {
+        lattice: Lattice,
+        /// The cell of each hole: in reading order, from row 0 and column 0.
+        cells: Vec<Cell>,
+    },
+    Listed(Listed),
 }
 
 impl Board {
@@ -45,23 +56,83 @@ impl Board {
         cells.sort_unstable();
         move_to_top_left(&mut cells);
 
-        let lines = find_lines(lattice, &cells);
+        let network = Network {
+            neighbours: find_neighbours(lattice, &cells),
+            lines: find_lines(lattice, &cells),
+        };
+        let steps = Steps::new(&network.neighbours);
+        let group = Group::of_cells(lattice, &cells);
+        let geometry = Geometry::Grid { lattice, cells };
+        Ok(Self::assemble(name, network, steps, group, geometry))
+    }
+
+    /// A board without a lattice, on which any three holes in a row of a line allow a jump, either
+    /// way. Holes are numbered from 1, and a ring repeats its first two holes at its end. `places`
+    /// say how far right and how far down each hole is drawn.
+    ///
+    /// ```
+    /// let ring = peglab_engine::Board::from_lines("ring", &[vec![1, 2, 3, 4, 5, 1, 2]], None)?;
+    /// assert_eq!((ring.holes().len(), ring.jumps().len()), (5, 10));
+    /// # Ok::<(), peglab_engine::Error>(())
+    /// ```
+    pub fn from_lines(
+        name: &str,
+        lines: &[Vec<usize>],
+        places: Option<&[[f64; 2]]>,
+    ) -> Result<Self> {
+        Self::from_listing(name, Listing::Lines(lines.to_vec()), places)
+    }
+
+    /// A graph, on which a peg jumps along any two edges that meet. The rest is as in
+    /// [`Self::from_lines`].
+    ///
+    /// ```
+    /// let star = peglab_engine::Board::from_edges("star", &[[1, 2], [1, 3], [1, 4]], None)?;
+    /// assert_eq!((star.jumps().len(), star.symmetries().len()), (6, 6));
+    /// # Ok::<(), peglab_engine::Error>(())
+    /// ```
+    pub fn from_edges(
+        name: &str,
+        edges: &[[usize; 2]],
+        places: Option<&[[f64; 2]]>,
+    ) -> Result<Self> {
+        Self::from_listing(name, Listing::Edges(edges.to_vec()), places)
+    }
+
+    #[doc(hidden)]
+    pub fn from_listing(name: &str, listing: Listing, places: Option<&[[f64; 2]]>) -> Result<Self> {
+        let network = listing.network()?;
+        let steps = Steps::new(&network.neighbours);
+        let symmetries = Symmetries::find(&network.lines, &steps);
+        let group = Group::of_permutations(symmetries.group);
+        let geometry = Geometry::Listed(Listed::new(listing, places, symmetries.orbits)?);
+        Ok(Self::assemble(name, network, steps, group, geometry))
+    }
+
+    fn assemble(
+        name: &str,
+        network: Network,
+        steps: Steps,
+        group: Group,
+        geometry: Geometry,
+    ) -> Self {
+        let Network { neighbours, lines } = network;
         let mut span_of_lines = Span::default();
         for line in &lines {
             span_of_lines.insert(line.flips());
         }
         let shape = Shape {
             name: name.to_string(),
-            lattice,
-            neighbours: find_neighbours(lattice, &cells),
-            lines: Lines::new(cells.len(), &lines),
-            group: Group::of_cells(lattice, &cells),
+            geometry,
+            lines: Lines::new(neighbours.len(), &lines),
+            neighbours,
+            steps,
+            group,
             span_of_lines,
-            cells,
         };
-        Ok(Self {
+        Self {
             shape: Arc::new(shape),
-        })
+        }
     }
 
     /// The board's name, as the CSV files give it.
@@ -89,7 +160,8 @@ impl Board {
     /// Every jump that some position allows, in an order that never changes.
     ///
     /// Jumps go by the hole jumped over, then by axis: along the row, down the column, down to the
-    /// right, down to the left. On each line the jump towards the later hole comes first, and its
+    /// right, down to the left. Without a lattice, the earlier end and then the later one take the
+    /// place of the axis. On each line the jump towards the later hole comes first, and its
     /// opposite next. [`Self::moves`] and the greeting of an `external` policy keep this order too.
     ///
     /// ```
@@ -184,7 +256,9 @@ impl Board {
         self.shape.neighbours[hole.index()]
     }
 
-    /// The rotations and reflections that map the board onto itself, the identity first.
+    /// The rotations and reflections that map the board onto itself, the identity first. Without a
+    /// lattice, the ways to renumber the holes that keep all lines and neighbours; if those are
+    /// very many, a subgroup of them.
     ///
     /// ```
     /// # use peglab_engine as peglab;
@@ -202,56 +276,21 @@ impl Board {
     /// The number of holes.
     #[doc(hidden)]
     pub fn size(&self) -> usize {
-        self.shape.cells.len()
+        self.shape.neighbours.len()
     }
 
-    #[doc(hidden)]
-    pub fn lattice(&self) -> Lattice {
-        self.shape.lattice
+    pub(super) fn geometry(&self) -> &Geometry {
+        &self.shape.geometry
+    }
+
+    /// The steps between every two holes.
+    pub(crate) fn steps(&self) -> &Steps {
+        &self.shape.steps
     }
 
     #[doc(hidden)]
     pub fn lines(&self) -> &Lines {
         &self.shape.lines
-    }
-
-    /// The row of `hole` on its lattice, from 0 at the top.
-    #[doc(hidden)]
-    pub fn row(&self, hole: Hole) -> i32 {
-        self.cell(hole).row
-    }
-
-    /// The column of `hole` on its lattice, from 0 at the left.
-    pub(crate) fn column(&self, hole: Hole) -> i32 {
-        self.cell(hole).column
-    }
-
-    /// Where `hole` stands on paper, in half steps to the right.
-    pub(crate) fn across(&self, hole: Hole) -> i32 {
-        self.lattice().across(self.cell(hole))
-    }
-
-    /// How far right and how far down a picture has `hole`, with neighbours one step apart.
-    #[doc(hidden)]
-    pub fn centre_on_paper(&self, hole: Hole) -> (f64, f64) {
-        let row_height = match self.lattice() {
-            // The height of an equilateral triangle.
-            Lattice::Triangular => 3.0_f64.sqrt() / 2.0,
-            Lattice::Square | Lattice::Diagonal => 1.0,
-        };
-        let right = f64::from(self.across(hole)) / 2.0;
-        let down = f64::from(self.row(hole)) * row_height;
-        (right, down)
-    }
-
-    pub(super) fn cell(&self, hole: Hole) -> Cell {
-        self.shape.cells[hole.index()]
-    }
-
-    /// Whether `other` has the same holes on the same lattice, whatever its name.
-    #[doc(hidden)]
-    pub fn has_shape_of(&self, other: &Self) -> bool {
-        self.lattice() == other.lattice() && self.shape.cells == other.shape.cells
     }
 
     /// A peg in every hole.
@@ -268,43 +307,6 @@ impl Board {
     /// A number that is the same for all positions of one game.
     pub(crate) fn class(&self, position: Position) -> u128 {
         self.shape.span_of_lines.reduce(position.bits())
-    }
-
-    /// The holes that have every neighbour of their lattice.
-    pub(crate) fn interior(&self) -> Position {
-        let directions = self.lattice().steps().count();
-        self.holes()
-            .filter(|&hole| self.neighbours(hole).pegs() == directions)
-            .collect()
-    }
-
-    /// The holes that cannot be jumped over.
-    pub(crate) fn corners(&self) -> Position {
-        let middles = self.jumps().iter().map(|jump| jump.over).collect();
-        self.complement(middles)
-    }
-
-    /// The holes that are neither corner nor interior.
-    pub(crate) fn edges(&self) -> Position {
-        self.complement(self.corners().union(self.interior()))
-    }
-
-    /// The hole at the centre of gravity, if there is one.
-    #[doc(hidden)]
-    pub fn centre(&self) -> Option<Hole> {
-        self.holes()
-            .find(|&hole| self.squared_distance(hole, self.full()) == 0.0)
-    }
-
-    /// The square of the distance, in steps, from `hole` to the centre of gravity of `holes`.
-    pub(crate) fn squared_distance(&self, hole: Hole, holes: Position) -> f64 {
-        // Summing first and dividing last keeps all but one step in whole numbers.
-        let cell = self.cell(hole);
-        let mut total_offset = Cell::new(0, 0);
-        for other in holes.holes() {
-            total_offset = total_offset + (cell - self.cell(other));
-        }
-        self.lattice().squared_length(total_offset) as f64 / holes.pegs().pow(2) as f64
     }
 }
 
@@ -326,7 +328,7 @@ fn find_lines(lattice: Lattice, cells: &[Cell]) -> Vec<Jump> {
             if let Some(from) = hole_at(cells, middle - axis)
                 && let Some(to) = hole_at(cells, middle + axis)
             {
-                lines.push(Jump { from, over, to });
+                lines.push(Jump::new(from, over, to));
             }
         }
     }

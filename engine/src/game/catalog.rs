@@ -8,9 +8,9 @@ use crate::error::Result;
 use crate::input;
 
 /// A board of each kind, and what `list` says of it.
-pub const BUILT_IN: [(&str, &str); 13] = [
+pub const BUILT_IN: [(&str, &str); 16] = [
     ("triangle", "the default, the same as triangle5"),
-    ("triangle6", "triangleN: a triangle of side N, up to 10"),
+    ("triangle6", "triangleN: a triangle of side N, up to 15"),
     ("english", "the cross"),
     ("french", "the cross with four more holes"),
     ("european", "the same as french"),
@@ -20,9 +20,12 @@ pub const BUILT_IN: [(&str, &str); 13] = [
         "asymmetric",
         "english with the top and right arms one step longer",
     ),
-    ("rhombus5", "rhombusN: a rhombus of side N, up to 8"),
+    ("rhombus5", "rhombusN: a rhombus of side N, up to 11"),
     ("hexagon19", "a hexagon of side 3"),
     ("hexagon37", "a hexagon of side 4"),
+    ("hexagon61", "a hexagon of side 5"),
+    ("hexagon91", "a hexagon of side 6"),
+    ("hexagon127", "a hexagon of side 7"),
     ("6x6", "RxC: R rows of C holes"),
     ("line9", "lineN: N holes in a row"),
 ];
@@ -125,6 +128,9 @@ impl Board {
             "diamond" => (Square, diamond(9, 4)),
             "hexagon19" => (Triangular, hexagon(3)),
             "hexagon37" => (Triangular, hexagon(4)),
+            "hexagon61" => (Triangular, hexagon(5)),
+            "hexagon91" => (Triangular, hexagon(6)),
+            "hexagon127" => (Triangular, hexagon(7)),
             _ if let Some(side) = side_of("triangle") => (Triangular, triangle(side)),
             _ if let Some(side) = side_of("rhombus") => (Triangular, grid(side, side)),
             _ if let Some(length) = side_of("line") => (Square, grid(1, length)),
@@ -209,6 +215,13 @@ mod tests {
             ("rhombus4", 16, 4),
             ("hexagon19", 19, 12),
             ("hexagon37", 37, 12),
+            ("hexagon61", 61, 12),
+            ("hexagon91", 91, 12),
+            ("hexagon127", 127, 12),
+            ("triangle15", 120, 6),
+            ("rhombus11", 121, 4),
+            ("8x16", 128, 4),
+            ("line128", 128, 2),
             ("8x8", 64, 8),
             ("3x5", 15, 4),
             ("line7", 7, 2),
@@ -242,8 +255,9 @@ mod tests {
     fn impossible_sizes_are_refused() {
         for name in [
             "triangle0",
-            "triangle11",
-            "9x9",
+            "triangle16",
+            "12x11",
+            "line129",
             "0x4",
             "line99999999999999999999",
             "hexagon20",

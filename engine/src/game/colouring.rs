@@ -1,7 +1,7 @@
 //! Position class as a person would check it: by colouring the holes, and counting pegs.
 
 use super::lattice::Cell;
-use super::{Board, Hole, Position};
+use super::{Board, Hole, Jump, Position};
 
 /// Sets of holes whose pegs every jump changes alike, as far as odd and even go.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Colouring {
         self.parities(start, start.pegs().abs_diff(end.pegs())) == self.parities(end, 0)
     }
 
-    /// The colourings of the textbooks, where they suit the lattice.
+    /// The colourings of the textbooks, where they suit the lines.
     fn diagonals(board: &Board) -> Vec<Self> {
         let mut found = Vec::new();
         for slope in [1, -1] {
@@ -62,11 +62,11 @@ impl Colouring {
                 let Cell { row, column } = board.cell(hole);
                 (row + slope * column).rem_euclid(3)
             };
-            if board
-                .jumps()
-                .iter()
-                .all(|jump| colour_of(jump.from) != colour_of(jump.over))
-            {
+            let has_all_three = |jump: &Jump| {
+                let [from, over, to] = [jump.from, jump.over, jump.to].map(colour_of);
+                from != over && over != to && to != from
+            };
+            if board.jumps().iter().all(has_all_three) {
                 let holes_of = |colour| {
                     board
                         .holes()

@@ -37,6 +37,13 @@ impl Group {
         }
     }
 
+    /// `permutations` must be a group, the identity first.
+    pub(super) fn of_permutations(permutations: Vec<Vec<Hole>>) -> Self {
+        Self {
+            members: permutations.into_iter().map(Symmetry::new).collect(),
+        }
+    }
+
     /// The identity, and the other members that `keeps` accepts.
     pub fn subgroup(&self, keeps: impl Fn(&Symmetry) -> bool) -> Self {
         let mut members = vec![self.members[IDENTITY].clone()];

@@ -37,17 +37,22 @@ impl Board {
             ""
         };
         let last = self.size();
-        let example = self.hole_name(Hole::at(self.size() / 2));
+        let names = match self.lattice() {
+            Some(_) => format!(", or names such as {}", self.hole_name(Hole::at(last / 2))),
+            None => String::new(),
+        };
         Error::input(format!("{} has no hole {}", self.name(), quote(text))).help(format!(
-            "{reason}its holes are 1 to {last}, or names such as {example}; \
-             `peglab list boards BOARD` draws them"
+            "{reason}its holes are 1 to {last}{names}; `peglab list boards BOARD` draws them"
         ))
     }
 
     /// A name such as `d4`: a letter for the column, then the row. On a triangular lattice the
-    /// letter gives the place in the row.
+    /// letter gives the place in the row. Without a lattice a hole has only its number.
     #[doc(hidden)]
     pub fn hole_name(&self, hole: Hole) -> String {
+        if self.lattice().is_none() {
+            return hole.to_string();
+        }
         format!(
             "{}{}",
             column_letters(self.place_in_row(hole) as usize),
@@ -66,7 +71,7 @@ impl Board {
 
     /// From 0: the holes before it in its row on a triangular lattice, and else its column.
     pub(super) fn place_in_row(&self, hole: Hole) -> i32 {
-        if self.lattice() != Lattice::Triangular {
+        if self.lattice() != Some(Lattice::Triangular) {
             return self.column(hole);
         }
         let earlier = self.holes().take(hole.index());
@@ -110,7 +115,7 @@ impl Board {
     }
 
     fn is_first_of_its_images(&self, hole: Hole) -> bool {
-        self.group().orbit(hole).holes().next() == Some(hole)
+        self.orbit(hole).holes().next() == Some(hole)
     }
 
     /// The starts of a list such as `1, 5 + 8`, in which `+` joins the holes of one start.

@@ -92,6 +92,20 @@ impl Notation {
         matches!(self, Self::Coordinates { origin, .. } if !matches!(origin, Origin::TopLeft(_)))
     }
 
+    /// Whether it can name holes that are on no lattice.
+    pub(super) fn needs_no_lattice(self) -> bool {
+        matches!(self, Self::Standard | Self::From0)
+    }
+
+    /// Refuses a notation that needs a lattice, if `board` has none.
+    pub(super) fn check(self, board: &Board) -> Result<()> {
+        if !self.needs_no_lattice() {
+            let fix = "give its holes by their numbers, in the notation standard or from-0";
+            board.lattice_for(&format!("the notation {self}"), fix)?;
+        }
+        Ok(())
+    }
+
     /// The two coordinates of `hole`, in the order in which they are written, if it has any.
     fn coordinates_of(self, board: &Board, hole: Hole) -> Option<[i32; 2]> {
         let Self::Coordinates {
@@ -116,6 +130,7 @@ impl Notation {
 
     /// The hole that one `word` stands for. Names and `centre` can be used in any notation.
     pub fn hole(self, board: &Board, word: &str) -> Result<Hole> {
+        self.check(board)?;
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
         let found = match (self, word.as_bytes()) {
             (Self::From0, _) if is_number => {
@@ -138,6 +153,7 @@ impl Notation {
 
     /// The hole at two coordinates.
     pub fn at(self, board: &Board, first: &str, second: &str) -> Result<Hole> {
+        self.check(board)?;
         if self.is_from_centre() && centre_of_grid(board).is_none() {
             let message = format!("{} has no square grid around a central hole", board.name());
             return Err(Error::input(message).help("count from the top left, as row-column does"));
@@ -191,6 +207,7 @@ impl Notation {
             return Ok(text);
         }
         if !self.has_coordinates() && looks_like_coordinates(&text) {
+            board.lattice_for("a pair of coordinates", "give its holes by their numbers")?;
             return Err(
                 Error::input(format!("{} looks like coordinates", quote(text.trim()))).help_with(
                     "say how they count, such as row-column or row-column-0",
@@ -238,7 +255,7 @@ impl Notation {
 
     /// A warning, if `text` has a name that published sources give to another hole.
     pub fn doubt_about_names(self, board: &Board, text: &str) -> Option<String> {
-        let has_other_names = board.lattice() == Lattice::Triangular
+        let has_other_names = board.lattice() == Some(Lattice::Triangular)
             && board
                 .holes()
                 .any(|hole| board.slanted_name(hole) != board.hole_name(hole));
@@ -275,7 +292,7 @@ impl Display for Notation {
 fn centre_of_grid(board: &Board) -> Option<Hole> {
     board
         .centre()
-        .filter(|_| board.lattice() != Lattice::Triangular)
+        .filter(|_| board.lattice() != Some(Lattice::Triangular))
 }
 
 /// Letters and then digits, as in `d4`.

@@ -43,7 +43,8 @@ impl Display for Hole {
     }
 }
 
-/// One move: a peg jumps a neighbour, which leaves the board. It prints as `6->1`.
+/// One move: a peg jumps a neighbour, which leaves the board. It prints as `6->1`, or with the
+/// hole jumped over as `6->3->1` if its board has another jump between those ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Jump {
@@ -53,9 +54,29 @@ pub struct Jump {
     pub over: Hole,
     /// The hole where the peg lands.
     pub to: Hole,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_twin: bool,
 }
 
 impl Jump {
+    /// A jump that has no twin.
+    pub(crate) fn new(from: Hole, over: Hole, to: Hole) -> Self {
+        Self {
+            from,
+            over,
+            to,
+            has_twin: false,
+        }
+    }
+
+    /// The holes that name it after its first: the last, and before that the middle if its board
+    /// has another jump between the same ends.
+    #[doc(hidden)]
+    pub fn onward(self) -> impl Iterator<Item = Hole> {
+        let middle = self.has_twin.then_some(self.over);
+        middle.into_iter().chain([self.to])
+    }
+
     /// The three holes that the jump changes.
     pub(crate) fn flips(self) -> u128 {
         self.takes() | self.to.bit()
@@ -70,15 +91,16 @@ impl Jump {
     pub(crate) fn reversed(self) -> Self {
         Self {
             from: self.to,
-            over: self.over,
             to: self.from,
+            ..self
         }
     }
 }
 
 impl Display for Jump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}->{}", self.from, self.to)
+        write!(f, "{}", self.from)?;
+        self.onward().try_for_each(|hole| write!(f, "->{hole}"))
     }
 }
 

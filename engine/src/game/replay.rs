@@ -53,7 +53,8 @@ impl Board {
         let mut chains = Vec::new();
         for chain in game.chains() {
             let mut names = vec![self.hole_name(chain[0].from)];
-            names.extend(chain.iter().map(|jump| self.hole_name(jump.to)));
+            let onward = chain.iter().flat_map(|jump| jump.onward());
+            names.extend(onward.map(|hole| self.hole_name(hole)));
             chains.push(names.join("-"));
         }
         chains.join(", ")

@@ -3,7 +3,7 @@
 use super::lattice::{Cell, Lattice, Transform, hole_at};
 use super::{ByteMap, Hole, Jump, Position};
 
-/// A rotation or reflection of a board.
+/// A rotation or reflection of a board, or another way to renumber its holes that keeps its rules.
 #[derive(Clone, Debug)]
 pub struct Symmetry {
     /// The image of each hole.
@@ -13,6 +13,12 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    /// `holes` has the image of each hole.
+    pub(super) fn new(holes: Vec<Hole>) -> Self {
+        let positions = ByteMap::new(holes.len(), |index| holes[index].bit());
+        Self { holes, positions }
+    }
+
     /// The symmetries of `cells`, which are in reading order. The identity is first.
     pub(super) fn all(lattice: Lattice, cells: &[Cell]) -> Vec<Self> {
         let mut found: Vec<Self> = Vec::new();
@@ -22,8 +28,7 @@ impl Symmetry {
             };
             // On a board that is one row, two isometries can move the holes alike.
             if found.iter().all(|known| known.holes != holes) {
-                let positions = ByteMap::new(holes.len(), |index| holes[index].bit());
-                found.push(Self { holes, positions });
+                found.push(Self::new(holes));
             }
         }
         found
@@ -53,6 +58,7 @@ impl Symmetry {
             from: self.of_hole(jump.from),
             over: self.of_hole(jump.over),
             to: self.of_hole(jump.to),
+            ..jump
         }
     }
 

@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::purges::Purges;
 use super::score::Score;
+use crate::error::Result;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// On a dense board the search for longer chains has no end in sight.
 const LONGEST_CHAIN: u32 = 12;
 /// The moves in the longest purge that `purges` counts.
 const LONGEST_PURGE: usize = 3;
+/// The features that have no meaning on a board of lines or edges.
+const NEEDING_A_LATTICE: [&str; 1] = ["spread"];
 
 /// A feature's name, and how to set it up for a board and the holes that were named.
 #[derive(Debug)]
@@ -21,6 +26,15 @@ pub struct FeatureKind {
 }
 
 impl FeatureKind {
+    /// Refuses a board that lacks what it measures.
+    pub fn check(&self, board: &Board) -> Result<()> {
+        if NEEDING_A_LATTICE.contains(&self.name) {
+            let fix = "to keep pegs together, use `pairs`, `isolated` or `count(HOLES…)`";
+            board.lattice_for(&format!("the feature `{}`", self.name), fix)?;
+        }
+        Ok(())
+    }
+
     /// How it is written, such as `count(HOLES…)`.
     pub fn usage(&self) -> String {
         let arguments = if self.takes_holes { "(HOLES…)" } else { "" };
@@ -245,31 +259,52 @@ fn neighbour_counts(board: &Board, position: Position) -> impl Iterator<Item = u
 
 /// The jumps, up to [`LONGEST_CHAIN`], of the longest chain that one peg could make.
 pub fn longest_chain(board: &Board, position: Position) -> u32 {
-    longest_among(board, position, board.moves(position), LONGEST_CHAIN)
+    let mut search = ChainSearch {
+        board,
+        met: board.lattice().is_none().then(FxHashSet::default),
+    };
+    let others = position.pegs().saturating_sub(1) as u32;
+    search.longest_among(position, board.moves(position), LONGEST_CHAIN.min(others))
 }
 
-/// The jumps, up to `most`, of the longest chain that begins with one of the legal `firsts`.
-fn longest_among(
-    board: &Board,
-    position: Position,
-    firsts: impl Iterator<Item = Jump>,
-    most: u32,
-) -> u32 {
-    let mut longest = 0;
-    for first in firsts {
-        if longest == most {
-            break;
+struct ChainSearch<'a> {
+    board: &'a Board,
+    /// The positions that have been tried, each with the hole of the peg that moves. On a graph a
+    /// peg can take the same pegs in almost any order; on a lattice it does not pay to keep these.
+    met: Option<FxHashSet<(Position, Hole)>>,
+}
+
+impl ChainSearch<'_> {
+    /// The jumps, up to `most`, of the longest chain that begins with one of the legal `firsts`.
+    /// It may pass over chains that are no longer than one that an earlier call has found.
+    fn longest_among(
+        &mut self,
+        position: Position,
+        firsts: impl Iterator<Item = Jump>,
+        most: u32,
+    ) -> u32 {
+        let mut longest = 0;
+        for first in firsts {
+            if longest == most {
+                break;
+            }
+            let onward = self.longest_onward(position.after(first), first.to, most - 1);
+            longest = longest.max(1 + onward);
         }
-        longest = longest.max(1 + longest_onward(board, position.after(first), first.to, most - 1));
+        longest
     }
-    longest
-}
 
-/// The same, for the peg in `from`.
-fn longest_onward(board: &Board, position: Position, from: Hole, most: u32) -> u32 {
-    let jumps = board.lines().jumps_from(from).iter().copied();
-    let legal = jumps.filter(|&jump| position.allows(jump));
-    longest_among(board, position, legal, most)
+    /// The same, for the peg in `from`.
+    fn longest_onward(&mut self, position: Position, from: Hole, most: u32) -> u32 {
+        if let Some(met) = &mut self.met
+            && !met.insert((position, from))
+        {
+            return 0;
+        }
+        let jumps = self.board.lines().jumps_from(from).iter().copied();
+        let legal = jumps.filter(|&jump| position.allows(jump));
+        self.longest_among(position, legal, most)
+    }
 }
 
 #[cfg(test)]
@@ -280,11 +315,8 @@ mod tests {
     fn features_measure_a_worked_position() {
         let (board, after) =
             Board::from_drawing("t", "triangular", "o\no.\n...\n.oo.\n....o").unwrap();
-        let jump = Jump {
-            from: board.hole("7").unwrap(),
-            over: board.hole("4").unwrap(),
-            to: board.hole("2").unwrap(),
-        };
+        let [from, over, to] = ["7", "4", "2"].map(|name| board.hole(name).unwrap());
+        let jump = Jump::new(from, over, to);
         let candidate = Candidate {
             jump,
             after,
@@ -322,6 +354,8 @@ mod tests {
     fn a_chain_follows_one_peg() {
         let (board, position) = Board::from_drawing("l", "square", "oo.o.o.").unwrap();
         assert_eq!(longest_chain(&board, position), 3);
-        assert_eq!(longest_among(&board, position, board.moves(position), 2), 2);
+        let (board, position) =
+            Board::from_drawing("l", "square", &("o".to_string() + &"o.".repeat(14))).unwrap();
+        assert_eq!(longest_chain(&board, position), LONGEST_CHAIN);
     }
 }

@@ -22,11 +22,7 @@ impl Recall {
     pub(crate) fn stand_in(self, jump: Jump) -> Option<Jump> {
         match self {
             Self::Nothing => None,
-            Self::Landing => Some(Jump {
-                from: jump.to,
-                over: jump.to,
-                to: jump.to,
-            }),
+            Self::Landing => Some(Jump::new(jump.to, jump.to, jump.to)),
             Self::Move => Some(jump),
         }
     }

@@ -115,6 +115,7 @@ impl<'a> Compiler<'a> {
 
     fn feature(&mut self, kind: &'static FeatureKind, items: &[Item]) -> Result<Formula> {
         let board = self.context.problem.board();
+        kind.check(board)?;
         if !self.hole_sets.contains_key(items) {
             let set = HoleSet::new(board, self.context.sets(), items)?;
             self.hole_sets.insert(items.to_vec(), set);

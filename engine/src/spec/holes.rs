@@ -25,6 +25,8 @@ pub const BUILT_IN_SETS: [[&str; 2]; 6] = [
     ],
 ];
 
+const LIST_THEM: &str = "list the holes by their numbers, as in 1..4";
+
 /// Holes on one board. They print as a `spec` gives them: built-in sets by name, then other holes.
 #[derive(Default)]
 pub struct HoleSet {
@@ -73,7 +75,7 @@ impl BuiltIn {
             Self::Column(letters) => all
                 .filter(|&hole| column_of(board, hole) == *letters)
                 .collect(),
-            Self::Like(hole) => board.group().orbit(*hole),
+            Self::Like(hole) => board.orbit(*hole),
         }
     }
 }
@@ -216,6 +218,7 @@ fn column_of(board: &Board, hole: Hole) -> String {
 }
 
 fn rows(board: &Board, item: &Item) -> Result<RangeInclusive<usize>> {
+    board.lattice_for("the set `row`", LIST_THEM)?;
     let last = board.holes().map(|hole| row_of(board, hole)).max();
     let last = last.unwrap_or(1) as u64;
     item.places(|word| match input::count("row", word, 1..=last) {
@@ -228,6 +231,7 @@ fn rows(board: &Board, item: &Item) -> Result<RangeInclusive<usize>> {
 }
 
 fn columns(board: &Board, item: &Item) -> Result<Vec<String>> {
+    board.lattice_for("the set `column`", LIST_THEM)?;
     let mut all: Vec<String> = board.holes().map(|hole| column_of(board, hole)).collect();
     all.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     all.dedup();

@@ -50,7 +50,7 @@ impl CaseKeys {
 impl Key {
     fn of_problem(problem: &Problem) -> Self {
         let board = problem.board();
-        let lattice = board.lattice().name().to_string();
+        let lattice = board.lattice_name().to_string();
         Self::of(&[&lattice, &board.draw(problem.start()), &problem.key().goal])
     }
 

@@ -205,7 +205,7 @@ impl BoardIdentity {
     fn of(given: &GivenBoard) -> Self {
         let board = &given.board;
         let shape = given.drawn.map(|_| Shape {
-            lattice: board.lattice().name().to_string(),
+            lattice: board.lattice_name().to_string(),
             drawing: board.draw(board.holes().collect()),
         });
         Self {

@@ -146,8 +146,9 @@ impl Reading<'_> {
     /// if they lean the other way, or are centred.
     fn of_slant(&self, sheet: &Sheet, board: &Board, pegs: Position) -> Option<Vec<Self>> {
         let holes = sheet.placed(|mark| self.drawing.marks.is_hole(mark));
-        let spacing = Spacing::of(sheet, &holes, board.lattice()).ok()?;
-        if board.lattice() != Lattice::Triangular || matches!(spacing, Spacing::Staggered { .. }) {
+        let lattice = board.lattice()?;
+        let spacing = Spacing::of(sheet, &holes, lattice).ok()?;
+        if lattice != Lattice::Triangular || matches!(spacing, Spacing::Staggered { .. }) {
             return None;
         }
         let shifted = |shift: &dyn Fn(i32) -> i32| {
@@ -212,8 +213,8 @@ impl Reading<'_> {
     fn redrawn(&self, board: &Board, pegs: Position, new_trait: &str) -> Self {
         let mut reading = self.with(new_trait);
         let drawing = &mut reading.drawing;
-        drawing.lattice = board.lattice();
-        drawing.is_lattice_stated |= board.lattice() != Lattice::Square;
+        drawing.lattice = board.lattice().unwrap_or(drawing.lattice);
+        drawing.is_lattice_stated |= drawing.lattice != Lattice::Square;
         let marks = &mut drawing.marks;
         marks.none.retain(|&mark| mark != marks.empty);
         let own = |mark: char| match mark {

@@ -4,6 +4,7 @@ mod array;
 mod doubts;
 mod guess;
 mod labels;
+mod numbered;
 mod padding;
 mod refusal;
 mod sheet;
@@ -206,7 +207,8 @@ impl Board {
         Drawing::new(name, Lattice::parse(lattice)?).read(drawing)
     }
 
-    /// `position` as a drawing that reads back as the same board.
+    /// `position` as a drawing that reads back as the same board. A board without a lattice has
+    /// its holes in rows, each under its number.
     ///
     /// ```
     /// # use peglab_engine as peglab;
@@ -224,16 +226,17 @@ impl Board {
     /// `position` with each peg as the number of its hole, and a star on the one that made the `last_move`.
     #[doc(hidden)]
     pub fn draw_numbered(&self, position: Position, last_move: Option<Jump>) -> String {
+        let width = self.size().to_string().len().max(2);
         let drawing = self.draw_with(|hole| {
             let star = if last_move.is_some_and(|jump| jump.to == hole) {
                 '*'
             } else {
                 ' '
             };
-            if position.has_peg(hole) {
-                format!("{:>2}{star}", hole.number())
-            } else {
-                format!("{EMPTY:>2} ")
+            match (position.has_peg(hole), self.lattice()) {
+                (true, Some(_)) => format!("{:>width$}{star}", hole.number()),
+                (true, None) => format!("{PEG:>width$}{star}"),
+                (false, _) => format!("{EMPTY:>width$} "),
             }
         });
         let lines: Vec<&str> = drawing.lines().map(str::trim_end).collect();
@@ -243,6 +246,9 @@ impl Board {
     /// The board with any short text in each hole.
     #[doc(hidden)]
     pub fn draw_with(&self, text: impl Fn(Hole) -> String) -> String {
+        if self.lattice().is_none() {
+            return numbered::rows(&self.holes().map(text).collect::<Vec<_>>());
+        }
         let width = self.holes().map(|hole| text(hole).len()).max().unwrap_or(1);
         let half_step = width / 2 + 1;
         let left = self

@@ -33,7 +33,7 @@ proptest! {
     fn a_drawing_reads_back(problem in any_problem(6, 6)) {
         let board = problem.board();
         let text = board.draw(problem.start());
-        let (read, pegs) = Drawing::new("b", board.lattice()).read(&text).unwrap();
+        let (read, pegs) = Drawing::new("b", board.lattice().unwrap()).read(&text).unwrap();
         prop_assert!(read.has_shape_of(board));
         prop_assert_eq!(pegs, problem.start());
     }
@@ -200,7 +200,7 @@ proptest! {
         }
         let text = lines.join("\n");
         let mut drawing = marks(set[0], set[1], set[2].to_string().trim());
-        drawing.lattice = board.lattice();
+        drawing.lattice = board.lattice().unwrap();
         let (read, pegs) = drawing.read(&text).unwrap();
         prop_assert!(read.has_shape_of(board), "{}", text);
         prop_assert_eq!(pegs, problem.start());

@@ -9,11 +9,12 @@ use std::ops::Range;
 
 use super::terms::{Meaning, Term};
 use super::words::Tie;
+use crate::bounds;
 use crate::error::{Error, Result};
-use crate::game::{Board, Hole, Jump, Position};
+use crate::game::{Board, Hole, Jump, Position, Problem};
 
 /// No game is so long, so a text that goes on is illegal by then.
-const MOST_MOVES: usize = 100;
+const MOST_MOVES: usize = bounds::HOLES;
 
 /// A jump, and where the text gives it.
 pub struct WrittenJump {
@@ -32,7 +33,7 @@ pub struct Parsed {
 
 impl Parsed {
     /// With `is_numbered`, a move may have its number before it.
-    pub fn new(board: &Board, mut terms: &[Term], is_numbered: bool) -> Self {
+    pub fn new(problem: &Problem, mut terms: &[Term], is_numbered: bool) -> Self {
         let mut parsed = Self::default();
         let mut last_label = None;
         let mut written_chains = 0;
@@ -52,7 +53,7 @@ impl Parsed {
                 parsed.has_label_one |= label == 1 && last_label.is_none();
                 last_label = Some(label);
                 terms = &terms[1..];
-            } else if let Err(fault) = parsed.add_chain(board, &mut terms) {
+            } else if let Err(fault) = parsed.add_chain(problem, &mut terms) {
                 parsed.fault = Some(fault.context(format!("move {}", parsed.moves.len() + 1)));
                 break;
             } else {
@@ -80,7 +81,7 @@ impl Parsed {
     }
 
     /// Takes the jumps of one peg off the front of `terms`.
-    fn add_chain(&mut self, board: &Board, terms: &mut &[Term]) -> Result<()> {
+    fn add_chain(&mut self, problem: &Problem, terms: &mut &[Term]) -> Result<()> {
         let mut from = terms[0].hole()?;
         let mut begins = terms[0].span.start;
         let mut rest = &terms[1..];
@@ -90,7 +91,9 @@ impl Parsed {
             return Err(not_a_jump(format!("hole {from} stands alone")).at(span));
         }
         loop {
-            let (jump, used) = jump_from(board, from, rest, begins)?;
+            let so_far = self.moves.iter().map(|written| written.jump);
+            let position = so_far.fold(problem.start(), Position::after);
+            let (jump, used) = jump_from(problem.board(), position, from, rest, begins)?;
             let last = &rest[used - 1].span;
             self.moves.push(WrittenJump {
                 jump,
@@ -167,13 +170,38 @@ fn is_next_label(label: usize, last_label: Option<usize>, move_number: usize) ->
     label == move_number || follows_last
 }
 
-/// The jump out of `from` that `terms` begin with, and how many of them it takes. Its text `begins` there.
-fn jump_from(board: &Board, from: Hole, terms: &[Term], begins: usize) -> Result<(Jump, usize)> {
-    let refuse = |message: String| not_a_jump(message).at(begins..terms[0].span.end);
-    let find = |is_meant: &dyn Fn(&Jump) -> bool| {
-        let mut jumps = board.jumps().iter().copied();
-        jumps.find(|jump| jump.from == from && is_meant(jump))
-    };
+/// A jump that some terms could mean, and how many of them it takes.
+type Meant = (Jump, usize);
+
+/// The jump out of `from` that `terms` begin with. Its text `begins` there.
+///
+/// Without a lattice they may fit several, and the `position` decides: `1-2-3` jumps over hole 2 if
+/// that has a peg, and is a chain through it if not.
+fn jump_from(
+    board: &Board,
+    position: Position,
+    from: Hole,
+    terms: &[Term],
+    begins: usize,
+) -> Result<Meant> {
+    let span = begins..terms[0].span.end;
+    let fitting = fitting_jumps(board, from, terms).map_err(|error| error.at(span.clone()))?;
+    let mut legal = fitting.iter().filter(|(jump, _)| position.allows(*jump));
+    match (legal.next(), legal.next()) {
+        (Some((one, _)), Some((other, _))) => {
+            let [one, other] =
+                [one, other].map(|jump| format!("{from}->{}->{}", jump.over, jump.to));
+            let message = format!("this could be more than one jump, such as {one} or {other}");
+            let fix = "give all three holes, as FROM->OVER->TO";
+            Err(Error::input(message).help(fix).at(span))
+        }
+        (only, _) => Ok(*only.unwrap_or(&fitting[0])),
+    }
+}
+
+/// The jumps out of `from` that `terms` could begin with: one at least, the likeliest first.
+fn fitting_jumps(board: &Board, from: Hole, terms: &[Term]) -> Result<Vec<Meant>> {
+    let jumps = || board.lines().jumps_from(from).iter().copied();
     let is_at = |index: usize, hole: Hole| {
         terms
             .get(index)
@@ -186,30 +214,52 @@ fn jump_from(board: &Board, from: Hole, terms: &[Term], begins: usize) -> Result
     };
 
     if let Meaning::Direction(down, right) = terms[0].meaning {
+        board.lattice_for("a direction", "write each move as FROM->TO")?;
         let on_paper = |jump: &Jump| step(board, jump, Board::across) == (down, right);
         let in_grid = |jump: &Jump| step(board, jump, Board::column) == (down, right);
-        let jump = find(&on_paper).or_else(|| find(&in_grid));
+        let jump = jumps().find(on_paper).or_else(|| jumps().find(in_grid));
         let jump =
-            jump.ok_or_else(|| refuse(format!("hole {from} has no jump in that direction")))?;
-        return Ok(with_rest(jump, jump.to, Tie::Link));
+            jump.ok_or_else(|| not_a_jump(format!("hole {from} has no jump in that direction")))?;
+        return Ok(vec![with_rest(jump, jump.to, Tie::Link)]);
     }
     let second = terms[0].hole()?;
-    if let Some(jump) = find(&|jump| jump.to == second) {
-        return Ok(with_rest(jump, jump.over, Tie::Capture));
-    }
     let is_capture = matches!(terms[0].tie, Tie::Verb | Tie::Capture);
     let has_third = terms.len() > 1 && (terms[0].tie > Tie::None) == (tie(terms, 1) >= Tie::Link);
-    match find(&|jump| jump.over == second) {
-        Some(jump) if has_third && is_at(1, jump.to) => Ok((jump, 2)),
-        Some(jump) if is_capture && tie(terms, 1) != Tie::Link => Ok((jump, 1)),
-        _ if has_third && board.neighbours(from).has_peg(second) => Err(refuse(format!(
-            "holes {from}, {second} and {} are not in a line",
-            terms[1].hole()?
-        ))),
-        _ => Err(refuse(format!(
-            "holes {from} and {second} are not two steps apart in a line"
-        ))),
+
+    let landing = jumps().filter(|jump| jump.to == second);
+    let landing = landing.map(|jump| with_rest(jump, jump.over, Tie::Capture));
+    let passing = jumps().filter(|jump| jump.over == second);
+    let passing = passing.filter_map(|jump| {
+        if has_third && is_at(1, jump.to) {
+            Some((jump, 2))
+        } else {
+            (is_capture && tie(terms, 1) != Tie::Link).then_some((jump, 1))
+        }
+    });
+    let mut fitting = fullest(landing.collect());
+    fitting.extend(fullest(passing.collect()));
+    if terms[0].tie == Tie::Capture && fitting.iter().any(|(jump, _)| jump.over == second) {
+        fitting.retain(|(jump, _)| jump.over == second);
     }
+    if !fitting.is_empty() {
+        Ok(fitting)
+    } else if has_third && board.neighbours(from).has_peg(second) {
+        let third = terms[1].hole()?;
+        Err(not_a_jump(format!(
+            "holes {from}, {second} and {third} are not in a line"
+        )))
+    } else {
+        Err(not_a_jump(format!(
+            "holes {from} and {second} are not two steps apart in a line"
+        )))
+    }
+}
+
+/// Those of `all` that take the most terms.
+fn fullest(mut all: Vec<Meant>) -> Vec<Meant> {
+    let most = all.iter().map(|&(_, terms)| terms).max();
+    all.retain(|&(_, terms)| Some(terms) == most);
+    all
 }
 
 /// Which way `jump` goes: down, and to the right by the `measure` of a hole.

@@ -57,7 +57,8 @@ pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> 
     let board = problem.board();
     let text = &comments::blanked(text);
     let mut groups = vec![vec![notation.unwrap_or_default()]];
-    if notation.is_none() {
+    notation.unwrap_or_default().check(board)?;
+    if notation.is_none() && board.lattice().is_some() {
         let others = NOTATIONS.iter().map(|&(_, notation)| notation);
         groups.push(
             others
@@ -71,7 +72,7 @@ pub fn read_moves(problem: &Problem, text: &str, notation: Option<Notation>) -> 
         for signs in [Signs::Few, Signs::Many] {
             let mut readings = Vec::new();
             for &notation in notations {
-                readings.extend(Reading::all(board, text, notation, signs)?);
+                readings.extend(Reading::all(problem, text, notation, signs)?);
             }
             if let Some((reading, moves)) = the_legal_one(problem, &readings)? {
                 let mut notices = Vec::new();
@@ -114,7 +115,8 @@ fn check_words(board: &Board, text: &str, notations: &[Notation]) -> Result<()> 
 }
 
 impl Reading {
-    fn all(board: &Board, text: &str, notation: Notation, signs: Signs) -> Result<Vec<Self>> {
+    fn all(problem: &Problem, text: &str, notation: Notation, signs: Signs) -> Result<Vec<Self>> {
+        let board = problem.board();
         let is_spelt = |word: &str| terms::spelt(board, notation, word).is_some();
         let mut words = words::split(text, signs, notation.has_coordinates(), is_spelt)?;
         if notation == Notation::Letters {
@@ -131,7 +133,7 @@ impl Reading {
             [false, true].map(|is_numbered| Self {
                 notation,
                 signs,
-                parsed: Parsed::new(board, terms, is_numbered),
+                parsed: Parsed::new(problem, terms, is_numbered),
             })
         };
         let mut readings = Vec::new();

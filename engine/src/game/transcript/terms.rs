@@ -117,7 +117,7 @@ fn of_two(
     if is_paired && first.is_number() && second.is_number() && joins_coordinates(second.gap) {
         return Some(notation.at(board, first.text, second.text).into());
     }
-    let has_diagonals = board.lattice() != Lattice::Square;
+    let has_diagonals = board.lattice() != Some(Lattice::Square);
     match (first.direction()?, second.direction()?) {
         ((down, 0), (0, right)) if has_diagonals && !second.begins_clause() => {
             Some(Meaning::Direction(down, right))

@@ -64,7 +64,7 @@ impl Model {
         contents.set("format", FORMAT);
         contents.set("learner", self.kind().name());
         contents.set("board", board.name());
-        contents.set("lattice", board.lattice().name());
+        contents.set("lattice", board.lattice_name());
         contents.set("drawing", &board.draw(board.holes().collect()));
         contents.set("goal", &goal);
         if !self.states.joins_images {
@@ -182,7 +182,7 @@ impl Contents {
         let Some(drawing) = self.get("drawing") else {
             return name.and_then(Board::built_in).transpose();
         };
-        let lattice = self.get("lattice").unwrap_or(board.lattice().name());
+        let lattice = self.get("lattice").unwrap_or(board.lattice_name());
         match Board::from_drawing(name.unwrap_or("drawing"), lattice, drawing) {
             Ok((drawn, _)) => Ok(Some(drawn)),
             Err(_) => Err(damaged("its board cannot be read")),

@@ -24,6 +24,7 @@ impl Count {
 ///
 /// A peg at a 1 is isolated afterwards if it has one neighbour now, and one at a + is not, though
 /// it may be now. The peg that lands is isolated if its only neighbour is the one that it takes.
+/// Without a lattice, the hole that it leaves may be its neighbour too.
 #[derive(Clone, Copy)]
 pub struct Surroundings {
     /// The holes that lose one neighbour, and gain none.
@@ -32,6 +33,8 @@ pub struct Surroundings {
     pub losing_two: Position,
     /// Those that gain a neighbour, and lose none.
     pub gaining: Position,
+    /// Whether the jump's two ends are neighbours.
+    pub do_ends_touch: bool,
 }
 
 impl Surroundings {
@@ -50,6 +53,7 @@ impl Surroundings {
             losing_one: losing.without(losing_two).without(beside(jump.to)),
             losing_two: losing_two.without(beside(jump.to)),
             gaining: beside(jump.to).without(losing),
+            do_ends_touch: board.neighbours(jump.to).has_peg(jump.from),
         }
     }
 }
@@ -94,7 +98,12 @@ impl Company {
         let pegs_in = |holes: Position| holes.intersection(self.position).pegs() as i32;
         let by_one = surroundings.losing_one.without(two);
         let by_two = surroundings.losing_two.without(three);
-        let lands_alone = !two.has_peg(jump.to);
+        let with_company = if surroundings.do_ends_touch {
+            three
+        } else {
+            two
+        };
+        let lands_alone = !with_company.has_peg(jump.to);
         pegs_in(by_one.union(by_two)) + i32::from(lands_alone)
             - pegs_in(surroundings.gaining.without(one))
     }
@@ -105,7 +114,9 @@ impl Company {
 #[inline(always)]
 pub fn change_of_pairs(board: &Board, position: Position, jump: Jump) -> i32 {
     let pegs_beside = |hole| board.neighbours(hole).intersection(position).pegs() as i32;
-    pegs_beside(jump.to) - pegs_beside(jump.from) - pegs_beside(jump.over)
+    let do_ends_touch = board.neighbours(jump.to).has_peg(jump.from);
+    let gained = pegs_beside(jump.to) - i32::from(do_ends_touch);
+    gained - pegs_beside(jump.from) - pegs_beside(jump.over)
 }
 
 /// For each count, a bound on how far one jump can change it, up or down.

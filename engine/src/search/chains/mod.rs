@@ -131,8 +131,8 @@ impl Search<'_> {
             Compactness::MOSTLY_PAIRS,
         );
         let chain_cost = match terrain.board.lattice() {
-            Lattice::Square => SQUARE_CHAIN_COST,
-            Lattice::Triangular | Lattice::Diagonal => OTHER_CHAIN_COST,
+            Some(Lattice::Square) => SQUARE_CHAIN_COST,
+            _ => OTHER_CHAIN_COST,
         };
         let cost = |entry: &Entry, chains: u8| {
             // Counted backwards, a chain that may go on is not yet among the `chains`.

@@ -45,9 +45,11 @@ pub struct Points {
     pub weights: [i32; MEASURED.len()],
 }
 
-fn feature_named(name: &str, board: &Board, holes: Position) -> Feature {
-    let kind = FEATURES.iter().find(|kind| kind.name == name);
-    (kind.expect("it is in the table").build)(board, holes)
+/// `None` if the board has no such feature.
+fn feature_named(name: &str, board: &Board, holes: Position) -> Option<Feature> {
+    let kind = FEATURES.iter().find(|kind| kind.name == name)?;
+    kind.check(board).ok()?;
+    Some((kind.build)(board, holes))
 }
 
 impl Ingredients {
@@ -68,15 +70,17 @@ impl Ingredients {
             });
         }
         for name in CONSTANT {
-            let feature = feature_named(name, board, Position::EMPTY);
-            ingredients.add(board, name.to_string(), &feature);
+            if let Some(feature) = feature_named(name, board, Position::EMPTY) {
+                ingredients.add(board, name.to_string(), &feature);
+            }
         }
         ingredients.board_wide = ingredients.len();
         let sets = symmetric_sets(board);
         for name in LOCAL {
             for (set, holes) in &sets {
-                let feature = feature_named(name, board, *holes);
-                ingredients.add(board, format!("{name}({set})"), &feature);
+                if let Some(feature) = feature_named(name, board, *holes) {
+                    ingredients.add(board, format!("{name}({set})"), &feature);
+                }
             }
         }
         ingredients
@@ -150,7 +154,7 @@ fn symmetric_sets(board: &Board) -> Vec<(String, Position)> {
         ("interior".to_string(), board.interior()),
     ];
     for hole in board.holes() {
-        let images = board.group().orbit(hole);
+        let images = board.orbit(hole);
         sets.push((images.to_string(), images));
     }
     sets

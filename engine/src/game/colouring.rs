@@ -85,6 +85,6 @@ impl Colouring {
             let is_counted = |&hole: &Hole| board.class(Position::only(hole)) >> bit & 1 == 1;
             board.holes().filter(is_counted).collect()
         };
-        (0..u64::BITS).map(holes_of).map(Self::Marked).collect()
+        (0..u128::BITS).map(holes_of).map(Self::Marked).collect()
     }
 }

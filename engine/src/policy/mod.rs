@@ -11,6 +11,8 @@ mod contrast;
 mod dice;
 mod features;
 mod formula;
+#[cfg(test)]
+mod listed_tests;
 mod lookahead;
 mod lowered;
 mod mixed;

@@ -8,7 +8,8 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// Scores tie if they differ by no more than this part of the larger.
 pub const RELATIVE_TOLERANCE: f64 = 1e-9;
-/// The most roundings behind one feature: `spread` adds up a number for each of 64 holes.
+/// The most rounding behind one feature, in units of the last place: `spread` adds up a number for
+/// each of 128 holes, and each sum is out by half a unit at most.
 const ROUNDINGS_IN_A_SUM: f64 = 64.0;
 
 /// A number, with a bound on how far rounding may have moved it.

@@ -14,6 +14,8 @@
 mod layout;
 mod listing;
 mod symmetries;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 

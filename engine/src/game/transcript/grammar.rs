@@ -195,7 +195,14 @@ fn jump_from(
             let fix = "give all three holes, as FROM->OVER->TO";
             Err(Error::input(message).help(fix).at(span))
         }
-        (only, _) => Ok(*only.unwrap_or(&fitting[0])),
+        (Some(only), None) => Ok(*only),
+        (None, _) => {
+            // The error that follows should be about the jump that comes nearest to being legal.
+            let has_prey = fitting
+                .iter()
+                .rfind(|(jump, _)| position.has_peg(jump.over));
+            Ok(*has_prey.unwrap_or(&fitting[0]))
+        }
     }
 }
 

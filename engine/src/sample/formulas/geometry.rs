@@ -98,6 +98,7 @@ impl Line {
             from: first,
             over: middle,
             to: last,
+            ..
         } = forward;
         let own: Position = [first, middle, last].into_iter().collect();
         let [before, after, across] = [[first, middle], [middle, last], [first, last]]

@@ -17,7 +17,7 @@ from ._work import LARGEST, whole
 Flags: TypeAlias = NDArray[np.int8]
 Info: TypeAlias = dict[str, Any]
 
-MOST_MOVES = 64
+MOST_MOVES = 128
 
 
 @dataclass(frozen=True)

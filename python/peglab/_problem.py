@@ -18,12 +18,16 @@ Holes: TypeAlias = str | int | Iterable[Any]
 BoardLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Moves: TypeAlias = str | Iterable[Iterable[int]]
 
+# The keys of a board without a lattice.
+LISTED = ("lines", "edges", "places")
+
 
 class Problem:
     """What is to be played. It draws itself in a notebook.
 
     Args:
-        board: A built-in board, a board file, a drawing of several lines, or the keys of a board file.
+        board: A built-in board, a board file, a drawing of several lines, or the keys of a board file, as in
+            ``{"edges": [[1, 2], [2, 3]]}``.
         start: The empty hole, or several. By default the centre, else hole 1, or as the board is drawn.
         goal: ``"any"``, ``"start"`` or a hole. For `solve` and `hint`, also several holes or ``"8 pegs"``.
         pegs: In place of ``start``, the holes that hold pegs, or a bool array with one value for each hole.
@@ -60,24 +64,24 @@ class Problem:
         self._moves: list[list[int]] = []
 
     @cached_property
-    def _facts(self) -> dict[str, str]:
-        facts: dict[str, str] = json.loads(self._native.json())
+    def _facts(self) -> dict[str, Any]:
+        facts: dict[str, Any] = json.loads(self._native.json())
         return facts
 
     @property
     def board(self) -> str:
         """The board's name."""
-        return self._facts["board"]
+        return str(self._facts["board"])
 
     @property
     def start(self) -> str:
         """The empty holes, as in the CSV files."""
-        return self._facts["start"]
+        return str(self._facts["start"])
 
     @property
     def goal(self) -> str:
         """The goal, as in the CSV files."""
-        return self._facts["goal"]
+        return str(self._facts["goal"])
 
     @property
     def holes(self) -> int:
@@ -116,8 +120,10 @@ class Problem:
     def _keys(self) -> dict[str, Any]:
         """The keys of an experiment on this problem."""
         facts = self._facts
-        board: str | dict[str, str] = facts["board"]
-        if not self._native.is_built_in():
+        board: str | dict[str, Any] = facts["board"]
+        if "lattice" not in facts:
+            board = {"name": facts["board"], **{key: facts[key] for key in LISTED if key in facts}}
+        elif not self._native.is_built_in():
             board = {"name": facts["board"], "lattice": facts["lattice"], "drawing": facts["drawing"]}
             board["none"] = " "  # Every mark is a hole, whatever shape the pegs make.
         where = {"start": facts["start"]} if facts["start"] else {"pegs": joined(self.pegs)}
@@ -130,7 +136,7 @@ class Problem:
         return isinstance(other, Problem) and self._facts == other._facts
 
     def __hash__(self) -> int:
-        return hash(tuple(self._facts.values()))
+        return hash((self.board, self.start, self.goal))
 
     def __repr__(self) -> str:
         return f"<Problem: {self._native}>"

@@ -200,10 +200,12 @@ pub fn mark_pegs<T: Copy>(position: Position, row: &mut [T], mark: T) {
     }
 }
 
-/// The index of each jump among the board's, by its two ends.
+/// The index of each jump among the board's.
 struct Actions {
     holes: usize,
-    by_ends: Vec<u16>,
+    /// For each pair of ends, the first jump that has them. On a graph, others may follow it.
+    first_by_ends: Vec<u16>,
+    board: Board,
 }
 
 impl Actions {
@@ -211,11 +213,12 @@ impl Actions {
         let holes = board.holes().len();
         let mut actions = Self {
             holes,
-            by_ends: vec![0; holes * holes],
+            first_by_ends: vec![0; holes * holes],
+            board: board.clone(),
         };
-        for (index, &jump) in (0..).zip(board.jumps()) {
+        for (index, &jump) in board.jumps().iter().enumerate().rev() {
             let place = actions.place(jump);
-            actions.by_ends[place] = index;
+            actions.first_by_ends[place] = index as u16;
         }
         actions
     }
@@ -225,6 +228,9 @@ impl Actions {
     }
 
     fn of(&self, jump: Jump) -> usize {
-        self.by_ends[self.place(jump)].into()
+        let first = usize::from(self.first_by_ends[self.place(jump)]);
+        let mut later = self.board.jumps()[first..].iter();
+        let offset = later.position(|&own| own == jump);
+        first + offset.expect("a legal move is one of the board's jumps")
     }
 }

@@ -1,7 +1,7 @@
 //! `list`: what there is to choose from.
 
 use peglab_engine::error::{Error, Result};
-use peglab_engine::game::{BUILT_IN, Board};
+use peglab_engine::game::{BUILT_IN, Board, Hole, Listing};
 use peglab_engine::input::{self, Given};
 use peglab_engine::policy::FEATURES;
 use peglab_engine::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
@@ -67,6 +67,10 @@ fn boards(document: &mut Document) -> Result<()> {
 }
 
 fn draw(document: &mut Document, board: &Board) {
+    if let Some(listing) = board.listing() {
+        return list_holes(document, board, listing);
+    }
+    let width = board.size().to_string().len().max(2);
     document.text(format!(
         "{}: {} on the {} lattice; symmetries: {}.",
         board.name(),
@@ -74,8 +78,32 @@ fn draw(document: &mut Document, board: &Board) {
         board.lattice_name(),
         board.symmetries().len()
     ));
-    document.drawing(board.draw_with(|hole| format!("{hole:>2}")));
+    document.drawing(board.draw_with(|hole| format!("{hole:>width$}")));
     document.drawing(board.draw_with(|hole| board.hole_name(hole)));
+}
+
+/// A board without a lattice: its lines, or each hole's neighbours.
+fn list_holes(document: &mut Document, board: &Board, listing: &Listing) {
+    document.text(format!(
+        "{}: {} and {}, on no lattice; symmetries in use: {}.",
+        board.name(),
+        plural(board.size(), "hole"),
+        plural(board.jumps().len(), "jump"),
+        board.symmetries().len()
+    ));
+    match listing {
+        Listing::Lines(lines) => {
+            let row = |(index, line): (usize, &Vec<usize>)| {
+                let holes: Vec<String> = line.iter().map(usize::to_string).collect();
+                [(index + 1).to_string(), holes.join(" - ")]
+            };
+            document.table(["line", "holes"], lines.iter().enumerate().map(row));
+        }
+        Listing::Edges(_) => {
+            let row = |hole: Hole| [hole.to_string(), board.neighbours(hole).to_string()];
+            document.table(["hole", "neighbours"], board.holes().map(row));
+        }
+    }
 }
 
 fn policies(document: &mut Document) -> Result<()> {

@@ -9,10 +9,20 @@
 //! Played on line4, on the square lattice, to the goal any, from:
 //! . . o o
 //! ```
+//!
+//! A board without a lattice has its keys there, as in a board file:
+//!
+//! ```text
+//! Played on ring, to the goal any, with pegs in 2+3+4, along:
+//! lines = [[1, 2, 3, 4, 1, 2]]
+//! ```
 
-use peglab_engine::error::{Error, Result};
-use peglab_engine::game::{Board, Problem, Puzzle};
+use peglab_engine::error::{Error, Result, Source};
+use peglab_engine::game::{Board, Position, Problem, Puzzle};
 use serde_json::Value;
+
+use crate::plan::boards::read_board_text;
+use crate::plan::listed::keys_of;
 
 const PLAYED_ON: &str = "Played on ";
 
@@ -28,6 +38,15 @@ pub fn in_full(puzzle: &Puzzle, heading: &str) -> Option<String> {
     let is_same = |read: Puzzle| read.board().has_shape_of(board) && read.key() == puzzle.key();
     if from_heading(heading).is_some_and(is_same) {
         return None;
+    }
+    if board.lattice().is_none() {
+        return Some(format!(
+            "{PLAYED_ON}{}, to the goal {}, with pegs in {}, along:\n{}",
+            board.name(),
+            puzzle.key().goal,
+            puzzle.start().joined("+"),
+            keys_of(board)
+        ));
     }
     Some(format!(
         "{PLAYED_ON}{}, on the {} lattice, to the goal {}, from:\n{}",
@@ -78,9 +97,23 @@ fn from_object(object: &Value) -> Option<Solved> {
         return None;
     }
     let text = |key: &str| object[key].as_str();
-    let puzzle = match text("drawing") {
-        Some(drawing) => drawn(text("board")?, text("lattice")?, drawing, text("goal")?)?,
-        None => named(text("board")?, text("start")?, text("goal")?)?,
+    // A list of lists of numbers is written alike in JSON and in TOML.
+    let as_toml = |key: &str| Some(format!("{key} = {}\n", object.get(key)?));
+    let keys: String = ["lines", "edges", "places"]
+        .into_iter()
+        .filter_map(as_toml)
+        .collect();
+    let puzzle = if !keys.is_empty() {
+        let board = listed(text("board")?, keys)?;
+        let vacancies = match text("start")? {
+            "" => Position::EMPTY,
+            holes => board.hole_set(holes).ok()?,
+        };
+        puzzle_on(&board, board.complement(vacancies), text("goal")?)?
+    } else if let Some(drawing) = text("drawing") {
+        drawn(text("board")?, text("lattice")?, drawing, text("goal")?)?
+    } else {
+        named(text("board")?, text("start")?, text("goal")?)?
     };
     Some(Solved {
         puzzle,
@@ -116,14 +149,7 @@ fn from_answer(lines: &[&str]) -> Option<Solved> {
         return None;
     }
     let puzzle = match lines.iter().position(|line| line.starts_with(PLAYED_ON)) {
-        Some(place) => {
-            let rest = lines[place]
-                .strip_prefix(PLAYED_ON)?
-                .strip_suffix(", from:")?;
-            let (rest, goal) = rest.rsplit_once(" lattice, to the goal ")?;
-            let (name, lattice) = rest.rsplit_once(", on the ")?;
-            drawn(name, lattice, &lines[place + 1..].join("\n"), goal)?
-        }
+        Some(place) => from_last_lines(lines[place], lines[place + 1..].join("\n"))?,
         None => from_heading(heading)?,
     };
     let moves = lines.get(1).filter(|line| line.contains("->"));
@@ -131,6 +157,21 @@ fn from_answer(lines: &[&str]) -> Option<Solved> {
         puzzle,
         moves: moves.unwrap_or(&"").to_string(),
     })
+}
+
+/// What [`in_full`] wrote: its `first` line, and the `rest`.
+fn from_last_lines(first: &str, rest: String) -> Option<Puzzle> {
+    let said = first.strip_prefix(PLAYED_ON)?;
+    if let Some(said) = said.strip_suffix(", along:") {
+        let (said, pegs) = said.rsplit_once(", with pegs in ")?;
+        let (name, goal) = said.rsplit_once(", to the goal ")?;
+        let board = listed(name, rest)?;
+        return puzzle_on(&board, board.hole_set(pegs).ok()?, goal);
+    }
+    let said = said.strip_suffix(", from:")?;
+    let (said, goal) = said.rsplit_once(" lattice, to the goal ")?;
+    let (name, lattice) = said.rsplit_once(", on the ")?;
+    drawn(name, lattice, &rest, goal)
 }
 
 /// As in `english from hole 17 to holes 14+20`.
@@ -151,7 +192,19 @@ fn named(board: &str, start: &str, goal: &str) -> Option<Puzzle> {
 
 fn drawn(name: &str, lattice: &str, drawing: &str, goal: &str) -> Option<Puzzle> {
     let (board, start) = Board::from_drawing(name, lattice, drawing).ok()?;
-    Puzzle::new(Problem::new(board, start, None).ok()?, goal).ok()
+    puzzle_on(&board, start, goal)
+}
+
+fn listed(name: &str, keys: String) -> Option<Board> {
+    let source = Source {
+        name: name.to_string(),
+        text: keys,
+    };
+    Some(read_board_text(source, name).ok()?.board)
+}
+
+fn puzzle_on(board: &Board, start: Position, goal: &str) -> Option<Puzzle> {
+    Puzzle::new(Problem::new(board.clone(), start, None).ok()?, goal).ok()
 }
 
 #[cfg(test)]
@@ -168,6 +221,9 @@ mod tests {
          Played on line4, on the square lattice, to the goal any, from:\n. . o o",
         r#"{"board":"line4","start":"3","goal":"2 pegs","moves":[[1,2,3]],"pegs_left":2}"#,
         r#"{"board":"b","lattice":"square","drawing":"oo.","goal":"any","moves":[],"won":false}"#,
+        "ring from hole 1: a win in 1 move, with the last peg in hole 1.\n2->1\n\
+         Played on ring, to the goal any, with pegs in 2+3, along:\nlines = [[1, 2, 3, 1, 2]]",
+        r#"{"board":"b","start":"3","goal":"any","moves":[],"won":false,"edges":[[1,2],[2,3]]}"#,
     ];
 
     #[test]

@@ -57,6 +57,7 @@ impl Experiment {
     }
 
     /// Plays on this board alone, from its usual start and with any goal until others are set.
+    /// [`Board::from_drawing`], [`Board::from_lines`] and [`Board::from_edges`] make one of your own.
     ///
     /// ```
     /// # use peglab::{Board, Experiment, Limits};

@@ -8,7 +8,7 @@ use peglab_engine::input::{self, Given};
 use peglab_engine::spec::NamedSet;
 
 use super::{Experiment, ExperimentFile};
-use crate::plan::boards::read_boards;
+use crate::plan::boards::{SHAPE_KEYS, read_boards};
 use crate::plan::design::{Design, ListedPolicy, Paths};
 use crate::plan::problems::Problems;
 use crate::plan::record::FORMAT;
@@ -141,9 +141,12 @@ fn read_format(table: &TomlTable) -> Result<u64> {
 
 /// Refuses keys that are unknown, misplaced, or at odds with each other.
 fn check_keys(table: &TomlTable, kind: Kind) -> Result<()> {
-    if let Some(entry) = table.get("drawing") {
-        let fix = "give a board file as the board, or put the drawing under `[board]`";
-        return Err(entry.refuse("belongs to a board", fix));
+    if let Some(entry) = SHAPE_KEYS.iter().find_map(|key| table.get(key)) {
+        let fix = format!(
+            "give a board file as the board, or put the {} under `[board]`",
+            input::fold(entry.key.text())
+        );
+        return Err(entry.refuse("belongs to a board", &fix));
     }
     table.allow(&keys_at_top(kind))?;
     match table.get("start").and(table.get("pegs")) {

@@ -48,6 +48,11 @@ drawing = '''
 x x x
 '''";
 
+const LISTED: &str = "start = 2
+[board]
+lines = [[1, 2, 3], [3, 4]]
+places = [[0, 0], [1, 0.5], [2, 0], [-1e-1, 3]]";
+
 const SETS: &str = "policies = ['prefer(into(top), count(low-end))']
 [sets]
 top = [1, 'row(2), 4..6']
@@ -56,6 +61,7 @@ low-end = 'top, like(13), edges'";
 const EXPERIMENTS: &[&str] = &[
     TEMPLATE,
     DRAWN,
+    LISTED,
     SETS,
     SHIPPED[0].1,
     SHIPPED[SHIPPED.len() - 1].1,

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use crate::damage::{check, damaged, seeded};
 use crate::plan::boards::{GivenBoard, read_board_text};
 use crate::plan::problems::Problems;
+use crate::render::Picture;
 
 const BOARDS_AND_HOLES: &[&str] = &["triangle7", "6x6", "5+8, d4", " o\n. o"];
 
@@ -45,6 +46,8 @@ const BOARD_FILES: &[&str] = &[
     "+---+---+\n| X | _ |\n+---+---+",
     "[[1, 1, 0],\n [2, 1, 1]]",
     "4x2cross:PPHPOPPO",
+    "lines = [[1, 2, 3, 4, 1, 2], [2, 5, 6]]",
+    "edges = [[1, 2], [2, 3]]\nplaces = [[0, 0], [1, -0.5], [2e1, 0]]",
     "[board]\npeg = 'X'\nempty = '_'\nnone = '#,'\ndrawing = '''\n#X#\nX_X\n'''",
 ];
 
@@ -93,6 +96,9 @@ proptest! {
     #[test]
     fn board_files(text in damaged(BOARD_FILES)) {
         let name = "board.txt".to_string();
-        check("", |_| read_board_text(Source { name, text }, "board"));
+        check("", |_| {
+            let board = read_board_text(Source { name, text }, "board")?.board;
+            Ok(Picture::of_position(&board, board.holes().collect()))
+        });
     }
 }

@@ -8,10 +8,15 @@ use peglab_engine::error::{Error, Result, Source};
 use peglab_engine::game::{Board, Drawing, Lattice, Marks, Position, read_game_id};
 use peglab_engine::input::{self, Given, quote};
 
+use super::listed::{keys_of, read_listed};
 use super::paths::{looks_like_path, stem_of};
 use crate::settings::{Entry, TomlTable};
 
-const KEYS: [&str; 6] = ["name", "lattice", "peg", "empty", "none", "drawing"];
+const KEYS: [&str; 9] = [
+    "name", "lattice", "peg", "empty", "none", "drawing", "lines", "edges", "places",
+];
+/// The keys of which a board has just one.
+pub const SHAPE_KEYS: [&str; 3] = ["drawing", "lines", "edges"];
 /// The keys that may stand beside a bare drawing.
 const SETTINGS: [&str; 5] = ["name", "lattice", "peg", "empty", "none"];
 /// Keys of an experiment that land in its board when they are written below `[board]`.
@@ -93,8 +98,11 @@ impl GivenBoard {
         };
         let mut table = toml::Table::new();
         table.insert("name".into(), self.board.name().into());
-        table.insert("lattice".into(), self.board.lattice_name().into());
-        table.insert("drawing".into(), self.board.draw(pegs).into());
+        table.extend(keys_of(&self.board));
+        if let Some(lattice) = self.board.lattice() {
+            table.insert("lattice".into(), lattice.name().into());
+            table.insert("drawing".into(), self.board.draw(pegs).into());
+        }
         table.into()
     }
 }
@@ -137,7 +145,7 @@ pub fn read_boards(experiment: &TomlTable, base: &Path, stem: &str) -> Result<Ve
     for item in &items {
         boards.push(match item.as_table() {
             Some(table) => {
-                read_drawn(table, stem, author).map_err(|error| item.key.blame(error))?
+                read_table(table, stem, author).map_err(|error| item.key.blame(error))?
             }
             None => load_board(&item.one()?, base)?,
         });
@@ -158,7 +166,7 @@ pub fn read_board_text(source: Source, default_name: &str) -> Result<GivenBoard>
         Some(inner) if file.entries().len() == 1 => inner,
         _ => &file,
     };
-    read_drawn(table, default_name, Author::User)
+    read_table(table, default_name, Author::User)
 }
 
 fn is_setting(line: &str) -> bool {
@@ -202,19 +210,44 @@ fn read_bare(source: &Source, name: &str) -> Result<GivenBoard> {
     GivenBoard::from_drawing(&read_keys(&table, &name)?, &rows, Author::User)
 }
 
-fn read_drawn(table: &TomlTable, default_name: &str, author: Author) -> Result<GivenBoard> {
+fn read_table(table: &TomlTable, default_name: &str, author: Author) -> Result<GivenBoard> {
     if let Some(entry) = STRAY_KEYS.iter().find_map(|key| table.get(key)) {
         let fix = "put it in the experiment file, above any `[board]`";
         return Err(entry.refuse("is no key of a board", fix));
     }
     table.allow(&KEYS)?;
     let name = read_name(table, default_name)?;
+    if let Some(entry) = table.get("lines").or(table.get("edges")) {
+        refuse_keys_beside(table, entry)?;
+        return Ok(GivenBoard::new(read_listed(table, entry, &name)?));
+    }
+    if let Some(entry) = table.get("places") {
+        let fix = "add one of those, or take it out: a drawing places its holes itself";
+        return Err(entry.refuse("needs `lines` or `edges`", fix));
+    }
     let drawing = read_keys(table, &name)?;
     let Some(text) = table.one("drawing")? else {
-        let message = format!("the board {} has no `drawing`", quote(&name));
+        let message = format!(
+            "the board {} has no `drawing`, `lines` or `edges`",
+            quote(&name)
+        );
         return Err(Error::input(message).help("add one, such as drawing = \"o o . o\""));
     };
     GivenBoard::from_drawing(&drawing, &text, author)
+}
+
+/// Refuses what does not go with the `lines` or `edges` in `listing`.
+fn refuse_keys_beside(table: &TomlTable, listing: &Entry) -> Result<()> {
+    let own = input::fold(listing.key.text());
+    let fitting = ["name", "places", &own];
+    let is_misfit = |entry: &&Entry| !fitting.contains(&input::fold(entry.key.text()).as_str());
+    match table.entries().iter().find(is_misfit) {
+        Some(entry) => Err(entry.refuse(
+            &format!("cannot stand beside `{own}`"),
+            "describe a board in one way: by a `drawing` on a lattice, by `lines` or by `edges`",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn read_name(table: &TomlTable, default_name: &str) -> Result<String> {

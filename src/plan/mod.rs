@@ -3,6 +3,7 @@
 pub mod boards;
 pub mod design;
 mod distinct;
+pub mod listed;
 pub mod paths;
 pub mod policies;
 pub mod problems;

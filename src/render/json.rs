@@ -11,12 +11,14 @@
 //! # Ok::<(), peglab::Error>(())
 //! ```
 
-use peglab_engine::game::{Game, Jump, ProblemKey, Puzzle};
+use peglab_engine::game::{Game, Jump, Lattice, ProblemKey, Puzzle};
 use peglab_engine::policy::FEATURES;
 use peglab_engine::search::{Advice, Aim, Answer, Proof};
 use peglab_engine::spec::POLICIES;
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::plan::listed::keys_of;
 
 /// What is said of a puzzle, between the keys that name it and those that draw it.
 #[derive(Serialize)]
@@ -32,7 +34,11 @@ struct Object<Said> {
 
 #[derive(Serialize)]
 struct Drawn {
-    lattice: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<&'static str>,
+    /// The `lines` or `edges`, and any `places`, of a board without a lattice.
+    #[serde(flatten)]
+    listed: toml::Table,
     drawing: String,
 }
 
@@ -75,7 +81,7 @@ impl<Said: Serialize> Object<Said> {
     }
 }
 
-/// The board, the start and the goal alone, with the lattice and a drawing.
+/// The board, the start and the goal alone, with the lattice or the lines, and a drawing.
 pub fn puzzle(puzzle: &Puzzle) -> String {
     let mut object = Object::new(puzzle, ());
     object.drawn = Some(drawn(puzzle));
@@ -85,7 +91,8 @@ pub fn puzzle(puzzle: &Puzzle) -> String {
 fn drawn(puzzle: &Puzzle) -> Drawn {
     let board = puzzle.board();
     Drawn {
-        lattice: board.lattice_name(),
+        lattice: board.lattice().map(Lattice::name),
+        listed: keys_of(board),
         drawing: board.draw(puzzle.start()),
     }
 }

@@ -29,7 +29,8 @@ pub struct Entry {
 enum Value {
     /// A string, a number or the like, as text.
     Scalar(Given),
-    List(Vec<Value>),
+    /// With the place of its brackets.
+    List(Vec<Value>, Given),
     Table(TomlTable),
 }
 
@@ -117,7 +118,7 @@ impl Entry {
     /// As [`Self::one`], but `[3, 2]` is taken for the text `(3, 2)`.
     pub fn one_or_pair(&self) -> Result<Given> {
         match &self.value {
-            Value::List(items)
+            Value::List(items, _)
                 if let [Value::Scalar(first), Value::Scalar(second)] = &items[..] =>
             {
                 Ok(first.reworded(&format!("({}, {})", first.text(), second.text())))
@@ -128,18 +129,36 @@ impl Entry {
 
     /// The items of a list, each under this key. Anything else is a list of one.
     pub fn items(&self) -> Result<Vec<Entry>> {
-        let Value::List(items) = &self.value else {
-            return Ok(vec![self.clone()]);
-        };
+        let items = self.list().unwrap_or_else(|| vec![self.clone()]);
         if items.is_empty() {
             let advice = "give at least one value, or remove the line";
             return Err(self.refuse("is an empty list", advice));
         }
+        Ok(items)
+    }
+
+    /// Its items, each under this key, if it is a list. That may be empty.
+    pub fn list(&self) -> Option<Vec<Entry>> {
+        let Value::List(items, _) = &self.value else {
+            return None;
+        };
         let under_this_key = |item: &Value| Entry {
             key: self.key.clone(),
             value: item.clone(),
         };
-        Ok(items.iter().map(under_this_key).collect())
+        Some(items.iter().map(under_this_key).collect())
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(..))
+    }
+
+    /// `error`, pointing at its value. A table has no one place, so there it points at the key.
+    pub fn blame(&self, error: Error) -> Error {
+        match &self.value {
+            Value::Scalar(place) | Value::List(_, place) => place.blame(error),
+            Value::Table(_) => self.key.blame(error),
+        }
     }
 
     pub fn as_table(&self) -> Option<&TomlTable> {
@@ -173,7 +192,7 @@ impl Value {
             DeValue::String(text) => scalar(text),
             DeValue::Array(items) => {
                 let items = items.iter().map(|item| Self::convert(item, source));
-                Self::List(items.collect())
+                Self::List(items.collect(), Given::inside("", source, value.span()))
             }
             DeValue::Table(table) => Self::Table(TomlTable::convert(table, source)),
             // Anything else stays as it was written, for the parser that reads it from a flag too.

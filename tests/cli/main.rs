@@ -11,6 +11,7 @@ mod external;
 mod games;
 mod lab;
 mod learning;
+mod listed_boards;
 mod long_runs;
 mod manual;
 mod notations;

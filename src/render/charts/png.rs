@@ -13,6 +13,9 @@ pub type Failure = Box<dyn std::error::Error>;
 /// Pixels of a PNG to a unit of the SVG, where no size is asked for.
 const USUAL_SCALE: f32 = 1.5;
 
+/// A gigabyte of them. A long game on a sprawling board would ask for hundreds.
+const MOST_PIXELS: u64 = 1 << 28;
+
 /// The level of compression, from 1 to 9.
 const EFFORT: u8 = 2;
 
@@ -33,6 +36,11 @@ pub fn rasterize(svg: &str, scale: f32) -> Result<Pixmap, Failure> {
     let tree = usvg::Tree::from_str(&with_direction_marks(svg), &OPTIONS)?;
     let width = (tree.size().width() * scale) as u32;
     let height = (tree.size().height() * scale) as u32;
+    if u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(
+            format!("{width} × {height} pixels are too many; SVG has no such limit").into(),
+        );
+    }
     let mut pixels = Pixmap::new(width, height).ok_or("it is too large")?;
     // Opaque white, in every channel.
     pixels.data_mut().fill(u8::MAX);

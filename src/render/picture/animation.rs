@@ -4,7 +4,7 @@ use peglab_engine::error::Result;
 use peglab_engine::game::{Board, Game};
 
 use super::frame::Frame;
-use super::{Picture, card, ending, pixels_of, undrawable};
+use super::{Picture, card, ending, pixels_of, route, undrawable};
 
 // In hundredths of a second.
 const JUMP_DELAY: u16 = 80;
@@ -29,7 +29,7 @@ impl Picture {
         let mut frames = Vec::new();
         let mut position = game.start;
         for (index, jump) in game.moves.iter().enumerate() {
-            let caption = format!("Move {}: {} → {}", index + 1, jump.from, jump.to);
+            let caption = format!("Move {}: {}", index + 1, route(&[*jump], " → "));
             let frame = Frame::of_chain(position, std::slice::from_ref(jump), caption);
             frames.push(gif_frame(board, &frame, JUMP_DELAY)?);
             position = position.after(*jump);

@@ -1,11 +1,12 @@
 //! One board as SVG elements, in units of which [`STEP`] lie between neighbouring holes.
 
 use std::collections::BTreeMap;
-use std::fmt::{self, Display};
 
-use peglab_engine::game::{Board, Hole, Jump, Position};
+use peglab_engine::game::{Board, Hole, Jump, Listing, Position};
 
 use super::frame::Frame;
+use super::point::Point;
+use super::tracks::{Curve, Tracks};
 
 pub const STEP: f64 = 100.0;
 /// How far the wood reaches from a hole. Over half a step, so that it has no gaps between holes.
@@ -15,8 +16,15 @@ const BORDER: f64 = WOOD_REACH + RIM_WIDTH;
 const PEG_RADIUS: f64 = 36.0;
 const HOLE_RADIUS: f64 = 29.0;
 const NUMBER_SIZE: f64 = 33.0;
+/// From this number on, a hole has three digits, which are set smaller.
+pub const LONG_NUMBER: usize = 100;
+const LONG_NUMBER_SIZE: f64 = 28.0;
 /// How far below the middle of a digit its baseline is, as a share of the font's size.
 const BASELINE: f64 = 0.36;
+
+/// Without a lattice, the nearest holes are so far apart, which leaves room for tracks between them.
+const LOOSE_STEP: f64 = 140.0;
+const TRACK_WIDTH: f64 = 7.0;
 
 /// An arrow curves round the peg that it takes, and so hides no number. This is how far its control
 /// point lies to the side.
@@ -31,6 +39,11 @@ const GREEN: &str = "#009e73";
 const WOOD: &str = "#f1e4cb";
 const RIM: &str = "#c9b28a";
 const GROOVE: &str = "#dfcda9";
+const TRACK: &str = "#a68a5b";
+/// Lines take these in turn, so that one can be followed through a hole where others cross it.
+const LINE_COLOURS: [&str; 8] = [
+    TRACK, "#56b4e9", "#cc79a7", "#8fae4f", "#e08a5c", "#8f86c9", "#5fb3a3", "#999999",
+];
 
 /// How a hole is drawn. The colours are Okabe and Ito's, and any two looks also differ in lightness
 /// or outline.
@@ -82,59 +95,50 @@ const TAKEN: Look = Look {
     number: INK,
 };
 
-#[derive(Clone, Copy)]
-struct Point {
-    x: f64,
-    y: f64,
-}
-
-impl Point {
-    fn distance_to(self, other: Self) -> f64 {
-        libm::hypot(other.x - self.x, other.y - self.y)
-    }
-
-    /// The point so far `ahead` on the way to `target`, and so far to the `left` of that way.
-    fn towards(self, target: Self, ahead: f64, left: f64) -> Self {
-        let distance = self.distance_to(target);
-        let right = (target.x - self.x) / distance;
-        let down = (target.y - self.y) / distance;
-        Self {
-            x: self.x + ahead * right + left * down,
-            y: self.y + ahead * down - left * right,
-        }
-    }
-}
-
-impl Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.0} {:.0}", self.x, self.y)
-    }
-}
-
 /// A board laid out on paper, with its top left corner at the origin.
 pub struct Figure {
     pub width: f64,
     pub height: f64,
     centres: BTreeMap<Hole, Point>,
     wood: String,
+    /// Only a board without a lattice has them.
+    tracks: Option<Tracks>,
 }
 
 impl Figure {
     pub fn of(board: &Board) -> Self {
-        let rights = board.holes().map(|hole| board.centre_on_paper(hole).0);
-        let leftmost = rights.fold(f64::INFINITY, f64::min);
-        let mut centres = BTreeMap::new();
-        for hole in board.holes() {
+        let is_loose = board.listing().is_some();
+        let step = if is_loose { LOOSE_STEP } else { STEP };
+        let on_paper = |hole| {
             let (right, down) = board.centre_on_paper(hole);
-            let x = BORDER + (right - leftmost) * STEP;
-            let y = BORDER + down * STEP;
-            centres.insert(hole, Point { x, y });
-        }
+            let x = right * step;
+            let y = down * step;
+            (hole, Point { x, y })
+        };
+        let mut centres: BTreeMap<Hole, Point> = board.holes().map(on_paper).collect();
+        let mut tracks = is_loose.then(|| Tracks::of(board, &centres));
+
+        let on_tracks = tracks.iter().flat_map(Tracks::points);
+        let (least, most) = Point::corners_around(centres.values().copied().chain(on_tracks));
+        let shift = |point: &mut Point| {
+            point.x += BORDER - least.x;
+            point.y += BORDER - least.y;
+        };
+        centres.values_mut().for_each(shift);
+        tracks.iter_mut().flat_map(Tracks::handles).for_each(shift);
+
+        let width = most.x - least.x + 2.0 * BORDER;
+        let height = most.y - least.y + 2.0 * BORDER;
+        let wood = match board.listing().zip(tracks.as_ref()) {
+            Some((listing, tracks)) => plate(width, height) + &painted(listing, tracks),
+            None => wood(board, &centres),
+        };
         Self {
-            width: centres.values().map(|at| at.x).fold(0.0, f64::max) + BORDER,
-            height: centres.values().map(|at| at.y).fold(0.0, f64::max) + BORDER,
-            wood: wood(board, &centres),
+            width,
+            height,
             centres,
+            wood,
+            tracks,
         }
     }
 
@@ -145,17 +149,50 @@ impl Figure {
             svg += &numbered_circle(hole, centre, look_of(hole, frame.position, frame.chain));
         }
         for (jumps, is_alternative) in [(&frame.alternatives[..], true), (frame.chain, false)] {
-            for jump in jumps {
+            for &jump in jumps {
                 // A game from another board may name holes that this one lacks.
-                if let Some(&from) = self.centres.get(&jump.from)
-                    && let Some(&to) = self.centres.get(&jump.to)
-                {
-                    svg += &arrow(from, to, is_alternative);
-                }
+                svg.extend(self.arrow(jump, is_alternative));
             }
         }
         svg
     }
+
+    fn arrow(&self, jump: Jump, is_alternative: bool) -> Option<String> {
+        if let Some(tracks) = &self.tracks {
+            let approach = tracks.between(jump.from, jump.over)?;
+            let landing = tracks.between(jump.over, jump.to)?;
+            return Some(arrow(Some(approach), landing, is_alternative));
+        }
+        let from = *self.centres.get(&jump.from)?;
+        let to = *self.centres.get(&jump.to)?;
+        // Whichever way it goes, it arches upwards, as a peg in the hand does.
+        let bow = ARROW_BOW.copysign(to.x - from.x);
+        Some(arrow(None, Curve::bowed(from, to, bow), is_alternative))
+    }
+}
+
+/// The wood of a board whose holes give it no outline.
+fn plate(width: f64, height: f64) -> String {
+    let inset = RIM_WIDTH / 2.0;
+    let (width, height) = (width - RIM_WIDTH, height - RIM_WIDTH);
+    let place = format!(r#"x="{inset}" y="{inset}" width="{width:.0}" height="{height:.0}""#);
+    let paint = format!(r#"fill="{WOOD}" stroke="{RIM}" stroke-width="{RIM_WIDTH}""#);
+    format!(r#"<rect {place} rx="{WOOD_REACH}" {paint}/>"#)
+}
+
+/// The edges of a board in one colour, or each of its lines in its own.
+fn painted(listing: &Listing, tracks: &Tracks) -> String {
+    let mut paths = String::new();
+    for (list, line_colour) in listing.lists().into_iter().zip(LINE_COLOURS.iter().cycle()) {
+        let colour = match listing {
+            Listing::Lines(_) => line_colour,
+            Listing::Edges(_) => TRACK,
+        };
+        let track = |pair: &[usize]| tracks.between(Hole::at(pair[0] - 1), Hole::at(pair[1] - 1));
+        let way: String = list.windows(2).filter_map(track).map(Curve::path).collect();
+        paths += &format!(r#"<path d="{way}" stroke="{colour}"/>"#);
+    }
+    format!(r#"<g class="tracks" fill="none" stroke-width="{TRACK_WIDTH}">{paths}</g>"#)
 }
 
 /// The lines between neighbours, drawn thick for the rim, a little less so for the wood, and thin
@@ -210,20 +247,29 @@ fn numbered_circle(hole: Hole, Point { x, y }: Point, look: Look) -> String {
     };
     let paint = format!(r#"fill="{fill}" stroke="{outline}" stroke-width="{RIM_WIDTH}"{dashes}"#);
     let circle = format!(r#"<circle cx="{x:.0}" cy="{y:.0}" r="{radius}" {paint}/>"#);
-    let baseline = y + BASELINE * NUMBER_SIZE;
-    let font = format!(r#"font-size="{NUMBER_SIZE}" fill="{number}""#);
+    let size = if hole.number() < LONG_NUMBER {
+        NUMBER_SIZE
+    } else {
+        LONG_NUMBER_SIZE
+    };
+    let baseline = y + BASELINE * size;
+    let font = format!(r#"font-size="{size}" fill="{number}""#);
     let text = format!(r#"<text x="{x:.0}" y="{baseline:.0}" {font}>{hole}</text>"#);
     format!(r#"<g class="{class}" data-hole="{hole}">{circle}{text}</g>"#)
 }
 
-fn arrow(from: Point, to: Point, is_alternative: bool) -> String {
-    // Whichever way it goes, it arches upwards, as a peg in the hand does.
-    let bow = if to.x >= from.x {
-        ARROW_BOW
-    } else {
-        -ARROW_BOW
+/// An arrow along the `landing`. One that follows tracks has an `approach` to the peg that it takes.
+fn arrow(approach: Option<Curve>, landing: Curve, is_alternative: bool) -> String {
+    let between_pegs = |Curve { from, control, to }| Curve {
+        from: from.towards(control, PEG_RADIUS, 0.0),
+        control,
+        to: to.towards(control, PEG_RADIUS, 0.0),
     };
-    let control = from.towards(to, from.distance_to(to) / 2.0, bow);
+    let lead = approach
+        .map(between_pegs)
+        .map(Curve::path)
+        .unwrap_or_default();
+    let Curve { from, control, to } = landing;
     let tail = from.towards(control, PEG_RADIUS, 0.0);
     let tip = to.towards(control, HOLE_RADIUS, 0.0);
     let neck = tip.towards(control, HEAD_LENGTH / 2.0, 0.0);
@@ -235,7 +281,8 @@ fn arrow(from: Point, to: Point, is_alternative: bool) -> String {
         ("arrow", INK, "")
     };
     let paint = format!(r#"fill="none" stroke="{colour}" stroke-width="{ARROW_WIDTH}"{dashes}"#);
-    let shaft = format!(r#"<path d="M{tail}Q{control} {neck}" {paint} stroke-linecap="round"/>"#);
+    let shaft =
+        format!(r#"<path d="{lead}M{tail}Q{control} {neck}" {paint} stroke-linecap="round"/>"#);
     let head = format!(r#"<path d="M{tip}L{left}L{right}z" fill="{colour}"/>"#);
     format!(r#"<g class="{class}">{shaft}{head}</g>"#)
 }

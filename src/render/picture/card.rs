@@ -3,7 +3,7 @@
 use peglab_engine::game::Board;
 use peglab_engine::input::{is_printable, without_bidi_controls};
 
-use super::board::{Figure, INK, STEP, WHITE};
+use super::board::{Figure, INK, LONG_NUMBER, STEP, WHITE};
 use super::frame::Frame;
 use crate::render::charts::text::{self, FONT_FAMILY};
 
@@ -22,6 +22,7 @@ const LEAST_TITLE_WIDTH: f64 = 320.0;
 
 // Between neighbouring holes. At the least, their numbers can still be read.
 const LEAST_STEP: f64 = 24.0;
+const LEAST_STEP_FOR_LONG_NUMBERS: f64 = 30.0;
 const POSITION_STEP: f64 = 80.0;
 const FRAME_STEP: f64 = 32.0;
 
@@ -42,7 +43,12 @@ impl Scaled {
     fn to_fit(board: &Board, side: f64, largest_step: f64) -> Self {
         let figure = Figure::of(board);
         let fitting = side / figure.width.max(figure.height);
-        let scale = fitting.clamp(LEAST_STEP / STEP, largest_step / STEP);
+        let least_step = if board.size() < LONG_NUMBER {
+            LEAST_STEP
+        } else {
+            LEAST_STEP_FOR_LONG_NUMBERS
+        };
+        let scale = fitting.clamp(least_step / STEP, largest_step / STEP);
         Self {
             width: (figure.width * scale).round(),
             height: (figure.height * scale).round(),

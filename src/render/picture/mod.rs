@@ -8,8 +8,10 @@ mod animation;
 mod board;
 mod card;
 mod frame;
+mod point;
 #[cfg(test)]
 mod tests;
+mod tracks;
 
 #[cfg(feature = "png")]
 use super::charts::png;
@@ -167,14 +169,14 @@ impl Picture {
                 continue;
             };
             let number = problem.move_number(blunder.position.pegs());
-            let Jump { from, to, .. } = played.jump;
             frames.push(Frame {
                 position: blunder.position,
                 chain: std::slice::from_ref(&played.jump),
                 alternatives: blunder.saving_moves().collect(),
                 caption: format!(
-                    "Move {number}: {} of games are lost here, as by {from} → {to}",
-                    chance(blunder.lost)
+                    "Move {number}: {} of games are lost here, as by {}",
+                    chance(blunder.lost),
+                    route(&[played.jump], " → ")
                 ),
             });
         }
@@ -207,10 +209,16 @@ fn pixels_of(svg: &str) -> Result<Pixels> {
     })
 }
 
-/// The holes where the peg of a `chain` stands, from first to last.
+/// The holes where the peg of a `chain` stands, from first to last. A jump that its ends do not
+/// name also has its middle.
 fn route(chain: &[Jump], separator: &str) -> String {
     let mut holes = vec![chain[0].from.to_string()];
-    holes.extend(chain.iter().map(|jump| jump.to.to_string()));
+    holes.extend(
+        chain
+            .iter()
+            .flat_map(|jump| jump.onward())
+            .map(|hole| hole.to_string()),
+    );
     holes.join(separator)
 }
 

@@ -6,6 +6,7 @@ use peglab_engine::game::Problem;
 use peglab_engine::input::digest;
 use serde::{Deserialize, Serialize};
 
+use super::shape::drawing_of;
 use crate::plan::Case;
 use crate::store::migrate::spec_in_keys;
 
@@ -51,7 +52,8 @@ impl Key {
     fn of_problem(problem: &Problem) -> Self {
         let board = problem.board();
         let lattice = board.lattice_name().to_string();
-        Self::of(&[&lattice, &board.draw(problem.start()), &problem.key().goal])
+        let drawing = drawing_of(board, problem.start());
+        Self::of(&[&lattice, &drawing, &problem.key().goal])
     }
 
     /// Of some work for the policy or the problem with this key, which `details` tell from other such.

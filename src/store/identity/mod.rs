@@ -6,6 +6,7 @@
 
 mod conduct;
 mod keys;
+mod shape;
 
 pub use conduct::{Conduct, Probe, Sketch};
 pub use keys::{CaseKeys, Key};
@@ -13,6 +14,7 @@ pub use keys::{CaseKeys, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
+use peglab_engine::game::Lattice;
 use peglab_engine::input::{digest, quote};
 use serde::{Deserialize, Serialize};
 
@@ -160,7 +162,12 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
         compare("the goal", |identity| identity.goals.join(", "));
         for (now, was) in self.boards.iter().zip(&earlier.boards) {
             if now.shape != was.shape {
-                changes.push(format!("the drawing of the board `{}` differs", now.name));
+                let name = &now.name;
+                changes.push(if now.has_lattice() {
+                    format!("the drawing of the board `{name}` differs")
+                } else {
+                    format!("the lines or edges of the board `{name}` differ")
+                });
             }
         }
         for (name, now) in &self.sets {
@@ -202,11 +209,16 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
 }
 
 impl BoardIdentity {
+    fn has_lattice(&self) -> bool {
+        let shape = self.shape.as_ref();
+        shape.is_none_or(|shape| Lattice::parse(&shape.lattice).is_ok())
+    }
+
     fn of(given: &GivenBoard) -> Self {
         let board = &given.board;
         let shape = given.drawn.map(|_| Shape {
             lattice: board.lattice_name().to_string(),
-            drawing: board.draw(board.holes().collect()),
+            drawing: shape::drawing_of(board, board.holes().collect()),
         });
         Self {
             name: board.name().to_string(),

@@ -75,7 +75,7 @@ impl Listing {
     }
 
     /// Checks the line or edge that has this `number`, from 1.
-    fn check_list(&self, number: usize, list: &[usize]) -> Result<()> {
+    pub fn check_list(&self, number: usize, list: &[usize]) -> Result<()> {
         let noun = self.key().trim_end_matches('s');
         let refuse = |fault: &str, fix: &str| {
             Err(Error::input(format!("{noun} {number} of the board {fault}")).help(fix))

@@ -13,13 +13,14 @@ use std::sync::Arc;
 
 use safetensors::tensor::TensorView;
 use safetensors::{SafeTensorError, SafeTensors};
+use serde_json::json;
 use tensor::{Tensor, Tensors};
 
 use super::model::ValueTable;
 use super::{Activation, LearnerKind, Model, StateSpace, ValueFunction};
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
-use crate::game::Board;
+use crate::game::{Board, Lattice, Listing};
 use crate::input::{choose, digest, quote};
 
 const FORMAT: &str = "1";
@@ -59,13 +60,18 @@ impl Model {
         };
         let mut contents = Contents {
             metadata: BTreeMap::new(),
-            tensors: tensors_of(&self.function),
+            tensors: tensors_of(&self.function, board),
         };
         contents.set("format", FORMAT);
         contents.set("learner", self.kind().name());
         contents.set("board", board.name());
-        contents.set("lattice", board.lattice_name());
-        contents.set("drawing", &board.draw(board.holes().collect()));
+        match board.listing() {
+            Some(listing) => contents.set(listing.key(), &json!(listing.lists()).to_string()),
+            None => {
+                contents.set("lattice", board.lattice_name());
+                contents.set("drawing", &board.draw(board.holes().collect()));
+            }
+        }
         contents.set("goal", &goal);
         if !self.states.joins_images {
             contents.set("symmetry", NO_SYMMETRY);
@@ -176,17 +182,33 @@ impl Contents {
         Err(Error::input(message).help("open it with the peglab that wrote it, or a later one"))
     }
 
-    /// The board that the metadata draws or names, if it does. `board` supplies what is left out.
+    /// The board that the metadata draws, lists or names, if it does. `board` supplies what is left out.
     fn stated_board(&self, board: &Board) -> Result<Option<Board>> {
         let name = self.get("board");
-        let Some(drawing) = self.get("drawing") else {
+        let stated = if let Some(drawing) = self.get("drawing") {
+            let usual = board.lattice().unwrap_or(Lattice::Square);
+            let lattice = self.get("lattice").unwrap_or(usual.name());
+            let drawn = Board::from_drawing(name.unwrap_or("drawing"), lattice, drawing);
+            drawn.map(|(drawn, _)| drawn)
+        } else if let Some(listing) = self.stated_listing() {
+            Board::from_listing(name.unwrap_or(listing.key()), listing, None)
+        } else {
             return name.and_then(Board::built_in).transpose();
         };
-        let lattice = self.get("lattice").unwrap_or(board.lattice_name());
-        match Board::from_drawing(name.unwrap_or("drawing"), lattice, drawing) {
-            Ok((drawn, _)) => Ok(Some(drawn)),
-            Err(_) => Err(damaged("its board cannot be read")),
-        }
+        stated
+            .map(Some)
+            .map_err(|_| damaged("its board cannot be read"))
+    }
+
+    /// Another tool may use these keys for something else, which is ignored.
+    fn stated_listing(&self) -> Option<Listing> {
+        let lines = self
+            .get("lines")
+            .and_then(|text| serde_json::from_str(text).ok());
+        let edges = self
+            .get("edges")
+            .and_then(|text| serde_json::from_str(text).ok());
+        lines.map(Listing::Lines).or(edges.map(Listing::Edges))
     }
 
     fn check_board(&self, board: &Board) -> Result<()> {
@@ -322,10 +344,10 @@ impl Contents {
     }
 }
 
-fn tensors_of(function: &ValueFunction) -> Tensors {
+fn tensors_of(function: &ValueFunction, board: &Board) -> Tensors {
     match function {
         ValueFunction::Network(mlp) => network::write(mlp),
-        ValueFunction::Table(values) => table::write(values),
+        ValueFunction::Table(values) => table::write(values, board),
         ValueFunction::Genetic(weights) => {
             let tensor = Tensor::of_floats(&[weights.len()], weights);
             Tensors::from([(HOLE_WEIGHTS.to_string(), tensor)])

@@ -6,7 +6,6 @@ use std::fmt::Display;
 use safetensors::Dtype;
 
 use crate::error::{Error, Result};
-use crate::game::Position;
 use crate::input::{quote, some_of};
 
 pub type Tensors = BTreeMap<String, Tensor>;
@@ -35,11 +34,10 @@ impl Tensor {
         }
     }
 
-    pub fn of_positions(positions: &[Position]) -> Self {
-        let words = positions.iter().map(|position| position.words()[0]);
+    pub fn of_words(shape: &[usize], words: impl Iterator<Item = u64>) -> Self {
         Self {
             dtype: Dtype::U64,
-            shape: vec![positions.len()],
+            shape: shape.to_vec(),
             bytes: words.flat_map(u64::to_le_bytes).collect(),
         }
     }

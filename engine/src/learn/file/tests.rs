@@ -41,13 +41,9 @@ fn ones(shape: &[usize]) -> Tensor {
 }
 
 fn table(keys: &[u64]) -> Entries {
-    let positions: Vec<Position> = keys
-        .iter()
-        .map(|&key| Position::from_bits(key.into()))
-        .collect();
     let signed = Tensor {
         dtype: Dtype::I64,
-        ..Tensor::of_positions(&positions)
+        ..Tensor::of_words(&[keys.len()], keys.iter().copied())
     };
     vec![("positions", signed), ("values", ones(&[keys.len()]))]
 }
@@ -268,6 +264,24 @@ fn a_file_that_does_not_fit_is_told_what_is_expected() {
     );
     refuses(&[("format", "2")], table(&[1]), "format `2`");
     refuses(&[("checksum", "0")], table(&[1]), "damaged");
+}
+
+#[test]
+fn a_table_past_64_holes_has_two_words_for_a_position() {
+    let board = Board::named("line128").unwrap();
+    let positions = Tensor::of_words(&[2, 2], [1, 0, 1, 1 << 63].into_iter());
+    let values = Tensor::of_floats(&[2], &[0.25, 0.5]);
+    let tensors = vec![("positions", positions), ("values", values)];
+    let saved = open("line128", &[], tensors).unwrap().to_bytes().unwrap();
+    let model = Model::from_bytes(&saved, &board, Claim::Nothing).unwrap();
+    let ValueFunction::Table(read) = model.function else {
+        panic!("it is a table");
+    };
+    let values = ["1", "1+128"].map(|pegs| read[&board.hole_set(pegs).unwrap()]);
+    assert_eq!(values, [0.25, 0.5]);
+
+    let error = open("line128", &[], table(&[1])).err().unwrap();
+    assert!(error.message().contains("[positions, 2]"), "{error}");
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn panel(rows: &[TableRow<'_>], size: PanelSize, drawn_boards: &[Board]) -> Resu
     let start_holes = board.hole_set(&problem.start).ok();
     let has_numbers = size == PanelSize::Large || board.size() <= MOST_NUMBERED_HOLES;
 
-    let mut marks = Vec::new();
+    let mut marks = links(&board);
     for hole in board.holes() {
         let (x, y) = centre(&board, hole);
         let wins = finishes.wins_in(hole);
@@ -91,6 +91,20 @@ fn panel(rows: &[TableRow<'_>], size: PanelSize, drawn_boards: &[Board]) -> Resu
         }
     }
     Ok(Some(picture(&board, marks)))
+}
+
+/// A line between each two neighbours, where no lattice shows which those are.
+fn links(board: &Board) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    for hole in board.holes().filter(|_| board.lattice().is_none()) {
+        for later in board.neighbours(hole).holes().filter(|&other| other > hole) {
+            marks.push(Mark::Line(
+                vec![centre(board, hole), centre(board, later)],
+                PALE,
+            ));
+        }
+    }
+    marks
 }
 
 fn find_board(name: &str, drawn_boards: &[Board]) -> Option<Board> {

@@ -16,7 +16,7 @@ use crate::tasks::run::results::{ProblemResult, Row};
 /// With more starts than this, each gets a line in place of tables of its own.
 const MOST_STARTS_IN_FULL: usize = 4;
 /// With more than this, not even a line.
-const MOST_STARTS_LISTED: usize = 64;
+const MOST_STARTS_LISTED: usize = peglab_engine::bounds::HOLES;
 
 /// Whether the starts and the policies are so few that each start has its own tables.
 pub fn shows_each_start(board: &BoardResult<'_>, top: usize) -> bool {

@@ -116,7 +116,7 @@ fn a_bad_flag_is_refused_with_its_value_and_what_is_allowed() {
         ("run keltsh", &["did you mean `keltch`"]),
         ("run none.toml", &["cannot read `none.toml`"]),
         ("run --board englsh", &["did you mean `english`"]),
-        ("run --board 9x9", &["64 holes"]),
+        ("run --board 12x11", &["128 holes"]),
         ("run --board english --policy sax", &["15-hole triangle"]),
         ("run --start 0", &["count from 1"]),
         (

@@ -9,7 +9,7 @@ use super::settings::Settings;
 
 #[derive(Args)]
 pub struct Problem {
-    /// A built-in board, a board file or drawing (`-` reads one), or a game ID of Tatham's Pegs;
+    /// A built-in board, a board file (a drawing, lines or edges; `-` reads one), or a game ID of Tatham's Pegs;
     /// give it again for more [default: triangle]
     #[arg(long, value_name = "B", help_heading = PROBLEM)]
     pub board: Vec<String>,

@@ -180,6 +180,8 @@ mod tests {
             [1, 17, 17, 17]
         );
         assert_eq!(numbers("line30", &["z1", "aa1"]), [26, 27]);
+        assert_eq!(numbers("line128", &["ba1", "dx1"]), [53, 128]);
+        assert_eq!(numbers("hexagon127", &["centre", "g13"]), [64, 127]);
         assert!(Board::named("triangle").unwrap().hole("centre").is_err());
     }
 }

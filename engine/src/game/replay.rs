@@ -47,14 +47,19 @@ impl Game {
 }
 
 impl Board {
-    /// The chains of `game` by the names of their holes: `d2-d4, f3-d3-b3`.
+    /// The chains of `game` by the names of their holes: `d2-d4, f3-d3-b3`. Where two jumps have
+    /// the same ends, the hole between stands in brackets: `1-(2)-3-5`.
     #[doc(hidden)]
     pub fn chains_by_name(&self, game: &Game) -> String {
         let mut chains = Vec::new();
         for chain in game.chains() {
             let mut names = vec![self.hole_name(chain[0].from)];
-            let onward = chain.iter().flat_map(|jump| jump.onward());
-            names.extend(onward.map(|hole| self.hole_name(hole)));
+            for jump in chain {
+                if jump.has_twin {
+                    names.push(format!("({})", self.hole_name(jump.over)));
+                }
+                names.push(self.hole_name(jump.to));
+            }
             chains.push(names.join("-"));
         }
         chains.join(", ")

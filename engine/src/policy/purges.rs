@@ -210,7 +210,7 @@ mod tests {
         let (board, start) = Board::from_drawing("dense", "diagonal", &drawing).unwrap();
         let dense = Problem::new(board, start, None).unwrap();
         let triangle = Problem::parse("triangle", "1", "any").unwrap();
-        let limits = Limits::default().with_memory(1 << 20);
+        let limits = Limits::default().with_memory(2 << 20);
         for text in [
             "packages(moves, 4)",
             "softmax(-purges)",

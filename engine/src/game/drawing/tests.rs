@@ -21,7 +21,7 @@ fn every_way_to_draw_a_triangle_gives_the_same_board() {
 
 #[test]
 fn doubtful_drawings_are_refused() {
-    for text in ["  .\n o o\no o o", "o x .", "o\to .", "", &"o".repeat(65)] {
+    for text in ["  .\n o o\no o o", "o x .", "o\to .", "", &"o".repeat(129)] {
         assert!(Board::from_drawing("t", "square", text).is_err(), "{text}");
     }
 }

@@ -64,7 +64,11 @@ pub fn to_scale(places: &[Place]) -> Vec<Place> {
 /// Places at which holes are about as far apart as the steps between them.
 pub fn arrange(steps: &Steps) -> Vec<Place> {
     let springs = Springs::new(steps);
-    let attempts = (0..ATTEMPTS).map(|attempt| springs.settled(scattered(steps.size(), attempt)));
+    // Springs are slow to straighten a path, so one attempt begins straight.
+    let in_a_row = (0..steps.size()).map(|index| [index as f64, 0.0]).collect();
+    let beginnings = (0..ATTEMPTS).map(|attempt| scattered(steps.size(), attempt));
+    let beginnings = beginnings.chain([in_a_row]);
+    let attempts = beginnings.map(|places| springs.settled(places));
     let best = attempts.min_by(|one, other| springs.strain(one).total_cmp(&springs.strain(other)));
     let mut places = best.unwrap_or_default();
     make_room(&mut places);

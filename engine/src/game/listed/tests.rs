@@ -291,8 +291,22 @@ fn a_jump_that_could_be_two_needs_three_holes() {
     // Only one of the two jumps from 2 to 4 is legal by then.
     let game = replay(&problem, "1->4->3, 2->4").unwrap();
     assert_eq!(game.moves[1].to_string(), "2->3->4");
+    assert_eq!(problem.board().chains_by_name(&game), "1-(4)-3, 2-(3)-4");
     let error = replay(&without_hole(&star(3), Hole::at(1)), "3-1-4").unwrap_err();
     assert!(error.message().contains("hole 4 is not empty"), "{error}");
+}
+
+#[test]
+fn the_longest_game_of_any_board_is_read_to_its_end() {
+    let problem = without_hole(&path(128), Hole::at(1));
+    let mut moves = vec!["4->2".to_string(), "1->3".to_string()];
+    for from in (6..=128).step_by(2) {
+        moves.push(format!("{from}->{}", from - 2));
+    }
+    for from in (3..=125).step_by(2) {
+        moves.push(format!("{from}->{}", from + 2));
+    }
+    assert!(replay(&problem, &moves.join(", ")).unwrap().is_won);
 }
 
 #[test]
@@ -307,10 +321,10 @@ fn a_position_is_drawn_under_the_numbers_of_its_holes() {
 
 #[test]
 fn a_path_is_laid_out_straight_and_given_places_keep_their_shape() {
-    let board = path(6);
+    let board = path(40);
     for hole in board.holes() {
         let (right, down) = board.centre_on_paper(hole);
-        assert!((right - hole.index() as f64).abs() < 0.2 && down < 0.5);
+        assert!((right - hole.index() as f64).abs() < 1e-6 && down < 1e-6);
     }
     let places = [[10.0, -4.0], [12.0, -4.0], [12.0, 2.0]];
     let board = Board::from_edges("b", &[[1, 2], [2, 3]], Some(&places)).unwrap();

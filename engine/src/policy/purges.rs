@@ -115,7 +115,8 @@ type Sequences = Charged<Vec<Sequence>>;
 pub struct Purges {
     board: Board,
     longest: usize,
-    by_first_jump: OnceLock<FxHashMap<Jump, Sequences>>,
+    /// In the order of the board's jumps.
+    by_first_jump: OnceLock<Vec<Sequences>>,
 }
 
 impl fmt::Debug for Purges {
@@ -144,7 +145,7 @@ impl Purges {
 
     /// The purges that begin with each jump, shortest first. Of runs of one length with the same
     /// pattern, only the first is kept.
-    fn find(&self, limits: &Limits) -> Result<FxHashMap<Jump, Sequences>> {
+    fn find(&self, limits: &Limits) -> Result<Vec<Sequences>> {
         let jumps = &self.board.lines().jumps;
         let mut by_first_jump: FxHashMap<Jump, Sequences> = FxHashMap::default();
         let mut unfinished = Sequences::default();
@@ -170,10 +171,11 @@ impl Purges {
                 }
             }
         }
-        Ok(by_first_jump)
+        let of_jump = |jump| by_first_jump.remove(jump).unwrap_or_default();
+        Ok(jumps.iter().map(of_jump).collect())
     }
 
-    fn by_first_jump(&self) -> &FxHashMap<Jump, Sequences> {
+    fn by_first_jump(&self) -> &[Sequences] {
         // Only a caller that skips `prepare` comes here first.
         let find = || self.find(Limits::none()).expect("nothing limits it");
         self.by_first_jump.get_or_init(find)
@@ -183,11 +185,8 @@ impl Purges {
     pub fn available(&self, board: &Board, position: Position) -> Vec<&Sequence> {
         let by_first_jump = self.by_first_jump();
         let mut available: Vec<&Sequence> = Vec::new();
-        for jump in board.moves(position) {
-            let Some(purges) = by_first_jump.get(&jump) else {
-                continue;
-            };
-            for purge in purges.iter() {
+        for index in board.lines().legal(position) {
+            for purge in by_first_jump[index].iter() {
                 let is_alike =
                     |other: &&Sequence| other.pattern.cleared() == purge.pattern.cleared();
                 if purge.pattern.fits(position) && !available.iter().any(is_alike) {
@@ -244,8 +243,8 @@ mod tests {
     fn every_purge_is_legal_and_only_removes_pegs() {
         let board = Board::named("english").unwrap();
         let purges = Purges::new(&board, 4);
-        assert!(!purges.by_first_jump().is_empty());
-        for purge in purges.by_first_jump().values().flat_map(|list| list.iter()) {
+        assert!(purges.by_first_jump().iter().any(|list| !list.is_empty()));
+        for purge in purges.by_first_jump().iter().flat_map(|list| list.iter()) {
             let mut position = purge.pattern.before;
             for &jump in purge.moves() {
                 assert!(position.allows(jump));

@@ -150,7 +150,17 @@ impl<'a> Walker<'a> {
             self.limits.progress.check_running()?;
             moves.clear();
             children.clear();
-            self.list_moves(&mut way, parents, &mut moves)?;
+            match self
+                .problem
+                .board()
+                .lines()
+                .count()
+                .div_ceil(LINES_PER_WORD)
+            {
+                ..=1 => self.list_moves::<1>(&mut way, parents, &mut moves)?,
+                2..=3 => self.list_moves::<3>(&mut way, parents, &mut moves)?,
+                _ => self.list_moves::<WORDS>(&mut way, parents, &mut moves)?,
+            }
             if recall == Recall::Nothing {
                 self.list_positions(parents, &moves, &mut children);
             } else {
@@ -179,7 +189,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Lists the moves that have a share, parent by parent. With no `way`, each has the whole weight.
-    fn list_moves(
+    /// The board's lines must fit `W` words.
+    fn list_moves<const W: usize>(
         &self,
         way: &mut Option<Way<'_>>,
         parents: &[Node],
@@ -209,7 +220,7 @@ impl<'a> Walker<'a> {
                 #[inline(always)]
                 || {
                     for (parent, State { position, .. }) in states.enumerate() {
-                        let best = rule.best_lines::<WORDS>(lines, position);
+                        let best = rule.best_lines::<W>(lines, position);
                         let count: u32 = best.iter().map(|word| word.count_ones()).sum();
                         for (word, &best) in best.iter().enumerate() {
                             for bit in bits(best) {
@@ -226,7 +237,7 @@ impl<'a> Walker<'a> {
                     for (parent, state) in states.enumerate() {
                         let landing = state.last_move.map_or(0, |last| last.to.number());
                         let on_move = |jump, share| add(parent, jump, share);
-                        chances[landing].each::<WORDS>(state.position, on_move);
+                        chances[landing].each::<W>(state.position, on_move);
                     }
                 },
             ),

@@ -44,9 +44,14 @@ struct Arrival<'a> {
 }
 
 impl Arrivals<'_> {
-    /// Adds to `draft` the blocks that `routes` lead into, which all have the same outer pegs.
-    pub fn add_blocks(&self, routes: &[Route], sums: &mut Sums<f64>, draft: &mut DraftPage<f64>) {
-        let outer = routes[0].target;
+    /// Adds to `draft` the blocks that `routes` lead into, which all have these `outer` pegs.
+    pub fn add_blocks(
+        &self,
+        outer: Position,
+        routes: &[Route],
+        sums: &mut Sums<f64>,
+        draft: &mut DraftPage<f64>,
+    ) {
         let symmetries = self.layout.symmetries_keeping(outer);
         let arrival = |route| self.arrival(route, &symmetries);
         let mut arrivals: Vec<Arrival<'_>> = routes.iter().map(arrival).collect();

@@ -186,7 +186,7 @@ fn count_games(problem: &Problem, weight: u128, limits: &Limits) -> Result<Count
     let games = levels.iter().map(|level| level.ending).fold(0, u128::plus);
     if games == u128::MAX {
         let error = Error::failed("there are too many games to count in 128 bits");
-        return Err(error.help("choose a smaller board"));
+        return Err(error.help("choose a smaller board or fewer pegs, or try `estimate`"));
     }
     Ok(Counts {
         games,

@@ -6,7 +6,7 @@
 
 use super::layout::{InnerPegs, Layout};
 use super::level::{BlockContents, Page};
-use super::route::{PageRoutes, Route};
+use super::route::PageRoutes;
 use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
@@ -54,11 +54,17 @@ impl<'a> Chooser<'a> {
     /// The moves out of `page`, and the routes that they lie on.
     pub fn choose(&mut self, page_index: usize, page: &Page<f64>) -> Result<(Chosen, PageRoutes)> {
         self.found.begin_page(page_index);
-        let lines_fit_one_word = self.walk.layout.board.lines().count() <= LINES_PER_WORD;
-        if lines_fit_one_word {
-            self.find::<1>(page)?;
-        } else {
-            self.find::<WORDS>(page)?;
+        match self
+            .walk
+            .layout
+            .board
+            .lines()
+            .count()
+            .div_ceil(LINES_PER_WORD)
+        {
+            ..=1 => self.find::<1>(page)?,
+            2..=3 => self.find::<3>(page)?,
+            _ => self.find::<WORDS>(page)?,
         }
         let limits = self.walk.limits;
         let _memory = limits.reserve(size_of_val(&self.found.moves[..]))?;
@@ -68,7 +74,7 @@ impl<'a> Chooser<'a> {
             _memory,
         };
         let routes = std::mem::take(&mut self.found.routes);
-        Ok((chosen, PageRoutes::new(routes, limits)?))
+        Ok((chosen, routes.charged(limits)?))
     }
 
     /// Finds the moves in its way, on a board whose lines fit `W` words.
@@ -121,7 +127,6 @@ impl<'a> Chooser<'a> {
 /// What has been found in a page so far.
 #[derive(Default)]
 struct Found {
-    page_index: usize,
     /// The moves that have no route yet.
     by_jump: Vec<Vec<ChosenMove>>,
     /// The blocks that those moves come from.
@@ -129,13 +134,13 @@ struct Found {
     /// The moves out of the earlier blocks.
     moves: Vec<ChosenMove>,
     /// The routes of those moves.
-    routes: Vec<Route>,
+    routes: PageRoutes,
     ended: f64,
 }
 
 impl Found {
     fn begin_page(&mut self, page_index: usize) {
-        self.page_index = page_index;
+        self.routes = PageRoutes::new(page_index);
         self.moves.clear();
         // A page that failed may have left some.
         self.by_jump.iter_mut().for_each(Vec::clear);
@@ -192,7 +197,7 @@ impl Found {
                     }
                 }
                 place += 1;
-                if page.blocks[block].span.end == place {
+                if page.blocks[block].span().end == place {
                     self.end_block(walk, page, block)?;
                     block += 1;
                 }
@@ -259,15 +264,14 @@ impl Found {
 
     /// Makes a route of each jump that was played from positions with these outer pegs.
     fn make_routes(&mut self, layout: &Layout, outer: Position) {
+        self.routes.begin_block(layout, outer);
         for (jump, played) in self.by_jump.iter_mut().enumerate() {
             if played.is_empty() {
                 continue;
             }
             let first = self.moves.len();
             self.moves.append(played);
-            let span = first..self.moves.len();
-            let route = Route::new(layout, self.page_index, outer, jump, span);
-            self.routes.push(route);
+            self.routes.add(layout, jump, first..self.moves.len());
         }
     }
 }

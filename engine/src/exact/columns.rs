@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use super::layout::{InnerPegs, Layout, MAX_INNER_HOLES, SplitJump};
 use super::level::Page;
-use super::route::Route;
+use super::route::PageRoutes;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::limits::{Limits, Reserved};
@@ -99,23 +99,17 @@ impl Columns {
     }
 
     /// A route for each block of `page` and each jump that any of the block's positions allows.
-    pub fn routes<T>(&self, layout: &Layout, page_index: usize, page: &Page<T>) -> Vec<Route> {
-        let mut routes = Vec::new();
+    pub fn routes<T>(&self, layout: &Layout, page_index: usize, page: &Page<T>) -> PageRoutes {
+        let mut routes = PageRoutes::new(page_index);
         for block in &page.blocks {
+            routes.begin_block(layout, block.outer);
             for (jump_index, jump) in layout.jumps.iter().enumerate() {
                 if !jump.suits_outer(block.outer) {
                     continue;
                 }
-                let mut words = self.allowing(jump, block.span.clone());
+                let mut words = self.allowing(jump, block.span());
                 if words.any(|allowing| allowing.mask != 0) {
-                    let span = block.span.clone();
-                    routes.push(Route::new(
-                        layout,
-                        page_index,
-                        block.outer,
-                        jump_index,
-                        span,
-                    ));
+                    routes.add(layout, jump_index, block.span());
                 }
             }
         }

@@ -1,9 +1,6 @@
 //! How long exact odds will take, from their first levels.
-//!
-//! The logarithms of the sizes of a walk's levels lie near a parabola, which is back at 0 when one
-//! peg is left. The last step of a trial gives a point and a slope, and those fix it. After 11
-//! moves of random English play, with 1.5 % of its positions met, that foretells them all within 10 %.
 
+use super::growth::{self, Growth};
 use super::walk::Walk;
 use crate::error::{ErrorKind, Result};
 use crate::game::Problem;
@@ -50,7 +47,13 @@ pub fn seconds_for_odds(
 
     let mut seconds = 0.0;
     let mut positions_left = most_positions as f64;
+    let mut growth = Growth::default();
     for (index, step) in steps.iter().enumerate() {
+        let pegs = problem.start().pegs() - index;
+        if growth.check_play(&schedule, pegs, most_positions).is_err() {
+            break;
+        }
+        growth = growth.then(step.positions_after);
         if index >= shared {
             seconds += step.seconds * (positions_left / step.positions_after.max(1.0)).min(1.0);
         }
@@ -79,14 +82,8 @@ fn time_steps(schedule: &Schedule<'_>, limits: &Limits, steps: &mut Vec<StepCost
 
 /// The `count` steps that follow `last` and end the game.
 fn foretell(last: StepCost, count: usize) -> impl Iterator<Item = StepCost> {
-    let height = libm::log(last.positions_after);
-    let slope = libm::log(last.positions_after / last.positions_before);
-    let end = count as f64;
-    let bend = ((height + slope * end) / (end * end)).max(0.0);
-    let size = move |step: usize| {
-        let step = step as f64;
-        libm::exp(height + slope * step - bend * step * step)
-    };
+    let factor = last.positions_after / last.positions_before;
+    let size = growth::foretell(last.positions_after, factor, count);
     (0..count).map(move |step| StepCost {
         positions_before: size(step),
         positions_after: size(step + 1),

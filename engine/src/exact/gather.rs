@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::layout::{InnerMap, InnerPegs, Layout};
 use super::level::{Block, Mass, Page};
-use super::route::{Route, Routes, by_target};
+use super::route::{Route, Routes};
 use super::sums::Sums;
 use super::walk::Walk;
 use crate::error::Result;
@@ -23,19 +23,23 @@ pub fn gather<T: Mass>(
     positions_met: u64,
     add_children: impl Fn(&Route, &mut Sums<T>) + Sync,
 ) -> Result<Vec<Page<T>>> {
-    gather_by(walk, routes, positions_met, |into_block, sums, draft| {
-        walk.cpu.run(
-            #[inline(always)]
-            || {
-                for route in into_block {
-                    add_children(route, sums);
-                }
-            },
-        );
-        let outer = into_block[0].target;
-        draft.append(&walk.layout.block_symmetries(outer), sums);
-        draft.end_block(outer, None);
-    })
+    gather_by(
+        walk,
+        routes,
+        positions_met,
+        |outer, into_block, sums, draft| {
+            walk.cpu.run(
+                #[inline(always)]
+                || {
+                    for route in into_block {
+                        add_children(route, sums);
+                    }
+                },
+            );
+            draft.append(&walk.layout.block_symmetries(outer), sums);
+            draft.end_block(outer, None);
+        },
+    )
 }
 
 /// As [`gather`], where `add_blocks` builds all that the routes to some outer pegs lead into. It
@@ -44,14 +48,14 @@ pub fn gather_by<T: Mass>(
     walk: &Walk<'_, T>,
     routes: &Routes,
     positions_met: u64,
-    add_blocks: impl Fn(&[Route], &mut Sums<T>, &mut DraftPage<T>) + Sync,
+    add_blocks: impl Fn(Position, &[Route], &mut Sums<T>, &mut DraftPage<T>) + Sync,
 ) -> Result<Vec<Page<T>>> {
     let positions_met = AtomicU64::new(positions_met);
     let run_task = |task: &[Route]| {
         let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
         let mut draft = DraftPage::default();
-        for to_outer in by_target(task) {
-            add_blocks(to_outer, &mut sums, &mut draft);
+        for (outer, to_outer) in routes.by_target(task) {
+            add_blocks(outer, to_outer, &mut sums, &mut draft);
         }
         walk.spare_sums.put_back(sums);
         debug_assert!(
@@ -117,21 +121,17 @@ impl<T: Mass> DraftPage<T> {
     pub fn end_block(&mut self, outer: Position, last_move: Option<Jump>) {
         let span = self.open_block();
         if !span.is_empty() {
-            self.blocks.push(Block {
-                outer,
-                last_move,
-                span,
-            });
+            self.blocks.push(Block::new(outer, last_move, span));
         }
     }
 
     fn open_block(&self) -> Range<usize> {
-        let first = self.blocks.last().map_or(0, |block| block.span.end);
+        let first = self.blocks.last().map_or(0, |block| block.span().end);
         first..self.inners.len()
     }
 
     fn has_one_class_to_a_block(&self, layout: &Layout) -> bool {
-        let is_one_class = |block: &Block| layout.is_one_class(&self.inners[block.span.clone()]);
+        let is_one_class = |block: &Block| layout.is_one_class(&self.inners[block.span()]);
         self.blocks.iter().all(is_one_class)
     }
 }

@@ -4,7 +4,10 @@
 //! Every symmetry in use maps inner holes to inner holes, and so outer to outer. The two parts of
 //! a position can therefore be moved and mirrored apart from each other.
 
-use crate::game::{Board, ByteMap, Group, Hole, IDENTITY, Image, Jump, Position, Span, Symmetry};
+use crate::game::{
+    Board, ByteMap, Contact, Group, Hole, IDENTITY, Image, Jump, LINES_PER_WORD, Position, Span,
+    Symmetry, WORDS,
+};
 
 /// The most inner holes, so that their pegs fill three bytes.
 pub const MAX_INNER_HOLES: usize = 24;
@@ -43,12 +46,6 @@ impl SplitJump {
     pub fn suits_inner(&self, inner: InnerPegs) -> bool {
         inner & self.inner_flips == self.inner_takes
     }
-
-    /// The outer pegs after the jump, which they must allow.
-    #[inline(always)]
-    pub fn outer_after(&self, outer: Position) -> Position {
-        outer.union(self.outer_flips).without(self.outer_takes)
-    }
 }
 
 /// A symmetry's effect on the inner pegs: the image of each of their three bytes.
@@ -79,6 +76,10 @@ pub struct Layout {
     group: Group,
     /// For each symmetry of the group, a quick way to apply it to inner pegs.
     inner_maps: Vec<InnerMap>,
+    /// For each jump in turn, the outer holes that its image under each symmetry flips.
+    outer_flips: Vec<Position>,
+    /// For each word of lines, the map from inner pegs to their contact.
+    inner_contacts: Vec<ByteMap<Contact>>,
     index_mask: InnerPegs,
     outer_holes: Position,
     /// From a position to its inner pegs.
@@ -113,9 +114,23 @@ impl Layout {
             }
         };
         let inner_map = |symmetry| InnerMap::new(symmetry, inner);
+        let jumps: Vec<SplitJump> = board.jumps().iter().map(split_jump).collect();
+        let mut outer_flips = Vec::new();
+        for jump in &jumps {
+            let symmetries = group.members().iter();
+            outer_flips.extend(symmetries.map(|symmetry| symmetry.of(jump.outer_flips)));
+        }
+        let lines = board.lines();
+        let contact_map = |word: usize| {
+            let of_bit = |bit| lines.contacts::<WORDS>(peg_of_bit(bit))[word];
+            ByteMap::new(inner.holes.len(), of_bit)
+        };
+        let words = lines.count().div_ceil(LINES_PER_WORD);
         Self {
             board: board.clone(),
-            jumps: board.lines().jumps.iter().map(split_jump).collect(),
+            jumps,
+            outer_flips,
+            inner_contacts: (0..words).map(contact_map).collect(),
             inner_maps: group.members().iter().map(inner_map).collect(),
             group,
             index_mask: (1 << inner.index_bits) - 1,
@@ -130,6 +145,20 @@ impl Layout {
     #[inline(always)]
     pub fn position(&self, outer: Position, inner: InnerPegs) -> Position {
         outer.union(Position::from_bits(self.unpack.get(inner)))
+    }
+
+    /// Counts the legal moves of any position with these `outer` pegs, from its inner ones.
+    #[inline(always)]
+    pub fn move_counter(&self, outer: Position) -> impl Fn(InnerPegs) -> usize {
+        let outer_contacts = self.board.lines().contacts::<WORDS>(outer);
+        #[inline(always)]
+        move |inner| {
+            let mut count = 0;
+            for (map, &outer) in self.inner_contacts.iter().zip(&outer_contacts) {
+                count += (map.get(inner) ^ outer).legal().count_ones() as usize;
+            }
+            count
+        }
     }
 
     /// The number of different indices, which is a power of two.
@@ -181,6 +210,18 @@ impl Layout {
     /// The least image of some outer pegs, by the first symmetry that gives it.
     pub fn canonical_outer(&self, outer: Position) -> Image {
         self.group.towards_least(outer)
+    }
+
+    /// The same after the board's jump number `jump`, from the [`Self::images`] of the outer pegs
+    /// before it.
+    #[inline]
+    pub fn canonical_outer_after(&self, images: &[Position], jump: usize) -> Image {
+        let flips = &self.outer_flips[jump * images.len()..][..images.len()];
+        let image = |symmetry: usize| Image {
+            position: Position::from_bits(images[symmetry].bits() ^ flips[symmetry].bits()),
+            symmetry,
+        };
+        self.group.least(image(IDENTITY), |place, _| image(place))
     }
 
     /// The image of `position` that stands for all of them.
@@ -279,7 +320,6 @@ impl InnerHoles {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exact::route::Route;
     use crate::game::Lattice;
 
     fn pegs(board: &Board, numbers: &[usize]) -> Position {
@@ -301,9 +341,10 @@ mod tests {
 
         let is_traced = |jump: &Jump| jump.to_string() == "1->3";
         let jump = board.lines().jumps.iter().position(is_traced).unwrap();
-        let route = Route::new(&layout, 0, b.outer, jump, 0..3);
-        assert_eq!(route.target, pegs(&board, &[1]));
-        let mirror = route.inner_map(&layout).unwrap();
+        let images: Vec<Position> = layout.images(b.outer).collect();
+        let target = layout.canonical_outer_after(&images, jump);
+        assert_eq!(target.position, pegs(&board, &[1]));
+        let mirror = layout.inner_map(target.symmetry).unwrap();
         let child =
             |parent: SplitPosition| mirror.of(parent.inner ^ layout.jumps[jump].inner_flips);
         assert_eq!(layout.index(child(b)), 6);

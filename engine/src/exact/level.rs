@@ -64,8 +64,24 @@ pub struct Block {
     pub outer: Position,
     /// As much of the move that led here as the policy of the next move needs.
     pub last_move: Option<Jump>,
+    /// Stored narrow, since a scattered level has a block for nearly every position.
+    span: Range<u32>,
+}
+
+impl Block {
+    pub fn new(outer: Position, last_move: Option<Jump>, span: Range<usize>) -> Self {
+        Self {
+            outer,
+            last_move,
+            span: span.start as u32..span.end as u32,
+        }
+    }
+
     /// The places of its positions in the page.
-    pub span: Range<usize>,
+    #[inline(always)]
+    pub fn span(&self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
 }
 
 /// One block's part of a page.
@@ -95,8 +111,8 @@ impl<T: Copy> Page<T> {
     #[inline(always)]
     pub fn contents(&self, block: &Block) -> BlockContents<'_, T> {
         BlockContents {
-            inners: &self.inners[block.span.clone()],
-            values: &self.values[block.span.clone()],
+            inners: &self.inners[block.span()],
+            values: &self.values[block.span()],
         }
     }
 
@@ -153,10 +169,7 @@ impl<T: Copy> Page<T> {
             }
             if kept.len() > first {
                 kept[first..].sort_unstable_by_key(|&(inner, _)| inner);
-                blocks.push(Block {
-                    span: first..kept.len(),
-                    ..*block
-                });
+                blocks.push(Block::new(block.outer, block.last_move, first..kept.len()));
             }
         }
         let (inners, values): (Vec<InnerPegs>, Vec<U>) = kept.into_iter().unzip();
@@ -172,12 +185,8 @@ impl Level<()> {
         split.dedup();
         let mut blocks: Vec<Block> = Vec::new();
         for run in split.chunk_by(|a, b| a.outer == b.outer) {
-            let first = blocks.last().map_or(0, |block| block.span.end);
-            blocks.push(Block {
-                outer: run[0].outer,
-                last_move: None,
-                span: first..first + run.len(),
-            });
+            let first = blocks.last().map_or(0, |block| block.span().end);
+            blocks.push(Block::new(run[0].outer, None, first..first + run.len()));
         }
         let inners: Vec<InnerPegs> = split.iter().map(|position| position.inner).collect();
         Ok(Self {

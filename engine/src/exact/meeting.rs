@@ -13,6 +13,7 @@
 //! levels, and keep only what those hold, which gives all that can be won at every move.
 
 use super::earliest::trace_back;
+use super::growth::Growth;
 use super::layout::Layout;
 use super::level::{Level, Mass};
 use super::walk::Walk;
@@ -39,6 +40,7 @@ struct Side {
     /// By the number of moves made. All but the last hold some position.
     levels: Vec<Level<()>>,
     pool: Pool,
+    growth: Growth,
 }
 
 impl<'a> Meeting<'a> {
@@ -53,20 +55,24 @@ impl<'a> Meeting<'a> {
         let board = problem.board();
         let exchanged =
             |positions: &[Position]| sorted(positions.iter().map(|&at| board.complement(at)));
-        let keeps = |symmetry: &Symmetry, positions: &[Position]| {
-            sorted(positions.iter().map(|&at| symmetry.of(at))) == sorted(positions.iter().copied())
+        let keeps = |symmetry: &Symmetry, set: &[Position]| {
+            set.iter()
+                .all(|&at| set.binary_search(&symmetry.of(at)).is_ok())
         };
-        let allow = |symmetry: &Symmetry| keeps(symmetry, starts) && keeps(symmetry, ends);
+        let start_set = sorted(starts.iter().copied());
+        let end_set = sorted(ends.iter().copied());
+        let allow = |symmetry: &Symmetry| keeps(symmetry, &start_set) && keeps(symmetry, &end_set);
         let layout = Layout::new(board, Position::EMPTY, allow);
         let side = |origins: &[Position], targets: Vec<Position>| -> Result<Side> {
             Ok(Side {
                 levels: vec![Level::of(&layout, origins, limits)?],
                 pool: Pool::new(board, origins[0], targets),
+                growth: Growth::default(),
             })
         };
         let forwards = side(starts, ends.to_vec())?;
         let mut backwards = None;
-        if exchanged(starts) != sorted(ends.iter().copied()) {
+        if exchanged(starts) != end_set {
             backwards = Some(side(&exchanged(ends), exchanged(starts))?);
         }
         Ok(Self {
@@ -106,9 +112,13 @@ impl<'a> Meeting<'a> {
                 limits,
                 ..
             } = &self.walk;
+            let pegs = side.last().pegs;
+            side.growth
+                .check(&layout.board, pegs, apart / 2, limits.positions())?;
             let next = self.walk.step_copying(side.last(), self.positions_met)?;
             let next = next.pruned(&mut side.pool, layout, *cpu, limits)?;
             self.positions_met += next.len();
+            side.growth = side.growth.then(next.len() as f64);
             let mut nearer_ends = Vec::new();
             // One walk that serves both ways may take a step past the middle.
             if next.len() <= MOST_ENDS

@@ -59,6 +59,7 @@ mod cost;
 mod earliest;
 mod explain;
 mod gather;
+mod growth;
 mod layout;
 mod level;
 mod meeting;

@@ -6,55 +6,35 @@ use rayon::prelude::*;
 
 use super::layout::{InnerMap, Layout, SplitJump};
 use crate::error::Result;
-use crate::game::{IDENTITY, Image, Jump, Position};
-use crate::limits::{Limits, Reserved};
+use crate::game::{Jump, Position};
+use crate::limits::{Charged, Limits, Reserved};
 
 /// Roughly how many positions or moves one task reads. Each task writes one page, and sums go
 /// page by page, so a change here changes the last bits of the odds.
 const TASK_WORK: usize = 1 << 16;
 /// What starting on a route costs, in the same unit.
 const ROUTE_WORK: usize = 8;
+const HOLES_PER_WORD: usize = u64::BITS as usize;
 
 /// All moves by one jump out of one block. They lead into one block of the next level.
 ///
 /// The numbers are stored narrow, since a wide level has millions of routes.
 #[derive(Clone)]
 pub struct Route {
-    /// The outer pegs of the block that it leads into.
-    pub target: Position,
+    /// Stands for the outer pegs of the block that it leads into. See [`Targets`].
+    target: u64,
     page: u32,
     span: Range<u32>,
     jump: u16,
     /// The symmetry that makes the children's outer pegs canonical.
-    symmetry: u8,
+    symmetry: u16,
 }
 
 impl Route {
-    /// The route by the board's jump number `jump`, out of the block with these `outer` pegs.
-    pub fn new(
-        layout: &Layout,
-        page: usize,
-        outer: Position,
-        jump: usize,
-        span: Range<usize>,
-    ) -> Self {
-        let after = layout.jumps[jump].outer_after(outer);
-        let image = if after == outer {
-            // The outer pegs of a stored block are canonical already.
-            Image {
-                position: outer,
-                symmetry: IDENTITY,
-            }
-        } else {
-            layout.canonical_outer(after)
-        };
-        Self {
-            target: image.position,
-            page: page as u32,
-            span: span.start as u32..span.end as u32,
-            jump: jump as u16,
-            symmetry: image.symmetry as u8,
-        }
+    /// No two routes have the same, so masses are always added in the same order.
+    #[inline(always)]
+    fn order(&self) -> (u64, u32, u32, u16) {
+        (self.target, self.page, self.span.start, self.jump)
     }
 
     /// The place, in its level, of the page that the route comes from.
@@ -88,38 +68,129 @@ impl Route {
     }
 }
 
-/// The routes out of one page.
+/// The routes out of one page, which are added block by block.
+#[derive(Default)]
 pub struct PageRoutes {
+    page: u32,
+    /// Each has the low word of its target.
     routes: Vec<Route>,
-    _memory: Reserved,
+    /// The high word of each one's target, on a board that has such holes.
+    high_words: Vec<u64>,
+    /// The outer pegs of the present block, under each symmetry.
+    images: Vec<Position>,
+    _memory: Option<Reserved>,
 }
 
 impl PageRoutes {
-    pub fn new(routes: Vec<Route>, limits: &Limits) -> Result<Self> {
-        let _memory = limits.reserve(routes.capacity() * size_of::<Route>())?;
-        Ok(Self { routes, _memory })
+    pub fn new(page: usize) -> Self {
+        Self {
+            page: page as u32,
+            ..Self::default()
+        }
+    }
+
+    /// Goes on to the block with these `outer` pegs.
+    pub fn begin_block(&mut self, layout: &Layout, outer: Position) {
+        self.images.clear();
+        self.images.extend(layout.images(outer));
+    }
+
+    /// Adds the route out of that block by the board's jump number `jump`.
+    #[inline]
+    pub fn add(&mut self, layout: &Layout, jump: usize, span: Range<usize>) {
+        let target = layout.canonical_outer_after(&self.images, jump);
+        let [low, high] = target.position.words();
+        if layout.board.size() > HOLES_PER_WORD {
+            self.high_words.push(high);
+        }
+        self.routes.push(Route {
+            target: low,
+            page: self.page,
+            span: span.start as u32..span.end as u32,
+            jump: jump as u16,
+            symmetry: target.symmetry as u16,
+        });
+    }
+
+    /// Counts its memory against `limits`, once all routes are in.
+    pub fn charged(self, limits: &Limits) -> Result<Self> {
+        let bytes = self.routes.capacity() * size_of::<Route>()
+            + self.high_words.capacity() * size_of::<u64>();
+        Ok(Self {
+            _memory: Some(limits.reserve(bytes)?),
+            ..self
+        })
+    }
+}
+
+/// What the `target` of a route means. If the outer pegs of all fit one word, it is that word, and
+/// this list is empty. If not, it is their place in this list.
+#[derive(Default)]
+struct Targets(Charged<Vec<Position>>);
+
+impl Targets {
+    fn outer(&self, route: &Route) -> Position {
+        if self.0.is_empty() {
+            Position::from_bits(route.target.into())
+        } else {
+            self.0[route.target as usize]
+        }
     }
 }
 
 /// The routes out of a whole level, sorted by the block that they lead into.
 pub struct Routes {
-    routes: Vec<Route>,
-    _memory: Reserved,
+    routes: Charged<Vec<Route>>,
+    targets: Targets,
 }
 
 impl Routes {
     pub fn new(by_page: Vec<PageRoutes>, limits: &Limits) -> Result<Self> {
         let count: usize = by_page.iter().map(|page| page.routes.len()).sum();
-        let _memory = limits.reserve(count * size_of::<Route>())?;
-        let mut routes = Vec::with_capacity(count);
+        if by_page.iter().any(|page| !page.high_words.is_empty()) {
+            return Self::with_listed_targets(by_page, count, limits);
+        }
+        let mut routes = Charged::<Vec<Route>>::default();
+        routes.make_room(count, limits)?;
         for page in by_page {
             routes.extend(page.routes);
         }
-        // No two routes have the same key, so masses are always added in the same order.
-        routes.par_sort_unstable_by_key(|route| {
-            (route.target, route.page, route.span.start, route.jump)
-        });
-        Ok(Self { routes, _memory })
+        routes.par_sort_unstable_by_key(Route::order);
+        Ok(Self {
+            routes,
+            targets: Targets::default(),
+        })
+    }
+
+    fn with_listed_targets(
+        by_page: Vec<PageRoutes>,
+        count: usize,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let mut wide = Charged::<Vec<(u64, Route)>>::default();
+        wide.make_room(count, limits)?;
+        for page in by_page {
+            wide.extend(page.high_words.into_iter().zip(page.routes));
+        }
+        wide.par_sort_unstable_by_key(|(high, route)| (*high, route.order()));
+
+        let mut routes = Charged::<Vec<Route>>::default();
+        routes.make_room(count, limits)?;
+        let mut targets = Charged::<Vec<Position>>::default();
+        for (high, mut route) in wide.drain(..) {
+            let bits = u128::from(high) << HOLES_PER_WORD | u128::from(route.target);
+            let outer = Position::from_bits(bits);
+            if targets.last() != Some(&outer) {
+                targets.make_room(1, limits)?;
+                targets.push(outer);
+            }
+            route.target = targets.len() as u64 - 1;
+            routes.push(route);
+        }
+        Ok(Self {
+            routes,
+            targets: Targets(targets),
+        })
     }
 
     /// The routes, cut into tasks of about equal work. All routes into a block are in one task.
@@ -127,7 +198,7 @@ impl Routes {
         let mut tasks = Vec::new();
         let mut task = 0..0;
         let mut work = 0;
-        for into_block in by_target(&self.routes) {
+        for (_, into_block) in self.by_target(&self.routes) {
             task.end += into_block.len();
             for route in into_block {
                 work += ROUTE_WORK + route.span.len();
@@ -140,9 +211,13 @@ impl Routes {
         }
         tasks
     }
-}
 
-/// The routes into each block in turn.
-pub fn by_target(routes: &[Route]) -> impl Iterator<Item = &[Route]> {
-    routes.chunk_by(|a, b| a.target == b.target)
+    /// The outer pegs of each block that a `task` leads into, with the routes into it.
+    pub fn by_target<'a>(
+        &self,
+        task: &'a [Route],
+    ) -> impl Iterator<Item = (Position, &'a [Route])> {
+        let by_block = task.chunk_by(|a, b| a.target == b.target);
+        by_block.map(|routes| (self.targets.outer(&routes[0]), routes))
+    }
 }

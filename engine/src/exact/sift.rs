@@ -91,7 +91,9 @@ impl<T: Copy + Send + Sync> Level<T> {
 
 impl<T: Copy> Page<T> {
     fn nth(&self, layout: &Layout, place: usize) -> Position {
-        let block = self.blocks.partition_point(|block| block.span.end <= place);
+        let block = self
+            .blocks
+            .partition_point(|block| block.span().end <= place);
         layout.position(self.blocks[block].outer, self.inners[place])
     }
 
@@ -101,16 +103,13 @@ impl<T: Copy> Page<T> {
         for block in &self.blocks {
             let first = kept;
             // There is no branch on a mark, since the processor could not predict it.
-            for place in block.span.clone() {
+            for place in block.span() {
                 self.inners[kept] = self.inners[place];
                 self.values[kept] = self.values[place];
                 kept += usize::from(marks[place]);
             }
             if kept > first {
-                blocks.push(Block {
-                    span: first..kept,
-                    ..*block
-                });
+                blocks.push(Block::new(block.outer, block.last_move, first..kept));
             }
         }
         Self::new(&blocks, &self.inners[..kept], &self.values[..kept], limits)

@@ -57,7 +57,7 @@ impl<T: Mass> Walk<'_, T> {
         let out_of_page = |(index, page): (usize, &Page<U>)| {
             let columns = Columns::new(&page.inners, self.cpu, self.limits)?;
             let routes = columns.routes(&self.layout, index, page);
-            Ok((columns, PageRoutes::new(routes, self.limits)?))
+            Ok((columns, routes.charged(self.limits)?))
         };
         let pages = level.pages.par_iter().enumerate().map(out_of_page);
         Moves::new(pages.collect::<Result<_>>()?, self.limits)
@@ -131,11 +131,11 @@ impl<T: Mass> Walk<'_, T> {
             || {
                 let mut ended = T::default();
                 for block in &page.blocks {
-                    let inners = &page.inners[block.span.clone()];
-                    let masses = &mut page.values[block.span.clone()];
+                    let inners = &page.inners[block.span()];
+                    let masses = &mut page.values[block.span()];
+                    let count_moves = layout.move_counter(block.outer);
                     for (&inner, mass) in inners.iter().zip(masses) {
-                        let position = layout.position(block.outer, inner);
-                        match layout.board.count_moves(position) {
+                        match count_moves(inner) {
                             0 => ended = ended.plus(*mass),
                             moves => *mass = share(*mass, moves),
                         }
@@ -192,9 +192,14 @@ impl Walk<'_, f64> {
                 recall,
                 chosen: &moves.by_page,
             };
-            gather_by(self, &moves.routes, positions_met, |routes, sums, draft| {
-                arrivals.add_blocks(routes, sums, draft);
-            })?
+            gather_by(
+                self,
+                &moves.routes,
+                positions_met,
+                |outer, routes, sums, draft| {
+                    arrivals.add_blocks(outer, routes, sums, draft);
+                },
+            )?
         };
         let ended_by_page = moves.by_page.iter().map(|chosen| chosen.ended);
         Ok(Step {

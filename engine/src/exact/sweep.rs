@@ -22,6 +22,7 @@
 //! one mover, but their levels differ. The tree is explored depth first, so the only levels in
 //! memory are the current one and those of the forks above it that still have a branch to go.
 
+use super::growth::Growth;
 use super::layout::symmetry_group;
 use super::level::Level;
 use super::step::{Step, is_quick};
@@ -91,6 +92,7 @@ pub fn odds_of_each<'p>(
             rows,
             chances: vec![0.0; problem.outcomes()],
             positions_met: 1,
+            growth: Growth::default(),
         };
         let mut tree = Tree {
             walk: &walk,
@@ -128,6 +130,7 @@ struct Branch<'a> {
     /// By outcome, the chance of the games that have ended already.
     chances: Vec<f64>,
     positions_met: u64,
+    growth: Growth,
 }
 
 /// The `rows` by their step from a position of so many pegs, in the order to explore them. Random
@@ -155,6 +158,7 @@ impl Tree<'_, '_> {
             return self.finish(&level, branch);
         }
         self.finish_foregone(&level, &mut branch)?;
+        self.give_up_hopeless(pegs, &mut branch)?;
         let walk = self.walk;
         let met = branch.positions_met;
         let mut forks = forks(std::mem::take(&mut branch.rows), pegs);
@@ -201,6 +205,21 @@ impl Tree<'_, '_> {
         Ok(())
     }
 
+    /// Reports the rows that will have too many positions, and takes them out of `branch`.
+    fn give_up_hopeless(&mut self, pegs: usize, branch: &mut Branch<'_>) -> Result<()> {
+        let most_positions = self.walk.limits.positions();
+        for row in std::mem::take(&mut branch.rows) {
+            match branch
+                .growth
+                .check_play(&row.schedule, pegs, most_positions)
+            {
+                Ok(()) => branch.rows.push(row),
+                Err(error) => (self.report)(row.place, Err(error))?,
+            }
+        }
+        Ok(())
+    }
+
     /// Goes on with some `rows` of `parent`, after their `step` from the level of so many pegs.
     fn descend(
         &mut self,
@@ -221,6 +240,7 @@ impl Tree<'_, '_> {
             rows,
             chances: parent.chances.clone(),
             positions_met: parent.positions_met + step.next.len(),
+            growth: parent.growth.then(step.next.len() as f64),
         };
         branch.chances[pegs] = step.ended;
         self.explore(step.next, branch)

@@ -12,7 +12,7 @@ use super::WIN;
 use super::columns::{Allowing, Columns};
 use super::layout::{InnerPegs, Layout};
 use super::level::{Level, Page};
-use super::route::{Route, by_target};
+use super::route::Route;
 use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Position, Problem, bits};
@@ -119,8 +119,8 @@ fn back_up(walk: &Walk<'_, ()>, parents: &mut Level<u8>, children: &Level<u8>) -
         .collect();
 
     let run_task = |block: &mut ChildBlock<'_>, task: &[Route]| {
-        for into_block in by_target(task) {
-            block.load(children, into_block[0].target);
+        for (outer, into_block) in moves.routes.by_target(task) {
+            block.load(children, outer);
             for route in into_block {
                 let page = route.page();
                 let inners = &parents.pages[page].inners;

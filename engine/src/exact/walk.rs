@@ -54,11 +54,7 @@ impl<'a, T: Mass> Walk<'a, T> {
     /// The same, with a last move that every symmetry of the walk must keep.
     pub fn first_level_after(&self, last_move: Option<Jump>, mass: T) -> Result<Level<T>> {
         let start = self.layout.canonical(self.problem.start());
-        let block = Block {
-            outer: start.outer,
-            last_move,
-            span: 0..1,
-        };
+        let block = Block::new(start.outer, last_move, 0..1);
         Ok(Level {
             pegs: self.problem.start().pegs(),
             pages: vec![Page::new(&[block], &[start.inner], &[mass], self.limits)?],

@@ -74,7 +74,7 @@ pub fn count_wins(problem: &Problem, limits: &Limits) -> Result<WinCounts> {
     )?;
     if won.games() == u128::MAX {
         let error = Error::failed("there are too many wins to count in 128 bits");
-        return Err(error.help("choose a smaller board"));
+        return Err(error.help("choose a smaller board or fewer pegs, or try `estimate`"));
     }
     Ok(WinCounts {
         wins: won.games(),

@@ -8,7 +8,7 @@ use crate::input;
 use crate::limits::Limits;
 
 /// The most sets of holes that are tried to list the ends of a puzzle.
-const MOST_TRIED: u128 = 250_000;
+const MOST_TRIED: usize = 250_000;
 
 /// A [`Problem`] for the solver, whose goal may also be a pattern of pegs, or a dead end with so many.
 #[derive(Clone, Debug)]
@@ -302,9 +302,12 @@ fn pegs_counted(goal: &str) -> Option<&str> {
 fn positions_of(board: &Board, pegs: usize) -> Option<Vec<Position>> {
     let holes = board.size();
     let chosen = pegs.min(holes - pegs);
-    let count = (0..chosen).fold(1, |count, k| count * (holes - k) as u128 / (k + 1) as u128);
-    if count > MOST_TRIED {
-        return None;
+    let mut count = 1;
+    for placed in 0..chosen {
+        count = count * (holes - placed) / (placed + 1);
+        if count > MOST_TRIED {
+            return None;
+        }
     }
     let mut sets = vec![Position::EMPTY];
     for _ in 0..chosen {

@@ -16,8 +16,13 @@ const TOLERANCE: f64 = 1e-6;
 const COST_OF_SIZE: f64 = 0.001;
 /// The fractions of an answer are expected to have no larger denominator.
 const MOST_DENOMINATOR: i32 = 60;
-/// Scaled by this, a gap of 1 outweighs the rounding and the padding of 64 weights.
+/// Scaled by this, a gap of 1 outweighs the rounding and the padding of 64 weights. More holes
+/// need more: see [`size_factor`].
 const FINE_SCALE: f64 = 200.0;
+/// Added to every weight, it makes up for the rounding of the three in a jump.
+const PADDING: i32 = 2;
+/// No weight among 64 is larger, so that no total overflows.
+const LARGEST_WEIGHT: f64 = 100_000.0;
 
 impl Pagoda {
     /// One with small weights by which `position` has a lower total than each of `ends`, if any has.
@@ -27,10 +32,6 @@ impl Pagoda {
         roundings.find(|pagoda| pagoda.total(position) < pagoda.least_total(ends))
     }
 }
-/// Added to every weight, it makes up for the rounding of the three in a jump.
-const PADDING: i32 = 2;
-/// No weight is larger, so that no total overflows.
-const LARGEST_WEIGHT: f64 = 100_000.0;
 
 /// Weights by which some position has a total at least 1 below that of every end.
 pub struct Programme<'a> {
@@ -87,6 +88,7 @@ impl<'a> Programme<'a> {
         let mut programme = microlp::Problem::new(OptimizationDirection::Minimize);
         // Only a hole that is never jumped over can have a negative weight.
         let corners = self.board.corners();
+        let largest = LARGEST_WEIGHT / size_factor(self.board).powi(2);
         let mut parts: Vec<Vec<(Variable, f64)>> = Vec::new();
         for hole in self.board.holes() {
             let signs: &[f64] = if corners.has_peg(hole) {
@@ -97,7 +99,7 @@ impl<'a> Programme<'a> {
             let in_origin = f64::from(origin.is_some_and(|origin| origin.has_peg(hole)));
             let mut part = |sign: f64| {
                 let cost = sign * in_origin + COST_OF_SIZE;
-                (programme.add_var(cost, (0.0, LARGEST_WEIGHT)), sign)
+                (programme.add_var(cost, (0.0, largest)), sign)
             };
             parts.push(signs.iter().map(|&sign| part(sign)).collect());
         }
@@ -135,11 +137,17 @@ pub fn roundings(board: &Board, weights: &[f64]) -> impl Iterator<Item = Pagoda>
     let is_whole = |number: f64| (number - number.round()).abs() < 1e-4;
     let scales = (1..=MOST_DENOMINATOR).map(f64::from);
     let exact = scales.filter(move |scale| weights.iter().all(|weight| is_whole(weight * scale)));
-    let tries = exact.map(|scale| (scale, 0)).chain([(FINE_SCALE, PADDING)]);
+    let fine_scale = FINE_SCALE * size_factor(board);
+    let tries = exact.map(|scale| (scale, 0)).chain([(fine_scale, PADDING)]);
     tries.filter_map(move |(scale, padding)| {
         let whole = weights
             .iter()
             .map(|weight| (weight * scale).round() as i32 + padding);
         Pagoda::new(board, whole.collect())
     })
+}
+
+/// How many times 64 weights a total on `board` may hold.
+fn size_factor(board: &Board) -> f64 {
+    board.size().div_ceil(64) as f64
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 use crate::limits::{Charged, Limits};
@@ -87,6 +88,35 @@ pub struct Heuristic<'a> {
     /// By hole.
     peg_costs: Vec<i32>,
     pair_bonus: i32,
+    /// By jump.
+    effects: Vec<Effect>,
+}
+
+/// What one jump does to a position and to its cost.
+struct Effect {
+    flips: u128,
+    /// The change in what the pegs cost where they stand.
+    peg_cost: i32,
+    /// The other holes where a peg gains a neighbour, loses at least one, and loses two.
+    joined: Position,
+    parted: Position,
+    parted_twice: Position,
+}
+
+impl Effect {
+    fn new(board: &Board, jump: Jump, peg_costs: &[i32]) -> Self {
+        let own = Position::from_bits(jump.flips());
+        let holes = [jump.from, jump.over, jump.to];
+        let [from, over, to] = holes.map(|hole| board.neighbours(hole).without(own));
+        let cost_in = |hole: Hole| peg_costs[hole.index()];
+        Self {
+            flips: jump.flips(),
+            peg_cost: cost_in(jump.to) - cost_in(jump.from) - cost_in(jump.over),
+            joined: to,
+            parted: from.union(over),
+            parted_twice: from.intersection(over),
+        }
+    }
 }
 
 impl<'a> Heuristic<'a> {
@@ -96,12 +126,15 @@ impl<'a> Heuristic<'a> {
     /// Distances are from the centre of gravity of `focus`.
     pub fn new(board: &'a Board, focus: Position, weights: Compactness) -> Self {
         let peg_cost = |hole| Self::SCALE * weights.distance * board.squared_distance(hole, focus);
+        let peg_costs: Vec<i32> = board
+            .holes()
+            .map(|hole| peg_cost(hole).round() as i32)
+            .collect();
+        let effect = |&jump: &Jump| Effect::new(board, jump, &peg_costs);
         Self {
             board,
-            peg_costs: board
-                .holes()
-                .map(|hole| peg_cost(hole).round() as i32)
-                .collect(),
+            effects: board.jumps().iter().map(effect).collect(),
+            peg_costs,
             pair_bonus: (Self::SCALE * weights.pairs) as i32,
         }
     }
@@ -116,16 +149,13 @@ impl<'a> Heuristic<'a> {
         cost - self.pair_bonus * ends_of_pairs / 2
     }
 
-    /// What `jump` adds to the cost of `position`. The pair that it jumps with is left out: every
+    /// What a jump adds to the cost of `position`. The pair that it jumps with is left out: every
     /// jump loses that one, so it changes no ranking within a level.
-    #[inline]
-    fn change(&self, position: Position, jump: Jump) -> i32 {
-        let bystanders = position.without(Position::from_iter([jump.from, jump.over]));
-        let cost_in = |hole: Hole| {
-            let pairs = self.board.neighbours(hole).intersection(bystanders).pegs();
-            self.peg_costs[hole.index()] - self.pair_bonus * pairs as i32
-        };
-        cost_in(jump.to) - cost_in(jump.from) - cost_in(jump.over)
+    #[inline(always)]
+    fn change(&self, position: Position, effect: &Effect) -> i32 {
+        let count = |holes: Position| position.intersection(holes).pegs() as i32;
+        let lost = count(effect.parted) + count(effect.parted_twice);
+        effect.peg_cost - self.pair_bonus * (count(effect.joined) - lost)
     }
 }
 
@@ -155,13 +185,20 @@ struct Node {
     position: Position,
     /// Relative to the start's.
     cost: i32,
-    /// Its place in the level before.
+    step: Step,
+}
+
+/// The last move to a node. It is all that is kept of the earlier levels.
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(2))]
+struct Step {
+    /// The place, in the level before, of the node that made it.
     parent: u32,
     /// Its place among the board's jumps.
     jump: u16,
 }
 
-/// Positions are ranked by their cost, and then by a hash that no two of them share.
+/// Positions are ranked by their cost, and then by a hash, which up to 64 holes no two of them share.
 type Rank = (i32, u64);
 
 /// The next level as it is gathered, in buffers that are used again.
@@ -180,18 +217,19 @@ impl BeamSearch<'_> {
         let root = Node {
             position: start,
             cost: 0,
-            parent: 0,
-            jump: 0,
+            step: Step::default(),
         };
-        let mut levels = vec![self.store(&[root])?];
+        let mut level = Charged::<Vec<Node>>::default();
+        level.make_room(1, self.limits)?;
+        level.push(root);
+        let mut steps = Vec::new();
         let mut is_exhaustive = true;
         let mut next = Candidates::default();
         let wanted = loop {
-            let level = &levels[levels.len() - 1];
             if let Some(place) = level.iter().position(|node| is_wanted(node.position)) {
                 break Some(place);
             }
-            self.expand(level, &mut next)?;
+            self.expand(&level, &mut next)?;
             if next.nodes.is_empty() {
                 break None;
             }
@@ -202,25 +240,29 @@ impl BeamSearch<'_> {
             // The order decides which parent a position is credited to, so it must not be left to
             // the standard library.
             next.nodes.sort_unstable_by_key(|node| self.rank(node));
-            levels.push(self.store(&next.nodes)?);
+            steps.push(self.steps_to(&next.nodes)?);
+            level.clear();
+            level.make_room(next.nodes.len(), self.limits)?;
+            level.extend_from_slice(&next.nodes);
         };
         Ok(Line {
-            moves: self.trace_back(&levels, wanted.unwrap_or(0)),
+            moves: self.trace_back(&steps, wanted.unwrap_or(0)),
             is_wanted: wanted.is_some(),
             is_exhaustive,
         })
     }
 
-    fn store(&self, nodes: &[Node]) -> Result<Charged<Vec<Node>>> {
-        let mut level = Charged::<Vec<Node>>::default();
-        level.make_room(nodes.len(), self.limits)?;
-        level.extend_from_slice(nodes);
-        Ok(level)
+    fn steps_to(&self, nodes: &[Node]) -> Result<Charged<Vec<Step>>> {
+        let mut steps = Charged::<Vec<Step>>::default();
+        steps.make_room(nodes.len(), self.limits)?;
+        steps.extend(nodes.iter().map(|node| node.step));
+        Ok(steps)
     }
 
     /// Fills `next` with the positions one move on from `level`, each by its first parent, but for
     /// some that are sure to be dropped.
     fn expand(&self, level: &[Node], next: &mut Candidates) -> Result<()> {
+        let cpu = Cpu::chosen()?;
         let most_moves = self.heuristic.board.lines().count();
         next.nodes.clear();
         next.seen.clear();
@@ -238,28 +280,36 @@ impl BeamSearch<'_> {
             }
             next.nodes.make_room(most_moves, self.limits)?;
             next.seen.make_room(most_moves, self.limits)?;
-            self.add_children(parent, place, next);
+            cpu.run(
+                #[inline(always)]
+                || self.add_children(parent, place, next),
+            );
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_children(&self, parent: &Node, place: usize, next: &mut Candidates) {
         let lines = self.heuristic.board.lines();
         // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
-        lines.legal(parent.position).for_each(|index| {
-            let jump = lines.jumps[index];
-            let child = Node {
-                position: parent.position.after(jump),
-                cost: parent.cost + self.heuristic.change(parent.position, jump),
-                parent: place as u32,
-                jump: index as u16,
-            };
-            let has_a_chance = next.cutoff.is_none_or(|cutoff| self.rank(&child) < cutoff);
-            if has_a_chance && next.seen.insert(child.position) {
-                next.nodes.push(child);
-            }
-        });
+        lines.legal(parent.position).for_each(
+            #[inline(always)]
+            |index| {
+                let effect = &self.heuristic.effects[index];
+                let child = Node {
+                    position: Position::from_bits(parent.position.bits() ^ effect.flips),
+                    cost: parent.cost + self.heuristic.change(parent.position, effect),
+                    step: Step {
+                        parent: place as u32,
+                        jump: index as u16,
+                    },
+                };
+                let has_a_chance = next.cutoff.is_none_or(|cutoff| self.rank(&child) < cutoff);
+                if has_a_chance && next.seen.insert(child.position) {
+                    next.nodes.push(child);
+                }
+            },
+        );
     }
 
     #[inline]
@@ -277,13 +327,13 @@ impl BeamSearch<'_> {
     }
 
     /// The moves to the node at `place` in the last level.
-    fn trace_back(&self, levels: &[Charged<Vec<Node>>], mut place: usize) -> Vec<Jump> {
+    fn trace_back(&self, steps: &[Charged<Vec<Step>>], mut place: usize) -> Vec<Jump> {
         let jumps = &self.heuristic.board.lines().jumps;
         let mut moves = Vec::new();
-        for level in levels[1..].iter().rev() {
-            let node = level[place];
-            moves.push(jumps[usize::from(node.jump)]);
-            place = node.parent as usize;
+        for level in steps.iter().rev() {
+            let step = level[place];
+            moves.push(jumps[usize::from(step.jump)]);
+            place = step.parent as usize;
         }
         moves.reverse();
         moves
@@ -313,10 +363,10 @@ mod tests {
         loop {
             let mut seen = FxHashSet::default();
             let mut next = Vec::new();
-            for (cost, position, moves) in &level {
+            for (_, position, moves) in &level {
                 for jump in search.heuristic.board.moves(*position) {
                     if seen.insert(position.after(jump)) {
-                        let cost = cost + search.heuristic.change(*position, jump);
+                        let cost = search.heuristic.cost(position.after(jump));
                         next.push((cost, position.after(jump), [moves, &[jump][..]].concat()));
                     }
                 }

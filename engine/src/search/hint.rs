@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::verdicts::{self, ROUNDS};
+use super::verdicts;
 use crate::error::Result;
 use crate::exact::odds;
 use crate::game::{Goal, Jump, Position, Problem, Puzzle};
@@ -94,8 +94,9 @@ impl Puzzle {
         }
         let moves: Vec<Jump> = self.board().moves(self.start()).collect();
         let children: Vec<Position> = moves.iter().map(|&jump| self.start().after(jump)).collect();
-        let wins = verdicts::can_win(self, &children, ROUNDS, limits)?;
-        let fewest_pegs = verdicts::fewest_pegs(self, &children, &wins, ROUNDS, limits)?;
+        let rounds = verdicts::rounds(self);
+        let wins = verdicts::can_win(self, &children, rounds, limits)?;
+        let fewest_pegs = verdicts::fewest_pegs(self, &children, &wins, rounds, limits)?;
 
         let mut advice = Vec::new();
         for (index, jump) in moves.into_iter().enumerate() {

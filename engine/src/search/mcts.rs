@@ -13,8 +13,6 @@ use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
 /// UCT's exploration constant: how much a seldom tried move is favoured, in pegs.
 const EXPLORATION: f64 = 1.5;
-/// More than any mean outcome, so that one visit more outweighs any difference between means.
-const VISIT_WORTH: f64 = 64.0;
 /// The place of the root among a tree's nodes.
 const ROOT: usize = 0;
 /// A tree begins with room for so many nodes, so that a small one never has to grow.
@@ -49,14 +47,16 @@ impl Player for Mcts {
             let outcome = play_at_random(turn.problem, leaf, dice);
             tree.back_up(outcome);
         }
-        Ok(tree.best_child(ROOT, Node::final_score, dice))
+        // More than any mean outcome. Seeded games depend on its rounding.
+        let visit_worth = turn.position.pegs().next_multiple_of(64) as f64;
+        Ok(tree.best_child(ROOT, |child| child.final_score(visit_worth), dice))
     }
 }
 
 struct Node {
     position: Position,
     /// Their places in the tree, in the order of the legal moves. Empty until it is expanded.
-    children: Range<usize>,
+    children: Range<u32>,
     visits: f64,
     /// Over all of its visits.
     outcome_sum: f64,
@@ -81,8 +81,8 @@ impl Node {
     }
 
     /// How much its move deserves to be played: by visits, and then by the better mean.
-    fn final_score(&self) -> f64 {
-        VISIT_WORTH * self.visits - self.outcome_sum / self.visits.max(1.0)
+    fn final_score(&self, visit_worth: f64) -> f64 {
+        visit_worth * self.visits - self.outcome_sum / self.visits.max(1.0)
     }
 }
 
@@ -123,7 +123,7 @@ impl<'a> Tree<'a> {
             if node.children.is_empty() {
                 return Ok(node.position);
             }
-            let first_child = node.children.start;
+            let first_child = node.children.start as usize;
             let log_visits = libm::log(node.visits + 1.0);
             let bound = |child: &Node| child.upper_confidence_bound(log_visits);
             place = first_child + self.best_child(place, bound, dice);
@@ -138,7 +138,7 @@ impl<'a> Tree<'a> {
         let moves = board.moves(position);
         self.nodes
             .extend(moves.map(|jump| Node::new(position.after(jump))));
-        self.nodes[place].children = first_child..self.nodes.len();
+        self.nodes[place].children = first_child as u32..self.nodes.len() as u32;
         Ok(())
     }
 
@@ -149,7 +149,8 @@ impl<'a> Tree<'a> {
         score: impl Fn(&Node) -> f64,
         dice: &mut Dice,
     ) -> usize {
-        let children = &self.nodes[self.nodes[parent].children.clone()];
+        let Range { start, end } = self.nodes[parent].children;
+        let children = &self.nodes[start as usize..end as usize];
         self.weights.resize(children.len(), 0.0);
         weigh_highest(children.iter().map(score), &mut self.weights);
         dice.pick(&self.weights)

@@ -17,6 +17,9 @@ const WALKABLE_PEGS: usize = 42;
 const WALKABLE_SHARE: u64 = 8;
 /// But only once beams of this width have failed, which find most wins.
 const WIDTH_OF_MOST_WINS: usize = 4096;
+/// On more holes than this, few positions share a block, and a walk is so many times as slow.
+pub(super) const MANY_HOLES: usize = 64;
+const SLOWDOWN_ON_MANY_HOLES: u64 = 16;
 
 /// What [`solve`] looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -230,7 +233,13 @@ pub(super) fn find_win(puzzle: &Puzzle, limits: &Limits) -> Result<Verdict> {
 /// How far a walk goes before beams wider than this are tried.
 pub(super) fn positions_to_walk(puzzle: &Puzzle, width: usize) -> u64 {
     let is_walkable = puzzle.start().pegs() <= WALKABLE_PEGS && width >= WIDTH_OF_MOST_WINS;
-    width as u64 * POSITIONS_PER_WIDTH * if is_walkable { WALKABLE_SHARE } else { 1 }
+    let share = if is_walkable { WALKABLE_SHARE } else { 1 };
+    let positions = width as u64 * POSITIONS_PER_WIDTH * share;
+    if puzzle.board().size() > MANY_HOLES {
+        positions / SLOWDOWN_ON_MANY_HOLES
+    } else {
+        positions
+    }
 }
 
 /// A pagoda function that rules out every win, or else every one that position class has left.

@@ -175,7 +175,7 @@ proptest! {
         }
         let moves = naive_moves(puzzle.board(), puzzle.start());
         let children: Vec<Position> = moves.iter().map(|&jump| puzzle.start().after(jump)).collect();
-        for rounds in [0, verdicts::ROUNDS] {
+        for rounds in [0, verdicts::rounds(&puzzle)] {
             let wins = verdicts::can_win(&puzzle, &children, rounds, limits).unwrap();
             let fewest = verdicts::fewest_pegs(&puzzle, &children, &wins, rounds, limits).unwrap();
             for (place, child) in children.iter().enumerate() {

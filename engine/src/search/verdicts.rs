@@ -3,14 +3,23 @@
 use rayon::prelude::*;
 
 use super::portfolio::{self, Attempt};
-use super::solve::{SEED, Verdict, find_win, positions_to_walk};
+use super::solve::{MANY_HOLES, SEED, Verdict, find_win, positions_to_walk};
 use crate::error::Result;
 use crate::exact::Meeting;
 use crate::game::{Position, Puzzle};
 use crate::limits::Limits;
 
+/// The rounds of beams that are worth trying on a board where a walk is quick.
+const USUAL_ROUNDS: usize = 3;
+
 /// So many rounds of beams are tried on each position, before one walk settles all the rest.
-pub const ROUNDS: usize = 3;
+pub fn rounds(puzzle: &Puzzle) -> usize {
+    if puzzle.board().size() > MANY_HOLES {
+        portfolio::widths(puzzle).len()
+    } else {
+        USUAL_ROUNDS
+    }
+}
 
 /// Whether each of `positions` can be won.
 pub fn can_win(

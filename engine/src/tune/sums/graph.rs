@@ -226,7 +226,7 @@ impl<'a> Graph<'a> {
         for index in node.edges.clone() {
             let edge = &mut self.edges[index as usize];
             let jump = self.board.jumps()[usize::from(edge.jump)];
-            edge.measures[CHAIN] = longest_chain(self.board, node.position.after(jump)) as i8;
+            edge.measures.chain = longest_chain(self.board, node.position.after(jump)) as i8;
         }
     }
 
@@ -263,8 +263,8 @@ impl<'a> Graph<'a> {
         for index in edges {
             let edge = self.edges[index as usize];
             let mut points = self.points.by_jump[usize::from(edge.jump)];
-            for (weight, measure) in self.points.weights.iter().zip(edge.measures) {
-                points += weight * i32::from(measure);
+            for (weight, measure) in self.points.weights.iter().zip(edge.measures.values()) {
+                points += weight * measure;
             }
             if points > best {
                 best = points;

@@ -3,13 +3,32 @@
 use crate::game::{Board, Position};
 use crate::policy::{Company, Surroundings, change_of_pairs};
 
-/// The features, in the order of [`Measures`].
+/// The features that [`Measures`] holds.
 pub const MEASURED: [&str; 4] = ["moves", "isolated", "pairs", "chain"];
 /// The place of `chain`, which costs more than the rest together, and is measured only when needed.
 pub const CHAIN: usize = 3;
 
 /// Each feature of a move, but for a number that all the moves of its position share.
-pub type Measures = [i8; MEASURED.len()];
+#[derive(Clone, Copy)]
+pub struct Measures {
+    moves: i16,
+    isolated: i8,
+    pairs: i16,
+    pub chain: i8,
+}
+
+impl Measures {
+    /// In the order of [`MEASURED`].
+    #[inline(always)]
+    pub fn values(self) -> [i32; MEASURED.len()] {
+        [
+            self.moves.into(),
+            self.isolated.into(),
+            self.pairs.into(),
+            self.chain.into(),
+        ]
+    }
+}
 
 pub struct Measurer<'a> {
     board: &'a Board,
@@ -36,7 +55,13 @@ impl<'a> Measurer<'a> {
             let moves = board.count_moves(position.after(jump)) as i32 - moves_before;
             let isolated = company.change_of_isolated(jump, &self.surroundings[index]);
             let pairs = change_of_pairs(board, position, jump);
-            on_move(index, [moves as i8, isolated as i8, pairs as i8, 0]);
+            let measures = Measures {
+                moves: moves as i16,
+                isolated: isolated as i8,
+                pairs: pairs as i16,
+                chain: 0,
+            };
+            on_move(index, measures);
         }
     }
 }

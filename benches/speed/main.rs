@@ -15,7 +15,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 18] = [
+const PARTS: [Part; 19] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -27,6 +27,7 @@ const PARTS: [Part; 18] = [
     ("french", exact::french),
     ("solve", exact::solve),
     ("pairs", solver::pairs),
+    ("large-pairs", solver::large_pairs),
     ("chains", solver::fewest_chains),
     ("triangles", solver::triangles),
     ("hints", solver::hints),

@@ -41,6 +41,16 @@ pub fn pairs(bench: &Bench) {
     }
 }
 
+/// The counts are from OEIS A130516.
+pub fn large_pairs(bench: &Bench) {
+    for (board, solvable) in [("triangle11", 260), ("triangle12", 356)] {
+        let line = format!("solve --board {board} --start distinct --goal all --json");
+        let run = best_of(1, bench.peglab(&line));
+        assert_eq!(wins(&run).len(), solvable);
+        report(&format!("every pair of {board}"), &run);
+    }
+}
+
 pub fn fewest_chains(bench: &Bench) {
     for (board, solvable) in [("english", 21), ("french", 10), ("diamond", 4)] {
         let line =

@@ -58,7 +58,7 @@ impl Growth {
         most_positions: u64,
     ) -> Result<()> {
         let [first, second, last] = self.0;
-        let is_taken_to_limit = board.size() <= HOLES_WALKED_TO_LIMIT;
+        let is_taken_to_limit = board.size() <= HOLES_WALKED_TO_LIMIT && board.lattice().is_some();
         let is_cheap = last * (board.lines().count() as f64) < COSTLY_STEP;
         if most_positions == u64::MAX || is_taken_to_limit || is_cheap {
             return Ok(());

@@ -1,7 +1,7 @@
 //! The moves that keep a win, and the one that lost a game.
 
 use super::solve::{Verdict, find_win};
-use super::verdicts::{ROUNDS, can_win};
+use super::verdicts::{can_win, rounds};
 use crate::error::Result;
 use crate::game::{Jump, Position, Puzzle};
 use crate::limits::Limits;
@@ -29,7 +29,7 @@ impl Puzzle {
     pub fn winning_moves(&self, limits: &Limits) -> Result<Vec<Jump>> {
         let moves: Vec<Jump> = self.board().moves(self.start()).collect();
         let children: Vec<Position> = moves.iter().map(|&jump| self.start().after(jump)).collect();
-        let wins = can_win(self, &children, ROUNDS, limits)?;
+        let wins = can_win(self, &children, rounds(self), limits)?;
         let judged = moves.into_iter().zip(wins);
         Ok(judged
             .filter_map(|(jump, wins)| wins.then_some(jump))

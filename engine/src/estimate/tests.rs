@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use proptest::prelude::*;
+
 use super::guide::Guide;
 use super::*;
 use crate::error::ErrorKind;
 use crate::exact::{enumerate, odds};
+use crate::game::sparse::any_sparse_problem;
+use crate::game::testing::{any_listed_problem, seeded};
 use crate::limits::Observer;
 use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
 use crate::spec::parse_policy;
@@ -40,6 +44,21 @@ fn a_walk_that_thins_nothing_is_exact() {
         let problem = Problem::parse("triangle", start, goal).unwrap();
         assert_exact(&problem, Target::Wins);
         for text in ["random", "max-next-moves", "softmax(moves - corners)"] {
+            let policy = parse_policy(text, &problem).unwrap();
+            assert_exact(&problem, Target::WinRate(&*policy));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn so_it_is_without_a_lattice_and_on_the_highest_holes(
+        problem in prop_oneof![any_listed_problem(9), any_sparse_problem()],
+    ) {
+        assert_exact(&problem, Target::Wins);
+        for text in ["max-next-moves", "softmax(same_peg + pairs - isolated)"] {
             let policy = parse_policy(text, &problem).unwrap();
             assert_exact(&problem, Target::WinRate(&*policy));
         }

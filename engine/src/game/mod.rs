@@ -18,6 +18,8 @@ mod position;
 mod problem;
 mod puzzle;
 pub mod replay;
+#[cfg(test)]
+pub(crate) mod sparse;
 mod steps;
 mod symmetry;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The solver against naive search, on random boards of up to 22 holes.
+//! The solver against naive search, on random boards of up to 22 holes and on few pegs of large ones.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use super::chains::{Bounds, close_in};
 use super::{Aim, Proof, verdicts};
 use crate::exact::{Meeting, count_wins};
-use crate::game::testing::{any_problem, naive_moves, seeded};
+use crate::game::sparse::any_sparse_problem;
+use crate::game::testing::{any_listed_problem, any_problem, naive_moves, seeded};
 use crate::game::{Board, Colouring, Hole, Jump, Position, Problem, Puzzle};
 use crate::limits::Limits;
 use crate::pagoda::{Pagoda, Pool};
@@ -70,29 +71,30 @@ impl<'a> Naive<'a> {
 /// Problems with every kind of goal. A pattern is one that some moves lead to, or else a mirror
 /// image of that, so that many can be reached and many cannot.
 fn any_puzzle() -> impl Strategy<Value = Puzzle> {
-    let problems = prop_oneof![8 => any_problem(3, 4), 6 => any_problem(4, 4), 2 => any_problem(2, 11), 1 => any_problem(3, 7)];
+    let on_lattice = prop_oneof![8 => any_problem(3, 4), 6 => any_problem(4, 4), 2 => any_problem(2, 11), 1 => any_problem(3, 7)];
     let is_quick = |problem: &Problem| problem.start().pegs() * problem.board().jumps().len() < 900;
+    let on_lattice = on_lattice.prop_filter("too slow", is_quick);
+    let problems =
+        prop_oneof![12 => on_lattice, 4 => any_listed_problem(9), 1 => any_sparse_problem()];
     let choices = proptest::collection::vec(any::<usize>(), 0..12);
-    (problems.prop_filter("too slow", is_quick), 0..6, choices).prop_map(
-        |(problem, kind, choices)| {
-            let board = problem.board().clone();
-            let mut position = problem.start();
-            for choice in &choices {
-                let moves: Vec<Jump> = board.moves(position).collect();
-                if !moves.is_empty() {
-                    position = position.after(moves[choice % moves.len()]);
-                }
+    (problems, 0..6, choices).prop_map(|(problem, kind, choices)| {
+        let board = problem.board().clone();
+        let mut position = problem.start();
+        for choice in &choices {
+            let moves: Vec<Jump> = board.moves(position).collect();
+            if !moves.is_empty() {
+                position = position.after(moves[choice % moves.len()]);
             }
-            let image = board.symmetries().last().unwrap().of(position);
-            let goal = match kind {
-                0 => position.joined("+"),
-                1 => image.joined("+"),
-                2 => format!("{} pegs", position.pegs()),
-                _ => return problem.into(),
-            };
-            Puzzle::new(problem, &goal).unwrap()
-        },
-    )
+        }
+        let image = board.symmetries().last().unwrap().of(position);
+        let goal = match kind {
+            0 => position.joined("+"),
+            1 => image.joined("+"),
+            2 => format!("{} pegs", position.pegs()),
+            _ => return problem.into(),
+        };
+        Puzzle::new(problem, &goal).unwrap()
+    })
 }
 
 /// Where `moves` lead, which must be legal.
@@ -137,7 +139,7 @@ fn check_proof(puzzle: &Puzzle, proof: &Proof) {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(360))]
 
     #[test]
     fn every_aim_agrees_with_naive_search(puzzle in any_puzzle()) {
@@ -186,7 +188,9 @@ proptest! {
     }
 
     #[test]
-    fn wins_are_counted_as_by_naive_search(problem in any_problem(3, 5)) {
+    fn wins_are_counted_as_by_naive_search(
+        problem in prop_oneof![12 => any_problem(3, 5), 4 => any_listed_problem(9), 1 => any_sparse_problem()],
+    ) {
         let puzzle = Puzzle::from(problem.clone());
         let naive = Naive::new(&puzzle);
         let counts = count_wins(&problem, Limits::none()).unwrap();
@@ -198,6 +202,33 @@ proptest! {
         let odds = crate::odds(&problem, &crate::policy::Rule::Any, Limits::none()).unwrap();
         prop_assert!((counts.random_probability - odds.win()).abs() < 1e-12);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn hints_agree_with_naive_search_without_a_lattice_and_on_the_highest_holes(
+        problem in prop_oneof![any_listed_problem(9), any_sparse_problem()],
+    ) {
+        let puzzle = Puzzle::from(problem);
+        let naive = Naive::new(&puzzle);
+        let advice = puzzle.hint(None, Limits::none()).unwrap();
+        let mut moves: Vec<Jump> = advice.iter().map(|own| own.jump).collect();
+        moves.sort();
+        prop_assert_eq!(moves, naive_moves(puzzle.board(), puzzle.start()));
+        for own in advice {
+            let truth = &naive.known[&puzzle.start().after(own.jump)];
+            prop_assert_eq!((own.wins, own.fewest_pegs), (truth.wins > 0, truth.fewest_pegs));
+        }
+    }
+}
+
+/// Half the holes can be chosen in more ways than fit 128 bits once they are multiplied out.
+#[test]
+fn a_goal_of_very_many_positions_is_not_listed() {
+    let problem = Problem::parse("8x16", "1", "any").unwrap();
+    assert!(Puzzle::new(problem, "64 pegs").unwrap().ends().is_none());
 }
 
 /// Boards that are full but for a hole have the regions that random ones lack.

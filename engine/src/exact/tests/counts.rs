@@ -9,7 +9,8 @@ use super::sprawling;
 use crate::exact::{
     Census, Finish, Tablebase, WIN, any_win, count_wins, enumerate, explain, shortest_game,
 };
-use crate::game::testing::{any_problem, seeded};
+use crate::game::sparse::any_sparse_problem;
+use crate::game::testing::{any_listed_problem, any_problem, seeded};
 use crate::game::{Jump, Position, Problem, Puzzle};
 use crate::limits::Limits;
 use crate::parse_policy;
@@ -149,4 +150,18 @@ fn the_english_centre_has_its_published_winnable_positions_up_to_symmetry() {
     let winnable = outcomes.filter(|&outcome| usize::from(outcome) == WIN);
     // OEIS A112738.
     assert_eq!(winnable.count(), 1_679_072);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn all_agrees_with_playing_every_game_without_a_lattice(problem in any_listed_problem(7)) {
+        check_everything(&problem);
+    }
+
+    #[test]
+    fn all_agrees_with_playing_every_game_on_the_highest_holes(problem in any_sparse_problem()) {
+        check_everything(&problem);
+    }
 }

@@ -8,7 +8,8 @@ use super::{naive, sprawling};
 use crate::error::Result;
 use crate::exact::{Odds, odds, odds_of_each};
 use crate::game::Problem;
-use crate::game::testing::{any_problem, naive_moves, seeded};
+use crate::game::sparse::any_sparse_problem;
+use crate::game::testing::{any_listed_problem, any_problem, naive_moves, seeded};
 use crate::limits::Limits;
 use crate::parse_policy;
 use crate::policy::{Policy, Turn, any_policy};
@@ -77,6 +78,14 @@ proptest! {
         text in any_policy(),
     ) {
         check_odds(&problem, &format!("switch(4, after = {text})"));
+    }
+
+    #[test]
+    fn odds_are_those_of_naive_recursion_without_a_lattice_and_on_the_highest_holes(
+        problem in prop_oneof![any_listed_problem(9), any_sparse_problem()],
+        text in proptest::sample::select(&POLICIES[..]),
+    ) {
+        check_odds(&problem, &text.replace("spread", "isolated"));
     }
 }
 

@@ -91,3 +91,15 @@ fn limits_stop_the_walk() {
         ErrorKind::OutOfMemory
     );
 }
+
+#[test]
+fn a_walk_on_course_for_far_too_many_positions_gives_up_in_little_memory() {
+    let problem = Problem::parse("11x11", "centre", "centre").unwrap();
+    let limits = Limits::default().with_positions(crate::exact::AUTO_POSITIONS);
+    let error = odds(
+        &problem,
+        &crate::policy::Rule::Any,
+        &limits.with_memory(200 << 20),
+    );
+    assert_eq!(error.unwrap_err().kind(), ErrorKind::TooManyPositions);
+}

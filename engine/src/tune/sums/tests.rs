@@ -15,7 +15,24 @@ fn problems(board: &str, starts: &[&str], goal: &str) -> Vec<Problem> {
 fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
     let (lopsided, start) =
         crate::game::Board::from_drawing("l", "square", "ooo\noo.o\noooo\noo").unwrap();
+    let edges = [
+        [1, 2],
+        [2, 3],
+        [3, 1],
+        [3, 4],
+        [4, 5],
+        [5, 6],
+        [6, 3],
+        [6, 7],
+        [7, 8],
+    ];
+    let graph = crate::game::Board::from_edges("g", &edges, None).unwrap();
+    let graph_start = graph.complement(graph.hole_set("1").unwrap());
+    let highest = crate::game::Board::named("triangle15").unwrap();
+    let highest_start = highest.hole_set("90+91+103+104+105+118+119").unwrap();
     for (problems, opening) in [
+        (vec![Problem::new(graph, graph_start, None).unwrap()], 0),
+        (vec![Problem::new(highest, highest_start, None).unwrap()], 1),
         (problems("triangle", &["1", "5", "2+9"], "any"), 0),
         (problems("triangle", &["1", "4"], "start"), 0),
         (problems("triangle", &["5", "1+2"], "13"), 3),

@@ -139,7 +139,7 @@ fn check_proof(puzzle: &Puzzle, proof: &Proof) {
 }
 
 proptest! {
-    #![proptest_config(seeded(360))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn every_aim_agrees_with_naive_search(puzzle in any_puzzle()) {

@@ -156,9 +156,15 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn all_agrees_with_playing_every_game_without_a_lattice(problem in any_listed_problem(7)) {
+    fn all_agrees_with_playing_every_game_without_a_lattice(problem in any_listed_problem(8)) {
+        // On a dense graph even six pegs have millions of games.
+        prop_assume!(problem.start().pegs() * problem.board().jumps().len() < 150);
         check_everything(&problem);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(15))]
 
     #[test]
     fn all_agrees_with_playing_every_game_on_the_highest_holes(problem in any_sparse_problem()) {

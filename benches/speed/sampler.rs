@@ -128,6 +128,30 @@ pub fn other_boards(bench: &Bench) {
     }
 }
 
+/// Boards past 64 holes against `8x8`, move for move.
+pub fn large_boards(bench: &Bench) {
+    const GAMES: f64 = 4e6;
+    for (board, holes) in [
+        ("8x8", 64.0),
+        ("9x9", 81.0),
+        ("11x11", 121.0),
+        ("triangle15", 120.0),
+    ] {
+        let flags = format!("--board {board} --start 4 --policy random");
+        let mut tallies = Vec::new();
+        print!("{board} random");
+        for kernel in kernels(bench) {
+            let seconds = play(bench, &flags, GAMES, kernel).seconds;
+            let pegs_left = numbers(&bench.result("summary.csv"), "mean_pegs")[0];
+            let moves = GAMES * (holes - 1.0 - pegs_left);
+            print!("; {kernel} {:.0} M moves/s", moves / seconds / 1e6);
+            tallies.push(bench.result("distribution.csv"));
+        }
+        assert!(tallies.iter().all(|tally| *tally == tallies[0]));
+        println!();
+    }
+}
+
 pub fn keltch(bench: &Bench) {
     let run = best_of(5, bench.peglab("run keltch --out o"));
     let committed = records(&repository("results/keltch/summary.csv"));

@@ -27,6 +27,8 @@ mod sampler;
 mod successors;
 mod tally;
 #[cfg(test)]
+mod testing;
+#[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -13,10 +13,11 @@ use super::formulas::FormulaPolicy;
 use super::rules::RulePolicy;
 use super::sampler::Method;
 use super::successors::{Opening, SuccessorTable};
+use super::testing::{any_large_problem, crowded_problem, hub_problem};
 use super::*;
 use crate::cpu::{Cpu, InstructionSet};
 use crate::game::Board;
-use crate::game::testing::{any_problem, seeded};
+use crate::game::testing::{any_listed_problem, any_problem, seeded};
 use crate::policy::testing::{LAST_MOVE_POLICIES, with_last_move};
 use crate::policy::{Player, Schedule, Seed, Turn};
 use crate::stats::contradicts;
@@ -183,11 +184,16 @@ fn check_instruction_set(set: InstructionSet) {
         }
     }
 
-    // No board has more lines than this one.
+    // No drawing of 64 holes has more lines than this one.
     let drawing = "oooooooo\n".repeat(7) + "ooo.oooo";
     let (board, start) = Board::from_drawing("full", "diagonal", &drawing).unwrap();
     let problem = Problem::new(board, start, None).unwrap();
     check_games(&[cpu], &problem, "switch(30)", 1, 0..100);
+
+    for name in ["9x9", "11x11", "hexagon127"] {
+        let problem = Problem::parse(name, "centre", "any").unwrap();
+        check_games(&[cpu], &problem, "switch(70)", 2, 0..20);
+    }
 }
 
 #[test]
@@ -285,14 +291,62 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn every_kernel_plays_the_same_games_on_drawn_boards(
-        problem in prop_oneof![any_problem(2, 4), any_problem(4, 4), any_problem(8, 8)],
+    fn every_kernel_plays_the_same_games_on_random_boards(
+        problem in prop_oneof![any_problem(2, 4), any_problem(4, 4), any_problem(8, 8), any_listed_problem(12), any_listed_problem(50)],
         text in proptest::sample::select(DRAWN_BOARD_POLICIES),
         seed: u64,
     ) {
         let cpus: Vec<Cpu> = Cpu::available().collect();
         check_games(&cpus, &problem, text, seed, 0..70);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn every_kernel_plays_the_same_games_on_the_highest_holes_and_lines(
+        problem in any_large_problem(),
+        text in proptest::sample::select(DRAWN_BOARD_POLICIES),
+        seed: u64,
+    ) {
+        let cpus: Vec<Cpu> = Cpu::available().collect();
+        check_ranges(&cpus, &problem, text, seed, &[0..1, 1..20]);
+    }
+}
+
+#[test]
+fn every_method_copes_with_the_most_lines_and_hundreds_of_moves() {
+    let cpus: Vec<Cpu> = Cpu::available().collect();
+    let most_lines = crowded_problem(crate::bounds::LINES, 0);
+    for (problem, text) in [
+        (&most_lines, "random"),
+        (
+            &most_lines,
+            "switch(4, max-next-moves, switch(60, random, min-next-moves))",
+        ),
+        (&crowded_problem(256, 1), "random"),
+        (&hub_problem(), "random"),
+        (&hub_problem(), "softmax(moves, 100)"),
+    ] {
+        check_ranges(&cpus, problem, text, 3, &[0..1, 1..18]);
+    }
+}
+
+#[test]
+fn games_on_the_largest_boards_can_end_at_once_or_be_won_at_the_last_hole() {
+    let cpus: Vec<Cpu> = Cpu::available().collect();
+    let line = Problem::parse("line128", "128", "any").unwrap();
+    let board = line.board();
+    let last = board.holes().last();
+    check_games(&cpus, &line, "random", 0, 0..40);
+
+    let two_pegs = board.holes().skip(125).take(2).collect();
+    let ending = Problem::new(board.clone(), two_pegs, last).unwrap();
+    check_games(&cpus, &ending, "random", 0, 0..40);
+    let random = parse_policy("random", &ending).unwrap();
+    let wins = plain_tally(&ending, &*random, 0, 0..40).wins();
+    assert!((1..40).contains(&wins));
 }
 
 /// A policy whose players all choose by one function.

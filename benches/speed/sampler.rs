@@ -126,10 +126,11 @@ pub fn other_boards(bench: &Bench) {
         assert!(tallies.iter().all(|tally| *tally == tallies[0]));
         println!();
     }
+    large_boards(bench);
 }
 
 /// Boards past 64 holes against `8x8`, move for move.
-pub fn large_boards(bench: &Bench) {
+fn large_boards(bench: &Bench) {
     const GAMES: f64 = 4e6;
     for (board, holes) in [
         ("8x8", 64.0),

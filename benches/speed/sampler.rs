@@ -138,7 +138,7 @@ fn large_boards(bench: &Bench) {
         ("11x11", 121.0),
         ("triangle15", 120.0),
     ] {
-        let flags = format!("--board {board} --start 4 --policy random");
+        let flags = format!("--board {board} --start 4 --policy random --threads 1");
         let mut tallies = Vec::new();
         print!("{board} random");
         for kernel in kernels(bench) {

@@ -223,6 +223,8 @@ fn syntax_advice(line: &str, complaint: &str) -> String {
         "replace the curly quotes with straight ones: \""
     } else if line.contains(INVISIBLE_SPACES) {
         "this line holds a non-breaking or invisible space; type it again with plain spaces"
+    } else if line.starts_with("```") {
+        "take out the lines of backticks, which come with text pasted from Markdown"
     } else if complaint.contains("duplicate") {
         "give each key once"
     } else if complaint.contains("escape") {

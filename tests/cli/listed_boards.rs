@@ -62,7 +62,7 @@ fn every_command_takes_the_example_boards() {
         );
     }
     lab.ok("enumerate --board boards/torus.toml --no-charts --out o");
-    lab.ok("plot o --chart finishes");
+    lab.ok("plot o");
     assert_has(&lab.read("o/finishes.svg"), &["torus", "16"]);
 }
 
@@ -158,6 +158,13 @@ fn a_faulty_board_is_refused_at_its_fault() {
         lab.write("b.toml", text);
         lab.refuses("solve --board b.toml", &[place, words]);
     }
+}
+
+#[test]
+fn a_hint_on_the_longest_line_counts_the_pegs_that_must_stay() {
+    // From an end every move is forced, and each takes one of two pegs until the far end.
+    let advice = Lab::new().ok("hint --board line128 --json").out;
+    assert_has(&advice, &[r#""move":[3,2,1]"#, r#""fewest_pegs":64"#]);
 }
 
 #[test]

@@ -33,6 +33,9 @@ const NUMBER_RISE: f64 = 0.14;
 
 /// The fewest pixels from one hole to the next that leave room for their numbers.
 const LEAST_STEP: f64 = 20.0;
+/// The same for a number and the wins below it. A large board's panel grows to give that, up to a point.
+const ROOMY_STEP: f64 = 54.0;
+const MOST_HEIGHT: f64 = 900.0;
 
 /// A small panel numbers the holes of boards up to this size.
 const MOST_NUMBERED_HOLES: usize = 21;
@@ -53,7 +56,14 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Where the wins end");
     figure.add_note("The darker a hole, the more wins end in it; none ends in a grey one.");
     figure.add_note("A ring marks the start.");
-    panel_per_problem(data, figure, |rows, size| panel(rows, size, data.boards))
+    let mut figure = panel_per_problem(data, figure, |rows, size| panel(rows, size, data.boards))?;
+    for strip in &mut figure.strips {
+        if let ([only], 1) = (&strip.panels[..], strip.columns) {
+            let roomy = f64::from(only.least_height) * ROOMY_STEP / LEAST_STEP;
+            strip.height = strip.height.max(roomy.min(MOST_HEIGHT) as i32);
+        }
+    }
+    Ok(figure)
 }
 
 /// There is none if the board is unknown.

@@ -30,6 +30,7 @@ const PARTS: [Part; 19] = [
     ("large-pairs", solver::large_pairs),
     ("chains", solver::fewest_chains),
     ("triangles", solver::triangles),
+    ("long-chains", solver::long_chains),
     ("hints", solver::hints),
     ("wins-only", solver::wins_only),
     ("tune", tuning::never_losing),

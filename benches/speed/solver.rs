@@ -72,28 +72,33 @@ pub fn fewest_chains(bench: &Bench) {
 
 /// The fewest over all starts are from OEIS A127500.
 pub fn triangles(bench: &Bench) {
-    for (side, fewest, time) in [
-        (7, 12, None),
-        (8, 13, None),
-        (9, 16, Some(5)),
-        (10, 18, Some(8)),
-    ] {
-        let mut line =
-            format!("solve --board triangle{side} --start distinct --fewest-chains --json");
-        line.extend(time.map(|seconds| format!(" --time {seconds}")));
+    for (side, fewest) in [(7, 12), (8, 13)] {
+        let line = format!("solve --board triangle{side} --start distinct --fewest-chains --json");
         let run = measure(&mut bench.peglab(&line));
         let wins = wins(&run);
-        let best = chains(&wins).min().expect("some start is won");
-        let lower = wins
-            .iter()
-            .filter_map(|win| win["lower_bound"].as_u64())
-            .min();
-        assert!(lower <= Some(fewest) && fewest <= best);
-        assert!(time.is_some() || lower == Some(best));
-        report(
-            &format!("triangle{side}, {} to {best} chains", lower.unwrap_or(0)),
-            &run,
-        );
+        assert!(wins.iter().all(|win| win["chains"] == win["lower_bound"]));
+        assert_eq!(chains(&wins).min(), Some(fewest));
+        report(&format!("triangle{side}, {fewest} chains"), &run);
+    }
+}
+
+/// Boards too large for a proof. The published lengths are from Bell, and from the V3R1T4S project.
+pub fn long_chains(bench: &Bench) {
+    for (board, start, goal, published) in [
+        ("wiegleb", "centre", "centre", 22),
+        ("triangle9", "a2", "i9", 16),
+        ("triangle10", "a3", "c6", 18),
+        ("triangle11", "a2", "j11", 22),
+        ("9x9", "centre", "centre", 31),
+    ] {
+        let puzzle = format!("--board {board} --start {start} --goal {goal}");
+        let line = format!("solve {puzzle} --fewest-chains --time 120 --json");
+        let run = measure(&mut bench.peglab(&line));
+        let win = wins(&run).pop().expect("it is won");
+        let (chains, lower) = (&win["chains"], &win["lower_bound"]);
+        assert!(lower.as_u64().is_some_and(|lower| lower <= published));
+        let what = format!("{board}, {lower} to {chains} chains, against {published} published");
+        report(&what, &run);
     }
 }
 

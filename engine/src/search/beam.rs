@@ -139,7 +139,8 @@ impl<'a> Heuristic<'a> {
         }
     }
 
-    pub fn cost(&self, position: Position) -> i32 {
+    #[cfg(test)]
+    fn cost(&self, position: Position) -> i32 {
         let mut cost = 0;
         let mut ends_of_pairs = 0;
         for hole in position.holes() {

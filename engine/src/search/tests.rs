@@ -286,3 +286,58 @@ fn a_pool_rules_out_most_of_what_pagodas_can_and_nothing_that_can_be_won() {
         separable.len()
     );
 }
+
+/// A start from which one peg can be left: `undone` jumps back from one of the board's last holes.
+fn won_backwards(board: Board, last: usize, undone: &[usize]) -> Option<Puzzle> {
+    let goal = board.holes().nth(board.size() - 1 - last % board.size())?;
+    let mut start = Position::only(goal);
+    for choice in undone {
+        let moves: Vec<Jump> = board.moves(board.complement(start)).collect();
+        if !moves.is_empty() {
+            start = start.after(moves[choice % moves.len()]);
+        }
+    }
+    let goal = last.is_multiple_of(2).then_some(goal);
+    let problem = Problem::new(board, start, goal).ok()?;
+    (start.pegs() > 1).then(|| problem.into())
+}
+
+/// Graphs, lists of lines, and the highest holes of the largest boards.
+fn any_winnable_puzzle() -> impl Strategy<Value = Puzzle> {
+    let (diagonal, _) = Board::from_drawing("d", "diagonal", &"ooooooooooo\n".repeat(11)).unwrap();
+    let large = proptest::sample::select(vec![Board::named("triangle15").unwrap(), diagonal]);
+    let listed = any_listed_problem(12).prop_map(|problem| problem.board().clone());
+    let undone = |most| proptest::collection::vec(any::<usize>(), 3..most);
+    let parts =
+        prop_oneof![3 => (listed, 0..12_usize, undone(11)), 1 => (large, 0..60_usize, undone(8))];
+    parts.prop_filter_map("no jump to undo", |(board, last, undone)| {
+        won_backwards(board, last, &undone)
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn fewest_chains_agree_with_naive_search_on_any_board(puzzle in any_winnable_puzzle()) {
+        let fewest = Naive::new(&puzzle).of_start().chains.values().copied().min();
+        let answer = puzzle.solve(Aim::FewestChains, Limits::none());
+        let game = answer.game.unwrap();
+        prop_assert!(puzzle.is_won(end_of(&puzzle, &game.moves)));
+        prop_assert_eq!((Some(game.chains().count()), answer.lower_bound), (fewest, fewest));
+    }
+}
+
+/// The line of docs/findings.md.
+#[test]
+fn the_central_game_of_9x9_is_won_in_30_chains() {
+    let line = "e7-e5, e4-e6, e2-e4, e9-e7-e5-e3, c4-e4-e2, c5-e5, g6-e6-e4, g3-e3-e5, g4-g6, c7-c5, \
+        g7-g5, c2-c4-c6-e6-e4-g4-g6, a2-c2, a4-a2, c1-c3-a3, e1-e3-c3, a7-c7-e7-g7-g5, g1-g3, \
+        a9-a7, a6-a8, i4-g4-g2-e2-c2-c4-a4-a6-c6, i3-g3, i6-i4, c9-c7-c5-a5, i1-i3-i5, \
+        i8-i6-g6-g4-g2-i2, g9-g7-i7, i9-g9-e9-c9-a9-a7, a2-a4-a6-a8-c8-e8-g8-i8-i6-i4, \
+        a1-c1-e1-g1-i1-i3-i5-g5-e5";
+    let puzzle = Puzzle::from(Problem::parse("9x9", "centre", "centre").unwrap());
+    let game = puzzle.replay(line).unwrap();
+    assert!(game.is_won);
+    assert_eq!(game.chains().count(), 30);
+}

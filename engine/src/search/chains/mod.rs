@@ -12,39 +12,36 @@
 //! ```
 //!
 //! If the sides do not meet, the limit is too low, and is raised by one. Now and then,
-//! beams that keep only the most promising positions look for a line that makes the last one needless.
+//! `beams` that keep only the most promising positions look for a line that makes the last one needless.
 
+mod beams;
 mod captures;
+mod entry;
 mod level;
+mod rank;
 mod regions;
 mod side;
 mod sides;
+mod sieve;
 mod terrain;
 
-use super::beam::{Compactness, Heuristic};
-use crate::error::Result;
-use crate::game::{Game, Lattice, Puzzle};
+use crate::error::{ErrorKind, Result};
+use crate::game::{Game, Puzzle};
 use crate::limits::Limits;
 use crate::pagoda::Pool;
-use level::Entry;
+use beams::Beam;
+use entry::Word;
 use sides::Sides;
-use terrain::Direction::{self, Backwards, Forwards};
+use terrain::Direction::{Backwards, Forwards};
 use terrain::Terrain;
 
-/// The full searches make so many entries for each unit of the beams' width.
-const ENTRIES_PER_WIDTH: u64 = 100;
-const NARROWEST_BEAM: u64 = 256;
-const WIDEST_BEAM: u64 = 1 << 20;
-/// Each beam is so many times as wide as the one before.
-const WIDENING: u64 = 3;
-/// What a beam counts a chain as, beside how far the pegs sprawl. Where a peg can jump six or eight
-/// ways, sprawling pegs are easier to gather.
-const SQUARE_CHAIN_COST: i32 = 110;
-const OTHER_CHAIN_COST: i32 = 500;
-/// A peg that can jump on is worth one in so many chains.
-const HINGES_PER_CHAIN: i32 = 3;
+/// The full searches make so many entries for each unit of the beams' width, by how far apart the
+/// bounds are. The further, the less likely a proof is, and the more of the time the beams get.
+const ENTRIES_PER_WIDTH: [u64; 5] = [200, 200, 150, 40, 10];
 /// Work on fewer entries is over before anyone could read how it is going.
 const ENTRIES_WORTH_TELLING: u64 = 2_000_000;
+/// And so is a narrower beam.
+const WIDTH_WORTH_TELLING: usize = 40_000;
 
 /// The best win so far, and the chains that every win is known to need.
 pub struct Bounds {
@@ -71,13 +68,14 @@ pub fn close_in(puzzle: &Puzzle, bounds: &mut Bounds, limits: &Limits) -> Result
         bounds,
         pools: [Forwards, Backwards].map(|direction| terrain.pool(direction)),
         entries: 0,
-        next_width: NARROWEST_BEAM,
+        beam: Some(Beam::FIRST),
         told: String::new(),
     };
-    while search.bounds.are_apart() {
-        search.try_lower_bound()?;
+    if puzzle.board().size() <= u64::BITS as usize {
+        search.run::<u64>()
+    } else {
+        search.run::<u128>()
     }
-    Ok(())
 }
 
 struct Search<'a> {
@@ -88,29 +86,41 @@ struct Search<'a> {
     pools: [Pool; 2],
     /// Those that the full searches have made so far.
     entries: u64,
-    next_width: u64,
+    /// The next to be tried.
+    beam: Option<Beam>,
     /// What the last notice said of the bounds.
     told: String,
 }
 
 impl Search<'_> {
+    fn run<W: Word>(&mut self) -> Result<()> {
+        while self.bounds.are_apart() {
+            match self.try_lower_bound::<W>() {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    // A beam needs less room than a proof, and may still find a better win.
+                    self.try_beams::<W>(|_| u64::MAX)?;
+                    if self.bounds.are_apart() {
+                        return Err(error);
+                    }
+                }
+                ending => ending?,
+            }
+        }
+        Ok(())
+    }
+
     /// Finds a win in as many chains as the lower bound, or else raises that.
-    fn try_lower_bound(&mut self) -> Result<()> {
+    fn try_lower_bound<W: Word>(&mut self) -> Result<()> {
         let progress = &self.terrain.limits.progress;
         progress.begin(&self.standing(), self.terrain.length as u64);
-        let mut sides = Sides::new(self.terrain, self.bounds.lower)?;
+        let mut sides = Sides::<W>::new(self.terrain, self.bounds.lower)?;
         while !sides.are_done() {
             let direction = sides.narrower();
             self.entries += sides.step(direction, &mut self.pools)?;
             progress.advance(1);
-            while self.next_width <= WIDEST_BEAM.min(self.entries / ENTRIES_PER_WIDTH) {
-                for direction in [Backwards, Forwards] {
-                    self.try_beam(direction)?;
-                    if !self.bounds.are_apart() {
-                        return Ok(());
-                    }
-                }
-                self.next_width *= WIDENING;
+            self.try_beams::<W>(Self::width_earned)?;
+            if !self.bounds.are_apart() {
+                return Ok(());
             }
             self.tell();
         }
@@ -121,38 +131,24 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Looks for a better win, with a beam that aims at all that the other end can reach in its width.
-    fn try_beam(&mut self, direction: Direction) -> Result<()> {
-        let terrain = self.terrain;
-        let width = self.next_width as usize;
-        let heuristic = Heuristic::new(
-            terrain.board,
-            terrain.board.full(),
-            Compactness::MOSTLY_PAIRS,
-        );
-        let chain_cost = match terrain.board.lattice() {
-            Some(Lattice::Square) => SQUARE_CHAIN_COST,
-            _ => OTHER_CHAIN_COST,
-        };
-        let cost = |entry: &Entry, chains: u8| {
-            // Counted backwards, a chain that may go on is not yet among the `chains`.
-            let is_uncounted = direction.counted(entry) < entry.chains;
-            let chains = i32::from(chains) + i32::from(is_uncounted);
-            let sprawl = heuristic.cost(terrain.as_played(direction, entry.position));
-            let hinge_bonus = chain_cost / HINGES_PER_CHAIN * i32::from(entry.hinge.is_some());
-            chain_cost * chains - hinge_bonus + sprawl
-        };
-        let mut sides = Sides::new(terrain, self.bounds.upper() - 1)?;
-        let other = direction.opposite();
-        while !sides.are_done() && (1..width).contains(&sides.width(other)) {
-            sides.step(other, &mut self.pools)?;
-        }
-        while !sides.are_done() {
-            sides.narrow(direction, width, cost)?;
-            sides.step(direction, &mut self.pools)?;
-        }
-        if let Some(moves) = sides.best_win(self.puzzle) {
-            self.bounds.best = self.puzzle.game(moves);
+    /// The widest beam that the work of the full searches has paid for.
+    fn width_earned(&self) -> u64 {
+        let gap = self.bounds.upper() - self.bounds.lower;
+        self.entries / ENTRIES_PER_WIDTH[gap.min(ENTRIES_PER_WIDTH.len() - 1)]
+    }
+
+    /// Looks for better wins, with the beams that have not been tried, up to the `widest`.
+    fn try_beams<W: Word>(&mut self, widest: fn(&Self) -> u64) -> Result<()> {
+        while self.bounds.are_apart()
+            && let Some(beam) = self.beam.filter(|beam| beam.width as u64 <= widest(self))
+        {
+            let most_chains = self.bounds.upper() - 1;
+            let win = beam.run::<W>(self.puzzle, self.terrain, most_chains, &mut self.pools)?;
+            if let Some(moves) = win {
+                self.bounds.best = self.puzzle.game(moves);
+            }
+            self.beam = beam.next();
+            self.tell();
         }
         Ok(())
     }
@@ -167,7 +163,11 @@ impl Search<'_> {
     }
 
     fn tell(&mut self) {
-        if self.entries >= ENTRIES_WORTH_TELLING && self.told != self.standing() {
+        let is_long = self.entries >= ENTRIES_WORTH_TELLING
+            || self
+                .beam
+                .is_none_or(|beam| beam.width >= WIDTH_WORTH_TELLING);
+        if is_long && self.told != self.standing() {
             self.told = self.standing();
             let line = self.puzzle.board().chains_by_name(&self.bounds.best);
             self.terrain

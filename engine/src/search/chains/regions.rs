@@ -3,13 +3,19 @@
 //! A *region* is a set of holes that no jump from outside can break into while it is full: a corner,
 //! two holes side by side on an edge, a square of four. To open it, a chain must begin inside it. So
 //! a game has at least as many chains as it opens regions that do not overlap.
+//!
+//! That holds for any lines, and for any choice among the regions of a board.
 
-use super::level::scrambled;
+use rustc_hash::FxHashSet;
+
+use super::entry::scrambled;
 use crate::game::{Board, Position, bits};
 
 /// Enough for the hexagon of a triangular lattice.
 const MOST_HOLES: usize = 7;
 const REMEMBERED: usize = 1 << 14;
+/// Packing all the regions may take so many steps. A lattice needs far fewer, but a graph may not.
+const MOST_STEPS: usize = 1 << 13;
 
 /// Some regions of a board, a bit for each.
 pub type RegionSet = u64;
@@ -22,11 +28,30 @@ pub struct Regions {
     /// For each byte of a position and each value of it, the regions that have a gap there.
     with_gap: Vec<[RegionSet; 256]>,
     all: RegionSet,
+    /// Those of each size that there is, the smallest first.
+    by_size: Vec<RegionSet>,
 }
 
 impl Regions {
     pub fn new(board: &Board) -> Self {
-        let regions = smallest_regions(board);
+        let mut regions = smallest_regions(board);
+        loop {
+            let chosen = Self::of(board, regions.clone());
+            if chosen.is_quick_to_pack(chosen.all, &mut FxHashSet::default()) {
+                return chosen;
+            }
+            regions.truncate(regions.len() * 7 / 8);
+        }
+    }
+
+    fn of(board: &Board, mut regions: Vec<Position>) -> Self {
+        // In reading order, few of the later ones overlap an earlier one.
+        regions.sort_unstable();
+        let mut by_size = vec![0; MOST_HOLES + 1];
+        for (place, region) in regions.iter().enumerate() {
+            by_size[region.pegs()] |= 1 << place;
+        }
+        by_size.retain(|&set| set != 0);
         let meeting = |holes: Position| -> RegionSet {
             let places = 0..regions.len();
             let met = places.filter(|&place| !regions[place].intersection(holes).is_empty());
@@ -43,7 +68,33 @@ impl Regions {
             overlaps,
             with_gap,
             all: meeting(board.full()),
+            by_size,
         }
+    }
+
+    /// Whether a [`Packer`] would meet few sets on its way from `set`, with those already `met`.
+    fn is_quick_to_pack(&self, set: RegionSet, met: &mut FxHashSet<RegionSet>) -> bool {
+        let Some(first) = bits(set).next().filter(|_| met.insert(set)) else {
+            return true;
+        };
+        met.len() <= MOST_STEPS
+            && self.is_quick_to_pack(set & !self.overlaps[first], met)
+            && self.is_quick_to_pack(set & !(1 << first), met)
+    }
+
+    /// How many of `set` can be chosen without overlap by always taking the smallest. That is
+    /// quick, and seldom fewer than a [`Packer`] finds.
+    #[inline(always)]
+    pub fn pack_greedily(&self, mut set: RegionSet) -> u8 {
+        let mut count = (set & self.apart).count_ones() as u8;
+        set &= !self.apart;
+        for &of_size in &self.by_size {
+            while set & of_size != 0 {
+                set &= !self.overlaps[(set & of_size).trailing_zeros() as usize];
+                count += 1;
+            }
+        }
+        count
     }
 
     /// Those that are full in `position`.
@@ -100,7 +151,7 @@ impl<'a> Packer<'a> {
     }
 }
 
-/// The regions that hold no smaller one, in reading order; the smallest if there are too many.
+/// The regions that hold no smaller one, the smallest first, and as many as a set has room for.
 fn smallest_regions(board: &Board) -> Vec<Position> {
     let mut found = Vec::new();
     for hole in board.holes() {
@@ -116,7 +167,6 @@ fn smallest_regions(board: &Board) -> Vec<Position> {
             regions.push(region);
         }
     }
-    regions.sort_unstable();
     regions
 }
 
@@ -141,7 +191,7 @@ fn grow(board: &Board, holes: Position, found: &mut Vec<Position>) {
 mod tests {
     use super::*;
 
-    /// Bell's counts, in "Solving Triangular Peg Solitaire" and for Merson's own board.
+    /// Bell's counts, in "Solving Triangular Peg Solitaire" and (n / 2 + 1)² on Merson's squares.
     #[test]
     fn full_boards_have_the_published_numbers_of_regions() {
         for (name, expected) in [
@@ -149,6 +199,7 @@ mod tests {
             ("triangle8", 13),
             ("triangle10", 18),
             ("6x6", 16),
+            ("8x8", 25),
         ] {
             let board = Board::named(name).unwrap();
             let regions = Regions::new(&board);

@@ -2,35 +2,35 @@
 
 use rayon::prelude::*;
 
-use super::level::{Buckets, Entry, Level};
+use super::entry::{Entry, Word};
+use super::level::{Buckets, Level};
+use super::rank::Rank;
 use super::regions::Packer;
+use super::sieve::Sieve;
 use super::terrain::{Direction, Terrain};
 use crate::error::Result;
-use crate::game::{Hole, Jump, Position};
+use crate::game::{Hole, Jump};
 use crate::pagoda::Pool;
 
 /// Parents between two looks at whether to stop.
 const PARENTS_AT_ONCE: usize = 1 << 10;
 /// A level is shared out in so many tasks for each thread.
 const TASKS_PER_THREAD: usize = 4;
+/// A beam makes so many children for each that it keeps, since many are the same.
+const CHILDREN_PER_KEPT: usize = 3;
 
-pub struct Side<'a> {
+pub struct Side<'a, W: Word> {
     terrain: &'a Terrain<'a>,
     direction: Direction,
     /// By the number of jumps from its end.
-    levels: Vec<Level>,
+    levels: Vec<Level<W>>,
 }
 
-impl<'a> Side<'a> {
+impl<'a, W: Word> Side<'a, W> {
     pub fn new(terrain: &'a Terrain<'a>, direction: Direction) -> Result<Self> {
         let mut buckets = Buckets::for_children_of(0);
         for &position in terrain.origins(direction) {
-            let entry = Entry {
-                position,
-                chains: 0,
-                hinge: None,
-            };
-            terrain.add_least_image(entry, &mut buckets)?;
+            terrain.add_least_image(Entry::new(position, 0, None), &mut buckets)?;
         }
         Ok(Self {
             terrain,
@@ -43,78 +43,122 @@ impl<'a> Side<'a> {
         self.levels.len() - 1
     }
 
-    pub fn frontier(&self) -> &Level {
+    pub fn frontier(&self) -> &Level<W> {
         &self.levels[self.depth()]
     }
 
     /// Adds a level, of the entries whose chains and lower bound come to `most_chains` at most.
     pub fn step(&mut self, most_chains: u8, pool: &mut Pool) -> Result<()> {
-        let Terrain { cpu, limits, .. } = *self.terrain;
+        self.teach(pool)?;
+        let Self {
+            terrain, direction, ..
+        } = *self;
+        let is_last = self.depth() + 1 == terrain.length;
+        let level = self.next_level(
+            || Packer::new(&terrain.regions),
+            #[inline(always)]
+            |packer, parent, children| {
+                let played = terrain.as_played(direction, parent.position());
+                for jump in terrain.board.moves(W::fitted(played)) {
+                    let child = terrain.child(direction, parent, jump);
+                    let bound = if is_last {
+                        child.chains
+                    } else {
+                        direction.counted(&child)
+                            + terrain.still_needed(direction, &child, direction, packer)
+                    };
+                    if bound <= most_chains && pool.allows(W::fitted(played.after(jump))) {
+                        terrain.add_least_image(child, children)?;
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        self.levels.push(level);
+        Ok(())
+    }
+
+    /// As [`Self::step`], but keeps at most `width` entries: those that cost least by `rank`. The
+    /// step must not be the last of the game.
+    pub fn step_narrowly(
+        &mut self,
+        most_chains: u8,
+        pool: &mut Pool,
+        rank: &Rank<'_>,
+        width: usize,
+    ) -> Result<()> {
+        self.teach(pool)?;
+        let Self {
+            terrain, direction, ..
+        } = *self;
+        let mut sieve = Sieve {
+            terrain,
+            direction,
+            rank,
+            pool,
+            most_chains,
+            most_cost: i32::MAX,
+        };
+        sieve.tighten(self.frontier().entries(), CHILDREN_PER_KEPT * width);
+        let mut level = self.next_level(
+            || (),
+            #[inline(always)]
+            |(), parent, children| {
+                sieve.for_children(
+                    parent,
+                    #[inline(always)]
+                    |child, _| terrain.add_least_image(child, children),
+                )
+            },
+        )?;
+        let mut costs = vec![0; level.entries().len()];
+        let _memory = terrain.limits.reserve(size_of_val(&costs[..]))?;
+        let entries = level.entries().par_chunks(PARENTS_AT_ONCE);
+        let parts = entries.zip(costs.par_chunks_mut(PARENTS_AT_ONCE));
+        parts.for_each(|(entries, costs)| sieve.write_costs(entries, costs));
+        level.narrow(width, &costs, terrain.limits)?;
+        self.levels.push(level);
+        Ok(())
+    }
+
+    fn teach(&self, pool: &mut Pool) -> Result<()> {
         let parents = self.frontier().entries();
         let nth = |place: u64| {
             self.terrain
-                .as_played(self.direction, parents[place as usize].position)
+                .as_played(self.direction, parents[place as usize].position())
         };
-        pool.learn(parents.len() as u64, nth, limits)?;
+        pool.learn(parents.len() as u64, nth, self.terrain.limits)
+    }
 
-        let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
-        let expand = |own: &[Entry]| {
-            let mut packer = Packer::new(&self.terrain.regions);
+    /// The children that `expand` adds for each entry of the frontier. Each task has its own `tool`.
+    fn next_level<T>(
+        &self,
+        tool: impl Fn() -> T + Sync,
+        expand: impl Fn(&mut T, &Entry<W>, &mut Buckets<W>) -> Result<()> + Sync,
+    ) -> Result<Level<W>> {
+        let Terrain { cpu, limits, .. } = *self.terrain;
+        let parents = self.frontier().entries();
+        let task = |own: &[Entry<W>]| {
+            let mut tool = tool();
             let mut buckets = Buckets::for_children_of(parents.len());
             for some in own.chunks(PARENTS_AT_ONCE) {
                 limits.progress.check_running()?;
                 cpu.run(
                     #[inline(always)]
-                    || self.expand(some, most_chains, pool, &mut packer, &mut buckets),
+                    || -> Result<()> {
+                        for parent in some {
+                            expand(&mut tool, parent, &mut buckets)?;
+                        }
+                        Ok(())
+                    },
                 )?;
             }
             Ok(buckets)
         };
+        let tasks = TASKS_PER_THREAD * rayon::current_num_threads();
         let per_task = parents.len().div_ceil(tasks).max(PARENTS_AT_ONCE);
-        let children = parents
-            .par_chunks(per_task)
-            .map(expand)
-            .collect::<Result<_>>()?;
-        self.levels.push(Level::gather(children, limits)?);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn expand(
-        &self,
-        parents: &[Entry],
-        most_chains: u8,
-        pool: &Pool,
-        packer: &mut Packer<'_>,
-        children: &mut Buckets,
-    ) -> Result<()> {
-        let Self {
-            terrain, direction, ..
-        } = *self;
-        let is_last = self.depth() + 1 == terrain.length;
-        for parent in parents {
-            let played = terrain.as_played(direction, parent.position);
-            for jump in terrain.board.moves(played) {
-                let after = played.after(jump);
-                let goes_on = parent.hinge == Some(direction.head(jump));
-                let tail = direction.tail(jump);
-                let child = Entry {
-                    position: { parent.position }.after(jump),
-                    chains: parent.chains + u8::from(!goes_on),
-                    hinge: terrain.can_go_on(direction, after, tail).then_some(tail),
-                };
-                let bound = if is_last {
-                    child.chains
-                } else {
-                    direction.counted(&child)
-                        + terrain.still_needed(direction, &child, direction, packer)
-                };
-                if bound <= most_chains && pool.allows(after) {
-                    terrain.add_least_image(child, children)?;
-                }
-            }
-        }
-        Ok(())
+        let children = parents.par_chunks(per_task).map(task);
+        Level::gather(children.collect::<Result<_>>()?, limits)
     }
 
     /// Whether every way through the frontier has more than a `surplus` of chains on this side of it,
@@ -123,7 +167,7 @@ impl<'a> Side<'a> {
         let Self {
             terrain, direction, ..
         } = *self;
-        let has_more = |some: &[Entry]| {
+        let has_more = |some: &[Entry<W>]| {
             let mut packer = Packer::new(&terrain.regions);
             some.iter().all(|entry| {
                 let allowed_for =
@@ -135,30 +179,8 @@ impl<'a> Side<'a> {
         !entries.is_empty() && entries.par_chunks(16 * PARENTS_AT_ONCE).all(has_more)
     }
 
-    /// Keeps only so many entries of the frontier: those of the least `cost`, which is also told
-    /// their chains and lower bound together.
-    pub fn narrow(&mut self, width: usize, cost: impl Fn(&Entry, u8) -> i32 + Sync) -> Result<()> {
-        let Self {
-            terrain, direction, ..
-        } = *self;
-        let cost = |packer: &mut Packer<'_>, entry: &Entry| {
-            let still_needed = terrain.still_needed(direction, entry, direction, packer);
-            cost(entry, direction.counted(entry) + still_needed)
-        };
-        let entries = self
-            .frontier()
-            .entries()
-            .par_iter()
-            .with_min_len(16 * PARENTS_AT_ONCE);
-        let costs: Vec<i32> = entries
-            .map_init(|| Packer::new(&terrain.regions), cost)
-            .collect();
-        let depth = self.depth();
-        self.levels[depth].narrow(width, &costs, terrain.limits)
-    }
-
     /// The jumps from an `entry` of the frontier back to this side's end.
-    pub fn trace_back(&self, mut entry: Entry) -> Vec<Jump> {
+    pub fn trace_back(&self, mut entry: Entry<W>) -> Vec<Jump> {
         let mut jumps = Vec::new();
         for level in self.levels[..self.depth()].iter().rev() {
             let with_parent = |&jump: &Jump| Some((jump, self.parent_by(jump, &entry, level)?));
@@ -171,8 +193,8 @@ impl<'a> Side<'a> {
     }
 
     /// The entry of `level` that leads by `jump` to `child`, with no more chains than that has.
-    fn parent_by(&self, jump: Jump, child: &Entry, level: &Level) -> Option<Entry> {
-        let position: Position = { child.position }.after(jump);
+    fn parent_by(&self, jump: Jump, child: &Entry<W>, level: &Level<W>) -> Option<Entry<W>> {
+        let position = child.position().after(jump);
         let played = self.terrain.as_played(self.direction, position);
         let tail = self.direction.tail(jump);
         let has_other_hinge = child.hinge.is_some_and(|hinge| hinge != tail);
@@ -187,10 +209,6 @@ impl<'a> Side<'a> {
             .iter()
             .any(|entry| entry.hinge == Some(symmetry.of_hole(head)));
         let hinge: Option<Hole> = goes_on.then_some(head);
-        (chains + u8::from(!goes_on) <= child.chains).then_some(Entry {
-            position,
-            chains,
-            hinge,
-        })
+        (chains + u8::from(!goes_on) <= child.chains).then_some(Entry::new(position, chains, hinge))
     }
 }

@@ -5,7 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::level::Entry;
+use super::entry::{Entry, Word};
+use super::rank::Rank;
 use super::side::Side;
 use super::terrain::Direction::{self, Backwards, Forwards};
 use super::terrain::Terrain;
@@ -13,9 +14,9 @@ use crate::error::Result;
 use crate::game::{Jump, Puzzle};
 use crate::pagoda::Pool;
 
-pub struct Sides<'a> {
+pub struct Sides<'a, W: Word> {
     /// By direction.
-    sides: [Side<'a>; 2],
+    sides: [Side<'a, W>; 2],
     surpluses: [u8; 2],
     most_chains: u8,
     jumps_apart: usize,
@@ -24,14 +25,14 @@ pub struct Sides<'a> {
 }
 
 /// A way through both frontiers.
-struct Crossing {
+struct Crossing<W: Word> {
     chains: u8,
-    first: Entry,
+    first: Entry<W>,
     /// `None` if the first has come all the way.
-    rest: Option<Entry>,
+    rest: Option<Entry<W>>,
 }
 
-impl<'a> Sides<'a> {
+impl<'a, W: Word> Sides<'a, W> {
     pub fn new(terrain: &'a Terrain<'a>, most_chains: usize) -> Result<Self> {
         Ok(Self {
             sides: [
@@ -65,9 +66,7 @@ impl<'a> Sides<'a> {
     /// Takes one side a jump further, and returns the width of its new frontier.
     pub fn step(&mut self, direction: Direction, pools: &mut [Pool; 2]) -> Result<u64> {
         let own = direction as usize;
-        let limit = self
-            .most_chains
-            .saturating_sub(self.surpluses[direction.opposite() as usize]);
+        let limit = self.limit(direction);
         self.sides[own].step(limit, &mut pools[own])?;
         self.jumps_apart -= 1;
         self.is_exhausted = self.width(direction) == 0;
@@ -77,14 +76,31 @@ impl<'a> Sides<'a> {
         Ok(self.width(direction) as u64)
     }
 
-    /// See [`Side::narrow`].
-    pub fn narrow(
+    /// Takes one side all the way to the other, as a beam of this `width`.
+    pub fn close_by_beam(
         &mut self,
         direction: Direction,
+        pools: &mut [Pool; 2],
+        rank: &Rank<'_>,
         width: usize,
-        cost: impl Fn(&Entry, u8) -> i32 + Sync,
     ) -> Result<()> {
-        self.sides[direction as usize].narrow(width, cost)
+        let own = direction as usize;
+        let limit = self.limit(direction);
+        while self.jumps_apart > 1 && !self.is_exhausted {
+            self.sides[own].step_narrowly(limit, &mut pools[own], rank, width)?;
+            self.jumps_apart -= 1;
+            self.is_exhausted = self.width(direction) == 0;
+        }
+        // Any entry of the last level may be the one that meets the other side.
+        if !self.are_done() {
+            self.step(direction, pools)?;
+        }
+        Ok(())
+    }
+
+    fn limit(&self, direction: Direction) -> u8 {
+        let surplus = self.surpluses[direction.opposite() as usize];
+        self.most_chains.saturating_sub(surplus)
     }
 
     /// Once they are done, the best win that they have found within the limit.
@@ -95,7 +111,8 @@ impl<'a> Sides<'a> {
         let [forwards, backwards] = &self.sides;
         let entries = forwards.frontier().entries().par_iter();
         let crossings = entries.filter_map(|&first| self.best_from(first, puzzle));
-        let best = crossings.min_by_key(|way| (way.chains, way.first.position, way.first.hinge))?;
+        let best =
+            crossings.min_by_key(|way| (way.chains, way.first.position(), way.first.hinge))?;
         if best.chains > self.most_chains {
             return None;
         }
@@ -107,16 +124,16 @@ impl<'a> Sides<'a> {
         Some(moves)
     }
 
-    fn best_from(&self, first: Entry, puzzle: &Puzzle) -> Option<Crossing> {
+    fn best_from(&self, first: Entry<W>, puzzle: &Puzzle) -> Option<Crossing<W>> {
         let backwards = &self.sides[Backwards as usize];
         if backwards.depth() == 0 {
-            return puzzle.is_won(first.position).then_some(Crossing {
+            return puzzle.is_won(first.position()).then_some(Crossing {
                 chains: first.chains,
                 first,
                 rest: None,
             });
         }
-        let crossing = |&rest: &Entry| {
+        let crossing = |&rest: &Entry<W>| {
             let is_one_chain = first.hinge.is_some() && first.hinge == rest.hinge;
             Crossing {
                 chains: first.chains + rest.chains - u8::from(is_one_chain),
@@ -124,7 +141,7 @@ impl<'a> Sides<'a> {
                 rest: Some(rest),
             }
         };
-        let rests = backwards.frontier().entries_of(first.position);
+        let rests = backwards.frontier().entries_of(first.position());
         rests.iter().map(crossing).min_by_key(|way| way.chains)
     }
 }

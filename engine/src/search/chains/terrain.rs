@@ -1,7 +1,8 @@
 //! What stays the same throughout a search for the fewest chains.
 
 use super::captures::Prey;
-use super::level::{Buckets, Entry};
+use super::entry::{Entry, Word};
+use super::level::Buckets;
 use super::regions::{Packer, RegionSet, Regions};
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -41,7 +42,7 @@ impl Direction {
 
     /// The chains of `entry` that are sure to *begin* on its own side of the position.
     #[inline(always)]
-    pub fn counted(self, entry: &Entry) -> u8 {
+    pub fn counted<W: Word>(self, entry: &Entry<W>) -> u8 {
         entry.chains - u8::from(self == Self::Backwards && entry.hinge.is_some())
     }
 }
@@ -51,6 +52,12 @@ struct Hunt {
     prey: Prey,
     at_start: usize,
     most_at_end: usize,
+}
+
+/// The holes of a jump, worked out once.
+struct Pattern {
+    flips: u128,
+    takes: u128,
 }
 
 pub struct Terrain<'a> {
@@ -70,7 +77,7 @@ pub struct Terrain<'a> {
     to_be_opened: RegionSet,
     hunts: Vec<Hunt>,
     /// By direction and hole, the jumps whose head it is.
-    onward: [Vec<Vec<Jump>>; 2],
+    onward: [Vec<Vec<Pattern>>; 2],
 }
 
 impl<'a> Terrain<'a> {
@@ -93,6 +100,10 @@ impl<'a> Terrain<'a> {
             let from = |hole| {
                 jumps()
                     .filter(|&jump| direction.head(jump) == hole)
+                    .map(|jump| Pattern {
+                        flips: jump.flips(),
+                        takes: jump.takes(),
+                    })
                     .collect()
             };
             board.holes().map(from).collect()
@@ -150,35 +161,65 @@ impl<'a> Terrain<'a> {
         }
     }
 
+    /// Where a search in this `direction` comes to from `parent`, if it makes or undoes `jump`.
+    #[inline(always)]
+    pub fn child<W: Word>(&self, direction: Direction, parent: &Entry<W>, jump: Jump) -> Entry<W> {
+        let position = W::fitted(parent.position().after(jump));
+        let goes_on = parent.hinge == Some(direction.head(jump));
+        let tail = direction.tail(jump);
+        let played = self.as_played(direction, position);
+        let hinge = self.can_go_on::<W>(direction, played, tail).then_some(tail);
+        Entry::new(position, parent.chains + u8::from(!goes_on), hinge)
+    }
+
     /// Whether the chain of the peg in `hole` can go on, in a position that is `played`.
     #[inline(always)]
-    pub fn can_go_on(&self, direction: Direction, played: Position, hole: Hole) -> bool {
+    fn can_go_on<W: Word>(&self, direction: Direction, played: Position, hole: Hole) -> bool {
         let jumps = self.onward[direction as usize][hole.index()].iter();
-        jumps.fold(false, |any, &jump| any | played.allows(jump))
+        let word = |bits| W::of(Position::from_bits(bits));
+        let allows = |jump: &Pattern| word(played.bits() & jump.flips) == word(jump.takes);
+        jumps.fold(false, |any, jump| any | allows(jump))
+    }
+
+    /// The regions in which a chain must begin beyond `entry`, for a search in this `direction`.
+    #[inline(always)]
+    pub fn to_open<W: Word>(&self, direction: Direction, entry: &Entry<W>) -> RegionSet {
+        let full = self.regions.full(entry.at_rest());
+        match direction {
+            Direction::Forwards => full & self.to_be_opened,
+            Direction::Backwards => self.full_at_start & !full,
+        }
     }
 
     /// The fewest chains that must begin beyond `entry`, for a search in this `direction`. The entry
     /// is of the search that goes `entry_direction`.
     #[inline(always)]
-    pub fn still_needed(
+    pub fn still_needed<W: Word>(
         &self,
         direction: Direction,
-        entry: &Entry,
+        entry: &Entry<W>,
         entry_direction: Direction,
         packer: &mut Packer<'_>,
     ) -> u8 {
-        // A peg in mid-chain is only passing through.
-        let passing = entry.hinge.map_or(Position::EMPTY, Position::only);
-        let full = self.regions.full({ entry.position }.without(passing));
-        let regions = match direction {
-            Direction::Forwards => full & self.to_be_opened,
-            Direction::Backwards => self.full_at_start & !full,
-        };
+        let regions = self.to_open(direction, entry);
+        let for_captures = self.needed_for_captures(direction, entry, entry_direction, regions);
+        packer.most(regions).max(for_captures)
+    }
+
+    /// The part of [`Self::still_needed`] that comes from the types of pegs.
+    #[inline(always)]
+    pub fn needed_for_captures<W: Word>(
+        &self,
+        direction: Direction,
+        entry: &Entry<W>,
+        entry_direction: Direction,
+        regions: RegionSet,
+    ) -> u8 {
         // What a chain goes on to take belongs to the side where it began.
         let hunter = entry
             .hinge
             .filter(|_| entry_direction == Direction::Forwards);
-        let mut needed = packer.most(regions);
+        let mut needed = 0;
         for Hunt {
             prey,
             at_start,
@@ -186,7 +227,7 @@ impl<'a> Terrain<'a> {
         } in &self.hunts
         {
             let left = prey
-                .count(entry.position)
+                .count(entry.position())
                 .saturating_sub(prey.within_reach(hunter));
             let to_take = match direction {
                 Direction::Forwards => left.saturating_sub(*most_at_end),
@@ -205,27 +246,27 @@ impl<'a> Terrain<'a> {
 
     /// Adds the least image of `entry`. If its position is symmetric, that has several hinges.
     #[inline(always)]
-    pub fn add_least_image(&self, entry: Entry, buckets: &mut Buckets) -> Result<()> {
-        let mut position = entry.position;
+    pub fn add_least_image<W: Word>(
+        &self,
+        entry: Entry<W>,
+        buckets: &mut Buckets<W>,
+    ) -> Result<()> {
+        let mut least = entry.position();
         let mut hinges = entry.hinge.map_or(Position::EMPTY, Position::only);
         for symmetry in self.group.others() {
-            let image = symmetry.of(entry.position);
-            let hinge = entry.hinge.map_or(Position::EMPTY, |hinge| {
-                Position::only(symmetry.of_hole(hinge))
-            });
-            if image < position {
-                position = image;
-                hinges = hinge;
-            } else if image == position {
-                hinges = hinges.union(hinge);
+            let image = W::fitted(symmetry.of(entry.position()));
+            if image <= least {
+                if image < least {
+                    least = image;
+                    hinges = Position::EMPTY;
+                }
+                if let Some(hinge) = entry.hinge {
+                    hinges = hinges.union(Position::only(symmetry.of_hole(hinge)));
+                }
             }
         }
-        let mut hinges = hinges.holes();
-        let with = |hinge| Entry {
-            position,
-            chains: entry.chains,
-            hinge,
-        };
+        let mut hinges = W::fitted(hinges).holes();
+        let with = |hinge| Entry::new(least, entry.chains, hinge);
         buckets.push(with(hinges.next()), self.limits)?;
         for hinge in hinges {
             buckets.push(with(Some(hinge)), self.limits)?;

@@ -100,7 +100,7 @@ impl<const W: usize> RuleKernel<'_, W> {
     ) -> SomeLines<L, W> {
         let score_mask = lanes.splat(score_mask);
         let words = self.tables.words();
-        let mut best = BestLines::new(lanes, words);
+        let mut best = BestLines::new(lanes);
         let mut replies = [lanes.splat(0); W];
         for word in 0..words {
             let legal = state.candidates[word];
@@ -119,7 +119,7 @@ impl<const W: usize> RuleKernel<'_, W> {
                     let is_legal = lanes.has_bit(legal, bit);
                     score = lanes.select(is_legal, score, lanes.splat(ILLEGAL_SCORE));
                 }
-                best.consider(lanes, word, bit, score);
+                best.consider(lanes, words, word, bit, score);
             }
         }
         best.lines
@@ -130,26 +130,24 @@ impl<const W: usize> RuleKernel<'_, W> {
 struct BestLines<L: Lanes, const W: usize> {
     score: L::Words,
     lines: SomeLines<L, W>,
-    /// How many words of `lines` are in use.
-    words: usize,
 }
 
 impl<L: Lanes, const W: usize> BestLines<L, W> {
     #[inline(always)]
-    fn new(lanes: L, words: usize) -> Self {
+    fn new(lanes: L) -> Self {
         Self {
             score: lanes.splat(NO_SCORE_YET),
             lines: [lanes.splat(0); W],
-            words,
         }
     }
 
-    /// Takes in the `score` of the line that is `bit` of `word`. No line may come twice.
+    /// Takes in the `score` of the line that is `bit` of `word`, of so many `words` in use. No line
+    /// may come twice.
     #[inline(always)]
-    fn consider(&mut self, lanes: L, word: usize, bit: L::Words, score: L::Words) {
+    fn consider(&mut self, lanes: L, words: usize, word: usize, bit: L::Words, score: L::Words) {
         let none = lanes.splat(0);
         let is_better = lanes.less(self.score, score);
-        for lines in &mut self.lines[..self.words] {
+        for lines in &mut self.lines[..words] {
             *lines = lanes.select(is_better, none, *lines);
         }
         let is_worse = lanes.less(score, self.score);

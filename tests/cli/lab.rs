@@ -89,6 +89,13 @@ impl Lab {
         files(&self.path(folder))
     }
 
+    /// The same without the list of files, which says how long the work took.
+    pub fn results(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = self.files(folder);
+        files.remove(".peglab-files");
+        files
+    }
+
     /// The text of the CSV files in a folder, of which there must be some.
     pub fn tables(&self, folder: &str) -> BTreeMap<String, String> {
         let tables = self

@@ -33,7 +33,7 @@ fn training_gives_the_same_files_on_any_threads_and_from_its_record() {
     lab.write("e.toml", "games = 60\n[train]\nlearner = ['network', 'table', 'genetic']\nlearners = 2\nopening = '1..3'\nround = 8\nbatch = 300");
     lab.ok("train e.toml --threads 1 --no-charts --out one");
     lab.ok("train one/experiment.toml --threads 5 --no-charts --out five");
-    assert!(lab.files("one") == lab.files("five"));
+    assert!(lab.results("one") == lab.results("five"));
     assert!(
         lab.path("one/model-table.safetensors").exists()
             && lab.path("one/model-genetic.safetensors").exists()

@@ -128,7 +128,7 @@ fn a_vast_template_is_searched_and_its_record_runs_again_on_any_threads() {
     assert_eq!(finalists(&lines).len(), 12);
     assert!(column(&lines, "is_exact").contains(&"false"));
     lab.ok("tune o/experiment.toml --no-charts --threads 3 --out again");
-    assert_eq!(lab.files("o"), lab.files("again"));
+    assert_eq!(lab.results("o"), lab.results("again"));
 
     lab.ok("tune o/experiment.toml --no-charts --seed 8 --out other");
     assert_ne!(lab.tables("o"), lab.tables("other"));

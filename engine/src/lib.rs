@@ -12,6 +12,7 @@ pub mod error;
 pub mod estimate;
 pub mod exact;
 pub mod external;
+pub mod formula;
 pub mod game;
 pub mod input;
 pub mod learn;

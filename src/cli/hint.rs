@@ -1,10 +1,11 @@
 //! `hint`.
 
 use peglab_engine::error::{Error, ErrorKind, Result};
+use peglab_engine::formula::Formula;
 use peglab_engine::game::Puzzle;
 use peglab_engine::input::Given;
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::{Formula, has_no_weights, states_weights};
+use peglab_engine::policy::{has_no_weights, states_weights};
 use peglab_engine::search::Advice;
 use peglab_engine::spec::Compiled;
 

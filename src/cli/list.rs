@@ -1,9 +1,9 @@
 //! `list`: what there is to choose from.
 
 use peglab_engine::error::{Error, Result};
+use peglab_engine::formula::FEATURES;
 use peglab_engine::game::{BUILT_IN, Board, Hole, Listing};
 use peglab_engine::input::{self, Given};
-use peglab_engine::policy::FEATURES;
 use peglab_engine::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
 
 use super::console::print;

@@ -11,8 +11,8 @@
 //! # Ok::<(), peglab::Error>(())
 //! ```
 
+use peglab_engine::formula::FEATURES;
 use peglab_engine::game::{Game, Jump, Lattice, ProblemKey, Puzzle};
-use peglab_engine::policy::FEATURES;
 use peglab_engine::search::{Advice, Aim, Answer, Proof};
 use peglab_engine::spec::POLICIES;
 use serde::Serialize;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use peglab_engine::policy::Formula;
+use peglab_engine::formula::Formula;
 use peglab_engine::stats::{Estimate, Rate};
 
 use super::schema::Type;

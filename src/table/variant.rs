@@ -1,6 +1,6 @@
 //! What names a policy in a table.
 
-use peglab_engine::policy::Formula;
+use peglab_engine::formula::Formula;
 
 use super::schema::PARAMETER_PREFIX;
 

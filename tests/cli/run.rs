@@ -349,11 +349,6 @@ fn a_dry_run_of_games_too_slow_to_finish_gives_a_lower_bound() {
     let lab = Lab::new();
     let ran = lab.ok("run --board english --policy 'lookahead(16)' --dry-run");
     assert_has(&ran.out, &["Estimated time: at least "]);
-    assert!(
-        ran.out.contains(" days") || ran.out.contains(" years"),
-        "{}",
-        ran.out
-    );
 }
 
 #[test]

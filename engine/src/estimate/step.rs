@@ -140,7 +140,7 @@ impl<'a> Walker<'a> {
         let mut recall = Recall::Nothing;
         if let Some(schedule) = &self.schedule {
             let mover = schedule.mover(level.pegs);
-            way = Some(mover.way(self.problem.board(), level.len() as u64));
+            way = Some(mover.way(self.problem.board(), level.len() as u64, self.cpu));
             recall = schedule.recall_after(level.pegs);
         }
         let mut moves = Vec::new();
@@ -231,26 +231,21 @@ impl<'a> Walker<'a> {
                     }
                 },
             ),
-            Some(Way::Sums(chances)) => self.cpu.run(
-                #[inline(always)]
-                || {
-                    for (parent, state) in states.enumerate() {
-                        let landing = state.last_move.map_or(0, |last| last.to.number());
-                        let on_move = |jump, share| add(parent, jump, share);
-                        chances[landing].each::<W>(state.position, on_move);
-                    }
-                },
-            ),
-            Some(Way::Weights(policy, batch)) => {
+            Some(Way::Chances(chances)) => {
                 let states: Vec<State> = states.collect();
-                let answers = batch.weigh(*policy, self.problem, &states, self.limits)?;
-                for (parent, weighed) in answers.enumerate() {
-                    for (&jump, share) in weighed.indices.iter().zip(weighed.chances()) {
-                        if share > 0.0 {
-                            add(parent, jump.into(), share);
+                chances.each(
+                    self.problem,
+                    &states,
+                    self.limits,
+                    |parent, jumps, shares| {
+                        for (&jump, &share) in jumps.iter().zip(shares) {
+                            if share > 0.0 {
+                                add(parent, jump.into(), share);
+                            }
                         }
-                    }
-                }
+                        Ok(())
+                    },
+                )?;
             }
         }
         Ok(())

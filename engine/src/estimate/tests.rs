@@ -71,7 +71,7 @@ fn so_it_is_for_policies_that_use_the_last_move() {
     for index in 0..LAST_MOVE_POLICIES {
         assert_exact(&problem, Target::WinRate(&*with_last_move(index, &problem)));
     }
-    // Only wide levels are lowered.
+    // Only wide levels are scored in rows.
     let problem = Problem::parse("4x5", "2", "any").unwrap();
     let policy = parse_policy("softmax(2 * same_peg + moves)", &problem).unwrap();
     assert_exact(&problem, Target::WinRate(&*policy));

@@ -11,7 +11,7 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Policy, State, Way};
+use crate::policy::{Batch, Chances, State, Way};
 
 /// Blocks share their routes until they have so many moves, which bounds the memory of the lists.
 const MOST_WAITING_MOVES: usize = 1 << 20;
@@ -95,30 +95,7 @@ impl<'a> Chooser<'a> {
                     )?;
                 }
             }
-            Way::Sums(by_landing) => {
-                for (index, block) in page.blocks.iter().enumerate() {
-                    let landing = block.last_move.map_or(0, |last| last.to.number());
-                    let chances = &mut by_landing[landing];
-                    self.found.add_each(
-                        self.walk,
-                        page,
-                        index,
-                        #[inline(always)]
-                        |found, position, parent, mass| {
-                            let has_move = chances.each::<W>(position, |jump, chance| {
-                                let chance = mass * chance;
-                                found.by_jump[jump].push(ChosenMove { parent, chance });
-                            });
-                            if !has_move {
-                                found.ended += mass;
-                            }
-                        },
-                    )?;
-                }
-            }
-            Way::Weights(policy, batch) => {
-                self.found.add_by_weights(self.walk, page, *policy, batch)?;
-            }
+            Way::Chances(chances) => self.found.add_by_chances(self.walk, page, chances)?,
         }
         Ok(())
     }
@@ -171,26 +148,24 @@ impl Found {
         self.end_block(walk, page, index)
     }
 
-    /// The way for any policy: asks for its weights, in batches that run across blocks.
-    fn add_by_weights(
+    /// The way for any policy: finds its chances, in batches that run across blocks.
+    fn add_by_chances(
         &mut self,
         walk: &Walk<'_, f64>,
         page: &Page<f64>,
-        policy: &dyn Policy,
-        batch: &mut Batch,
+        chances: &mut Chances<'_>,
     ) -> Result<()> {
         let states: Vec<State> = page.states(&walk.layout).collect();
         let mut block = 0;
         let mut place = 0;
         for states in states.chunks(Batch::SIZE) {
-            let answers = batch.weigh(policy, walk.problem, states, walk.limits)?;
-            for weighed in answers {
+            chances.each(walk.problem, states, walk.limits, |_, jumps, chances| {
                 let parent = page.inners[place];
                 let mass = page.values[place];
-                if weighed.moves.is_empty() {
+                if jumps.is_empty() {
                     self.ended += mass;
                 }
-                for (&jump, chance) in weighed.indices.iter().zip(weighed.chances()) {
+                for (&jump, &chance) in jumps.iter().zip(chances) {
                     if chance > 0.0 {
                         let chance = mass * chance;
                         self.by_jump[usize::from(jump)].push(ChosenMove { parent, chance });
@@ -201,7 +176,8 @@ impl Found {
                     self.end_block(walk, page, block)?;
                     block += 1;
                 }
-            }
+                Ok(())
+            })?;
         }
         Ok(())
     }

@@ -215,7 +215,7 @@ impl Walk<'_, f64> {
     fn chosen_moves(&self, level: &Level<f64>, mover: &Mover<'_>) -> Result<Moves<Chosen>> {
         let positions = level.len();
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, mover.way(self.problem.board(), positions)),
+            || Chooser::new(self, mover.way(self.problem.board(), positions, self.cpu)),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::weights::highest_weight;
+use super::weights::{highest_weight, scale_to_one};
 use super::{Policy, State, Turn, each_turn, has_no_weights};
 use crate::error::{Error, Result};
 use crate::game::{Board, Jump, Position, Problem};
@@ -109,24 +109,18 @@ impl Weighed<'_> {
     }
 }
 
-/// Asks `policy` for its weights, and refuses bad ones. Each turn's are scaled so that the highest
-/// is 1, and so no sum of them overflows.
+/// Asks `policy` for its weights, and refuses bad ones. Each turn's highest is made 1.
 pub fn weigh_checked(policy: &dyn Policy, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
     if turns.is_empty() {
         return Ok(());
     }
     policy.weigh_all(turns, weights)?;
     for (turn, weights) in each_turn(turns, weights) {
-        let highest = highest_weight(weights);
         let is_allowed = |weight: &f64| (0.0..f64::INFINITY).contains(weight);
-        if highest == 0.0 || !weights.iter().all(is_allowed) {
+        if highest_weight(weights) == 0.0 || !weights.iter().all(is_allowed) {
             return Err(bad_weights(turn, weights));
         }
-        if highest != 1.0 {
-            for weight in weights {
-                *weight /= highest;
-            }
-        }
+        scale_to_one(weights);
     }
     Ok(())
 }

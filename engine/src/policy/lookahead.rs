@@ -1,291 +1,252 @@
-//! `lookahead`: the policy that tries every way to play the next few moves.
+//! The search of `lookahead`: the best line of a few moves, from many positions at once.
+//!
+//! It goes forward a whole level at a time, and joins the positions that different orders of moves
+//! reach. The moves out of the last level are scored in rows, and the best line of each position
+//! is then handed back level by level.
+//!
+//! A *line* is a list of numbers that is compared from its front: how far it gets, and then the
+//! keys of its last move. So a longer line always beats a shorter.
 
-use std::cmp::Ordering;
+use rustc_hash::FxHashMap;
 
-use super::contrast::{Rivals, break_false_ties, may_drown};
-use super::program::Program;
-use super::score::Score;
-use super::turn::PerMove;
-use super::{Candidate, Description, Dice, Formula, Policy, Recipe, Turn};
+use super::recall::{Recall, State};
+use crate::bounds;
+use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Jump, Problem, Symmetry};
-use crate::limits::Limits;
-use crate::system::Instant;
+use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, Scorer};
+use crate::formula::{Candidate, Program};
+use crate::game::Position;
+use crate::limits::{Limits, Reserved};
 
-/// A search with this many moves still to go is long enough to ask whether it should stop.
-const DEEP: usize = 2;
-/// To guess the time of a search, so many of its last moves are searched in earnest.
-const TIMED_MOVES: usize = 2;
+/// Deeper searches are made for one position at a time, since their levels are large.
+const DEEPEST_TOGETHER: usize = 3;
+/// What a move takes in a level, with its child and that child's place in the index.
+const BYTES_PER_MOVE: usize = size_of::<Move>() + 4 * size_of::<State>();
 
-/// The move with the best continuation of up to `depth` moves.
-pub struct Lookahead {
-    depth: usize,
-    formula: Formula,
-    program: Program,
-    has_slow_formula: bool,
-    may_drown: bool,
+pub struct Lookahead<'a> {
+    program: &'a Program,
+    /// Without these, moves are scored one by one.
+    rows: Option<Box<Rows<'a>>>,
 }
 
-/// How good a sequence of moves is. A longer one is better, and then one with a higher score.
+struct Rows<'a> {
+    cpu: Cpu,
+    geometry: &'a Geometry,
+    scorer: Scorer<'a>,
+    positions: Positions,
+    best: Vec<Row<Mask>>,
+}
+
+/// Lines of equally many numbers, end to end. All are 0 in that of a position with no move.
+struct Lines {
+    numbers: Vec<i128>,
+    width: usize,
+}
+
+/// The moves out of a level, parent by parent.
+struct Moves {
+    all: Vec<Move>,
+    lines: Lines,
+    _memory: Reserved,
+}
+
 #[derive(Clone, Copy)]
-struct Continuation {
-    length: usize,
-    /// The score of its last move.
-    score: Score,
+struct Move {
+    parent: u32,
+    /// The index of the best line that begins with it.
+    line: u32,
+    jump: u16,
 }
 
-impl Continuation {
-    /// Worse than any that has a move.
-    const NONE: Self = Self {
-        length: 0,
-        score: Score::LOWEST,
-    };
-
-    #[inline]
-    fn max(self, other: Self) -> Self {
-        match self.length.cmp(&other.length) {
-            Ordering::Less => other,
-            Ordering::Greater => self,
-            Ordering::Equal => Self {
-                length: self.length,
-                score: self.score.max(other.score),
-            },
-        }
+impl<'a> Lookahead<'a> {
+    /// With `rows`, the `program` must fit them.
+    pub fn new(program: &'a Program, rows: Option<(&'a Geometry, Cpu)>) -> Self {
+        let rows = rows.map(|(geometry, cpu)| Rows {
+            cpu,
+            geometry,
+            scorer: Scorer::new(program, geometry, cpu),
+            positions: Positions::new(geometry),
+            best: Row::table(geometry.lines.len()),
+        });
+        let rows = rows.map(Box::new);
+        Self { program, rows }
     }
 
-    fn ties(self, other: Self) -> bool {
-        self.length == other.length && self.score.ties(other.score)
-    }
-}
-
-/// A part of a search: all that follows from one move, as its move number `length`.
-struct Branch {
-    candidate: Candidate,
-    length: usize,
-    /// The product of the choices on the way to it. By Knuth's estimator, the work of the branch
-    /// times this is on average that of the whole search.
-    stands_for: f64,
-}
-
-impl Lookahead {
-    pub fn new(depth: usize, formula: Formula) -> Self {
-        Self {
-            depth,
-            program: Program::new(&formula),
-            has_slow_formula: formula.is_slow(),
-            may_drown: may_drown(&formula),
-            formula,
-        }
-    }
-
-    /// The score at the end of the best line through each move of `turn`.
-    pub(super) fn scores(&self, turn: &Turn<'_>) -> Result<PerMove<Score>> {
-        let mut scores = PerMove::new();
-        self.for_each_best(turn, 1, |best| scores.push(best.score))?;
-        Ok(scores)
-    }
-
-    /// A guess at the seconds that weighing `turn` takes, from one branch that `dice` choose.
-    pub(super) fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
-        let Some(branch) = self.random_branch(turn, dice) else {
-            return Ok(0.0);
-        };
-        let began = Instant::now();
-        let best = self.best_through(turn, branch.candidate, branch.length)?;
-        std::hint::black_box(best);
-        Ok(branch.stands_for * began.elapsed().as_secs_f64())
-    }
-
-    /// A branch near the end of the search, by random moves. `None` if the game ends before.
-    fn random_branch(&self, turn: &Turn<'_>, dice: &mut Dice) -> Option<Branch> {
-        let mut position = turn.position;
-        let mut last_move = turn.last_move;
-        let mut stands_for = 1.0;
-        let mut length = 1;
-        loop {
-            let moves: PerMove<Jump> = turn.board().moves(position).collect();
-            if moves.is_empty() {
-                return None;
-            }
-            let jump = moves[dice.below(moves.len())];
-            stands_for *= moves.len() as f64;
-            if self.depth - length <= TIMED_MOVES {
-                return Some(Branch {
-                    candidate: Candidate::new(position, last_move, jump),
-                    length,
-                    stands_for,
-                });
-            }
-            position = position.after(jump);
-            last_move = Some(jump);
-            length += 1;
-        }
-    }
-
-    /// Shows `visit` the best continuation through each move of `turn`, as its move number `length`.
-    fn for_each_best(
-        &self,
-        turn: &Turn<'_>,
-        length: usize,
-        mut visit: impl FnMut(Continuation),
+    /// Tells `on_best` each move that begins a best line of up to `depth` moves: the index of its
+    /// position in `roots`, and that of its jump.
+    pub fn rank(
+        &mut self,
+        roots: &[State],
+        depth: usize,
+        limits: &Limits,
+        on_best: &mut dyn FnMut(usize, usize),
     ) -> Result<()> {
-        if length == self.depth {
-            for &score in &self.program.scores(turn)? {
-                visit(Continuation { length, score });
-            }
-        } else {
-            for &jump in turn.moves {
-                visit(self.best_through(turn, turn.candidate(jump), length)?);
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the last moves of the lines that tie with `best` and have `candidate` as their move
-    /// number `length`. Of those that are alike in every term, one is enough.
-    fn gather_ends(
-        &self,
-        turn: &Turn<'_>,
-        candidate: Candidate,
-        length: usize,
-        best: Continuation,
-        ends: &mut Vec<Candidate>,
-    ) -> Result<()> {
-        let board = turn.board();
-        if length < best.length {
-            turn.check_running()?;
-            for jump in board.moves(candidate.after) {
-                self.gather_ends(turn, candidate.then(jump), length + 1, best, ends)?;
-            }
-            return Ok(());
-        }
-        let is_alike = |&second: &Candidate| {
-            Rivals {
-                board,
-                first: candidate,
-                second,
-            }
-            .are_alike(&self.formula)
-        };
-        if self.formula.score(board, candidate).ties(best.score) && !ends.iter().any(is_alike) {
-            ends.push(candidate);
-        }
-        Ok(())
-    }
-
-    /// The best continuation that has `candidate` as its move number `length`.
-    fn best_through(
-        &self,
-        turn: &Turn<'_>,
-        candidate: Candidate,
-        length: usize,
-    ) -> Result<Continuation> {
-        let moves_to_go = self.depth - length;
-        if moves_to_go >= DEEP || self.has_slow_formula {
-            turn.check_running()?;
-        }
-        let board = turn.board();
-        let mut best = Continuation::NONE;
-        if moves_to_go > 0 {
-            let moves: PerMove<Jump> = board.moves(candidate.after).collect();
-            let next_turn = Turn {
-                position: candidate.after,
-                moves: &moves,
-                last_move: Some(candidate.jump),
-                ..*turn
-            };
-            self.for_each_best(&next_turn, length + 1, |next| best = best.max(next))?;
-        }
-        if best.length > length {
-            return Ok(best);
-        }
-        // The search or the game ends with this move.
-        Ok(Continuation {
-            length,
-            score: self.formula.score(board, candidate),
-        })
-    }
-}
-
-impl Policy for Lookahead {
-    fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
-        self.formula.prepare(limits)
-    }
-
-    fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
-        let mut continuations = PerMove::new();
-        self.for_each_best(turn, 1, |best| continuations.push(best))?;
-        let best = continuations
-            .iter()
-            .copied()
-            .fold(Continuation::NONE, Continuation::max);
-        for (weight, continuation) in weights.iter_mut().zip(continuations) {
-            *weight = f64::from(continuation.ties(best));
-        }
-        if self.may_drown {
-            let mut all_ends = Vec::new();
-            for (index, &jump) in turn.moves.iter().enumerate() {
-                if weights[index] > 0.0 {
-                    let mut ends = Vec::new();
-                    self.gather_ends(turn, turn.candidate(jump), 1, best, &mut ends)?;
-                    all_ends.extend(ends.into_iter().map(|end| (index, end)));
+        let together = if depth > DEEPEST_TOGETHER { 1 } else { GAMES };
+        for (first, roots) in (0..).step_by(together).zip(roots.chunks(together)) {
+            let Moves { all, lines, .. } = self.moves(roots, depth, false, limits)?;
+            for rivals in all.chunk_by(|one, other| one.parent == other.parent) {
+                let best = lines.best_of(rivals);
+                for own in rivals.iter().filter(|own| lines.get(own.line) == best) {
+                    on_best(first + own.parent as usize, own.jump.into());
                 }
             }
-            break_false_ties(&self.formula, turn.board(), all_ends, weights);
         }
         Ok(())
     }
 
-    fn describe_move(&self, _number: usize) -> Description<'_> {
-        Description::Formulas(Recipe {
-            depth: self.depth,
-            ..Recipe::best_by(std::slice::from_ref(&self.formula))
+    /// The last move of a best line of up to so many `moves` after `first`.
+    pub fn end_of_best_line(
+        &mut self,
+        first: Candidate,
+        moves: usize,
+        limits: &Limits,
+    ) -> Result<Candidate> {
+        let jumps = self.program.board().jumps();
+        let mut last = first;
+        for depth in (1..=moves).rev() {
+            let state = State {
+                position: last.after,
+                last_move: Some(last.jump),
+            };
+            let mut next = None;
+            self.rank(&[state], depth, limits, &mut |_, jump| next = Some(jump))?;
+            last = next.map_or(last, |jump| last.then(jumps[jump]));
+        }
+        Ok(last)
+    }
+
+    /// The moves out of `level`, each with its best line of up to `depth` moves. Their children
+    /// `may_meet` once two moves have been made.
+    fn moves(
+        &mut self,
+        level: &[State],
+        depth: usize,
+        may_meet: bool,
+        limits: &Limits,
+    ) -> Result<Moves> {
+        let program = self.program;
+        let rules = program.board().lines();
+        let count: usize = level
+            .iter()
+            .map(|own| rules.count_legal(own.position))
+            .sum();
+        let width = 1 + program.keys;
+        let _memory = limits.reserve(count * (BYTES_PER_MOVE + 2 * width * size_of::<i128>()))?;
+        let recall = if program.uses_last_move() {
+            Recall::Landing
+        } else {
+            Recall::Nothing
+        };
+        let mut all = Vec::with_capacity(count);
+        let mut children = Vec::with_capacity(count);
+        let mut known = FxHashMap::default();
+        for (parent, state) in (0..).zip(level) {
+            if parent % GAMES as u32 == 0 {
+                limits.progress.check_running()?;
+            }
+            rules.legal(state.position).for_each(|index| {
+                let jump = rules.jumps[index];
+                let child = State {
+                    position: state.position.after(jump),
+                    last_move: recall.stand_in(jump),
+                };
+                let fresh = children.len() as u32;
+                let line = match may_meet && depth > 1 {
+                    true => *known.entry(child).or_insert(fresh),
+                    false => fresh,
+                };
+                if line == fresh {
+                    children.push(child);
+                }
+                let jump = index as u16;
+                all.push(Move { parent, line, jump });
+            });
+        }
+        drop(known);
+
+        let mut lines = self.best_lines(&children, depth - 1, limits)?;
+        for own in &mut all {
+            // The search or the game ends with this move.
+            if lines.get(own.line)[0] == 0 {
+                limits.progress.check_running()?;
+                let index = usize::from(own.jump);
+                let candidate = level[own.parent as usize].candidate(rules.jumps[index]);
+                own.line = (lines.numbers.len() / width) as u32;
+                lines.numbers.push(progress(candidate.after));
+                lines.numbers.extend(program.outputs(index, candidate));
+            }
+        }
+        Ok(Moves {
+            all,
+            lines,
+            _memory,
         })
     }
 
-    fn uses_last_move(&self) -> bool {
-        self.formula.uses_last_move()
-    }
-
-    fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.formula.has_symmetry(symmetry)
+    /// The best line of up to `depth` moves from each position of `level`.
+    fn best_lines(&mut self, level: &[State], depth: usize, limits: &Limits) -> Result<Lines> {
+        let width = 1 + self.program.keys;
+        let mut numbers = vec![0; level.len() * width];
+        if let (1, Some(rows)) = (depth, &mut self.rows) {
+            for (states, lines) in level.chunks(GAMES).zip(numbers.chunks_mut(GAMES * width)) {
+                limits.progress.check_running()?;
+                rows.best_moves(states, lines.chunks_mut(width), limits)?;
+            }
+        } else if depth > 0 && !level.is_empty() {
+            let Moves { all, lines, .. } = self.moves(level, depth, true, limits)?;
+            for rivals in all.chunk_by(|one, other| one.parent == other.parent) {
+                let first = rivals[0].parent as usize * width;
+                numbers[first..first + width].copy_from_slice(lines.best_of(rivals));
+            }
+        }
+        Ok(Lines { numbers, width })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::parse_policy;
-
-    #[test]
-    fn same_peg_looks_at_the_move_before_in_the_line() {
-        // 1->3 can go on with 3->5. After 9->7 there is a move too, but by another peg.
-        let problem = Problem::parse("line9", "3+5+6+7", "any").unwrap();
-        let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
-        let turn = Turn::new(&problem, problem.start(), &moves);
-        let policy = parse_policy("lookahead(2, same_peg)", &problem).unwrap();
-        let mut weights = [0.0; 2];
-        policy.weigh(&turn, &mut weights).unwrap();
-        assert_eq!(moves[0].to_string(), "1->3");
-        assert_eq!(weights, [1.0, 0.0]);
-    }
-
-    #[test]
-    fn random_branches_stand_for_the_whole_search() {
-        const GUESSES: u64 = 4000;
-        /// The ways to play the first six moves of the central game.
-        const LINES: f64 = 24_600.0;
-        let problem = Problem::parse("english", "centre", "any").unwrap();
-        let moves: Vec<Jump> = problem.board().moves(problem.start()).collect();
-        let turn = Turn::new(&problem, problem.start(), &moves);
-        let lookahead = Lookahead::new(6 + TIMED_MOVES, Formula::Number(0.0));
-        let mut sum = 0.0;
-        for index in 0..GUESSES {
-            let branch = lookahead.random_branch(&turn, &mut Dice::new(0, index));
-            sum += branch.map_or(0.0, |branch| branch.stands_for);
+impl Rows<'_> {
+    /// Writes the line of the best move of each of `states`. Its keys are only in the order of a
+    /// program's outputs, which is enough, since all lines of this length come from here.
+    fn best_moves<'l>(
+        &mut self,
+        states: &[State],
+        lines: impl Iterator<Item = &'l mut [i128]>,
+        limits: &Limits,
+    ) -> Result<()> {
+        let games = states.iter().map(|own| (own.position, own.landing()));
+        let positions = &mut self.positions;
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                positions.set(games);
+                positions.find_moves(self.geometry);
+            },
+        );
+        self.scorer.rank(positions, &mut self.best, limits)?;
+        for (game, line) in lines.enumerate() {
+            if positions.moves[game] > 0 {
+                line[0] = progress(states[game].position) + 1;
+                self.scorer.machine.best_keys(game, &mut line[1..]);
+            }
         }
-        // One guess is off by less than the mean, so this is over three standard errors.
-        let mean = sum / GUESSES as f64;
-        assert!((mean / LINES - 1.0).abs() < 0.05, "{mean}");
+        Ok(())
     }
+}
+
+impl Lines {
+    #[inline]
+    fn get(&self, index: u32) -> &[i128] {
+        &self.numbers[index as usize * self.width..][..self.width]
+    }
+
+    #[inline]
+    fn best_of(&self, moves: &[Move]) -> &[i128] {
+        let lines = moves.iter().map(|own| self.get(own.line));
+        lines.max().unwrap_or_default()
+    }
+}
+
+/// How far a line has got that ends in `position`. It is above 0, and grows by 1 with each move.
+#[inline]
+fn progress(position: Position) -> i128 {
+    (bounds::HOLES - position.pegs()) as i128
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::batch::weigh_checked;
+use super::weights::add_noise;
 use super::{Description, Dice, Player, Policy, PolicyPlayer, Shared, Turn, each_turn};
 use crate::error::Result;
 use crate::game::{Problem, Symmetry};
@@ -128,12 +129,7 @@ impl Policy for Epsilon {
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         weigh_checked(&*self.policy, turns, weights)?;
         for (_, weights) in each_turn(turns, weights) {
-            let by_chance = self.rate / weights.len() as f64;
-            let total: f64 = weights.iter().sum();
-            for weight in weights {
-                let by_policy = (1.0 - self.rate) * *weight / total;
-                *weight = by_chance + by_policy;
-            }
+            add_noise(self.rate, weights);
         }
         Ok(())
     }

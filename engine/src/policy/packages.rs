@@ -2,27 +2,26 @@
 
 use std::sync::Arc;
 
-use super::contrast::{break_false_ties, may_drown};
-use super::scored::weigh_best;
-use super::{Candidate, Dice, Feature, Formula, Planner, Player, Policy, Purges, Turn};
+use super::{Dice, Planner, Player, Policy, Turn};
 use crate::error::Result;
-use crate::game::{Jump, Problem, Symmetry};
+use crate::formula::{Candidate, Feature, Formula, Program, Purges, Purpose, compile};
+use crate::game::{Board, Jump, Problem, Symmetry};
 use crate::limits::Limits;
 
 /// Plays the purge with the best score to its end; if there is none, the best single move.
 pub struct Packages {
     purges: Arc<Purges>,
     formula: Formula,
-    may_drown: bool,
+    program: Program,
 }
 
 impl Packages {
-    pub fn new(purges: Arc<Purges>, formula: Formula) -> Self {
-        Self {
+    pub fn new(board: &Board, purges: Arc<Purges>, formula: Formula) -> Result<Self> {
+        Ok(Self {
             purges,
-            may_drown: may_drown(&formula),
+            program: compile(board, std::slice::from_ref(&formula), Purpose::Lines)?,
             formula,
-        }
+        })
     }
 
     fn plan(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<Vec<Jump>> {
@@ -32,22 +31,15 @@ impl Packages {
         } else {
             purges.iter().map(|purge| purge.moves()).collect()
         };
-        let mut scores = Vec::with_capacity(runs.len());
-        let ends: Vec<Candidate> = runs.iter().map(|run| last_move(turn, run)).collect();
-        for &end in &ends {
+        let mut keys = Vec::with_capacity(runs.len());
+        for run in &runs {
             turn.check_running()?;
-            scores.push(self.formula.score(turn.board(), end));
+            let end = last_move(turn, run);
+            let index = turn.board().jump_index(end.jump);
+            keys.push(self.program.outputs(index.expect("it is the board's"), end));
         }
-        let mut weights = vec![0.0; runs.len()];
-        weigh_best(&scores, &mut weights);
-        if self.may_drown {
-            break_false_ties(
-                &self.formula,
-                turn.board(),
-                ends.into_iter().enumerate(),
-                &mut weights,
-            );
-        }
+        let best = keys.iter().max();
+        let weights = Vec::from_iter(keys.iter().map(|own| f64::from(Some(own) == best)));
         Ok(runs[dice.pick(&weights)].to_vec())
     }
 }
@@ -61,18 +53,18 @@ fn last_move(turn: &Turn<'_>, run: &[Jump]) -> Candidate {
 impl Policy for Packages {
     fn prepare(&self, _problem: &Problem, limits: &Limits) -> Result<()> {
         self.purges.prepare(limits)?;
-        self.formula.prepare(limits)
+        self.program.prepare(limits)
     }
 
     fn uses_last_move(&self) -> bool {
-        self.formula.uses_last_move()
+        self.program.uses_last_move()
     }
 
     /// The order of the holes decides by which moves a purge is made, so a formula that looks at the
     /// last of them has no symmetry.
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         let ignores_the_move = |feature: &Feature| !feature.looks_only_at_the_jump();
-        self.formula.has_symmetry(symmetry)
+        self.program.has_symmetry(symmetry)
             && self.formula.all_features(&ignores_the_move)
             && !self.uses_last_move()
     }

@@ -3,7 +3,8 @@
 //! An engine that joins the games which reach one position may do so only if the policy cannot tell
 //! them apart. The less it keeps of the last move, the more games it can join.
 
-use crate::game::{Board, Jump, Position, Symmetry};
+use crate::formula::Candidate;
+use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// What a policy needs to know of the move before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +58,18 @@ impl State {
             position: self.position.after(jump),
             last_move: Some(jump),
         }
+    }
+
+    /// Where the last move landed.
+    #[inline]
+    pub(crate) fn landing(self) -> Option<Hole> {
+        self.last_move.map(|last| last.to)
+    }
+
+    /// One of its moves, for a formula to score.
+    #[inline]
+    pub(crate) fn candidate(self, jump: Jump) -> Candidate {
+        Candidate::new(self.position, self.landing(), jump)
     }
 
     /// Whether it looks the same after `symmetry`.

@@ -1,6 +1,6 @@
 //! What a policy tells the engines of itself, so that they can play it without asking it.
 
-use super::Formula;
+use crate::formula::Formula;
 
 /// Which of the legal moves to draw among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{Description, Formula, Policy, Recipe, Rule, Turn, weigh_highest};
+use super::{Description, Policy, Recipe, Rule, Turn, weigh_highest};
 use crate::error::Result;
+use crate::formula::Formula;
 use crate::game::{LINES_PER_WORD, Lines, Position, Symmetry, bits};
 
 static MOVES: LazyLock<[Formula; 1]> = LazyLock::new(|| [Formula::moves()]);

@@ -6,20 +6,22 @@
 //! | moves | [`Mover`] | [`Way`] |
 //! | --- | --- | --- |
 //! | 1 and 2 | `random` | a rule |
-//! | 3 to 8 | `softmax(pairs)` | sums, lowered to whole numbers when they are first needed |
+//! | 3 to 8 | `softmax(pairs)` | a formula, compiled when it is first needed |
 //! | from 9 | `epsilon(0.1, optimal)` | asking for weights |
 
 use std::sync::{Arc, OnceLock};
 
-use super::{
-    Batch, Chances, Description, Dice, Lookahead, Lowered, Oracle, Policy, Recall, Recipe, Rule,
-    State, Turn, states_weights,
-};
+use smallvec::SmallVec;
+
+use super::lookahead::Lookahead;
+use super::{Chances, Description, Oracle, Policy, Recall, Recipe, Rubric, Rule, State, Turn};
+use crate::cpu::Cpu;
 use crate::error::Result;
+use crate::formula::Formula;
 use crate::game::{Board, Position, Problem, Symmetry};
 
-/// A level with fewer positions does not repay lowering a formula.
-const FEWEST_TO_LOWER: u64 = 64;
+/// A level with fewer positions does not repay compiling a formula.
+const FEWEST_TO_COMPILE: u64 = 64;
 
 /// How a policy makes each move of one problem.
 pub struct Schedule<'a> {
@@ -37,20 +39,18 @@ pub struct Mover<'a> {
     pub(crate) policy: &'a dyn Policy,
     /// If it goes by formulas.
     pub(crate) recipe: Option<Recipe<'a>>,
+    /// The rates of the `epsilon`s that make up the recipe's noise, the innermost first.
+    pub(crate) noises: SmallVec<[f64; 2]>,
     /// What it needs to know of the move before.
     pub(crate) recall: Recall,
     oracle: Option<&'a dyn Oracle>,
-    lowered: OnceLock<Option<Arc<Lowered>>>,
-    /// For no last move, and then for a landing in each hole.
-    by_landing: OnceLock<Option<Vec<Lowered>>>,
+    rubric: OnceLock<Option<Arc<Rubric>>>,
 }
 
 /// How one thread finds the chance of each move out of a level.
 pub enum Way<'a> {
     Rule(Rule),
-    /// With no last move, and then after a landing in each hole if the policy minds.
-    Sums(Vec<Chances<'a>>),
-    Weights(&'a dyn Policy, Batch),
+    Chances(Chances<'a>),
 }
 
 impl<'a> Schedule<'a> {
@@ -127,6 +127,7 @@ impl<'a> Mover<'a> {
                 let calm = Self::of(calm, number);
                 Self {
                     recipe: calm.recipe.map(|recipe| recipe.with_noise(rate)),
+                    noises: calm.noises.into_iter().chain([rate]).collect(),
                     recall: calm.recall,
                     ..Self::opaque(policy)
                 }
@@ -139,10 +140,10 @@ impl<'a> Mover<'a> {
         Self {
             policy,
             recipe: None,
+            noises: SmallVec::new(),
             recall: recall_if_used(policy, Recall::Move),
             oracle: None,
-            lowered: OnceLock::new(),
-            by_landing: OnceLock::new(),
+            rubric: OnceLock::new(),
         }
     }
 
@@ -150,44 +151,27 @@ impl<'a> Mover<'a> {
         self.recipe?.rule
     }
 
-    /// Its recipe in whole numbers, if that needs no last move and can be lowered.
-    pub(crate) fn lowered(&self, board: &Board) -> Option<&Arc<Lowered>> {
-        let lower = || Lowered::new(board, self.recipe?).map(Arc::new);
-        self.lowered.get_or_init(lower).as_ref()
+    /// Its recipe, compiled, if that can be played in rows.
+    pub(crate) fn rubric(&self, board: &Board) -> Option<&Arc<Rubric>> {
+        let compile = || {
+            let rubric = Rubric::new(board, self.recipe?).ok()?;
+            rubric.program.fits_rows().then(|| Arc::new(rubric))
+        };
+        self.rubric.get_or_init(compile).as_ref()
     }
 
     /// The quickest way to its exact chances in a level of so many `positions`.
-    pub(crate) fn way<'b>(&'b self, board: &'b Board, positions: u64) -> Way<'b> {
+    pub(crate) fn way(&self, board: &Board, positions: u64, cpu: Cpu) -> Way<'_> {
         if let Some(rule) = self.rule() {
             Way::Rule(rule)
-        } else if let Some(sums) = self.exact_sums(board, positions) {
-            Way::Sums(sums)
+        } else if let Some(recipe) = self.recipe
+            && positions >= FEWEST_TO_COMPILE
+            && let Some(rubric) = self.rubric(board)
+        {
+            Way::Chances(Chances::by_rubric(rubric, recipe.noise, cpu))
         } else {
-            Way::Weights(self.policy, Batch::for_odds())
+            Way::Chances(Chances::by_asking(self.policy))
         }
-    }
-
-    fn exact_sums<'b>(&'b self, board: &'b Board, positions: u64) -> Option<Vec<Chances<'b>>> {
-        let recipe = self.recipe?;
-        let uses_last_move = self.policy.uses_last_move();
-        let landings = if uses_last_move { 1 + board.size() } else { 1 };
-        if positions < FEWEST_TO_LOWER * landings as u64 {
-            return None;
-        }
-        let lower_each = || {
-            let holes = board.holes().map(Position::only);
-            let landings = [Position::EMPTY].into_iter().chain(holes);
-            let lower = |landing| Lowered::after_landing(board, recipe, landing);
-            landings.map(lower).collect()
-        };
-        let lowered: &[Lowered] = if uses_last_move {
-            self.by_landing.get_or_init(lower_each).as_ref()?
-        } else {
-            std::slice::from_ref(self.lowered(board)?)
-        };
-        let chances =
-            |lowered: &'b Lowered| Chances::new(board, lowered).filter(|_| lowered.drift() == 0.0);
-        lowered.iter().map(chances).collect()
     }
 
     /// As [`Oracle::sure_outcome`], if it makes all the moves that are left.
@@ -197,34 +181,22 @@ impl<'a> Mover<'a> {
 
     /// For each of `turn.moves`, what each of its formulas comes to as it was written.
     pub(crate) fn scores(&self, turn: &Turn<'_>) -> Result<Vec<Vec<f64>>> {
-        let mut by_move = vec![Vec::new(); turn.moves.len()];
         let Some(recipe) = self.recipe else {
-            return Ok(by_move);
+            return Ok(vec![Vec::new(); turn.moves.len()]);
         };
-        for formula in recipe.criteria {
-            let scores = Lookahead::new(recipe.depth, formula.clone()).scores(turn)?;
-            for (own, score) in by_move.iter_mut().zip(scores) {
-                let as_written = if recipe.is_negated { -score } else { score };
-                own.push(as_written.snapped_to_zero());
-            }
+        let rubric = Rubric::new(turn.board(), recipe)?;
+        let mut lookahead = Lookahead::new(&rubric.program, None);
+        let mut by_move = Vec::new();
+        for &jump in turn.moves {
+            let first = turn.candidate(jump);
+            let last = lookahead.end_of_best_line(first, recipe.depth - 1, turn.limits)?;
+            let as_written = |formula: &Formula| {
+                let value = formula.value(turn.board(), last);
+                if recipe.is_negated { -value } else { value }.rounded()
+            };
+            by_move.push(recipe.criteria.iter().map(as_written).collect());
         }
         Ok(by_move)
-    }
-
-    /// A guess at the seconds that weighing `turn` takes, from a small part of the work that `dice`
-    /// choose. The mean of many guesses is about right. It is 0 for all but a lookahead.
-    pub fn guess_seconds(&self, turn: &Turn<'_>, dice: &mut Dice) -> Result<f64> {
-        match self.recipe {
-            // A player, unlike weights, need not search at every move.
-            Some(Recipe {
-                criteria: [formula],
-                depth: depth @ 2..,
-                ..
-            }) if states_weights(self.policy) => {
-                Lookahead::new(depth, formula.clone()).guess_seconds(turn, dice)
-            }
-            _ => Ok(0.0),
-        }
     }
 }
 
@@ -259,22 +231,22 @@ mod tests {
     use crate::parse_policy;
 
     #[test]
-    fn each_move_has_its_way_and_each_run_of_moves_is_lowered_once() {
+    fn each_move_has_its_way_and_each_run_of_moves_is_compiled_once() {
         let problem = Problem::parse("triangle", "1", "any").unwrap();
         let board = problem.board();
         let text = "switch(3, after = switch(9, softmax(pairs), epsilon(0.1, optimal)))";
         let policy = parse_policy(text, &problem).unwrap();
         let schedule = Schedule::new(&problem, &*policy);
-        let letter = |mover: &Mover<'_>| match mover.way(board, FEWEST_TO_LOWER) {
-            Way::Rule(_) => 'r',
-            Way::Sums(_) => 's',
-            Way::Weights(..) => 'w',
+        let letter = |mover: &Mover<'_>| match (mover.rule(), mover.rubric(board)) {
+            (Some(_), _) => 'r',
+            (None, Some(_)) => 'f',
+            (None, None) => 'w',
         };
         let ways: String = schedule.moves().map(letter).collect();
-        assert_eq!(ways, "rrsssssswwwww");
+        assert_eq!(ways, "rrffffffwwwww");
 
-        let lowered = |pegs| schedule.mover(pegs).lowered(board).unwrap();
-        assert!(Arc::ptr_eq(lowered(12), lowered(7)));
+        let rubric = |pegs| schedule.mover(pegs).rubric(board).unwrap();
+        assert!(Arc::ptr_eq(rubric(12), rubric(7)));
     }
 
     #[test]

@@ -4,8 +4,9 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::Candidate;
+use super::recall::State;
 use crate::error::Result;
+use crate::formula::Candidate;
 use crate::game::{Board, Jump, Position, Problem};
 use crate::limits::Limits;
 
@@ -101,7 +102,15 @@ impl<'a> Turn<'a> {
     /// One of its moves, for a formula to score.
     #[inline]
     pub(crate) fn candidate(&self, jump: Jump) -> Candidate {
-        Candidate::new(self.position, self.last_move, jump)
+        self.state().candidate(jump)
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> State {
+        State {
+            position: self.position,
+            last_move: self.last_move,
+        }
     }
 
     /// The board.

@@ -27,7 +27,7 @@ mod sampler;
 mod successors;
 mod tally;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 #[cfg(target_arch = "x86_64")]

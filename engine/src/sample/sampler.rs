@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::dispatch::PlayInLanes;
-use super::formulas::{FormulaPolicy, Referee};
+use super::formulas::FormulaPolicy;
 use super::kernel::Games;
 use super::rules::RulePolicy;
 use super::successors::{Opening, SuccessorTable};
@@ -29,7 +29,7 @@ const SMALL_TABLE_POSITIONS: u64 = 5000;
 const FORMULA_GAMES_PER_SMALL_POSITION: u64 = 20;
 /// A table beats a kernel only while it stays in the cache.
 const MOST_CACHED_POSITIONS: u64 = 1 << 16;
-/// Fewer games than this do not repay lowering a formula, and would leave a round mostly empty.
+/// Fewer games than this do not repay compiling a formula, and would leave a round mostly empty.
 const FEWEST_FORMULA_GAMES: u64 = 32;
 /// The most positions in any table.
 const MOST_POSITIONS: u64 = 1 << 21;
@@ -47,7 +47,7 @@ pub(super) enum Method {
     Table(SuccessorTable),
     /// Work each move out from line bits.
     Rules(RulePolicy),
-    /// Look the first moves up, and work the rest out from whole-number formulas.
+    /// Look the first moves up, and work the rest out from formulas.
     Formulas(Opening, FormulaPolicy),
     /// Play many games move by move, so that the policy is asked for weights in batches.
     Weights,
@@ -232,8 +232,7 @@ impl<'a> Sampler<'a> {
             Method::Table(table) => table.play(self.cpu, games),
             Method::Rules(rules) => rules.play_on(self.cpu, games),
             Method::Formulas(opening, formulas) => {
-                let referee = Referee::new(&self.schedule, self.limits);
-                formulas.play(self.cpu, opening, referee, games)?;
+                formulas.play(self.cpu, self.schedule.problem, opening, games, self.limits)?;
             }
             Method::Weights => self.play_by_weights(games)?,
             Method::Players => self.play_by_players(games)?,

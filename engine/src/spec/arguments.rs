@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::policy::{Formula, Shared};
+use crate::formula::Formula;
+use crate::policy::Shared;
 
 /// A policy that is ready to be prepared and played.
 #[derive(Clone)]

@@ -8,9 +8,8 @@ use super::context::Context;
 use crate::bounds;
 use crate::error::Result;
 use crate::external::Manners;
-use crate::policy::{
-    Epsilon, Lookahead, MOST_PURGE_MOVES, Packages, Prefer, Rule, Sax, Scored, Shared, Switch,
-};
+use crate::formula::MOST_PURGE_MOVES;
+use crate::policy::{Epsilon, Packages, Rule, Sax, Scored, Shared, Switch};
 use crate::search::{Beam, Mcts, Optimal};
 
 /// One row of the catalog.
@@ -170,21 +169,21 @@ pub static POLICIES: [PolicyKind; 17] = [
         parameters: &[required("score", Type::Formula)],
         about: "the move with the highest value of a formula",
         depends_on_board: false,
-        build: |arguments, _| Ok(Arc::new(Scored::maximize(arguments.formula(0)))),
+        build: |arguments, context| Scored::best_by(context.board(), vec![arguments.formula(0)], 1),
     },
     PolicyKind {
         name: "minimize",
         parameters: &[required("score", Type::Formula)],
         about: "the move with the lowest value of a formula",
         depends_on_board: false,
-        build: |arguments, _| Ok(Arc::new(Scored::minimize(arguments.formula(0)))),
+        build: |arguments, context| Scored::minimize(context.board(), arguments.formula(0)),
     },
     PolicyKind {
         name: "prefer",
         parameters: &[required("A, B, …", Type::Formulas)],
         about: "the moves with the highest A; among those, the highest B; and so on",
         depends_on_board: false,
-        build: |arguments, _| Ok(Arc::new(Prefer::new(arguments.formulas(0)))),
+        build: |arguments, context| Scored::best_by(context.board(), arguments.formulas(0), 1),
     },
     PolicyKind {
         name: "softmax",
@@ -194,11 +193,8 @@ pub static POLICIES: [PolicyKind; 17] = [
         ],
         about: "each move in proportion to exp(score / temperature)",
         depends_on_board: false,
-        build: |arguments, _| {
-            Ok(Arc::new(Scored::softmax(
-                arguments.formula(0),
-                arguments.real(1),
-            )))
+        build: |arguments, context| {
+            Scored::softmax(context.board(), arguments.formula(0), arguments.real(1))
         },
     },
     PolicyKind {
@@ -224,11 +220,12 @@ pub static POLICIES: [PolicyKind; 17] = [
         ],
         about: "the move with the longest line of up to `depth` moves, then the best final score",
         depends_on_board: false,
-        build: |arguments, _| {
-            Ok(Arc::new(Lookahead::new(
+        build: |arguments, context| {
+            Scored::best_by(
+                context.board(),
+                vec![arguments.formula(1)],
                 arguments.whole(0),
-                arguments.formula(1),
-            )))
+            )
         },
     },
     PolicyKind {
@@ -243,7 +240,7 @@ pub static POLICIES: [PolicyKind; 17] = [
         parameters: &[],
         about: "a move that does not lower the SAX count (15-hole triangle only)",
         depends_on_board: true,
-        build: |_, context| Ok(Arc::new(Sax::new(context.problem.board())?)),
+        build: |_, context| Ok(Arc::new(Sax::new(context.board())?)),
     },
     PolicyKind {
         name: "packages",
@@ -255,7 +252,11 @@ pub static POLICIES: [PolicyKind; 17] = [
         depends_on_board: true,
         build: |arguments, context| {
             let purges = context.purges(arguments.whole(1));
-            Ok(Arc::new(Packages::new(purges, arguments.formula(0))))
+            Ok(Arc::new(Packages::new(
+                context.board(),
+                purges,
+                arguments.formula(0),
+            )?))
         },
     },
     PolicyKind {

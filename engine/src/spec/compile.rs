@@ -10,8 +10,9 @@ use super::holes::HoleSet;
 use super::items::Item;
 use super::tree::{Argument, Call, Expression, Template};
 use crate::error::Result;
+use crate::formula::{Feature, FeatureKind, Formula};
 use crate::game::{Position, Problem};
-use crate::policy::{Feature, FeatureKind, Formula, Shared};
+use crate::policy::Shared;
 
 /// Compiles policies for one problem. Equal parts are built once and shared, which is also how the
 /// exact engine knows that two rows play alike.

@@ -8,10 +8,11 @@ use super::Sets;
 use crate::bounds;
 use crate::error::Result;
 use crate::external::{External, Manners};
-use crate::game::Problem;
+use crate::formula::Purges;
+use crate::game::{Board, Problem};
 use crate::input::{self, quote};
 use crate::learn::{Activation, Claim, Model};
-use crate::policy::{Cadence, Checked, Purges, Shared};
+use crate::policy::{Cadence, Checked, Shared};
 
 /// A file larger than this that a command names is data, not its script.
 const SCRIPT_BYTES: u64 = 64 * bounds::TEXT_BYTES;
@@ -74,6 +75,10 @@ impl<'a> Context<'a> {
             sources,
             purges: HashMap::new(),
         }
+    }
+
+    pub fn board(&self) -> &Board {
+        self.problem.board()
     }
 
     pub fn sets(&self) -> &Sets {

@@ -22,8 +22,8 @@ use super::tree::{Expression, Operation, Role};
 use super::vocabulary::{FUNCTIONS, FunctionKind, names};
 use crate::bounds;
 use crate::error::{Error, Result};
+use crate::formula::{FEATURES, FeatureKind, Function, Operator};
 use crate::input::{quote, unknown};
-use crate::policy::{FEATURES, FeatureKind, Function, Operator};
 
 /// A symbol comes before any that it begins with.
 const COMPARISONS: [(&str, Operator); 9] = [

@@ -19,8 +19,8 @@ use super::tree::{Argument, Call, Expression, Number, Role, Sweep, Template};
 use super::vocabulary::begins_formula;
 use crate::bounds;
 use crate::error::{Error, Result};
+use crate::formula::Formula;
 use crate::input::{fold, quote, unknown};
-use crate::policy::Formula;
 
 impl Template {
     pub fn parse(text: &str) -> Result<Self> {

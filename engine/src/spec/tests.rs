@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::formula::FEATURES;
 use crate::game::testing::seeded;
 use crate::learn::{LearnerKind, Settings, Trainer};
-use crate::policy::{FEATURES, Mover, Rule};
+use crate::policy::{Mover, Rule};
 use crate::{ErrorKind, Limits, hint, odds, play};
 
 fn spec(text: &str) -> Result<String> {
@@ -305,7 +306,7 @@ fn the_rows_of_a_sweep_share_their_parts_and_show_their_rules() {
     assert_eq!(Mover::of(&*early, 3).rule(), Some(Rule::MostReplies));
 }
 
-pub fn any_formula() -> impl Strategy<Value = String> {
+fn any_formula() -> impl Strategy<Value = String> {
     const NUMBERS: &[&str] = &[
         "0",
         "1",
@@ -360,6 +361,7 @@ proptest! {
     #[test]
     fn a_spec_reads_back_as_the_same_policy_with_sound_odds(text in any_policy()) {
         let problem = Problem::parse("triangle", "5", "any").unwrap();
+        prop_assume!(crate::formula::testing::parse_if_allowed(&text, &problem).is_some());
         let first = compile_one(&text, &problem).unwrap();
         let second = compile_one(&first.spec, &problem).unwrap();
         prop_assert_eq!(&first.spec, &second.spec);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::catalog::PolicyKind;
 use super::items::Item;
 use crate::error::{Error, Result};
-use crate::policy::{FeatureKind, Function, Operator};
+use crate::formula::{FeatureKind, Function, Operator};
 
 /// The features that ask the board of each turn, and so hold nothing of the one they were made for.
 const FEATURES_OF_ANY_BOARD: [&str; 4] = ["moves", "isolated", "pairs", "chain"];

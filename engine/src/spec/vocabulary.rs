@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::cursor::Cursor;
-use crate::policy::{FEATURES, Function};
+use crate::formula::{FEATURES, Function};
 
 /// A function that is written with brackets.
 pub struct FunctionKind {

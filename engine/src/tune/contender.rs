@@ -54,8 +54,8 @@ impl Effort {
             return Self::SLOW;
         }
         let is_fast = |mover: &Mover<'_>| {
-            let lowered = mover.lowered(problem.board());
-            lowered.is_some_and(|lowered| lowered.depth == 1)
+            let rubric = mover.rubric(problem.board());
+            rubric.is_some_and(|rubric| rubric.depth == 1 && !rubric.program.is_slow())
         };
         if Schedule::new(problem, &**policy).moves().all(is_fast) {
             Self::FAST

@@ -13,8 +13,9 @@
 use std::collections::BTreeMap;
 
 use super::contest::rounded;
+use crate::formula::Formula;
 use crate::game::{Board, Problem};
-use crate::policy::{Formula, Policy, Recipe, Schedule, jump_constants};
+use crate::policy::{Policy, Recipe, Schedule};
 
 /// A constant that is less than this part of the largest weight is what rounding has left of 0.
 const RESIDUE: f64 = 1e-12;
@@ -100,7 +101,7 @@ impl PlainSum {
         for term in formula.terms() {
             let constants = match term.formula {
                 // The lines of a lookahead differ in length, so nothing is the same for them all.
-                Formula::Feature { feature, .. } if depth == 1 => jump_constants(board, feature),
+                Formula::Feature { feature, .. } if depth == 1 => feature.jump_constants(board),
                 _ => None,
             };
             let Some(constants) = constants else {

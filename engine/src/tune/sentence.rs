@@ -1,8 +1,9 @@
 //! A rule in words that a person could follow.
 
+use crate::formula::{Feature, Formula, Function, Operator, Term};
 use crate::game::{Board, Problem};
 use crate::input::listed;
-use crate::policy::{Feature, Formula, Function, Operator, Policy, Recipe, Schedule, Term};
+use crate::policy::{Policy, Recipe, Schedule};
 
 /// What each feature counts. `…` stands for its holes.
 const COUNTED: [(&str, &str); 11] = [

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use peglab_engine::policy::Formula;
+use peglab_engine::formula::Formula;
 use peglab_engine::spec::{POLICIES, Role, Template};
 
 use crate::table::{Variant, parameter_name};

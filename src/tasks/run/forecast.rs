@@ -8,9 +8,9 @@ use peglab_engine::error::{ErrorKind, Result};
 use peglab_engine::exact::{
     AUTO_POSITIONS, REACH_WITHOUT_GAMES, count_wins, enumerate, odds_of_each, seconds_for_odds,
 };
-use peglab_engine::game::{Jump, Problem};
+use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
-use peglab_engine::policy::{Dice, Policy, Schedule, Turn};
+use peglab_engine::policy::Policy;
 use peglab_engine::sample::Sampler;
 use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
@@ -28,9 +28,6 @@ const ODDS_TRIAL: RangeInclusive<Duration> = Duration::from_millis(100)..=Durati
 const LONG_TRIAL: Duration = Duration::from_millis(10);
 /// Each trial plays so many times the games of the one before.
 const TRIAL_GROWTH: u64 = 4;
-/// How many random games stand in for one that is too slow to play.
-const GUESSED_GAMES: u64 = 8;
-const GUESSES_PER_TURN: u32 = 32;
 
 pub struct Forecast {
     /// By problem, then by policy.
@@ -310,10 +307,6 @@ impl Trials<'_> {
         if let Some(sampler) = self.if_playable(sampler)? {
             self.extrapolate(&sampler, setup, row)?;
         }
-        if row.is_partial && self.games > 0 {
-            let one_game = least_seconds_of_a_game(problem, policy, &self.within(BUDGET / 4))?;
-            row.seconds = row.seconds.map(|seconds| seconds.max(one_game));
-        }
         Ok(())
     }
 
@@ -356,45 +349,6 @@ impl Trials<'_> {
     }
 }
 
-/// A low guess at the time of one game that is too slow to play: half of what the policy expects
-/// for the turns of the cheapest of some random games. However many games share their positions,
-/// a run must weigh those of one game, and one after another.
-fn least_seconds_of_a_game(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Result<f64> {
-    let mut least = None;
-    for index in 0..GUESSED_GAMES {
-        let guess = guess_game(problem, policy, &mut Dice::new(0, index), limits);
-        let Some(seconds) = if_in_time(guess)? else {
-            break;
-        };
-        least = Some(seconds.min(least.unwrap_or(f64::INFINITY)));
-    }
-    Ok(least.unwrap_or(0.0) / 2.0)
-}
-
-fn guess_game(
-    problem: &Problem,
-    policy: &dyn Policy,
-    dice: &mut Dice,
-    limits: &Limits,
-) -> Result<f64> {
-    let schedule = Schedule::new(problem, policy);
-    let mut seconds = 0.0;
-    let mut position = problem.start();
-    loop {
-        let moves: Vec<Jump> = problem.board().moves(position).collect();
-        if moves.is_empty() {
-            return Ok(seconds);
-        }
-        let mut turn = Turn::new(problem, position, &moves);
-        turn.limits = limits;
-        let mover = schedule.mover(position.pegs());
-        for _ in 0..GUESSES_PER_TURN {
-            seconds += mover.guess_seconds(&turn, dice)? / f64::from(GUESSES_PER_TURN);
-        }
-        position = position.after(moves[dice.below(moves.len())]);
-    }
-}
-
 /// `None` for a trial that ran out of time or memory.
 fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
@@ -409,19 +363,6 @@ fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::parse_policy;
-
-    #[test]
-    fn a_search_that_cannot_be_played_is_still_known_to_take_days() {
-        let problem = Problem::parse("english", "centre", "any").unwrap();
-        let least = |text| {
-            let policy = parse_policy(text, &problem).unwrap();
-            least_seconds_of_a_game(&problem, &*policy, Limits::none()).unwrap()
-        };
-        // Its first move alone has over 1e14 lines, so this holds on any machine.
-        assert!(least("epsilon(0.1, switch(2, lookahead(16), random))") > 86_400.0);
-        assert_eq!(least("switch(40, random, lookahead(16))"), 0.0);
-    }
 
     #[test]
     fn a_lower_bound_counts_nothing_for_rows_that_were_not_timed() {

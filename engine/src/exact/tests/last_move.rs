@@ -276,7 +276,7 @@ impl Policy for Opaque<'_> {
     }
 }
 
-/// It has levels that are wide enough to be lowered, and to fill several pages.
+/// It has levels that are wide enough for rows, and to fill several pages.
 fn wide_problem() -> Problem {
     let drawing = "  ...\n  ooo\n.oo.oo.\n.ooooo.\n.oo.oo.\n  ooo\n  ...";
     let (board, start) = Board::from_drawing("wide", "square", drawing).unwrap();
@@ -285,13 +285,13 @@ fn wide_problem() -> Problem {
 }
 
 #[test]
-fn lowered_formulas_have_the_odds_of_their_weights() {
+fn formulas_in_rows_have_the_odds_of_their_weights() {
     let problem = wide_problem();
     let limits = Limits::default();
     let policy = parse_policy("softmax(2 * same_peg + moves)", &problem).unwrap();
-    let lowered = odds(&problem, &*policy, &limits).unwrap();
+    let in_rows = odds(&problem, &*policy, &limits).unwrap();
     let weighed = odds(&problem, &Opaque(&*policy), &limits).unwrap();
-    assert_all_equal(lowered.by_outcome(), weighed.by_outcome());
+    assert_all_equal(in_rows.by_outcome(), weighed.by_outcome());
 }
 
 #[test]

@@ -7,12 +7,13 @@ use proptest::prelude::*;
 use super::{naive, sprawling};
 use crate::error::Result;
 use crate::exact::{Odds, odds, odds_of_each};
+use crate::formula::testing::{any_policy, parse_if_allowed};
 use crate::game::Problem;
 use crate::game::sparse::any_sparse_problem;
 use crate::game::testing::{any_listed_problem, any_problem, naive_moves, seeded};
 use crate::limits::Limits;
 use crate::parse_policy;
-use crate::policy::{Policy, Turn, any_policy};
+use crate::policy::{Policy, Turn};
 use crate::stats::are_equal;
 
 /// Each suits every problem, since every board has holes 1 and 2.
@@ -73,10 +74,12 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn lowered_formulas_have_the_odds_of_their_weights(
+    fn random_formulas_have_the_odds_of_their_weights(
         problem in any_problem(4, 4),
         text in any_policy(),
     ) {
+        // The naive recursion knows no last move; `last_move` tests those.
+        prop_assume!(parse_if_allowed(&text, &problem).is_some_and(|own| !own.uses_last_move()));
         check_odds(&problem, &format!("switch(4, after = {text})"));
     }
 

@@ -1,6 +1,6 @@
 //! The dice of every game of a round. They must give the very same draws as [`Dice`].
 
-use super::row::{GAMES, Mask, Row};
+use crate::formula::rows::{GAMES, Mask, Row};
 use crate::policy::{Dice, Seed};
 
 /// Added to a spare half, to tell it from none.

@@ -2,7 +2,7 @@
 //!
 //! A draw by weights lays the moves' chances end to end, and finds the one that a random fraction
 //! falls in. Here the chances are rounded, so the ends are known only to within some margin. A
-//! fraction that falls within the margin of an end is *in doubt*, and its move is left to the referee.
+//! fraction that falls within the margin of an end is *in doubt*, and its move is drawn again from exact weights.
 //!
 //! ```text
 //!            move 1          move 2              move 3
@@ -16,9 +16,8 @@
 use std::hint::black_box;
 
 use super::dice::RoundDice;
-use super::positions::nth_line;
-use super::row::{Mask, Row, YES, high_half, mask};
 use super::softmax::WeightError;
+use crate::formula::rows::{Mask, Row, YES, high_half, mask, nth_line};
 use crate::policy::Dice;
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.

@@ -1,185 +1,169 @@
-//! Choosing every game's move by one lowered policy.
+//! Choosing every game's move by one rubric.
 
-use super::changes::Changes;
 use super::dice::RoundDice;
 use super::draw::{self, Drawn, Weights};
-use super::points::{Points, Setting, Whole};
-use super::positions::Positions;
-use super::row::{Mask, Row, mask};
-use super::softmax::{FULL_WEIGHT, Others, Softmax, WeightError};
+use super::softmax::{self, FULL_WEIGHT, SOFTMAX_ERROR, Totals, WeightError};
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::formula::rows::{Mask, Positions, Row, YES, mask};
+use crate::limits::Limits;
+use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 
-/// A lowered policy with the room that it works in.
+/// `exp(-x)` is 0 in floating point for some `x` between these, and beyond.
+const UNDERFLOW: [f32; 2] = [745.0, 746.0];
+/// A weight whose exponent is nearer to 0 might be taken for the best.
+const LEAST_EXPONENT: f32 = 1e-5;
+/// Noise that is nearer to 0 or to 1 might be lost in the rounding of chances.
+const LEAST_NOISE: f64 = 1e-9;
+
+/// A rubric and its noise, with the room that they work in.
 pub struct Mover<'a> {
-    /// One for each ranking.
-    judges: Vec<Judge<'a>>,
-    changes: Changes,
-    verdict: Verdict<'a>,
-}
-
-/// The points of one ranking, in as few bits as hold them.
-enum Judge<'a> {
-    Narrow(Box<Points<'a, i16>>),
-    Wide(Box<Points<'a, i32>>),
-}
-
-/// What the rankings so far have made of the moves.
-struct Verdict<'a> {
-    setting: Setting<'a>,
-    softmax: Option<&'a Softmax>,
-    /// By line, whether it is among the best.
-    candidates: Vec<Row<Mask>>,
-    /// The number of those.
-    best: Row<u8>,
-    /// Whether any lookahead was cut short.
-    is_cut_short: Row<Mask>,
-    /// By line. These and the rest are set only if some moves are likelier than others.
+    cpu: Cpu,
+    judge: Judge<'a>,
+    noises: &'a [f64],
+    /// All of those together.
+    noise: f64,
+    /// By line. They are set only if some moves are likelier than others.
     weights: Vec<Row<u16>>,
-    total_weight: Row<u32>,
-    others: Option<Others>,
+    /// Room for the moves of one game, and for their exact weights.
+    jumps: Vec<u16>,
+    exact_weights: Vec<f64>,
 }
 
 impl<'a> Mover<'a> {
-    /// `softmax` is that of the policy, if it has one.
-    pub fn new(setting: Setting<'a>, softmax: Option<&'a Softmax>) -> Self {
-        let lowered = setting.lowered;
-        let mut judges = Vec::new();
-        for ranking in &lowered.rankings {
-            judges.push(
-                if ranking.highest_of_line(lowered.depth) <= i16::MAX.into() {
-                    Judge::Narrow(Box::new(Points::new(setting, ranking, lowered.depth)))
-                } else {
-                    Judge::Wide(Box::new(Points::new(setting, ranking, lowered.depth)))
-                },
-            );
-        }
-        let lines = setting.geometry.lines.len();
-        let verdict = Verdict {
-            setting,
-            softmax,
-            candidates: Row::table(lines),
-            best: Row::splat(0),
-            is_cut_short: Row::splat(0),
-            weights: Row::table(lines),
-            total_weight: Row::splat(0),
-            others: None,
-        };
+    pub fn new(rubric: &'a Rubric, noises: &'a [f64], cpu: Cpu) -> Self {
+        let then = |noise, rate| rate + (1.0 - rate) * noise;
         Self {
-            judges,
-            changes: Changes::new(setting.geometry),
-            verdict,
+            cpu,
+            judge: Judge::new(rubric, cpu),
+            noises,
+            noise: noises.iter().fold(0.0, then),
+            weights: Row::table(rubric.geometry().lines.len()),
+            jumps: Vec::new(),
+            exact_weights: Vec::new(),
         }
     }
 
-    pub fn draw(&mut self, positions: &Positions, dice: &mut RoundDice) -> Drawn {
-        let Self {
-            judges,
-            changes,
-            verdict,
-        } = self;
-        let Setting {
-            cpu,
-            geometry,
-            lowered,
-        } = verdict.setting;
-        changes.find(cpu, geometry, lowered, positions);
-        verdict.is_cut_short = Row::splat(0);
-        for (index, judge) in judges.iter_mut().enumerate() {
-            match judge {
-                Judge::Narrow(points) => verdict.hear(points, positions, changes, index == 0),
-                Judge::Wide(points) => verdict.hear(points, positions, changes, index == 0),
+    /// Each game's line; past the last for a game that is over.
+    pub fn draw(
+        &mut self,
+        positions: &Positions,
+        dice: &mut RoundDice,
+        limits: &Limits,
+    ) -> Result<Row<u16>> {
+        self.judge.hear(positions, limits)?;
+        let dice_before = dice.clone();
+        let mut totals = None;
+        if self.judge.rubric.is_softmax {
+            totals = Some(softmax::weigh(
+                self.cpu,
+                &self.judge,
+                positions,
+                &mut self.weights,
+            ));
+        }
+        let Drawn {
+            mut lines,
+            is_in_doubt,
+        } = self.cpu.run(
+            #[inline(always)]
+            || self.draw_roughly(positions, totals.as_ref(), dice),
+        );
+        for game in is_in_doubt.games() {
+            let mut own_dice = dice_before.of_game(game);
+            lines[game] = self.draw_exactly(positions, game, &mut own_dice);
+            dice.set_game(game, &own_dice);
+        }
+        Ok(lines)
+    }
+
+    /// `totals` are those of a softmax.
+    #[inline(always)]
+    fn draw_roughly(
+        &mut self,
+        positions: &Positions,
+        totals: Option<&Totals>,
+        dice: &mut RoundDice,
+    ) -> Drawn {
+        let mut best = Row::splat(0);
+        for is_best in &self.judge.best {
+            best.count(|game| is_best[game]);
+        }
+        let is_clear = self.noise == 0.0 || (LEAST_NOISE..1.0 - LEAST_NOISE).contains(&self.noise);
+        let mut drawn;
+        if self.noises.contains(&1.0) {
+            drawn = draw::among_equals(&positions.legal, &positions.moves, dice);
+        } else {
+            drawn = match totals {
+                None if self.noise == 0.0 => draw::among_equals(&self.judge.best, &best, dice),
+                _ => self.draw_by_weights(positions, &best, totals, dice),
+            };
+            if !(is_clear && self.judge.rubric.program.has_close_exponents()) {
+                drawn.is_in_doubt = Row::splat(YES);
             }
         }
-        cpu.run(
-            #[inline(always)]
-            || {
-                let mut drawn = if judges.is_empty() {
-                    draw::among_equals(&positions.legal, &positions.moves, dice)
-                } else if lowered.is_uniform() {
-                    draw::among_equals(&verdict.candidates, &verdict.best, dice)
-                } else {
-                    verdict.draw_by_weights(positions, dice)
-                };
-                drawn.is_in_doubt.mark(&positions.is_crowded());
-                drawn.is_in_doubt.mark(&verdict.is_cut_short);
-                drawn
-            },
-        )
-    }
-}
-
-impl<'a> Verdict<'a> {
-    /// Narrows the candidates by one ranking, and for a softmax sets the weights.
-    fn hear<P: Whole>(
-        &mut self,
-        points: &mut Points<'a, P>,
-        positions: &Positions,
-        changes: &Changes,
-        is_first: bool,
-    ) {
-        let cpu = self.setting.cpu;
-        let candidates = if is_first {
-            &positions.legal
-        } else {
-            &self.candidates
-        };
-        points.find(positions, changes, candidates);
-        cpu.run(
-            #[inline(always)]
-            || {
-                self.is_cut_short.mark(&points.is_cut_short);
-                if let Some(softmax) = self.softmax {
-                    let totals = softmax.weigh(cpu, points, &positions.legal, &mut self.weights);
-                    self.best = totals.best;
-                    self.total_weight = totals.weight;
-                    self.others = softmax.others(points);
-                } else {
-                    self.best = points.keep_best(&mut self.candidates);
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn draw_by_weights(&mut self, positions: &Positions, dice: &mut RoundDice) -> Drawn {
-        if self.softmax.is_none() {
-            self.weigh_best_alone();
-        }
-        let (weighted, error) = match &self.softmax {
-            Some(softmax) => (&positions.moves, softmax.error),
-            None => (&self.best, WeightError::default()),
-        };
-        // With noise every move has some chance, whatever its weight.
-        let noise = self.setting.lowered.noise;
-        let others = self.others.as_ref().filter(|_| noise == 0.0);
-        let is_uniform = match others {
-            Some(others) => Row::of(|game| !others.surely[game]),
-            None => Row::of(|game| mask(self.best[game] == positions.moves[game])),
-        };
-        let weights = Weights {
-            by_line: &self.weights,
-            total: &self.total_weight,
-            error,
-            weighted,
-            best: &self.best,
-            is_uniform: &is_uniform,
-            noise: noise as f32,
-        };
-        let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
-        if let Some(Others { surely, perhaps }) = others {
-            drawn
-                .is_in_doubt
-                .mark(&Row::of(|game| surely[game] ^ perhaps[game]));
-        }
+        let is_crowded = positions.is_crowded();
+        drawn
+            .is_in_doubt
+            .update(|doubt, game| (doubt | is_crowded[game]) & mask(positions.moves[game] > 0));
         drawn
     }
 
-    /// The weights of a softmax at temperature 0.
+    /// `best` is the number of each game's best moves.
     #[inline(always)]
-    fn weigh_best_alone(&mut self) {
-        for (row, is_best) in self.weights.iter_mut().zip(&self.candidates) {
-            *row = Row::of(|game| FULL_WEIGHT & (is_best[game] as i8 as u16));
+    fn draw_by_weights(
+        &mut self,
+        positions: &Positions,
+        best: &Row<u8>,
+        totals: Option<&Totals>,
+        dice: &mut RoundDice,
+    ) -> Drawn {
+        let mut is_uniform = Row::of(|game| mask(best[game] == positions.moves[game]));
+        let mut is_unsure: Row<Mask> = Row::splat(0);
+        let (total, weighted, error) = if let Some(Totals { weight, nearest }) = totals {
+            is_unsure.set(|game| mask(nearest[game] < LEAST_EXPONENT));
+            // With noise every move has some chance, whatever its weight.
+            if self.noise == 0.0 {
+                is_uniform.update(|is, game| is | mask(nearest[game] > UNDERFLOW[1]));
+                let may_vanish = |game: usize| mask(nearest[game] > UNDERFLOW[0]);
+                is_unsure.update(|is, game| is | (may_vanish(game) & !is_uniform[game]));
+            }
+            (*weight, &positions.moves, SOFTMAX_ERROR)
+        } else {
+            for (row, is_best) in self.weights.iter_mut().zip(&self.judge.best) {
+                row.set(|game| FULL_WEIGHT & (is_best[game] as i8 as u16));
+            }
+            let total = Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into()));
+            (total, best, WeightError::default())
+        };
+        let weights = Weights {
+            by_line: &self.weights,
+            total: &total,
+            error,
+            weighted,
+            best,
+            is_uniform: &is_uniform,
+            noise: self.noise as f32,
+        };
+        let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
+        drawn.is_in_doubt.mark(&is_unsure);
+        drawn
+    }
+
+    /// The line that plain play draws in one `game`, from the very same weights.
+    fn draw_exactly(&mut self, positions: &Positions, game: usize, dice: &mut Dice) -> u16 {
+        // Either of a line's two jumps stands for it.
+        let legal = positions.live.iter();
+        let legal = legal.filter(|&&line| positions.legal[line][game] != 0);
+        self.jumps.clear();
+        self.jumps.extend(legal.map(|&line| 2 * line as u16));
+        let weights = &mut self.exact_weights;
+        weights.resize(self.jumps.len(), 0.0);
+        self.judge.weigh(game, &self.jumps, weights);
+        for &rate in self.noises {
+            add_noise(rate, weights);
+            scale_to_one(weights);
         }
-        let best = &self.best;
-        self.total_weight = Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into()));
+        self.jumps[dice.pick(weights)] / 2
     }
 }

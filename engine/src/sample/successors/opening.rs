@@ -2,15 +2,14 @@
 
 use super::{Builder, Node, SuccessorTable, is_too_large};
 use crate::error::Result;
-use crate::game::Position;
 use crate::limits::Limits;
-use crate::policy::{Dice, Schedule};
+use crate::policy::{Dice, Schedule, State};
 
 /// Where a game leaves its table, the node holds the number of a position in place of an outcome.
 pub struct Opening {
     table: SuccessorTable,
     /// By number.
-    positions: Vec<Position>,
+    positions: Vec<State>,
     /// How many moves it makes in a game that lasts so long.
     pub moves: usize,
 }
@@ -21,14 +20,14 @@ impl Opening {
         let limits = limits.clone().with_positions(most_positions);
         let mut builder = Builder::new(schedule);
         let mut level = vec![schedule.start()];
-        let mut positions = vec![schedule.problem.start()];
+        let mut positions = vec![schedule.start()];
         let mut moves = 0;
         while !level.is_empty() {
             level = match builder.add_level(&level, &limits) {
                 Err(error) if is_too_large(&error) => break,
                 next => next?,
             };
-            positions.extend(level.iter().map(|state| state.position));
+            positions.extend(&level);
             moves += 1;
         }
         builder.nodes.resize(positions.len(), 0);
@@ -45,7 +44,7 @@ impl Opening {
     }
 
     /// Where the games of these `dice` stand after it.
-    pub fn play<const N: usize>(&self, dice: &mut [Dice; N]) -> [Position; N] {
+    pub fn play<const N: usize>(&self, dice: &mut [Dice; N]) -> [State; N] {
         let mut nodes = [self.table.start; N];
         // Move by move, so that no look-up waits for the one before.
         for _ in 0..self.moves {

@@ -12,11 +12,12 @@ use std::ops::{Add, Range};
 use rustc_hash::FxHashMap;
 
 use super::ingredients::Points;
-use super::measures::{CHAIN, Measurer, Measures};
+use super::measures::{CHAIN, Measures, each_move};
 use crate::error::Result;
+use crate::formula::longest_chain;
 use crate::game::{Board, Group, Position, Problem, Symmetry};
 use crate::limits::{Limits, Reserved};
-use crate::policy::{Dice, Seed, longest_chain};
+use crate::policy::{Dice, Seed};
 use crate::tune::Figures;
 use crate::tune::contest::{Contest, Entrant};
 
@@ -59,7 +60,6 @@ struct Endings {
 pub struct Graph<'a> {
     contest: &'a Contest<'a>,
     board: &'a Board,
-    measurer: Measurer<'a>,
     /// The symmetries that move no goal.
     group: Group,
     nodes: Vec<Node>,
@@ -136,7 +136,6 @@ impl<'a> Graph<'a> {
         Self {
             contest,
             board,
-            measurer: Measurer::new(board),
             group: board.group().subgroup(keeps_goals),
             nodes: Vec::new(),
             edges: Vec::new(),
@@ -207,7 +206,7 @@ impl<'a> Graph<'a> {
         };
         self.contest.cpu.run(
             #[inline(always)]
-            || self.measurer.each_move(position, add_edge),
+            || each_move(self.board, position, add_edge),
         );
         let node = self.nodes.len() as u32;
         self.nodes.push(Node {

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::measures::{CHAIN, MEASURED};
+use crate::formula::{FEATURES, Feature};
 use crate::game::{Board, Position};
-use crate::policy::{FEATURES, Feature, jump_constants};
 
 /// The features of the whole board that are not [`MEASURED`]. `pegs` is the same after any move, and
 /// nobody could count `purges` at the table.
@@ -88,7 +88,7 @@ impl Ingredients {
 
     /// Adds a constant of the jump, unless it tells no jumps apart or is there under another name.
     fn add(&mut self, board: &Board, text: String, feature: &Feature) {
-        let constants = jump_constants(board, feature).unwrap_or_default();
+        let constants = feature.jump_constants(board).unwrap_or_default();
         let in_points = |constant: f64| (constant * f64::from(self.points_per_unit)).round() as i32;
         let by_jump: Vec<i32> = constants.into_iter().map(in_points).collect();
         let opposite: Vec<i32> = by_jump.iter().map(|points| -points).collect();

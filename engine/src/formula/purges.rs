@@ -125,6 +125,13 @@ impl fmt::Debug for Purges {
     }
 }
 
+/// They are compared only within one board.
+impl PartialEq for Purges {
+    fn eq(&self, other: &Self) -> bool {
+        self.longest == other.longest
+    }
+}
+
 impl Purges {
     pub fn new(board: &Board, longest: usize) -> Self {
         Self {

@@ -1,13 +1,15 @@
 //! What a formula can measure, from one table that also feeds `list features`.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
 use super::purges::Purges;
-use super::score::Score;
 use crate::error::Result;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
+use crate::limits::Limits;
 
 /// On a dense board the search for longer chains has no end in sight.
 const LONGEST_CHAIN: u32 = 12;
@@ -89,7 +91,7 @@ pub static FEATURES: [FeatureKind; 15] = [
         name: "spread",
         takes_holes: false,
         about: "the sum of the pegs' squared distances from the board's centre, in steps",
-        build: |board, _| Feature::Sum(squared_distances_from_centre(board)),
+        build: |board, _| spread(board),
     },
     FeatureKind {
         name: "chain",
@@ -135,12 +137,16 @@ pub static FEATURES: [FeatureKind; 15] = [
     },
 ];
 
-fn squared_distances_from_centre(board: &Board) -> Vec<f64> {
-    let all_holes = board.holes().collect();
-    board
-        .holes()
-        .map(|hole| board.squared_distance(hole, all_holes))
-        .collect()
+fn spread(board: &Board) -> Feature {
+    // The centre of gravity is a sum over the holes, divided by their number.
+    let divisor = board.size().pow(2) as i64;
+    let whole = |hole| (board.squared_distance(hole, board.full()) * divisor as f64).round() as i64;
+    let by_hole: Vec<i64> = board.holes().map(whole).collect();
+    let common = by_hole.iter().fold(divisor, |common, own| common.gcd(own));
+    Feature::Sum {
+        by_hole: by_hole.iter().map(|own| own / common).collect(),
+        divisor: divisor / common,
+    }
 }
 
 /// A move that is being scored.
@@ -149,37 +155,40 @@ pub struct Candidate {
     pub jump: Jump,
     /// The position after it.
     pub after: Position,
-    /// Whether it is made by the peg that made the move before it.
-    pub is_same_peg: bool,
+    /// Where the move before it landed.
+    pub landing: Option<Hole>,
 }
 
 impl Candidate {
-    /// `jump`, made from `position`, to which `last_move` led.
+    /// `jump`, made from `position`.
     #[inline]
-    pub fn new(position: Position, last_move: Option<Jump>, jump: Jump) -> Self {
+    pub fn new(position: Position, landing: Option<Hole>, jump: Jump) -> Self {
         Self {
             jump,
             after: position.after(jump),
-            is_same_peg: last_move.is_some_and(|last| last.to == jump.from),
+            landing,
         }
     }
 
     /// The move `next`, made straight after this one.
     #[inline]
     pub fn then(self, next: Jump) -> Self {
-        Self::new(self.after, Some(self.jump), next)
+        Self::new(self.after, Some(self.jump.to), next)
     }
 }
 
 /// A feature, set up for one board.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Feature {
     Moves,
     PegsIn(Position),
     Isolated,
     Pairs,
-    /// The sum of a number for each hole that has a peg.
-    Sum(Vec<f64>),
+    /// The sum of a number for each hole that has a peg, over a divisor.
+    Sum {
+        by_hole: Vec<i64>,
+        divisor: i64,
+    },
     Chain,
     Purges(Arc<Purges>),
     Into(Position),
@@ -188,43 +197,177 @@ pub enum Feature {
     SamePeg,
 }
 
+/// How a program finds a feature.
+pub enum Form {
+    /// It is a number for each peg before the move, plus one for the jump.
+    Tables {
+        by_hole: Vec<i64>,
+        by_jump: Vec<i64>,
+    },
+    Count(Count),
+    /// It must be measured for each move.
+    Measured,
+}
+
+/// A feature whose change follows from the pegs around the jump. Arrays of three are in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Count {
+    Moves,
+    Isolated,
+    Pairs,
+}
+
+impl Count {
+    pub const ALL: [Self; 3] = [Self::Moves, Self::Isolated, Self::Pairs];
+
+    pub fn feature(self) -> Feature {
+        match self {
+            Self::Moves => Feature::Moves,
+            Self::Isolated => Feature::Isolated,
+            Self::Pairs => Feature::Pairs,
+        }
+    }
+
+    /// A bound on how far one jump can change it, up or down.
+    pub fn reach(self, board: &Board) -> i32 {
+        let mut by_hole = vec![0; board.size()];
+        if self == Self::Moves {
+            // A line's two jumps start from its ends, and both go over its middle.
+            for jump in board.jumps() {
+                by_hole[jump.from.index()] += 2;
+                by_hole[jump.over.index()] += 1;
+            }
+            by_hole.iter_mut().for_each(|twice| *twice /= 2);
+        } else {
+            for (own, hole) in by_hole.iter_mut().zip(board.holes()) {
+                *own = board.neighbours(hole).pegs() as i32;
+            }
+        }
+        let reach = |jump: &Jump| {
+            let [from, over, to] = [jump.from, jump.over, jump.to].map(|own| by_hole[own.index()]);
+            match self {
+                Self::Moves => from + over + to - 2,
+                Self::Isolated | Self::Pairs => (from + over).max(to),
+            }
+        };
+        board.jumps().iter().map(reach).max().unwrap_or(0)
+    }
+}
+
 impl Feature {
-    /// Its value for a move.
-    #[inline]
-    pub fn measure(&self, board: &Board, candidate: Candidate) -> f64 {
+    /// Its value for a move, times its [divisor](Self::divisor). This is its definition.
+    #[inline(always)]
+    pub fn measure(&self, board: &Board, candidate: Candidate) -> i64 {
         let Candidate { jump, after, .. } = candidate;
         match self {
-            Self::Moves => board.count_moves(after) as f64,
-            Self::PegsIn(holes) => after.intersection(*holes).pegs() as f64,
-            Self::Isolated => neighbour_counts(board, after)
-                .filter(|&pegs| pegs == 0)
-                .count() as f64,
-            // Each pair is counted from both of its pegs.
-            Self::Pairs => f64::from(neighbour_counts(board, after).sum::<u32>() / 2),
-            Self::Sum(values) => after.holes().map(|hole| values[hole.index()]).sum(),
+            Self::Moves => board.count_moves(after) as i64,
+            Self::PegsIn(holes) => after.intersection(*holes).pegs() as i64,
+            Self::Isolated => {
+                let is_alone = |&hole: &Hole| board.neighbours(hole).intersection(after).is_empty();
+                after.holes().filter(is_alone).count() as i64
+            }
+            Self::Pairs => pairs(board, after),
+            Self::Sum { by_hole, .. } => after.holes().map(|hole| by_hole[hole.index()]).sum(),
             Self::Chain => longest_chain(board, after).into(),
-            Self::Purges(purges) => purges.available(board, after).len() as f64,
+            Self::Purges(purges) => purges.available(board, after).len() as i64,
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
             Self::Over(holes) => holes.has_peg(jump.over).into(),
-            Self::SamePeg => candidate.is_same_peg.into(),
+            Self::SamePeg => (candidate.landing == Some(jump.from)).into(),
         }
     }
 
-    /// Its value for a move, with a bound on its rounding.
-    #[inline]
-    pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
-        let score = Score::from(self.measure(board, candidate));
-        if matches!(self, Self::Sum(_)) {
-            score.as_long_sum()
-        } else {
-            score
+    pub fn divisor(&self) -> i64 {
+        match self {
+            Self::Sum { divisor, .. } => *divisor,
+            _ => 1,
         }
     }
 
-    /// Whether measuring one move can take so long that work must be able to stop after each.
-    pub(super) fn is_slow(&self) -> bool {
-        matches!(self, Self::Chain | Self::Purges(_))
+    pub(super) fn form(&self, board: &Board) -> Form {
+        match self {
+            Self::Moves => Form::Count(Count::Moves),
+            Self::Isolated => Form::Count(Count::Isolated),
+            Self::Pairs => Form::Count(Count::Pairs),
+            Self::Chain | Self::Purges(_) | Self::SamePeg => Form::Measured,
+            _ => {
+                let by_hole: Vec<i64> = board.holes().map(|hole| self.of_peg(hole)).collect();
+                let of_jump = |&jump: &Jump| {
+                    let before = Position::from_iter([jump.from, jump.over]);
+                    let after = self.measure(board, Candidate::new(before, None, jump));
+                    after - by_hole[jump.from.index()] - by_hole[jump.over.index()]
+                };
+                let by_jump = board.jumps().iter().map(of_jump).collect();
+                Form::Tables { by_hole, by_jump }
+            }
+        }
+    }
+
+    /// What a peg in `hole` adds to a feature that tables give.
+    fn of_peg(&self, hole: Hole) -> i64 {
+        match self {
+            Self::PegsIn(holes) => holes.has_peg(hole).into(),
+            Self::Sum { by_hole, .. } => by_hole[hole.index()],
+            _ => 0,
+        }
+    }
+
+    /// For each jump, how much more it adds to the feature than the first jump does. `None` if that
+    /// depends on the other pegs.
+    pub fn jump_constants(&self, board: &Board) -> Option<Vec<f64>> {
+        let Form::Tables { by_jump, .. } = self.form(board) else {
+            return None;
+        };
+        let constant = |own: &i64| (own - by_jump[0]) as f64 / self.divisor() as f64;
+        Some(by_jump.iter().map(constant).collect())
+    }
+
+    /// Bounds on what it can measure.
+    pub(super) fn range(&self, board: &Board) -> RangeInclusive<i64> {
+        let holes = board.size() as i64;
+        match self {
+            Self::Moves => 0..=board.lines().count() as i64,
+            // The peg that has jumped is always there.
+            Self::PegsIn(own) => i64::from(*own == board.full())..=own.pegs() as i64,
+            Self::Isolated => 0..=holes,
+            Self::Pairs => 0..=pairs(board, board.full()),
+            Self::Sum { by_hole, .. } => {
+                let lowest = by_hole.iter().map(|&own| own.min(0)).sum();
+                lowest..=by_hole.iter().map(|&own| own.max(0)).sum()
+            }
+            Self::Chain => 0..=LONGEST_CHAIN.into(),
+            // The sets of two pegs and of three.
+            Self::Purges(_) => 0..=(holes.pow(3) - holes) / 6,
+            Self::Into(_) | Self::OutOf(_) | Self::Over(_) | Self::SamePeg => 0..=1,
+        }
+    }
+
+    /// Bounds on what is left of it in its [form](Self::form) without what all the moves of a
+    /// position share.
+    pub(super) fn change(&self, board: &Board) -> RangeInclusive<i64> {
+        match self.form(board) {
+            Form::Tables { by_jump, .. } => {
+                let [least, most] = [by_jump.iter().min(), by_jump.iter().max()];
+                *least.unwrap_or(&0)..=*most.unwrap_or(&0)
+            }
+            Form::Count(count) => {
+                let reach = i64::from(count.reach(board));
+                -reach..=reach
+            }
+            Form::Measured => self.range(board),
+        }
+    }
+
+    /// Builds the tables that it needs, within `limits`.
+    pub(super) fn prepare(&self, limits: &Limits) -> Result<()> {
+        match self {
+            Self::Purges(purges) => purges.prepare(limits),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn uses_last_move(&self) -> bool {
+        *self == Self::SamePeg
     }
 
     /// Whether the jump alone decides its value, wherever the pegs are.
@@ -241,7 +384,7 @@ impl Feature {
             Self::Moves
             | Self::Isolated
             | Self::Pairs
-            | Self::Sum(_)
+            | Self::Sum { .. }
             | Self::Chain
             | Self::Purges(_)
             | Self::SamePeg => true,
@@ -249,12 +392,11 @@ impl Feature {
     }
 }
 
-/// For each peg, how many pegs are next to it.
-#[inline]
-fn neighbour_counts(board: &Board, position: Position) -> impl Iterator<Item = u32> {
-    position
-        .holes()
-        .map(move |hole| board.neighbours(hole).intersection(position).pegs() as u32)
+#[inline(always)]
+fn pairs(board: &Board, position: Position) -> i64 {
+    let beside = |hole| board.neighbours(hole).intersection(position).pegs() as i64;
+    // Each pair is counted from both of its pegs.
+    position.holes().map(beside).sum::<i64>() / 2
 }
 
 /// The jumps, up to [`LONGEST_CHAIN`], of the longest chain that one peg could make.
@@ -320,7 +462,7 @@ mod tests {
         let candidate = Candidate {
             jump,
             after,
-            is_same_peg: true,
+            landing: Some(from),
         };
         let holes = board.hole_set("2, 3, 4").unwrap();
         let expected = [
@@ -345,7 +487,7 @@ mod tests {
         assert_eq!(names, tested_names, "every feature needs a worked value");
         for (kind, (name, value)) in FEATURES.iter().zip(expected) {
             let feature = (kind.build)(&board, holes);
-            let found = feature.measure(&board, candidate);
+            let found = feature.measure(&board, candidate) as f64 / feature.divisor() as f64;
             assert!((found - value).abs() < 1e-12, "{name}: {found}");
         }
     }

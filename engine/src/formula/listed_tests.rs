@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::features::longest_chain;
-use super::{Candidate, Company, Feature, Purges, Surroundings, change_of_pairs};
+use super::purges::Purges;
 use crate::game::testing::{any_listed_problem, seeded};
 use crate::game::{Board, Colouring, Hole, Position};
 
@@ -40,22 +40,6 @@ fn the_longest_chain_of_a_dense_graph_is_found_though_a_peg_is_out_of_reach() {
 
 proptest! {
     #![proptest_config(seeded(200))]
-
-    #[test]
-    fn a_jump_changes_pairs_and_isolated_as_counting_shows(problem in any_listed_problem(12)) {
-        let (board, position) = (problem.board(), problem.start());
-        let company = Company::of(board, position);
-        for jump in board.moves(position) {
-            let candidate = Candidate::new(position, None, jump);
-            let before = Candidate { after: position, ..candidate };
-            let change = |feature: Feature| {
-                (feature.measure(board, candidate) - feature.measure(board, before)) as i32
-            };
-            prop_assert_eq!(change_of_pairs(board, position, jump), change(Feature::Pairs));
-            let isolated = company.change_of_isolated(jump, &Surroundings::of(board, jump));
-            prop_assert_eq!(isolated, change(Feature::Isolated));
-        }
-    }
 
     #[test]
     fn chains_and_purges_are_those_of_plain_search(problem in any_listed_problem(8)) {

@@ -3,12 +3,10 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use super::operators::Precedence;
-use super::score::Score;
-use super::{Candidate, FEATURES, Feature, FeatureKind, Function, Operator};
-use crate::error::Result;
-use crate::game::{Board, Symmetry};
-use crate::limits::Limits;
+use super::exact::{Exact, decimal};
+use super::features::{Candidate, FEATURES, Feature, FeatureKind};
+use super::operators::{Function, Operator, Precedence};
+use crate::game::Board;
 
 /// Numbers of these sizes are written in full, and others with an exponent.
 const WRITTEN_IN_FULL: Range<f64> = 1e-12..1e18;
@@ -40,7 +38,7 @@ pub enum Formula {
 
 impl Formula {
     /// The feature `moves`.
-    pub(super) fn moves() -> Self {
+    pub(crate) fn moves() -> Self {
         let kind = FEATURES.iter().find(|kind| kind.name == "moves");
         Self::Feature {
             kind: kind.expect("it is in the table"),
@@ -92,7 +90,7 @@ impl Formula {
     }
 
     /// The formulas that it is directly made of, from left to right.
-    pub(super) fn parts(&self) -> Vec<&Self> {
+    fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Number(_) | Self::Feature { .. } => Vec::new(),
             Self::Negated(inner) => vec![inner],
@@ -105,72 +103,42 @@ impl Formula {
         }
     }
 
-    /// Builds the tables that its features need, within `limits`.
-    pub(super) fn prepare(&self, limits: &Limits) -> Result<()> {
-        match self {
-            Self::Feature {
-                feature: Feature::Purges(purges),
-                ..
-            } => purges.prepare(limits),
-            _ => self
-                .parts()
-                .iter()
-                .try_for_each(|part| part.prepare(limits)),
-        }
-    }
-
-    /// Its value for one move. A `Program` is faster for all the moves of a turn.
-    pub(super) fn score(&self, board: &Board, candidate: Candidate) -> Score {
-        self.evaluate(&|feature| feature.score(board, candidate))
+    /// Its value for one move, by the definition. Policies play by a compiled `Program`.
+    pub(crate) fn value(&self, board: &Board, candidate: Candidate) -> Exact {
+        self.evaluate(&|feature| Exact::ratio(feature.measure(board, candidate), feature.divisor()))
     }
 
     /// Its value, if it has no feature.
-    pub(super) fn constant(&self) -> Option<Score> {
+    pub(super) fn constant(&self) -> Option<Exact> {
         let has_no_feature = self.all_features(&|_| false);
         has_no_feature.then(|| self.evaluate(&|_| unreachable!("it has no feature")))
     }
 
-    fn evaluate(&self, of_feature: &impl Fn(&Feature) -> Score) -> Score {
+    fn evaluate(&self, of_feature: &dyn Fn(&Feature) -> Exact) -> Exact {
         match self {
-            Self::Number(number) => Score::from(*number),
+            Self::Number(number) => Exact::Finite(decimal(*number)),
             Self::Feature { feature, .. } => of_feature(feature),
             Self::Negated(inner) => -inner.evaluate(of_feature),
             Self::Terms { first, rest } => {
-                let mut score = first.evaluate(of_feature);
+                let mut value = first.evaluate(of_feature);
                 for (operator, term) in rest {
-                    score = operator.apply(score, term.evaluate(of_feature));
+                    value = operator.apply(value, term.evaluate(of_feature));
                 }
-                score
+                value
             }
             Self::Call {
                 function,
                 arguments,
-            } => function.apply(arguments.len(), |index| {
-                arguments[index].evaluate(of_feature)
-            }),
+            } => function.apply(arguments.iter().map(|one| one.evaluate(of_feature))),
         }
     }
 
-    /// Whether a single score can take so long that work must be able to stop after each.
-    pub(super) fn is_slow(&self) -> bool {
-        !self.all_features(&|feature| !feature.is_slow())
-    }
-
-    /// Whether a score can depend on the move before.
-    pub(super) fn uses_last_move(&self) -> bool {
-        !self.all_features(&|feature| !matches!(feature, Feature::SamePeg))
-    }
-
     /// Whether every feature in it passes `test`.
-    pub(super) fn all_features(&self, test: &impl Fn(&Feature) -> bool) -> bool {
+    pub(crate) fn all_features(&self, test: &impl Fn(&Feature) -> bool) -> bool {
         match self {
             Self::Feature { feature, .. } => test(feature),
             _ => self.parts().iter().all(|part| part.all_features(test)),
         }
-    }
-
-    pub(super) fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
-        self.all_features(&|feature| feature.has_symmetry(symmetry))
     }
 
     /// A number as the notation writes it: in full, unless that would be very long.

@@ -27,14 +27,25 @@ use super::geometry::{Geometry, Line, Shared, Tangle};
 use super::positions::Positions;
 use super::row::{Mask, Row, mask};
 use crate::cpu::Cpu;
-use crate::policy::{Count, Lowered};
+use crate::formula::features::Count;
 
 /// Small signed numbers are held in bytes that wrap.
 pub type Change = u8;
 /// The largest that they can be, up or down.
 pub const LARGEST_CHANGE: i32 = i8::MAX as i32;
 
+/// By `Count`, what a program reads of it.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub changes: [bool; 3],
+    /// Its value before the move, which needs its changes too.
+    pub values: [bool; 3],
+}
+
 pub struct Changes {
+    needs: Needs,
+    /// By `Count`, its value before the move.
+    pub before: [Row<i16>; 3],
     /// By `Count`, and then by line. They mean nothing where the line allows no jump.
     pub by_count: [Vec<Row<Change>>; 3],
     /// By hole: the slope of `moves`.
@@ -48,8 +59,10 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn new(geometry: &Geometry) -> Self {
+    pub fn new(geometry: &Geometry, needs: Needs) -> Self {
         Self {
+            needs,
+            before: [Row::splat(0); 3],
             by_count: Count::ALL.map(|_| Row::table(geometry.lines.len())),
             slopes: Row::table(geometry.holes.len()),
             company: Row::table(geometry.holes.len()),
@@ -58,16 +71,9 @@ impl Changes {
         }
     }
 
-    /// Finds the changes of the counts that `lowered` uses.
-    pub fn find(
-        &mut self,
-        cpu: Cpu,
-        geometry: &Geometry,
-        lowered: &Lowered,
-        positions: &Positions,
-    ) {
+    pub fn find(&mut self, cpu: Cpu, geometry: &Geometry, positions: &Positions) {
         let pegs = &positions.pegs[..];
-        let [moves, isolated, pairs] = Count::ALL.map(|count| lowered.uses(count));
+        let [moves, isolated, pairs] = self.needs.changes;
         cpu.run(
             #[inline(always)]
             || {
@@ -85,6 +91,7 @@ impl Changes {
                 if pairs {
                     self.find_pairs(geometry, pegs);
                 }
+                self.find_values(positions);
                 // Changes that are not used come out as nonsense, and are not read.
                 for (index, line) in geometry.lines.iter().enumerate() {
                     if let Some(tangle) = &line.tangle {
@@ -93,6 +100,26 @@ impl Changes {
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn find_values(&mut self, positions: &Positions) {
+        let [moves, isolated, pairs] = &mut self.before;
+        if self.needs.values[Count::Moves as usize] {
+            *moves = total(&positions.legal, |legal, _, game| legal[game] & 1);
+        }
+        if self.needs.values[Count::Isolated as usize] {
+            *isolated = total(&self.company_of_pegs, |company, _, game| {
+                (company[game] == 0).into()
+            });
+        }
+        if self.needs.values[Count::Pairs as usize] {
+            let pegs = &positions.pegs;
+            *pairs = total(&self.company, |company, hole, game| {
+                company[game] & pegs[hole][game]
+            });
+            pairs.update(|twice, _| twice >> 1);
+        }
     }
 
     #[inline(always)]
@@ -241,6 +268,16 @@ impl Changes {
             pairs.subtract(|_| 1);
         }
     }
+}
+
+/// The sum over `rows` of `term(row, its index, game)`.
+#[inline(always)]
+fn total(rows: &[Row<u8>], term: impl Fn(&Row<u8>, usize, usize) -> u8) -> Row<i16> {
+    let mut total = Row::<i16>::splat(0);
+    for (index, row) in rows.iter().enumerate() {
+        total.update(|sum, game| sum.wrapping_add(term(row, index, game).into()));
+    }
+    total
 }
 
 #[inline(always)]

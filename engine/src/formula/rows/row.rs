@@ -48,6 +48,12 @@ impl<T: Copy + Default> Row<T> {
         row
     }
 
+    /// Sets each value to `value_of(game)`.
+    #[inline(always)]
+    pub fn set(&mut self, value_of: impl Fn(usize) -> T) {
+        self.update(|_, game| value_of(game));
+    }
+
     /// Replaces each value by `changed(value, game)`.
     #[inline(always)]
     pub fn update(&mut self, changed: impl Fn(T, usize) -> T) {
@@ -90,8 +96,10 @@ impl Row<u8> {
     }
 
     #[inline(always)]
-    pub fn highest(&self) -> u8 {
-        self.0.iter().fold(0, |most, &own| own.max(most))
+    pub fn has_any(&self) -> bool {
+        let (words, _) = self.0.as_chunks();
+        let words = words.iter().map(|&bytes| u64::from_ne_bytes(bytes));
+        words.fold(0, |all, word| all | word) != 0
     }
 }
 

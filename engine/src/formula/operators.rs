@@ -1,6 +1,6 @@
 //! What joins the features of a formula: operators and functions.
 
-use super::score::Score;
+use super::exact::Exact;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -63,22 +63,20 @@ impl Operator {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn apply(self, left: Score, right: Score) -> Score {
-        let lead = || (left - right).snapped_to_zero();
+    pub(super) fn apply(self, left: Exact, right: Exact) -> Exact {
         match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left * right,
             Self::Divide => left / right,
-            Self::Less => Score::from(lead() < 0.0),
-            Self::AtMost => Score::from(lead() <= 0.0),
-            Self::Equal => Score::from(lead() == 0.0),
-            Self::Unequal => Score::from(lead() != 0.0),
-            Self::AtLeast => Score::from(lead() >= 0.0),
-            Self::Greater => Score::from(lead() > 0.0),
-            Self::And => Score::from(left.is_true() && right.is_true()),
-            Self::Or => Score::from(left.is_true() || right.is_true()),
+            Self::Less => Exact::from(left < right),
+            Self::AtMost => Exact::from(left <= right),
+            Self::Equal => Exact::from(left == right),
+            Self::Unequal => Exact::from(left != right),
+            Self::AtLeast => Exact::from(left >= right),
+            Self::Greater => Exact::from(left > right),
+            Self::And => Exact::from(left.is_true() && right.is_true()),
+            Self::Or => Exact::from(left.is_true() || right.is_true()),
         }
     }
 }
@@ -104,18 +102,16 @@ impl Function {
         }
     }
 
-    /// The value for so many arguments, of which `argument` gives each by its index.
-    #[inline(always)]
-    pub(super) fn apply(self, count: usize, argument: impl Fn(usize) -> Score) -> Score {
-        let first = argument(0);
-        let others = (1..count).map(&argument);
+    /// There must be as many `arguments` as it takes.
+    pub(super) fn apply(self, mut arguments: impl Iterator<Item = Exact>) -> Exact {
+        const COUNTED: &str = "the parser has counted the arguments";
+        let first = arguments.next().expect(COUNTED);
         match self {
-            Self::Not => Score::from(!first.is_true()),
-            Self::If if first.is_true() => argument(1),
-            Self::If => argument(2),
-            Self::Min => -others.fold(-first, |most, other| most.greater(-other)),
-            Self::Max => others.fold(first, Score::greater),
-            Self::Abs => first.greater(-first),
+            Self::Not => Exact::from(!first.is_true()),
+            Self::If => arguments.nth((!first.is_true()).into()).expect(COUNTED),
+            Self::Min => arguments.fold(first, Exact::min),
+            Self::Max => arguments.fold(first, Exact::max),
+            Self::Abs => first.clone().max(-first),
         }
     }
 }

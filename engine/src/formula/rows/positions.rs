@@ -2,19 +2,27 @@
 
 use super::geometry::{BLOCK, Geometry};
 use super::row::{GAMES, Mask, Row, mask};
-use crate::game::Position;
+use crate::game::{Hole, Position};
 
-/// A game with so many legal moves, or more, is *crowded*. Bytes cannot count its moves, so it is left
-/// to the referee.
+/// A game with so many legal moves, or more, is *crowded*. Bytes cannot count its moves, so it must be
+/// played by itself.
 const CROWD: u8 = u8::MAX;
+/// The bits of a byte, and the bytes of a word.
+const BYTE: usize = 8;
+/// The landing of a game that has had no move.
+const NOWHERE: u8 = u8::MAX;
 
 pub struct Positions {
     /// By hole, whether it has a peg.
     pub pegs: Vec<Row<Mask>>,
-    /// By line, whether it allows a jump. This and `moves` are set by [`Self::find_moves`].
+    /// The index of the hole in which the last move landed.
+    pub landings: Row<u8>,
+    /// By line, whether it allows a jump. This and the rest are set by [`Self::find_moves`].
     pub legal: Vec<Row<Mask>>,
     /// The number of legal moves, up to [`CROWD`].
     pub moves: Row<u8>,
+    /// The lines that allow a jump in any game.
+    pub live: Vec<usize>,
 }
 
 impl Positions {
@@ -22,26 +30,54 @@ impl Positions {
         Self {
             pegs: Row::table(geometry.holes.len()),
             legal: Row::table(geometry.lines.len()),
+            landings: Row::splat(NOWHERE),
             moves: Row::splat(0),
+            live: Vec::new(),
         }
     }
 
+    /// Sets the first games to these positions and landings, and leaves the others without a peg.
     #[inline(always)]
-    pub fn set(&mut self, by_game: &[Position; GAMES]) {
-        for (byte, rows) in self.pegs.chunks_mut(u8::BITS as usize).enumerate() {
-            let bytes = Row::of(|game| by_game[game].bits().to_le_bytes()[byte]);
+    pub fn set(&mut self, games: impl Iterator<Item = (Position, Option<Hole>)>) {
+        let mut words = [Row::splat(0); 2];
+        for (game, (position, landing)) in (0..GAMES).zip(games) {
+            [words[0][game], words[1][game]] = position.words();
+            self.landings[game] = landing.map_or(NOWHERE, |hole| hole.index() as u8);
+        }
+        for (byte, rows) in self.pegs.chunks_mut(BYTE).enumerate() {
+            let (word, shift) = (&words[byte / BYTE], byte % BYTE * BYTE);
+            let bytes = Row::of(|game| (word[game] >> shift) as u8);
             for (bit, row) in rows.iter_mut().enumerate() {
-                *row = Row::of(|game| mask(bytes[game] & (1 << bit) != 0));
+                row.set(|game| mask(bytes[game] & (1 << bit) != 0));
             }
         }
     }
 
-    pub fn of_game(&self, game: usize) -> Position {
-        let mut bits = 0;
-        for (index, row) in self.pegs.iter().enumerate() {
-            bits |= u128::from(row[game] & 1) << index;
+    /// The inverse of [`Self::set`].
+    #[inline(always)]
+    pub fn by_game(&self) -> [Position; GAMES] {
+        let mut words = [Row::<u64>::splat(0); 2];
+        for (byte, rows) in self.pegs.chunks(BYTE).enumerate() {
+            let mut bytes = Row::splat(0);
+            for (bit, row) in rows.iter().enumerate() {
+                bytes.add(|game| row[game] & (1 << bit));
+            }
+            let shift = byte % BYTE * BYTE;
+            words[byte / BYTE].update(|word, game| word | u64::from(bytes[game]) << shift);
         }
-        Position::from_bits(bits)
+        let bits =
+            |game: usize| u128::from(words[1][game]) << u64::BITS | u128::from(words[0][game]);
+        std::array::from_fn(|game| Position::from_bits(bits(game)))
+    }
+
+    pub fn of_game(&self, game: usize) -> Position {
+        let holes = (0..self.pegs.len()).filter(|&hole| self.pegs[hole][game] != 0);
+        holes.map(Hole::at).collect()
+    }
+
+    pub fn landing(&self, game: usize) -> Option<Hole> {
+        let index = self.landings[game];
+        (index != NOWHERE).then(|| Hole::at(index.into()))
     }
 
     #[inline(always)]
@@ -64,6 +100,12 @@ impl Positions {
             self.moves
                 .update(|sum, game| sum.saturating_add(moves[game]));
         }
+        self.live.clear();
+        for (line, legal) in self.legal.iter().enumerate() {
+            if legal.has_any() {
+                self.live.push(line);
+            }
+        }
     }
 
     #[inline(always)]
@@ -77,13 +119,22 @@ impl Positions {
         for (block, by_hole) in geometry.blocks.iter().enumerate() {
             let first = (block * BLOCK) as u16;
             let places = Row::of(|game| lines[game].wrapping_sub(first).min(BLOCK as u16) as u8);
-            for (own_places, row) in by_hole.iter().zip(&mut self.pegs) {
+            let mut landings = self.landings;
+            for (hole, (own_places, row)) in (0..).zip(by_hole.iter().zip(&mut self.pegs)) {
                 let mut pegs = *row;
                 for &place in own_places {
                     pegs.update(|peg, game| peg ^ mask(places[game] == place));
                 }
+                landings.update(|landing, game| {
+                    if pegs[game] > row[game] {
+                        hole
+                    } else {
+                        landing
+                    }
+                });
                 *row = pegs;
             }
+            self.landings = landings;
         }
     }
 }

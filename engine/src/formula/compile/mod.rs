@@ -1,0 +1,275 @@
+//! The compiler: from formulas to a [`Program`] whose whole keys rank moves exactly as they do.
+//!
+//! | pass | gives | for `0.5 * moves - 1.5 * corners + 7` |
+//! | --- | --- | --- |
+//! | `fraction`, on a `graph` | a fraction of two sums | (moves − 3 corners + 14) / 2 |
+//! | [`Key::of`] | only what can set two moves apart | moves − 3 corners |
+//! | [`width_of`] | the narrowest word that holds every step | 16 bits |
+//! | `steps` | the steps | the change of `moves`, plus −3, 0 or 3 by the jump |
+//!
+//! The keys of a `prefer` are joined where one word holds several. A key that no word holds, as with
+//! weights of 17 digits, is cut into *digits* of some 40 bits, which rank one after another.
+
+mod fraction;
+mod graph;
+mod steps;
+mod sum;
+#[cfg(test)]
+mod tests;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, Signed, ToPrimitive};
+
+use super::exact::decimal;
+use super::program::{Binary, Gap, Program, Register, Step, Unary, Width};
+use super::tree::Formula;
+use crate::error::{Error, Result};
+use crate::game::Board;
+use crate::input::quote;
+use fraction::Fraction;
+use graph::{Graph, Scope};
+use steps::Writer;
+use sum::{Range, Sum};
+
+/// The bits of the longest number in a program. The rest of 128 are for the offsets of counts.
+const MOST_BITS: u64 = 112;
+/// Digits of fewer bits would be too many to be worth it.
+const FEWEST_DIGIT_BITS: u64 = 16;
+/// The most that rounding may move the exponent of a weight, in a draw that does not look again.
+const CLOSE_EXPONENT: f64 = 1e-6;
+
+/// What a program's keys will be used for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// Ranking the moves of one position.
+    Moves,
+    /// Ranking the last moves of different lines.
+    Lines,
+    /// Weighing the moves of one position by one formula, at this temperature.
+    Softmax(f64),
+}
+
+/// One formula, without what cannot change its order. It is `unit * above / below`.
+struct Key {
+    unit: BigRational,
+    above: Sum,
+    /// `None` for 1.
+    below: Option<Sum>,
+}
+
+/// The program that ranks moves by the first of `criteria`, and among equals by the next.
+///
+/// # Errors
+/// If a formula's terms are too far apart to be ranked exactly.
+pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<Program> {
+    let scope = match purpose {
+        Purpose::Lines => Scope::All,
+        Purpose::Moves | Purpose::Softmax(_) => Scope::Position,
+    };
+    let mut graph = Graph::new(board);
+    let mut keys = Vec::new();
+    for formula in criteria {
+        let fraction = graph.fraction(formula);
+        let key = fraction.map(|fraction| Key::of(fraction, &graph, scope));
+        let key = key.filter(|key| key.bits(&graph, scope) <= MOST_BITS);
+        keys.push(key.ok_or_else(|| too_far_apart(formula))?);
+    }
+    keys.retain(|key| !key.above.is_constant() || key.below.is_some());
+
+    let mut widths = keys.iter().map(|key| width_of(key, &graph, scope, purpose));
+    let width = widths.try_fold(Width::I16, |widest, own| Some(own?.max(widest)));
+    let mut program = Program {
+        board: board.clone(),
+        steps: Vec::new(),
+        outputs: Vec::new(),
+        keys: 0,
+        gap: Gap::Digits { bits: 0 },
+        decay: 1.0,
+        width,
+        features: Vec::new(),
+    };
+    if let (Purpose::Softmax(temperature), [key]) = (purpose, &keys[..]) {
+        let decay = (&key.unit / decimal(temperature)).to_f64();
+        program.decay = decay.unwrap_or(0.0).clamp(f64::MIN_POSITIVE, f64::MAX);
+    }
+    let mut writer = Writer::new(&graph);
+    let mut parts_of_quotient = None;
+    for key in joined(keys, &graph, scope, width) {
+        if let Some(below) = &key.below {
+            let parts = [&key.above, below].map(|sum| writer.value(sum));
+            let quotient = Binary::Quotient(key.bits_after_point(&graph) as u32);
+            let register = writer.push(Step::Binary(quotient, parts));
+            program.outputs.push(register);
+            let size = graph.range(&key.above).size().to_f64();
+            let rounding = size.unwrap_or(f64::INFINITY) * 2.0 * f64::EPSILON;
+            let is_close = rounding * program.decay < CLOSE_EXPONENT;
+            program.gap = Gap::Quotient { is_close };
+            parts_of_quotient = Some(parts);
+        } else if let Some(bits) = key.digit_bits(&graph, scope).filter(|_| width.is_some()) {
+            let digits = write_digits(&mut writer, &key.above, scope, bits);
+            program.outputs.extend(digits);
+            program.gap = Gap::Digits { bits };
+        } else {
+            let register = writer.sum(&key.above, scope, Vec::new());
+            program.outputs.push(register);
+        }
+    }
+    program.keys = program.outputs.len();
+    if let (Purpose::Softmax(_), Some(parts)) = (purpose, parts_of_quotient) {
+        program.outputs.extend(parts);
+    }
+    program.steps = writer.steps;
+    program.features = writer.features;
+    Ok(program)
+}
+
+fn too_far_apart(formula: &Formula) -> Error {
+    let formula = quote(&formula.to_string());
+    Error::input(format!(
+        "the terms of {formula} are too far apart to be ranked exactly"
+    ))
+    .help("round its numbers to fewer digits, or let one term break the ties of another with `prefer(A, B)`")
+}
+
+impl Key {
+    fn of(fraction: Fraction, graph: &Graph<'_>, scope: Scope) -> Self {
+        let is_plain = fraction.is_plain();
+        let Fraction { mut above, below } = fraction;
+        if is_plain {
+            above.constant = BigInt::ZERO;
+            above.weights.retain(|&atom, _| {
+                let Range { low, high } = graph.range_of_atom(atom, scope);
+                low != high
+            });
+        }
+        let (factor, above) = above.factored();
+        let (divisor, below) = below.factored();
+        Self {
+            unit: BigRational::new(factor, divisor),
+            above,
+            below: (!is_plain).then_some(below),
+        }
+    }
+
+    /// So many bits after the point tell any two of its values apart.
+    fn bits_after_point(&self, graph: &Graph<'_>) -> u64 {
+        let bits = |below| 2 * graph.range(below).size().bits();
+        self.below.as_ref().map_or(0, bits)
+    }
+
+    /// The largest number on the way to it, if it is not cut into digits.
+    fn peak(&self, graph: &Graph<'_>, scope: Scope) -> BigInt {
+        match &self.below {
+            Some(below) => graph.peak(&self.above).max(graph.peak(below)),
+            None => graph
+                .peak_within(&self.above)
+                .max(graph.size(&self.above, scope)),
+        }
+    }
+
+    /// Those of the longest number that it needs.
+    fn bits(&self, graph: &Graph<'_>, scope: Scope) -> u64 {
+        let own = graph.range_within(&self.above, Scope::All).size().bits();
+        let shifted = self
+            .below
+            .as_ref()
+            .map(|_| own + self.bits_after_point(graph));
+        self.peak(graph, scope).bits().max(shifted.unwrap_or(0))
+    }
+
+    /// The bits of each digit, if it is a sum that must be cut into digits and can be.
+    fn digit_bits(&self, graph: &Graph<'_>, scope: Scope) -> Option<u32> {
+        let most = Width::F64.bits();
+        let is_long = graph.size(&self.above, scope).bits() > most;
+        let has_short_atoms = graph.peak_within(&self.above).bits() <= most;
+        // One bit is for the carry.
+        let atoms = graph.size(&self.above.map(BigInt::signum), scope);
+        let bits = most.saturating_sub(atoms.bits() + 1);
+        let can_be_cut = self.below.is_none() && has_short_atoms && bits >= FEWEST_DIGIT_BITS;
+        (is_long && can_be_cut).then_some(bits as u32)
+    }
+}
+
+impl Width {
+    /// Numbers of so many bits fit, and so do their differences.
+    fn bits(self) -> u64 {
+        match self {
+            Self::I16 => 14,
+            Self::I32 => 30,
+            Self::F64 => 51,
+        }
+    }
+
+    /// Quotients that differ stay apart in its floats, if the bits of a numerator and a denominator
+    /// are no more than these together.
+    fn quotient_bits(self) -> Option<u64> {
+        match self {
+            Self::I16 => None,
+            Self::I32 => Some(22),
+            Self::F64 => Some(51),
+        }
+    }
+}
+
+/// The narrowest word for `key`, if vectors have any.
+fn width_of(key: &Key, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Option<Width> {
+    if key.digit_bits(graph, scope).is_some() {
+        return Some(Width::F64);
+    }
+    let peak = key.peak(graph, scope).bits();
+    let holds_quotient = |width: Width, below: &Sum| {
+        let bits = [&key.above, below].map(|sum| graph.range(sum).size().bits());
+        // A softmax draws by the differences of its keys.
+        let is_precise = width == Width::F64 || !matches!(purpose, Purpose::Softmax(_));
+        is_precise && Some(bits[0] + bits[1]) <= width.quotient_bits()
+    };
+    let holds = |&width: &Width| {
+        let mut below = key.below.iter();
+        peak <= width.bits() && below.all(|below| holds_quotient(width, below))
+    };
+    [Width::I16, Width::I32, Width::F64].into_iter().find(holds)
+}
+
+/// `keys`, with each that is a sum made a part of the one before it wherever the word has room.
+fn joined(keys: Vec<Key>, graph: &Graph<'_>, scope: Scope, width: Option<Width>) -> Vec<Key> {
+    let most_bits = width.map_or(0, Width::bits);
+    let mut fewer: Vec<Key> = Vec::new();
+    for key in keys {
+        if let Some(last) = fewer.last_mut()
+            && last.below.is_none()
+            && key.below.is_none()
+        {
+            let Range { low, high } = graph.range_within(&key.above, scope);
+            let both = last.above.times(&(high - low + 1)).plus(&key.above);
+            if graph.size(&both, scope).bits() <= most_bits {
+                last.above = both;
+                continue;
+            }
+        }
+        fewer.push(key);
+    }
+    fewer
+}
+
+/// The registers of the digits of `sum`, the highest first. Each weight is cut into digits of so
+/// many `bits`, each place is added up by itself, and what overflows it is carried to the next.
+fn write_digits(writer: &mut Writer<'_>, sum: &Sum, scope: Scope, bits: u32) -> Vec<Register> {
+    let base = BigInt::one() << bits;
+    let mut digits = Vec::new();
+    let mut rest = sum.clone();
+    let mut carried = Vec::new();
+    loop {
+        let place = writer.sum(&rest.map(|weight| weight % &base), scope, carried);
+        rest = rest.map(|weight| weight / &base);
+        if rest.is_constant() {
+            digits.push(place);
+            digits.reverse();
+            return digits;
+        }
+        let carry = writer.push(Step::Unary(Unary::High(bits), place));
+        let remainder = vec![(1, place), (-(1 << bits), carry)];
+        digits.push(writer.sum(&Sum::default(), scope, remainder));
+        carried = vec![(1, carry)];
+    }
+}

@@ -1,0 +1,140 @@
+//! Writing out the steps that some sums need, and no others.
+
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive, Zero};
+
+use super::graph::{Graph, Operation, Scope};
+use super::sum::{Atom, Sum};
+use crate::formula::features::{Feature, Form};
+use crate::formula::program::{Register, Step};
+
+pub struct Writer<'a> {
+    graph: &'a Graph<'a>,
+    pub steps: Vec<Step<i128>>,
+    /// Those that the steps depend on.
+    pub features: Vec<Feature>,
+    atoms: Vec<(Atom, Register)>,
+    sums: Vec<(Sum, Register)>,
+}
+
+/// A sum, sorted by how each of its parts is found.
+struct Parts {
+    by_jump: Vec<i128>,
+    by_hole: Vec<i128>,
+    by_count: [i128; 3],
+    terms: Vec<(i128, Register)>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(graph: &'a Graph<'a>) -> Self {
+        Self {
+            graph,
+            steps: Vec::new(),
+            features: Vec::new(),
+            atoms: Vec::new(),
+            sums: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, step: Step<i128>) -> Register {
+        self.steps.push(step);
+        self.steps.len() - 1
+    }
+
+    /// The register of the true value of `sum`.
+    pub fn value(&mut self, sum: &Sum) -> Register {
+        if let Some(&(_, register)) = self.sums.iter().find(|(known, _)| known == sum) {
+            return register;
+        }
+        let register = self.sum(sum, Scope::All, Vec::new());
+        self.sums.push((sum.clone(), register));
+        register
+    }
+
+    /// The register of `sum` within `scope`, plus these `terms`.
+    pub fn sum(&mut self, sum: &Sum, scope: Scope, terms: Vec<(i128, Register)>) -> Register {
+        let board = self.graph.board;
+        let mut parts = Parts {
+            by_jump: vec![small(&sum.constant); board.jumps().len()],
+            by_hole: vec![0; board.size()],
+            by_count: [0; 3],
+            terms,
+        };
+        for (&atom, weight) in &sum.weights {
+            self.add(atom, small(weight), &mut parts);
+        }
+        let Parts {
+            by_jump,
+            by_hole,
+            by_count,
+            mut terms,
+        } = parts;
+        let has_base = by_hole.iter().chain(&by_count).any(|own| !own.is_zero());
+        if scope == Scope::All && has_base {
+            terms.push((1, self.push(Step::Base { by_hole, by_count })));
+        }
+        match terms[..] {
+            [(weight, only)] if weight.is_one() && by_jump.iter().all(Zero::is_zero) => only,
+            _ => self.push(Step::Sum { by_jump, terms }),
+        }
+    }
+
+    fn add(&mut self, atom: Atom, weight: i128, parts: &mut Parts) {
+        if let Atom::Feature(index) = atom {
+            let feature = &self.graph.features[index].feature;
+            if !self.features.contains(feature) {
+                self.features.push(feature.clone());
+            }
+            match feature.form(self.graph.board) {
+                Form::Tables { by_hole, by_jump } => {
+                    let totals = parts.by_hole.iter_mut().chain(&mut parts.by_jump);
+                    for (total, own) in totals.zip(by_hole.into_iter().chain(by_jump)) {
+                        *total += weight * i128::from(own);
+                    }
+                    return;
+                }
+                Form::Count(count) => parts.by_count[count as usize] = weight,
+                Form::Measured => {}
+            }
+        }
+        parts.terms.push((weight, self.atom(atom)));
+    }
+
+    /// The register of an atom that no table gives.
+    fn atom(&mut self, atom: Atom) -> Register {
+        if let Some(&(_, register)) = self.atoms.iter().find(|(known, _)| *known == atom) {
+            return register;
+        }
+        let graph = self.graph;
+        let step = match atom {
+            Atom::Feature(index) => self.step_of(&graph.features[index].feature),
+            Atom::Node(index) => match &graph.nodes[index].operation {
+                Operation::Unary(unary, operand) => Step::Unary(*unary, self.value(operand)),
+                Operation::Binary(binary, operands) => {
+                    Step::Binary(*binary, operands.each_ref().map(|sum| self.value(sum)))
+                }
+                Operation::Select(operands) => {
+                    Step::Select(operands.each_ref().map(|sum| self.value(sum)))
+                }
+            },
+        };
+        let register = self.push(step);
+        self.atoms.push((atom, register));
+        register
+    }
+
+    fn step_of(&self, feature: &Feature) -> Step<i128> {
+        match feature.form(self.graph.board) {
+            Form::Count(count) => Step::Count(count),
+            _ if *feature == Feature::SamePeg => Step::SamePeg,
+            _ => {
+                let index = self.features.iter().position(|own| own == feature);
+                Step::Measure(index.expect("it has been noted"))
+            }
+        }
+    }
+}
+
+fn small(number: &BigInt) -> i128 {
+    number.to_i128().expect("longer numbers are refused")
+}

@@ -1,0 +1,35 @@
+//! Formulas, which score a move: what they mean, and the one compiler that makes them fast.
+//!
+//! ```text
+//!            +--- Formula::value ---> an exact fraction, for one move: the definition
+//! a Formula -+
+//!            +--- compile ---> a Program of whole numbers -+-> Program::outputs, for one move
+//!                                                          +-> a Scorer, for all moves of 128 positions
+//! ```
+//!
+//! Nothing is rounded on any of these ways, so all rank every two moves alike.
+
+mod compile;
+mod exact;
+mod features;
+#[cfg(test)]
+mod listed_tests;
+mod operators;
+mod program;
+mod purges;
+pub(crate) mod rows;
+mod terms;
+#[cfg(test)]
+pub(crate) mod testing;
+mod tree;
+
+pub(crate) use compile::{Purpose, compile};
+#[cfg(test)]
+pub(crate) use exact::{Exact, decimal};
+pub use features::FEATURES;
+pub(crate) use features::{Candidate, Feature, FeatureKind, longest_chain};
+pub(crate) use operators::{Function, Operator};
+pub(crate) use program::{Outputs, Program};
+pub(crate) use purges::{MOST_PURGE_MOVES, Purges};
+pub(crate) use terms::Term;
+pub use tree::Formula;

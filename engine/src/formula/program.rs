@@ -1,0 +1,246 @@
+//! A compiled formula: a list of steps in whole numbers, each of which fills one register.
+//!
+//! `0.5 * moves - 1.5 * (isolated > 0)` is, in units of 0.5,
+//!
+//! ```text
+//! register   step                     for one move
+//! 0          Count(Isolated)          2
+//! 1          Unary(IsPositive, 0)     1
+//! 2          Count(Moves)             7
+//! 3          Sum(1 * #2 - 3 * #1)     4     the key
+//! ```
+//!
+//! Moves are ranked by their *keys*, the first before the second.
+
+use smallvec::SmallVec;
+
+use super::features::{Candidate, Count, Feature};
+use crate::error::Result;
+use crate::game::{Board, Position, Symmetry};
+use crate::limits::Limits;
+
+/// The place of a step in its program.
+pub type Register = usize;
+
+/// What a program gives for one move: its keys, and then whatever else its [`Gap`] needs.
+pub type Outputs = SmallVec<[i128; 4]>;
+
+pub struct Program {
+    pub(super) board: Board,
+    pub(super) steps: Vec<Step<i128>>,
+    pub(super) outputs: Vec<Register>,
+    /// How many of the outputs are keys.
+    pub keys: usize,
+    pub(super) gap: Gap,
+    /// What a gap of 1 is worth in the only formula, as a multiple of the temperature.
+    pub decay: f64,
+    /// `None` if no word that vectors have can hold its numbers.
+    pub(super) width: Option<Width>,
+    /// Those that can change a key.
+    pub(super) features: Vec<Feature>,
+}
+
+/// The narrowest kind of number in which all of a program's steps are exact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    I16,
+    I32,
+    F64,
+}
+
+/// How the outputs of two moves tell how far their scores are apart.
+#[derive(Clone, Copy)]
+pub enum Gap {
+    /// The keys are the digits of one number, and each but the first has so many bits.
+    Digits { bits: u32 },
+    /// The one key is followed by a numerator and a denominator. Only if it `is_close` does the
+    /// difference of two keys come near enough to draw by.
+    Quotient { is_close: bool },
+}
+
+#[derive(Clone)]
+pub enum Step<N> {
+    /// What all the moves of a position share: a number for each peg before the move, and a weight
+    /// on the offset of each count.
+    Base {
+        by_hole: Vec<N>,
+        by_count: [N; 3],
+    },
+    /// The count after the move, less an *offset* that all the moves of its position share.
+    Count(Count),
+    SamePeg,
+    /// The feature with this index.
+    Measure(usize),
+    Sum {
+        by_jump: Vec<N>,
+        /// Weights, and what they multiply.
+        terms: Vec<(N, Register)>,
+    },
+    Unary(Unary, Register),
+    Binary(Binary, [Register; 2]),
+    /// The second if the first is not 0, and else the third.
+    Select([Register; 3]),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    IsPositive,
+    IsZero,
+    Abs,
+    /// Without its lowest so many bits.
+    High(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Binary {
+    Multiply,
+    Max,
+    /// Some number that is in the same order as the quotient. In whole numbers that is the quotient
+    /// with so many bits after the point.
+    Quotient(u32),
+}
+
+impl Program {
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Builds the tables that its features need, within `limits`.
+    pub fn prepare(&self, limits: &Limits) -> Result<()> {
+        let mut features = self.features.iter();
+        features.try_for_each(|feature| feature.prepare(limits))
+    }
+
+    /// Whether a key can depend on the move before.
+    pub fn uses_last_move(&self) -> bool {
+        self.features.iter().any(Feature::uses_last_move)
+    }
+
+    pub fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
+        let mut features = self.features.iter();
+        features.all(|feature| feature.has_symmetry(symmetry))
+    }
+
+    /// Whether it measures a feature of the whole position for each move.
+    pub fn is_slow(&self) -> bool {
+        let mut steps = self.steps.iter();
+        steps.any(|step| matches!(step, Step::Measure(_)))
+    }
+
+    /// The weight of `moves`, if that is all that its one key depends on.
+    pub fn weight_of_moves_alone(&self) -> Option<i128> {
+        match &self.steps[..] {
+            _ if self.keys != 1 || self.features != [Feature::Moves] => None,
+            [Step::Count(_)] => Some(1),
+            [Step::Count(_), Step::Sum { terms, .. }] => Some(terms[0].0),
+            _ => None,
+        }
+    }
+
+    /// The outputs for the legal jump with this `index`, which makes `candidate`.
+    pub fn outputs(&self, index: usize, candidate: Candidate) -> Outputs {
+        let before: Position = candidate.after.after(candidate.jump);
+        let measure = |feature: &Feature| i128::from(feature.measure(&self.board, candidate));
+        let mut registers = SmallVec::<[i128; 32]>::new();
+        for step in &self.steps {
+            let value = match *step {
+                // Here the offsets are 0.
+                Step::Base { ref by_hole, .. } => {
+                    before.holes().map(|hole| by_hole[hole.index()]).sum()
+                }
+                Step::Count(count) => measure(&count.feature()),
+                Step::SamePeg => measure(&Feature::SamePeg),
+                Step::Measure(feature) => measure(&self.features[feature]),
+                Step::Sum {
+                    ref by_jump,
+                    ref terms,
+                } => {
+                    let products = terms.iter().map(|&(weight, term)| weight * registers[term]);
+                    by_jump[index] + products.sum::<i128>()
+                }
+                Step::Unary(operation, operand) => operation.of(registers[operand]),
+                Step::Binary(operation, [one, other]) => {
+                    operation.of(registers[one], registers[other])
+                }
+                Step::Select([test, yes, no]) => {
+                    registers[if registers[test] != 0 { yes } else { no }]
+                }
+            };
+            registers.push(value);
+        }
+        self.outputs.iter().map(|&own| registers[own]).collect()
+    }
+
+    /// How far a move is behind the best one, given each of their outputs by its place. Only its
+    /// last bit is rounded, however large the two scores are.
+    #[inline(always)]
+    pub fn gap(&self, own: impl Fn(usize) -> i128, best: impl Fn(usize) -> i128) -> f64 {
+        match self.gap {
+            Gap::Digits { bits } => {
+                let then = |gap: i128, key| (gap << bits) + best(key) - own(key);
+                let gap = (0..self.keys).fold(0, then);
+                // Most gaps are small, and a processor converts those at once.
+                i64::try_from(gap).map_or_else(|_| gap as f64, |small| small as f64)
+            }
+            Gap::Quotient { .. } => {
+                let lead = best(1) * own(2) - own(1) * best(2);
+                match best(2) * own(2) {
+                    0 if lead == 0 && best(1).signum() == own(1).signum() => 0.0,
+                    0 => f64::INFINITY,
+                    below => lead as f64 / below as f64,
+                }
+            }
+        }
+    }
+}
+
+impl<N: Copy> Step<N> {
+    /// The same step in another kind of number.
+    pub fn map<M>(&self, convert: impl Fn(N) -> M) -> Step<M> {
+        let each = |numbers: &[N]| numbers.iter().map(|&number| convert(number)).collect();
+        match *self {
+            Self::Base {
+                ref by_hole,
+                by_count,
+            } => Step::Base {
+                by_hole: each(by_hole),
+                by_count: by_count.map(&convert),
+            },
+            Self::Count(count) => Step::Count(count),
+            Self::SamePeg => Step::SamePeg,
+            Self::Measure(feature) => Step::Measure(feature),
+            Self::Sum {
+                ref by_jump,
+                ref terms,
+            } => Step::Sum {
+                by_jump: each(by_jump),
+                terms: Vec::from_iter(terms.iter().map(|&(weight, term)| (convert(weight), term))),
+            },
+            Self::Unary(operation, operand) => Step::Unary(operation, operand),
+            Self::Binary(operation, operands) => Step::Binary(operation, operands),
+            Self::Select(operands) => Step::Select(operands),
+        }
+    }
+}
+
+impl Unary {
+    fn of(self, number: i128) -> i128 {
+        match self {
+            Self::IsPositive => (number > 0).into(),
+            Self::IsZero => (number == 0).into(),
+            Self::Abs => number.abs(),
+            Self::High(bits) => number >> bits,
+        }
+    }
+}
+
+impl Binary {
+    fn of(self, one: i128, other: i128) -> i128 {
+        match self {
+            Self::Multiply => one * other,
+            Self::Max => one.max(other),
+            Self::Quotient(_) if other == 0 => one.signum() * i128::MAX,
+            Self::Quotient(bits) => (one << bits).div_euclid(other),
+        }
+    }
+}

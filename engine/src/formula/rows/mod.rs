@@ -1,0 +1,29 @@
+//! Running a program on all the moves of 128 positions at once.
+//!
+//! Each fact about the board, such as "hole 5 has a peg" or "line 7 scores so many points", is a
+//! [`Row`] with a value for each position, or *game*. Each step is a loop over holes or lines whose
+//! body is a plain loop over the games, and the compiler turns that into vector code for whichever
+//! processor there is. Lines that allow no jump are scored too, and their nonsense is masked out.
+//!
+//! | step | module |
+//! | --- | --- |
+//! | find the legal lines | `positions` |
+//! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
+//! | measure the features that need the whole position after it | `measures` |
+//! | run the steps for each line, and keep the best | `registers`, in some `word` |
+
+mod changes;
+mod geometry;
+mod measures;
+mod positions;
+mod registers;
+mod row;
+mod scorer;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use geometry::Geometry;
+pub use positions::{Positions, nth_line};
+pub use row::{GAMES, Mask, Row, YES, high_half, mask};
+pub use scorer::Scorer;

@@ -1,0 +1,154 @@
+//! The kinds of number that rows are worked in. A vector holds more of a narrower one.
+
+/// Whole numbers, as far as the compiler has shown them to fit. Beyond that the results are nonsense.
+pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
+    /// No key is lower.
+    const LOWEST: Self;
+
+    fn of_long(number: i128) -> Self;
+    fn of(number: i32) -> Self;
+    fn whole(self) -> i64;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    /// Without its lowest so many `bits`.
+    fn high(self, bits: u32) -> Self;
+    /// Some number that is in the same order as the quotient.
+    fn quotient(self, below: Self) -> Self;
+    /// A whole number that is in the same order as a key.
+    fn order(self) -> i64;
+    /// Its product with `factor`, roughly.
+    fn scaled(self, factor: f64) -> f32;
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
+}
+
+macro_rules! integer_word {
+    ($type:ty) => {
+        impl Word for $type {
+            const LOWEST: Self = Self::MIN;
+
+            fn of_long(number: i128) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn of(number: i32) -> Self {
+                number as Self
+            }
+
+            #[inline(always)]
+            fn whole(self) -> i64 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn high(self, bits: u32) -> Self {
+                self.wrapping_shr(bits)
+            }
+
+            /// The bits of a float are in its order, once those of a negative one are turned over.
+            /// All 32 are needed, so no program with a quotient is given fewer.
+            #[inline(always)]
+            fn quotient(self, below: Self) -> Self {
+                let bits = (self as f32 / below as f32).to_bits() as i32;
+                (bits ^ ((bits >> 31) & i32::MAX)) as Self
+            }
+
+            #[inline(always)]
+            fn order(self) -> i64 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn scaled(self, factor: f64) -> f32 {
+                self as f32 * (factor as f32).min(f32::MAX)
+            }
+        }
+    };
+}
+
+integer_word!(i16);
+integer_word!(i32);
+
+/// Vectors multiply and compare these faster than integers of 64 bits.
+impl Word for f64 {
+    const LOWEST: Self = Self::NEG_INFINITY;
+
+    fn of_long(number: i128) -> Self {
+        number as Self
+    }
+
+    #[inline(always)]
+    fn of(number: i32) -> Self {
+        number.into()
+    }
+
+    #[inline(always)]
+    fn whole(self) -> i64 {
+        self as i64
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        self + other
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        self - other
+    }
+
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        self * other
+    }
+
+    #[inline(always)]
+    fn high(self, bits: u32) -> Self {
+        // Adding this rounds to a whole number, on processors that have no instruction for `floor`.
+        const ROUNDER: f64 = (3_u64 << 51) as f64;
+        let shifted = self * (1.0 / 1_u64.wrapping_shl(bits) as f64);
+        let nearest = (shifted + ROUNDER) - ROUNDER;
+        if nearest > shifted {
+            nearest - 1.0
+        } else {
+            nearest
+        }
+    }
+
+    /// Adding 0 makes a negative zero positive.
+    #[inline(always)]
+    fn quotient(self, below: Self) -> Self {
+        self / (below + 0.0)
+    }
+
+    #[inline(always)]
+    fn order(self) -> i64 {
+        let bits = (self + 0.0).to_bits() as i64;
+        bits ^ ((bits >> 63) & i64::MAX)
+    }
+
+    #[inline(always)]
+    fn scaled(self, factor: f64) -> f32 {
+        (self * factor) as f32
+    }
+}

@@ -1,0 +1,71 @@
+//! The chance of each move of many positions, for the exact walk and the thinned walk.
+
+use super::batch::Batch;
+use super::contract::Policy;
+use super::judge::Judge;
+use super::recall::State;
+use super::rubric::Rubric;
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::formula::rows::Positions;
+use crate::game::Problem;
+use crate::limits::Limits;
+
+pub struct Chances<'a>(Source<'a>);
+
+enum Source<'a> {
+    Rubric {
+        judge: Box<Judge<'a>>,
+        positions: Box<Positions>,
+        noise: f64,
+    },
+    Policy(&'a dyn Policy, Batch),
+}
+
+impl<'a> Chances<'a> {
+    pub fn by_rubric(rubric: &'a Rubric, noise: f64, cpu: Cpu) -> Self {
+        Self(Source::Rubric {
+            judge: Box::new(Judge::new(rubric, cpu)),
+            positions: Box::new(Positions::new(rubric.geometry())),
+            noise,
+        })
+    }
+
+    pub fn by_asking(policy: &'a dyn Policy) -> Self {
+        Self(Source::Policy(policy, Batch::for_odds()))
+    }
+
+    /// Tells `on_position` the index of each of `states` in turn, the indices of its legal jumps, and
+    /// the chance of each, which may be 0.
+    pub fn each(
+        &mut self,
+        problem: &Problem,
+        states: &[State],
+        limits: &Limits,
+        mut on_position: impl FnMut(usize, &[u16], &[f64]) -> Result<()>,
+    ) -> Result<()> {
+        match &mut self.0 {
+            Source::Rubric {
+                judge,
+                positions,
+                noise,
+            } => judge.weigh_each(states, positions, limits, |index, jumps, weights| {
+                let by_chance = *noise / weights.len() as f64;
+                let by_weight = (1.0 - *noise) / weights.iter().sum::<f64>();
+                for weight in &mut *weights {
+                    *weight = by_chance + by_weight * *weight;
+                }
+                on_position(index, jumps, weights)
+            }),
+            Source::Policy(policy, batch) => {
+                let mut chances = Vec::new();
+                for (index, weighed) in batch.weigh(*policy, problem, states, limits)?.enumerate() {
+                    chances.clear();
+                    chances.extend(weighed.chances());
+                    on_position(index, weighed.indices, &chances)?;
+                }
+                Ok(())
+            }
+        }
+    }
+}

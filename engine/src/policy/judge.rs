@@ -1,0 +1,135 @@
+//! Playing a rubric in 128 positions at once. Every engine that meets many positions goes by this.
+
+use super::lookahead::Lookahead;
+use super::recall::State;
+use super::rubric::Rubric;
+use crate::cpu::Cpu;
+use crate::error::Result;
+use crate::formula::rows::{GAMES, Mask, Positions, Row, Scorer, YES};
+use crate::game::Jump;
+use crate::limits::Limits;
+
+/// The weights of so many whole gaps are kept once they have been worked out.
+const KEPT_WEIGHTS: usize = 1024;
+
+pub struct Judge<'a> {
+    pub rubric: &'a Rubric,
+    cpu: Cpu,
+    means: Means<'a>,
+    /// By line, whether it is among the best in the positions that were last heard.
+    pub best: Vec<Row<Mask>>,
+    /// For a softmax, by gap; negative until it is known.
+    weights: Vec<f64>,
+}
+
+enum Means<'a> {
+    Moves(Box<Scorer<'a>>),
+    Lines(Lookahead<'a>),
+}
+
+impl<'a> Judge<'a> {
+    /// The program of `rubric` must fit rows.
+    pub fn new(rubric: &'a Rubric, cpu: Cpu) -> Self {
+        let (program, geometry) = (&rubric.program, rubric.geometry());
+        let means = match rubric.depth {
+            1 => Means::Moves(Box::new(Scorer::new(program, geometry, cpu))),
+            _ => Means::Lines(Lookahead::new(program, Some((geometry, cpu)))),
+        };
+        Self {
+            rubric,
+            cpu,
+            means,
+            best: Row::table(geometry.lines.len()),
+            weights: vec![-1.0; if rubric.is_softmax { KEPT_WEIGHTS } else { 0 }],
+        }
+    }
+
+    /// Finds the best moves of `positions`, whose legal ones must have been found.
+    pub fn hear(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
+        match &mut self.means {
+            Means::Moves(scorer) => scorer.rank(positions, &mut self.best, limits),
+            Means::Lines(lookahead) => {
+                let by_game = self.cpu.run(
+                    #[inline(always)]
+                    || positions.by_game(),
+                );
+                let roots: [State; GAMES] = std::array::from_fn(|game| State {
+                    position: by_game[game],
+                    last_move: positions.landing(game).map(|to| Jump::new(to, to, to)),
+                });
+                self.best.fill(Row::splat(0));
+                let on_best = &mut |game: usize, jump: usize| self.best[jump / 2][game] = YES;
+                lookahead.rank(&roots, self.rubric.depth, limits, on_best)
+            }
+        }
+    }
+
+    /// For a softmax: roughly, how far the exponent of a line's weight is below 0 in each game.
+    pub fn exponents(&self, line: usize, exponents: &mut Row<f32>) {
+        if let Means::Moves(scorer) = &self.means {
+            scorer.machine.exponents(line, exponents);
+        }
+    }
+
+    /// Sets the exact `weights` of the legal `jumps` of one game that it has heard.
+    #[inline]
+    pub fn weigh(&mut self, game: usize, jumps: &[u16], weights: &mut [f64]) {
+        let mut best_line = 0;
+        for (weight, &jump) in weights.iter_mut().zip(jumps) {
+            let line = usize::from(jump / 2);
+            let is_best = self.best[line][game] != 0;
+            *weight = is_best.into();
+            best_line = std::hint::select_unpredictable(is_best, line, best_line);
+        }
+        let (Means::Moves(scorer), true) = (&self.means, self.rubric.is_softmax) else {
+            return;
+        };
+        scorer.machine.gaps(game, best_line, jumps, weights);
+        for weight in weights {
+            let (gap, whole) = (*weight, *weight as u32);
+            *weight = match self.weights.get_mut(whole as usize) {
+                Some(kept) if f64::from(whole) == gap => {
+                    if *kept < 0.0 {
+                        *kept = self.rubric.weight_at(gap);
+                    }
+                    *kept
+                }
+                _ => self.rubric.weight_at(gap),
+            };
+        }
+    }
+
+    /// Tells `on_position` the index of each of `states`, its legal jumps, and their weights.
+    pub fn weigh_each(
+        &mut self,
+        states: &[State],
+        positions: &mut Positions,
+        limits: &Limits,
+        mut on_position: impl FnMut(usize, &[u16], &mut [f64]) -> Result<()>,
+    ) -> Result<()> {
+        let (geometry, lines) = (self.rubric.geometry(), self.rubric.board().lines());
+        let mut jumps = vec![0; lines.count()];
+        let mut weights = vec![0.0; lines.count()];
+        for (first, states) in (0..).step_by(GAMES).zip(states.chunks(GAMES)) {
+            limits.progress.check_running()?;
+            self.cpu.run(
+                #[inline(always)]
+                || {
+                    positions.set(states.iter().map(|own| (own.position, own.landing())));
+                    positions.find_moves(geometry);
+                },
+            );
+            self.hear(positions, limits)?;
+            for (game, state) in states.iter().enumerate() {
+                let mut count = 0;
+                lines.legal(state.position).for_each(|jump| {
+                    jumps[count] = jump as u16;
+                    count += 1;
+                });
+                self.weigh(game, &jumps[..count], &mut weights[..count]);
+                on_position(first + game, &jumps[..count], &mut weights[..count])?;
+            }
+        }
+        Ok(())
+    }
+}

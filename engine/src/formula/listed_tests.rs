@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
-use super::features::longest_chain;
+use super::chain::longest_chain;
 use super::purges::Purges;
 use crate::game::testing::{any_listed_problem, seeded};
 use crate::game::{Board, Colouring, Hole, Position};

@@ -9,12 +9,15 @@
 //!
 //! Nothing is rounded on any of these ways, so all rank every two moves alike.
 
+mod catalog;
+mod chain;
 mod compile;
 mod exact;
 mod features;
 #[cfg(test)]
 mod listed_tests;
 mod operators;
+mod places;
 mod program;
 mod purges;
 pub(crate) mod rows;
@@ -23,11 +26,13 @@ mod terms;
 pub(crate) mod testing;
 mod tree;
 
+pub use catalog::FEATURES;
+pub(crate) use catalog::FeatureKind;
+pub(crate) use chain::longest_chain;
 pub(crate) use compile::{Purpose, compile};
 #[cfg(test)]
 pub(crate) use exact::{Exact, decimal};
-pub use features::FEATURES;
-pub(crate) use features::{Candidate, Feature, FeatureKind, longest_chain};
+pub(crate) use features::{Candidate, Feature};
 pub(crate) use operators::{Function, Operator};
 pub(crate) use program::{Outputs, Program};
 pub(crate) use purges::{MOST_PURGE_MOVES, Purges};

@@ -16,6 +16,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::places::{Arrangement, Places};
 use crate::error::Result;
 use crate::game::{Board, Jump, Position};
 use crate::limits::{Charged, Limits};
@@ -63,6 +64,14 @@ impl Pattern {
     /// Whether the run can be played from `position`.
     fn fits(self, position: Position) -> bool {
         position.intersection(self.touched) == self.before
+    }
+
+    /// What a position must hold for the run to be played.
+    fn needs(self) -> Arrangement {
+        Arrangement {
+            pegs: self.before,
+            empty: self.touched.without(self.before),
+        }
     }
 
     /// The holes that were empty before the run, and are not after it. A purge has none.
@@ -117,6 +126,7 @@ pub struct Purges {
     longest: usize,
     /// In the order of the board's jumps.
     by_first_jump: OnceLock<Vec<Sequences>>,
+    places: OnceLock<Places>,
 }
 
 impl fmt::Debug for Purges {
@@ -138,6 +148,7 @@ impl Purges {
             board: board.clone(),
             longest,
             by_first_jump: OnceLock::new(),
+            places: OnceLock::new(),
         }
     }
 
@@ -148,6 +159,29 @@ impl Purges {
             self.by_first_jump.get_or_init(|| found);
         }
         Ok(())
+    }
+
+    /// A place for each set of pegs that a purge removes, found within `limits` unless it is known.
+    pub fn places(&self, limits: &Limits) -> Result<&Places> {
+        if let Some(places) = self.places.get() {
+            return Ok(places);
+        }
+        self.prepare(limits)?;
+        let mut patterns = Charged::<Vec<Pattern>>::default();
+        for purges in self.by_first_jump() {
+            patterns.make_room(purges.len(), limits)?;
+            patterns.extend(purges.iter().map(|purge| purge.pattern));
+        }
+        patterns.sort_unstable_by_key(|pattern| pattern.cleared());
+        let mut places = Places::default();
+        for alike in patterns.chunk_by(|one, other| one.cleared() == other.cleared()) {
+            limits.progress.check_running()?;
+            places.push(
+                alike.iter().map(|pattern| pattern.needs()).collect(),
+                limits,
+            )?;
+        }
+        Ok(self.places.get_or_init(|| places))
     }
 
     /// The purges that begin with each jump, shortest first. Of runs of one length with the same

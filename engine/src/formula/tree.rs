@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
+use super::catalog::{FEATURES, FeatureKind};
 use super::exact::{Exact, decimal};
-use super::features::{Candidate, FEATURES, Feature, FeatureKind};
+use super::features::{Candidate, Feature};
 use super::operators::{Function, Operator, Precedence};
 use crate::game::Board;
 

@@ -9,16 +9,19 @@
 //! | --- | --- |
 //! | find the legal lines | `positions` |
 //! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
-//! | measure the features that need the whole position after it | `measures` |
+//! | measure the features that need the whole position after it | `measures`, on `planes` |
 //! | run the steps for each line, and keep the best | `registers`, in some `word` |
 
+mod chains;
 mod changes;
 mod geometry;
 mod measures;
+mod planes;
 mod positions;
 mod registers;
 mod row;
 mod scorer;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod word;

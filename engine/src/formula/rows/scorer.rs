@@ -52,7 +52,11 @@ impl<'a> Scorer<'a> {
                     }
                 }
                 Step::Measure(index) => {
-                    measures[index] = Some(Measure::new(&program.board, &program.features[index]));
+                    measures[index] = Some(Measure::new(
+                        &program.board,
+                        geometry,
+                        &program.features[index],
+                    ));
                 }
                 _ => {}
             }
@@ -80,7 +84,7 @@ impl<'a> Scorer<'a> {
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
         for measure in self.measures.iter_mut().flatten() {
-            measure.find(positions, limits)?;
+            measure.find(self.cpu, positions, limits)?;
         }
         let facts = Facts {
             geometry: self.geometry,

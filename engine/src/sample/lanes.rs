@@ -2,9 +2,7 @@
 //!
 //! A vector holds one word of each of several games, and a game's place in it is its *lane*.
 
-use std::ops::Range;
-
-use crate::bounds;
+use crate::formula::rows::Row;
 use crate::policy::Seed;
 
 /// Vectors played side by side, so that one's latency hides behind the others' work.
@@ -13,50 +11,8 @@ pub const GROUPS: usize = 8;
 /// A value for each group of a round.
 pub type Groups<T> = [T; GROUPS];
 
-/// A value for each of the two sets of line bits that describe a position: see `line_bits`.
-#[derive(Clone, Copy)]
-pub struct LineSets<T> {
-    /// For the lines whose middle hole holds a peg.
-    pub middles: T,
-    /// For the lines with a peg at just one end.
-    pub ends: T,
-}
-
-impl<T: Copy> LineSets<T> {
-    /// Flips the bits that `effect` has.
-    #[inline(always)]
-    pub fn flip<L: Lanes<Words = T>>(&mut self, lanes: L, effect: Self) {
-        self.middles = lanes.xor(self.middles, effect.middles);
-        self.ends = lanes.xor(self.ends, effect.ends);
-    }
-}
-
-/// A table with a word for each line of a board, in both widths that lanes have.
-#[repr(align(64))]
-pub struct PerLine {
-    pub wide: [u64; Self::LENGTH],
-    pub narrow: [u32; Self::LENGTH],
-    /// Keeps the tables of a list from all falling in the same sets of the cache.
-    _stagger: [u8; 320],
-}
-
-impl PerLine {
-    /// More than any board has lines, and a power of two, so that a mask can replace the check of
-    /// an index.
-    pub const LENGTH: usize = (bounds::LINES + 1).next_power_of_two();
-
-    pub fn new(word_of_line: impl Fn(usize) -> u64) -> Self {
-        let wide: [u64; Self::LENGTH] = std::array::from_fn(word_of_line);
-        Self {
-            wide,
-            narrow: wide.map(|word| word as u32),
-            _stagger: [0; _],
-        }
-    }
-}
-
-/// For each of a position's `W` words, the bits that a jump along each line flips.
-pub type Effects<const W: usize> = [LineSets<PerLine>; W];
+/// As many bytes as one instruction can choose among, on every processor that has vectors.
+pub type ByteTable = [u8; 16];
 
 /// Operations on a word of each of several games, lane by lane unless they say otherwise.
 ///
@@ -65,8 +21,6 @@ pub type Effects<const W: usize> = [LineSets<PerLine>; W];
 pub trait Lanes: Copy {
     /// Games in a vector.
     const COUNT: usize;
-    /// Bits in a word.
-    const BITS: usize;
     /// A word for each game.
     type Words: Copy;
     /// A yes or no for each game.
@@ -84,26 +38,15 @@ pub trait Lanes: Copy {
     /// 0, 1, 2, …
     fn lane_numbers(self) -> Self::Words;
     fn and(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn xor(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn sub(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn max(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn multiply(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn shift_down(self, a: Self::Words, bits: u32) -> Self::Words;
-    /// The ones in all of a game's `words` together.
-    fn count_ones(self, words: &[Self::Words]) -> Self::Words;
-    /// The place of the one that has `n` ones below it; anything if there is none.
-    fn nth_one(self, a: Self::Words, n: Self::Words) -> Self::Words;
-    /// The OR of the words of all lanes.
-    fn union(self, a: Self::Words) -> u64;
 
     /// Writes each lane's word, which is below 256, to the first [`Self::COUNT`] of `bytes`.
     fn write_bytes(self, a: Self::Words, bytes: &mut [u8]);
 
     /// Whether `a < b`, for numbers whose highest bit is clear.
     fn less(self, a: Self::Words, b: Self::Words) -> Self::Mask;
-    /// Whether `a` has the single one of `bit`.
-    fn has_bit(self, a: Self::Words, bit: Self::Words) -> Self::Mask;
     /// `if mask { yes } else { no }`.
     fn select(self, mask: Self::Mask, yes: Self::Words, no: Self::Words) -> Self::Words;
     /// How many lanes say yes.
@@ -122,31 +65,9 @@ pub trait Lanes: Copy {
         self.less(self.lane_numbers(), self.splat(count))
     }
 
-    /// The word of one `line`, in every lane.
-    #[inline(always)]
-    fn broadcast(self, table: &PerLine, line: usize) -> Self::Words {
-        let line = line % PerLine::LENGTH;
-        if Self::BITS == 64 {
-            self.splat(table.wide[line])
-        } else {
-            self.splat(table.narrow[line].into())
-        }
-    }
-
-    /// The effect of each game's own line, which is at most `last_line`.
-    fn look_up<const W: usize>(
-        self,
-        effects: &Effects<W>,
-        last_line: usize,
-        lines: Self::Words,
-    ) -> [LineSets<Self::Words>; W];
-    /// One word of the effect of each game's own line. It must be 0 for the lines outside `span`.
-    fn look_up_word(
-        self,
-        effect: &LineSets<PerLine>,
-        span: &Range<usize>,
-        lines: Self::Words,
-    ) -> LineSets<Self::Words>;
+    /// XORs each game's byte of `row` with `table[index]`. An index of 255 leaves it as it is, and no
+    /// other may be past the table. Compilers do not find this instruction by themselves.
+    fn flip_by_table(self, row: &mut Row<u8>, table: &ByteTable, indices: &Row<u8>);
     /// `table[index]`, from a table whose length is a power of two.
     fn gather(self, table: &[u32], indices: Self::Words) -> Self::Words;
 

@@ -1,26 +1,24 @@
 //! Playing seeded games in parallel.
 //!
 //! [`Sampler`] picks the fastest of five methods that suits a policy, and all play the very same
-//! games. Three of them are *kernels*, which play many games at once in vector registers. The one
-//! for sums of features, in `formulas`, stands alone. To follow the other two, read in this order:
+//! games. Three of them are *kernels*, which play many games at once in vector registers.
 //!
 //! | module | its job |
 //! | --- | --- |
-//! | `kernel` | the game loop, and what it asks of a kernel |
-//! | `draw` | the dice of many games at once |
-//! | `line_bits`, `rules` | the kernel for `random` and the `next-moves` rules, on any board |
 //! | `successors` | the kernel for any policy that reaches few positions |
-//! | `lanes` | the vector operations that all of those are written in |
+//! | `rules` | the kernel for `random` and the `next-moves` rules, on any board |
+//! | `formulas` | the kernel for policies that go by formulas |
+//! | `lanes` | the vector operations of the first two that the compiler does not find by itself |
 //! | `portable`, `x86`, `dispatch` | those operations on each processor, and choosing one |
 
 mod dispatch;
-mod draw;
 mod first_win;
 mod formulas;
 mod groups;
 mod kernel;
 mod lanes;
-mod line_bits;
+#[cfg(test)]
+mod pinned_tests;
 mod portable;
 mod rules;
 mod sampler;

@@ -1,52 +1,18 @@
-//! One game to an ordinary register, for any processor.
-
-use std::ops::Range;
+//! One game to an ordinary register, for any processor. Rows get the vectors of 128 bits that
+//! nearly all have.
 
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::lanes::{Effects, Lanes, LineSets, PerLine};
+use super::lanes::{ByteTable, Lanes};
+use crate::formula::rows::Row;
 use crate::policy::{Seed, reject_biased};
-
-/// A 1 in each byte. Multiplying by it gives each byte the sum of those up to it.
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-/// The highest bit of each byte.
-const TOP_BITS: u64 = EACH_BYTE << 7;
-
-/// For each byte, the places of its ones, lowest first.
-static PLACES_IN_BYTE: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut byte = 0usize;
-    while byte < 256 {
-        let mut ones = byte;
-        let mut n = 0;
-        while ones != 0 {
-            table[byte][n] = ones.trailing_zeros() as u8;
-            ones &= ones - 1;
-            n += 1;
-        }
-        byte += 1;
-    }
-    table
-};
-
-/// Each byte of `word` replaced by the number of its ones.
-#[inline(always)]
-fn ones_in_bytes(word: u64) -> u64 {
-    const LOW_OF_TWO: u64 = 0b0101_0101 * EACH_BYTE;
-    const LOW_OF_FOUR: u64 = 0b0011_0011 * EACH_BYTE;
-    const LOW_OF_EIGHT: u64 = 0b0000_1111 * EACH_BYTE;
-    let in_pairs = word - ((word >> 1) & LOW_OF_TWO);
-    let in_nibbles = (in_pairs & LOW_OF_FOUR) + ((in_pairs >> 2) & LOW_OF_FOUR);
-    (in_nibbles + (in_nibbles >> 4)) & LOW_OF_EIGHT
-}
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 impl Lanes for Portable {
     const COUNT: usize = 1;
-    const BITS: usize = 64;
     type Words = u64;
     /// All ones or all zeros. With a `bool`, the compiler makes branches that cannot be predicted.
     type Mask = u64;
@@ -73,23 +39,8 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn xor(self, a: u64, b: u64) -> u64 {
-        a ^ b
-    }
-
-    #[inline(always)]
     fn add(self, a: u64, b: u64) -> u64 {
         a.wrapping_add(b)
-    }
-
-    #[inline(always)]
-    fn sub(self, a: u64, b: u64) -> u64 {
-        a.wrapping_sub(b)
-    }
-
-    #[inline(always)]
-    fn max(self, a: u64, b: u64) -> u64 {
-        a.max(b)
     }
 
     #[inline(always)]
@@ -100,32 +51,6 @@ impl Lanes for Portable {
     #[inline(always)]
     fn shift_down(self, a: u64, bits: u32) -> u64 {
         a >> bits
-    }
-
-    #[inline(always)]
-    fn count_ones(self, words: &[u64]) -> u64 {
-        words.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    #[inline(always)]
-    fn nth_one(self, word: u64, n: u64) -> u64 {
-        // Its byte is the first at which the running count of ones exceeds `n`. There, taking the
-        // count from `n` borrows the byte's top bit. If there is none, the last byte serves.
-        let running = ones_in_bytes(word).wrapping_mul(EACH_BYTE);
-        let differences = (n.wrapping_mul(EACH_BYTE) | TOP_BITS).wrapping_sub(running);
-        let exceeds = !differences & TOP_BITS;
-        let byte_start = (exceeds | 1 << 63).trailing_zeros() - 7;
-
-        let before_byte = running << 8 >> byte_start;
-        let n_in_byte = n.wrapping_sub(before_byte) % 8;
-        let byte = (word >> byte_start) as u8;
-        let place = PLACES_IN_BYTE[usize::from(byte)][n_in_byte as usize];
-        u64::from(byte_start) + u64::from(place)
-    }
-
-    #[inline(always)]
-    fn union(self, a: u64) -> u64 {
-        a
     }
 
     #[inline(always)]
@@ -140,11 +65,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn has_bit(self, a: u64, bit: u64) -> u64 {
-        u64::from(a & bit != 0).wrapping_neg()
-    }
-
-    #[inline(always)]
     fn select(self, mask: u64, yes: u64, no: u64) -> u64 {
         no ^ ((yes ^ no) & mask)
     }
@@ -155,28 +75,15 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn look_up<const W: usize>(
-        self,
-        effects: &Effects<W>,
-        _last_line: usize,
-        line: u64,
-    ) -> [LineSets<u64>; W] {
-        std::array::from_fn(|word| LineSets {
-            middles: self.broadcast(&effects[word].middles, line as usize),
-            ends: self.broadcast(&effects[word].ends, line as usize),
-        })
-    }
-
-    #[inline(always)]
-    fn look_up_word(
-        self,
-        effect: &LineSets<PerLine>,
-        _span: &Range<usize>,
-        line: u64,
-    ) -> LineSets<u64> {
-        LineSets {
-            middles: self.broadcast(&effect.middles, line as usize),
-            ends: self.broadcast(&effect.ends, line as usize),
+    fn flip_by_table(self, row: &mut Row<u8>, table: &ByteTable, indices: &Row<u8>) {
+        #[cfg(target_arch = "x86_64")]
+        if std::arch::is_x86_feature_detected!("ssse3") {
+            // SAFETY: the processor has just been seen to have SSSE3.
+            return unsafe { flip_with_ssse3(row, table, indices) };
+        }
+        let (parts, _) = row.0.as_chunks_mut::<16>();
+        for (part, indices) in parts.iter_mut().zip(indices.0.as_chunks().0) {
+            flip_sixteen(part, table, indices);
         }
     }
 
@@ -201,5 +108,59 @@ impl Lanes for Portable {
             reject_biased(generator, product as u32, count as u32)
         });
         unbiased.into()
+    }
+}
+
+/// [`Lanes::flip_by_table`] for all x86-64 processors but the oldest.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "ssse3")]
+fn flip_with_ssse3(row: &mut Row<u8>, table: &ByteTable, indices: &Row<u8>) {
+    use std::arch::x86_64::{_mm_loadu_si128, _mm_shuffle_epi8, _mm_storeu_si128, _mm_xor_si128};
+    let (parts, _) = row.0.as_chunks_mut::<16>();
+    for (part, indices) in parts.iter_mut().zip(indices.0.as_chunks::<16>().0) {
+        // SAFETY: each load or store is of one whole array, and needs no alignment.
+        unsafe {
+            let table = _mm_loadu_si128(table.as_ptr().cast());
+            let flips = _mm_shuffle_epi8(table, _mm_loadu_si128(indices.as_ptr().cast()));
+            let flipped = _mm_xor_si128(_mm_loadu_si128(part.as_ptr().cast()), flips);
+            _mm_storeu_si128(part.as_mut_ptr().cast(), flipped);
+        }
+    }
+}
+
+/// [`Lanes::flip_by_table`] for 16 games.
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[inline(always)]
+fn flip_sixteen(bytes: &mut [u8; 16], table: &ByteTable, indices: &[u8; 16]) {
+    use std::arch::aarch64::{veorq_u8, vld1q_u8, vqtbl1q_u8, vst1q_u8};
+    // SAFETY: the target has NEON, and each load or store is of one whole array.
+    unsafe {
+        let flips = vqtbl1q_u8(vld1q_u8(table.as_ptr()), vld1q_u8(indices.as_ptr()));
+        let flipped = veorq_u8(vld1q_u8(bytes.as_ptr()), flips);
+        vst1q_u8(bytes.as_mut_ptr(), flipped);
+    }
+}
+
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[inline(always)]
+fn flip_sixteen(bytes: &mut [u8; 16], table: &ByteTable, indices: &[u8; 16]) {
+    use std::arch::wasm32::{u8x16_swizzle, v128_load, v128_store, v128_xor};
+    // SAFETY: each load or store is of one whole array, and needs no alignment.
+    unsafe {
+        let table = v128_load(table.as_ptr().cast());
+        let flips = u8x16_swizzle(table, v128_load(indices.as_ptr().cast()));
+        let flipped = v128_xor(v128_load(bytes.as_ptr().cast()), flips);
+        v128_store(bytes.as_mut_ptr().cast(), flipped);
+    }
+}
+
+#[cfg(not(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+)))]
+#[inline(always)]
+fn flip_sixteen(bytes: &mut [u8; 16], table: &ByteTable, indices: &[u8; 16]) {
+    for (byte, &index) in bytes.iter_mut().zip(indices) {
+        *byte ^= table[usize::from(index) % 16] & crate::formula::rows::mask(index < 16);
     }
 }

@@ -334,6 +334,20 @@ fn every_method_copes_with_the_most_lines_and_hundreds_of_moves() {
 }
 
 #[test]
+fn replies_that_a_byte_cannot_hold_are_counted_rightly() {
+    // Peg 1 jumps over 2 into 30, which ends the game, or into the hub, which has 182 replies.
+    let mut edges = vec![[1, 2], [2, 3], [2, 30]];
+    edges.extend((4..30).map(|leaf| [3, leaf]));
+    let board = Board::from_edges("hub", &edges, None).unwrap();
+    let start = board.holes().take(2).chain(board.holes().skip(3).take(13));
+    let problem = Problem::new(board.clone(), start.collect(), None).unwrap();
+    let cpus: Vec<Cpu> = Cpu::available().collect();
+    for text in ["max-next-moves", "min-next-moves"] {
+        check_games(&cpus, &problem, text, 0, 0..10);
+    }
+}
+
+#[test]
 fn games_on_the_largest_boards_can_end_at_once_or_be_won_at_the_last_hole() {
     let cpus: Vec<Cpu> = Cpu::available().collect();
     let line = Problem::parse("line128", "128", "any").unwrap();

@@ -18,6 +18,8 @@
 //!
 //! For a policy that looks at the last move, a position has a node for each [`State`] that it is in.
 
+mod draw;
+mod lockstep;
 mod opening;
 
 use rayon::prelude::*;
@@ -26,10 +28,8 @@ use smallvec::SmallVec;
 
 pub use opening::Opening;
 
-use super::Tally;
 use super::dispatch::PlayInLanes;
-use super::kernel::{Games, Kernel};
-use super::lanes::{Groups, Lanes};
+use super::kernel::Games;
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Jump;
@@ -115,7 +115,7 @@ impl SuccessorTable {
     }
 
     pub fn play(&self, cpu: Cpu, mut games: Games<'_>) {
-        // The kernels' loop draws only among equal weights, and needs a start of two pegs or more.
+        // The loop in lockstep draws only among equal weights, and needs a start of two pegs or more.
         if self.running_weights.is_empty() && self.start.count > 0 {
             self.play_on(cpu, games);
             return;
@@ -166,58 +166,6 @@ fn pick(running_weights: &[f64], dice: &mut Dice) -> usize {
         .iter()
         .filter(|&&sum| sum <= target)
         .count()
-}
-
-impl PlayInLanes for SuccessorTable {
-    fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
-        games.play(lanes, self);
-    }
-}
-
-impl<L: Lanes> Kernel<L> for SuccessorTable {
-    /// Each game's packed node.
-    type State = L::Words;
-
-    #[inline(always)]
-    fn start(&self, lanes: L, is_used: L::Mask) -> L::Words {
-        let start = lanes.splat(self.start.pack().into());
-        let over = lanes.splat(Node::ending(0).pack().into());
-        lanes.select(is_used, start, over)
-    }
-
-    #[inline(always)]
-    fn find_candidates(
-        &self,
-        lanes: L,
-        _move_index: usize,
-        nodes: &mut Groups<L::Words>,
-        counts: &mut Groups<L::Words>,
-    ) {
-        for (&node, count) in nodes.iter().zip(counts) {
-            *count = lanes.and(node, lanes.splat(COUNT_MASK.into()));
-        }
-    }
-
-    #[inline(always)]
-    fn make_moves(
-        &self,
-        lanes: L,
-        nodes: &mut Groups<L::Words>,
-        _counts: &Groups<L::Words>,
-        draws: &Groups<L::Words>,
-    ) {
-        for (node, &draw) in nodes.iter_mut().zip(draws) {
-            let first = lanes.shift_down(*node, COUNT_BITS);
-            *node = lanes.gather(&self.entries, lanes.add(first, draw));
-        }
-    }
-
-    #[inline(always)]
-    fn is_at_goal(&self, lanes: L, node: &L::Words) -> L::Mask {
-        // A win is the lowest outcome.
-        let outcome = lanes.shift_down(*node, COUNT_BITS);
-        lanes.less(outcome, lanes.splat(Tally::WIN as u64 + 1))
-    }
 }
 
 /// A table in the making, level by level from the start.

@@ -2,12 +2,12 @@
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
-use std::ops::Range;
 
 use super::{EvenAndOdd, index_mask, reject_biased_in_each};
 use crate::cpu::{Cpu, InstructionSet};
+use crate::formula::rows::Row;
 use crate::policy::{Dice, Seed};
-use crate::sample::lanes::{Effects, Lanes, LineSets, PerLine};
+use crate::sample::lanes::{ByteTable, Lanes};
 
 const ODD_LANES: __mmask16 = 0xaaaa;
 /// The shuffle that copies the high half of each 64 bits into their low half.
@@ -26,13 +26,8 @@ impl Avx512 {
     }
 
     with_intrinsics!(
-        /// Each game's word of `table`, if its line is among the 32 from `first`.
-        fn look_up_32(self, table: &PerLine, first: usize, lines: __m512i) -> __m512i {
-            // Both loads lie within this slice.
-            let words = table.narrow[first..first + 32].as_ptr();
-            let low = _mm512_loadu_si512(words.cast());
-            let high = _mm512_loadu_si512(words.add(16).cast());
-            _mm512_permutex2var_epi32(low, lines, high)
+        fn xor(self, a: __m512i, b: __m512i) -> __m512i {
+            _mm512_xor_si512(a, b)
         }
 
         /// Adds to words of 64 bits.
@@ -70,7 +65,6 @@ impl Avx512 {
 
 impl Lanes for Avx512 {
     const COUNT: usize = 16;
-    const BITS: usize = 32;
     type Words = __m512i;
     /// A bit for each lane.
     type Mask = __mmask16;
@@ -93,20 +87,8 @@ impl Lanes for Avx512 {
             _mm512_and_si512(a, b)
         }
 
-        fn xor(self, a: __m512i, b: __m512i) -> __m512i {
-            _mm512_xor_si512(a, b)
-        }
-
         fn add(self, a: __m512i, b: __m512i) -> __m512i {
             _mm512_add_epi32(a, b)
-        }
-
-        fn sub(self, a: __m512i, b: __m512i) -> __m512i {
-            _mm512_sub_epi32(a, b)
-        }
-
-        fn max(self, a: __m512i, b: __m512i) -> __m512i {
-            _mm512_max_epu32(a, b)
         }
 
         fn multiply(self, a: __m512i, b: __m512i) -> __m512i {
@@ -115,29 +97,6 @@ impl Lanes for Avx512 {
 
         fn shift_down(self, a: __m512i, bits: u32) -> __m512i {
             _mm512_srlv_epi32(a, self.splat(bits.into()))
-        }
-
-        fn count_ones(self, words: &[__m512i]) -> __m512i {
-            let mut count = self.splat(0);
-            for &word in words {
-                count = self.add(count, _mm512_popcnt_epi32(word));
-            }
-            count
-        }
-
-        fn nth_one(self, a: __m512i, n: __m512i) -> __m512i {
-            // Bisection for the fewest high bits to shift out that leave at most `n` ones.
-            let mut shift = self.splat(32);
-            for step in [16, 8, 4, 2, 1] {
-                let smaller = self.sub(shift, self.splat(step));
-                let ones_left = _mm512_popcnt_epi32(_mm512_sllv_epi32(a, smaller));
-                shift = self.select(self.less(n, ones_left), shift, smaller);
-            }
-            self.sub(self.splat(32), shift)
-        }
-
-        fn union(self, a: __m512i) -> u64 {
-            (_mm512_reduce_or_epi32(a) as u32).into()
         }
 
         fn write_bytes(self, a: __m512i, bytes: &mut [u8]) {
@@ -152,10 +111,6 @@ impl Lanes for Avx512 {
             _mm512_cmplt_epu32_mask(a, b)
         }
 
-        fn has_bit(self, a: __m512i, bit: __m512i) -> __mmask16 {
-            _mm512_test_epi32_mask(a, bit)
-        }
-
         fn select(self, mask: __mmask16, yes: __m512i, no: __m512i) -> __m512i {
             _mm512_mask_blend_epi32(mask, no, yes)
         }
@@ -164,50 +119,15 @@ impl Lanes for Avx512 {
             mask.count_ones().into()
         }
 
-        fn look_up<const W: usize>(
-            self,
-            effects: &Effects<W>,
-            _last_line: usize,
-            lines: __m512i,
-        ) -> [LineSets<__m512i>; W] {
-            let zero = self.splat(0);
-            let mut found = [LineSets {
-                middles: zero,
-                ends: zero,
-            }; W];
-            // 32 lines at a time; a game keeps what it has once its own line has been passed.
-            for first in (0..Self::BITS * W).step_by(32) {
-                let is_passed = self.less(lines, self.splat(first as u64));
-                for (found, effect) in found.iter_mut().zip(effects) {
-                    let middles = self.look_up_32(&effect.middles, first, lines);
-                    found.middles = self.select(is_passed, found.middles, middles);
-                    let ends = self.look_up_32(&effect.ends, first, lines);
-                    found.ends = self.select(is_passed, found.ends, ends);
-                }
+        fn flip_by_table(self, row: &mut Row<u8>, table: &ByteTable, indices: &Row<u8>) {
+            // A vector and an array of its bytes have the same layout.
+            let table = _mm512_broadcast_i32x4(transmute::<ByteTable, __m128i>(*table));
+            let (parts, _) = row.0.as_chunks_mut();
+            for (part, &indices) in parts.iter_mut().zip(indices.0.as_chunks().0) {
+                let flips = _mm512_shuffle_epi8(table, transmute::<[u8; 64], __m512i>(indices));
+                let flipped = self.xor(transmute::<[u8; 64], __m512i>(*part), flips);
+                *part = transmute::<__m512i, [u8; 64]>(flipped);
             }
-            found
-        }
-
-        fn look_up_word(
-            self,
-            effect: &LineSets<PerLine>,
-            span: &Range<usize>,
-            lines: __m512i,
-        ) -> LineSets<__m512i> {
-            let mut middles = self.splat(0);
-            let mut ends = self.splat(0);
-            let own_blocks = _mm512_srli_epi32::<5>(lines);
-            for block in span.start / 32..span.end.div_ceil(32) {
-                let is_own = _mm512_cmpeq_epi32_mask(own_blocks, self.splat(block as u64));
-                let first = 32 * block % PerLine::LENGTH;
-                middles = self.select(
-                    is_own,
-                    self.look_up_32(&effect.middles, first, lines),
-                    middles,
-                );
-                ends = self.select(is_own, self.look_up_32(&effect.ends, first, lines), ends);
-            }
-            LineSets { middles, ends }
         }
 
         fn gather(self, table: &[u32], indices: __m512i) -> __m512i {

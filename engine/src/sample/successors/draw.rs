@@ -1,7 +1,7 @@
 //! [`Dice::below`] for all the games of a round at once. It must give the very same draws.
 
-use super::lanes::{GROUPS, Groups, Lanes};
 use crate::policy::{Dice, Seed};
+use crate::sample::lanes::{GROUPS, Groups, Lanes};
 
 /// The dice of each game of a round.
 pub struct LaneDice<L: Lanes> {
@@ -69,7 +69,6 @@ impl<L: Lanes> LaneDice<L> {
         // exact test, which divides, is left to slow code.
         let may_be_biased = lanes.less(lanes.and(products, low_half), counts);
         if lanes.count_true(may_be_biased) != 0 {
-            std::hint::cold_path();
             products =
                 lanes.reject_biased(&mut self.generators[group], self.seed, products, counts);
         }

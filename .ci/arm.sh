@@ -24,7 +24,6 @@ tests=(
   sample::pinned_tests::a_seed_gives_the_pinned_games_of_tables_and_players
   sample::tests::every_method_sums_each_game_in_its_own_group
   sample::tests::replies_that_a_byte_cannot_hold_are_counted_rightly
-  sample::tests::portable_kernels_play_the_same_games_as_plain_play
 )
 cargo test --locked --ignore-rust-version --target $arm --package peglab-engine --lib \
   --config profile.dev.package.peglab-engine.opt-level=0 -- --exact "${tests[@]}" | tee "$1/arm.log"

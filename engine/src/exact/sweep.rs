@@ -183,12 +183,13 @@ impl Tree<'_, '_> {
         let walk = self.walk;
         let mut undecided = Vec::new();
         for row in std::mem::take(&mut branch.rows) {
-            let mover = row.schedule.mover(level.pegs);
-            let has_the_rest = (2..level.pegs).all(|pegs| row.schedule.mover(pegs) == mover);
             // A symmetry that moves the goal would join positions that end differently.
             let mut outcomes = None;
-            if has_the_rest && walk.keeps_goal() {
-                let outcome = |position| mover.sure_outcome(position);
+            if let Some(oracle) = row.schedule.oracle_from(level.pegs)
+                && walk.keeps_goal()
+            {
+                // If the oracle is stopped, so is the next step.
+                let outcome = |position| oracle.sure_outcome(position, walk.limits).ok();
                 outcomes = level.mass_by(&walk.layout, branch.chances.len(), outcome);
             }
             let Some(mut chances) = outcomes else {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::WIN;
 use super::columns::{Allowing, Columns};
+use super::growth;
 use super::layout::{InnerPegs, Layout};
 use super::level::{Level, Page};
 use super::route::Route;
@@ -17,6 +18,9 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::{Position, Problem, bits};
 use crate::limits::Limits;
+
+/// A level of so many positions is far enough into a walk to foretell the rest.
+const POSITIONS_TO_FORETELL: u64 = 4000;
 
 /// For each position that the start can reach: [`WIN`] if it can be won, else the fewest pegs.
 pub struct Tablebase {
@@ -42,6 +46,25 @@ impl Tablebase {
             layout: walk.layout,
             levels,
         })
+    }
+
+    /// About how many positions [`Self::new`] would meet, from the growth of its first levels.
+    pub fn foretell_positions(problem: &Problem, limits: &Limits) -> Result<u64> {
+        let walk = Walk::new(problem, limits, |symmetry| problem.goal_has(symmetry))?;
+        let mut level = walk.first_level(())?;
+        let mut positions_met = level.len();
+        while !level.is_empty() {
+            let next = walk.step_copying(&level, positions_met)?;
+            positions_met += next.len();
+            if next.len() >= POSITIONS_TO_FORETELL {
+                let factor = next.len() as f64 / level.len() as f64;
+                let size_after = growth::foretell(next.len() as f64, factor, next.pegs - 1);
+                let later: f64 = (1..next.pegs).map(size_after).sum();
+                return Ok(positions_met.saturating_add(later as u64));
+            }
+            level = next;
+        }
+        Ok(positions_met)
     }
 
     /// The best outcome from `position`, if the start can reach it.

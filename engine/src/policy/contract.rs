@@ -199,6 +199,12 @@ pub trait Policy: Send + Sync {
         Ok(())
     }
 
+    /// As [`Self::prepare`], for a policy that will make no move before move `number`.
+    #[doc(hidden)]
+    fn prepare_from(&self, _number: usize, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.prepare(problem, limits)
+    }
+
     /// How it makes move `number`. The engines learn of that through a `Schedule`.
     #[doc(hidden)]
     fn describe_move(&self, _number: usize) -> Description<'_> {
@@ -224,9 +230,9 @@ pub enum Description<'a> {
 
 /// A policy that knows how its games end.
 pub trait Oracle: Sync {
-    /// How every game that it plays from `position` to the end is sure to end, if it knows: 0 for a
-    /// win, else the pegs left.
-    fn sure_outcome(&self, position: Position) -> Option<usize>;
+    /// How every game that it plays from `position` to the end is sure to end: 0 for a win, else
+    /// the pegs left.
+    fn sure_outcome(&self, position: Position, limits: &Limits) -> Result<usize>;
 }
 
 /// Whether `policy` has weights that hold for every game, and so has exact odds.

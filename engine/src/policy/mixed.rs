@@ -79,8 +79,13 @@ impl Policy for Switch {
     }
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        self.before.prepare(problem, limits)?;
-        self.after.prepare(problem, limits)
+        self.prepare_from(1, problem, limits)
+    }
+
+    fn prepare_from(&self, number: usize, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.before.prepare_from(number, problem, limits)?;
+        self.after
+            .prepare_from(number.max(self.at), problem, limits)
     }
 
     fn describe_move(&self, number: usize) -> Description<'_> {
@@ -155,7 +160,11 @@ impl Policy for Epsilon {
     }
 
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
-        self.policy.prepare(problem, limits)
+        self.prepare_from(1, problem, limits)
+    }
+
+    fn prepare_from(&self, number: usize, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.policy.prepare_from(number, problem, limits)
     }
 
     fn describe_move(&self, _number: usize) -> Description<'_> {

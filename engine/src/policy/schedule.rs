@@ -18,7 +18,7 @@ use super::{Chances, Description, Oracle, Policy, Recall, Recipe, Rubric, Rule, 
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::Formula;
-use crate::game::{Board, Position, Problem, Symmetry};
+use crate::game::{Board, Problem, Symmetry};
 
 /// A level with fewer positions does not repay compiling a formula.
 const FEWEST_TO_COMPILE: u64 = 64;
@@ -44,6 +44,8 @@ pub struct Mover<'a> {
     /// What it needs to know of the move before.
     pub(crate) recall: Recall,
     oracle: Option<&'a dyn Oracle>,
+    /// Whether it is an oracle, or one under noise.
+    pub(crate) is_foreseeing: bool,
     rubric: OnceLock<Option<Arc<Rubric>>>,
 }
 
@@ -86,6 +88,13 @@ impl<'a> Schedule<'a> {
         (2..self.by_pegs.len()).rev().map(|pegs| self.mover(pegs))
     }
 
+    /// The oracle that makes every move from a position of so many `pegs` on, if one does.
+    pub(crate) fn oracle_from(&self, pegs: usize) -> Option<&'a dyn Oracle> {
+        let mover = self.mover(pegs);
+        let has_the_rest = || (2..pegs).all(|later| self.mover(later) == mover);
+        mover.oracle.filter(|_| has_the_rest())
+    }
+
     /// What must be kept of a move from a position of so many `pegs`, for the move after it.
     pub(crate) fn recall_after(&self, pegs: usize) -> Recall {
         self.mover(pegs - 1).recall
@@ -120,6 +129,7 @@ impl<'a> Mover<'a> {
             },
             Description::Foreseeing(oracle) => Self {
                 oracle: Some(oracle),
+                is_foreseeing: true,
                 ..Self::opaque(policy)
             },
             Description::Delegated(other) => Self::of(other, number),
@@ -129,6 +139,7 @@ impl<'a> Mover<'a> {
                     recipe: calm.recipe.map(|recipe| recipe.with_noise(rate)),
                     noises: calm.noises.into_iter().chain([rate]).collect(),
                     recall: calm.recall,
+                    is_foreseeing: calm.is_foreseeing,
                     ..Self::opaque(policy)
                 }
             }
@@ -143,6 +154,7 @@ impl<'a> Mover<'a> {
             noises: SmallVec::new(),
             recall: recall_if_used(policy, Recall::Move),
             oracle: None,
+            is_foreseeing: false,
             rubric: OnceLock::new(),
         }
     }
@@ -172,11 +184,6 @@ impl<'a> Mover<'a> {
         } else {
             Way::Chances(Chances::by_asking(self.policy))
         }
-    }
-
-    /// As [`Oracle::sure_outcome`], if it makes all the moves that are left.
-    pub(crate) fn sure_outcome(&self, position: Position) -> Option<usize> {
-        self.oracle?.sure_outcome(position)
     }
 
     /// For each of `turn.moves`, what each of its formulas comes to as it was written.

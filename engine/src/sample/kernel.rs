@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Tally;
-use crate::policy::Seed;
+use crate::policy::{Dice, Seed, State};
 
 /// Some games to play, and the tally to add them to.
 pub struct Games<'a> {
@@ -12,6 +12,13 @@ pub struct Games<'a> {
     pub tally: &'a mut Tally,
     /// If they are wanted, room for the outcome of each game.
     pub outcomes: Option<&'a mut [u8]>,
+}
+
+/// A game that is not over yet.
+pub struct LiveGame {
+    pub index: u64,
+    pub state: State,
+    pub dice: Dice,
 }
 
 impl Games<'_> {

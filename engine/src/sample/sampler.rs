@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::dispatch::PlayInLanes;
 use super::formulas::FormulaPolicy;
-use super::kernel::Games;
+use super::kernel::{Games, LiveGame};
 use super::rules::RulePolicy;
 use super::successors::{Opening, SuccessorTable};
 use super::{GroupSums, Tally};
@@ -14,7 +14,7 @@ use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::{Limits, Progress};
-use crate::policy::{Batch, Dice, Policy, PolicyPlayer, Schedule, Seed, State, play_out};
+use crate::policy::{Batch, Policy, PolicyPlayer, Schedule, Seed, play_out};
 
 /// A position of a table costs about as much to build as some hundreds of moves in the rules'
 /// kernel, so it takes this many games to repay it.
@@ -38,6 +38,8 @@ const MOST_POSITIONS: u64 = 1 << 21;
 /// a kernel's cannot be interrupted.
 const KERNEL_TASK: u64 = 1 << 14;
 const PLAYERS_TASK: u64 = 16;
+/// The same for a kernel whose games `optimal` finishes.
+const HANDING_OVER_TASK: u64 = 1 << 10;
 /// To give every thread some work, a task may be up to this many times smaller than the most.
 const MOST_TASK_SPLITS: u64 = 16;
 
@@ -47,7 +49,7 @@ pub(super) enum Method {
     Table(SuccessorTable),
     /// Work each move out from line bits.
     Rules(RulePolicy),
-    /// Look the first moves up, and work the rest out from formulas.
+    /// Look the first moves up, and work the rest out from formulas, or ask `optimal` for them.
     Formulas(Opening, FormulaPolicy),
     /// Play many games move by move, so that the policy is asked for weights in batches.
     Weights,
@@ -100,6 +102,7 @@ impl Method {
     /// How many of so many `games` one of so many `threads` takes at a time.
     fn task_size(&self, games: u64, threads: u64) -> u64 {
         let most = match self {
+            Self::Formulas(_, formulas) if formulas.hands_over => HANDING_OVER_TASK,
             Self::Table(_) | Self::Rules(_) | Self::Formulas(..) => KERNEL_TASK,
             Self::Weights => Batch::SIZE as u64,
             Self::Players => PLAYERS_TASK,
@@ -115,13 +118,6 @@ pub struct Sampler<'a> {
     pub(super) limits: &'a Limits,
     pub(super) method: Method,
     pub(super) cpu: Cpu,
-}
-
-/// A game that is not over yet.
-struct LiveGame {
-    index: u64,
-    state: State,
-    dice: Dice,
 }
 
 impl<'a> Sampler<'a> {
@@ -227,12 +223,14 @@ impl<'a> Sampler<'a> {
     }
 
     /// Plays `games` on this thread.
-    fn play_task(&self, games: Games<'_>) -> Result<()> {
+    fn play_task(&self, mut games: Games<'_>) -> Result<()> {
         match &self.method {
             Method::Table(table) => table.play(self.cpu, games),
             Method::Rules(rules) => rules.play_on(self.cpu, games),
             Method::Formulas(opening, formulas) => {
-                formulas.play(self.cpu, self.schedule.problem, opening, games, self.limits)?;
+                let problem = self.schedule.problem;
+                let live = formulas.play(self.cpu, problem, opening, &mut games, self.limits)?;
+                self.finish_by_weights(live, games)?;
             }
             Method::Weights => self.play_by_weights(games)?,
             Method::Players => self.play_by_players(games)?,
@@ -240,19 +238,31 @@ impl<'a> Sampler<'a> {
         Ok(())
     }
 
-    fn play_by_weights(&self, mut games: Games<'_>) -> Result<()> {
+    fn play_by_weights(&self, games: Games<'_>) -> Result<()> {
         let state = self.schedule.start();
         let start = |index| LiveGame {
             index,
             state,
             dice: games.seed.dice(index),
         };
-        let mut live: Vec<LiveGame> = games.indices.clone().map(start).collect();
+        let live = games.indices.clone().map(start).collect();
+        self.finish_by_weights(live, games)
+    }
+
+    /// Plays the `live` ones of `games` to their ends. They are all at the same move.
+    fn finish_by_weights(&self, mut live: Vec<LiveGame>, mut games: Games<'_>) -> Result<()> {
         let mut states = Vec::with_capacity(live.len());
         let mut batch = Batch::default();
         while let Some(first) = live.first() {
-            // All live games are at the same move.
-            let policy = self.schedule.mover(first.state.position.pegs()).policy;
+            let pegs = first.state.position.pegs();
+            if let Some(oracle) = self.schedule.oracle_from(pegs) {
+                for game in &live {
+                    let outcome = oracle.sure_outcome(game.state.position, self.limits)?;
+                    games.end(game.index, outcome);
+                }
+                break;
+            }
+            let policy = self.schedule.mover(pegs).policy;
             states.clear();
             states.extend(live.iter().map(|game| game.state));
 

@@ -16,6 +16,10 @@ pub struct ForBoard {
 
 impl Policy for ForBoard {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
+        self.prepare_from(1, problem, limits)
+    }
+
+    fn prepare_from(&self, number: usize, problem: &Problem, limits: &Limits) -> Result<()> {
         if !problem.board().has_shape_of(&self.board) {
             let message = format!(
                 "the policy {} was made for the board {}, whose shape is not that of {}",
@@ -25,7 +29,7 @@ impl Policy for ForBoard {
             );
             return Err(Error::input(message).help("parse the policy again, for this problem"));
         }
-        self.policy.prepare(problem, limits)
+        self.policy.prepare_from(number, problem, limits)
     }
 
     fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {

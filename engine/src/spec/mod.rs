@@ -46,8 +46,9 @@ use crate::policy::Policy;
 ///
 /// A policy that needs only the rules, such as `random` or `maximize(moves)`, plays any problem.
 /// One that knows the board, such as `maximize(corners)` or a model, plays any start and goal on a
-/// board of that shape. `optimal` and `external` keep to one problem. To play a policy where it
-/// does not fit is an error of the kind [`Input`](crate::ErrorKind::Input).
+/// board of that shape. `optimal` keeps to one board and goal, and `external` to one problem. To
+/// play a policy where it does not fit is an error of the kind
+/// [`Input`](crate::ErrorKind::Input).
 ///
 /// ```
 /// # use peglab_engine as peglab;

@@ -10,7 +10,8 @@
 //! | draw a line | `dice`, `draw` |
 //! | jump along it | `formula::rows` |
 //!
-//! The first moves, which have few positions, are looked up in an [`Opening`] instead.
+//! The first moves, which have few positions, are looked up in an [`Opening`] instead. A game
+//! that comes to a move of `optimal` is handed back unfinished.
 //!
 //! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
 //! those is made again from exact weights, so the games are the very same as in plain play.
@@ -27,23 +28,25 @@ use std::sync::Arc;
 use dice::RoundDice;
 use mover::Mover;
 
-use super::kernel::Games;
+use super::kernel::{Games, LiveGame};
 use super::successors::Opening;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::rows::{GAMES, Geometry, Positions, Row, mask};
-use crate::game::Problem;
+use crate::game::{Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Rubric, Schedule, Seed};
+use crate::policy::{Recall, Rubric, Schedule, Seed};
 
 /// A deeper lookahead spends so long on a move that its games are better shared out in small tasks.
 const DEEPEST: usize = 2;
 
-/// A policy all of whose moves go by formulas, compiled for one problem.
+/// The moves of a policy that go by formulas, compiled for one problem.
 pub struct FormulaPolicy {
     parts: Vec<Part>,
     /// For the move with each index, the index of the part that makes it.
     by_move: Vec<usize>,
+    /// Whether more moves follow those.
+    pub hands_over: bool,
 }
 
 /// What makes some of a policy's moves.
@@ -54,12 +57,14 @@ struct Part {
 }
 
 impl FormulaPolicy {
-    /// `None` unless `schedule` has a move, and every move can be played in rows.
+    /// `None` unless `schedule` begins with moves that can be played in rows, and those go on to the
+    /// end or until `optimal` takes over.
     pub fn new(schedule: &Schedule<'_>) -> Option<Self> {
         let board = schedule.problem.board();
         let mut parts: Vec<Part> = Vec::new();
         let mut by_move = Vec::new();
-        for mover in schedule.moves() {
+        let mut moves = schedule.moves().peekable();
+        while let Some(mover) = moves.next_if(|mover| !mover.is_foreseeing) {
             let rubric = mover.rubric(board).filter(|own| own.depth <= DEEPEST)?;
             let goes_on = |last: &Part| Arc::ptr_eq(&last.rubric, rubric);
             if !parts.last().is_some_and(goes_on) {
@@ -70,32 +75,56 @@ impl FormulaPolicy {
             }
             by_move.push(parts.len() - 1);
         }
-        (!parts.is_empty()).then_some(Self { parts, by_move })
+        let hands_over = moves.peek().is_some();
+        // Games are handed over without their last move. Any other kind of policy may be so slow
+        // that a table of its answers pays better than this kernel.
+        let can_go_on = moves.all(|mover| {
+            mover.recall == Recall::Nothing && (mover.is_foreseeing || mover.recipe.is_some())
+        });
+        (can_go_on && !parts.is_empty()).then_some(Self {
+            parts,
+            by_move,
+            hands_over,
+        })
     }
 
-    /// Plays `games`. The `opening` is of the policy and the `problem` that this was compiled for.
+    /// Plays `games`, and returns those that it hands over, which are all at the same move. The
+    /// `opening` is of the policy and the `problem` that this was compiled for.
     pub fn play(
         &self,
         cpu: Cpu,
         problem: &Problem,
         opening: &Opening,
-        mut games: Games<'_>,
+        games: &mut Games<'_>,
         limits: &Limits,
-    ) -> Result<()> {
+    ) -> Result<Vec<LiveGame>> {
+        let mut unfinished = Vec::new();
         let mut round = Round::new(self, opening, cpu);
         for first in games.indices.clone().step_by(GAMES) {
             limits.progress.check_running()?;
             let wanted = (games.indices.end - first).min(GAMES as u64) as usize;
-            let pegs_left = round.play(games.seed, first, wanted, limits)?;
+            let (pegs_left, dice) = round.play(games.seed, first, wanted, limits)?;
+            let reached = self.hands_over.then(|| round.reached());
             for game in 0..wanted {
+                let index = first + game as u64;
+                if let Some(reached) = &reached
+                    && round.positions.moves[game] > 0
+                {
+                    unfinished.push(LiveGame {
+                        index,
+                        state: reached[game].into(),
+                        dice: dice.of_game(game),
+                    });
+                    continue;
+                }
                 let outcome = match pegs_left[game] {
                     1 => problem.outcome(round.positions.of_game(game)),
                     pegs => pegs.into(),
                 };
-                games.end(first + game as u64, outcome);
+                games.end(index, outcome);
             }
         }
-        Ok(())
+        Ok(unfinished)
     }
 }
 
@@ -124,8 +153,15 @@ impl<'a> Round<'a> {
         }
     }
 
-    /// Plays so many `games` from the index `first` on, and returns the pegs that each leaves.
-    fn play(&mut self, seed: Seed, first: u64, games: usize, limits: &Limits) -> Result<Row<u8>> {
+    /// Plays so many `games` from the index `first` on, and returns the pegs that each leaves,
+    /// and their dice.
+    fn play(
+        &mut self,
+        seed: Seed,
+        first: u64,
+        games: usize,
+        limits: &Limits,
+    ) -> Result<(Row<u8>, RoundDice)> {
         let geometry = self.geometry;
         let positions = &mut self.positions;
         let mut by_game = std::array::from_fn(|game| seed.dice(first.wrapping_add(game as u64)));
@@ -156,6 +192,17 @@ impl<'a> Round<'a> {
                 || positions.jump(geometry, &lines),
             );
         }
-        Ok(pegs)
+        Ok((pegs, dice))
+    }
+
+    /// The position of each game. It also finds their moves.
+    fn reached(&mut self) -> [Position; GAMES] {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                self.positions.find_moves(self.geometry);
+                self.positions.by_game()
+            },
+        )
     }
 }

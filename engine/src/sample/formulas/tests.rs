@@ -4,10 +4,11 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formula::testing::{any_policy, parse_if_allowed};
-use crate::game::Position;
 use crate::game::testing::{any_listed_problem, any_problem, seeded};
-use crate::policy::{PolicyPlayer, play_out};
+use crate::policy::{Dice, PolicyPlayer, play_out};
+use crate::sample::Tally;
 use crate::sample::testing::{any_large_problem, crowded_problem, hub_problem};
+use crate::{parse_policy, play};
 
 /// Checks that every game of so many `rounds` ends in the very position of plain play, with each
 /// instruction set and after an opening. Returns whether the policy suits the kernel.
@@ -38,7 +39,7 @@ fn check_games(problem: &Problem, text: &str, seed: u64, games: usize) -> bool {
         let mut round = Round::new(&compiled, opening, cpu);
         for first in (0..expected.len()).step_by(GAMES) {
             let wanted = GAMES.min(games - first);
-            let pegs = round
+            let (pegs, _) = round
                 .play(seed, first as u64, wanted, Limits::none())
                 .unwrap();
             for game in 0..wanted {
@@ -155,4 +156,34 @@ fn more_moves_than_a_byte_counts_are_drawn_exactly() {
 #[test]
 fn changes_that_a_byte_cannot_hold_are_not_played_in_rows() {
     assert!(!check(&hub_problem(), "softmax(moves, 100)", 0, 1));
+}
+
+#[test]
+fn games_that_optimal_finishes_on_a_large_board_are_those_of_plain_play() {
+    let games = 500;
+    let limits = Limits::default().with_memory(1 << 20);
+    let problem = Problem::parse("french", "2", "any").unwrap();
+    for text in [
+        "switch(28, after = optimal)",
+        "switch(28, maximize(moves - 2 * corners), optimal)",
+        "epsilon(0.1, switch(28, maximize(moves + same_peg), optimal))",
+        "switch(31, switch(27, max-next-moves, optimal), softmax(pairs))",
+    ] {
+        let policy = parse_policy(text, &problem).unwrap();
+        policy.prepare(&problem, &limits).unwrap();
+        let compiled = FormulaPolicy::new(&Schedule::new(&problem, &*policy));
+        assert!(compiled.unwrap().hands_over, "{text}");
+        let mut expected = Tally::empty(&problem);
+        for game in 0..games {
+            let mut player = PolicyPlayer::new(&*policy);
+            let mut dice = Dice::new(5, game);
+            let end = play_out(&problem, &mut player, &mut dice, &limits, |_| {}).unwrap();
+            expected.add_game(problem.outcome(end));
+        }
+        assert_eq!(
+            play(&problem, &*policy, games, 5).unwrap(),
+            expected,
+            "{text}"
+        );
+    }
 }

@@ -157,6 +157,11 @@ impl Tree<'_, '_> {
         if pegs == 1 || level.is_empty() {
             return self.finish(&level, branch);
         }
+        for row in &branch.rows {
+            if let Some(oracle) = row.schedule.mover(pegs).oracle {
+                oracle.expect_level(level.len(), self.walk.limits)?;
+            }
+        }
         self.finish_foregone(&level, &mut branch)?;
         self.give_up_hopeless(pegs, &mut branch)?;
         let walk = self.walk;

@@ -233,6 +233,9 @@ pub trait Oracle: Sync {
     /// How every game that it plays from `position` to the end is sure to end: 0 for a win, else
     /// the pegs left.
     fn sure_outcome(&self, position: Position, limits: &Limits) -> Result<usize>;
+
+    /// Hears that it is about to be asked about a level of so many `positions`.
+    fn expect_level(&self, positions: u64, limits: &Limits) -> Result<()>;
 }
 
 /// Whether `policy` has weights that hold for every game, and so has exact odds.

@@ -39,13 +39,12 @@ pub struct Mover<'a> {
     pub(crate) policy: &'a dyn Policy,
     /// If it goes by formulas.
     pub(crate) recipe: Option<Recipe<'a>>,
-    /// The rates of the `epsilon`s that make up the recipe's noise, the innermost first.
+    /// The rates of the `epsilon`s around its recipe or oracle, the innermost first.
     pub(crate) noises: SmallVec<[f64; 2]>,
     /// What it needs to know of the move before.
     pub(crate) recall: Recall,
-    oracle: Option<&'a dyn Oracle>,
-    /// Whether it is an oracle, or one under noise.
-    pub(crate) is_foreseeing: bool,
+    /// If it is one, or one under noise.
+    pub(crate) oracle: Option<&'a dyn Oracle>,
     rubric: OnceLock<Option<Arc<Rubric>>>,
 }
 
@@ -92,7 +91,9 @@ impl<'a> Schedule<'a> {
     pub(crate) fn oracle_from(&self, pegs: usize) -> Option<&'a dyn Oracle> {
         let mover = self.mover(pegs);
         let has_the_rest = || (2..pegs).all(|later| self.mover(later) == mover);
-        mover.oracle.filter(|_| has_the_rest())
+        mover
+            .oracle
+            .filter(|_| mover.noises.is_empty() && has_the_rest())
     }
 
     /// What must be kept of a move from a position of so many `pegs`, for the move after it.
@@ -129,7 +130,6 @@ impl<'a> Mover<'a> {
             },
             Description::Foreseeing(oracle) => Self {
                 oracle: Some(oracle),
-                is_foreseeing: true,
                 ..Self::opaque(policy)
             },
             Description::Delegated(other) => Self::of(other, number),
@@ -139,7 +139,7 @@ impl<'a> Mover<'a> {
                     recipe: calm.recipe.map(|recipe| recipe.with_noise(rate)),
                     noises: calm.noises.into_iter().chain([rate]).collect(),
                     recall: calm.recall,
-                    is_foreseeing: calm.is_foreseeing,
+                    oracle: calm.oracle,
                     ..Self::opaque(policy)
                 }
             }
@@ -154,7 +154,6 @@ impl<'a> Mover<'a> {
             noises: SmallVec::new(),
             recall: recall_if_used(policy, Recall::Move),
             oracle: None,
-            is_foreseeing: false,
             rubric: OnceLock::new(),
         }
     }

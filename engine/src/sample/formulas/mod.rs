@@ -64,7 +64,7 @@ impl FormulaPolicy {
         let mut parts: Vec<Part> = Vec::new();
         let mut by_move = Vec::new();
         let mut moves = schedule.moves().peekable();
-        while let Some(mover) = moves.next_if(|mover| !mover.is_foreseeing) {
+        while let Some(mover) = moves.next_if(|mover| mover.oracle.is_none()) {
             let rubric = mover.rubric(board).filter(|own| own.depth <= DEEPEST)?;
             let goes_on = |last: &Part| Arc::ptr_eq(&last.rubric, rubric);
             if !parts.last().is_some_and(goes_on) {
@@ -79,7 +79,7 @@ impl FormulaPolicy {
         // Games are handed over without their last move. Any other kind of policy may be so slow
         // that a table of its answers pays better than this kernel.
         let can_go_on = moves.all(|mover| {
-            mover.recall == Recall::Nothing && (mover.is_foreseeing || mover.recipe.is_some())
+            mover.recall == Recall::Nothing && (mover.oracle.is_some() || mover.recipe.is_some())
         });
         (can_go_on && !parts.is_empty()).then_some(Self {
             parts,

@@ -34,7 +34,7 @@ pub struct Endgames {
 pub struct Notes {
     cache: Cache,
     searched: u64,
-    /// Those of the positions searched that had more than a few pegs.
+    /// Those of the positions that were met in searches of more than a few pegs.
     pub costly: u64,
 }
 
@@ -76,6 +76,7 @@ impl Endgames {
             endgames: self,
             lines,
             floor: if has_class_of_start { self.floor } else { WIN },
+            is_costly: position.pegs() > FEW_PEGS,
             notes,
             limits,
             stop: Ok(()),
@@ -94,6 +95,7 @@ struct Search<'a> {
     lines: &'a Lines,
     /// No position of this search has a lower outcome.
     floor: usize,
+    is_costly: bool,
     notes: &'a mut Notes,
     limits: &'a Limits,
     /// Once this is an error, every position gives the floor, so that the search ends at once.
@@ -139,7 +141,7 @@ impl Search<'_> {
         contacts: &[Contact; W],
     ) -> usize {
         self.notes.searched += 1;
-        self.notes.costly += u64::from(pegs > FEW_PEGS);
+        self.notes.costly += u64::from(self.is_costly);
         if self.notes.searched.is_multiple_of(POSITIONS_PER_LOOK) && !self.goes_on() {
             return self.floor;
         }
@@ -168,7 +170,7 @@ impl Search<'_> {
     #[cold]
     fn goes_on(&mut self) -> bool {
         let notes = &mut *self.notes;
-        let slots = notes.searched.min(SLOTS_FOR_FEW_PEGS).max(4 * notes.costly);
+        let slots = notes.searched.min(SLOTS_FOR_FEW_PEGS).max(notes.costly);
         notes.cache.grow(slots, self.limits);
         self.stop = self.limits.progress.check_running();
         self.stop.is_ok()

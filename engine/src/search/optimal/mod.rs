@@ -114,4 +114,8 @@ impl Oracle for Optimal {
         self.solver()?.solve([position].into_iter(), limits, note)?;
         Ok(best)
     }
+
+    fn expect_level(&self, positions: u64, limits: &Limits) -> Result<()> {
+        self.solver()?.expect_level(positions, limits)
+    }
 }

@@ -1,12 +1,12 @@
 //! The best outcome of any position: by searching, until a tablebase would have cost no more.
 //!
-//! Both give the same answers, so the choice only decides the time. Both are counted in positions.
+//! Both give the same answers, so the choice only decides the time. Costs are in positions of a table.
 //! On the French board a table from the centre has some 400 million:
 //!
 //! | pegs that `optimal` is handed | what happens |
 //! | --- | --- |
 //! | 9 | every position is searched, which is as quick as a table |
-//! | 16 | positions are searched, and once 400 million have been, the table is built |
+//! | 16 | positions are searched, and once 200 million have been, the table is built |
 //! | 22 | a few games would cost more than the table, so it is built first |
 //! | 25 | the same, and if it does not fit the memory, that is an error |
 
@@ -23,6 +23,10 @@ use crate::limits::Limits;
 const MOST_PEGS_SEARCHED: usize = 24;
 /// The search of n pegs meets very roughly 2^n positions, and so many searches are to be expected.
 const EXPECTED_SEARCHES: u64 = 256;
+/// A position costs a search about so many times what it costs a table.
+const COST_OF_SEARCHING: u64 = 2;
+/// Searches from all the positions of a level overlap, so that each costs only about so many.
+const COST_IN_A_LEVEL: u64 = 64;
 /// A table is given up once it has so many times the positions that it was worth.
 const OVERRUN: u64 = 4;
 
@@ -31,7 +35,7 @@ pub struct Solver {
     endgames: Endgames,
     /// One for each thread.
     notes: Vec<Desk>,
-    /// The costly positions that all threads have searched.
+    /// What the costly searches of all threads have cost.
     searched: AtomicU64,
     tablebase: OnceLock<Tablebase>,
     /// The positions that the table is thought to have, or 0 before that is foretold.
@@ -80,6 +84,11 @@ impl Solver {
         self.build_if_worth(EXPECTED_SEARCHES << pegs, limits)
     }
 
+    /// Gets ready for a level of so many `positions`.
+    pub fn expect_level(&self, positions: u64, limits: &Limits) -> Result<()> {
+        self.build_if_worth(COST_IN_A_LEVEL * positions, &limits.without_progress())
+    }
+
     pub fn has_table(&self) -> bool {
         self.tablebase.get().is_some()
     }
@@ -107,7 +116,7 @@ impl Solver {
         }
         drop(desk);
         if costly > 0 {
-            self.count_searched(costly, limits)?;
+            self.count_searched(COST_OF_SEARCHING * costly, limits)?;
         }
         Ok(())
     }
@@ -117,9 +126,9 @@ impl Solver {
         lock(&self.notes[thread % self.notes.len()].0)
     }
 
-    /// Counts so many more `positions`, and builds the table if they have paid for it.
-    fn count_searched(&self, positions: u64, limits: &Limits) -> Result<()> {
-        let searched = self.searched.fetch_add(positions, Relaxed) + positions;
+    /// Counts a `cost`, and builds the table if the searches have paid for it.
+    fn count_searched(&self, cost: u64, limits: &Limits) -> Result<()> {
+        let searched = self.searched.fetch_add(cost, Relaxed) + cost;
         if !self.is_worth(searched) {
             return Ok(());
         }

@@ -184,3 +184,24 @@ fn the_table_is_built_once_searches_have_cost_as_much() {
     }
     assert!(solver.has_table());
 }
+
+#[test]
+fn the_table_is_built_first_for_many_pegs_or_for_a_large_level() {
+    let problem = english_with(16);
+    let limits = Limits::default();
+    let solver = Solver::new(&problem);
+    solver.prepare(2, &limits).unwrap();
+    solver.expect_level(10, &limits).unwrap();
+    assert!(!solver.has_table());
+    solver.expect_level(1_000_000, &limits).unwrap();
+    assert!(solver.has_table());
+
+    let solver = Solver::new(&problem);
+    solver.prepare(16, &limits).unwrap();
+    assert!(solver.has_table());
+
+    // A table that does not fit is done without.
+    let solver = Solver::new(&problem);
+    solver.prepare(16, &limits.with_memory(1000)).unwrap();
+    assert!(!solver.has_table());
+}

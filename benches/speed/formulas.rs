@@ -29,6 +29,13 @@ const POLICIES: [(&str, f64); 12] = [
     ("lookahead(2, LONG)", 2e5),
 ];
 
+/// Each hands the last 9 pegs of the French board to `optimal`.
+const ENDGAMES: [&str; 3] = [
+    "epsilon(0.1, switch(28, maximize(moves - 2 * corners), optimal))",
+    "switch(28, maximize(moves - 2 * corners), optimal)",
+    "switch(28, random, optimal)",
+];
+
 fn with_slips(policy: &str) -> String {
     format!("epsilon(0.1, {})", policy.replace("LONG", LONG))
 }
@@ -45,6 +52,14 @@ pub fn games(bench: &Bench) {
         for (index, (policy, games)) in POLICIES.into_iter().enumerate() {
             let seconds = seconds_for_each("english", &with_slips(policy), games, kernel);
             println!("  {policy}: {:.1}x", seconds / baseline);
+
+            let counts = numbers(&bench.result("distribution.csv"), "count");
+            counts_by_policy.push(counts.clone());
+            assert_eq!(counts, counts_by_policy[index], "{policy} with {kernel}");
+        }
+        for (index, policy) in (POLICIES.len()..).zip(ENDGAMES) {
+            let seconds = seconds_for_each("french", policy, 1e6, kernel);
+            println!("  French, {policy}: {:.1}x", seconds / baseline);
 
             let counts = numbers(&bench.result("distribution.csv"), "count");
             counts_by_policy.push(counts.clone());

@@ -9,6 +9,7 @@ use super::geometry::Geometry;
 use super::planes::{Plane, Planes};
 use super::row::Row;
 use super::tally::Tally;
+use crate::bounds::HOLES;
 use crate::formula::chain::LONGEST_CHAIN;
 use crate::formula::places::Condition;
 
@@ -17,31 +18,26 @@ const LONGEST: usize = LONGEST_CHAIN as usize;
 /// pegs in almost any order, and only a search of one position can remember where it has been.
 const PATHS_FOR_A_MOVE: usize = 1024;
 
+/// A hole on the path.
 #[derive(Clone, Copy, Default)]
-struct Path {
-    /// A bit for the hole that the peg began in, and for each that it has jumped over.
-    emptied: u128,
-    /// Where it is now.
-    hole: usize,
-    jumps: usize,
+struct Stop<'a> {
+    /// The hole that was emptied on the way here; for the first stop, its own.
+    emptied: usize,
+    /// The jumps from here that are still to be tried: the hole that each goes over, and its landing.
+    untried: &'a [[usize; 2]],
 }
 
 pub struct Chains {
-    /// A stack of the paths that are still to be made longer.
-    paths: Vec<Path>,
-    /// The lanes in which each of them is open.
+    /// By length, the lanes in which so much of the present path is open.
     open: Vec<Plane>,
     /// By length, the lanes that have a chain of it.
     reached: Vec<Plane>,
 }
 
 impl Chains {
-    pub fn new(geometry: &Geometry) -> Self {
-        let branches = geometry.holes.iter().map(|links| links.ending.len());
-        let height = 1 + LONGEST * branches.max().unwrap_or(0);
+    pub fn new() -> Self {
         Self {
-            paths: vec![Path::default(); height],
-            open: Row::table(height),
+            open: Row::table(LONGEST + 1),
             reached: Row::table(LONGEST + 1),
         }
     }
@@ -49,50 +45,68 @@ impl Chains {
     /// Adds the jumps of each lane's longest chain to `tally`. Returns false if it gives up.
     #[inline(always)]
     pub fn count(&mut self, geometry: &Geometry, planes: &Planes, tally: &mut Tally) -> bool {
-        let (paths, stack) = (&mut self.paths[..], &mut self.open[..]);
+        let open = &mut self.open[..=LONGEST];
         let reached = &mut self.reached[..=LONGEST];
         reached.fill(Plane::NONE);
         let mut paths_left = PATHS_FOR_A_MOVE * planes.used.lanes();
-        for hole in 0..geometry.holes.len() {
-            paths[0] = Path {
-                emptied: 1 << hole,
-                hole,
-                jumps: 0,
+        // A loop with a stack, since a function that calls itself cannot be inlined into `Cpu::run`.
+        let mut stops = [Stop::default(); LONGEST + 1];
+        let mut is_emptied = [false; HOLES];
+        for (hole, links) in geometry.holes.iter().enumerate() {
+            let mut jumps = 0;
+            let mut stop = Stop {
+                emptied: hole,
+                untried: &links.ending,
             };
-            stack[0] = *planes.meeting(Condition::peg(hole));
-            let mut height = 1;
-            while height > 0 {
+            is_emptied[hole] = true;
+            open[0] = planes
+                .meeting(Condition::peg(hole))
+                .without(&reached[LONGEST]);
+            loop {
+                let Some((&[over, to], untried)) = stop.untried.split_first() else {
+                    is_emptied[stop.emptied] = false;
+                    if jumps == 0 {
+                        break;
+                    }
+                    jumps -= 1;
+                    stop = stops[jumps];
+                    continue;
+                };
+                stop.untried = untried;
+                if is_emptied[over] {
+                    continue;
+                }
+                // A hole that the path has emptied still has its peg in the planes.
+                let landing = if is_emptied[to] {
+                    Condition::peg(to)
+                } else {
+                    Condition::empty(to)
+                };
+                let onward = open[jumps].and(planes.meeting(Condition::peg(over)));
+                let onward = onward.and(planes.meeting(landing));
+                if onward.is_empty() {
+                    continue;
+                }
                 if paths_left == 0 {
                     return false;
                 }
                 paths_left -= 1;
-                height -= 1;
-                let path = paths[height];
-                let open = stack[height].without(&reached[LONGEST]);
-                reached[path.jumps] = reached[path.jumps].or(&open);
-                if path.jumps == LONGEST {
+                reached[jumps + 1] = reached[jumps + 1].or(&onward);
+                if jumps + 1 == LONGEST {
+                    // These lanes can do no better.
+                    for lanes in &mut open[..LONGEST] {
+                        *lanes = lanes.without(&onward);
+                    }
                     continue;
                 }
-                for &[over, to] in &geometry.holes[path.hole].ending {
-                    if path.emptied >> over & 1 == 1 {
-                        continue;
-                    }
-                    // A hole that the path has emptied still has its peg in the planes.
-                    let landing = match path.emptied >> to & 1 {
-                        0 => Condition::empty(to),
-                        _ => Condition::peg(to),
-                    };
-                    let onward = open.and(planes.meeting(Condition::peg(over)));
-                    let onward = onward.and(planes.meeting(landing));
-                    // To write first and then keep it or not saves a branch that cannot be foreseen.
-                    stack[height] = onward;
-                    paths[height] = Path {
-                        emptied: path.emptied | 1 << over,
-                        hole: to,
-                        jumps: path.jumps + 1,
-                    };
-                    height += usize::from(!onward.is_empty());
-                }
+                stops[jumps] = stop;
+                jumps += 1;
+                open[jumps] = onward;
+                is_emptied[over] = true;
+                stop = Stop {
+                    emptied: over,
+                    untried: &geometry.holes[to].ending,
+                };
             }
         }
         for &lanes in &reached[1..] {

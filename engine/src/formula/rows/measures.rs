@@ -37,7 +37,7 @@ pub struct Measure<'a> {
 impl<'a> Measure<'a> {
     pub fn new(board: &'a Board, geometry: &'a Geometry, feature: &'a Feature) -> Self {
         let method = match feature {
-            Feature::Chain => Method::Chains(Chains::new(geometry)),
+            Feature::Chain => Method::Chains(Chains::new()),
             Feature::Purges(purges) => Method::Purges(purges),
             _ => unreachable!("{feature:?} has a step of its own"),
         };

@@ -316,10 +316,11 @@ impl<'a> Graph<'a> {
         number: usize,
         games: usize,
         dice: &mut Dice,
-    ) -> Endings {
+    ) -> Result<Endings> {
         let known = &self.nodes[node as usize];
         if known.edges.is_empty() {
-            return Endings::at(problem, known.position, games as f64);
+            self.limits.progress.check_running()?;
+            return Ok(Endings::at(problem, known.position, games as f64));
         }
         let places = self.choose(node, number);
         let count = places.len();
@@ -335,7 +336,7 @@ impl<'a> Graph<'a> {
             } else {
                 self.add_node(self.group.least_image(self.position_after(node, edge)))
             };
-            total = total + self.total_endings(problem, child, number + 1, share, dice);
+            total = total + self.total_endings(problem, child, number + 1, share, dice)?;
             if !is_kept {
                 let first_edge = self.nodes[child as usize].edges.start;
                 self.edges.truncate(first_edge as usize);
@@ -343,7 +344,7 @@ impl<'a> Graph<'a> {
             }
         }
         self.chosen.truncate(places.start);
-        total
+        Ok(total)
     }
 }
 
@@ -373,7 +374,7 @@ impl Entrant for Graph<'_> {
         let mut dice = Seed::new(self.contest.seed_of(start)).dice(games.start);
         let count = games.end - games.start;
         let root = self.node_of(problem.start());
-        let totals = self.total_endings(problem, root, 1, count as usize, &mut dice);
+        let totals = self.total_endings(problem, root, 1, count as usize, &mut dice)?;
         Ok(totals.divided_by(count as f64).as_figures(count))
     }
 }

@@ -54,6 +54,9 @@ const MOST_GAMES: u64 = 4096;
 /// The positions from one start for which exact odds are cheap.
 const CHEAP_POSITIONS: u64 = 500;
 
+/// On a larger board, the games of one sum with `chain` can take minutes.
+const MOST_HOLES_FOR_CHAIN: usize = 64;
+
 /// An opening that ends in more positions than this leaves the graph too little to share.
 const SCATTERED_POSITIONS: usize = 1000;
 /// The kernel's games from each start in the first round, and from all in the last.
@@ -183,9 +186,10 @@ impl<'a> Sums<'a> {
         let board = contest.longest_problem().board();
         let limits = limits.without_progress();
         let graphs = Graph::for_threads(contest, &limits);
+        let has_chain = scorer != Scorer::Kernel && board.size() <= MOST_HOLES_FOR_CHAIN;
         Self {
             contest,
-            ingredients: Ingredients::of(board, scorer != Scorer::Kernel),
+            ingredients: Ingredients::of(board, has_chain),
             most_terms,
             scorer,
             rounds: scorer.rounds(contest.starts.len() as u64),

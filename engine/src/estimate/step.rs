@@ -254,7 +254,7 @@ impl<'a> Walker<'a> {
     /// Lists the least image of the position after each move. The images of a child are those of its
     /// parent after the images of the jump.
     fn list_positions(&self, parents: &[Node], moves: &[Move], children: &mut Vec<State>) {
-        let jumps = &self.problem.board().lines().jumps;
+        let lines = self.problem.board().lines();
         let symmetries = self.group.others();
         let mut images = vec![0; symmetries.len()];
         for moves in moves.chunk_by(|a, b| a.parent == b.parent) {
@@ -263,7 +263,7 @@ impl<'a> Walker<'a> {
                 *image = symmetry.of(position).bits();
             }
             for played in moves {
-                let mut least = position.after(jumps[played.jump]).bits();
+                let mut least = lines.after_jump(played.jump, position).bits();
                 for (image, flips) in images.iter().zip(&self.flips[played.jump]) {
                     least = least.min(image ^ flips);
                 }

@@ -4,6 +4,7 @@ use std::ops::BitXor;
 
 const BYTE_BITS: usize = 8;
 const BYTE_VALUES: usize = 1 << BYTE_BITS;
+const WORD_BYTES: usize = size_of::<u64>();
 
 /// The places of the ones in `word`, lowest first.
 #[inline(always)]
@@ -46,10 +47,21 @@ impl<T: Copy + Default + BitXor<Output = T>> ByteMap<T> {
         table
     }
 
+    /// Word by word, so that a map of up to 64 bits pays nothing for the others.
     #[inline(always)]
     pub fn get(&self, set: impl Into<u128>) -> T {
+        let set = set.into();
+        let low = Self::of_word(&self.tables, set as u64);
+        if self.tables.len() <= WORD_BYTES {
+            return low;
+        }
+        low ^ Self::of_word(&self.tables[WORD_BYTES..], (set >> u64::BITS) as u64)
+    }
+
+    #[inline(always)]
+    fn of_word(tables: &[[T; BYTE_VALUES]], word: u64) -> T {
         let mut image = T::default();
-        for (table, byte) in self.tables.iter().zip(set.into().to_le_bytes()) {
+        for (table, byte) in tables.iter().zip(word.to_le_bytes()) {
             image = image ^ table[usize::from(byte)];
         }
         image

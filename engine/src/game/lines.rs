@@ -20,7 +20,7 @@
 
 use std::ops::BitXor;
 
-use super::{ByteMap, Hole, Jump, Position, bits};
+use super::{ByteMap, Hole, Jump, Position};
 use crate::bounds;
 
 /// The lines of a board that one word has bits for.
@@ -76,6 +76,8 @@ impl BitXor for Contact {
 pub struct Lines {
     /// Each line's jump towards its later hole at `2 * line`, and the opposite one after it.
     pub jumps: Vec<Jump>,
+    /// By line, its three holes.
+    holes: Vec<Position>,
     /// Line after line, what a jump along it does to each word of a position's contacts.
     effects: Vec<Contact>,
     /// For each word of lines, the map from a position to its contact.
@@ -90,6 +92,7 @@ impl Lines {
         debug_assert!(lines.len() < WORDS * LINES_PER_WORD);
         let mut all = Self {
             jumps: Vec::new(),
+            holes: Vec::new(),
             effects: Vec::new(),
             contact_maps: Vec::new(),
             by_origin: vec![Vec::new(); holes],
@@ -103,7 +106,9 @@ impl Lines {
                 all.jumps.push(jump);
                 all.by_origin[jump.from.index()].push(jump);
             }
-            let effect = all.contacts::<WORDS>(Position::from_bits(line.flips()));
+            let holes = Position::from_bits(line.flips());
+            all.holes.push(holes);
+            let effect = all.contacts::<WORDS>(holes);
             all.effects.extend(&effect[..all.words::<WORDS>()]);
         }
         all
@@ -166,14 +171,27 @@ impl Lines {
         forward + usize::from(goes_backward)
     }
 
+    /// The position after a jump along `line`, whichever way that goes.
+    #[inline(always)]
+    pub fn after(&self, line: usize, position: Position) -> Position {
+        Position::from_bits(position.bits() ^ self.holes[line].bits())
+    }
+
+    /// The position after the jump with this `index` in `jumps`.
+    #[inline(always)]
+    pub fn after_jump(&self, index: usize, position: Position) -> Position {
+        self.after(index / 2, position)
+    }
+
     /// The indices in `jumps` of the legal moves.
-    #[inline]
+    #[inline(always)]
     pub fn legal(&self, position: Position) -> impl Iterator<Item = usize> {
-        let words = self.contact_maps.iter().enumerate();
-        words.flat_map(move |(word, map)| {
-            let legal = map.get(position.bits()).legal();
-            bits(legal).map(move |bit| self.jump_along(LINES_PER_WORD * word + bit, position))
-        })
+        Legal {
+            lines: self,
+            position,
+            words_begun: 0,
+            rest: 0,
+        }
     }
 
     #[inline(always)]
@@ -183,5 +201,30 @@ impl Lines {
             count += map.get(position.bits()).legal().count_ones() as usize;
         }
         count
+    }
+}
+
+/// The legal moves of a position. Unlike a `flat_map`, it is sure to be inlined into hot loops.
+struct Legal<'a> {
+    lines: &'a Lines,
+    position: Position,
+    words_begun: usize,
+    /// The legal lines of the last word begun that are still to come.
+    rest: u64,
+}
+
+impl Iterator for Legal<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest == 0 {
+            let map = self.lines.contact_maps.get(self.words_begun)?;
+            self.rest = map.get(self.position.bits()).legal();
+            self.words_begun += 1;
+        }
+        let line = LINES_PER_WORD * (self.words_begun - 1) + self.rest.trailing_zeros() as usize;
+        self.rest &= self.rest - 1;
+        Some(self.lines.jump_along(line, self.position))
     }
 }

@@ -85,16 +85,13 @@ impl Compactness {
 /// The cost of a position: high if its pegs are far from a focus, or apart from each other.
 pub struct Heuristic<'a> {
     board: &'a Board,
-    /// By hole.
-    peg_costs: Vec<i32>,
     pair_bonus: i32,
     /// By jump.
     effects: Vec<Effect>,
 }
 
-/// What one jump does to a position and to its cost.
+/// What one jump does to the cost of a position.
 struct Effect {
-    flips: u128,
     /// The change in what the pegs cost where they stand.
     peg_cost: i32,
     /// The other holes where a peg gains a neighbour, loses at least one, and loses two.
@@ -110,7 +107,6 @@ impl Effect {
         let [from, over, to] = holes.map(|hole| board.neighbours(hole).without(own));
         let cost_in = |hole: Hole| peg_costs[hole.index()];
         Self {
-            flips: jump.flips(),
             peg_cost: cost_in(jump.to) - cost_in(jump.from) - cost_in(jump.over),
             joined: to,
             parted: from.union(over),
@@ -125,29 +121,20 @@ impl<'a> Heuristic<'a> {
 
     /// Distances are from the centre of gravity of `focus`.
     pub fn new(board: &'a Board, focus: Position, weights: Compactness) -> Self {
-        let peg_cost = |hole| Self::SCALE * weights.distance * board.squared_distance(hole, focus);
-        let peg_costs: Vec<i32> = board
-            .holes()
-            .map(|hole| peg_cost(hole).round() as i32)
-            .collect();
+        let peg_costs = Self::peg_costs(board, focus, weights);
         let effect = |&jump: &Jump| Effect::new(board, jump, &peg_costs);
         Self {
             board,
             effects: board.jumps().iter().map(effect).collect(),
-            peg_costs,
             pair_bonus: (Self::SCALE * weights.pairs) as i32,
         }
     }
 
-    #[cfg(test)]
-    fn cost(&self, position: Position) -> i32 {
-        let mut cost = 0;
-        let mut ends_of_pairs = 0;
-        for hole in position.holes() {
-            cost += self.peg_costs[hole.index()];
-            ends_of_pairs += self.board.neighbours(hole).intersection(position).pegs() as i32;
-        }
-        cost - self.pair_bonus * ends_of_pairs / 2
+    /// By hole.
+    fn peg_costs(board: &Board, focus: Position, weights: Compactness) -> Vec<i32> {
+        let cost = |hole| Self::SCALE * weights.distance * board.squared_distance(hole, focus);
+        let costs = board.holes().map(|hole| cost(hole).round() as i32);
+        costs.collect()
     }
 
     /// What a jump adds to the cost of `position`. The pair that it jumps with is left out: every
@@ -292,25 +279,21 @@ impl BeamSearch<'_> {
     #[inline(always)]
     fn add_children(&self, parent: &Node, place: usize, next: &mut Candidates) {
         let lines = self.heuristic.board.lines();
-        // `for_each` makes plain nested loops of this iterator, which a `for` loop does not.
-        lines.legal(parent.position).for_each(
-            #[inline(always)]
-            |index| {
-                let effect = &self.heuristic.effects[index];
-                let child = Node {
-                    position: Position::from_bits(parent.position.bits() ^ effect.flips),
-                    cost: parent.cost + self.heuristic.change(parent.position, effect),
-                    step: Step {
-                        parent: place as u32,
-                        jump: index as u16,
-                    },
-                };
-                let has_a_chance = next.cutoff.is_none_or(|cutoff| self.rank(&child) < cutoff);
-                if has_a_chance && next.seen.insert(child.position) {
-                    next.nodes.push(child);
-                }
-            },
-        );
+        for index in lines.legal(parent.position) {
+            let effect = &self.heuristic.effects[index];
+            let child = Node {
+                position: lines.after_jump(index, parent.position),
+                cost: parent.cost + self.heuristic.change(parent.position, effect),
+                step: Step {
+                    parent: place as u32,
+                    jump: index as u16,
+                },
+            };
+            let has_a_chance = next.cutoff.is_none_or(|cutoff| self.rank(&child) < cutoff);
+            if has_a_chance && next.seen.insert(child.position) {
+                next.nodes.push(child);
+            }
+        }
     }
 
     #[inline]
@@ -358,8 +341,21 @@ mod tests {
         assert_eq!(error.kind(), ErrorKind::OutOfMemory);
     }
 
-    /// The line of a search that gathers each level whole, and only then cuts it.
+    fn plain_cost(heuristic: &Heuristic<'_>, peg_costs: &[i32], position: Position) -> i32 {
+        let mut cost = 0;
+        let mut ends_of_pairs = 0;
+        for hole in position.holes() {
+            cost += peg_costs[hole.index()];
+            let neighbours = heuristic.board.neighbours(hole);
+            ends_of_pairs += neighbours.intersection(position).pegs() as i32;
+        }
+        cost - heuristic.pair_bonus * ends_of_pairs / 2
+    }
+
+    /// The line of a search that gathers each level whole, and only then cuts it. Its heuristic is
+    /// balanced, with the focus on `start`.
     fn plain_line(search: &BeamSearch<'_>, start: Position) -> Vec<Jump> {
+        let peg_costs = Heuristic::peg_costs(search.heuristic.board, start, Compactness::BALANCED);
         let mut level = vec![(0, start, Vec::new())];
         loop {
             let mut seen = FxHashSet::default();
@@ -367,7 +363,7 @@ mod tests {
             for (_, position, moves) in &level {
                 for jump in search.heuristic.board.moves(*position) {
                     if seen.insert(position.after(jump)) {
-                        let cost = search.heuristic.cost(position.after(jump));
+                        let cost = plain_cost(&search.heuristic, &peg_costs, position.after(jump));
                         next.push((cost, position.after(jump), [moves, &[jump][..]].concat()));
                     }
                 }

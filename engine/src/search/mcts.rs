@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
+use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Position, Problem, Symmetry};
+use crate::game::{Contact, LINES_PER_WORD, Lines, Position, Problem, Symmetry, WORDS, bits};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, Player, Policy, Turn, weigh_highest};
 
@@ -40,12 +41,20 @@ impl Player for Mcts {
         if turn.moves.len() == 1 {
             return Ok(0);
         }
+        let cpu = Cpu::chosen()?;
+        let lines = turn.problem.board().lines();
         let mut tree = Tree::new(turn)?;
         for _ in 0..self.rollouts {
             turn.check_running()?;
             let leaf = tree.descend(dice)?;
-            let outcome = play_at_random(turn.problem, leaf, dice);
-            tree.back_up(outcome);
+            let end = cpu.run(
+                #[inline(always)]
+                || match lines.count() {
+                    ..=LINES_PER_WORD => play_at_random::<1>(lines, leaf, dice),
+                    _ => play_at_random::<WORDS>(lines, leaf, dice),
+                },
+            );
+            tree.back_up(turn.problem.outcome(end));
         }
         // More than any mean outcome. Seeded games depend on its rounding.
         let visit_worth = turn.position.pegs().next_multiple_of(64) as f64;
@@ -133,11 +142,12 @@ impl<'a> Tree<'a> {
     fn expand(&mut self, place: usize) -> Result<()> {
         let position = self.nodes[place].position;
         let first_child = self.nodes.len();
-        let board = self.problem.board();
-        self.nodes.make_room(board.lines().count(), self.limits)?;
-        let moves = board.moves(position);
-        self.nodes
-            .extend(moves.map(|jump| Node::new(position.after(jump))));
+        let lines = self.problem.board().lines();
+        self.nodes.make_room(lines.count(), self.limits)?;
+        for index in lines.legal(position) {
+            let child = lines.after_jump(index, position);
+            self.nodes.push(Node::new(child));
+        }
         self.nodes[place].children = first_child as u32..self.nodes.len() as u32;
         Ok(())
     }
@@ -165,17 +175,41 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// The outcome of one random game from `position`.
-fn play_at_random(problem: &Problem, mut position: Position, dice: &mut Dice) -> usize {
-    let board = problem.board();
+/// The end of one random game from `position`. The `lines` must fit `W` words.
+#[inline(always)]
+fn play_at_random<const W: usize>(
+    lines: &Lines,
+    mut position: Position,
+    dice: &mut Dice,
+) -> Position {
+    let mut contacts = lines.contacts::<W>(position);
+    let contacts = &mut contacts[..lines.words::<W>()];
     loop {
+        let mut count = 0;
+        for contact in contacts.iter() {
+            count += contact.legal().count_ones() as usize;
+        }
         // The dice are thrown even when no move is left. Seeded games depend on that.
-        let choice = dice.below(board.count_moves(position));
-        match board.moves(position).nth(choice) {
-            Some(jump) => position = position.after(jump),
-            None => return problem.outcome(position),
+        let Some(line) = nth_legal_line(contacts, dice.below(count)) else {
+            return position;
+        };
+        position = lines.after(line, position);
+        for (contact, &effect) in contacts.iter_mut().zip(lines.effect::<W>(line)) {
+            *contact = *contact ^ effect;
         }
     }
+}
+
+#[inline(always)]
+fn nth_legal_line(contacts: &[Contact], mut place: usize) -> Option<usize> {
+    for (word, contact) in contacts.iter().enumerate() {
+        let count = contact.legal().count_ones() as usize;
+        if place < count {
+            return Some(LINES_PER_WORD * word + bits(contact.legal()).nth(place)?);
+        }
+        place -= count;
+    }
+    None
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@
 mod beams;
 mod captures;
 mod entry;
+mod images;
 mod level;
 mod rank;
 mod regions;
@@ -37,7 +38,7 @@ use terrain::Terrain;
 
 /// The full searches make so many entries for each unit of the beams' width, by how far apart the
 /// bounds are. The further, the less likely a proof is, and the more of the time the beams get.
-const ENTRIES_PER_WIDTH: [u64; 5] = [200, 200, 150, 40, 10];
+const ENTRIES_PER_WIDTH: [u64; 5] = [400, 400, 100, 40, 10];
 /// Work on fewer entries is over before anyone could read how it is going.
 const ENTRIES_WORTH_TELLING: u64 = 2_000_000;
 /// And so is a narrower beam.

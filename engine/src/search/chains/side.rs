@@ -53,21 +53,24 @@ impl<'a, W: Word> Side<'a, W> {
         let Self {
             terrain, direction, ..
         } = *self;
+        let lines = terrain.board.lines();
         let is_last = self.depth() + 1 == terrain.length;
         let level = self.next_level(
             || Packer::new(&terrain.regions),
             #[inline(always)]
             |packer, parent, children| {
                 let played = terrain.as_played(direction, parent.position());
-                for jump in terrain.board.moves(W::fitted(played)) {
-                    let child = terrain.child(direction, parent, jump);
+                for index in lines.legal(W::fitted(played)) {
+                    let child = terrain.child(direction, parent, index);
                     let bound = if is_last {
                         child.chains
                     } else {
                         direction.counted(&child)
                             + terrain.still_needed(direction, &child, direction, packer)
                     };
-                    if bound <= most_chains && pool.allows(W::fitted(played.after(jump))) {
+                    if bound <= most_chains
+                        && pool.allows(W::fitted(lines.after_jump(index, played)))
+                    {
                         terrain.add_least_image(child, children)?;
                     }
                 }

@@ -48,12 +48,13 @@ impl Sieve<'_> {
     ) -> Result<(), E> {
         let played = W::fitted(self.terrain.as_played(self.direction, parent.position()));
         let sprawl = self.rank.sprawl(played);
-        for jump in self.terrain.board.moves(played) {
-            let child = self.terrain.child(self.direction, parent, jump);
-            let sprawl = sprawl + self.rank.change_of_sprawl(played, jump);
+        let lines = self.terrain.board.lines();
+        for index in lines.legal(played) {
+            let child = self.terrain.child(self.direction, parent, index);
+            let sprawl = sprawl + self.rank.change_of_sprawl(played, lines.jumps[index]);
             if let Some(rating) = self.rank.rate(&child, sprawl, self.most_cost)
                 && rating.bound <= self.most_chains
-                && self.pool.allows(W::fitted(played.after(jump)))
+                && self.pool.allows(W::fitted(lines.after_jump(index, played)))
             {
                 visit(child, rating.cost)?;
             }

@@ -2,6 +2,7 @@
 
 use super::captures::Prey;
 use super::entry::{Entry, Word};
+use super::images::Images;
 use super::level::Buckets;
 use super::regions::{Packer, RegionSet, Regions};
 use crate::cpu::Cpu;
@@ -72,6 +73,7 @@ pub struct Terrain<'a> {
     ends: Vec<Position>,
     /// The symmetries that keep the start and the ends.
     group: Group,
+    images: Images,
     full_at_start: RegionSet,
     /// The regions that must be opened after any time that they are full.
     to_be_opened: RegionSet,
@@ -117,6 +119,7 @@ impl<'a> Terrain<'a> {
                 .unwrap_or(puzzle.pegs_at_end()),
             prey,
         };
+        let group = board.group().subgroup(keeps);
         Ok(Self {
             hunts: Prey::all(board, &regions).into_iter().map(hunt).collect(),
             board,
@@ -124,7 +127,8 @@ impl<'a> Terrain<'a> {
             cpu: Cpu::chosen()?,
             limits,
             start: [puzzle.start()],
-            group: board.group().subgroup(keeps),
+            images: Images::new(board, &group),
+            group,
             full_at_start: regions.full(puzzle.start()),
             to_be_opened,
             onward: [Direction::Forwards, Direction::Backwards].map(onward),
@@ -161,10 +165,18 @@ impl<'a> Terrain<'a> {
         }
     }
 
-    /// Where a search in this `direction` comes to from `parent`, if it makes or undoes `jump`.
+    /// Where a search in this `direction` comes to from `parent`, if it makes or undoes the
+    /// board's jump with this `index`.
     #[inline(always)]
-    pub fn child<W: Word>(&self, direction: Direction, parent: &Entry<W>, jump: Jump) -> Entry<W> {
-        let position = W::fitted(parent.position().after(jump));
+    pub fn child<W: Word>(
+        &self,
+        direction: Direction,
+        parent: &Entry<W>,
+        index: usize,
+    ) -> Entry<W> {
+        let lines = self.board.lines();
+        let jump = lines.jumps[index];
+        let position = W::fitted(lines.after_jump(index, parent.position()));
         let goes_on = parent.hinge == Some(direction.head(jump));
         let tail = direction.tail(jump);
         let played = self.as_played(direction, position);
@@ -251,21 +263,8 @@ impl<'a> Terrain<'a> {
         entry: Entry<W>,
         buckets: &mut Buckets<W>,
     ) -> Result<()> {
-        let mut least = entry.position();
-        let mut hinges = entry.hinge.map_or(Position::EMPTY, Position::only);
-        for symmetry in self.group.others() {
-            let image = W::fitted(symmetry.of(entry.position()));
-            if image <= least {
-                if image < least {
-                    least = image;
-                    hinges = Position::EMPTY;
-                }
-                if let Some(hinge) = entry.hinge {
-                    hinges = hinges.union(Position::only(symmetry.of_hole(hinge)));
-                }
-            }
-        }
-        let mut hinges = W::fitted(hinges).holes();
+        let (least, hinges) = self.images.least(&entry);
+        let mut hinges = hinges.holes();
         let with = |hinge| Entry::new(least, entry.chains, hinge);
         buckets.push(with(hinges.next()), self.limits)?;
         for hinge in hinges {

@@ -28,12 +28,16 @@ pub type Outputs = SmallVec<[i128; 4]>;
 pub struct Program {
     pub(super) board: Board,
     pub(super) steps: Vec<Step<i128>>,
+    /// By step, whether 16 bits hold it and all that it reads.
+    pub(super) is_narrow: Vec<bool>,
     pub(super) outputs: Vec<Register>,
     /// How many of the outputs are keys.
     pub keys: usize,
     pub(super) gap: Gap,
     /// What a gap of 1 is worth in the only formula, as a multiple of the temperature.
     pub decay: f64,
+    /// A bound on the gaps of a softmax, if they are whole numbers that 16 bits hold.
+    pub widest_gap: Option<u16>,
     /// `None` if no word that vectors have can hold its numbers.
     pub(super) width: Option<Width>,
     /// Those that can change a key.
@@ -78,8 +82,10 @@ pub enum Step<N> {
     },
     Unary(Unary, Register),
     Binary(Binary, [Register; 2]),
-    /// The second if the first is not 0, and else the third.
+    /// The second if the first is 1, and the third if it is 0.
     Select([Register; 3]),
+    /// A narrow step's value, for steps that are not narrow.
+    Widen(Register),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -165,6 +171,7 @@ impl Program {
                 Step::Select([test, yes, no]) => {
                     registers[if registers[test] != 0 { yes } else { no }]
                 }
+                Step::Widen(operand) => registers[operand],
             };
             registers.push(value);
         }
@@ -194,7 +201,39 @@ impl Program {
     }
 }
 
+impl Width {
+    /// Numbers of so many bits fit, and so do their differences.
+    pub fn bits(self) -> u64 {
+        match self {
+            Self::I16 => 14,
+            Self::I32 => 30,
+            Self::F64 => 51,
+        }
+    }
+
+    /// Quotients that differ stay apart in its floats, if the bits of a numerator and a denominator
+    /// are no more than these together.
+    pub fn quotient_bits(self) -> Option<u64> {
+        match self {
+            Self::I16 => None,
+            Self::I32 => Some(22),
+            Self::F64 => Some(51),
+        }
+    }
+}
+
 impl<N: Copy> Step<N> {
+    /// The registers that it reads.
+    pub fn operands(&mut self) -> Vec<&mut Register> {
+        match self {
+            Self::Base { .. } | Self::Count(_) | Self::SamePeg | Self::Measure(_) => Vec::new(),
+            Self::Sum { terms, .. } => terms.iter_mut().map(|(_, term)| term).collect(),
+            Self::Unary(_, operand) | Self::Widen(operand) => vec![operand],
+            Self::Binary(_, operands) => operands.iter_mut().collect(),
+            Self::Select(operands) => operands.iter_mut().collect(),
+        }
+    }
+
     /// The same step in another kind of number.
     pub fn map<M>(&self, convert: impl Fn(N) -> M) -> Step<M> {
         let each = |numbers: &[N]| numbers.iter().map(|&number| convert(number)).collect();
@@ -219,6 +258,7 @@ impl<N: Copy> Step<N> {
             Self::Unary(operation, operand) => Step::Unary(operation, operand),
             Self::Binary(operation, operands) => Step::Binary(operation, operands),
             Self::Select(operands) => Step::Select(operands),
+            Self::Widen(operand) => Step::Widen(operand),
         }
     }
 }

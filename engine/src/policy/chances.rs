@@ -49,14 +49,7 @@ impl<'a> Chances<'a> {
                 judge,
                 positions,
                 noise,
-            } => judge.weigh_each(states, positions, limits, |index, jumps, weights| {
-                let by_chance = *noise / weights.len() as f64;
-                let by_weight = (1.0 - *noise) / weights.iter().sum::<f64>();
-                for weight in &mut *weights {
-                    *weight = by_chance + by_weight * *weight;
-                }
-                on_position(index, jumps, weights)
-            }),
+            } => judge.weigh_each(states, positions, Some(*noise), limits, on_position),
             Source::Policy(policy, batch) => {
                 let mut chances = Vec::new();
                 for (index, weighed) in batch.weigh(*policy, problem, states, limits)?.enumerate() {

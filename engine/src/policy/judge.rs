@@ -5,8 +5,8 @@ use super::recall::State;
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Mask, Positions, Row, Scorer, YES};
-use crate::game::Jump;
+use crate::formula::rows::{GAMES, Mask, Positions, Replies, Row, Scorer, YES, transposed};
+use crate::game::{Jump, LINES_PER_WORD, bits};
 use crate::limits::Limits;
 
 /// The weights of so many whole gaps are kept once they have been worked out.
@@ -24,6 +24,7 @@ pub struct Judge<'a> {
 
 enum Means<'a> {
     Moves(Box<Scorer<'a>>),
+    Replies(Box<Replies<'a>>),
     Lines(Lookahead<'a>),
 }
 
@@ -33,6 +34,7 @@ impl<'a> Judge<'a> {
         let (program, geometry) = (&rubric.program, rubric.geometry());
         let means = match rubric.depth {
             1 => Means::Moves(Box::new(Scorer::new(program, geometry, cpu))),
+            2 => Means::Replies(Box::new(Replies::new(program, geometry, cpu))),
             _ => Means::Lines(Lookahead::new(program, Some((geometry, cpu)))),
         };
         Self {
@@ -48,6 +50,7 @@ impl<'a> Judge<'a> {
     pub fn hear(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
         match &mut self.means {
             Means::Moves(scorer) => scorer.rank(positions, &mut self.best, limits),
+            Means::Replies(replies) => replies.rank(positions, &mut self.best, limits),
             Means::Lines(lookahead) => {
                 let by_game = self.cpu.run(
                     #[inline(always)]
@@ -71,6 +74,13 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// For a softmax whose program has a widest gap: by line, how far it is behind the best.
+    pub fn whole_gaps(&self, gaps: &mut [Row<u16>]) {
+        if let Means::Moves(scorer) = &self.means {
+            scorer.machine.whole_gaps(gaps);
+        }
+    }
+
     /// Sets the exact `weights` of the legal `jumps` of one game that it has heard.
     #[inline]
     pub fn weigh(&mut self, game: usize, jumps: &[u16], weights: &mut [f64]) {
@@ -81,7 +91,15 @@ impl<'a> Judge<'a> {
             *weight = is_best.into();
             best_line = std::hint::select_unpredictable(is_best, line, best_line);
         }
-        let (Means::Moves(scorer), true) = (&self.means, self.rubric.is_softmax) else {
+        if self.rubric.is_softmax {
+            self.soften(game, best_line, jumps, weights);
+        }
+    }
+
+    /// The same for a softmax, given one of the best lines.
+    #[inline]
+    fn soften(&mut self, game: usize, best_line: usize, jumps: &[u16], weights: &mut [f64]) {
+        let Means::Moves(scorer) = &self.means else {
             return;
         };
         scorer.machine.gaps(game, best_line, jumps, weights);
@@ -99,17 +117,21 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Tells `on_position` the index of each of `states`, its legal jumps, and their weights.
+    /// Tells `on_position` the index of each of `states`, its legal jumps, and their weights. With
+    /// some `noise`, even 0, it tells their chances.
     pub fn weigh_each(
         &mut self,
         states: &[State],
         positions: &mut Positions,
+        noise: Option<f64>,
         limits: &Limits,
-        mut on_position: impl FnMut(usize, &[u16], &mut [f64]) -> Result<()>,
+        mut on_position: impl FnMut(usize, &[u16], &[f64]) -> Result<()>,
     ) -> Result<()> {
         let (geometry, lines) = (self.rubric.geometry(), self.rubric.board().lines());
         let mut jumps = vec![0; lines.count()];
         let mut weights = vec![0.0; lines.count()];
+        // For each word of lines, those that are legal and those that are best.
+        let mut words: Vec<[Row<u64>; 2]> = Vec::new();
         for (first, states) in (0..).step_by(GAMES).zip(states.chunks(GAMES)) {
             limits.progress.check_running()?;
             self.cpu.run(
@@ -120,16 +142,76 @@ impl<'a> Judge<'a> {
                 },
             );
             self.hear(positions, limits)?;
+            words.clear();
+            let [legal, best] =
+                [&positions.legal, &self.best].map(|own| own.chunks(LINES_PER_WORD));
+            for (legal, best) in legal.zip(best) {
+                words.push(self.cpu.run(
+                    #[inline(always)]
+                    || [transposed(legal), transposed(best)],
+                ));
+            }
             for (game, state) in states.iter().enumerate() {
-                let mut count = 0;
-                lines.legal(state.position).for_each(|jump| {
-                    jumps[count] = jump as u16;
-                    count += 1;
-                });
-                self.weigh(game, &jumps[..count], &mut weights[..count]);
-                on_position(first + game, &jumps[..count], &mut weights[..count])?;
+                let count = |set: usize| {
+                    words
+                        .iter()
+                        .map(|own| own[set][game].count_ones())
+                        .sum::<u32>()
+                };
+                let (moves, best) = (count(0) as usize, count(1));
+                let mut mixture = Mixture::NONE;
+                if !self.rubric.is_softmax {
+                    mixture = Mixture::new(noise, moves, best.into());
+                }
+                let (mut place, mut best_line) = (0, 0);
+                for (first, [legal, best]) in (0..).step_by(LINES_PER_WORD).zip(&words) {
+                    let is_best = best[game];
+                    if is_best != 0 {
+                        best_line = first + is_best.trailing_zeros() as usize;
+                    }
+                    for bit in bits(legal[game]) {
+                        jumps[place] = lines.jump_along(first + bit, state.position) as u16;
+                        weights[place] = mixture.of(f64::from((is_best >> bit) as u8 & 1));
+                        place += 1;
+                    }
+                }
+                let (jumps, weights) = (&jumps[..moves], &mut weights[..moves]);
+                if self.rubric.is_softmax && moves > 0 {
+                    self.soften(game, best_line, jumps, weights);
+                    mixture = Mixture::new(noise, moves, weights.iter().sum());
+                    weights.iter_mut().for_each(|own| *own = mixture.of(*own));
+                }
+                on_position(first + game, jumps, weights)?;
             }
         }
         Ok(())
+    }
+}
+
+/// What turns a move's weight into its chance.
+#[derive(Clone, Copy)]
+struct Mixture {
+    by_chance: f64,
+    by_weight: f64,
+}
+
+impl Mixture {
+    /// Leaves a weight as it is.
+    const NONE: Self = Self {
+        by_chance: 0.0,
+        by_weight: 1.0,
+    };
+
+    #[inline]
+    fn new(noise: Option<f64>, moves: usize, total_weight: f64) -> Self {
+        noise.map_or(Self::NONE, |noise| Self {
+            by_chance: noise / f64::from(moves as u32),
+            by_weight: (1.0 - noise) / total_weight,
+        })
+    }
+
+    #[inline]
+    fn of(self, weight: f64) -> f64 {
+        self.by_chance + self.by_weight * weight
     }
 }

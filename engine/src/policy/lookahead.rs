@@ -1,7 +1,7 @@
 //! The search of `lookahead`: the best line of a few moves, from many positions at once.
 //!
 //! It goes forward a whole level at a time, and joins the positions that different orders of moves
-//! reach. The moves out of the last level are scored in rows, and the best line of each position
+//! reach. The last two moves are searched in rows, and the best line of each position
 //! is then handed back level by level.
 //!
 //! A *line* is a list of numbers that is compared from its front: how far it gets, and then the
@@ -13,13 +13,13 @@ use super::recall::{Recall, State};
 use crate::bounds;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, Scorer};
+use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Replies, Row};
 use crate::formula::{Candidate, Program};
 use crate::game::Position;
 use crate::limits::{Limits, Reserved};
 
 /// Deeper searches are made for one position at a time, since their levels are large.
-const DEEPEST_TOGETHER: usize = 3;
+const DEEPEST_TOGETHER: usize = 4;
 /// What a move takes in a level, with its child and that child's place in the index.
 const BYTES_PER_MOVE: usize = size_of::<Move>() + 4 * size_of::<State>();
 
@@ -32,7 +32,7 @@ pub struct Lookahead<'a> {
 struct Rows<'a> {
     cpu: Cpu,
     geometry: &'a Geometry,
-    scorer: Scorer<'a>,
+    replies: Replies<'a>,
     positions: Positions,
     best: Vec<Row<Mask>>,
 }
@@ -64,7 +64,7 @@ impl<'a> Lookahead<'a> {
         let rows = rows.map(|(geometry, cpu)| Rows {
             cpu,
             geometry,
-            scorer: Scorer::new(program, geometry, cpu),
+            replies: Replies::new(program, geometry, cpu),
             positions: Positions::new(geometry),
             best: Row::table(geometry.lines.len()),
         });
@@ -187,10 +187,10 @@ impl<'a> Lookahead<'a> {
     fn best_lines(&mut self, level: &[State], depth: usize, limits: &Limits) -> Result<Lines> {
         let width = 1 + self.program.keys;
         let mut numbers = vec![0; level.len() * width];
-        if let (1, Some(rows)) = (depth, &mut self.rows) {
+        if let (2, Some(rows)) = (depth, &mut self.rows) {
             for (states, lines) in level.chunks(GAMES).zip(numbers.chunks_mut(GAMES * width)) {
                 limits.progress.check_running()?;
-                rows.best_moves(states, lines.chunks_mut(width), limits)?;
+                rows.best_lines(states, lines.chunks_mut(width), limits)?;
             }
         } else if depth > 0 && !level.is_empty() {
             let Moves { all, lines, .. } = self.moves(level, depth, true, limits)?;
@@ -204,9 +204,9 @@ impl<'a> Lookahead<'a> {
 }
 
 impl Rows<'_> {
-    /// Writes the line of the best move of each of `states`. Its keys are only in the order of a
-    /// program's outputs, which is enough, since all lines of this length come from here.
-    fn best_moves<'l>(
+    /// Writes the best line of up to two moves from each of `states`. Its keys are only in the order of a
+    /// program's outputs, which is enough, since all lines of these lengths come from here.
+    fn best_lines<'l>(
         &mut self,
         states: &[State],
         lines: impl Iterator<Item = &'l mut [i128]>,
@@ -221,11 +221,11 @@ impl Rows<'_> {
                 positions.find_moves(self.geometry);
             },
         );
-        self.scorer.rank(positions, &mut self.best, limits)?;
+        self.replies.rank(positions, &mut self.best, limits)?;
         for (game, line) in lines.enumerate() {
             if positions.moves[game] > 0 {
-                line[0] = progress(states[game].position) + 1;
-                self.scorer.machine.best_keys(game, &mut line[1..]);
+                let length = self.replies.best_line(game, &mut line[1..]);
+                line[0] = progress(states[game].position) + length as i128;
             }
         }
         Ok(())

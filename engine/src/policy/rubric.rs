@@ -53,7 +53,8 @@ impl Rubric {
     pub fn weigh(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let program = &self.program;
         let lines = self.board().lines();
-        let indices: PerMove<usize> = lines.legal(turn.position).collect();
+        let index_of = |&jump| self.board().jump_index(jump);
+        let indices: PerMove<usize> = turn.moves.iter().filter_map(index_of).collect();
         if self.depth > 1 {
             let mut best = PerMove::new();
             let mut lookahead = Lookahead::new(program, None);

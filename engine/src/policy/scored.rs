@@ -108,13 +108,24 @@ impl Policy for Scored {
         let states: Vec<State> = turns.iter().map(Turn::state).collect();
         let positions = &mut Positions::new(rubric.geometry());
         let mut judge = Judge::new(rubric, Cpu::chosen()?);
-        judge.weigh_each(&states, positions, first.limits, |index, _, found| {
-            let own = weights.split_off_mut(..turns[index].moves.len());
-            for (weight, found) in own.into_iter().flatten().zip(found) {
-                *weight = *found;
-            }
-            Ok(())
-        })
+        let all_jumps = rubric.board().jumps();
+        judge.weigh_each(
+            &states,
+            positions,
+            None,
+            first.limits,
+            |index, jumps, found| {
+                let moves = turns[index].moves;
+                let own = weights.split_off_mut(..moves.len()).unwrap_or_default();
+                // The search for each move begins where a turn should have it.
+                for (place, (weight, wanted)) in own.iter_mut().zip(moves).enumerate() {
+                    let mut places = (place..jumps.len()).chain(0..place.min(jumps.len()));
+                    let place = places.find(|&at| all_jumps[usize::from(jumps[at])] == *wanted);
+                    *weight = place.map_or(0.0, |place| found[place]);
+                }
+                Ok(())
+            },
+        )
     }
 
     fn uses_last_move(&self) -> bool {

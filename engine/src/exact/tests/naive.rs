@@ -13,12 +13,10 @@ pub fn chances(problem: &Problem, policy: &dyn Policy) -> BTreeMap<Position, f64
     while !level.is_empty() {
         let mut next = BTreeMap::new();
         for (&position, &chance) in &level {
-            let mut moves = naive_moves(problem.board(), position);
+            let moves = naive_moves(problem.board(), position);
             if moves.is_empty() {
                 continue;
             }
-            // A turn has its moves in the board's order.
-            moves.sort_by_key(|&jump| problem.board().jump_index(jump));
             let mut weights = vec![0.0; moves.len()];
             let turn = Turn::new(problem, position, &moves);
             policy.weigh(&turn, &mut weights).unwrap();

@@ -8,7 +8,7 @@
 //! A denominator is never negative. It is 0 for an infinity, and then the numerator is not.
 
 use num_bigint::BigInt;
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 
 use super::graph::{Graph, factor_both};
 use super::sum::Sum;
@@ -41,11 +41,6 @@ impl Fraction {
     fn negated(self) -> Self {
         let above = self.above.negated();
         Self { above, ..self }
-    }
-
-    /// Whether its denominator is one number above 0.
-    pub fn is_plain(&self) -> bool {
-        self.below.is_constant() && self.below.constant.is_positive()
     }
 }
 

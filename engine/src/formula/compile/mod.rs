@@ -71,7 +71,7 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
     let mut keys = Vec::new();
     for formula in criteria {
         let fraction = graph.fraction(formula);
-        let key = fraction.map(|fraction| Key::of(fraction, &graph, scope));
+        let key = fraction.map(|fraction| Key::of(fraction, &graph, scope, purpose));
         let key = key.filter(|key| key.bits(&graph, scope) <= MOST_BITS);
         keys.push(key.ok_or_else(|| too_far_apart(formula))?);
     }
@@ -82,6 +82,8 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
     let mut program = Program {
         board: board.clone(),
         steps: Vec::new(),
+        is_narrow: Vec::new(),
+        widest_gap: None,
         outputs: Vec::new(),
         keys: 0,
         gap: Gap::Digits { bits: 0 },
@@ -92,6 +94,8 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
     if let (Purpose::Softmax(temperature), [key]) = (purpose, &keys[..]) {
         let decay = (&key.unit / decimal(temperature)).to_f64();
         program.decay = decay.unwrap_or(0.0).clamp(f64::MIN_POSITIVE, f64::MAX);
+        let Range { low, high } = graph.range_within(&key.above, scope);
+        program.widest_gap = (high - low).to_u16().filter(|_| width == Some(Width::I16));
     }
     let mut writer = Writer::new(&graph);
     let mut parts_of_quotient = None;
@@ -99,7 +103,7 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
         if let Some(below) = &key.below {
             let parts = [&key.above, below].map(|sum| writer.value(sum));
             let quotient = Binary::Quotient(key.bits_after_point(&graph) as u32);
-            let register = writer.push(Step::Binary(quotient, parts));
+            let register = writer.push(Step::Binary(quotient, parts), false);
             program.outputs.push(register);
             let size = graph.range(&key.above).size().to_f64();
             let rounding = size.unwrap_or(f64::INFINITY) * 2.0 * f64::EPSILON;
@@ -119,6 +123,12 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
     if let (Purpose::Softmax(_), Some(parts)) = (purpose, parts_of_quotient) {
         program.outputs.extend(parts);
     }
+    if width != Some(Width::I16) {
+        for output in &mut program.outputs {
+            *output = writer.widened(*output);
+        }
+    }
+    program.is_narrow = writer.is_narrow;
     program.steps = writer.steps;
     program.features = writer.features;
     Ok(program)
@@ -133,15 +143,18 @@ fn too_far_apart(formula: &Formula) -> Error {
 }
 
 impl Key {
-    fn of(fraction: Fraction, graph: &Graph<'_>, scope: Scope) -> Self {
-        let is_plain = fraction.is_plain();
+    fn of(fraction: Fraction, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Self {
         let Fraction { mut above, below } = fraction;
+        let varies = |atom| {
+            let Range { low, high } = graph.range_of_atom(atom, scope);
+            low != high
+        };
+        // A denominator that all the moves share, such as `pegs`, does not change their order.
+        let is_shared = purpose == Purpose::Moves && !below.weights.keys().any(|&own| varies(own));
+        let is_plain = (below.is_constant() || is_shared) && graph.range(&below).low.is_positive();
         if is_plain {
             above.constant = BigInt::ZERO;
-            above.weights.retain(|&atom, _| {
-                let Range { low, high } = graph.range_of_atom(atom, scope);
-                low != high
-            });
+            above.weights.retain(|&atom, _| varies(atom));
         }
         let (factor, above) = above.factored();
         let (divisor, below) = below.factored();
@@ -188,27 +201,6 @@ impl Key {
         let bits = most.saturating_sub(atoms.bits() + 1);
         let can_be_cut = self.below.is_none() && has_short_atoms && bits >= FEWEST_DIGIT_BITS;
         (is_long && can_be_cut).then_some(bits as u32)
-    }
-}
-
-impl Width {
-    /// Numbers of so many bits fit, and so do their differences.
-    fn bits(self) -> u64 {
-        match self {
-            Self::I16 => 14,
-            Self::I32 => 30,
-            Self::F64 => 51,
-        }
-    }
-
-    /// Quotients that differ stay apart in its floats, if the bits of a numerator and a denominator
-    /// are no more than these together.
-    fn quotient_bits(self) -> Option<u64> {
-        match self {
-            Self::I16 => None,
-            Self::I32 => Some(22),
-            Self::F64 => Some(51),
-        }
     }
 }
 
@@ -267,7 +259,7 @@ fn write_digits(writer: &mut Writer<'_>, sum: &Sum, scope: Scope, bits: u32) -> 
             digits.reverse();
             return digits;
         }
-        let carry = writer.push(Step::Unary(Unary::High(bits), place));
+        let carry = writer.push(Step::Unary(Unary::High(bits), place), false);
         let remainder = vec![(1, place), (-(1 << bits), carry)];
         digits.push(writer.sum(&Sum::default(), scope, remainder));
         carried = vec![(1, carry)];

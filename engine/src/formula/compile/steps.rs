@@ -6,11 +6,13 @@ use num_traits::{One, ToPrimitive, Zero};
 use super::graph::{Graph, Operation, Scope};
 use super::sum::{Atom, Sum};
 use crate::formula::features::{Feature, Form};
-use crate::formula::program::{Register, Step};
+use crate::formula::program::{Register, Step, Width};
 
 pub struct Writer<'a> {
     graph: &'a Graph<'a>,
     pub steps: Vec<Step<i128>>,
+    /// By step.
+    pub is_narrow: Vec<bool>,
     /// Those that the steps depend on.
     pub features: Vec<Feature>,
     atoms: Vec<(Atom, Register)>,
@@ -30,15 +32,38 @@ impl<'a> Writer<'a> {
         Self {
             graph,
             steps: Vec::new(),
+            is_narrow: Vec::new(),
             features: Vec::new(),
             atoms: Vec::new(),
             sums: Vec::new(),
         }
     }
 
-    pub fn push(&mut self, step: Step<i128>) -> Register {
+    /// Adds a step, whose own numbers may be small enough for 16 bits.
+    pub fn push(&mut self, mut step: Step<i128>, is_small: bool) -> Register {
+        let mut operands = step.operands();
+        let is_narrow = is_small && operands.iter().all(|own| self.is_narrow[**own]);
+        if !is_narrow {
+            for operand in &mut operands {
+                **operand = self.widened(**operand);
+            }
+        }
         self.steps.push(step);
+        self.is_narrow.push(is_narrow);
         self.steps.len() - 1
+    }
+
+    /// A register with the same value that is not narrow.
+    pub fn widened(&mut self, register: Register) -> Register {
+        if !self.is_narrow[register] {
+            return register;
+        }
+        let is_copy = |step: &Step<i128>| matches!(step, Step::Widen(own) if *own == register);
+        self.steps.iter().position(is_copy).unwrap_or_else(|| {
+            self.steps.push(Step::Widen(register));
+            self.is_narrow.push(false);
+            self.steps.len() - 1
+        })
     }
 
     /// The register of the true value of `sum`.
@@ -69,13 +94,14 @@ impl<'a> Writer<'a> {
             by_count,
             mut terms,
         } = parts;
+        let is_small = fits_narrow(&self.graph.size(sum, scope));
         let has_base = by_hole.iter().chain(&by_count).any(|own| !own.is_zero());
         if scope == Scope::All && has_base {
-            terms.push((1, self.push(Step::Base { by_hole, by_count })));
+            terms.push((1, self.push(Step::Base { by_hole, by_count }, is_small)));
         }
         match terms[..] {
             [(weight, only)] if weight.is_one() && by_jump.iter().all(Zero::is_zero) => only,
-            _ => self.push(Step::Sum { by_jump, terms }),
+            _ => self.push(Step::Sum { by_jump, terms }, is_small),
         }
     }
 
@@ -118,7 +144,8 @@ impl<'a> Writer<'a> {
                 }
             },
         };
-        let register = self.push(step);
+        let size = graph.range_of_atom(atom, Scope::Position).size();
+        let register = self.push(step, fits_narrow(&size));
         self.atoms.push((atom, register));
         register
     }
@@ -133,6 +160,10 @@ impl<'a> Writer<'a> {
             }
         }
     }
+}
+
+fn fits_narrow(size: &BigInt) -> bool {
+    size.bits() <= Width::I16.bits()
 }
 
 fn small(number: &BigInt) -> i128 {

@@ -19,7 +19,8 @@ fn each_formula_gets_the_narrowest_word_and_the_fewest_keys() {
         ("maximize(1e300 * moves + 1e-300)", I16, 1),
         ("prefer(not into(corners), isolated == 0, moves)", I16, 1),
         ("maximize(if(pegs > 12, moves, -isolated))", I16, 1),
-        ("prefer(pairs / pegs, moves)", I32, 2),
+        ("maximize(pairs / pegs)", I16, 1),
+        ("prefer(pairs / moves, moves)", I32, 2),
         ("maximize(if(pegs <= 3, 1e10, 0) + into(13))", F64, 1),
         (
             "maximize(0.3141592653589793 * moves - 2.718281828459045 * pairs)",

@@ -16,6 +16,8 @@ pub struct Geometry {
 #[derive(Default)]
 pub struct HoleLinks {
     pub neighbours: Vec<usize>,
+    /// The lines that it lies on.
+    pub lines: Vec<usize>,
     /// The two ends of each line whose middle it is.
     pub between: Vec<[usize; 2]>,
     /// The middle and the other end of each line that ends here.
@@ -77,6 +79,7 @@ impl Geometry {
                 blocks.push(vec![Vec::new(); holes.len()]);
             }
             for hole in [first, middle, last] {
+                holes[hole].lines.push(index);
                 blocks[index / BLOCK][hole].push((index % BLOCK) as u8);
             }
             holes[first].ending.push([middle, last]);

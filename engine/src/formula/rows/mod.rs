@@ -10,7 +10,9 @@
 //! | find the legal lines | `positions` |
 //! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
 //! | measure the features that need the whole position after it | `measures`, on `planes` |
-//! | run the steps for each line, and keep the best | `registers`, in some `word` |
+//! | run the steps for each line, in some `word` | `stage` |
+//! | keep the best | `registers` |
+//! | for a lookahead, do all that after each move | `replies` |
 
 mod chains;
 mod changes;
@@ -19,14 +21,17 @@ mod measures;
 mod planes;
 mod positions;
 mod registers;
+mod replies;
 mod row;
 mod scorer;
+mod stage;
 mod tally;
 #[cfg(test)]
 mod tests;
 mod word;
 
 pub use geometry::Geometry;
-pub use positions::{Positions, nth_line};
+pub use positions::{Positions, nth_line, transposed};
+pub use replies::Replies;
 pub use row::{GAMES, Mask, Row, YES, high_half, mask};
 pub use scorer::Scorer;

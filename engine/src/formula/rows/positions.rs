@@ -56,15 +56,8 @@ impl Positions {
     /// The inverse of [`Self::set`].
     #[inline(always)]
     pub fn by_game(&self) -> [Position; GAMES] {
-        let mut words = [Row::<u64>::splat(0); 2];
-        for (byte, rows) in self.pegs.chunks(BYTE).enumerate() {
-            let mut bytes = Row::splat(0);
-            for (bit, row) in rows.iter().enumerate() {
-                bytes.add(|game| row[game] & (1 << bit));
-            }
-            let shift = byte % BYTE * BYTE;
-            words[byte / BYTE].update(|word, game| word | u64::from(bytes[game]) << shift);
-        }
+        let (low, high) = self.pegs.split_at(self.pegs.len().min(BYTE * BYTE));
+        let words = [transposed(low), transposed(high)];
         let bits =
             |game: usize| u128::from(words[1][game]) << u64::BITS | u128::from(words[0][game]);
         std::array::from_fn(|game| Position::from_bits(bits(game)))
@@ -113,6 +106,29 @@ impl Positions {
         Row::of(|game| mask(self.moves[game] == CROWD))
     }
 
+    /// Becomes `before`, with each game's jump along its one line among the `chosen`, if it has one.
+    #[inline(always)]
+    pub fn set_after(&mut self, geometry: &Geometry, before: &Self, chosen: &[Row<Mask>]) {
+        let mut landings = before.landings;
+        for (hole, row) in self.pegs.iter_mut().enumerate() {
+            let old = &before.pegs[hole];
+            let mut pegs = *old;
+            for &line in &geometry.holes[hole].lines {
+                let is_chosen = &chosen[line];
+                pegs.update(|peg, game| peg ^ is_chosen[game]);
+            }
+            landings.update(|own, game| {
+                if pegs[game] > old[game] {
+                    hole as u8
+                } else {
+                    own
+                }
+            });
+            *row = pegs;
+        }
+        self.landings = landings;
+    }
+
     /// Makes each game jump along its own line. One whose line is past the last stays as it is.
     #[inline(always)]
     pub fn jump(&mut self, geometry: &Geometry, lines: &Row<u16>) {
@@ -137,6 +153,20 @@ impl Positions {
             self.landings = landings;
         }
     }
+}
+
+/// For each game, a bit for each of up to 64 `rows`.
+#[inline(always)]
+pub fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
+    let mut words = Row::splat(0);
+    for (byte, rows) in rows.chunks(BYTE).enumerate() {
+        let mut bytes = Row::splat(0);
+        for (bit, row) in rows.iter().enumerate() {
+            bytes.add(|game| row[game] & (1 << bit));
+        }
+        words.update(|word, game| word | u64::from(bytes[game]) << (BYTE * byte));
+    }
+    words
 }
 
 /// Each game's line that has `n` lines of the `set` before it; past the last if there is none.

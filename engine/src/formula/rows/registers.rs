@@ -1,145 +1,72 @@
-//! A program's steps as loops over rows, in one kind of word.
+//! Running a program's two stages, and comparing the keys that they give.
 
-use super::changes::Changes;
-use super::geometry::Geometry;
-use super::measures::Measure;
-use super::positions::Positions;
-use super::row::{Mask, Row, mask};
+use super::row::{Mask, Row, YES, mask};
+use super::stage::{Facts, LINES, Stage};
 use super::word::Word;
 use crate::cpu::Cpu;
-use crate::formula::program::{Binary, Gap, Program, Step, Unary};
-
-/// All that the steps read.
-#[derive(Clone, Copy)]
-pub struct Facts<'a> {
-    pub geometry: &'a Geometry,
-    pub positions: &'a Positions,
-    pub changes: &'a Changes,
-    /// By feature, for those that are measured.
-    pub measures: &'a [Option<Measure<'a>>],
-}
+use crate::formula::program::{Gap, Program};
 
 /// [`Registers`] of any word.
 pub trait Machine {
     /// Scores the legal lines, and sets `best` to those with the highest keys.
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]);
 
-    /// Numbers in the same order as the highest keys of a game that has a move.
-    fn best_keys(&self, game: usize, keys: &mut [i128]);
+    /// Sets the highest keys against the *record*, in the games that are `entered`. Where a game
+    /// `has_record` yet, it is kept unless they beat it.
+    fn challenge(&mut self, entered: &Row<Mask>, has_record: &Row<Mask>) -> Outcome;
+
+    /// Numbers in the same order as the keys of a game's record.
+    fn record(&self, game: usize, keys: &mut [i128]);
 
     /// As [`Program::gap`], for each of the `jumps` of a game beside one along the line `best`.
     fn gaps(&self, game: usize, best: usize, jumps: &[u16], gaps: &mut [f64]);
+
+    /// By line, the gap in each game, for a program that has a [widest](Program::widest_gap).
+    fn whole_gaps(&self, gaps: &mut [Row<u16>]);
 
     /// Roughly, the gap of a line in each game times the program's decay.
     fn exponents(&self, line: usize, exponents: &mut Row<f32>);
 }
 
+/// In which games a challenge has beaten the record, and in which it has at least matched it.
+pub struct Outcome {
+    pub beats: Row<Mask>,
+    pub matches: Row<Mask>,
+}
+
 pub struct Registers<'a, W> {
     program: &'a Program,
     cpu: Cpu,
-    steps: Vec<Step<W>>,
-    /// One for each step.
-    rows: Vec<Row<W>>,
+    /// Empty if `W` is as narrow.
+    narrow: Stage<i16>,
+    wide: Stage<W>,
     /// By output, and then by line.
     outputs: Vec<Vec<Row<W>>>,
     /// By key.
     highest: Vec<Row<W>>,
+    record: Vec<Row<W>>,
 }
 
 impl<'a, W: Word> Registers<'a, W> {
     pub fn new(program: &'a Program, cpu: Cpu) -> Self {
-        let steps = program.steps.iter();
         let by_line = |_| Row::table(program.board.lines().count());
+        let is_narrow =
+            |place: usize| program.is_narrow[place] && size_of::<W>() > size_of::<i16>();
         Self {
             program,
             cpu,
-            steps: steps.map(|step| step.map(W::of_long)).collect(),
-            rows: Row::table(program.steps.len()),
+            narrow: Stage::new(program, is_narrow),
+            wide: Stage::new(program, |place| !is_narrow(place)),
             outputs: program.outputs.iter().map(by_line).collect(),
             highest: Row::table(program.keys),
+            record: Row::table(program.keys),
         }
     }
 
-    /// Runs the steps that are the same for every line.
-    #[inline(always)]
-    fn find_bases(&mut self, facts: Facts<'_>) {
-        let zero = W::default();
-        for (step, row) in self.steps.iter().zip(&mut self.rows) {
-            let Step::Base { by_hole, by_count } = step else {
-                continue;
-            };
-            let mut sum = Row::splat(zero);
-            for (&value, pegs) in by_hole.iter().zip(&facts.positions.pegs) {
-                if value != zero {
-                    sum.update(|sum, game| sum.minus(value.times(W::from(pegs[game] as i8))));
-                }
-            }
-            for (&weight, offsets) in by_count.iter().zip(&facts.changes.before) {
-                if weight != zero {
-                    sum.update(|sum, game| sum.plus(weight.times(W::of(offsets[game].into()))));
-                }
-            }
-            *row = sum;
-        }
-    }
-
-    /// Runs the other steps for the line with this `index`.
-    #[inline(always)]
-    fn score(&mut self, facts: Facts<'_>, index: usize) {
-        let line = &facts.geometry.lines[index];
-        let is_backward = &facts.positions.pegs[line.last];
-        let zero = W::default();
-        for (place, step) in self.steps.iter().enumerate() {
-            let (done, rest) = self.rows.split_at_mut(place);
-            let row = &mut rest[0];
-            match *step {
-                Step::Base { .. } => {}
-                Step::Count(count) => {
-                    let changes = &facts.changes.by_count[count as usize][index];
-                    row.set(|game| W::from(changes[game] as i8));
-                }
-                Step::SamePeg => {
-                    // The peg that has landed is at no end of a legal line but the one that jumps.
-                    let landings = &facts.positions.landings;
-                    let is_in = |hole: usize, game: usize| landings[game] == hole as u8;
-                    row.set(|game| {
-                        W::from(i8::from(is_in(line.first, game) | is_in(line.last, game)))
-                    });
-                }
-                Step::Measure(feature) => {
-                    let measure = facts.measures[feature].as_ref();
-                    let values = &measure.expect("it is measured").by_line[index];
-                    row.set(|game| W::of(values[game]));
-                }
-                Step::Sum {
-                    ref by_jump,
-                    ref terms,
-                } => {
-                    let [forward, backward] = [by_jump[2 * index], by_jump[2 * index + 1]];
-                    if forward == backward {
-                        row.set(|_| forward);
-                    } else {
-                        row.set(|game| either(is_backward[game] != 0, backward, forward));
-                    }
-                    for &(weight, term) in terms {
-                        let term = &done[term];
-                        row.update(|sum, game| sum.plus(weight.times(term[game])));
-                    }
-                }
-                Step::Unary(operation, operand) => unary(row, operation, &done[operand]),
-                Step::Binary(operation, [one, other]) => {
-                    binary(row, operation, &done[one], &done[other]);
-                }
-                Step::Select([test, yes, no]) => {
-                    let (test, yes, no) = (&done[test], &done[yes], &done[no]);
-                    row.set(|game| either(test[game] != zero, yes[game], no[game]));
-                }
-            }
-        }
-        for (by_line, &register) in self.outputs.iter_mut().zip(&self.program.outputs) {
-            let values = &self.rows[register];
-            by_line[index].set(|game| values[game]);
-        }
+    /// Runs the steps for these `lines`, or with none the steps that all lines share.
+    fn run(&mut self, facts: Facts<'_>, lines: Option<[usize; LINES]>) {
+        self.narrow.run(self.cpu, facts, lines, &[]);
+        self.wide.run(self.cpu, facts, lines, &self.narrow.blocks);
     }
 
     /// Narrows `best` by each key in turn, among the `live` lines.
@@ -149,12 +76,13 @@ impl<'a, W: Word> Registers<'a, W> {
             let mut most = Row::splat(W::LOWEST);
             for &line in live {
                 let (keys, is_kept) = (&by_line[line], &best[line]);
-                let key = |game: usize| either(is_kept[game] != 0, keys[game], W::LOWEST);
+                let key = |game: usize| W::either(is_kept[game], keys[game], W::LOWEST);
                 most.update(|most, game| key(game).greater(most));
             }
             for &line in live {
                 let keys = &by_line[line];
-                best[line].update(|is_kept, game| is_kept & mask(keys[game] == most[game]));
+                let is_highest = Row::of(|game| mask(keys[game] == most[game]));
+                best[line].update(|is_kept, game| is_kept & is_highest[game]);
             }
             *highest = most;
         }
@@ -164,33 +92,81 @@ impl<'a, W: Word> Registers<'a, W> {
 impl<W: Word> Machine for Registers<'_, W> {
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]) {
         let positions = facts.positions;
+        self.run(facts, None);
+        for lines in positions.live.chunks(LINES) {
+            // The last few are filled up with their first.
+            let filled = std::array::from_fn(|slot| *lines.get(slot).unwrap_or(&lines[0]));
+            self.run(facts, Some(filled));
+            self.cpu.run(
+                #[inline(always)]
+                || {
+                    for (by_line, &register) in self.outputs.iter_mut().zip(&self.program.outputs) {
+                        for (&line, row) in lines.iter().zip(&self.wide.blocks[register]) {
+                            by_line[line] = Row::of(|game| row[game]);
+                        }
+                    }
+                },
+            );
+        }
         best.copy_from_slice(&positions.legal);
         self.cpu.run(
             #[inline(always)]
-            || {
-                self.find_bases(facts);
-                for &line in &positions.live {
-                    self.score(facts, line);
-                }
-                self.keep_best(&positions.live, best);
-            },
+            || self.keep_best(&positions.live, best),
         );
     }
 
-    fn best_keys(&self, game: usize, keys: &mut [i128]) {
-        for (key, highest) in keys.iter_mut().zip(&self.highest) {
-            *key = highest[game].order().into();
+    fn challenge(&mut self, entered: &Row<Mask>, has_record: &Row<Mask>) -> Outcome {
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let mut beats = Row::of(|game| !has_record[game]);
+                let mut is_level = Row::splat(YES);
+                for (own, record) in self.highest.iter().zip(&self.record) {
+                    beats.update(|so, game| so | (is_level[game] & mask(own[game] > record[game])));
+                    is_level.update(|so, game| so & mask(own[game] == record[game]));
+                }
+                beats.update(|so, game| so & entered[game]);
+                for (own, record) in self.highest.iter().zip(&mut self.record) {
+                    record.update(|old, game| W::either(beats[game], own[game], old));
+                }
+                let matches = Row::of(|game| beats[game] | (is_level[game] & entered[game]));
+                Outcome { beats, matches }
+            },
+        )
+    }
+
+    fn record(&self, game: usize, keys: &mut [i128]) {
+        for (key, record) in keys.iter_mut().zip(&self.record) {
+            *key = record[game].order().into();
         }
     }
 
     fn gaps(&self, game: usize, best: usize, jumps: &[u16], gaps: &mut [f64]) {
+        let lines = jumps.iter().map(|&jump| usize::from(jump / 2));
+        if let [by_line] = &self.outputs[..] {
+            let highest = by_line[best][game].whole();
+            for (gap, line) in gaps.iter_mut().zip(lines) {
+                *gap = (highest - by_line[line][game].whole()) as f64;
+            }
+            return;
+        }
         let outputs =
             |line: usize| move |place: usize| self.outputs[place][line][game].whole().into();
-        for (gap, &jump) in gaps.iter_mut().zip(jumps) {
-            *gap = self
-                .program
-                .gap(outputs(usize::from(jump / 2)), outputs(best));
+        for (gap, line) in gaps.iter_mut().zip(lines) {
+            *gap = self.program.gap(outputs(line), outputs(best));
         }
+    }
+
+    fn whole_gaps(&self, gaps: &mut [Row<u16>]) {
+        let highest = &self.highest[0];
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                for (gaps, keys) in gaps.iter_mut().zip(&self.outputs[0]) {
+                    *gaps = Row::of(|game| highest[game].minus(keys[game]).whole() as u16);
+                }
+            },
+        );
     }
 
     fn exponents(&self, line: usize, exponents: &mut Row<f32>) {
@@ -208,38 +184,15 @@ impl<W: Word> Machine for Registers<'_, W> {
                     gaps.update(|gap, game| {
                         // Equal infinities are no way apart.
                         let (own, best) = (keys[game], highest[game]);
-                        gap.times(base)
-                            .plus(either(own == best, W::default(), best.minus(own)))
+                        gap.times(base).plus(W::either(
+                            mask(own == best),
+                            W::default(),
+                            best.minus(own),
+                        ))
                     });
                 }
                 exponents.set(|game| gaps[game].scaled(decay));
             },
         );
-    }
-}
-
-#[inline(always)]
-fn either<W>(condition: bool, yes: W, no: W) -> W {
-    if condition { yes } else { no }
-}
-
-#[inline(always)]
-fn unary<W: Word>(row: &mut Row<W>, operation: Unary, operand: &Row<W>) {
-    let zero = W::default();
-    let truth = |is_true: bool| either(is_true, W::of(1), zero);
-    match operation {
-        Unary::IsPositive => row.set(|game| truth(operand[game] > zero)),
-        Unary::IsZero => row.set(|game| truth(operand[game] == zero)),
-        Unary::Abs => row.set(|game| operand[game].greater(zero.minus(operand[game]))),
-        Unary::High(bits) => row.set(|game| operand[game].high(bits)),
-    }
-}
-
-#[inline(always)]
-fn binary<W: Word>(row: &mut Row<W>, operation: Binary, one: &Row<W>, other: &Row<W>) {
-    match operation {
-        Binary::Multiply => row.set(|game| one[game].times(other[game])),
-        Binary::Max => row.set(|game| one[game].greater(other[game])),
-        Binary::Quotient(_) => row.set(|game| one[game].quotient(other[game])),
     }
 }

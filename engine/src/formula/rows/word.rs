@@ -1,5 +1,7 @@
 //! The kinds of number that rows are worked in. A vector holds more of a narrower one.
 
+use super::row::Mask;
+
 /// Whole numbers, as far as the compiler has shown them to fit. Beyond that the results are nonsense.
 pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     /// No key is lower.
@@ -8,6 +10,8 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     fn of_long(number: i128) -> Self;
     fn of(number: i32) -> Self;
     fn whole(self) -> i64;
+    /// `yes` where the mask says so, and else `no`.
+    fn either(condition: Mask, yes: Self, no: Self) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
@@ -43,6 +47,11 @@ macro_rules! integer_word {
             #[inline(always)]
             fn whole(self) -> i64 {
                 self.into()
+            }
+
+            #[inline(always)]
+            fn either(condition: Mask, yes: Self, no: Self) -> Self {
+                no ^ ((yes ^ no) & Self::from(condition as i8))
             }
 
             #[inline(always)]
@@ -105,6 +114,12 @@ impl Word for f64 {
     #[inline(always)]
     fn whole(self) -> i64 {
         self as i64
+    }
+
+    #[inline(always)]
+    fn either(condition: Mask, yes: Self, no: Self) -> Self {
+        let (yes, no) = (yes.to_bits(), no.to_bits());
+        Self::from_bits(no ^ ((yes ^ no) & condition as i8 as u64))
     }
 
     #[inline(always)]

@@ -2,17 +2,13 @@
 
 use super::dice::RoundDice;
 use super::draw::{self, Drawn, Weights};
-use super::softmax::{self, FULL_WEIGHT, SOFTMAX_ERROR, Totals, WeightError};
+use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Powers, Totals, UNDERFLOW, WeightError};
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::rows::{Mask, Positions, Row, YES, mask};
 use crate::limits::Limits;
 use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 
-/// `exp(-x)` is 0 in floating point for some `x` between these, and beyond.
-const UNDERFLOW: [f32; 2] = [745.0, 746.0];
-/// A weight whose exponent is nearer to 0 might be taken for the best.
-const LEAST_EXPONENT: f32 = 1e-5;
 /// Noise that is nearer to 0 or to 1 might be lost in the rounding of chances.
 const LEAST_NOISE: f64 = 1e-9;
 
@@ -20,6 +16,7 @@ const LEAST_NOISE: f64 = 1e-9;
 pub struct Mover<'a> {
     cpu: Cpu,
     judge: Judge<'a>,
+    powers: Option<Powers>,
     noises: &'a [f64],
     /// All of those together.
     noise: f64,
@@ -36,6 +33,7 @@ impl<'a> Mover<'a> {
         Self {
             cpu,
             judge: Judge::new(rubric, cpu),
+            powers: Powers::of(&rubric.program),
             noises,
             noise: noises.iter().fold(0.0, then),
             weights: Row::table(rubric.geometry().lines.len()),
@@ -54,7 +52,9 @@ impl<'a> Mover<'a> {
         self.judge.hear(positions, limits)?;
         let dice_before = dice.clone();
         let mut totals = None;
-        if self.judge.rubric.is_softmax {
+        if let Some(powers) = &self.powers {
+            totals = Some(powers.weigh(self.cpu, &self.judge, positions, &mut self.weights));
+        } else if self.judge.rubric.is_softmax {
             totals = Some(softmax::weigh(
                 self.cpu,
                 &self.judge,
@@ -120,7 +120,12 @@ impl<'a> Mover<'a> {
     ) -> Drawn {
         let mut is_uniform = Row::of(|game| mask(best[game] == positions.moves[game]));
         let mut is_unsure: Row<Mask> = Row::splat(0);
-        let (total, weighted, error) = if let Some(Totals { weight, nearest }) = totals {
+        let (total, weighted, error) = if let Some(Totals {
+            weight,
+            error,
+            nearest,
+        }) = totals
+        {
             is_unsure.set(|game| mask(nearest[game] < LEAST_EXPONENT));
             // With noise every move has some chance, whatever its weight.
             if self.noise == 0.0 {
@@ -128,7 +133,7 @@ impl<'a> Mover<'a> {
                 let may_vanish = |game: usize| mask(nearest[game] > UNDERFLOW[0]);
                 is_unsure.update(|is, game| is | (may_vanish(game) & !is_uniform[game]));
             }
-            (*weight, &positions.moves, SOFTMAX_ERROR)
+            (*weight, &positions.moves, *error)
         } else {
             for (row, is_best) in self.weights.iter_mut().zip(&self.judge.best) {
                 row.set(|game| FULL_WEIGHT & (is_best[game] as i8 as u16));

@@ -139,16 +139,28 @@ impl Graph<'_> {
         self.range(&fraction.below).has_zero()
     }
 
-    /// The two numerators over one denominator, if the denominators differ only by a constant factor
-    /// and cannot be 0.
-    fn over_one_denominator(&self, one: &Fraction, other: &Fraction) -> Option<([Sum; 2], Sum)> {
-        let (factor, shared) = one.below.factored();
-        let (other_factor, other_shared) = other.below.factored();
-        if shared != other_shared || self.may_be_infinite(one) {
+    /// The two numerators over one denominator, if neither is infinite and that takes no product of
+    /// two denominators that vary.
+    fn over_one_denominator(
+        &mut self,
+        one: &Fraction,
+        other: &Fraction,
+    ) -> Option<([Sum; 2], Sum)> {
+        if self.may_be_infinite(one) || self.may_be_infinite(other) {
             return None;
         }
-        let aboves = [one.above.times(&other_factor), other.above.times(&factor)];
-        Some((aboves, one.below.times(&other_factor)))
+        let (factor, shared) = one.below.factored();
+        let (other_factor, other_shared) = other.below.factored();
+        let [for_other, for_one] = if shared == other_shared {
+            [factor, other_factor].map(Sum::number)
+        } else if shared.is_constant() || other_shared.is_constant() {
+            [one.below.clone(), other.below.clone()]
+        } else {
+            return None;
+        };
+        let above = self.multiply(&one.above, &for_one);
+        let other_above = self.multiply(&other.above, &for_other);
+        Some(([above, other_above], self.multiply(&one.below, &for_one)))
     }
 
     fn add(&mut self, one: &Fraction, other: &Fraction) -> Fraction {

@@ -144,7 +144,10 @@ fn run<W: Word>(
             for (slot, (row, line)) in slots.enumerate() {
                 let [forward, backward] = [by_jump[2 * line], by_jump[2 * line + 1]];
                 let is_backward = &facts.positions.pegs[facts.geometry.lines[line].last];
-                let mut sum = Row::of(|game| W::either(is_backward[game], backward, forward));
+                let mut sum = Row::splat(forward);
+                if backward != forward {
+                    sum = Row::of(|game| W::either(is_backward[game], backward, forward));
+                }
                 for &(weight, term) in terms {
                     let term = &done[term][slot];
                     sum.update(|sum, game| sum.plus(weight.times(term[game])));

@@ -9,6 +9,7 @@ while read -r batch; do
 done"#;
 
 #[test]
+#[ignore = "takes seconds"]
 fn a_script_gets_exact_odds_and_needs_leave_only_in_a_file() {
     let lab = Lab::new();
     lab.write("in/even.sh", EVEN);

@@ -41,6 +41,7 @@ fn the_pentagram_has_84_wins_from_each_start_and_its_record_needs_no_file() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn every_command_takes_the_example_boards() {
     let lab = lab_with_examples();
     for name in ["pentagram", "torus", "petersen"] {

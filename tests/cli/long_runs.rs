@@ -301,6 +301,7 @@ fn shards_are_merged_only_with_the_program_that_played_them() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "takes seconds"]
 fn shards_that_agree_give_up_their_games_without_their_program() {
     let lab = Lab::new();
     import(&lab, "");

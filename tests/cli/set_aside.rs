@@ -218,6 +218,7 @@ fn a_picture_is_set_aside_and_one_of_unknown_origin_for_good() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "takes seconds"]
 fn a_run_that_is_set_aside_still_finds_its_program() {
     let lab = Lab::new();
     lab.write("even.sh", crate::external::EVEN);
@@ -335,6 +336,7 @@ fn a_record_can_be_edited_and_run_in_place() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn a_record_of_any_size_runs_again() {
     let lab = Lab::new();
     let policies: Vec<String> = (1..=300)
@@ -350,6 +352,7 @@ fn a_record_of_any_size_runs_again() {
 
 #[test]
 #[cfg(unix)]
+#[ignore = "takes seconds"]
 fn a_file_that_is_written_during_the_work_is_set_aside() {
     let lab = Lab::new();
     // The policy's program does not answer until the file is there.

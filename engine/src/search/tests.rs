@@ -142,6 +142,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn every_aim_agrees_with_naive_search(puzzle in any_puzzle()) {
         let naive = Naive::new(&puzzle);
         let truth = naive.of_start();

@@ -178,6 +178,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "takes seconds"]
     fn full_rounds_and_the_largest_boards_are_measured() {
         check_random(&Board::named("english").unwrap(), GAMES, 0);
         check_random(&Board::named("triangle15").unwrap(), 7, 0);

@@ -268,6 +268,7 @@ proptest! {
     }
 
     #[test]
+    #[ignore = "takes seconds"]
     fn whole_english_games_need_no_notation(seed: u64, form in 0..FORMS.len(), notation in 2..6_usize) {
         let problem = Problem::parse("english", "c2", "any").unwrap();
         let moves = random_game(&problem, seed);

@@ -23,6 +23,7 @@
 //! | count every game and position | [`enumerate`] |
 //! | find a win, or prove that there is none | [`solve`] |
 //! | judge each legal move | [`hint`] |
+//! | know the best chance that any policy has under slips | [`ceiling`] |
 //! | see where a policy loses | [`explain`] |
 //! | check a game, or see one that a policy played | [`replay`], [`sample_game`] |
 //! | set many policies side by side, your own among them | [`Experiment`] |
@@ -65,7 +66,7 @@ pub use experiment::Experiment;
 pub use peglab_engine::error::{Error, ErrorKind};
 pub use peglab_engine::exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
-    enumerate, explain, odds,
+    ceiling, enumerate, explain, odds,
 };
 pub use peglab_engine::game::{
     Board, Game, Hole, Jump, Position, Problem, Puzzle, Symmetry, replay,

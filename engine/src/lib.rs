@@ -33,7 +33,7 @@ extern crate self as peglab_engine;
 pub use error::{Error, ErrorKind};
 pub use exact::{
     Blunder, Census, Explanation, Finish, JudgedMove, LastMove, LevelCounts, Odds, Survival,
-    enumerate, explain, odds,
+    ceiling, enumerate, explain, odds,
 };
 pub use game::{Board, Game, Hole, Jump, Position, Problem, Puzzle, Symmetry, replay};
 pub use learn::{Draw, Labelled, positions};

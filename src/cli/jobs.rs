@@ -73,6 +73,7 @@ pub fn explain(args: &args::Explain) -> Result<ExitCode> {
         .problem
         .experiment(None, "explain", &[Kind::Run], &limits)?;
     let mut experiment = without_rows(chosen.experiment).explain(true);
+    args.settings.apply(&mut experiment, &[Kind::Run]);
     experiment
         .design
         .replace_policies(each_value("--policy", &args.policy));

@@ -221,6 +221,27 @@ impl Experiment {
         self.with("explain", is_wanted)
     }
 
+    /// Makes each move of every policy random with this chance: `5%`, `0.05`, or a sweep such as
+    /// `0..0.2 by 0.05`. The table `ceilings` then has the best chance that any policy has.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let results = Experiment::default().slip("10%").opening("2").run(&Limits::default())?;
+    /// assert_eq!(results.table("ceilings")?.rows().count(), 1);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn slip(self, rate: &str) -> Self {
+        self.with("slip", rate)
+    }
+
+    /// Makes the first moves of every game random: `4`, or a sweep such as `0..8`.
+    /// [`slip`](Self::slip) has an example.
+    #[must_use]
+    pub fn opening(self, moves: &str) -> Self {
+        self.with("opening", moves)
+    }
+
     /// Keeps each row's first games, move by move, in the table `games`. The default is none.
     /// [`run_into`](Self::run_into) streams them to the folder; [`run`](Self::run) holds them all.
     ///

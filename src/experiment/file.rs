@@ -13,7 +13,7 @@ use crate::plan::design::{Design, ListedPolicy, Paths};
 use crate::plan::problems::Problems;
 use crate::plan::record::FORMAT;
 use crate::settings::{Declaration, Entry, Options, Takes, TomlTable};
-use crate::store::migrate::has_one_position;
+use crate::store::migrate::{has_one_position, was_free_for_sets};
 use crate::tasks::Kind;
 
 /// The keys that say what is played. Those of the kinds of job are declared with them.
@@ -65,7 +65,7 @@ impl Experiment {
         let design = Design {
             title: title.transpose()?,
             problems: read_problems(&table, format, &base, &file.stem)?,
-            sets: read_sets(&table)?,
+            sets: read_sets(&table, format)?,
             policies: read_policies(&table)?,
             paths: read_paths(&table, &base)?,
             allows_external: false,
@@ -214,7 +214,7 @@ fn one_position(list: &Entry) -> Result<Given> {
     Ok(Given::named("pegs", &holes.join(",")))
 }
 
-fn read_sets(table: &TomlTable) -> Result<Vec<NamedSet>> {
+fn read_sets(table: &TomlTable, format: u64) -> Result<Vec<NamedSet>> {
     let Some(entry) = table.get("sets") else {
         return Ok(Vec::new());
     };
@@ -223,7 +223,7 @@ fn read_sets(table: &TomlTable) -> Result<Vec<NamedSet>> {
         let name = entry.key.text();
         // In TOML every key after `[sets]` belongs to it, and a setting there would be lost unseen.
         // On a board, `top` is too natural a name to forbid.
-        if is_setting(name) && input::fold(name) != "top" {
+        if is_setting(name) && input::fold(name) != "top" && !was_free_for_sets(name, format) {
             let fix = "move it above `[sets]`, or give the set another name";
             return Err(entry.refuse("is a setting, not a set", fix));
         }

@@ -15,7 +15,7 @@ pub mod shard;
 use boards::GivenBoard;
 use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
-use policies::{ParsedPolicy, external_refusal, parameter_columns, parse_policies};
+use policies::{Entrant, ParsedPolicy, external_refusal, parameter_columns, parse_policies};
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -28,7 +28,7 @@ use peglab_engine::search::is_hopeless;
 use peglab_engine::spec::{Compiler, Sets, Sources, Template};
 use peglab_engine::stats::Precision;
 
-use crate::settings::{Exactness, check_rows};
+use crate::settings::{Exactness, Handicaps, check_rows};
 use crate::table::Variant;
 use crate::tasks::Task;
 
@@ -42,6 +42,8 @@ pub struct Plan {
     pub exact: Exactness,
     /// How many of the best policies are shown beside the baseline.
     pub top: usize,
+    /// Each policy has a row for each of them, in their order.
+    pub handicaps: Handicaps,
     pub task: Task,
     /// The `param_` columns.
     pub columns: Vec<String>,
@@ -102,10 +104,11 @@ impl Plan {
         let mut plan = Self::without_cases(design, task)?;
         let fewest_cases = distinct::join_without_policies(&asked).len();
         let repeats = fewest_cases.saturating_mul(plan.seeds.len());
+        let repeats = repeats.saturating_mul(plan.handicaps.count());
         check_rows(repeats)?;
         let sets = plan.sources().sets.clone();
         plan.parsed = parse_policies(&plan.design, &sets, repeats)?;
-        plan.columns = parameter_columns(&plan.parsed);
+        plan.columns = parameter_columns(&plan.parsed, &plan.handicaps);
         if let Some(given) = &plan.template {
             plan.tunes_program = given.parse(|text| plan.read_template(text))?.runs_program();
         }
@@ -188,6 +191,12 @@ impl Plan {
             }
             _ => {}
         }
+        if design.policies.is_empty() && !outline.handicaps.is_empty() {
+            return Err(
+                Error::input("a slip or an opening needs a policy to bear on")
+                    .help("add a policy, or leave it out"),
+            );
+        }
         let boards = design.problems.boards()?;
         for given in &boards {
             input::label(given.board.name())?;
@@ -208,6 +217,7 @@ impl Plan {
             seeds: outline.seeds.0,
             exact: outline.exact,
             top: outline.top,
+            handicaps: outline.handicaps,
             task,
             columns: Vec::new(),
             design,
@@ -227,18 +237,13 @@ impl Plan {
         let mut compiler = Compiler::new(problem, &mut sources);
         let mut planned = Vec::new();
         for parsed in &self.parsed {
-            for choice in parsed.choices() {
-                let compiled = parsed.compile(&mut compiler, &choice)?;
+            for Entrant { compiled, variant } in parsed.entrants(&mut compiler, &self.handicaps)? {
                 let states_weights = states_weights(&*compiled.policy);
                 if self.needs_weights && !states_weights {
                     return Err(parsed.text.blame(has_no_weights()));
                 }
                 planned.push(PlannedPolicy {
-                    variant: Variant {
-                        label: parsed.label.clone(),
-                        spec: compiled.spec,
-                        parameters: parsed.columns().into_iter().zip(choice).collect(),
-                    },
+                    variant,
                     states_weights,
                     runs_program: compiled.runs_program,
                 });
@@ -258,9 +263,8 @@ impl Plan {
         let mut compiler = Compiler::new(problem, &mut sources);
         let mut policies = Vec::new();
         for parsed in &self.parsed {
-            for choice in parsed.choices() {
-                policies.push(parsed.compile(&mut compiler, &choice)?.policy);
-            }
+            let entrants = parsed.entrants(&mut compiler, &self.handicaps)?;
+            policies.extend(entrants.into_iter().map(|entrant| entrant.compiled.policy));
         }
         Ok(policies)
     }

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use peglab_engine::error::{Error, Result, Setting};
+use peglab_engine::exact::Handicap;
 use peglab_engine::input::{self, Given, quote};
 use peglab_engine::policy::Policy;
 use peglab_engine::spec::{Compiled, Compiler, Sets, Template};
 
 use super::design::{Design, ListedPolicy};
 use crate::render::charts::naming::Roles;
-use crate::settings::check_rows;
+use crate::settings::{Handicaps, check_rows};
+use crate::table::Variant;
 
 /// A listed policy whose text has been read.
 pub struct ParsedPolicy {
@@ -22,6 +24,12 @@ pub struct ParsedPolicy {
 enum Form {
     Notation(Template),
     Own(Arc<dyn Policy>),
+}
+
+/// A policy with a value for each sweep, made for one problem and under one handicap.
+pub struct Entrant {
+    pub compiled: Compiled,
+    pub variant: Variant,
 }
 
 /// Parses the policies, each of whose rows comes so many times.
@@ -53,14 +61,16 @@ pub fn external_refusal() -> Error {
     )
 }
 
-/// The column of every sweep, once, in the order in which they first come.
-pub fn parameter_columns(policies: &[ParsedPolicy]) -> Vec<String> {
+/// The column of every sweep, once, in the order in which they first come. Those of `handicaps` are
+/// last.
+pub fn parameter_columns(policies: &[ParsedPolicy], handicaps: &Handicaps) -> Vec<String> {
     let mut columns = Vec::new();
-    for column in policies.iter().flat_map(ParsedPolicy::columns) {
+    for column in policies.iter().flat_map(|parsed| parsed.columns(handicaps)) {
         if !columns.contains(&column) {
             columns.push(column);
         }
     }
+    columns.extend(handicaps.columns());
     columns
 }
 
@@ -101,25 +111,58 @@ impl ParsedPolicy {
     }
 
     /// Every choice of a value for each sweep.
-    pub fn choices(&self) -> Vec<Vec<f64>> {
+    fn choices(&self) -> Vec<Vec<f64>> {
         match &self.form {
             Form::Notation(template) => template.choices(),
             Form::Own(_) => vec![Vec::new()],
         }
     }
 
-    pub fn columns(&self) -> Vec<String> {
-        match &self.form {
-            Form::Notation(template) => template.columns().map(str::to_string).collect(),
-            Form::Own(_) => Vec::new(),
+    /// A sweep whose name the `handicaps` have taken goes by its place, as in `safest([0, 0.1])`.
+    fn columns(&self, handicaps: &Handicaps) -> Vec<String> {
+        let Form::Notation(template) = &self.form else {
+            return Vec::new();
+        };
+        let taken = handicaps.columns();
+        let name = |(column, place): (&str, usize)| {
+            if taken.iter().any(|taken| taken == column) {
+                format!("param_{place}")
+            } else {
+                column.to_string()
+            }
+        };
+        template.columns().zip(1..).map(name).collect()
+    }
+
+    /// Its rows on one problem: every choice, under every one of `handicaps` in their order.
+    pub fn entrants(
+        &self,
+        compiler: &mut Compiler<'_>,
+        handicaps: &Handicaps,
+    ) -> Result<Vec<Entrant>> {
+        let columns = self.columns(handicaps);
+        let mut entrants = Vec::new();
+        for choice in self.choices() {
+            let plain = self.compile(compiler, &choice)?;
+            for (handicap, compiled) in handicapped(&plain, handicaps) {
+                let mut parameters: Vec<_> = columns.iter().cloned().zip(choice.clone()).collect();
+                parameters.extend(handicaps.parameters(handicap));
+                let variant = Variant {
+                    label: self.label.clone(),
+                    spec: compiled.spec.clone(),
+                    parameters,
+                };
+                entrants.push(Entrant { compiled, variant });
+            }
         }
+        Ok(entrants)
     }
 
     pub fn runs_program(&self) -> bool {
         matches!(&self.form, Form::Notation(template) if template.runs_program())
     }
 
-    pub fn compile(&self, compiler: &mut Compiler<'_>, choice: &[f64]) -> Result<Compiled> {
+    fn compile(&self, compiler: &mut Compiler<'_>, choice: &[f64]) -> Result<Compiled> {
         match &self.form {
             Form::Notation(template) => self.text.parse(|_| compiler.compile(template, choice)),
             Form::Own(policy) => Ok(Compiled {
@@ -129,6 +172,20 @@ impl ParsedPolicy {
             }),
         }
     }
+}
+
+/// The policy under each of `handicaps`. What is absent is left out.
+fn handicapped(plain: &Compiled, handicaps: &Handicaps) -> Vec<(Handicap, Compiled)> {
+    let mut all = Vec::new();
+    for slip in handicaps.slips() {
+        let slipping = slip.map_or_else(|| plain.clone(), |slip| plain.with_slip(slip));
+        for opening in handicaps.openings() {
+            all.push(
+                opening.map_or_else(|| slipping.clone(), |moves| slipping.with_opening(moves)),
+            );
+        }
+    }
+    handicaps.each().into_iter().zip(all).collect()
 }
 
 /// Reads a policy's notation. Two causes of a fault are known only here.

@@ -11,6 +11,7 @@
 //! Every front gathers values as text, in [`Options`]. A job reads those once, when it is checked.
 
 mod document;
+pub mod handicaps;
 mod key;
 mod options;
 mod outline;
@@ -20,6 +21,7 @@ pub mod shared;
 mod stored;
 
 pub use document::{Entry, TomlTable};
+pub use handicaps::Handicaps;
 pub use key::{Declaration, Declared, Field, Key, Takes, read_switch};
 pub use options::Options;
 pub use outline::{Outline, Settled};

@@ -4,7 +4,7 @@ use peglab_engine::error::Result;
 use peglab_engine::input::Given;
 use peglab_engine::stats::Precision;
 
-use super::{DEFAULT_TOP, Declared, Exactness, Options, Seeds};
+use super::{DEFAULT_TOP, Declared, Exactness, Handicaps, Options, Seeds};
 
 /// Settings that have been read key by key, and can be checked as a whole.
 pub trait Settled: Declared {
@@ -28,6 +28,8 @@ pub struct Outline {
     pub seeds: Seeds,
     pub exact: Exactness,
     pub top: usize,
+    /// The slips and the openings under which each policy has a row.
+    pub handicaps: Handicaps,
     /// Those that play if the experiment lists none. `None` if it may list none.
     pub default_policies: Option<&'static [&'static str]>,
     /// Whether every policy must state its weights.
@@ -45,6 +47,7 @@ impl Outline {
             seeds: seeds.clone(),
             exact: Exactness::Auto,
             top: DEFAULT_TOP,
+            handicaps: Handicaps::default(),
             default_policies: None,
             needs_weights: false,
             template: None,

@@ -11,6 +11,7 @@
 
 mod carrying_out;
 pub mod catalog;
+pub mod ceilings;
 mod checkpoint;
 pub mod estimate;
 mod findings;

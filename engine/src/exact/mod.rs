@@ -1,4 +1,4 @@
-//! The level walk, and on it: odds, counts, winnability and explanations.
+//! The level walk, and on it: odds, counts, winnability, ceilings and explanations.
 //!
 //! Every move removes a peg, so the positions after so many moves form a *level*, and each level
 //! follows from the one before. Each position carries a *mass*: the chance of reaching it, or the
@@ -52,6 +52,7 @@
 //! policy that looks at it. The other modules are what the walk is used for.
 
 mod arrivals;
+mod ceiling;
 mod census;
 mod chosen;
 mod columns;
@@ -75,6 +76,8 @@ mod tests;
 mod walk;
 mod wins;
 
+pub(crate) use ceiling::Prospects;
+pub use ceiling::{Handicap, ceiling, ceilings};
 pub use census::{Census, Finish, LevelCounts, enumerate};
 pub use cost::seconds_for_odds;
 pub(crate) use earliest::{any_win, shortest_game};

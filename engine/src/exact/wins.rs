@@ -124,7 +124,7 @@ impl WinnableSet {
 
 /// Shows `visit` each level of the positions that can be won, and returns their layout. A move
 /// carries `share(mass, number_of_moves)` of its position's mass.
-fn walk_winnable<T: Mass>(
+pub(super) fn walk_winnable<T: Mass>(
     problem: &Problem,
     limits: &Limits,
     first_mass: T,

@@ -8,6 +8,7 @@ mod mcts;
 mod mistake;
 mod optimal;
 mod portfolio;
+mod safest;
 mod solve;
 #[cfg(test)]
 mod tests;
@@ -19,4 +20,5 @@ pub use hopeless::is_hopeless;
 pub use mcts::Mcts;
 pub use mistake::Mistake;
 pub use optimal::Optimal;
+pub use safest::Safest;
 pub use solve::{Aim, Answer, Proof, Solution, solve};

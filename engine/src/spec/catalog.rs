@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::external::Manners;
 use crate::formula::MOST_PURGE_MOVES;
 use crate::policy::{Epsilon, Packages, Rule, Sax, Scored, Shared, Switch};
-use crate::search::{Beam, Mcts, Optimal};
+use crate::search::{Beam, Mcts, Optimal, Safest};
 
 /// One row of the catalog.
 pub struct PolicyKind {
@@ -125,7 +125,7 @@ impl PolicyKind {
     }
 }
 
-pub static POLICIES: [PolicyKind; 17] = [
+pub static POLICIES: [PolicyKind; 18] = [
     PolicyKind {
         name: "random",
         parameters: &[],
@@ -234,6 +234,13 @@ pub static POLICIES: [PolicyKind; 17] = [
         about: "a move that keeps the best reachable result",
         depends_on_board: false,
         build: |_, context| Ok(Arc::new(Optimal::new(context.problem))),
+    },
+    PolicyKind {
+        name: "safest",
+        parameters: &[required("slip", Type::Real(0.0, 1.0))],
+        about: "a move with the best chance to win if each later move is random with chance `slip`",
+        depends_on_board: false,
+        build: |arguments, context| Ok(Arc::new(Safest::new(context.problem, arguments.real(0)))),
     },
     PolicyKind {
         name: "sax",

@@ -26,6 +26,7 @@ mod sweep;
 pub(crate) mod tests;
 mod tree;
 mod vocabulary;
+mod wrapping;
 
 use std::sync::Arc;
 
@@ -37,6 +38,7 @@ pub use holes::BUILT_IN_SETS;
 pub use sets::{NamedSet, Sets};
 pub use tree::{Role, Template};
 pub use vocabulary::FUNCTIONS;
+pub use wrapping::Sweep;
 
 use crate::error::Result;
 use crate::game::{Notation, Problem};
@@ -46,7 +48,7 @@ use crate::policy::Policy;
 ///
 /// A policy that needs only the rules, such as `random` or `maximize(moves)`, plays any problem.
 /// One that knows the board, such as `maximize(corners)` or a model, plays any start and goal on a
-/// board of that shape. `optimal` keeps to one board and goal, and `external` to one problem. To
+/// board of that shape. `optimal` and `safest` keep to one board and goal, and `external` to one problem. To
 /// play a policy where it does not fit is an error of the kind
 /// [`Input`](crate::ErrorKind::Input).
 ///

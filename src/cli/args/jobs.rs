@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::help::{RESULTS, WORK};
-use super::settings::{Settings, flags_of, flags_of_shards, flags_that_keep_games};
+use super::settings::{
+    Settings, flags_of, flags_of_handicaps, flags_of_shards, flags_that_keep_games,
+};
 use super::shared::{Design, LongWork, Policies, Problem, Skips, Trust, Work};
 use crate::tasks::Kind;
 
@@ -42,10 +44,13 @@ pub struct Enumerate {
 }
 
 #[derive(Args)]
+#[command(args = flags_of_handicaps())]
 pub struct Explain {
     /// The policy to explain; give it again for more
     #[arg(long, value_name = "P", required = true)]
     pub policy: Vec<String>,
+    #[command(flatten)]
+    pub settings: Settings,
     #[command(flatten)]
     pub problem: Problem,
     #[command(flatten)]

@@ -5,7 +5,7 @@ use peglab_engine::input::Given;
 
 use super::help::RESULTS;
 use crate::experiment::Experiment;
-use crate::settings::{Declaration, Takes};
+use crate::settings::{Declaration, Handicaps, Takes};
 use crate::tasks::Kind;
 
 /// The flags of a kind of job.
@@ -19,6 +19,15 @@ pub fn flags_that_keep_games() -> Vec<Arg> {
     keys.iter()
         .filter(|key| key.keeps_games)
         .filter_map(flag)
+        .collect()
+}
+
+/// `--slip` and `--opening`, as `run` has them.
+pub fn flags_of_handicaps() -> Vec<Arg> {
+    let mut handicaps = Handicaps::default();
+    let keys = handicaps.keys();
+    keys.iter()
+        .filter_map(|key| flag(&key.declaration))
         .collect()
 }
 

@@ -16,6 +16,7 @@ use std::fmt::Display;
 
 use peglab_engine::game::Lattice;
 use peglab_engine::input::{digest, quote};
+use peglab_engine::spec::Sweep;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
@@ -41,6 +42,11 @@ pub struct Identity<M> {
     pub(super) goals: Vec<String>,
     /// As they were written.
     pub(super) policies: Vec<String>,
+    /// The values of `slip` and of `opening`, where it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) slip: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) opening: Option<String>,
     /// The holes of each named set, as they were written.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) sets: BTreeMap<String, String>,
@@ -78,6 +84,7 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
             sets.insert(set.name.text().to_string(), set.text());
         }
         let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
+        let written = |sweep: &Sweep| sweep.written().collect::<Vec<_>>().join(", ");
         Self {
             keys: plan.cases.iter().map(keys_of).collect(),
             seeds: plan.seeds.clone(),
@@ -88,6 +95,8 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
             policies: listed
                 .map(|policy| policy.text.text().to_string())
                 .collect(),
+            slip: plan.handicaps.slip.as_ref().map(written),
+            opening: plan.handicaps.opening.as_ref().map(written),
             sets,
             models,
             scripts: sources.scripts.clone(),
@@ -154,6 +163,8 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
             }
         };
         compare("`policies`", |identity| identity.policies.join(", "));
+        compare("`slip`", |identity| or_none(identity.slip.as_deref()));
+        compare("`opening`", |identity| or_none(identity.opening.as_deref()));
         compare("`seed`", |identity| as_ranges(&identity.seeds).join(", "));
         if !self.shapes_or_names().eq(earlier.shapes_or_names()) {
             compare("the board", Self::board_names);
@@ -225,6 +236,10 @@ impl BoardIdentity {
             shape,
         }
     }
+}
+
+fn or_none(values: Option<&str>) -> String {
+    values.unwrap_or("none").to_string()
 }
 
 /// The names whose digest is not the same in both.

@@ -8,7 +8,7 @@
 //! | checkpoint formats 1 and 2 | the rows that `distinct` splits off | `rows` |
 //! | checkpoint formats 1 and 2 | the `conduct` of its policies | `audit` |
 //! | checkpoint formats 1 and 2 | keys of specs that name no activation | `spelling` |
-//! | experiment format 1 | one position for all the lists under `pegs` | `spelling` |
+//! | experiment format 1 | one position for all the lists under `pegs`; sets named `slip` or `opening` | `spelling` |
 //! | the manifest of releases 1 and 2 | `costly` for its seconds | `notes` |
 //! | the Slurm ledger of release 1 | the shards of each array | `notes` |
 //!
@@ -27,4 +27,4 @@ pub use groups::append_groups;
 pub use notes::{COSTLY_SECONDS, shard_of_unlisted_task};
 pub use phrases::current_state;
 pub use rows::{Outline, SplitOff, compare};
-pub use spelling::{has_one_position, spec_in_keys};
+pub use spelling::{has_one_position, spec_in_keys, was_free_for_sets};

@@ -10,3 +10,8 @@ pub fn spec_in_keys(spec: &str) -> String {
 pub fn has_one_position(format: u64) -> bool {
     format == 1
 }
+
+/// Whether `name`, which is a setting, was none in an experiment file of this `format`.
+pub fn was_free_for_sets(name: &str, format: u64) -> bool {
+    format == 1 && ["slip", "opening"].contains(&name.to_lowercase().as_str())
+}

@@ -6,7 +6,7 @@ use peglab_engine::stats::Precision;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::{
-    DEFAULT_TOP, Declared, Exactness, Key, Options, Outline, Seeds, Settled, shared,
+    DEFAULT_TOP, Declared, Exactness, Handicaps, Key, Options, Outline, Seeds, Settled, shared,
 };
 
 #[derive(Clone)]
@@ -17,6 +17,7 @@ pub struct Settings {
     /// For each row.
     pub walks: Option<u64>,
     pub seeds: Seeds,
+    pub handicaps: Handicaps,
     pub exact: Exactness,
     pub top: usize,
 }
@@ -37,6 +38,7 @@ impl Default for Settings {
             precision: Some(Precision::percent(5.0)),
             walks: None,
             seeds: Seeds::default(),
+            handicaps: Handicaps::default(),
             exact: Exactness::Auto,
             top: DEFAULT_TOP,
         }
@@ -47,6 +49,7 @@ impl Declared for Settings {
     const KIND: &'static str = "estimate";
 
     fn keys(&mut self) -> Vec<Key<'_>> {
+        let [slip, opening] = self.handicaps.keys();
         vec![
             Key::yes_or_no("count", &mut self.method.count)
                 .flag("", "Estimate the number of winning games"),
@@ -66,6 +69,8 @@ impl Declared for Settings {
                  [default: chosen by trial, within the memory]",
             ),
             shared::seeds(&mut self.seeds),
+            slip,
+            opening,
             shared::exact(&mut self.exact),
             shared::top(&mut self.top),
         ]
@@ -87,6 +92,7 @@ impl Settled for Settings {
             seeds: self.seeds.clone(),
             exact: self.exact,
             top: self.top,
+            handicaps: self.handicaps.clone(),
             default_policies: Some(if self.method.count { &[] } else { &["random"] }),
             needs_weights: true,
             template: None,

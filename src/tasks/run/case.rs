@@ -15,10 +15,12 @@ use super::checkpoint::ExactOdds;
 use super::games::Games;
 use super::results::{PolicyResult, ProblemResult};
 use super::settings::Settings;
+use super::tables::asked::has_ceilings;
 use crate::plan::{Case, Plan};
 use crate::settings::Exactness;
 use crate::store::identity::Key;
 use crate::tasks::Journal;
+use crate::tasks::ceilings::{self, Ceiling};
 use crate::tasks::vetting::Vetter;
 
 /// In place of `AUTO_POSITIONS`, for a policy that asks another program.
@@ -68,6 +70,7 @@ impl<'a> CaseRun<'a> {
             problem: problem.clone(),
             is_hopeless: false,
             policies: self.policy_results(),
+            ceilings: Vec::new(),
             census: None,
             win_counts: None,
             explanations: Vec::new(),
@@ -78,8 +81,11 @@ impl<'a> CaseRun<'a> {
                 result.explanations.push((spec, self.explanation(index)?));
             }
         }
-        // The census may need the memory that the policies hold.
+        // The census and the ceilings may need the memory that the policies hold.
         self.policies.clear();
+        if is_whole && has_ceilings(self.plan) {
+            result.ceilings = self.ceilings()?;
+        }
         if is_whole
             && self.settings.has_rows()
             && !result.policies.iter().any(PolicyResult::shows_a_win)
@@ -121,6 +127,26 @@ impl<'a> CaseRun<'a> {
         work.explanation = Some(explanation.clone());
         self.journal.note_progress()?;
         Ok(explanation)
+    }
+
+    fn ceilings(&mut self) -> Result<Vec<Ceiling>> {
+        let handicaps = self.plan.handicaps.each();
+        if let Some(known) = self.journal.checkpoint.run.ceilings.get(&self.key())
+            && known.iter().map(|known| &known.handicap).eq(&handicaps)
+        {
+            return Ok(known.clone());
+        }
+        let found = ceilings::find(&self.case.problem, &handicaps, self.plan.exact, self.limits)?;
+        if !found.is_empty() {
+            let key = self.key();
+            self.journal
+                .checkpoint
+                .run
+                .ceilings
+                .insert(key, found.clone());
+            self.journal.note_progress()?;
+        }
+        Ok(found)
     }
 
     fn census(&mut self) -> Result<Census> {

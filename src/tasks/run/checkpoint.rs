@@ -1,4 +1,4 @@
-//! A run's part of a checkpoint: its games, its exact odds, its explanations and its counts.
+//! A run's part of a checkpoint: its games, its exact odds, its ceilings, its explanations and its counts.
 //!
 //! An estimate keeps here too the exact values that it is set beside, so that either can take them
 //! over from the other.
@@ -16,6 +16,7 @@ use crate::plan::Plan;
 use crate::store::checkpoint::Header;
 use crate::store::identity::{CaseKeys, Conduct, Key};
 use crate::store::migrate::{self, Audit, StoredRow};
+use crate::tasks::ceilings::Ceiling;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RunWork {
@@ -30,6 +31,9 @@ pub struct RunWork {
     /// For each problem whose wins had too many positions to count, so many were allowed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     uncounted: BTreeMap<Key, u64>,
+    /// Under the keys of their problems.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ceilings: BTreeMap<Key, Vec<Ceiling>>,
 }
 
 /// How far one policy has come on one problem.
@@ -79,6 +83,7 @@ impl RunWork {
             censuses: BTreeMap::new(),
             win_counts: BTreeMap::new(),
             uncounted: BTreeMap::new(),
+            ceilings: BTreeMap::new(),
         }
     }
 
@@ -191,6 +196,9 @@ impl RunWork {
             }
             if let Some(counts) = earlier.win_counts.get(&case.problem) {
                 self.win_counts.insert(case.problem.clone(), counts.clone());
+            }
+            if let Some(ceilings) = earlier.ceilings.get(&case.problem) {
+                self.ceilings.insert(case.problem.clone(), ceilings.clone());
             }
             if let Some(&allowed) = earlier.uncounted.get(&case.problem) {
                 self.uncounted.insert(case.problem.clone(), allowed);

@@ -32,7 +32,7 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::some_of;
 use peglab_engine::limits::Limits;
 
-use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
+use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable, ceilings};
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::{Document, picture_files, plural};
@@ -84,6 +84,7 @@ impl Job for Run<'_> {
         let mut findings = Findings::default();
         if journal.checkpoint.header.shard.is_none() {
             findings.tables = OUTPUTS.tables(plan, &results);
+            ceilings::drop_if_empty(&mut findings.tables);
             findings.document = of_results(plan, self.settings, &results);
             if let Some(precision) = precision {
                 findings.document.text(of_precision(precision, &results));

@@ -13,6 +13,7 @@ pub const OUTPUTS: Outputs<ProblemResult> = Outputs {
         policies::COMPARISONS,
         policies::CONVERGENCE,
         policies::OVERALL,
+        policies::CEILINGS,
         census::STARTS,
         census::MOVES,
         census::OUTCOMES,

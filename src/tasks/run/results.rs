@@ -10,6 +10,7 @@ use peglab_engine::stats::{self, Difference, Estimate, Precision};
 use super::checkpoint::Played;
 use crate::render::merit::{Merit, Metric};
 use crate::table::Variant;
+use crate::tasks::ceilings::Ceiling;
 
 /// The results for one problem.
 pub struct ProblemResult {
@@ -18,6 +19,8 @@ pub struct ProblemResult {
     pub is_hopeless: bool,
     /// The first is the baseline.
     pub policies: Vec<PolicyResult>,
+    /// One for each of the plan's handicaps, or none.
+    pub ceilings: Vec<Ceiling>,
     pub census: Option<Census>,
     pub win_counts: Option<WinCounts>,
     /// By `spec`.
@@ -100,6 +103,14 @@ pub fn contradiction(results: &[ProblemResult]) -> Option<Error> {
     Some(Error::failed(message).help(
         "make the policy's weights depend on the position alone, and claim no symmetry that they lack",
     ))
+}
+
+impl ProblemResult {
+    /// The ceiling of the policy with this index. The policies go through the handicaps in turn.
+    pub fn ceiling(&self, policy: usize) -> Option<f64> {
+        let place = policy.checked_rem(self.ceilings.len())?;
+        Some(self.ceilings[place].win_rate)
+    }
 }
 
 impl PolicyResult {

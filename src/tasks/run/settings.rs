@@ -5,7 +5,7 @@ use peglab_engine::error::{Error, Result};
 use peglab_engine::stats::Precision;
 
 use crate::settings::{
-    DEFAULT_TOP, Declared, Exactness, Key, Options, Outline, Seeds, Settled, shared,
+    DEFAULT_TOP, Declared, Exactness, Handicaps, Key, Options, Outline, Seeds, Settled, shared,
 };
 
 /// The most games, by default, of a run that stops at a precision.
@@ -17,6 +17,7 @@ pub struct Settings {
     pub games: u64,
     pub precision: Option<Precision>,
     pub seeds: Seeds,
+    pub handicaps: Handicaps,
     pub exact: Exactness,
     pub enumerate: bool,
     /// Whether the wins alone are counted. If so, `enumerate` is off.
@@ -34,6 +35,7 @@ impl Default for Settings {
             games: 100_000,
             precision: None,
             seeds: Seeds::default(),
+            handicaps: Handicaps::default(),
             exact: Exactness::Auto,
             enumerate: false,
             wins_only: false,
@@ -48,6 +50,7 @@ impl Declared for Settings {
     const KIND: &'static str = "run";
 
     fn keys(&mut self) -> Vec<Key<'_>> {
+        let [slip, opening] = self.handicaps.keys();
         vec![
             shared::games(&mut self.games).flag(
                 "N",
@@ -59,6 +62,8 @@ impl Declared for Settings {
                  `games` is then the most, by default 1e9",
             ),
             shared::seeds(&mut self.seeds),
+            slip,
+            opening,
             shared::exact(&mut self.exact),
             Key::yes_or_no("enumerate", &mut self.enumerate).shared(),
             Key::yes_or_no("wins_only", &mut self.wins_only).shared(),
@@ -102,6 +107,7 @@ impl Settled for Settings {
             seeds: self.seeds.clone(),
             exact: self.exact,
             top: self.top,
+            handicaps: self.handicaps.clone(),
             default_policies: Some(if needs_policies {
                 &["random", "max-next-moves"]
             } else {

@@ -21,36 +21,47 @@ use crate::policy::{Description, Oracle, Policy, Turn, weigh_highest};
 /// It is made for one board and goal, and refuses any other. It is quickest in what can follow
 /// from the first start that it is prepared for.
 pub struct Optimal {
+    /// What errors call it, since it may be a part of another policy.
+    name: &'static str,
     problem: Problem,
     solver: OnceLock<Solver>,
 }
 
 impl Optimal {
     pub fn new(problem: &Problem) -> Self {
+        Self::named("optimal", problem)
+    }
+
+    pub(super) fn named(name: &'static str, problem: &Problem) -> Self {
         Self {
+            name,
             problem: problem.clone(),
             solver: OnceLock::new(),
         }
     }
 
     /// Refuses another board or goal, for which the solver would give wrong answers.
-    fn check_board_and_goal(&self, problem: &Problem) -> Result<()> {
+    pub(super) fn check_board_and_goal(&self, problem: &Problem) -> Result<()> {
         let own = &self.problem;
         if problem.board().has_shape_of(own.board()) && problem.goal() == own.goal() {
             return Ok(());
         }
-        let message = format!("`optimal` was made for {own}, and cannot play {problem}");
+        let message = format!(
+            "`{}` was made for {own}, and cannot play {problem}",
+            self.name
+        );
         Err(Error::input(message).help("parse the policy again for each problem"))
     }
 
     fn solver(&self) -> Result<&Solver> {
         self.solver.get().ok_or_else(|| {
-            Error::input("`optimal` has not been prepared").help("call `prepare` before `weigh`")
+            Error::input(format!("`{}` has not been prepared", self.name))
+                .help("call `prepare` before `weigh`")
         })
     }
 
     /// Weighs a turn whose board and goal have been checked.
-    fn weigh_by_outcomes(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
+    pub(super) fn weigh_by_outcomes(&self, turn: &Turn<'_>, weights: &mut [f64]) -> Result<()> {
         let solver = self.solver()?;
         if turn.moves.len() == 1 {
             weights.fill(1.0);

@@ -2,10 +2,11 @@
 
 use peglab_engine::bounds;
 
-use super::asked::{explains, has_rows};
+use super::asked::{explains, has_ceilings, has_rows};
 use crate::plan::Plan;
 use crate::render::merit::Metric;
 use crate::table::{Cells, Column, Schema, Subject, Table};
+use crate::tasks::ceilings;
 use crate::tasks::outputs::TableKind;
 use crate::tasks::run::overall::{by_board, has_several_starts};
 use crate::tasks::run::results::{PolicyResult, ProblemResult, Row};
@@ -189,6 +190,16 @@ fn overall(table: &mut Table, plan: &Plan, results: &[ProblemResult]) {
         }
     }
 }
+
+pub const CEILINGS: TableKind<ProblemResult> = TableKind {
+    schema: ceilings::SCHEMA,
+    suits: has_ceilings,
+    fill: |table, _, results| {
+        for result in results {
+            ceilings::add_rows(table, &result.problem, &result.ceilings);
+        }
+    },
+};
 
 pub const BY_MOVE: TableKind<ProblemResult> = TableKind {
     schema: Schema {

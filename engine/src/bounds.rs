@@ -64,6 +64,8 @@ pub const CHART_SIDE: std::ops::RangeInclusive<u32> = 200..=8000;
 pub const LABEL: usize = 200;
 /// The formulas in one `prefer`.
 pub const CRITERIA: usize = 64;
+/// Rows of the drawing in a `shape`, and marks in a row.
+pub const SHAPE_SIDE: usize = 16;
 /// Seconds that the solver may be given.
 pub const SECONDS: std::ops::RangeInclusive<f64> = 0.001..=1e9;
 /// Words in a list of moves.

@@ -110,7 +110,9 @@ impl Plan {
         plan.parsed = parse_policies(&plan.design, &sets, repeats)?;
         plan.columns = parameter_columns(&plan.parsed, &plan.handicaps);
         if let Some(given) = &plan.template {
-            plan.tunes_program = given.parse(|text| plan.read_template(text))?.runs_program();
+            plan.tunes_program = given
+                .parse(|text| plan.read_template(text, &sets))?
+                .runs_program();
         }
         for of_board in distinct::by_board(&asked) {
             plan.add_cases(of_board)?;
@@ -144,17 +146,20 @@ impl Plan {
     ///
     /// They are asked without a goal. One that is made for its goal, as `optimal` is, is made
     /// afresh for the image of that goal, and problems are joined only if their goals are images.
+    /// So it is for one that names the set `start` or `goal`.
     fn symmetries_of_policies(&self, problem: &Problem) -> Result<Vec<Symmetry>> {
         let problem = problem.without_goal();
-        let mut policies = self.policies_for(&problem)?;
-        policies.extend(self.rule_of_template(&problem)?);
+        let mut sources = self.sources();
+        let compiler = &mut Compiler::for_symmetries(&problem, &mut sources);
+        let mut policies = self.policies_by(compiler)?;
+        policies.extend(self.rule_of_template(compiler)?);
         let mut symmetries = problem.board().symmetries().to_vec();
         symmetries.retain(|symmetry| policies.iter().all(|policy| policy.has_symmetry(symmetry)));
         Ok(symmetries)
     }
 
-    fn read_template(&self, text: &str) -> Result<Template> {
-        let template = Template::parse_to_tune(text, &self.sources().sets)?;
+    fn read_template(&self, text: &str, sets: &Sets) -> Result<Template> {
+        let template = Template::parse_to_tune(text, sets)?;
         if template.runs_program() && !self.design.allows_external {
             return Err(external_refusal());
         }
@@ -163,15 +168,14 @@ impl Plan {
 
     /// One rule of the template, if it tunes one. Only numbers are swept, so the others have the same
     /// symmetries. A sum has all those of the board.
-    fn rule_of_template(&self, problem: &Problem) -> Result<Option<Shared>> {
+    fn rule_of_template(&self, compiler: &mut Compiler<'_>) -> Result<Option<Shared>> {
         let Some(given) = &self.template else {
             return Ok(None);
         };
         given.parse(|text| {
-            let template = self.read_template(text)?;
+            let template = self.read_template(text, compiler.sets())?;
             let first_values: Vec<f64> = template.values().map(|values| values[0]).collect();
-            let mut sources = self.sources();
-            let rule = Compiler::new(problem, &mut sources).compile(&template, &first_values)?;
+            let rule = compiler.compile(&template, &first_values)?;
             Ok(Some(rule.policy))
         })
     }
@@ -232,9 +236,9 @@ impl Plan {
 
     /// Makes every policy once, to find what would stop it from playing `problem`.
     fn check_policies(&self, problem: &Problem) -> Result<Vec<PlannedPolicy>> {
-        self.rule_of_template(problem)?;
         let mut sources = self.sources();
         let mut compiler = Compiler::new(problem, &mut sources);
+        self.rule_of_template(&mut compiler)?;
         let mut planned = Vec::new();
         for parsed in &self.parsed {
             for Entrant { compiled, variant } in parsed.entrants(&mut compiler, &self.handicaps)? {
@@ -255,15 +259,13 @@ impl Plan {
     /// Makes the policies of a case, in its order. The plan does not keep them, since one that has
     /// played may hold a large table or a running program.
     pub fn make_policies(&self, case: &Case) -> Result<Vec<Arc<dyn Policy>>> {
-        self.policies_for(&case.problem)
+        self.policies_by(&mut Compiler::new(&case.problem, &mut self.sources()))
     }
 
-    fn policies_for(&self, problem: &Problem) -> Result<Vec<Arc<dyn Policy>>> {
-        let mut sources = self.sources();
-        let mut compiler = Compiler::new(problem, &mut sources);
+    fn policies_by(&self, compiler: &mut Compiler<'_>) -> Result<Vec<Arc<dyn Policy>>> {
         let mut policies = Vec::new();
         for parsed in &self.parsed {
-            let entrants = parsed.entrants(&mut compiler, &self.handicaps)?;
+            let entrants = parsed.entrants(compiler, &self.handicaps)?;
             policies.extend(entrants.into_iter().map(|entrant| entrant.compiled.policy));
         }
         Ok(policies)

@@ -64,7 +64,7 @@ impl Arrivals<'_> {
             }
             let last_move = into_block[0].last_move;
             draft.append(&self.maps_keeping(last_move, &symmetries), sums);
-            if let (Recall::Landing, Some(last)) = (self.recall, last_move) {
+            if let (Recall::Onward, Some(last)) = (self.recall, last_move) {
                 draft.take_unless(self.can_go_on(outer, last), &mut forgotten);
             }
             draft.end_block(outer, last_move);

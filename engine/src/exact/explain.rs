@@ -77,7 +77,7 @@ pub enum LastMove {
     Any,
     /// The peg that made it cannot jump again.
     CannotGoOn,
-    /// The peg that made it is in this hole, and can jump again.
+    /// The peg that made it is in this hole.
     LandedIn(Hole),
     /// It was this move.
     Was(Jump),
@@ -91,8 +91,8 @@ impl LastMove {
         let has_moved = state.position != problem.start() || problem.last_move().is_some();
         match (recall, state.last_move) {
             (Recall::Move, Some(jump)) => Self::Was(jump),
-            (Recall::Landing, Some(jump)) => Self::LandedIn(jump.to),
-            (Recall::Landing, None) if has_moved => Self::CannotGoOn,
+            (Recall::Onward | Recall::Landing, Some(jump)) => Self::LandedIn(jump.to),
+            (Recall::Onward, None) if has_moved => Self::CannotGoOn,
             _ => Self::Any,
         }
     }

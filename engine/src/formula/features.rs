@@ -1,10 +1,14 @@
 //! What each feature measures: its definition, its bounds, and how a program finds it.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::chain::{LONGEST_CHAIN, longest_chain};
+use super::counts::{asymmetry, groups, most_groups, pairs};
+use super::places::Arrangement;
 use super::purges::Purges;
+use super::sax;
 use crate::error::Result;
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 use crate::limits::Limits;
@@ -51,10 +55,20 @@ pub enum Feature {
     },
     Chain,
     Purges(Arc<Purges>),
+    /// What each fit of a shape asks. All ask it of equally many holes.
+    Shape(Arc<[Arrangement]>),
+    Groups,
+    Asymmetry,
+    /// By hole, the steps to the nearest of some holes.
+    Distance(Vec<i64>),
+    Sax,
     Into(Position),
     OutOf(Position),
     Over(Position),
+    /// As for [`Self::Distance`].
+    Towards(Vec<i64>),
     SamePeg,
+    FromLast,
 }
 
 /// How a program finds a feature.
@@ -127,13 +141,24 @@ impl Feature {
                 after.holes().filter(is_alone).count() as i64
             }
             Self::Pairs => pairs(board, after),
-            Self::Sum { by_hole, .. } => after.holes().map(|hole| by_hole[hole.index()]).sum(),
+            Self::Sum { by_hole, .. } | Self::Distance(by_hole) => {
+                after.holes().map(|hole| by_hole[hole.index()]).sum()
+            }
             Self::Chain => longest_chain(board, after).into(),
             Self::Purges(purges) => purges.available(board, after).len() as i64,
+            Self::Shape(fits) => fits.iter().filter(|fit| fit.is_in(after)).count() as i64,
+            Self::Groups => groups(board, after),
+            Self::Asymmetry => asymmetry(board, after),
+            Self::Sax => sax::count(after),
             Self::Into(holes) => holes.has_peg(jump.to).into(),
             Self::OutOf(holes) => holes.has_peg(jump.from).into(),
             Self::Over(holes) => holes.has_peg(jump.over).into(),
+            Self::Towards(steps) => steps[jump.from.index()] - steps[jump.to.index()],
             Self::SamePeg => (candidate.landing == Some(jump.from)).into(),
+            Self::FromLast => match candidate.landing {
+                Some(landing) => board.steps().between(landing, jump.from) as i64,
+                None => 0,
+            },
         }
     }
 
@@ -149,8 +174,21 @@ impl Feature {
             Self::Moves => Form::Count(Count::Moves),
             Self::Isolated => Form::Count(Count::Isolated),
             Self::Pairs => Form::Count(Count::Pairs),
-            Self::Chain | Self::Purges(_) | Self::SamePeg => Form::Measured,
-            _ => {
+            Self::Chain
+            | Self::Purges(_)
+            | Self::Shape(_)
+            | Self::Groups
+            | Self::Asymmetry
+            | Self::Sax
+            | Self::SamePeg
+            | Self::FromLast => Form::Measured,
+            Self::PegsIn(_)
+            | Self::Sum { .. }
+            | Self::Distance(_)
+            | Self::Into(_)
+            | Self::OutOf(_)
+            | Self::Over(_)
+            | Self::Towards(_) => {
                 let by_hole: Vec<i64> = board.holes().map(|hole| self.of_peg(hole)).collect();
                 let of_jump = |&jump: &Jump| {
                     let before = Position::from_iter([jump.from, jump.over]);
@@ -167,7 +205,7 @@ impl Feature {
     fn of_peg(&self, hole: Hole) -> i64 {
         match self {
             Self::PegsIn(holes) => holes.has_peg(hole).into(),
-            Self::Sum { by_hole, .. } => by_hole[hole.index()],
+            Self::Sum { by_hole, .. } | Self::Distance(by_hole) => by_hole[hole.index()],
             _ => 0,
         }
     }
@@ -191,7 +229,7 @@ impl Feature {
             Self::PegsIn(own) => i64::from(*own == board.full())..=own.pegs() as i64,
             Self::Isolated => 0..=holes,
             Self::Pairs => 0..=pairs(board, board.full()),
-            Self::Sum { by_hole, .. } => {
+            Self::Sum { by_hole, .. } | Self::Distance(by_hole) => {
                 let lowest = by_hole.iter().map(|&own| own.min(0)).sum();
                 lowest..=by_hole.iter().map(|&own| own.max(0)).sum()
             }
@@ -199,6 +237,25 @@ impl Feature {
             // The sets of two pegs and of three.
             Self::Purges(_) => 0..=(holes.pow(3) - holes) / 6,
             Self::Into(_) | Self::OutOf(_) | Self::Over(_) | Self::SamePeg => 0..=1,
+            // Two fits that ask about the same holes are never both found.
+            Self::Shape(fits) => {
+                let places = BTreeSet::from_iter(fits.iter().map(|fit| fit.holes()));
+                0..=places.len() as i64
+            }
+            Self::Groups => 1..=most_groups(board),
+            Self::Asymmetry if board.group().others().is_empty() => 0..=0,
+            // Each such peg has an empty hole of its own.
+            Self::Asymmetry => 0..=holes / 2,
+            Self::Sax => sax::RANGE,
+            Self::Towards(_) => self.change(board),
+            Self::FromLast => {
+                let farthest = |one| {
+                    board
+                        .holes()
+                        .map(move |other| board.steps().between(one, other))
+                };
+                0..=board.holes().flat_map(farthest).max().unwrap_or(0) as i64
+            }
         }
     }
 
@@ -227,12 +284,15 @@ impl Feature {
     }
 
     pub(super) fn uses_last_move(&self) -> bool {
-        *self == Self::SamePeg
+        matches!(self, Self::SamePeg | Self::FromLast)
     }
 
     /// Whether the jump alone decides its value, wherever the pegs are.
     pub fn looks_only_at_the_jump(&self) -> bool {
-        matches!(self, Self::Into(_) | Self::OutOf(_) | Self::Over(_))
+        matches!(
+            self,
+            Self::Into(_) | Self::OutOf(_) | Self::Over(_) | Self::Towards(_)
+        )
     }
 
     /// Whether a move and its image under `symmetry` always measure the same.
@@ -241,20 +301,22 @@ impl Feature {
             Self::PegsIn(holes) | Self::Into(holes) | Self::OutOf(holes) | Self::Over(holes) => {
                 symmetry.keeps(*holes)
             }
+            Self::Distance(steps) | Self::Towards(steps) => {
+                let mut holes = (0..steps.len()).map(Hole::at);
+                holes.all(|hole| steps[symmetry.of_hole(hole).index()] == steps[hole.index()])
+            }
             Self::Moves
             | Self::Isolated
             | Self::Pairs
             | Self::Sum { .. }
             | Self::Chain
             | Self::Purges(_)
-            | Self::SamePeg => true,
+            | Self::Shape(_)
+            | Self::Groups
+            | Self::Asymmetry
+            | Self::Sax
+            | Self::SamePeg
+            | Self::FromLast => true,
         }
     }
-}
-
-#[inline(always)]
-fn pairs(board: &Board, position: Position) -> i64 {
-    let beside = |hole| board.neighbours(hole).intersection(position).pegs() as i64;
-    // Each pair is counted from both of its pegs.
-    position.holes().map(beside).sum::<i64>() / 2
 }

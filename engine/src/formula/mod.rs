@@ -12,6 +12,7 @@
 mod catalog;
 mod chain;
 mod compile;
+mod counts;
 mod exact;
 mod features;
 #[cfg(test)]
@@ -21,13 +22,15 @@ mod places;
 mod program;
 mod purges;
 pub(crate) mod rows;
+pub(crate) mod sax;
+mod shape;
 mod terms;
 #[cfg(test)]
 pub(crate) mod testing;
 mod tree;
 
 pub use catalog::FEATURES;
-pub(crate) use catalog::FeatureKind;
+pub(crate) use catalog::{FeatureKind, Subject, Takes};
 pub(crate) use chain::longest_chain;
 pub(crate) use compile::{Purpose, compile};
 #[cfg(test)]
@@ -36,5 +39,6 @@ pub(crate) use features::{Candidate, Feature};
 pub(crate) use operators::{Function, Operator};
 pub(crate) use program::{Outputs, Program};
 pub(crate) use purges::{MOST_PURGE_MOVES, Purges};
+pub(crate) use shape::Shape;
 pub(crate) use terms::Term;
 pub use tree::Formula;

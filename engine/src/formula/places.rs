@@ -29,13 +29,29 @@ impl Condition {
 }
 
 /// The holes that must have pegs, and those that must be empty.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Arrangement {
     pub pegs: Position,
     pub empty: Position,
 }
 
 impl Arrangement {
+    #[inline(always)]
+    pub fn is_in(self, position: Position) -> bool {
+        position.intersection(self.holes()) == self.pegs
+    }
+
+    #[inline(always)]
+    pub fn holes(self) -> Position {
+        self.pegs.union(self.empty)
+    }
+
+    pub fn conditions(self) -> impl Iterator<Item = Condition> {
+        let pegs = self.pegs.holes().map(Hole::index).map(Condition::peg);
+        let empty = self.empty.holes().map(Hole::index).map(Condition::empty);
+        pegs.chain(empty)
+    }
+
     /// What both ask for.
     fn intersection(self, other: Self) -> Self {
         Self {
@@ -100,10 +116,8 @@ impl Places {
     fn push_run(&mut self, run: Arrangement, limits: &Limits) -> Result<()> {
         self.lengths.make_room(1, limits)?;
         self.lengths.push(run.size() as u8);
-        let pegs = run.pegs.holes().map(Hole::index).map(Condition::peg);
-        let empty = run.empty.holes().map(Hole::index).map(Condition::empty);
         self.conditions.make_room(run.size(), limits)?;
-        self.conditions.extend(pegs.chain(empty));
+        self.conditions.extend(run.conditions());
         Ok(())
     }
 }

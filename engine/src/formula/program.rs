@@ -127,10 +127,10 @@ impl Program {
         features.all(|feature| feature.has_symmetry(symmetry))
     }
 
-    /// Whether it measures a feature of the whole position for each move.
+    /// Whether it has a feature that looks at the moves after each move.
     pub fn is_slow(&self) -> bool {
-        let mut steps = self.steps.iter();
-        steps.any(|step| matches!(step, Step::Measure(_)))
+        let mut features = self.features.iter();
+        features.any(|feature| matches!(feature, Feature::Chain | Feature::Purges(_)))
     }
 
     /// The weight of `moves`, if that is all that its one key depends on.

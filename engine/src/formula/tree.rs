@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use super::catalog::{FEATURES, FeatureKind};
+use super::catalog::{FEATURES, FeatureKind, Takes};
 use super::exact::{Exact, decimal};
 use super::features::{Candidate, Feature};
 use super::operators::{Function, Operator, Precedence};
@@ -18,8 +18,8 @@ pub enum Formula {
     Number(f64),
     Feature {
         kind: &'static FeatureKind,
-        /// The holes that were named, as a `spec` writes them. Empty unless the kind takes any.
-        holes: String,
+        /// What stands in its brackets, as a `spec` writes it. Empty if the kind takes nothing.
+        subject: String,
         feature: Feature,
     },
     Negated(Box<Formula>),
@@ -43,7 +43,7 @@ impl Formula {
         let kind = FEATURES.iter().find(|kind| kind.name == "moves");
         Self::Feature {
             kind: kind.expect("it is in the table"),
-            holes: String::new(),
+            subject: String::new(),
             feature: Feature::Moves,
         }
     }
@@ -174,8 +174,8 @@ impl Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => f.write_str(&Self::write_number(*number)),
-            Self::Feature { kind, holes, .. } if kind.takes_holes => {
-                write!(f, "{}({holes})", kind.name)
+            Self::Feature { kind, subject, .. } if kind.takes != Takes::Nothing => {
+                write!(f, "{}({subject})", kind.name)
             }
             Self::Feature { kind, .. } => f.write_str(kind.name),
             Self::Negated(inner) => {

@@ -50,7 +50,7 @@ impl Board {
     }
 
     /// Without a lattice, the holes count as one row.
-    pub(super) fn cell(&self, hole: Hole) -> Cell {
+    pub(crate) fn cell(&self, hole: Hole) -> Cell {
         match self.geometry() {
             Geometry::Grid { cells, .. } => cells[hole.index()],
             Geometry::Listed(_) => Cell::new(0, hole.index() as i32),

@@ -34,6 +34,7 @@ pub use colouring::Colouring;
 pub use drawing::{Drawing, Marks};
 pub use game_id::read_game_id;
 pub(crate) use group::{Group, IDENTITY, Image};
+pub(crate) use lattice::Cell;
 pub use lattice::Lattice;
 pub(crate) use lines::{Contact, LINES_PER_WORD, Lines, WORDS};
 pub use listed::Listing;

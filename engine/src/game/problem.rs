@@ -214,6 +214,16 @@ impl Problem {
         Err(Error::input(message).help("name the hole where the last peg must stand"))
     }
 
+    /// The holes that were empty before the game's first move, however far it has come.
+    pub(crate) fn first_vacancies(&self) -> Position {
+        self.board.complement(self.origin)
+    }
+
+    /// The holes that the last peg may stand in.
+    pub(crate) fn goal_holes(&self) -> Position {
+        self.goal.map_or(self.board.full(), Position::only)
+    }
+
     /// The rest of a game that has reached `position`. Its moves keep their numbers, but unlike
     /// [`Self::after`] it has no last move.
     pub(crate) fn continued_from(&self, position: Position) -> Self {

@@ -3,7 +3,7 @@
 //! An engine that joins the games which reach one position may do so only if the policy cannot tell
 //! them apart. The less it keeps of the last move, the more games it can join.
 
-use crate::formula::Candidate;
+use crate::formula::{Candidate, Feature, Formula};
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
 /// What a policy needs to know of the move before.
@@ -12,18 +12,30 @@ pub enum Recall {
     /// Nothing: the position is enough.
     Nothing,
     /// Where it landed, and that only if the peg can jump again. So it is for `same_peg`.
+    Onward,
+    /// Where it landed. So it is for `from_last`.
     Landing,
     /// All of it.
     Move,
 }
 
 impl Recall {
+    /// What a policy needs that goes by these `criteria`, and uses the last move.
+    pub(crate) fn of_formulas(criteria: &[Formula]) -> Self {
+        let is_content = |formula: &Formula| formula.all_features(&|own| *own != Feature::FromLast);
+        if criteria.iter().all(is_content) {
+            Self::Onward
+        } else {
+            Self::Landing
+        }
+    }
+
     /// What stands for `jump`, and for all the moves that the policy cannot tell from it. For a
     /// landing that is a jump on the spot, which only formulas are ever shown.
     pub(crate) fn stand_in(self, jump: Jump) -> Option<Jump> {
         match self {
             Self::Nothing => None,
-            Self::Landing => Some(Jump::new(jump.to, jump.to, jump.to)),
+            Self::Onward | Self::Landing => Some(Jump::new(jump.to, jump.to, jump.to)),
             Self::Move => Some(jump),
         }
     }
@@ -36,7 +48,7 @@ impl Recall {
         let last_move = state
             .last_move
             .and_then(|jump| self.stand_in(jump))
-            .filter(|last| self != Self::Landing || can_go_on(last));
+            .filter(|last| self != Self::Onward || can_go_on(last));
         State {
             position,
             last_move,

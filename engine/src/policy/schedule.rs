@@ -124,8 +124,7 @@ impl<'a> Mover<'a> {
             Description::Opaque => Self::opaque(policy),
             Description::Formulas(recipe) => Self {
                 recipe: Some(recipe),
-                // Formulas see the last move only through `same_peg`.
-                recall: recall_if_used(policy, Recall::Landing),
+                recall: recall_if_used(policy, Recall::of_formulas(recipe.criteria)),
                 ..Self::opaque(policy)
             },
             Description::Foreseeing(oracle) => Self {
@@ -272,6 +271,6 @@ mod tests {
         };
         let moves: Vec<_> = schedule.moves().map(summary).collect();
         assert_eq!(moves[..2], [(Recall::Nothing, 0, 0.25, None); 2]);
-        assert_eq!(moves[2..], [(Recall::Landing, 1, 0.25, None); 11]);
+        assert_eq!(moves[2..], [(Recall::Onward, 1, 0.25, None); 11]);
     }
 }

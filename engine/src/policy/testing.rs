@@ -8,7 +8,7 @@ use crate::game::{Problem, Symmetry};
 use crate::parse_policy;
 
 /// Each suits every problem, since every board has holes 1 and 2.
-const FORMULAS: [&str; 8] = [
+const FORMULAS: [&str; 11] = [
     "maximize(same_peg)",
     "epsilon(0.1, minimize(same_peg))",
     "softmax(2 * same_peg + moves)",
@@ -17,6 +17,9 @@ const FORMULAS: [&str; 8] = [
     "switch(3, softmax(3 * same_peg), max-next-moves)",
     "epsilon(0.3, switch(3, optimal, maximize(same_peg)))",
     "epsilon(0.2, lookahead(2, same_peg))",
+    "softmax(-from_last)",
+    "epsilon(0.1, switch(3, maximize(same_peg), maximize(from_last)))",
+    "epsilon(0.2, lookahead(2, prefer(-from_last, moves)))",
 ];
 
 /// The number of different policies that [`with_last_move`] gives.

@@ -39,6 +39,8 @@ pub(super) enum Type {
     Formula,
     /// One formula or more. It is a policy's only parameter, and is written without its name.
     Formulas,
+    /// One formula, or several inside `prefer(…)`.
+    Ranking,
     Text,
     /// A whole number between two ends, both included.
     Whole(u64, u64),
@@ -108,8 +110,11 @@ impl PolicyKind {
             if !parameter.is_always_in_spec && parameter.default == Some(&value.spec()) {
                 continue;
             }
-            arguments.push(match parameter.kind {
-                Type::Formulas => value.spec(),
+            arguments.push(match (parameter.kind, value) {
+                (Type::Formulas, _) => value.spec(),
+                (Type::Ranking, Value::Formulas(criteria)) if criteria.len() > 1 => {
+                    format!("{} = prefer({})", parameter.name, value.spec())
+                }
                 _ => format!("{} = {}", parameter.name, value.spec()),
             });
         }
@@ -216,16 +221,12 @@ pub static POLICIES: [PolicyKind; 18] = [
         name: "lookahead",
         parameters: &[
             required("depth", Type::Whole(1, bounds::DEPTH)),
-            optional("score", Type::Formula, "moves"),
+            optional("score", Type::Ranking, "moves"),
         ],
         about: "the move with the longest line of up to `depth` moves, then the best final score",
         depends_on_board: false,
         build: |arguments, context| {
-            Scored::best_by(
-                context.board(),
-                vec![arguments.formula(1)],
-                arguments.whole(0),
-            )
+            Scored::best_by(context.board(), arguments.formulas(1), arguments.whole(0))
         },
     },
     PolicyKind {

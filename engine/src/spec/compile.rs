@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use super::arguments::{Arguments, Compiled, Value};
 use super::context::{Context, Sources};
-use super::for_board::ForBoard;
+use super::guard::Guard;
 use super::holes::HoleSet;
-use super::items::Item;
+use super::items::{BuiltIn, Item};
+use super::sets::Sets;
+use super::stand_in::StandIn;
 use super::tree::{Argument, Call, Expression, Template};
 use crate::error::Result;
-use crate::formula::{Feature, FeatureKind, Formula};
-use crate::game::{Position, Problem};
-use crate::policy::Shared;
+use crate::formula::{Feature, FeatureKind, Formula, Shape, Subject, Takes};
+use crate::game::Problem;
+use crate::policy::{Shared, states_weights};
 
 /// Compiles policies for one problem. Equal parts are built once and shared, which is also how the
 /// exact engine knows that two rows play alike.
@@ -23,12 +25,13 @@ pub struct Compiler<'a> {
     features: HashMap<FeatureKey, Feature>,
     /// Every row of a sweep asks for the same ones.
     hole_sets: HashMap<Vec<Item>, HoleSet>,
+    is_for_symmetries: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 struct FeatureKey {
     name: &'static str,
-    holes: Position,
+    subject: Subject,
 }
 
 impl<'a> Compiler<'a> {
@@ -38,7 +41,21 @@ impl<'a> Compiler<'a> {
             policies: HashMap::new(),
             features: HashMap::new(),
             hole_sets: HashMap::new(),
+            is_for_symmetries: false,
         }
+    }
+
+    /// Its policies are not to be played. One has a symmetry if, made afresh for the image of any
+    /// problem on this board, it would play the images of its games.
+    pub fn for_symmetries(problem: &'a Problem, sources: &'a mut Sources) -> Self {
+        Self {
+            is_for_symmetries: true,
+            ..Self::new(problem, sources)
+        }
+    }
+
+    pub fn sets(&self) -> &Sets {
+        self.context.sets()
     }
 
     /// `choice` has a value for each of the template's sweeps.
@@ -70,9 +87,22 @@ impl<'a> Compiler<'a> {
         if !call.depends_on_board() {
             return Ok(policy);
         }
-        Ok(Arc::new(ForBoard {
+        let problem = self.context.problem;
+        let features = call.features().into_iter();
+        let sets = Vec::from_iter(features.map(|(_, items)| &self.hole_sets[items]));
+        let names = |built_in| sets.iter().any(|set| set.names(&built_in));
+        let (names_start, names_goal) = (names(BuiltIn::Start), names(BuiltIn::Goal));
+        if self.is_for_symmetries && (names_start || names_goal) {
+            return Ok(Arc::new(StandIn {
+                fixed_sets: sets.iter().map(|set| set.fixed_holes(problem)).collect(),
+                states_weights: states_weights(&*policy),
+            }));
+        }
+        Ok(Arc::new(Guard {
             policy,
-            board: self.context.problem.board().clone(),
+            made_for: problem.clone(),
+            names_start,
+            names_goal,
             spec: spec.to_string(),
         }))
     }
@@ -90,7 +120,7 @@ impl<'a> Compiler<'a> {
     fn formula(&mut self, expression: &Expression, choice: &[f64]) -> Result<Formula> {
         match expression {
             Expression::Number(number) => Ok(Formula::Number(number.value(choice))),
-            Expression::Feature { kind, holes } => self.feature(kind, holes),
+            Expression::Feature { kind, holes, shape } => self.feature(kind, holes, shape),
             Expression::Negated(inner) => Ok(self.formula(inner, choice)?.negated()),
             Expression::Operations { first, rest } => {
                 let mut formula = self.formula(first, choice)?;
@@ -114,7 +144,12 @@ impl<'a> Compiler<'a> {
         all.iter().map(|one| self.formula(one, choice)).collect()
     }
 
-    fn feature(&mut self, kind: &'static FeatureKind, items: &[Item]) -> Result<Formula> {
+    fn feature(
+        &mut self,
+        kind: &'static FeatureKind,
+        items: &[Item],
+        shape: &Shape,
+    ) -> Result<Formula> {
         let board = self.context.problem.board();
         kind.check(board)?;
         if !self.hole_sets.contains_key(items) {
@@ -122,17 +157,23 @@ impl<'a> Compiler<'a> {
             self.hole_sets.insert(items.to_vec(), set);
         }
         let set = &self.hole_sets[items];
-        let holes = set.holes(board);
-        let key = FeatureKey {
-            name: kind.name,
-            holes,
+        let (subject, written) = match kind.takes {
+            Takes::Drawing => (
+                Subject::of_shape(shape.clone()),
+                format!("\"{}\"", shape.text()),
+            ),
+            Takes::Holes | Takes::Nothing => (
+                Subject::of_holes(set.holes(self.context.problem)),
+                set.to_string(),
+            ),
         };
-        let entry = self.features.entry(key);
-        let feature = entry.or_insert_with(|| (kind.build)(board, holes)).clone();
+        let name = kind.name;
+        let entry = self.features.entry(FeatureKey { name, subject });
+        let feature = entry.or_insert_with_key(|key| (kind.build)(board, &key.subject));
         Ok(Formula::Feature {
             kind,
-            holes: set.to_string(),
-            feature,
+            subject: written,
+            feature: feature.clone(),
         })
     }
 }

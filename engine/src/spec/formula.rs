@@ -10,7 +10,8 @@
 //! factor     = [ "+" ] ( numbers | "-" factor | "(" formula ")" | function | feature )
 //! function   = NAME "(" formulas ")"
 //! formulas   = formula { "," formula } [ "," ]
-//! feature    = NAME [ "(" items ")" ]
+//! feature    = NAME [ "(" ( items | QUOTED ) ")" ]
+//! ranking    = "prefer" "(" formulas ")" | formula
 //! ```
 
 use super::cursor::Cursor;
@@ -22,7 +23,7 @@ use super::tree::{Expression, Operation, Role};
 use super::vocabulary::{FUNCTIONS, FunctionKind, names};
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::formula::{FEATURES, FeatureKind, Function, Operator};
+use crate::formula::{FEATURES, FeatureKind, Function, Operator, Shape, Takes};
 use crate::input::{quote, unknown};
 
 /// A symbol comes before any that it begins with.
@@ -65,6 +66,17 @@ impl<'a> Parser<'a> {
                 .help(fix)
                 .at(self.cursor.since(start)));
         }
+        Ok(criteria)
+    }
+
+    /// One formula, or those of a `prefer(…)` that stands in its place.
+    pub fn ranking(&mut self) -> Result<Vec<Expression>> {
+        if !self.cursor.eat_keyword("prefer") {
+            return Ok(vec![self.formula()?]);
+        }
+        self.cursor.expect("(", "`(`")?;
+        let criteria = self.criteria()?;
+        self.cursor.expect(")", "an operator, `,` or `)`")?;
         Ok(criteria)
     }
 
@@ -225,7 +237,7 @@ impl<'a> Parser<'a> {
                 "{} is a set of holes, not a feature",
                 quote(&word.text)
             ))
-            .help("put it inside count(…), into(…), out_of(…) or over(…)")
+            .help("put it inside count(…), into(…), out_of(…), over(…), distance(…) or towards(…)")
             .at(word.span);
         }
         // Within a formula a hyphen is minus, and no part of a name.
@@ -266,9 +278,13 @@ impl<'a> Parser<'a> {
 
     /// Reads on from just after a feature's name, which begins at `start`.
     fn feature(&mut self, kind: &'static FeatureKind, start: usize) -> Result<Expression> {
+        if kind.takes == Takes::Drawing {
+            let (holes, shape) = (Vec::new(), self.shape(start)?);
+            return Ok(Expression::Feature { kind, holes, shape });
+        }
         let holes = self.holes()?;
         let span = self.cursor.since(start);
-        if kind.takes_holes && holes.is_empty() {
+        if kind.takes == Takes::Holes && holes.is_empty() {
             return Err(Error::input(format!("`{}` needs holes", kind.name))
                 .help(format!(
                     "write it as {0}(1, 2, 3) or {0}(corners)",
@@ -276,7 +292,7 @@ impl<'a> Parser<'a> {
                 ))
                 .at(span));
         }
-        if !kind.takes_holes && !holes.is_empty() {
+        if kind.takes == Takes::Nothing && !holes.is_empty() {
             return Err(Error::input(format!("`{}` takes no holes", kind.name))
                 .help(format!(
                     "write it as {}, or use count(…) for the pegs in some holes",
@@ -284,7 +300,23 @@ impl<'a> Parser<'a> {
                 ))
                 .at(span));
         }
-        Ok(Expression::Feature { kind, holes })
+        let shape = Shape::default();
+        Ok(Expression::Feature { kind, holes, shape })
+    }
+
+    /// The drawing in the brackets after `shape`, which begins at `start`.
+    fn shape(&mut self, start: usize) -> Result<Shape> {
+        if !(self.cursor.eat("(") && self.cursor.rest().starts_with(['"', '\''])) {
+            return Err(Error::input("`shape` needs a drawing, in straight quotes")
+                .help("write it as shape(\"o.o\")")
+                .at(self.cursor.since(start)));
+        }
+        let drawing_start = self.cursor.place();
+        let drawing = self.cursor.quoted()?;
+        let span = self.cursor.since(drawing_start);
+        let shape = Shape::parse(&drawing).map_err(|error| error.at(span))?;
+        self.cursor.expect(")", "`)`")?;
+        Ok(shape)
     }
 
     /// The holes in the brackets after a feature, if there are any.

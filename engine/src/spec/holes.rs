@@ -9,11 +9,11 @@ use super::items::{BuiltIn, Item, Meaning, parse_list};
 use super::sets::{NamedSet, Sets};
 use crate::bounds;
 use crate::error::{Error, Result};
-use crate::game::{Board, Hole, Notation, Position};
+use crate::game::{Board, Hole, Notation, Position, Problem};
 use crate::input::{self, fold, quote, unknown};
 
 /// How each set that every board has is written, and what it holds.
-pub const BUILT_IN_SETS: [[&str; 2]; 6] = [
+pub const BUILT_IN_SETS: [[&str; 2]; 8] = [
     ["corners", "the holes that cannot be jumped over"],
     ["edges", "those that are neither corner nor interior"],
     ["interior", "those that have every neighbour"],
@@ -23,6 +23,8 @@ pub const BUILT_IN_SETS: [[&str; 2]; 6] = [
         "like(HOLE)",
         "the hole, and its images under the symmetries",
     ],
+    ["start", "the holes that began empty"],
+    ["goal", "the goal, or every hole if that is `any`"],
 ];
 
 const LIST_THEM: &str = "list the holes by their numbers, as in 1..4";
@@ -65,7 +67,8 @@ impl Item {
 }
 
 impl BuiltIn {
-    fn holes(&self, board: &Board) -> Position {
+    fn holes(&self, problem: &Problem) -> Position {
+        let board = problem.board();
         let all = board.holes();
         match self {
             Self::Corners => board.corners(),
@@ -76,6 +79,8 @@ impl BuiltIn {
                 .filter(|&hole| column_of(board, hole) == *letters)
                 .collect(),
             Self::Like(hole) => board.orbit(*hole),
+            Self::Start => problem.first_vacancies(),
+            Self::Goal => problem.goal_holes(),
         }
     }
 }
@@ -93,10 +98,28 @@ impl HoleSet {
         Ok(gatherer.found)
     }
 
-    pub fn holes(&self, board: &Board) -> Position {
+    pub fn holes(&self, problem: &Problem) -> Position {
+        self.holes_with(problem, |_| true)
+    }
+
+    /// Those that it has whatever the start and the goal.
+    pub fn fixed_holes(&self, problem: &Problem) -> Position {
+        self.holes_with(problem, |set| {
+            !matches!(set, BuiltIn::Start | BuiltIn::Goal)
+        })
+    }
+
+    pub fn names(&self, set: &BuiltIn) -> bool {
+        self.built_in.contains(set)
+    }
+
+    /// The listed holes, and those of the built-in sets that it `takes`.
+    fn holes_with(&self, problem: &Problem, takes: fn(&BuiltIn) -> bool) -> Position {
         let listed = self.listed.iter().copied().collect();
-        let built_in = self.built_in.iter().map(|set| set.holes(board));
-        built_in.fold(listed, Position::union)
+        let built_in = self.built_in.iter().filter(|set| takes(set));
+        built_in
+            .map(|set| set.holes(problem))
+            .fold(listed, Position::union)
     }
 }
 
@@ -254,6 +277,8 @@ impl Display for BuiltIn {
             Self::Row(row) => write!(f, "row({row})"),
             Self::Column(letters) => write!(f, "column({letters})"),
             Self::Like(hole) => write!(f, "like({hole})"),
+            Self::Start => f.write_str("start"),
+            Self::Goal => f.write_str("goal"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading the brackets of `count`, `into`, `out_of` and `over`, and the lists in `[sets]`.
+//! Reading the brackets of `count` and the other features of holes, and the lists in `[sets]`.
 //!
 //! ```text
 //! items = { item [ "," ] }
@@ -33,7 +33,7 @@ pub enum Meaning {
     Like,
 }
 
-/// A set that every board has.
+/// A set that every problem has.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum BuiltIn {
     Corners,
@@ -43,6 +43,8 @@ pub enum BuiltIn {
     Row(usize),
     Column(String),
     Like(Hole),
+    Start,
+    Goal,
 }
 
 impl BuiltIn {
@@ -51,6 +53,8 @@ impl BuiltIn {
             "corners" => Some(Self::Corners),
             "edges" => Some(Self::Edges),
             "interior" => Some(Self::Interior),
+            "start" => Some(Self::Start),
+            "goal" => Some(Self::Goal),
             _ => None,
         }
     }

@@ -12,8 +12,8 @@ mod catalog;
 mod compile;
 mod context;
 mod cursor;
-mod for_board;
 mod formula;
+mod guard;
 mod holes;
 mod items;
 mod mistakes;
@@ -21,6 +21,7 @@ mod parser;
 #[cfg(test)]
 mod rule_tests;
 mod sets;
+mod stand_in;
 mod sweep;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -48,8 +49,9 @@ use crate::policy::Policy;
 ///
 /// A policy that needs only the rules, such as `random` or `maximize(moves)`, plays any problem.
 /// One that knows the board, such as `maximize(corners)` or a model, plays any start and goal on a
-/// board of that shape. `optimal` and `safest` keep to one board and goal, and `external` to one problem. To
-/// play a policy where it does not fit is an error of the kind
+/// board of that shape, unless it names the set `start` or `goal` and so keeps to its own. `optimal`
+/// and `safest` keep to one board and goal, and `external` to one problem. To play a policy where
+/// it does not fit is an error of the kind
 /// [`Input`](crate::ErrorKind::Input).
 ///
 /// ```

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! call     = NAME [ "(" [ argument { "," argument } [ "," ] ] ")" ]
-//! argument = [ NAME "=" ] ( call | formula | formulas | numbers | QUOTED )
+//! argument = [ NAME "=" ] ( call | formula | formulas | ranking | numbers | QUOTED )
 //! ```
 //!
 //! The catalog says which of these each argument is. The module `formula` parses formulas, and
@@ -211,6 +211,7 @@ impl<'a> Parser<'a> {
             Type::Policy => self.call().map(Argument::Policy),
             Type::Formula => self.formula().map(Argument::Formula),
             Type::Formulas => self.criteria().map(Argument::Formulas),
+            Type::Ranking => self.ranking().map(Argument::Formulas),
             Type::Text => self.cursor.quoted().map(Argument::Text),
             Type::Whole(low, high) => self.number_argument(parameter, low as f64..=high as f64),
             Type::Real(low, high) => self.number_argument(parameter, low..=high),

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::formula::FEATURES;
+use crate::formula::{FEATURES, Takes};
 use crate::game::testing::seeded;
 use crate::learn::{LearnerKind, Settings, Trainer};
 use crate::policy::{Mover, Rule};
@@ -318,10 +318,10 @@ fn any_formula() -> impl Strategy<Value = String> {
     ];
     let feature = (0..FEATURES.len(), 1..=15).prop_map(|(index, hole)| {
         let kind = &FEATURES[index];
-        if kind.takes_holes {
-            format!("{}({hole}, a3)", kind.name)
-        } else {
-            kind.name.to_string()
+        match kind.takes {
+            Takes::Nothing => kind.name.to_string(),
+            Takes::Holes => format!("{}({hole}, a3)", kind.name),
+            Takes::Drawing => format!("{}('o./#?o')", kind.name),
         }
     });
     let number = proptest::sample::select(NUMBERS).prop_map(String::from);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::catalog::PolicyKind;
 use super::items::Item;
 use crate::error::{Error, Result};
-use crate::formula::{FeatureKind, Function, Operator};
+use crate::formula::{FeatureKind, Function, Operator, Shape};
 
 /// The features that ask the board of each turn, and so hold nothing of the one they were made for.
 const FEATURES_OF_ANY_BOARD: [&str; 4] = ["moves", "isolated", "pairs", "chain"];
@@ -67,6 +67,8 @@ pub(super) enum Expression {
     Feature {
         kind: &'static FeatureKind,
         holes: Vec<Item>,
+        /// Empty unless the kind takes a drawing.
+        shape: Shape,
     },
     Negated(Box<Expression>),
     /// Operators of one precedence, worked from left to right. As a list, and not as nested pairs,
@@ -144,15 +146,27 @@ impl Call {
         self.kind.name == "external" || self.arguments.iter().any(inner_runs_program)
     }
 
+    /// The kind and the holes of each feature in its own formulas.
+    pub fn features(&self) -> Vec<(&'static FeatureKind, &[Item])> {
+        let mut features = Vec::new();
+        for argument in &self.arguments {
+            let formulas = match argument {
+                Argument::Formula(expression) => std::slice::from_ref(expression),
+                Argument::Formulas(all) => all,
+                _ => continue,
+            };
+            for formula in formulas {
+                formula.collect_features(&mut features);
+            }
+        }
+        features
+    }
+
     /// Whether this policy itself will be right for only one shape of board. Any policy inside it
     /// answers for itself.
     pub fn depends_on_board(&self) -> bool {
-        let formula_depends = |argument: &Argument| match argument {
-            Argument::Formula(expression) => expression.depends_on_board(),
-            Argument::Formulas(all) => all.iter().any(Expression::depends_on_board),
-            _ => false,
-        };
-        self.kind.depends_on_board || self.arguments.iter().any(formula_depends)
+        let mut kinds = self.features().into_iter().map(|(kind, _)| kind);
+        self.kind.depends_on_board || kinds.any(|kind| !FEATURES_OF_ANY_BOARD.contains(&kind.name))
     }
 }
 
@@ -166,15 +180,22 @@ impl Expression {
         }
     }
 
-    fn depends_on_board(&self) -> bool {
+    fn collect_features<'a>(&'a self, found: &mut Vec<(&'static FeatureKind, &'a [Item])>) {
         match self {
-            Self::Number(_) => false,
-            Self::Feature { kind, .. } => !FEATURES_OF_ANY_BOARD.contains(&kind.name),
-            Self::Negated(inner) => inner.depends_on_board(),
+            Self::Number(_) => {}
+            Self::Feature { kind, holes, .. } => found.push((kind, holes)),
+            Self::Negated(inner) => inner.collect_features(found),
             Self::Operations { first, rest } => {
-                first.depends_on_board() || rest.iter().any(|next| next.operand.depends_on_board())
+                first.collect_features(found);
+                for next in rest {
+                    next.operand.collect_features(found);
+                }
             }
-            Self::Call { arguments, .. } => arguments.iter().any(Self::depends_on_board),
+            Self::Call { arguments, .. } => {
+                for argument in arguments {
+                    argument.collect_features(found);
+                }
+            }
         }
     }
 }

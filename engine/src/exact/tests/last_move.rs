@@ -87,7 +87,7 @@ impl Visit {
         match known {
             LastMove::Any => true,
             LastMove::CannotGoOn => landing.is_some() && !can_go_on,
-            LastMove::LandedIn(hole) => landing == Some(hole) && can_go_on,
+            LastMove::LandedIn(hole) => landing == Some(hole),
             LastMove::Was(jump) => self.last_move == Some(jump),
         }
     }

@@ -1,10 +1,13 @@
-//! The features that need the whole position after a move.
+//! The features that must be measured for each move.
 //!
-//! Each batch of moves is sliced into [`Planes`], measured into a [`Tally`], and unsliced into a row
-//! for each line.
+//! Most need the whole position after it. Each batch of moves is sliced into [`Planes`] once for all
+//! of those. Each is then counted in a [`Tally`], and unsliced into a row for each line.
 
+use super::asymmetry::Asymmetry;
 use super::chains::Chains;
 use super::geometry::Geometry;
+use super::groups::Groups;
+use super::landings::Landings;
 use super::planes::Planes;
 use super::positions::Positions;
 use super::row::Row;
@@ -12,208 +15,202 @@ use super::tally::Tally;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::features::{Candidate, Feature};
+use crate::formula::places::Condition;
 use crate::formula::purges::Purges;
+use crate::formula::sax;
 use crate::game::Board;
 use crate::limits::Limits;
 
-/// How a feature is measured on planes.
+/// Some features of every legal move.
+pub struct Measures<'a> {
+    board: &'a Board,
+    geometry: &'a Geometry,
+    /// By feature, for those that are measured.
+    all: Vec<Option<Measure<'a>>>,
+    /// If any is measured on planes.
+    planes: Option<(Planes, Tally)>,
+}
+
+struct Measure<'a> {
+    feature: &'a Feature,
+    method: Method<'a>,
+    /// Whether the method has failed in this round.
+    has_given_up: bool,
+    by_line: Vec<Row<i32>>,
+}
+
 enum Method<'a> {
     Chains(Chains),
     Purges(&'a Purges),
+    /// The `conditions` of each fit in turn, of which each has `size`.
+    Fits {
+        conditions: Vec<Condition>,
+        size: usize,
+    },
+    Groups(Groups),
+    Asymmetry(Asymmetry),
+    Sax,
+    /// It needs no planes.
+    Landings(Landings),
 }
 
-/// One feature of every legal move.
-pub struct Measure<'a> {
-    board: &'a Board,
-    geometry: &'a Geometry,
-    feature: &'a Feature,
-    method: Method<'a>,
-    planes: Planes,
-    tally: Tally,
-    /// These mean nothing where the line allows no jump.
-    pub by_line: Vec<Row<i32>>,
-}
-
-impl<'a> Measure<'a> {
-    pub fn new(board: &'a Board, geometry: &'a Geometry, feature: &'a Feature) -> Self {
-        let method = match feature {
-            Feature::Chain => Method::Chains(Chains::new()),
-            Feature::Purges(purges) => Method::Purges(purges),
-            _ => unreachable!("{feature:?} has a step of its own"),
+impl<'a> Measures<'a> {
+    /// For those of the `features` that are given.
+    pub fn new(board: &'a Board, geometry: &'a Geometry, features: &[Option<&'a Feature>]) -> Self {
+        let measure = |feature: &'a Feature| Measure {
+            feature,
+            method: Method::new(board, feature),
+            has_given_up: false,
+            by_line: Row::table(geometry.lines.len()),
         };
+        let needs_planes = features
+            .iter()
+            .flatten()
+            .any(|own| **own != Feature::FromLast);
         Self {
             board,
             geometry,
-            feature,
-            method,
-            planes: Planes::new(geometry),
-            tally: Tally::new(),
-            by_line: Row::table(geometry.lines.len()),
+            all: features.iter().map(|own| own.map(measure)).collect(),
+            planes: needs_planes.then(|| (Planes::new(geometry), Tally::new())),
         }
     }
 
+    /// The values of the feature with this `index`. They mean nothing where the line allows no jump.
+    #[inline(always)]
+    pub fn by_line(&self, index: usize) -> &[Row<i32>] {
+        &self.all[index].as_ref().expect("it is measured").by_line
+    }
+
     pub fn find(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
-        let is_found = cpu.run(
-            #[inline(always)]
-            || self.find_on_planes(positions, limits),
-        )?;
-        if !is_found {
-            self.find_one_by_one(positions, limits)?;
+        for measure in self.all.iter_mut().flatten() {
+            measure.has_given_up = false;
+            if let Method::Landings(landings) = &mut measure.method {
+                cpu.run(
+                    #[inline(always)]
+                    || landings.find(self.geometry, positions, &mut measure.by_line),
+                );
+            }
+        }
+        self.find_on_planes(cpu, positions, limits)?;
+        for measure in self.all.iter_mut().flatten() {
+            if measure.has_given_up {
+                measure.find_one_by_one(self.board, positions, limits)?;
+            }
         }
         Ok(())
     }
 
-    /// Returns false if the method gives up.
-    #[inline(always)]
-    fn find_on_planes(&mut self, positions: &Positions, limits: &Limits) -> Result<bool> {
-        let (planes, tally) = (&mut self.planes, &mut self.tally);
+    fn find_on_planes(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
+        let Some((planes, tally)) = &mut self.planes else {
+            return Ok(());
+        };
         for batch in 0.. {
-            limits.progress.check_running()?;
-            planes.slice(self.geometry, positions, batch);
-            tally.clear();
-            match &mut self.method {
-                Method::Chains(chains) => {
-                    if !chains.count(self.geometry, planes, tally) {
-                        return Ok(false);
-                    }
-                }
-                Method::Purges(purges) => {
-                    tally.add_places(purges.places(limits)?, planes, limits)?;
-                }
+            cpu.run(
+                #[inline(always)]
+                || planes.slice(self.geometry, positions, batch),
+            );
+            for measure in self.all.iter_mut().flatten() {
+                limits.progress.check_running()?;
+                cpu.run(
+                    #[inline(always)]
+                    || measure.find_batch(self.geometry, planes, tally, &positions.live, limits),
+                )?;
             }
-            planes.unslice(tally.finish(), &positions.live, &mut self.by_line);
             if planes.is_last {
                 break;
             }
         }
-        Ok(true)
+        Ok(())
+    }
+}
+
+impl<'a> Method<'a> {
+    fn new(board: &Board, feature: &'a Feature) -> Self {
+        match feature {
+            Feature::Chain => Self::Chains(Chains::new()),
+            Feature::Purges(purges) => Self::Purges(purges),
+            Feature::Shape(fits) => Self::Fits {
+                conditions: fits.iter().flat_map(|fit| fit.conditions()).collect(),
+                size: fits.first().map_or(1, |fit| fit.holes().pegs()),
+            },
+            Feature::Groups => Self::Groups(Groups::new(board)),
+            Feature::Asymmetry => Self::Asymmetry(Asymmetry::new(board)),
+            Feature::Sax => Self::Sax,
+            Feature::FromLast => Self::Landings(Landings::new(board)),
+            _ => unreachable!("{feature:?} has a step of its own"),
+        }
+    }
+}
+
+impl Measure<'_> {
+    /// Measures the moves in `planes`, which lie along the `live` lines.
+    #[inline(always)]
+    fn find_batch(
+        &mut self,
+        geometry: &Geometry,
+        planes: &Planes,
+        tally: &mut Tally,
+        live: &[usize],
+        limits: &Limits,
+    ) -> Result<()> {
+        if self.has_given_up {
+            return Ok(());
+        }
+        tally.clear();
+        // What a count of 0 stands for.
+        let mut lowest = 0;
+        match &mut self.method {
+            Method::Chains(chains) => self.has_given_up = !chains.count(geometry, planes, tally),
+            Method::Purges(purges) => tally.add_places(purges.places(limits)?, planes, limits)?,
+            Method::Fits { conditions, size } => {
+                for fit in conditions.chunks_exact(*size) {
+                    tally.add(planes.meeting_all(fit));
+                }
+            }
+            Method::Groups(groups) => groups.count(planes, tally),
+            Method::Sax => {
+                count_sax(planes, tally);
+                lowest = *sax::RANGE.start() as i32;
+            }
+            Method::Asymmetry(asymmetry) => {
+                planes.unslice(asymmetry.find(planes, tally), 0, live, &mut self.by_line);
+                return Ok(());
+            }
+            Method::Landings(_) => return Ok(()),
+        }
+        planes.unslice(tally.finish(), lowest, live, &mut self.by_line);
+        Ok(())
     }
 
-    fn find_one_by_one(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
-        let lines = self.board.lines();
+    fn find_one_by_one(
+        &mut self,
+        board: &Board,
+        positions: &Positions,
+        limits: &Limits,
+    ) -> Result<()> {
+        let lines = board.lines();
         for (game, position) in positions.by_game().into_iter().enumerate() {
             for index in lines.legal(position) {
                 limits.progress.check_running()?;
                 let candidate =
                     Candidate::new(position, positions.landing(game), lines.jumps[index]);
-                self.by_line[index / 2][game] = self.feature.measure(self.board, candidate) as i32;
+                self.by_line[index / 2][game] = self.feature.measure(board, candidate) as i32;
             }
         }
         Ok(())
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::sync::Arc;
-
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::formula::rows::GAMES;
-    use crate::formula::rows::planes::Plane;
-    use crate::game::Position;
-    use crate::game::testing::{any_listed_problem, any_problem, seeded};
-    use crate::policy::Dice;
-    use crate::sample::testing::crowded_problem;
-
-    fn purges(board: &Board) -> Feature {
-        Feature::Purges(Arc::new(Purges::new(board, 3)))
+/// Adds how far the SAX count is above its lowest: S + A, and the holes of X that are empty.
+#[inline(always)]
+fn count_sax(planes: &Planes, tally: &mut Tally) {
+    for side in sax::SIDES {
+        let [one, two, three] = side.map(|hole| planes.meeting(Condition::peg(hole)));
+        tally.add(one.and(two).or(&one.or(two).and(three)));
     }
-
-    fn positions_of(geometry: &Geometry, by_game: &[Position]) -> Positions {
-        let mut positions = Positions::new(geometry);
-        positions.set(by_game.iter().map(|&position| (position, None)));
-        positions.find_moves(geometry);
-        positions
-    }
-
-    /// Checks every legal move with each instruction set, in a `Measure` that has been used before.
-    fn check(board: &Board, feature: &Feature, by_game: &[Position]) {
-        let geometry = &Geometry::new(board);
-        let rounds = [&by_game[by_game.len() / 2..], by_game];
-        let rounds = rounds.map(|games| positions_of(geometry, games));
-        let measure_with = |cpu| {
-            let mut measure = Measure::new(board, geometry, feature);
-            for positions in &rounds {
-                measure.find(cpu, positions, Limits::none()).unwrap();
-            }
-            measure.by_line
-        };
-        let by_cpu: Vec<_> = Cpu::available().map(measure_with).collect();
-        for (game, &position) in by_game.iter().enumerate() {
-            for index in board.lines().legal(position) {
-                let candidate = Candidate::new(position, None, board.jumps()[index]);
-                let expected = feature.measure(board, candidate);
-                for by_line in &by_cpu {
-                    let found = i64::from(by_line[index / 2][game]);
-                    assert_eq!(found, expected, "{feature:?}: jump {index} in {position}");
-                }
-            }
-        }
-    }
-
-    /// Checks both features in so many random positions, from sparse to full.
-    fn check_random(board: &Board, games: usize, seed: u64) {
-        let mut dice = Dice::new(seed, 0);
-        let random = |game: usize| {
-            let holes = board.holes();
-            holes.filter(|_| dice.below(8) <= game % 7).collect()
-        };
-        let by_game: Vec<Position> = (0..games).map(random).collect();
-        check(board, &Feature::Chain, &by_game);
-        check(board, &purges(board), &by_game);
-    }
-
-    proptest! {
-        #![proptest_config(seeded(48))]
-
-        #[test]
-        fn planes_measure_as_the_definitions_do(
-            problem in prop_oneof![any_problem(4, 5), any_listed_problem(7), any_listed_problem(10)],
-            seed: u64,
-        ) {
-            check_random(problem.board(), 14, seed);
-        }
-    }
-
-    #[test]
-    #[ignore = "takes seconds"]
-    fn full_rounds_and_the_largest_boards_are_measured() {
-        check_random(&Board::named("english").unwrap(), GAMES, 0);
-        check_random(&Board::named("triangle15").unwrap(), 7, 0);
-        check_random(crowded_problem(150, 0).board(), 7, 0);
-        let drawing = ".oooo\n".repeat(5);
-        let (diagonal, _) = Board::from_drawing("dense", "diagonal", &drawing).unwrap();
-        check_random(&diagonal, 14, 0);
-    }
-
-    #[test]
-    fn a_graph_with_too_many_paths_is_searched_move_by_move() {
-        let from = |one| (one + 1..=10).map(move |other| [one, other]);
-        let edges: Vec<[usize; 2]> = (1..=10).flat_map(from).collect();
-        let board = &Board::from_edges("dense", &edges, None).unwrap();
-        let by_game = [board.complement(board.hole_set("1").unwrap())];
-        let geometry = &Geometry::new(board);
-        let mut measure = Measure::new(board, geometry, &Feature::Chain);
-        let found = measure.find_on_planes(&positions_of(geometry, &by_game), Limits::none());
-        assert!(!found.unwrap());
-        check(board, &Feature::Chain, &by_game);
-    }
-
-    #[test]
-    fn a_count_can_pass_16_bits() {
-        let (board, position) = Board::from_drawing("l", "square", "oo.oo").unwrap();
-        let geometry = &Geometry::new(&board);
-        let positions = positions_of(geometry, &[position]);
-        let mut planes = Planes::new(geometry);
-        planes.slice(geometry, &positions, 0);
-        let mut tally = Tally::new();
-        for added in 0..70_000 {
-            tally.add(Plane::splat(if added < 5 { 0b11 } else { 0b01 }));
-        }
-        let mut by_line = Row::table(3);
-        planes.unslice(tally.finish(), &positions.live, &mut by_line);
-        assert_eq!([by_line[0][0], by_line[2][0]], [70_000, 5]);
+    let pegs = sax::INTERIOR.map(Condition::peg);
+    let empty = sax::CORNERS_AND_MIDPOINTS.map(Condition::empty);
+    for &condition in pegs.iter().chain(&empty) {
+        tally.add(*planes.meeting(condition));
     }
 }

@@ -9,14 +9,19 @@
 //! | --- | --- |
 //! | find the legal lines | `positions` |
 //! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
-//! | measure the features that need the whole position after it | `measures`, on `planes` |
+//! | measure the features that need the whole position after it, or the last landing | `measures`, on `planes` or `landings` |
 //! | run the steps for each line, in some `word` | `stage` |
 //! | keep the best | `registers` |
 //! | for a lookahead, do all that after each move | `replies` |
 
+mod asymmetry;
 mod chains;
 mod changes;
 mod geometry;
+mod groups;
+mod landings;
+#[cfg(test)]
+mod measure_tests;
 mod measures;
 mod planes;
 mod positions;

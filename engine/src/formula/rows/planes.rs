@@ -134,22 +134,22 @@ impl Planes {
         self.is_last = seen.0.iter().fold(0, |most, &own| own.max(most)) <= LANES as i16;
     }
 
-    /// Gives each move of the batch the number that has these binary `digits`, lowest first. The
-    /// batches must come in order.
+    /// Gives each move of the batch `lowest` plus the number that has these binary `digits`, lowest
+    /// first. The batches must come in order.
     #[inline(always)]
-    pub fn unslice(&self, digits: &[Plane], live: &[usize], values: &mut [Row<i32>]) {
+    pub fn unslice(&self, digits: &[Plane], lowest: i32, live: &[usize], values: &mut [Row<i32>]) {
         let (low, high) = digits.split_at(digits.len().min(LANES));
         for &line in live {
             let (lane, values) = (&self.by_line[line], &mut values[line]);
             let low = read(low, lane);
             if self.batch == 0 {
-                values.set(|game| low[game].into());
+                values.set(|game| lowest.wrapping_add(low[game].into()));
             } else {
-                values.update(|value, game| value | i32::from(low[game]));
+                values.update(|value, game| value.wrapping_add(low[game].into()));
             }
             if !high.is_empty() {
                 let high = read(high, lane);
-                values.update(|value, game| value | i32::from(high[game]) << LANES);
+                values.update(|value, game| value.wrapping_add(i32::from(high[game]) << LANES));
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::changes::{Changes, LARGEST_CHANGE, Needs};
 use super::geometry::Geometry;
-use super::measures::Measure;
+use super::measures::Measures;
 use super::positions::Positions;
 use super::registers::{Machine, Registers};
 use super::row::{Mask, Row};
@@ -17,8 +17,7 @@ pub struct Scorer<'a> {
     cpu: Cpu,
     geometry: &'a Geometry,
     changes: Changes,
-    /// By feature, for those that are measured.
-    measures: Vec<Option<Measure<'a>>>,
+    measures: Measures<'a>,
     pub machine: Box<dyn Machine + 'a>,
 }
 
@@ -43,7 +42,7 @@ impl<'a> Scorer<'a> {
     /// `program` must [fit rows](Program::fits_rows).
     pub fn new(program: &'a Program, geometry: &'a Geometry, cpu: Cpu) -> Self {
         let mut needs = Needs::default();
-        let mut measures: Vec<_> = program.features.iter().map(|_| None).collect();
+        let mut measured = vec![None; program.features.len()];
         for step in &program.steps {
             match *step {
                 Step::Count(count) => needs.changes[count as usize] = true,
@@ -52,13 +51,7 @@ impl<'a> Scorer<'a> {
                         needs.values[count as usize] |= by_count[count as usize] != 0;
                     }
                 }
-                Step::Measure(index) => {
-                    measures[index] = Some(Measure::new(
-                        &program.board,
-                        geometry,
-                        &program.features[index],
-                    ));
-                }
+                Step::Measure(index) => measured[index] = Some(&program.features[index]),
                 _ => {}
             }
         }
@@ -71,7 +64,7 @@ impl<'a> Scorer<'a> {
             cpu,
             geometry,
             changes: Changes::new(geometry, needs),
-            measures,
+            measures: Measures::new(&program.board, geometry, &measured),
             machine,
         }
     }
@@ -84,9 +77,7 @@ impl<'a> Scorer<'a> {
         limits: &Limits,
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
-        for measure in self.measures.iter_mut().flatten() {
-            measure.find(self.cpu, positions, limits)?;
-        }
+        self.measures.find(self.cpu, positions, limits)?;
         let facts = Facts {
             geometry: self.geometry,
             positions,

@@ -6,7 +6,7 @@
 
 use super::changes::Changes;
 use super::geometry::Geometry;
-use super::measures::Measure;
+use super::measures::Measures;
 use super::positions::Positions;
 use super::row::{Row, mask};
 use super::word::Word;
@@ -25,8 +25,7 @@ pub struct Facts<'a> {
     pub geometry: &'a Geometry,
     pub positions: &'a Positions,
     pub changes: &'a Changes,
-    /// By feature, for those that are measured.
-    pub measures: &'a [Option<Measure<'a>>],
+    pub measures: &'a Measures<'a>,
 }
 
 /// Some of a program's steps, each with the register that it fills.
@@ -131,9 +130,9 @@ fn run<W: Word>(
             }
         }
         Step::Measure(feature) => {
-            let measure = facts.measures[feature].as_ref().expect("it is measured");
+            let by_line = facts.measures.by_line(feature);
             for (row, line) in slots {
-                let values = &measure.by_line[line];
+                let values = &by_line[line];
                 *row = Row::of(|game| W::of(values[game]));
             }
         }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::measures::{CHAIN, MEASURED};
-use crate::formula::{FEATURES, Feature};
+use crate::formula::{FEATURES, Feature, Subject};
 use crate::game::{Board, Position};
 
 /// The features of the whole board that are not [`MEASURED`]. `pegs` is the same after any move, and
@@ -49,7 +49,7 @@ pub struct Points {
 fn feature_named(name: &str, board: &Board, holes: Position) -> Option<Feature> {
     let kind = FEATURES.iter().find(|kind| kind.name == name)?;
     kind.check(board).ok()?;
-    Some((kind.build)(board, holes))
+    Some((kind.build)(board, &Subject::of_holes(holes)))
 }
 
 impl Ingredients {

@@ -1,32 +1,48 @@
-//! A guard for a policy that is right for only one shape of board.
+//! A guard for a policy that is right for only one shape of board, and maybe one start or goal.
 
 use crate::error::{Error, Result};
-use crate::game::{Board, Problem, Symmetry};
+use crate::game::{Problem, Symmetry};
 use crate::input::quote;
 use crate::limits::Limits;
 use crate::policy::{Description, Player, Policy, Shared, Turn};
 
-/// Plays as `policy` does, but refuses to be prepared for a board of another shape.
-pub struct ForBoard {
+/// Plays as `policy` does, but refuses to be prepared for a problem that it does not fit.
+pub struct Guard {
     pub policy: Shared,
-    pub board: Board,
+    pub made_for: Problem,
+    pub names_start: bool,
+    pub names_goal: bool,
     /// What an error calls the policy.
     pub spec: String,
 }
 
-impl Policy for ForBoard {
+impl Guard {
+    /// What it was made for, if `problem` differs in that.
+    fn misfit(&self, problem: &Problem) -> Option<String> {
+        let own = &self.made_for;
+        if !problem.board().has_shape_of(own.board()) {
+            let [made_for, given] = [own, problem].map(|one| one.board().name());
+            Some(format!(
+                "the board {made_for}, whose shape is not that of {given}"
+            ))
+        } else if self.names_start && problem.first_vacancies() != own.first_vacancies() {
+            Some(format!("{own}, and names its `start`"))
+        } else if self.names_goal && problem.goal() != own.goal() {
+            Some(format!("{own}, and names its `goal`"))
+        } else {
+            None
+        }
+    }
+}
+
+impl Policy for Guard {
     fn prepare(&self, problem: &Problem, limits: &Limits) -> Result<()> {
         self.prepare_from(1, problem, limits)
     }
 
     fn prepare_from(&self, number: usize, problem: &Problem, limits: &Limits) -> Result<()> {
-        if !problem.board().has_shape_of(&self.board) {
-            let message = format!(
-                "the policy {} was made for the board {}, whose shape is not that of {}",
-                quote(&self.spec),
-                self.board.name(),
-                problem.board().name()
-            );
+        if let Some(made_for) = self.misfit(problem) {
+            let message = format!("the policy {} was made for {made_for}", quote(&self.spec));
             return Err(Error::input(message).help("parse the policy again, for this problem"));
         }
         self.policy.prepare_from(number, problem, limits)

@@ -69,15 +69,36 @@ impl<'a, W: Word> Registers<'a, W> {
         self.wide.run(self.cpu, facts, lines, &self.narrow.blocks);
     }
 
+    /// Keeps the outputs that have just been found for `lines`, and the highest first key so far.
+    #[inline(always)]
+    fn keep_outputs(&mut self, lines: &[usize], legal: &[Row<Mask>]) {
+        let outputs = self.outputs.iter_mut().zip(&self.program.outputs);
+        for (place, (by_line, &register)) in outputs.enumerate() {
+            let mut most = self.highest[0];
+            for (&line, row) in lines.iter().zip(&self.wide.blocks[register]) {
+                let is_legal = &legal[line];
+                let keys = Row::of(|game| W::either(is_legal[game], row[game], W::LOWEST));
+                most.update(|most, game| keys[game].greater(most));
+                by_line[line] = keys;
+            }
+            if place == 0 {
+                self.highest[0] = most;
+            }
+        }
+    }
+
     /// Narrows `best` by each key in turn, among the `live` lines.
     #[inline(always)]
     fn keep_best(&mut self, live: &[usize], best: &mut [Row<Mask>]) {
-        for (by_line, highest) in self.outputs.iter().zip(&mut self.highest) {
-            let mut most = Row::splat(W::LOWEST);
-            for &line in live {
-                let (keys, is_kept) = (&by_line[line], &best[line]);
-                let key = |game: usize| W::either(is_kept[game], keys[game], W::LOWEST);
-                most.update(|most, game| key(game).greater(most));
+        for (place, (by_line, highest)) in self.outputs.iter().zip(&mut self.highest).enumerate() {
+            let mut most = *highest;
+            if place > 0 {
+                most = Row::splat(W::LOWEST);
+                for &line in live {
+                    let (keys, is_kept) = (&by_line[line], &best[line]);
+                    let key = |game: usize| W::either(is_kept[game], keys[game], W::LOWEST);
+                    most.update(|most, game| key(game).greater(most));
+                }
             }
             for &line in live {
                 let keys = &by_line[line];
@@ -92,6 +113,7 @@ impl<'a, W: Word> Registers<'a, W> {
 impl<W: Word> Machine for Registers<'_, W> {
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]) {
         let positions = facts.positions;
+        self.highest.fill(Row::splat(W::LOWEST));
         self.run(facts, None);
         for lines in positions.live.chunks(LINES) {
             // The last few are filled up with their first.
@@ -99,13 +121,7 @@ impl<W: Word> Machine for Registers<'_, W> {
             self.run(facts, Some(filled));
             self.cpu.run(
                 #[inline(always)]
-                || {
-                    for (by_line, &register) in self.outputs.iter_mut().zip(&self.program.outputs) {
-                        for (&line, row) in lines.iter().zip(&self.wide.blocks[register]) {
-                            by_line[line] = Row::of(|game| row[game]);
-                        }
-                    }
-                },
+                || self.keep_outputs(lines, &positions.legal),
             );
         }
         best.copy_from_slice(&positions.legal);

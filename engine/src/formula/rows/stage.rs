@@ -11,6 +11,7 @@ use super::positions::Positions;
 use super::row::{Row, mask};
 use super::word::Word;
 use crate::cpu::Cpu;
+use crate::formula::features::Count;
 use crate::formula::program::{Binary, Program, Register, Step, Unary};
 
 /// Lines that a step is done for at once.
@@ -28,42 +29,85 @@ pub struct Facts<'a> {
     pub measures: &'a Measures<'a>,
 }
 
-/// Some of a program's steps, each with the register that it fills.
+/// Some of a program's steps.
 pub struct Stage<W> {
-    shared: Vec<(Register, Step<W>)>,
-    by_line: Vec<(Register, Step<W>)>,
+    shared: Vec<Pass<W>>,
+    by_line: Vec<Pass<W>>,
     pub blocks: Vec<Block<W>>,
 }
 
-impl<W: Word> Stage<W> {
-    /// For the steps whose places it `takes`.
-    pub fn new(program: &Program, takes: impl Fn(Register) -> bool) -> Self {
-        let mut stage = Self {
-            shared: Vec::new(),
-            by_line: Vec::new(),
-            blocks: Vec::new(),
+/// What fills one register. A sum takes in its neighbours, which spares a pass over the rows for each.
+struct Pass<W> {
+    register: Register,
+    step: Step<W>,
+    /// More terms of a sum, which are read straight from their bytes.
+    counts: Vec<(W, Count)>,
+    /// What is done to a sum before it is stored.
+    then: Option<Unary>,
+}
+
+impl<W: Word> Pass<W> {
+    /// For the step with this `register`.
+    fn new(program: &Program, register: Register) -> Self {
+        let mut pass = Self {
+            register,
+            step: program.steps[register].map(W::of_long),
+            counts: Vec::new(),
+            then: None,
         };
+        if let Step::Unary(operation, operand) = pass.step
+            && let sum @ Step::Sum { .. } = &program.steps[operand]
+        {
+            pass.step = sum.map(W::of_long);
+            pass.then = Some(operation);
+        }
+        if let Step::Sum { terms, .. } = &mut pass.step {
+            terms.retain(|&(weight, term)| {
+                let Step::Count(count) = program.steps[term] else {
+                    return true;
+                };
+                pass.counts.push((weight, count));
+                false
+            });
+        }
+        pass
+    }
+}
+
+impl<W: Word> Stage<W> {
+    /// For the steps whose registers it `takes`.
+    pub fn new(program: &Program, takes: impl Fn(Register) -> bool) -> Self {
+        let mut passes = Vec::new();
         let mut is_shared: Vec<bool> = Vec::new();
-        for (place, step) in program.steps.iter().enumerate() {
-            let mut own = step.map(W::of_long);
-            let reads_the_line = match step {
+        for register in 0..program.steps.len() {
+            let mut pass = Pass::<W>::new(program, register);
+            let reads_the_line = match &pass.step {
                 Step::Count(_) | Step::SamePeg | Step::Measure(_) => true,
                 Step::Sum { by_jump, .. } => by_jump.iter().any(|own| *own != by_jump[0]),
                 _ => false,
             };
-            let reads_shared = own.operands().iter().all(|operand| is_shared[**operand]);
-            is_shared.push(reads_shared && !reads_the_line);
-            if takes(place) {
-                stage
-                    .blocks
-                    .resize(place + 1, [Row::splat(W::default()); LINES]);
-                match is_shared[place] {
-                    true => stage.shared.push((place, own)),
-                    false => stage.by_line.push((place, own)),
-                }
+            let reads_shared = pass.step.operands().iter().all(|own| is_shared[**own]);
+            is_shared.push(reads_shared && !reads_the_line && pass.counts.is_empty());
+            passes.push(pass);
+        }
+        // Going backwards, a pass is known to be needed before it is met.
+        let mut is_read = vec![false; passes.len()];
+        program.outputs.iter().for_each(|&own| is_read[own] = true);
+        for pass in passes.iter_mut().rev() {
+            if is_read[pass.register] {
+                let operands = pass.step.operands().into_iter();
+                operands.for_each(|own| is_read[*own] = true);
             }
         }
-        stage
+        passes.retain(|pass| is_read[pass.register] && takes(pass.register));
+
+        let registers = passes.last().map_or(0, |last| last.register + 1);
+        let (shared, by_line) = passes.into_iter().partition(|own| is_shared[own.register]);
+        Self {
+            shared,
+            by_line,
+            blocks: vec![[Row::splat(W::default()); LINES]; registers],
+        }
     }
 
     /// Runs the steps for these `lines`, or with none the shared steps. `narrow` is the stage before.
@@ -87,9 +131,9 @@ impl<W: Word> Stage<W> {
         cpu.run(
             #[inline(always)]
             || {
-                for (place, step) in steps {
-                    let (done, rest) = blocks.split_at_mut(*place);
-                    run(step, &mut rest[0], done, narrow, facts, lines);
+                for pass in steps {
+                    let (done, rest) = blocks.split_at_mut(pass.register);
+                    run(pass, &mut rest[0], done, narrow, facts, lines);
                 }
             },
         );
@@ -98,17 +142,15 @@ impl<W: Word> Stage<W> {
 
 #[inline(always)]
 fn run<W: Word>(
-    step: &Step<W>,
+    pass: &Pass<W>,
     block: &mut Block<W>,
     done: &[Block<W>],
     narrow: &[Block<i16>],
     facts: Facts<'_>,
     lines: [usize; LINES],
 ) {
-    let zero = W::default();
-    let truth = |is_true: bool| W::either(mask(is_true), W::of(1), zero);
     let slots = block.iter_mut().zip(lines);
-    match *step {
+    match pass.step {
         Step::Base {
             ref by_hole,
             by_count,
@@ -151,16 +193,19 @@ fn run<W: Word>(
                     let term = &done[term][slot];
                     sum.update(|sum, game| sum.plus(weight.times(term[game])));
                 }
-                *row = sum;
+                for &(weight, count) in &pass.counts {
+                    let changes = &facts.changes.by_count[count as usize][line];
+                    sum.update(|sum, game| sum.plus(weight.times(W::from(changes[game] as i8))));
+                }
+                match pass.then {
+                    Some(operation) => unary(row, operation, &sum),
+                    None => *row = sum,
+                }
             }
         }
         Step::Unary(operation, operand) => {
-            let operand = [&done[operand]];
-            match operation {
-                Unary::IsPositive => each(block, operand, |[own]| truth(own > zero)),
-                Unary::IsZero => each(block, operand, |[own]| truth(own == zero)),
-                Unary::Abs => each(block, operand, |[own]| own.greater(zero.minus(own))),
-                Unary::High(bits) => each(block, operand, |[own]| own.high(bits)),
+            for (row, operand) in block.iter_mut().zip(&done[operand]) {
+                unary(row, operation, operand);
             }
         }
         Step::Binary(operation, [one, other]) => {
@@ -180,6 +225,22 @@ fn run<W: Word>(
         }
         Step::Widen(operand) => each(block, [&narrow[operand]], |[own]| W::of(own.into())),
     }
+}
+
+#[inline(always)]
+fn truth<W: Word>(is_true: bool) -> W {
+    W::either(mask(is_true), W::of(1), W::default())
+}
+
+#[inline(always)]
+fn unary<W: Word>(row: &mut Row<W>, operation: Unary, own: &Row<W>) {
+    let zero = W::default();
+    *row = match operation {
+        Unary::IsPositive => Row::of(|game| truth(own[game] > zero)),
+        Unary::IsZero => Row::of(|game| truth(own[game] == zero)),
+        Unary::Abs => Row::of(|game| own[game].greater(zero.minus(own[game]))),
+        Unary::High(bits) => Row::of(|game| own[game].high(bits)),
+    };
 }
 
 /// Sets each value of `block` to the `operation` of those in the same place of the `operands`.

@@ -46,7 +46,8 @@ pub struct Powers {
     /// Any wider gap counts as this.
     widest: u16,
     /// By bit, as a fraction of 2^16.
-    factors: Vec<u16>,
+    /// Each fills a row, since the compiler would widen a single one and multiply in 32 bits.
+    factors: Vec<Row<u16>>,
 }
 
 impl Powers {
@@ -64,7 +65,7 @@ impl Powers {
             |bit| (libm::exp(-decay * f64::from(1 << bit)) * f64::from(Dice::RANGE)).round() as u16;
         (is_clear && bits <= MOST_FACTORS).then(|| Self {
             widest,
-            factors: (0..bits).map(factor).collect(),
+            factors: (0..bits).map(factor).map(Row::splat).collect(),
         })
     }
 
@@ -84,12 +85,11 @@ impl Powers {
                 for (row, is_legal) in weights.iter_mut().zip(&positions.legal) {
                     let gaps = Row::of(|game| row[game].min(self.widest));
                     let mut own = Row::of(|game| FULL_WEIGHT & is_legal[game] as i8 as u16);
-                    for (bit, &factor) in self.factors.iter().enumerate() {
-                        // Left to itself the compiler widens the factor, and multiplies in 32 bits.
+                    for (bit, factor) in self.factors.iter().enumerate() {
                         let factor = black_box(factor);
                         let has_bit = |game: usize| gaps[game] & (1 << bit) != 0;
                         own.update(|own, game| {
-                            select_unpredictable(has_bit(game), high_half(own, factor), own)
+                            select_unpredictable(has_bit(game), high_half(own, factor[game]), own)
                         });
                     }
                     total.update(|sum, game| sum.wrapping_add(own[game].into()));

@@ -27,6 +27,7 @@ mod shape;
 mod terms;
 #[cfg(test)]
 pub(crate) mod testing;
+mod tidy;
 mod tree;
 
 pub use catalog::FEATURES;

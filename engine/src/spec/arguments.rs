@@ -30,6 +30,23 @@ pub struct Arguments {
 }
 
 impl Value {
+    pub fn tidy(&mut self) {
+        match self {
+            Self::Formula(formula) => *formula = formula.tidied(),
+            Self::Formulas(criteria) => *criteria = Formula::tidied_criteria(criteria),
+            _ => {}
+        }
+    }
+
+    /// Whether it is made of formulas that have no feature.
+    pub fn is_constant(&self) -> bool {
+        match self {
+            Self::Formula(formula) => formula.is_constant(),
+            Self::Formulas(criteria) => criteria.iter().all(Formula::is_constant),
+            _ => false,
+        }
+    }
+
     /// How it is written in a `spec`.
     pub fn spec(&self) -> String {
         match self {

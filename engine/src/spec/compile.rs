@@ -16,6 +16,9 @@ use crate::formula::{Feature, FeatureKind, Formula, Shape, Subject, Takes};
 use crate::game::Problem;
 use crate::policy::{Shared, states_weights};
 
+/// The policies that play at random if their first argument is the same for every move.
+const WEIGHING: [&str; 4] = ["maximize", "minimize", "prefer", "softmax"];
+
 /// Compiles policies for one problem. Equal parts are built once and shared, which is also how the
 /// exact engine knows that two rows play alike.
 pub struct Compiler<'a> {
@@ -26,6 +29,7 @@ pub struct Compiler<'a> {
     /// Every row of a sweep asks for the same ones.
     hole_sets: HashMap<Vec<Item>, HoleSet>,
     is_for_symmetries: bool,
+    is_tidying: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -42,6 +46,15 @@ impl<'a> Compiler<'a> {
             features: HashMap::new(),
             hole_sets: HashMap::new(),
             is_for_symmetries: false,
+            is_tidying: false,
+        }
+    }
+
+    /// The same, but it leaves out of each policy what changes no move, such as `0 * pairs`.
+    pub(crate) fn tidying(self) -> Self {
+        Self {
+            is_tidying: true,
+            ..self
         }
     }
 
@@ -67,6 +80,12 @@ impl<'a> Compiler<'a> {
         let mut values = Vec::new();
         for argument in &call.arguments {
             values.push(self.argument(argument, choice)?);
+        }
+        if self.is_tidying {
+            values.iter_mut().for_each(Value::tidy);
+            if WEIGHING.contains(&call.kind.name) && values[0].is_constant() {
+                return self.compile(&Template::parse("random")?, &[]);
+            }
         }
         let spec = call.kind.spec(&values);
         if let Some(known) = self.policies.get(&spec) {

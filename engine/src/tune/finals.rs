@@ -8,9 +8,8 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::contender::{Contender, Effort};
-use super::contest::{Contest, mean};
-use super::search::{Coverage, Found};
-use super::space::Complexity;
+use super::contest::Contest;
+use super::search::{Coverage, Found, Qualifier};
 use super::unless::unless;
 use super::{Figures, Settings, Start, Task, sentence};
 use crate::error::{ErrorKind, Result};
@@ -25,6 +24,8 @@ use crate::system::Instant;
 const OPENING_PARTS: [usize; 2] = [8, 4];
 /// A test gets this part of the effort of confirming a finalist, shared among its starts.
 const TEST_PART: u64 = 2;
+/// Under slips, all the starts of a large game share the games of so many.
+const STARTS_UNDER_SLIPS: u64 = 2;
 /// No start gets fewer games, unless the user asks for fewer.
 const FEWEST_GAMES: u64 = 100;
 /// Once the work is asked to stop, the finals get this part of their effort, and this long.
@@ -45,8 +46,6 @@ pub struct Tuning {
     pub other_openings: Vec<usize>,
     /// The best first. There is at least one.
     pub finalists: Vec<Finalist>,
-    /// The best rule in words.
-    pub sentence: String,
     pub trials: u64,
     pub coverage: Coverage,
     /// Whether any rule was judged by games.
@@ -59,6 +58,18 @@ impl Tuning {
     pub fn is_hopeless(&self) -> bool {
         are_among(&self.starts, &self.hopeless)
     }
+
+    /// The finalists that are better than every other of as few terms, the shortest first.
+    pub fn best_by_terms(&self) -> Vec<&Finalist> {
+        let mut best: Vec<&Finalist> = Vec::new();
+        for finalist in &self.finalists {
+            if best.last().is_none_or(|last| finalist.terms < last.terms) {
+                best.push(finalist);
+            }
+        }
+        best.reverse();
+        best
+    }
 }
 
 /// Whether every one of `starts` is among the `problems`.
@@ -69,6 +80,10 @@ fn are_among(starts: &[Start], problems: &[Problem]) -> bool {
 
 pub struct Finalist {
     pub spec: String,
+    /// The rule in words.
+    pub sentence: String,
+    /// How many things it counts or tests.
+    pub terms: usize,
     /// The objective over the starts that it was tuned on.
     pub score: f64,
     /// By those starts.
@@ -82,8 +97,9 @@ pub struct Finalist {
 pub struct Test {
     /// By start.
     pub figures: Vec<Figures>,
-    /// The mean of the objective. There is none without a start that can be won.
-    pub mean: Option<f64>,
+    /// The objective over those that can be won, if any can: their mean or their worst, as in the
+    /// finalist's own score.
+    pub score: Option<f64>,
 }
 
 struct Finals<'a> {
@@ -100,7 +116,9 @@ pub fn hold(
     hopeless: Vec<Problem>,
     limits: &Limits,
 ) -> Result<Tuning> {
-    let mut other_starts = other_starts(task, &hopeless, &found.specs)?;
+    let leaders = found.leaders.iter();
+    let specs: Vec<String> = leaders.map(|one| one.description.spec.clone()).collect();
+    let mut other_starts = other_starts(task, &hopeless, &specs)?;
     if !are_among(&task.starts, &hopeless) {
         for start in &mut other_starts {
             if unless(ErrorKind::Interrupted, is_hopeless(&start.problem, limits))? == Some(true) {
@@ -114,31 +132,28 @@ pub fn hold(
         other_starts,
         other_openings: other_openings(task),
     };
-    let mut places: Vec<Option<Finalist>> = found.specs.iter().map(|_| None).collect();
+    let mut places: Vec<Option<Finalist>> = specs.iter().map(|_| None).collect();
     if !found.was_stopped {
-        finals.fill(&mut places, &found.specs, 1, limits)?;
+        finals.fill(&mut places, &specs, 1, limits)?;
     }
     let was_stopped = places.iter().any(Option::is_none);
     if was_stopped {
         let notice = "stopping, after a moment to score the best rules so far";
         limits.progress.notice(notice);
         let limits = limits.only_until(Instant::now() + GRACE);
-        finals.fill(&mut places, &found.specs, HURRY, &limits)?;
+        finals.fill(&mut places, &specs, HURRY, &limits)?;
     }
 
-    let finalists = ranked(contest, places, &found.complexities);
-    let Some(best) = finalists.first() else {
+    let finalists = ranked(contest, places, &found.leaders);
+    if finalists.is_empty() {
         return Err(found.stopped_early());
-    };
-    let problem = contest.longest_problem();
-    let policy = compile(task, &best.spec, problem)?;
+    }
     Ok(Tuning {
         settings: task.settings.clone(),
         starts: task.starts.clone(),
         hopeless,
         other_starts: finals.other_starts,
         other_openings: finals.other_openings,
-        sentence: sentence::of(problem, &*policy, &best.spec),
         finalists,
         trials: found.trials,
         coverage: found.coverage,
@@ -147,23 +162,41 @@ pub fn hold(
     })
 }
 
-/// The finalists that have figures, by their fresh merit and then the simplest first.
+/// The finalists that have figures, by their fresh merit and then the simplest first. Of those that
+/// play alike the simplest stays, unless exact odds show that another is better.
 fn ranked(
     contest: &Contest<'_>,
     places: Vec<Option<Finalist>>,
-    complexities: &[Complexity],
+    qualifiers: &[Qualifier],
 ) -> Vec<Finalist> {
     let mut pairs = Vec::new();
-    for (place, complexity) in places.into_iter().zip(complexities) {
-        pairs.extend(place.map(|finalist| (finalist, complexity)));
+    for (place, qualifier) in places.into_iter().zip(qualifiers) {
+        pairs.extend(place.map(|finalist| (finalist, qualifier)));
     }
-    pairs.sort_by(|(first, first_complexity), (second, second_complexity)| {
-        let first_merit = contest.merit(&first.figures);
-        let second_merit = contest.merit(&second.figures);
-        let by_merit = second_merit.total_cmp(&first_merit);
-        by_merit.then(first_complexity.order(second_complexity))
+    pairs.sort_by(|(first, first_qualifier), (second, second_qualifier)| {
+        let by_weights = first_qualifier.complexity.order(&second_qualifier.complexity);
+        first.terms.cmp(&second.terms).then(by_weights)
     });
-    pairs.into_iter().map(|(finalist, _)| finalist).collect()
+    let merit = |finalist: &Finalist| contest.merit(&finalist.figures);
+    let mut kept: Vec<(Finalist, u64)> = Vec::new();
+    for (finalist, qualifier) in pairs {
+        let sameness = qualifier.description.sameness;
+        let is_exact = finalist.figures.iter().all(|own| own.is_exact());
+        let mut twins = kept.iter().filter(|(_, own)| *own == sameness);
+        if twins.all(|(twin, _)| is_exact && merit(&finalist) > merit(twin)) {
+            kept.push((finalist, sameness));
+        }
+    }
+    kept.sort_by(|(first, _), (second, _)| merit(second).total_cmp(&merit(first)));
+    kept.into_iter().map(|(finalist, _)| finalist).collect()
+}
+
+/// The objective over those of `starts` that can be won, which have these `figures`.
+fn score_of_test(settings: &Settings, starts: &[Start], figures: &[Figures]) -> Option<f64> {
+    let pairs = starts.iter().cloned().zip(figures.iter().copied());
+    let (starts, figures): (Vec<Start>, Vec<Figures>) =
+        pairs.filter(|(start, _)| start.weight > 0.0).unzip();
+    (!starts.is_empty()).then(|| settings.score(&starts, &figures))
 }
 
 fn compile(task: &Task<'_>, spec: &str, problem: &Problem) -> Result<Shared> {
@@ -261,23 +294,34 @@ impl Finals<'_> {
         let test = |starts: &[Start], opening: usize| -> Result<Test> {
             let part = hurry * TEST_PART * starts.len() as u64;
             let figures = self.figures(spec, starts, opening, part, limits)?;
-            let values = figures.iter().map(|&own| settings.objective.of(own));
-            let has_weight = starts.iter().any(|start| start.weight > 0.0);
-            let mean = has_weight.then(|| mean(starts, values));
-            Ok(Test { figures, mean })
+            let score = score_of_test(settings, starts, &figures);
+            Ok(Test { figures, score })
         };
-        let figures = self.figures(spec, starts, settings.opening, hurry, limits)?;
+        let mut part = hurry;
+        if self.is_scattered() && self.task.games.is_none() {
+            part *= (starts.len() as u64).div_ceil(STARTS_UNDER_SLIPS);
+        }
+        let figures = self.figures(spec, starts, settings.opening, part, limits)?;
         let mut after_other_openings = Vec::new();
         for &opening in &self.other_openings {
             after_other_openings.push(test(starts, opening)?);
         }
+        let problem = self.contest.longest_problem();
+        let policy = compile(self.task, spec, problem)?;
         Ok(Finalist {
             spec: spec.to_string(),
+            sentence: sentence::of(problem, &*policy, spec),
+            terms: sentence::count_terms(problem, &*policy),
             score: settings.score(starts, &figures),
             figures,
             from_other_starts: test(&self.other_starts, settings.opening)?,
             after_other_openings,
         })
+    }
+
+    /// Whether slips lead every rule to all the positions of a large game.
+    fn is_scattered(&self) -> bool {
+        self.task.settings.slip > 0.0 && !self.contest.is_small
     }
 
     /// The figures from each of `starts`, with 1 / `part` of the effort that suits the policy.
@@ -303,7 +347,12 @@ impl Finals<'_> {
             let games = (games / part).max(FEWEST_GAMES.min(games));
 
             let contender = Contender::new(problem, policy, opening, limits)?;
-            all.push(match contender.exact(positions)? {
+            let exact = if self.is_scattered() {
+                None
+            } else {
+                contender.exact(positions)?
+            };
+            all.push(match exact {
                 Some(figures) => figures,
                 None => contender.play(self.task.seed, 0..games)?,
             });

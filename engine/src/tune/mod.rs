@@ -8,9 +8,11 @@
 //! | --- | --- |
 //! | `contest` | what a rule is scored on, and how a poor one is dropped early |
 //! | `space` | what the search asks of a set of rules |
-//! | `search` | trying rules in batches, and keeping the best |
+//! | `search` | trying rules in batches |
 //! | `sums`, `template` | the two spaces: all short sums, and the values of a template's sweeps |
-//! | `sameness` | telling rules that are multiples of each other |
+//! | `leaders` | the best rules so far, and the best for each number of terms |
+//! | `sameness` | knowing a rule by what it does |
+//! | `logbook` | the outcomes of the batches, from which a search is resumed |
 //! | `finals` | scoring the leaders again, and on what they were not tuned on |
 //! | `sentence` | a rule in words |
 //!
@@ -20,6 +22,8 @@ mod contender;
 mod contest;
 mod engines;
 mod finals;
+mod leaders;
+mod logbook;
 mod sameness;
 mod search;
 mod sentence;
@@ -33,6 +37,7 @@ mod tests;
 mod unless;
 
 pub use finals::{Finalist, Test, Tuning};
+pub use logbook::{Logbook, Scores};
 pub use search::{Coverage, Covered};
 pub use settings::{DEFAULT_TERMS, Objective, Over, Rules, Settings};
 pub use task::{Figures, Start, Task};
@@ -80,7 +85,7 @@ fn search_and_confirm(task: &Task<'_>, hopeless: Vec<Problem>, limits: &Limits) 
             template::search(task, &contest, &template, limits)
         })?,
     };
-    if found.specs.is_empty() {
+    if found.leaders.is_empty() {
         return Err(found.stopped_early());
     }
     finals::hold(task, &contest, found, hopeless, limits)

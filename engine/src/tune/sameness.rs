@@ -1,128 +1,127 @@
-//! Telling rules that differ only in how they are written.
+//! Knowing a rule by what it does.
 //!
-//! A rule compares the moves of one position, so it does not change when its formula is multiplied by
-//! a positive number, or gains anything that is the same for all those moves. These four are one:
+//! A rule plays a few seeded games from the starts, with their opening and their slips, and the chance
+//! that it gives each legal move on the way goes into one hash. Rules that choose alike meet the same
+//! positions, and so come to the same hash. These three do, though no algebra would join the last:
 //!
 //! ```text
-//! moves - corners      2 * moves - 2 * corners      moves + edges + interior      moves - corners + pegs
+//! maximize(moves - corners)      maximize(2 * moves + 2 * edges + 2 * interior)
+//! maximize(9 * moves - 9 * corners + over(corners))
 //! ```
 //!
-//! Each comes to the same weight for `moves`, and the same constant for each jump, once the first
-//! jump's constant is taken off them all and the largest number is scaled to 1.
+//! Rules with different hashes are sure to differ. Rules with one hash differ seldom, if ever.
 
-use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::contest::rounded;
-use crate::formula::Formula;
-use crate::game::{Board, Problem};
-use crate::policy::{Policy, Recipe, Schedule};
+use super::task::Task;
+use crate::error::Result;
+use crate::game::{Jump, Problem};
+use crate::limits::Limits;
+use crate::policy::{Batch, Dice, Policy, State, Weighed, states_weights};
+use crate::spec::{Compiled, Compiler, Template};
 
-/// A constant that is less than this part of the largest weight is what rounding has left of 0.
-const RESIDUE: f64 = 1e-12;
+/// From all the starts together, and the fewest from one.
+const GAMES: usize = 128;
+const FEWEST_GAMES: usize = 2;
+/// Chances count to one part in so many, so that those equal on paper are equal.
+const CHANCE_PARTS: f64 = 1e9;
+/// The sides of the die that stands for a number from 0 to 1.
+const SIDES: usize = 1 << 15;
 
-/// Rules for which this is equal play alike.
-#[derive(PartialEq)]
-pub enum Sameness {
-    /// Each with the number of the move from which it holds. No two in a row are equal.
-    Recipes(Vec<(usize, PlainRecipe)>),
-    /// That of a policy that is not made of formulas.
-    Spec(String),
+#[derive(Clone)]
+pub struct Description {
+    /// As a person would write it.
+    pub spec: String,
+    /// Rules for which this is equal play alike.
+    pub sameness: u64,
 }
 
-#[derive(Default, PartialEq)]
-pub struct PlainRecipe {
-    criteria: Vec<PlainSum>,
-    depth: usize,
-    temperature: f64,
-    noise: f64,
+struct Game {
+    state: State,
+    dice: Dice,
 }
 
-#[derive(PartialEq)]
-struct PlainSum {
-    by_jump: Vec<f64>,
-    /// The weights of the terms that depend on more than the jump, by their text.
-    others: BTreeMap<String, f64>,
-}
-
-impl Sameness {
-    pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> Self {
-        let mut recipes: Vec<(usize, PlainRecipe)> = Vec::new();
-        let mut previous = None;
-        let schedule = Schedule::new(problem, policy);
-        for (number, mover) in (1..).zip(schedule.moves()) {
-            let Some(recipe) = mover.recipe else {
-                return Self::Spec(spec.to_string());
-            };
-            if previous != Some(recipe) {
-                let plain = PlainRecipe::of(problem.board(), recipe);
-                if recipes.last().is_none_or(|(_, last)| *last != plain) {
-                    recipes.push((number, plain));
-                }
+impl Description {
+    /// Of the policy with this `text`. One that states no weights is known only by its `spec`.
+    pub fn of(text: &str, task: &Task<'_>, limits: &Limits) -> Result<Self> {
+        let template = Template::parse(text)?;
+        let mut sources = task.sources.clone();
+        let mut hasher = DefaultHasher::new();
+        let mut tidy_spec = String::new();
+        for (index, start) in task.starts.iter().enumerate() {
+            let problem = &start.problem;
+            let mut compiler = Compiler::new(problem, &mut sources).tidying();
+            let Compiled { policy, spec, .. } = compiler.compile(&template, &[])?;
+            if states_weights(&*policy) {
+                hash_choices(task, index, &*policy, &mut hasher, limits)?;
+            } else {
+                spec.hash(&mut hasher);
             }
-            previous = Some(recipe);
+            tidy_spec = spec;
         }
-        Self::Recipes(recipes)
+        Ok(Self {
+            spec: tidy_spec,
+            sameness: hasher.finish(),
+        })
     }
 }
 
-impl PlainRecipe {
-    fn of(board: &Board, recipe: Recipe<'_>) -> Self {
-        let mut plain = Self::default();
-        for formula in recipe.criteria {
-            let mut sum = PlainSum::of(board, formula, recipe.depth);
-            let size = sum.numbers().fold(0.0, |most, own| own.abs().max(most));
-            if size == 0.0 {
-                continue;
+/// Plays the games from the start with this index, all a move at a time.
+fn hash_choices(
+    task: &Task<'_>,
+    start: usize,
+    policy: &dyn Policy,
+    hasher: &mut DefaultHasher,
+    limits: &Limits,
+) -> Result<()> {
+    let problem = &task.starts[start].problem;
+    let count = (GAMES / task.starts.len()).max(FEWEST_GAMES);
+    let opened = |game| Game::opened(problem, task.settings.opening, Dice::new(start as u64, game));
+    let mut games: Vec<Game> = (0..count as u64).map(opened).collect();
+    policy.prepare_from(task.settings.opening + 1, problem, limits)?;
+    let mut batch = Batch::default();
+    while !games.is_empty() {
+        let states: Vec<State> = games.iter().map(|game| game.state).collect();
+        let turns = batch.weigh(policy, problem, &states, limits)?;
+        let mut going_on = Vec::new();
+        for (mut game, turn) in games.into_iter().zip(turns) {
+            for chance in turn.chances() {
+                hasher.write_u32((chance * CHANCE_PARTS).round() as u32);
             }
-            for number in sum.numbers() {
-                *number = rounded(*number / size);
-            }
-            plain.temperature = rounded(recipe.temperature / size);
-            if !plain.criteria.contains(&sum) {
-                plain.criteria.push(sum);
+            if !turn.moves.is_empty() {
+                game.play(&turn, task.settings.slip);
+                going_on.push(game);
             }
         }
-        if plain.criteria.is_empty() || recipe.noise == 1.0 {
-            return Self::default();
-        }
-        Self {
-            depth: recipe.depth,
-            noise: recipe.noise,
-            ..plain
-        }
+        games = going_on;
     }
+    Ok(())
 }
 
-impl PlainSum {
-    fn of(board: &Board, formula: &Formula, depth: usize) -> Self {
-        let mut by_jump = vec![0.0; board.jumps().len()];
-        let mut others = BTreeMap::new();
-        let mut largest_weight = 0.0;
-        for term in formula.terms() {
-            let constants = match term.formula {
-                // The lines of a lookahead differ in length, so nothing is the same for them all.
-                Formula::Feature { feature, .. } if depth == 1 => feature.jump_constants(board),
-                _ => None,
-            };
-            let Some(constants) = constants else {
-                *others.entry(term.formula.to_string()).or_default() += term.weight;
-                continue;
-            };
-            largest_weight = term.weight.abs().max(largest_weight);
-            for (sum, constant) in by_jump.iter_mut().zip(constants) {
-                *sum += term.weight * constant;
+impl Game {
+    /// A game after so many random moves, or as many as it lasts.
+    fn opened(problem: &Problem, opening: usize, mut dice: Dice) -> Self {
+        let mut state = State {
+            position: problem.start(),
+            last_move: problem.last_move(),
+        };
+        for _ in 0..opening {
+            let moves: Vec<Jump> = problem.board().moves(state.position).collect();
+            if moves.is_empty() {
+                break;
             }
+            state = state.after(moves[dice.below(moves.len())]);
         }
-        for constant in &mut by_jump {
-            if constant.abs() < RESIDUE * largest_weight {
-                *constant = 0.0;
-            }
-        }
-        others.retain(|_, weight| *weight != 0.0);
-        Self { by_jump, others }
+        Self { state, dice }
     }
 
-    fn numbers(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.by_jump.iter_mut().chain(self.others.values_mut())
+    fn play(&mut self, turn: &Weighed<'_>, slip: f64) {
+        let mut left = (self.dice.below(SIDES) as f64 + 0.5) / SIDES as f64;
+        let by_slip = slip / turn.moves.len() as f64;
+        let place = turn.chances().position(|chance| {
+            left -= by_slip + (1.0 - slip) * chance;
+            left < 0.0
+        });
+        self.state = self.state.after(turn.moves[place.unwrap_or_default()]);
     }
 }

@@ -1,23 +1,27 @@
-//! Trying rules in batches, and keeping the best.
+//! Trying rules in batches.
 //!
 //! All the rules of a batch are judged against the bar that stood when it began, and their verdicts
 //! are taken in order. So the threads may share a batch in any way, and the result is the same.
 
 use std::cmp::Ordering;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::contest::{Bar, Verdict};
-use super::space::{Complexity, Description, Entry, Outcome, Space};
+use super::leaders::{Leaders, Scored};
+use super::logbook::Scores;
+use super::sameness::Description;
+use super::space::{Complexity, Entry, Outcome, Space};
+use super::task::Task;
 use super::unless::unless;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{Charged, Limits};
 use crate::policy::Dice;
+use crate::system::Instant;
 
-/// The rules that go on to the finals.
-pub const FINALISTS: usize = 20;
 /// The rules that new ones are bred from.
 const PARENTS: usize = 32;
 /// A batch is this part of the trials so far, so that the bar keeps up with the search.
@@ -28,11 +32,26 @@ const LARGEST_BATCH: u64 = 16_384;
 const GENERATION: u64 = 128;
 /// A thread takes this part of a batch at a time.
 const SHARES_PER_THREAD: usize = 16;
+/// A batch of so many rules is shared in whole sets, which a space may score at once.
+const FEWEST_FOR_SETS: usize = 1024;
+const SET: usize = 16;
+/// Only where scoring is cheap do more rules of a batch pass. It is then scored again on resuming.
+const MOST_PASSED_TO_KEEP: usize = 1024;
+/// One parent in so many is the best rule for some number of terms.
+const CHAMPION_PART: usize = 4;
 /// Breeding ends when so many rules in a row have been tried before.
 const MOST_REPEATS: usize = 10_000;
 /// The first generations are all drawn afresh, up to this part of the trials. Later, one rule in so
 /// many is.
 const FRESH_PART: u64 = 5;
+/// The time in which the last rules of a stopped search may become leaders.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// The bar of a rule that is of use only as a leader.
+const OUT_OF_REACH: Bar = Bar {
+    merit: f64::INFINITY,
+    mean_pegs: Some(0.0),
+};
 
 /// A search ends when it has spent either.
 #[derive(Clone, Copy)]
@@ -43,21 +62,25 @@ pub struct Budget {
 
 /// What a search leaves to the finals.
 pub struct Found {
-    /// Of the leaders, the best first.
-    pub specs: Vec<String>,
-    /// Of the same.
-    pub complexities: Vec<Complexity>,
+    /// The best first.
+    pub leaders: Vec<Qualifier>,
     pub trials: u64,
     pub coverage: Coverage,
     pub has_sampled: bool,
     pub was_stopped: bool,
 }
 
+/// A rule that goes on to the finals.
+pub struct Qualifier {
+    pub description: Description,
+    pub complexity: Complexity,
+}
+
 impl Found {
     /// The error for a search that was stopped before any finalist had its figures.
     pub fn stopped_early(&self) -> Error {
         let error = Error::new(ErrorKind::Interrupted, "interrupted");
-        match self.specs.first() {
+        match self.leaders.first().map(|best| &best.description.spec) {
             Some(spec) => error.with_note(format!("the best so far was {spec}")),
             None => error,
         }
@@ -79,20 +102,14 @@ pub struct Covered {
     pub local: i8,
 }
 
-#[derive(Clone)]
-struct Scored<R> {
-    rule: R,
-    verdict: Verdict,
-    complexity: Complexity,
-}
-
 pub struct Search<'a, S: Space> {
     space: &'a S,
+    task: &'a Task<'a>,
     limits: &'a Limits,
     budget: Budget,
     spent: Budget,
-    /// The best first, and no two the same.
-    leaders: Vec<(Scored<S::Rule>, Description)>,
+    batches: u64,
+    leaders: Leaders<S::Rule>,
     /// The most promising first.
     parents: Vec<Scored<S::Rule>>,
     /// The hashes of those that breeding has tried.
@@ -101,31 +118,34 @@ pub struct Search<'a, S: Space> {
     was_stopped: bool,
 }
 
-impl<R: Ord> Scored<R> {
-    fn best_first(&self, other: &Self) -> Ordering {
-        let by_merit = other.verdict.merit.total_cmp(&self.verdict.merit);
-        by_merit
-            .then(self.complexity.order(&other.complexity))
-            .then_with(|| self.rule.cmp(&other.rule))
-    }
+fn most_promising_first<R: Ord>(one: &Scored<R>, other: &Scored<R>) -> Ordering {
+    let by_merit = other.verdict.merit.total_cmp(&one.verdict.merit);
+    by_merit
+        .then(one.verdict.mean_pegs.total_cmp(&other.verdict.mean_pegs))
+        .then_with(|| one.best_first(other))
+}
 
-    fn most_promising_first(&self, other: &Self) -> Ordering {
-        let by_merit = other.verdict.merit.total_cmp(&self.verdict.merit);
-        by_merit
-            .then(self.verdict.mean_pegs.total_cmp(&other.verdict.mean_pegs))
-            .then_with(|| self.best_first(other))
+/// The bar that a rule passes by passing either.
+fn lower(one: Bar, other: Bar) -> Bar {
+    let both_pegs = one.mean_pegs.zip(other.mean_pegs);
+    Bar {
+        merit: one.merit.min(other.merit),
+        mean_pegs: both_pegs.map(|(one, other)| one.max(other)),
     }
 }
 
 impl<'a, S: Space> Search<'a, S> {
-    pub fn begin(space: &'a S, task: &str, budget: Budget, limits: &'a Limits) -> Self {
-        limits.progress.begin(task, budget.trials);
+    pub fn begin(space: &'a S, task: &'a Task<'a>, budget: Budget, limits: &'a Limits) -> Self {
+        let title = format!("rules, {}", task.starts[0].problem.board().name());
+        limits.progress.begin(&title, budget.trials);
         Self {
             space,
+            task,
             limits,
             budget,
             spent: Budget { trials: 0, work: 0 },
-            leaders: Vec::new(),
+            batches: 0,
+            leaders: Leaders::none(),
             parents: Vec::new(),
             bred: Charged::default(),
             has_sampled: false,
@@ -143,9 +163,7 @@ impl<'a, S: Space> Search<'a, S> {
         while rules.peek().is_some() && self.trials_left(budget) > 0 {
             let size = self.batch_size(LARGEST_BATCH, budget);
             let batch: Vec<S::Rule> = rules.by_ref().take(size).collect();
-            self.try_batch(&batch, |search, rule| {
-                search.bar_to_lead(search.space.complexity(rule))
-            })?;
+            self.try_batch(&batch, |_| OUT_OF_REACH)?;
         }
         Ok(rules.peek().is_none() && !self.was_stopped)
     }
@@ -179,27 +197,25 @@ impl<'a, S: Space> Search<'a, S> {
             if batch.is_empty() {
                 break;
             }
-            self.try_batch(&batch, |search, rule| {
-                let bar_to_lead = search.bar_to_lead(search.space.complexity(rule));
-                let last_parent = search.parents.get(PARENTS - 1);
-                bar_to_lead.min(last_parent.map_or(0.0, |last| last.verdict.merit))
-            })?;
+            let bar = self.bar_to_breed();
+            self.try_batch(&batch, |_| bar)?;
         }
         Ok(())
     }
 
     /// Whether a rule of this complexity could still become a leader.
     pub fn has_use_for(&self, complexity: Complexity) -> bool {
-        self.bar_to_lead(complexity) <= 1.0
+        self.leaders.bar(complexity).merit <= 1.0
     }
 
     pub fn finish(self, coverage: Coverage) -> Found {
-        let leaders = self.leaders.into_iter();
-        let pairs = leaders.map(|(scored, description)| (description.spec, scored.complexity));
-        let (specs, complexities) = pairs.unzip();
+        let leaders = self.leaders.into_best_first().into_iter();
+        let qualifiers = leaders.map(|leader| Qualifier {
+            description: leader.description,
+            complexity: leader.scored.complexity,
+        });
         Found {
-            specs,
-            complexities,
+            leaders: qualifiers.collect(),
             trials: self.spent.trials,
             coverage,
             has_sampled: self.has_sampled,
@@ -207,33 +223,25 @@ impl<'a, S: Space> Search<'a, S> {
         }
     }
 
-    fn trials_left(&self, budget: Budget) -> u64 {
+    pub fn trials_left(&self, budget: Budget) -> u64 {
         if self.was_stopped || self.spent.work >= budget.work {
             return 0;
         }
         budget.trials.saturating_sub(self.spent.trials)
     }
 
-    fn batch_size(&self, most: u64, budget: Budget) -> usize {
+    pub fn batch_size(&self, most: u64, budget: Budget) -> usize {
         let size = (self.spent.trials / BATCHES_PER_DOUBLING).clamp(SMALLEST_BATCH, most);
         size.min(self.trials_left(budget)) as usize
     }
 
-    /// The most mean pegs of any leader or parent, once there are enough to go by.
-    fn most_pegs(&self) -> Option<f64> {
-        self.leaders.get(FINALISTS - 1)?;
-        let leaders = self.leaders.iter().map(|(leader, _)| leader);
-        let leaders = leaders.filter(|leader| leader.verdict.merit > 0.0);
-        let all = leaders.chain(&self.parents);
-        all.map(|one| one.verdict.mean_pegs).reduce(f64::max)
-    }
-
-    /// A rule must pass the last leader, or equal it and be no more complex.
-    fn bar_to_lead(&self, complexity: Complexity) -> f64 {
-        match self.leaders.get(FINALISTS - 1) {
-            None => 0.0,
-            Some((last, _)) if complexity > last.complexity => last.verdict.merit.next_up(),
-            Some((last, _)) => last.verdict.merit,
+    /// What a rule must reach to become a parent.
+    fn bar_to_breed(&self) -> Bar {
+        let last = self.parents.get(PARENTS - 1);
+        let pegs = self.parents.iter().map(|parent| parent.verdict.mean_pegs);
+        Bar {
+            merit: last.map_or(0.0, |last| last.verdict.merit),
+            mean_pegs: pegs.reduce(f64::max),
         }
     }
 
@@ -245,71 +253,112 @@ impl<'a, S: Space> Search<'a, S> {
         }
         // The lesser of two draws favours the better parents.
         let count = self.parents.len();
-        let parent = &self.parents[dice.below(count).min(dice.below(count))];
+        let mut parent = &self.parents[dice.below(count).min(dice.below(count))];
+        let champions = self.leaders.champions();
+        if champions.len() > 1 && dice.below(CHAMPION_PART) == 0 {
+            parent = &champions[dice.below(champions.len())];
+        }
         let other = &self.parents[dice.below(count)];
         self.space.breed(&parent.rule, &other.rule, dice)
     }
 
-    fn try_batch(
+    /// Judges each rule against the lower of `bar_for` it and its bar to lead. Gives those that pass, in
+    /// order.
+    pub fn try_batch(
         &mut self,
         rules: &[S::Rule],
-        bar_for: impl Fn(&Self, &S::Rule) -> f64 + Sync,
-    ) -> Result<()> {
-        let bytes = size_of_val(rules) + rules.len() * size_of::<Outcome>();
+        bar_for: impl Fn(&S::Rule) -> Bar,
+    ) -> Result<Vec<(S::Rule, Verdict)>> {
+        let bytes_per_rule = size_of::<Entry<'_, S::Rule>>() + size_of::<Outcome>();
+        let bytes = size_of_val(rules) + rules.len() * bytes_per_rule;
         let Some(_memory) = unless(ErrorKind::Interrupted, self.limits.reserve(bytes))? else {
             self.was_stopped = true;
-            return Ok(());
+            return Ok(Vec::new());
         };
-        let share = rules
-            .len()
-            .div_ceil(SHARES_PER_THREAD * rayon::current_num_threads());
-        let shares: Vec<Result<Vec<Outcome>>> = rules
-            .par_chunks(share)
-            .with_max_len(1)
-            .map(|rules| self.judge_share(rules, &bar_for))
-            .collect();
-
-        let progress_before = self.progress();
-        let mut passed = Vec::new();
-        for (rules, outcomes) in rules.chunks(share).zip(shares) {
-            let outcomes = outcomes?;
-            self.was_stopped |= outcomes.len() < rules.len();
-            for (rule, outcome) in rules.iter().zip(outcomes) {
-                self.spent.trials += 1;
-                self.spent.work += outcome.work;
-                self.has_sampled |= outcome.has_sampled;
-                passed.extend(outcome.verdict.map(|verdict| Scored {
-                    rule: rule.clone(),
-                    verdict,
-                    complexity: self.space.complexity(rule),
-                }));
-            }
-        }
-        // The trials were told of as they were judged.
-        let beyond_trials = (self.progress() - progress_before).saturating_sub(rules.len() as u64);
-        self.limits.progress.advance(beyond_trials);
-        self.admit(passed)
-    }
-
-    /// The outcomes of `rules`, or of the first of them if the work is stopped.
-    fn judge_share(
-        &self,
-        rules: &[S::Rule],
-        bar_for: &impl Fn(&Self, &S::Rule) -> f64,
-    ) -> Result<Vec<Outcome>> {
-        let mean_pegs = self.most_pegs();
         let entry = |rule| Entry {
             rule,
-            bar: Bar {
-                merit: bar_for(self, rule),
-                mean_pegs,
-            },
+            bar: lower(bar_for(rule), self.leaders.bar(self.space.complexity(rule))),
         };
         let entries: Vec<Entry<'_, S::Rule>> = rules.iter().map(entry).collect();
-        let mut outcomes = Vec::with_capacity(rules.len());
+        let scores = self.recall_or_judge(&entries)?;
+
+        let progress_before = self.progress();
+        self.batches += 1;
+        self.spent.trials += scores.trials;
+        self.spent.work += scores.work;
+        self.has_sampled |= scores.has_sampled;
+        self.was_stopped |= scores.trials < rules.len() as u64;
+        // The trials were told of as they were judged.
+        let beyond_trials = (self.progress() - progress_before).saturating_sub(scores.trials);
+        self.limits.progress.advance(beyond_trials);
+
+        let mut passed = Vec::new();
+        for (place, merit, mean_pegs) in scores.passed {
+            let verdict = Verdict { merit, mean_pegs };
+            passed.extend(rules.get(place).map(|rule| (rule.clone(), verdict)));
+        }
+        self.admit(&passed)?;
+        Ok(passed)
+    }
+
+    fn recall_or_judge(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Scores> {
+        let Some(logbook) = self.task.logbook else {
+            return self.judge(entries);
+        };
+        let mut hasher = DefaultHasher::new();
+        for entry in entries {
+            (entry.rule, entry.bar.merit.to_bits()).hash(&mut hasher);
+        }
+        let hash = hasher.finish() as u32;
+        let is_whole = |scores: &Scores| scores.trials == entries.len() as u64;
+        let recalled = logbook.recall(self.batches);
+        if let Some(scores) = recalled.filter(|scores| scores.hash == hash && is_whole(scores)) {
+            self.limits.progress.advance(scores.trials);
+            return Ok(scores);
+        }
+        let scores = Scores {
+            hash,
+            ..self.judge(entries)?
+        };
+        if is_whole(&scores) && scores.passed.len() <= MOST_PASSED_TO_KEEP {
+            logbook.keep(self.batches, scores.clone())?;
+        }
+        Ok(scores)
+    }
+
+    /// The scores of `entries`, or of some of them if the work is stopped.
+    fn judge(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Scores> {
+        let shares = SHARES_PER_THREAD * rayon::current_num_threads();
+        let mut share = entries.len().div_ceil(shares).max(1);
+        if entries.len() >= FEWEST_FOR_SETS {
+            share = share.next_multiple_of(SET);
+        }
+        let by_share: Vec<Result<Vec<Outcome>>> = entries
+            .par_chunks(share)
+            .with_max_len(1)
+            .map(|entries| self.judge_share(entries))
+            .collect();
+
+        let mut scores = Scores::default();
+        for (index, outcomes) in by_share.into_iter().enumerate() {
+            for (place, outcome) in (index * share..).zip(outcomes?) {
+                scores.trials += 1;
+                scores.work += outcome.work;
+                scores.has_sampled |= outcome.has_sampled;
+                if let Some(Verdict { merit, mean_pegs }) = outcome.verdict {
+                    scores.passed.push((place, merit, mean_pegs));
+                }
+            }
+        }
+        Ok(scores)
+    }
+
+    /// The outcomes of `entries`, or of the first of them if the work is stopped.
+    fn judge_share(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Vec<Outcome>> {
+        let mut outcomes = Vec::with_capacity(entries.len());
         let judged = self
             .space
-            .judge_each(&entries, &mut |outcome| outcomes.push(outcome));
+            .judge_each(entries, &mut |outcome| outcomes.push(outcome));
         unless(ErrorKind::Interrupted, judged)?;
         self.limits.progress.advance(outcomes.len() as u64);
         Ok(outcomes)
@@ -322,26 +371,29 @@ impl<'a, S: Space> Search<'a, S> {
     }
 
     /// Gives the rules that have `passed` their bars their places among the leaders and the parents.
-    fn admit(&mut self, mut passed: Vec<Scored<S::Rule>>) -> Result<()> {
+    fn admit(&mut self, passed: &[(S::Rule, Verdict)]) -> Result<()> {
+        let scored = |(rule, verdict): &(S::Rule, Verdict)| Scored {
+            rule: rule.clone(),
+            verdict: *verdict,
+            complexity: self.space.complexity(rule),
+        };
+        let mut passed: Vec<Scored<S::Rule>> = passed.iter().map(scored).collect();
         passed.sort_by(Scored::best_first);
+        self.was_stopped |= self.limits.progress.check_running().is_err();
+        let limits = if self.was_stopped {
+            self.limits.only_until(Instant::now() + GRACE)
+        } else {
+            self.limits.without_progress()
+        };
         for scored in &passed {
-            let leaders = &self.leaders;
-            let place = leaders.partition_point(|(leader, _)| leader.best_first(scored).is_lt());
-            if place >= FINALISTS {
+            let describe = || Description::of(&self.space.spec(&scored.rule)?, self.task, &limits);
+            if unless(ErrorKind::Interrupted, self.leaders.admit(scored, describe))?.is_none() {
+                self.was_stopped = true;
                 break;
             }
-            let description = self.space.describe(&scored.rule)?;
-            let is_same = |(_, other): &(_, Description)| other.sameness == description.sameness;
-            match self.leaders.iter().position(is_same) {
-                Some(twin) if twin < place => continue,
-                Some(twin) => drop(self.leaders.remove(twin)),
-                None => {}
-            }
-            self.leaders.insert(place, (scored.clone(), description));
-            self.leaders.truncate(FINALISTS);
         }
         self.parents.extend(passed);
-        self.parents.sort_by(Scored::most_promising_first);
+        self.parents.sort_by(most_promising_first);
         self.parents.dedup_by(|a, b| a.rule == b.rule);
         self.parents.truncate(PARENTS);
         Ok(())

@@ -1,5 +1,7 @@
 //! A rule in words that a person could follow.
 
+use std::collections::BTreeSet;
+
 use crate::formula::{Feature, Formula, Function, Operator, Term};
 use crate::game::{Board, Problem};
 use crate::input::listed;
@@ -70,6 +72,15 @@ pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
     };
     let sentences: Vec<String> = stages.iter().map(sentence).collect();
     sentences.join(" ")
+}
+
+/// How many different things `policy` counts or tests.
+pub fn count_terms(problem: &Problem, policy: &dyn Policy) -> usize {
+    let schedule = Schedule::new(problem, policy);
+    let recipes = schedule.moves().filter_map(|mover| mover.recipe);
+    let terms = recipes.flat_map(|recipe| recipe.criteria).flat_map(Formula::terms);
+    let different: BTreeSet<String> = terms.map(|term| term.formula.to_string()).collect();
+    different.len()
 }
 
 fn of_recipe(board: &Board, recipe: Recipe<'_>) -> String {

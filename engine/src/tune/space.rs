@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::hash::Hash;
 
 use super::contest::{Bar, Verdict};
-use super::sameness::Sameness;
 use crate::error::Result;
 use crate::policy::Dice;
 
@@ -21,7 +20,8 @@ pub trait Space: Sync {
 
     fn complexity(&self, rule: &Self::Rule) -> Complexity;
 
-    fn describe(&self, rule: &Self::Rule) -> Result<Description>;
+    /// The rule in the policy notation.
+    fn spec(&self, rule: &Self::Rule) -> Result<String>;
 
     /// Any rule.
     fn draw(&self, dice: &mut Dice) -> Self::Rule;
@@ -50,11 +50,6 @@ pub struct Complexity {
     pub terms: usize,
     pub largest_weight: f64,
     pub total_weight: f64,
-}
-
-pub struct Description {
-    pub spec: String,
-    pub sameness: Sameness,
 }
 
 impl Complexity {

@@ -1,6 +1,7 @@
 //! What rules are tuned on, and how one does there.
 
-use super::Settings;
+use super::logbook::Logbook;
+use super::settings::Settings;
 use crate::game::Problem;
 use crate::spec::Sources;
 
@@ -15,6 +16,8 @@ pub struct Task<'a> {
     pub games: Option<u64>,
     pub seed: u64,
     pub sources: Sources,
+    /// Where the search keeps its work, and finds that of an earlier sitting.
+    pub logbook: Option<&'a dyn Logbook>,
 }
 
 /// A start, and how many starts it stands for in a mean.

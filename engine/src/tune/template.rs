@@ -3,9 +3,8 @@
 use super::contender::Effort;
 use super::contest::{Bar, Contest, Round};
 use super::engines::ByEngines;
-use super::sameness::Sameness;
 use super::search::{Budget, Found, Search};
-use super::space::{Complexity, Description, Entry, Outcome, Space};
+use super::space::{Complexity, Entry, Outcome, Space};
 use super::{Coverage, Task};
 use crate::error::Result;
 use crate::game::Problem;
@@ -72,8 +71,7 @@ pub fn search(
         rounds(task, effort, budget.trials)
     };
 
-    let title = format!("rules, {}", problem.board().name());
-    let mut search = Search::begin(&space, &title, budget, limits);
+    let mut search = Search::begin(&space, task, budget, limits);
     if combinations <= trials as f64 {
         search.try_each(space.every_choice(budget.trials), budget)?;
     } else {
@@ -181,11 +179,8 @@ impl Space for Sweeps<'_> {
         Complexity::of(self.values_of(choice))
     }
 
-    fn describe(&self, choice: &Choice) -> Result<Description> {
-        let problem = self.contest.longest_problem();
-        let Compiled { policy, spec, .. } = self.compile(choice, problem)?;
-        let sameness = Sameness::of(problem, &*policy, &spec);
-        Ok(Description { spec, sameness })
+    fn spec(&self, choice: &Choice) -> Result<String> {
+        Ok(self.compile(choice, self.contest.longest_problem())?.spec)
     }
 
     fn draw(&self, dice: &mut Dice) -> Choice {

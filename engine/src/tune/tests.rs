@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::sameness::Sameness;
+use super::sameness::Description;
 use super::*;
 use crate::limits::Observer;
 use crate::spec::{Sources, parse_policy};
@@ -19,6 +19,7 @@ pub fn task<'a>(settings: &'a Settings, problems: &[Problem]) -> Task<'a> {
         games: Some(50),
         seed: 0,
         sources: Sources::default(),
+        logbook: None,
     }
 }
 
@@ -26,10 +27,57 @@ fn triangle() -> Problem {
     Problem::parse("triangle", "1", "any").unwrap()
 }
 
+fn describe(text: &str, slip: f64) -> Description {
+    let settings = Settings {
+        slip,
+        ..Settings::default()
+    };
+    Description::of(text, &task(&settings, &[triangle()]), Limits::none()).unwrap()
+}
+
 fn are_same(first: &str, second: &str) -> bool {
-    let problem = triangle();
-    let sameness = |text| Sameness::of(&problem, &*parse_policy(text, &problem).unwrap(), text);
-    sameness(first) == sameness(second)
+    describe(first, 0.2).sameness == describe(second, 0.2).sameness
+}
+
+#[test]
+fn rules_are_compared_where_their_games_go() {
+    // The two differ only after a first move from 6, which takes a slip.
+    let first = "switch(2, maximize(out_of(4)), random)";
+    let second = "switch(2, maximize(out_of(4)), switch(3, maximize(out_of(4)), random))";
+    assert_eq!(describe(first, 0.0).sameness, describe(second, 0.0).sameness);
+    assert!(!are_same(first, second));
+}
+
+#[test]
+fn rules_are_written_as_a_person_would() {
+    for (text, expected) in [
+        (
+            "maximize(1 * moves + -2 * corners + 0 * pairs - -1 * chain)",
+            "maximize(score = moves - 2 * corners + chain)",
+        ),
+        (
+            "minimize(0 * moves + -3 * pairs / 2 + -1 * (edges + 1 * chain))",
+            "minimize(score = -3 * pairs / 2 - (edges + chain))",
+        ),
+        (
+            "prefer(0 * moves, -1 * into(corners), 1 * (isolated == 0), into(corners))",
+            "prefer(-into(corners), isolated == 0)",
+        ),
+        (
+            "softmax(if(pegs > 1 * 6, moves * -1, 1 / pairs), 1)",
+            "softmax(score = if(pegs > 6, -moves, 1 / pairs), temperature = 1)",
+        ),
+        ("prefer(0 * moves, 0 * pairs)", "random"),
+    ] {
+        let spec = describe(text, 0.0).spec;
+        assert_eq!(spec, expected);
+        let odds = |text| {
+            let policy = parse_policy(text, &triangle()).unwrap();
+            let odds = crate::exact::odds(&triangle(), &*policy, Limits::none());
+            odds.unwrap().mean_pegs()
+        };
+        assert!((odds(text) - odds(&spec)).abs() < 1e-12, "{text}");
+    }
 }
 
 #[test]
@@ -47,6 +95,8 @@ fn rules_that_differ_only_in_writing_are_the_same() {
     }
     assert!(are_same("softmax(moves, 1)", "softmax(2 * moves, 2)"));
     assert!(are_same("random", "maximize(corners + edges + interior)"));
+    assert!(are_same("prefer(moves, pairs)", "maximize(99 * moves + pairs)"));
+    assert!(are_same("lookahead(2, moves)", "lookahead(2, moves - pegs)"));
     assert!(are_same("switch(at = 1)", "maximize(moves)"));
 }
 
@@ -58,7 +108,7 @@ fn rules_that_play_differently_are_not() {
         ("softmax(moves)", "softmax(2 * moves)"),
         ("prefer(moves, pairs)", "prefer(pairs, moves)"),
         ("switch(at = 3)", "switch(at = 4)"),
-        ("lookahead(2, moves)", "lookahead(2, moves - pegs)"),
+        ("lookahead(2, moves)", "lookahead(3, moves)"),
         ("epsilon(0.1, maximize(moves))", "maximize(moves)"),
         ("mcts(2)", "mcts(3)"),
     ] {
@@ -112,7 +162,8 @@ fn the_threads_change_nothing_where_games_decide() {
         let search = || sums::search(&task, &contest, 3, Limits::none());
         let found = pool.unwrap().install(search).unwrap();
         assert!(found.has_sampled);
-        found.specs
+        let leaders = found.leaders.into_iter();
+        leaders.map(|one| one.description.spec).collect::<Vec<_>>()
     };
     assert_eq!(specs_with(1), specs_with(5));
 }

@@ -23,7 +23,7 @@ pub fn of_tunings(tunings: &[Tuning]) -> Document {
         }
         document.text("The best rule:");
         document.drawing(format!("  {}", best.spec));
-        document.text(&tuning.sentence);
+        document.text(&best.sentence);
         let verdict = verdict(tuning, settings);
         document.text(&verdict);
         list_starts(&mut document, tuning);
@@ -162,7 +162,7 @@ fn introduce_finalists(settings: &Settings) -> String {
 
 fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective) {
     let cell = |test: Option<&Test>| {
-        let text = test.and_then(|test| Some(figure(objective, test.mean?, &test.figures)));
+        let text = test.and_then(|test| Some(figure(objective, test.score?, &test.figures)));
         text.unwrap_or_default()
     };
     // There are at most three openings, and a column without cells is not shown.

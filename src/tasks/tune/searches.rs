@@ -28,6 +28,7 @@ pub fn searches<'a>(plan: &Plan, settings: &'a Settings) -> Result<Vec<Task<'a>>
             games: settings.games,
             seed: plan.seeds[0],
             sources: plan.sources().clone(),
+            logbook: None,
         });
     }
     Ok(tasks)

@@ -20,15 +20,14 @@ use shells::{HEAVIEST, Shell, common_factor, largest_weight};
 
 use super::contest::{Bar, Contest, Round};
 use super::engines::ByEngines;
-use super::sameness::Sameness;
 use super::search::{Budget, Found, Search};
-use super::space::{Complexity, Description, Entry, Outcome, Space};
+use super::space::{Complexity, Entry, Outcome, Space};
 use super::{Coverage, Covered, Objective, Task};
 use crate::error::Result;
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::Dice;
-use crate::spec::{Compiled, compile_one, parse_policy};
+use crate::spec::parse_policy;
 
 /// Unless the user gives the trials. The work is in positions.
 const USUAL_BUDGET: Budget = Budget {
@@ -92,7 +91,6 @@ pub fn search(
     most_terms: usize,
     limits: &Limits,
 ) -> Result<Found> {
-    let board = task.starts[0].problem.board();
     let space = Sums::new(contest, most_terms, limits);
     let budget = match task.settings.trials {
         Some(trials) => Budget {
@@ -101,8 +99,7 @@ pub fn search(
         },
         None => USUAL_BUDGET,
     };
-    let title = format!("rules, {}", board.name());
-    let mut search = Search::begin(&space, &title, budget, limits);
+    let mut search = Search::begin(&space, task, budget, limits);
     let mut dice = contest.private_dice();
     if !contest.is_small {
         search.evolve(&mut dice, part_of(budget, FIRST_BREEDING), |_| false)?;
@@ -331,11 +328,8 @@ impl Space for Sums<'_> {
         Complexity::of(sum.iter().map(|term| term.weight.into()))
     }
 
-    fn describe(&self, sum: &Sum) -> Result<Description> {
-        let problem = self.contest.longest_problem();
-        let Compiled { policy, spec, .. } = compile_one(&self.ingredients.policy(sum), problem)?;
-        let sameness = Sameness::of(problem, &*policy, &spec);
-        Ok(Description { spec, sameness })
+    fn spec(&self, sum: &Sum) -> Result<String> {
+        Ok(self.ingredients.policy(sum))
     }
 
     fn draw(&self, dice: &mut Dice) -> Sum {

@@ -105,8 +105,11 @@ pub fn tune(args: &args::Tune) -> Result<ExitCode> {
     if args.design.settings.has("policy") {
         design.trust_typed_policies();
     }
-    let output = args.work.output(&chosen.usual_folder);
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
     let plan = chosen.experiment.plan()?;
+    if args.dry_run {
+        return dry_run(&plan, None, &output, &limits);
+    }
     carry_out(&plan, Opening::Whole, &output, &limits)
 }
 

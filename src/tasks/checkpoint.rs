@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::estimate::checkpoint::Walks;
 use super::estimate::settings::Method;
 use super::run::checkpoint::RunWork;
+use super::tune::checkpoint::Searches;
 use crate::plan::Plan;
 use crate::plan::record::Files;
 use crate::plan::shard::Shard;
@@ -29,6 +30,8 @@ pub struct Checkpoint {
     pub run: RunWork,
     #[serde(flatten)]
     pub walks: Walks,
+    #[serde(flatten)]
+    pub searches: Searches,
     #[serde(skip)]
     split_off: SplitOff,
 }
@@ -45,6 +48,7 @@ impl Checkpoint {
             stamp: Stamp::default(),
             run: RunWork::none(plan, 0),
             walks: Walks::default(),
+            searches: Searches::default(),
             split_off: SplitOff::of(plan),
         }
     }
@@ -58,6 +62,7 @@ impl Checkpoint {
                 stamp: serde_json::from_str(state)?,
                 run: serde_json::from_str(state)?,
                 walks: serde_json::from_str(state)?,
+                searches: serde_json::from_str(state)?,
                 split_off: SplitOff::default(),
             })
         })
@@ -89,13 +94,13 @@ impl Checkpoint {
         self.header.identity.keys[case].problem.clone()
     }
 
-    /// Or the walks that are made.
+    /// Or the walks that are made, or the rules that are scored.
     pub fn games_played(&self) -> u64 {
-        self.run.games_by_row().sum::<u64>() + self.walks.count()
+        self.run.games_by_row().sum::<u64>() + self.walks.count() + self.searches.count()
     }
 
     pub fn has_work(&self) -> bool {
-        self.run.has_work() || self.walks.has_work()
+        self.run.has_work() || self.walks.has_work() || self.searches.count() > 0
     }
 
     pub fn has_all_games(&self) -> bool {
@@ -113,6 +118,9 @@ impl Checkpoint {
 
     /// Takes whatever `earlier` has done of this work. It is then to be vetted.
     pub fn take_over(&mut self, earlier: &Self) {
+        if self.searches.is_tuning() && earlier.obstacle(self).is_none() {
+            self.searches.clone_from(&earlier.searches);
+        }
         let header = &self.header;
         let has_same_start = earlier.header.shard == header.shard
             && earlier.header.range().start == header.range().start;
@@ -133,6 +141,7 @@ impl Checkpoint {
     /// What keeps `wanted` from going on from all of this checkpoint, if anything does.
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
         let difference = migrate::compare(&self.outline(), &wanted.outline()).difference;
+        let difference = self.searches.clash(&wanted.searches).or(difference);
         let was = self.header.games;
         let now = wanted.header.games;
         let most = self.run.most_games_in_a_row();

@@ -45,10 +45,12 @@ pub trait Job {
 
     /// The same, for work that is done in shards.
     fn in_shards(&self) -> Result<&dyn Resumable> {
-        self.resumable().ok_or_else(|| {
-            Error::input("this kind of job has no shards").help("give a run or an estimate")
-        })
+        self.resumable().ok_or_else(has_no_shards)
     }
+}
+
+pub fn has_no_shards() -> Error {
+    Error::input("this kind of job has no shards").help("give a run or an estimate")
 }
 
 /// A job whose work is saved in a checkpoint, and so can be resumed, or shared among shards.

@@ -59,8 +59,9 @@ impl Journal {
         }
     }
 
-    pub fn keeps_checkpoint(&self) -> bool {
-        self.keeps_checkpoint
+    /// Whether results can be made again from the checkpoint alone. A tuning's lacks its finals.
+    pub fn holds_results(&self) -> bool {
+        self.keeps_checkpoint && !self.checkpoint.searches.is_tuning()
     }
 
     /// The folder that the job is writing, if it has one.

@@ -42,7 +42,7 @@ impl Findings {
         let committed = all_files(output.has_charts).and_then(|files| journal.commit(files));
         match committed {
             // Work that is in no checkpoint must not be lost for the sake of a chart.
-            Err(error) if output.has_charts && !journal.keeps_checkpoint() => {
+            Err(error) if output.has_charts && !journal.holds_results() => {
                 journal.commit(all_files(false)?)?;
                 let why = error.message();
                 let warning = format!("the results have no charts, which `plot` can draw: {why}");

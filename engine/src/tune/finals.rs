@@ -162,6 +162,33 @@ pub fn hold(
     })
 }
 
+/// About how long it takes to [`hold`] the finals, by the best rule in a hurry.
+pub fn seconds(
+    task: &Task<'_>,
+    contest: &Contest<'_>,
+    found: &Found,
+    hopeless: &[Problem],
+    limits: &Limits,
+) -> Result<Option<f64>> {
+    let Some(best) = found.leaders.first() else {
+        return Ok(None);
+    };
+    let spec = &best.description.spec;
+    let finals = Finals {
+        task,
+        contest,
+        other_starts: other_starts(task, hopeless, std::slice::from_ref(spec))?,
+        other_openings: other_openings(task),
+    };
+    let began = Instant::now();
+    let scored = finals.score(spec, HURRY, &limits.only_until(began + GRACE));
+    let scored = unless(ErrorKind::Interrupted, scored)?;
+    // A hurry saves nothing where all is exact.
+    let haste = if contest.is_small { 1 } else { HURRY };
+    let turns = found.leaders.len().div_ceil(rayon::current_num_threads());
+    Ok(scored.map(|_| began.elapsed().as_secs_f64() * haste as f64 * turns as f64))
+}
+
 /// The finalists that have figures, by their fresh merit and then the simplest first. Of those that
 /// play alike the simplest stays, unless exact odds show that another is better.
 fn ranked(
@@ -174,7 +201,9 @@ fn ranked(
         pairs.extend(place.map(|finalist| (finalist, qualifier)));
     }
     pairs.sort_by(|(first, first_qualifier), (second, second_qualifier)| {
-        let by_weights = first_qualifier.complexity.order(&second_qualifier.complexity);
+        let by_weights = first_qualifier
+            .complexity
+            .order(&second_qualifier.complexity);
         first.terms.cmp(&second.terms).then(by_weights)
     });
     let merit = |finalist: &Finalist| contest.merit(&finalist.figures);
@@ -213,7 +242,9 @@ fn other_starts(task: &Task<'_>, hopeless: &[Problem], specs: &[String]) -> Resu
     let mut symmetries: Vec<&Symmetry> = problem.board().symmetries().iter().collect();
     let identity = symmetries[0];
     for spec in specs {
-        let policy = compile(task, spec, problem)?;
+        let mut sources = task.sources.clone();
+        let mut compiler = Compiler::for_symmetries(problem, &mut sources);
+        let policy = compiler.compile(&Template::parse(spec)?, &[])?.policy;
         symmetries.retain(|symmetry| policy.has_symmetry(symmetry));
     }
     symmetries.push(identity);

@@ -76,7 +76,13 @@ fn hash_choices(
 ) -> Result<()> {
     let problem = &task.starts[start].problem;
     let count = (GAMES / task.starts.len()).max(FEWEST_GAMES);
-    let opened = |game| Game::opened(problem, task.settings.opening, Dice::new(start as u64, game));
+    let opened = |game| {
+        Game::opened(
+            problem,
+            task.settings.opening,
+            Dice::new(start as u64, game),
+        )
+    };
     let mut games: Vec<Game> = (0..count as u64).map(opened).collect();
     policy.prepare_from(task.settings.opening + 1, problem, limits)?;
     let mut batch = Batch::default();

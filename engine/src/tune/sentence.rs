@@ -78,7 +78,9 @@ pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
 pub fn count_terms(problem: &Problem, policy: &dyn Policy) -> usize {
     let schedule = Schedule::new(problem, policy);
     let recipes = schedule.moves().filter_map(|mover| mover.recipe);
-    let terms = recipes.flat_map(|recipe| recipe.criteria).flat_map(Formula::terms);
+    let terms = recipes
+        .flat_map(|recipe| recipe.criteria)
+        .flat_map(Formula::terms);
     let different: BTreeSet<String> = terms.map(|term| term.formula.to_string()).collect();
     different.len()
 }

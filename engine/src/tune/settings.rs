@@ -41,6 +41,8 @@ pub struct Settings {
     pub over: Over,
     /// The random moves that begin each game.
     pub opening: usize,
+    /// The chance that each later move is random.
+    pub slip: f64,
     /// The most rules to score, if not as many as suit the work.
     pub trials: Option<u64>,
 }

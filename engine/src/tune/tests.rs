@@ -44,7 +44,10 @@ fn rules_are_compared_where_their_games_go() {
     // The two differ only after a first move from 6, which takes a slip.
     let first = "switch(2, maximize(out_of(4)), random)";
     let second = "switch(2, maximize(out_of(4)), switch(3, maximize(out_of(4)), random))";
-    assert_eq!(describe(first, 0.0).sameness, describe(second, 0.0).sameness);
+    assert_eq!(
+        describe(first, 0.0).sameness,
+        describe(second, 0.0).sameness
+    );
     assert!(!are_same(first, second));
 }
 
@@ -95,8 +98,14 @@ fn rules_that_differ_only_in_writing_are_the_same() {
     }
     assert!(are_same("softmax(moves, 1)", "softmax(2 * moves, 2)"));
     assert!(are_same("random", "maximize(corners + edges + interior)"));
-    assert!(are_same("prefer(moves, pairs)", "maximize(99 * moves + pairs)"));
-    assert!(are_same("lookahead(2, moves)", "lookahead(2, moves - pegs)"));
+    assert!(are_same(
+        "prefer(moves, pairs)",
+        "maximize(99 * moves + pairs)"
+    ));
+    assert!(are_same(
+        "lookahead(2, moves)",
+        "lookahead(2, moves - pegs)"
+    ));
     assert!(are_same("switch(at = 1)", "maximize(moves)"));
 }
 

@@ -76,6 +76,12 @@ pub struct Tune {
     pub design: Design,
     #[command(flatten)]
     pub work: Work,
+    /// Show what would be searched and estimate the time; write nothing
+    #[arg(long, help_heading = WORK)]
+    pub dry_run: bool,
+    /// Carry on from the checkpoint of a search that was stopped
+    #[arg(long, help_heading = WORK)]
+    pub resume: bool,
     #[command(flatten)]
     pub trust: Trust,
 }

@@ -4,13 +4,14 @@ use peglab_engine::error::Result;
 
 use super::tables::{OPENINGS, TUNING};
 use crate::render::charts::figure::{
-    BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, Symbol,
+    BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, RED, Symbol,
 };
 use crate::render::charts::group::{Group, group_by};
 use crate::render::charts::reading::{MOST_PEGS, Reading, metric_axis};
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::Metric;
 use crate::table::TableRow;
+use crate::tasks::ceilings::Stored;
 use crate::tasks::outputs::{ChartKind, any_plan};
 
 pub const CHART: ChartKind = ChartKind {
@@ -61,9 +62,27 @@ fn design(data: &Data<'_>) -> Result<Figure> {
         for one in &series {
             figure.add_key(Symbol::Dot(one.colour), &one.meaning);
         }
+        let ceilings = ceilings_of(data, &board)?;
+        if !ceilings.is_empty() {
+            figure.add_key(
+                Symbol::Dashes(RED),
+                "the ceiling of a start that was tuned on",
+            );
+        }
         let mut panels = Vec::new();
         for metric in Metric::BOTH {
-            panels.push(panel(&mut figure, &specs, &ranked, &series, metric)?);
+            let ceilings = match metric {
+                Metric::WinRate => &ceilings[..],
+                Metric::MeanPegs => &[],
+            };
+            panels.push(panel(
+                &mut figure,
+                &specs,
+                &ranked,
+                &series,
+                ceilings,
+                metric,
+            )?);
         }
         let height = HEIGHT_OF_AXES + HEIGHT_PER_RULE * specs.len() as i32;
         figure.add_strip(board.key, height, panels);
@@ -101,12 +120,28 @@ fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<V
     Ok(series)
 }
 
+/// Those of the starts that the rules of a `board` were tuned on.
+fn ceilings_of(data: &Data<'_>, board: &Group<&str, TableRow<'_>>) -> Result<Vec<f64>> {
+    let stored = Stored::read(data.all_tables)?;
+    let mut ceilings = Vec::new();
+    for row in &board.items {
+        if row.is_true("is_tuned_on")? {
+            let own = stored.of_problem(&row.problem()?);
+            ceilings.extend(own.iter().map(|ceiling| ceiling.win_rate));
+        }
+    }
+    ceilings.sort_by(f64::total_cmp);
+    ceilings.dedup();
+    Ok(ceilings)
+}
+
 /// `specs` are the rules to show, of all those that are `ranked`.
 fn panel(
     figure: &mut Figure,
     specs: &[&str],
     ranked: &[&str],
     series: &[Series<'_>],
+    ceilings: &[f64],
     metric: Metric,
 ) -> Result<Panel> {
     let mut marks = Vec::new();
@@ -122,6 +157,11 @@ fn panel(
         figure.add_note("A dot without a diamond rests on sampled games.");
     }
     let mut readings = Vec::new();
+    for &ceiling in ceilings {
+        let ends = vec![(ceiling, 0.5), (ceiling, 0.5 - specs.len() as f64)];
+        marks.push(Mark::Dashes(ends, RED));
+        readings.push(Reading::only_exact(Some(ceiling)));
+    }
     let middle = (series.len() as f64 - 1.0) / 2.0;
     for (index, one) in series.iter().enumerate() {
         for row in &one.rows {

@@ -1,8 +1,11 @@
 //! The job of `tune`: a search for the best rule on each board.
 
 mod chart;
+pub mod checkpoint;
+mod dry_run;
 pub mod outputs;
 mod prose;
+mod results;
 mod searches;
 mod settings;
 mod tables;
@@ -10,20 +13,29 @@ mod tables;
 use searches::{check_opening, searches};
 pub use settings::Settings;
 
+use checkpoint::Searches;
 use outputs::OUTPUTS;
 use prose::of_tunings;
+use results::Tuned;
 
 use std::cell::OnceCell;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use peglab_engine::error::{Error, ErrorKind, Result};
 use peglab_engine::limits::Limits;
-use peglab_engine::tune::{Start, Task, Tuning, tune};
+use peglab_engine::tune::{Logbook, Scores, Start, Task, Tuning, tune};
 
-use super::{Findings, Job, Journal, Outcome};
+use super::ceilings::drop_if_empty;
+use super::job::has_no_shards;
+use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
 use crate::plan::Plan;
+use crate::plan::shard::Shard;
+use crate::render::{Document, plural};
+use crate::settings::Declared;
 
 const STOPPED: &str =
-    "interrupted: these are the best rules so far, and a whole search may find better";
+    "interrupted: these are the best rules so far, and `--resume` goes on with the search";
 
 /// What one thread may need for the rule that it scores. The allocator keeps that much for the
 /// thread afterwards, where no budget can see it.
@@ -52,15 +64,28 @@ impl Job for Tune<'_> {
         cases.try_for_each(|case| check_opening(self.settings.search.opening, &case.problem))
     }
 
-    fn work(&self, _journal: &mut Journal, limits: &Limits) -> Result<Findings> {
-        let mut tunings: Vec<Tuning> = Vec::new();
+    fn dry_run(&self, _: Option<Shard>, out: &Path, limits: &Limits) -> Result<Document> {
+        dry_run::of_searches(self.plan, &searches(self.plan, self.settings)?, out, limits)
+    }
+
+    fn work(&self, journal: &mut Journal, limits: &Limits) -> Result<Findings> {
+        let mut tunings: Vec<Tuned> = Vec::new();
         let mut failures = Vec::new();
         let mut was_stopped = false;
-        for task in searches(self.plan, self.settings)? {
-            match tune_within_memory(&task, limits) {
-                Ok(tuning) => {
-                    was_stopped = tuning.was_stopped;
-                    tunings.push(tuning);
+        for (board, task) in searches(self.plan, self.settings)?.into_iter().enumerate() {
+            let logbook = Pages {
+                journal: Mutex::new(journal),
+                board,
+            };
+            let task = Task {
+                logbook: Some(&logbook),
+                ..task
+            };
+            let tuning = tune_within_memory(&task, limits);
+            match tuning.and_then(|tuning| Tuned::with_ceilings(tuning, limits)) {
+                Ok(tuned) => {
+                    was_stopped = tuned.tuning.was_stopped;
+                    tunings.push(tuned);
                 }
                 Err(error) if tunings.is_empty() => return Err(error),
                 Err(error) if error.kind() == ErrorKind::Interrupted => was_stopped = true,
@@ -79,17 +104,19 @@ impl Job for Tune<'_> {
             document: of_tunings(&tunings),
             ..Findings::default()
         };
+        drop_if_empty(&mut findings.tables);
         for failure in &failures {
             let why = failure.message();
             findings.document.text(format!("Unfinished: {why}."));
         }
         if was_stopped || !failures.is_empty() {
+            journal.save_now()?;
             findings.outcome = Outcome::Partial(failures);
         }
         if was_stopped {
-            findings.document.text(
-                "The search was interrupted, so running its experiment again may find better rules.",
-            );
+            findings
+                .document
+                .text("The search was interrupted, so resuming it may find better rules.");
             findings.warnings.push(STOPPED.to_string());
         }
         Ok(findings)
@@ -100,6 +127,74 @@ impl Job for Tune<'_> {
             Some(winners) => error.with_note(winners),
             None => error,
         }
+    }
+
+    fn resumable(&self) -> Option<&dyn Resumable> {
+        Some(self)
+    }
+
+    fn in_shards(&self) -> Result<&dyn Resumable> {
+        Err(has_no_shards())
+    }
+}
+
+impl Resumable for Tune<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+
+    fn no_work(&self, shard: Option<Shard>) -> Checkpoint {
+        let mut checkpoint = Checkpoint::empty(self.plan, shard);
+        let keys = match self.plan.task.stored().remove(Settings::KIND) {
+            Some(toml::Value::Table(keys)) => keys,
+            _ => toml::Table::new(),
+        };
+        checkpoint.searches = Searches::none(self.plan, &keys, self.plan.boards.len());
+        checkpoint
+    }
+
+    fn only_samples(&self) -> bool {
+        false
+    }
+
+    fn amount(&self, rules: u64) -> Option<String> {
+        Some(plural(rules, "rule"))
+    }
+
+    fn check_shards(&self) -> Result<()> {
+        Err(has_no_shards())
+    }
+
+    fn main_table(&self) -> &'static str {
+        tables::TUNING.schema.file
+    }
+}
+
+/// The part of the journal that is for the board with this index.
+struct Pages<'a> {
+    journal: Mutex<&'a mut Journal>,
+    board: usize,
+}
+
+impl<'a> Pages<'a> {
+    fn journal(&self) -> MutexGuard<'_, &'a mut Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Logbook for Pages<'_> {
+    fn recall(&self, number: u64) -> Option<Scores> {
+        let mut journal = self.journal();
+        let searches = &mut journal.checkpoint.searches;
+        searches.of(self.board)?.get(&number).cloned()
+    }
+
+    fn keep(&self, number: u64, scores: Scores) -> Result<()> {
+        let mut journal = self.journal();
+        if let Some(batches) = journal.checkpoint.searches.of(self.board) {
+            batches.insert(number, scores);
+        }
+        journal.note_progress()
     }
 }
 
@@ -119,8 +214,8 @@ fn board_of(starts: &[Start]) -> &str {
     starts[0].problem.board().name()
 }
 
-fn winners(tunings: &[Tuning]) -> String {
-    let winner = |tuning: &Tuning| {
+fn winners(tunings: &[Tuned]) -> String {
+    let winner = |Tuned { tuning, .. }: &Tuned| {
         let board = board_of(&tuning.starts);
         format!("the best rule for {board} was {}", tuning.finalists[0].spec)
     };

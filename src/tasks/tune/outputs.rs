@@ -1,11 +1,10 @@
 //! The tables and the charts of `tune`.
 
-use peglab_engine::tune::Tuning;
-
+use super::results::Tuned;
 use super::{chart, tables};
 use crate::tasks::outputs::Outputs;
 
-pub const OUTPUTS: Outputs<Tuning> = Outputs {
-    tables: &[tables::TUNING, tables::OPENINGS],
+pub const OUTPUTS: Outputs<Tuned> = Outputs {
+    tables: &[tables::TUNING, tables::OPENINGS, tables::CEILINGS],
     charts: &[chart::CHART],
 };

@@ -1,21 +1,26 @@
 //! The best rules that a search has found.
 
 use peglab_engine::game::Problem;
-use peglab_engine::tune::{Coverage, Covered, Figures, Objective, Over, Settings, Test, Tuning};
+use peglab_engine::tune::{
+    Coverage, Covered, Figures, Finalist, Objective, Over, Settings, Start, Test, Tuning,
+};
 
+use super::results::{Tuned, handicap_of, wants_ceilings};
 use crate::render::Document;
-use crate::render::words::{chance, flag_sampled, grouped, is_certain, mean_pegs, plural};
+use crate::render::words::{cell, chance, flag_sampled, grouped, is_certain, mean_pegs, plural};
+use crate::tasks::ceilings::{in_words, share, write_share};
 use crate::tasks::run::prose::hopeless::name_hopeless;
 
 /// Counts of combinations from here on are rounded.
 const MOST_WRITTEN_IN_FULL: f64 = 1e15;
 
-pub fn of_tunings(tunings: &[Tuning]) -> Document {
+pub fn of_tunings(tunings: &[Tuned]) -> Document {
     let mut document = Document::default();
-    for tuning in tunings {
+    for tuned in tunings {
+        let tuning = &tuned.tuning;
         let settings = &tuning.settings;
         let best = &tuning.finalists[0];
-        let heading = heading(tuning);
+        let heading = heading(&tuning.starts);
         document.heading(&heading);
         let caveat = of_hopeless_starts(tuning);
         if let Some(caveat) = &caveat {
@@ -26,9 +31,12 @@ pub fn of_tunings(tunings: &[Tuning]) -> Document {
         document.text(&best.sentence);
         let verdict = verdict(tuning, settings);
         document.text(&verdict);
-        list_starts(&mut document, tuning);
-        document.text(introduce_finalists(settings));
-        list_finalists(&mut document, tuning, settings.objective);
+        compare_with_ceiling(&mut document, tuned);
+        list_starts(&mut document, tuned);
+        say_how_to_play(&mut document, tuning);
+        list_by_terms(&mut document, tuned);
+        document.text(introduce_finalists(tuning));
+        list_finalists(&mut document, tuned);
         describe_search(&mut document, tuning);
         if let Some(caveat) = caveat {
             document.recap(caveat);
@@ -43,8 +51,8 @@ pub fn of_tunings(tunings: &[Tuning]) -> Document {
     document
 }
 
-fn heading(tuning: &Tuning) -> String {
-    match &tuning.starts[..] {
+pub fn heading(starts: &[Start]) -> String {
+    match starts {
         [start] => start.problem.to_string(),
         starts => {
             let board = starts[0].problem.board().name();
@@ -82,6 +90,7 @@ fn verdict(tuning: &Tuning, settings: &Settings) -> String {
         (_, Over::Worst) => " from the worst of the starts that it was tuned on",
     };
     let subject = match settings.opening {
+        _ if settings.slip > 0.0 => format!("With {} it", in_words(handicap_of(settings))),
         0 => "It".to_string(),
         moves => format!("After {} it", plural(moves, "random move")),
     };
@@ -96,8 +105,70 @@ fn verdict(tuning: &Tuning, settings: &Settings) -> String {
     }
 }
 
+fn compare_with_ceiling(document: &mut Document, tuned: &Tuned) {
+    let part = share_of_ceiling(tuned, &tuned.tuning.finalists[0]);
+    if let Some(ceiling) = tuned.ceiling().filter(|_| !part.is_empty()) {
+        document.text(format!(
+            "That is {part} of the ceiling: no policy can win more than {}.",
+            chance(ceiling)
+        ));
+    }
+}
+
+/// Empty without a ceiling.
+fn share_of_ceiling(tuned: &Tuned, finalist: &Finalist) -> String {
+    let is_sampled = finalist.figures.iter().any(|own| !own.is_exact());
+    cell(share(Some(finalist.score), tuned.ceiling()), |share| {
+        flag_sampled(write_share(share), is_sampled)
+    })
+}
+
+fn say_how_to_play(document: &mut Document, tuning: &Tuning) {
+    let settings = &tuning.settings;
+    if !wants_ceilings(settings) {
+        return;
+    }
+    let mut flags = String::new();
+    if settings.slip > 0.0 {
+        flags += &format!(" --slip {}", settings.slip);
+    }
+    if settings.opening > 0 {
+        flags += &format!(" --opening {}", settings.opening);
+    }
+    let policy = tuning.finalists[0].spec.replace('\'', r"'\''");
+    document.text("To play it so, give `peglab run` the same board and starts, and:");
+    document.drawing(format!("  --policy '{policy}'{flags}"));
+}
+
+/// The best rule for each number of terms, unless that is just the best rule.
+fn list_by_terms(document: &mut Document, tuned: &Tuned) {
+    let tuning = &tuned.tuning;
+    let best = tuning.best_by_terms();
+    if best.len() < 2 {
+        return;
+    }
+    document.text("The best rule for each number of terms, where one more term does better:");
+    let row = |finalist: &&Finalist| {
+        [
+            finalist.terms.to_string(),
+            figure(tuning.settings.objective, finalist.score, &finalist.figures),
+            share_of_ceiling(tuned, finalist),
+            finalist.spec.clone(),
+        ]
+    };
+    document.table(
+        ["terms", "score", "of ceiling", "policy"],
+        best.iter().map(row),
+    );
+    for finalist in best {
+        let terms = plural(finalist.terms, "term");
+        document.text(format!("{terms}. {}", finalist.sentence));
+    }
+}
+
 /// The best rule from each start.
-fn list_starts(document: &mut Document, tuning: &Tuning) {
+fn list_starts(document: &mut Document, tuned: &Tuned) {
+    let tuning = &tuned.tuning;
     let best = &tuning.finalists[0];
     let groups = [
         ("yes", &tuning.starts, &best.figures),
@@ -106,6 +177,8 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
     let mut all_starts = tuning.starts.iter().chain(&tuning.other_starts);
     let first_goal = tuning.starts[0].problem.goal();
     let has_many_goals = all_starts.any(|start| start.problem.goal() != first_goal);
+    // The starts that it was tuned on come first.
+    let mut ceilings = tuned.ceilings.iter().copied();
     let mut rows = Vec::new();
     for (is_tuned_on, starts, figures) in groups {
         for (start, &own) in starts.iter().zip(figures) {
@@ -129,6 +202,7 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
                 },
                 is_tuned_on.to_string(),
                 figure(Objective::Wins, own.win_rate, &[own]),
+                cell(ceilings.next(), chance),
                 figure(Objective::Pegs, own.mean_pegs, &[own]),
                 games,
                 remark.to_string(),
@@ -140,6 +214,7 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
         "goal",
         "tuned on",
         "wins",
+        "ceiling",
         "mean pegs",
         "games",
         "note",
@@ -147,20 +222,32 @@ fn list_starts(document: &mut Document, tuning: &Tuning) {
     document.table(header, rows);
 }
 
-fn introduce_finalists(settings: &Settings) -> String {
+fn introduce_finalists(tuning: &Tuning) -> String {
+    let settings = &tuning.settings;
     let figures = match settings.objective {
         Objective::Wins => "win rates",
         Objective::Pegs => "mean pegs left",
     };
+    let over = match settings.over {
+        Over::Mean => "a mean over the starts",
+        Over::Worst => "that of the worst start",
+    };
+    let slips = if settings.slip > 0.0 {
+        ", with the same slips"
+    } else {
+        ""
+    };
     format!(
-        "The finalists' {figures}; among equals the simpler rule is first.\n\
-         Beside each score are means over what the rule was not tuned on: any other starts, and \
+        "The finalists' {figures}. No two play alike; among equals the simpler rule is first.\n\
+         Beside each score is what the rule was not tuned on{slips}: any other starts, and \
          openings of so many random moves.\n\
-         A ~ marks figures from sampled games. The rest are exact."
+         Each figure is {over}. A ~ marks those from sampled games. The rest are exact."
     )
 }
 
-fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective) {
+fn list_finalists(document: &mut Document, tuned: &Tuned) {
+    let tuning = &tuned.tuning;
+    let objective = tuning.settings.objective;
     let cell = |test: Option<&Test>| {
         let text = test.and_then(|test| Some(figure(objective, test.score?, &test.figures)));
         text.unwrap_or_default()
@@ -176,6 +263,7 @@ fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective
         rows.push([
             rank.to_string(),
             figure(objective, finalist.score, &finalist.figures),
+            share_of_ceiling(tuned, finalist),
             cell(Some(&finalist.from_other_starts)),
             after(0),
             after(1),
@@ -187,6 +275,7 @@ fn list_finalists(document: &mut Document, tuning: &Tuning, objective: Objective
     let header = [
         "rank",
         "score",
+        "of ceiling",
         "other starts",
         first,
         second,

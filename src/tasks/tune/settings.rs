@@ -6,6 +6,7 @@ use peglab_engine::input::Given;
 use peglab_engine::tune::{self, DEFAULT_TERMS, Objective, Over, Rules};
 use toml::Value;
 
+use crate::settings::handicaps::{one_opening, one_slip};
 use crate::settings::{Declared, Key, Options, Outline, Seeds, Settled, Stored, shared};
 
 #[derive(Clone)]
@@ -51,8 +52,8 @@ impl Declared for Settings {
                 .flag("WHAT", "What a rule is to be good at: wins or pegs"),
             Key::one("over", &mut search.over, Over::parse)
                 .flag("HOW", "How several starts come to one score: mean or worst"),
-            Key::count("opening", &mut search.opening, 0..=bounds::HOLES as u64)
-                .flag("N", "Random moves that begin each game"),
+            one_slip(&mut search.slip),
+            one_opening(&mut search.opening),
             Key::count("trials", &mut search.trials, 1..=bounds::TRIALS).flag(
                 "N",
                 "The most rules to score [default: as many as suit the board and the policy]",

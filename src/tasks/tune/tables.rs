@@ -1,12 +1,15 @@
 //! The tables of `tune`, whose rows come by rank and not by problem.
 
-use peglab_engine::tune::{Figures, Tuning};
+use peglab_engine::tune::Figures;
 
+use super::results::{Tuned, handicap_of, wants_ceilings};
 use crate::plan::Plan;
 use crate::table::{Cells, Column, Schema, Subject, Table};
+use crate::tasks::Task;
+use crate::tasks::ceilings::{self, Ceiling};
 use crate::tasks::outputs::{TableKind, any_plan};
 
-pub const TUNING: TableKind<Tuning> = TableKind {
+pub const TUNING: TableKind<Tuned> = TableKind {
     schema: Schema {
         file: "tuning.csv",
         subject: Subject::Problem,
@@ -24,8 +27,8 @@ pub const TUNING: TableKind<Tuning> = TableKind {
     fill: finalists,
 };
 
-fn finalists(table: &mut Table, _: &Plan, tunings: &[Tuning]) {
-    for tuning in tunings {
+fn finalists(table: &mut Table, _: &Plan, all: &[Tuned]) {
+    for Tuned { tuning, .. } in all {
         for (rank, finalist) in (1_usize..).zip(&tuning.finalists) {
             let elsewhere = &finalist.from_other_starts.figures;
             let groups = [
@@ -46,7 +49,7 @@ fn finalists(table: &mut Table, _: &Plan, tunings: &[Tuning]) {
     }
 }
 
-pub const OPENINGS: TableKind<Tuning> = TableKind {
+pub const OPENINGS: TableKind<Tuned> = TableKind {
     schema: Schema {
         file: "openings.csv",
         subject: Subject::Problem,
@@ -63,8 +66,8 @@ pub const OPENINGS: TableKind<Tuning> = TableKind {
     fill: openings,
 };
 
-fn openings(table: &mut Table, _: &Plan, tunings: &[Tuning]) {
-    for tuning in tunings {
+fn openings(table: &mut Table, _: &Plan, all: &[Tuned]) {
+    for Tuned { tuning, .. } in all {
         for (rank, finalist) in (1_usize..).zip(&tuning.finalists) {
             let tests = &finalist.after_other_openings;
             for (&opening, test) in tuning.other_openings.iter().zip(tests) {
@@ -73,6 +76,26 @@ fn openings(table: &mut Table, _: &Plan, tunings: &[Tuning]) {
                     table.add(&start.problem.key(), [with_figures(cells, figures)]);
                 }
             }
+        }
+    }
+}
+
+pub const CEILINGS: TableKind<Tuned> = TableKind {
+    schema: ceilings::SCHEMA,
+    suits: |plan| matches!(&plan.task, Task::Tune(own) if wants_ceilings(&own.search)),
+    fill: ceilings_of_starts,
+};
+
+fn ceilings_of_starts(table: &mut Table, _: &Plan, all: &[Tuned]) {
+    for Tuned { tuning, ceilings } in all {
+        let problems = tuning.starts.iter().map(|start| &start.problem);
+        let mut rows: Vec<_> = problems.zip(ceilings.iter().copied()).collect();
+        if !rows.is_empty() && !tuning.is_hopeless() {
+            rows.extend(tuning.hopeless.iter().map(|problem| (problem, 0.0)));
+        }
+        let handicap = handicap_of(&tuning.settings);
+        for (problem, win_rate) in rows {
+            ceilings::add_rows(table, problem, &[Ceiling { handicap, win_rate }]);
         }
     }
 }

@@ -1,0 +1,92 @@
+//! The best rules on one board, beside the best that any policy can do there.
+
+use peglab_engine::error::{ErrorKind, Result};
+use peglab_engine::exact::{AUTO_POSITIONS, Handicap, ceiling};
+use peglab_engine::game::Problem;
+use peglab_engine::limits::Limits;
+use peglab_engine::tune::{Figures, Objective, Settings, Start, Tuning};
+
+pub struct Tuned {
+    pub tuning: Tuning,
+    /// By the starts that it was tuned on, as far as exact work allowed.
+    pub ceilings: Vec<f64>,
+}
+
+pub fn handicap_of(settings: &Settings) -> Handicap {
+    Handicap {
+        opening: settings.opening,
+        slip: settings.slip,
+    }
+}
+
+/// Without a slip or an opening, a ceiling is just whether the start can be won.
+pub fn wants_ceilings(settings: &Settings) -> bool {
+    handicap_of(settings) != Handicap::default()
+}
+
+impl Tuned {
+    /// A stop while the ceilings are sought counts as one of the tuning.
+    pub fn with_ceilings(mut tuning: Tuning, limits: &Limits) -> Result<Self> {
+        let mut ceilings = Vec::new();
+        if wants_ceilings(&tuning.settings) && !tuning.was_stopped {
+            match add_ceilings(&mut ceilings, &tuning.starts, &tuning.settings, limits) {
+                Ok(()) => {}
+                Err(error) if error.kind() == ErrorKind::Interrupted => tuning.was_stopped = true,
+                Err(error) if is_too_much(error.kind()) => {
+                    let problem = &tuning.starts[ceilings.len()].problem;
+                    limits.progress.notice(format!(
+                        "no ceiling for {problem}: it needs too much exact work"
+                    ));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Self { tuning, ceilings })
+    }
+
+    /// The score of a policy that reached every ceiling, if the score is a win rate.
+    pub fn ceiling(&self) -> Option<f64> {
+        let Tuning {
+            settings, starts, ..
+        } = &self.tuning;
+        if settings.objective != Objective::Wins || self.ceilings.len() < starts.len() {
+            return None;
+        }
+        let reaching = |&win_rate: &f64| Figures {
+            win_rate,
+            ..Figures::default()
+        };
+        let figures: Vec<Figures> = self.ceilings.iter().map(reaching).collect();
+        Some(settings.score(starts, &figures))
+    }
+}
+
+pub fn is_too_much(kind: ErrorKind) -> bool {
+    matches!(kind, ErrorKind::TooManyPositions | ErrorKind::OutOfMemory)
+}
+
+/// Adds those of `starts` in order, and ends at the first that fails, since the rest are about as large.
+pub fn add_ceilings(
+    ceilings: &mut Vec<f64>,
+    starts: &[Start],
+    settings: &Settings,
+    limits: &Limits,
+) -> Result<()> {
+    let limits = limits.clone().with_fewer_positions(AUTO_POSITIONS);
+    for (index, Start { problem, .. }) in starts.iter().enumerate() {
+        let mut earlier = starts[..index].iter();
+        let image = earlier.position(|other| are_images(problem, &other.problem));
+        ceilings.push(match image {
+            Some(image) => ceilings[image],
+            None => ceiling(problem, settings.slip, settings.opening, &limits)?,
+        });
+    }
+    Ok(())
+}
+
+fn are_images(one: &Problem, other: &Problem) -> bool {
+    one.board().symmetries().iter().any(|symmetry| {
+        let goal = one.goal().map(|goal| symmetry.of_hole(goal));
+        symmetry.of(one.start()) == other.start() && goal == other.goal()
+    })
+}

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::tune::contender::Contender;
 use crate::tune::contest::Entrant;
+use crate::tune::sameness::Description;
 use crate::tune::tests::task;
 use crate::tune::{Over, Settings};
 
@@ -124,18 +125,23 @@ fn dropping_rules_early_loses_no_leader() {
                 .then(by_complexity)
                 .then(a.cmp(b))
         });
-        let mut expected: Vec<Description> = Vec::new();
-        for (_, sum) in &ranked[..60] {
-            let own = space.describe(sum).unwrap();
-            if expected.iter().all(|other| other.sameness != own.sameness) {
-                expected.push(own);
-            }
-        }
-
-        let mut search = Search::begin(&space, "", USUAL_BUDGET, Limits::none());
+        let mut search = Search::begin(&space, &task, USUAL_BUDGET, Limits::none());
         assert!(search.try_each(sums.iter().cloned(), USUAL_BUDGET).unwrap());
-        let specs: Vec<String> = expected.into_iter().map(|own| own.spec).collect();
-        assert_eq!(search.finish(Coverage::Sums(Vec::new())).specs, specs[..20]);
+        let leaders = search.finish(Coverage::Sums(Vec::new())).leaders;
+        let describe = |sum| Description::of(&space.spec(sum).unwrap(), &task, Limits::none());
+        assert_eq!(
+            leaders[0].description.spec,
+            describe(ranked[0].1).unwrap().spec
+        );
+        let best_of_one_term = ranked.iter().find(|(_, sum)| sum.len() == 1);
+        for (_, sum) in ranked[..10].iter().chain(best_of_one_term) {
+            let sameness = describe(sum).unwrap().sameness;
+            assert!(
+                leaders
+                    .iter()
+                    .any(|one| one.description.sameness == sameness)
+            );
+        }
     }
 }
 

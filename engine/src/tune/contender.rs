@@ -9,10 +9,10 @@ use crate::error::{ErrorKind, Result};
 use crate::exact::odds;
 use crate::game::Problem;
 use crate::limits::Limits;
-use crate::policy::{Mover, Rule, Schedule, Shared, Switch, states_weights};
+use crate::policy::{Epsilon, Mover, Rule, Schedule, Shared, Switch, states_weights};
 use crate::sample::Sampler;
 
-/// A prepared policy, which takes over after a random opening.
+/// A prepared policy, which takes over after a random opening, and may slip.
 pub struct Contender<'a> {
     problem: &'a Problem,
     policy: Shared,
@@ -70,8 +70,12 @@ impl<'a> Contender<'a> {
         problem: &'a Problem,
         mut policy: Shared,
         opening: usize,
+        slip: f64,
         limits: &'a Limits,
     ) -> Result<Self> {
+        if slip > 0.0 {
+            policy = Arc::new(Epsilon { rate: slip, policy });
+        }
         if opening > 0 {
             policy = Arc::new(Switch {
                 at: opening + 1,

@@ -137,7 +137,7 @@ impl<'a> Contest<'a> {
         let mut is_small = true;
         let mut most_pegs = 0;
         for Start { problem, .. } in &task.starts {
-            let random = Contender::new(problem, Arc::new(Rule::Any), 0, &limits)?;
+            let random = Contender::new(problem, Arc::new(Rule::Any), 0, 0.0, &limits)?;
             is_small = is_small && random.exact(SMALL_GAME_POSITIONS)?.is_some();
             most_pegs = most_pegs.max(problem.start().pegs());
         }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Figures;
 use super::contender::Contender;
 use super::contest::{Contest, Entrant};
+use super::{Figures, Settings};
 use crate::error::Result;
 use crate::game::Problem;
 use crate::limits::Limits;
@@ -39,8 +39,9 @@ impl<'a, F: Fn(&Problem) -> Result<Shared>> ByEngines<'a, F> {
             place @ None => {
                 let problem = &self.contest.starts[start].problem;
                 let policy = (self.make_policy)(problem)?;
-                let opening = self.contest.settings.opening;
-                Ok(place.insert(Contender::new(problem, policy, opening, self.limits)?))
+                let Settings { opening, slip, .. } = *self.contest.settings;
+                let contender = Contender::new(problem, policy, opening, slip, self.limits)?;
+                Ok(place.insert(contender))
             }
         }
     }

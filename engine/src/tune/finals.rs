@@ -377,7 +377,8 @@ impl Finals<'_> {
             let games = self.task.games.unwrap_or(effort.games);
             let games = (games / part).max(FEWEST_GAMES.min(games));
 
-            let contender = Contender::new(problem, policy, opening, limits)?;
+            let slip = self.task.settings.slip;
+            let contender = Contender::new(problem, policy, opening, slip, limits)?;
             let exact = if self.is_scattered() {
                 None
             } else {

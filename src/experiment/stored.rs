@@ -1,5 +1,6 @@
 //! Results that are in a folder: loading them, and drawing their charts again.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use peglab_engine::bounds;
@@ -10,13 +11,14 @@ use peglab_engine::limits::Progress;
 use super::Experiment;
 use crate::plan::policies::sweep_roles;
 use crate::plan::record::RECORD;
+use crate::plan::weights_of_problems;
 use crate::render::{ChartOptions, Context, Results};
 use crate::settings::DEFAULT_TOP;
 use crate::settings::shared::parse_top;
 use crate::store::folder::{Change, Effect, Folder};
 use crate::table::{self, Schema, Table, Tables};
-use crate::tasks::catalog;
 use crate::tasks::run::tables::games::GAMES;
+use crate::tasks::{catalog, ceilings};
 
 impl Results {
     /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
@@ -46,7 +48,8 @@ impl Results {
         if tables.is_empty() {
             return Err(no_results(folder));
         }
-        Ok(Self::new(tables, catalog::designs(), context_in(folder)?).with_games_in(folder))
+        let context = context_in(folder, &tables)?;
+        Ok(Self::new(tables, catalog::designs(), context).with_games_in(folder))
     }
 
     /// With the games that are saved in `folder`, if there are any.
@@ -90,8 +93,8 @@ pub fn redraw(
     Ok(names)
 }
 
-/// The title, the drawn boards, the roles of sweeps and `top`, which only the record has.
-fn context_in(folder: &Path) -> Result<Context> {
+/// The title, the drawn boards, the roles of sweeps, the weights and `top`, which only the record has.
+fn context_in(folder: &Path, tables: &Tables) -> Result<Context> {
     let record = folder.join(RECORD);
     if !record.exists() {
         return Ok(Context::default());
@@ -103,11 +106,16 @@ fn context_in(folder: &Path) -> Result<Context> {
         .first()
         .map(|given| given.parse(parse_top));
     let roles = sweep_roles(&experiment.design);
+    let mut weights = HashMap::new();
+    if tables.contains_key(ceilings::SCHEMA.file) {
+        weights = weights_of_problems(&experiment.design)?;
+    }
     let boards = experiment.design.problems.boards.into_iter();
     Ok(Context {
         title: experiment.design.title,
         boards: boards.map(|given| given.board).collect(),
         roles,
+        weights,
         top: top.transpose()?.unwrap_or(DEFAULT_TOP),
         ..Context::default()
     })

@@ -17,10 +17,11 @@ use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
 use policies::{Entrant, ParsedPolicy, external_refusal, parameter_columns, parse_policies};
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use peglab_engine::error::{Error, Result};
-use peglab_engine::game::{Position, Problem, Symmetry};
+use peglab_engine::game::{Position, Problem, ProblemKey, Symmetry};
 use peglab_engine::input::{self, Given};
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::{Policy, Shared, has_no_weights, states_weights};
@@ -81,6 +82,14 @@ impl Case {
         let found = is_hopeless(&self.problem, limits)?;
         Ok(*self.is_hopeless.get_or_init(|| found))
     }
+}
+
+/// How much each problem of `design` counts in a mean of what no policy has a say in, such as the
+/// ceiling. A problem that another stands for has no weight.
+pub fn weights_of_problems(design: &Design) -> Result<HashMap<ProblemKey, usize>> {
+    let joined = distinct::join_without_policies(&design.problems.list()?);
+    let weight = |one: &Joined| (one.first.puzzle.problem().key(), one.stands_for.len());
+    Ok(joined.iter().map(weight).collect())
 }
 
 /// What is known of a policy before it is made to play.

@@ -6,9 +6,9 @@ use peglab_engine::limits::Limits;
 use super::catalog::outputs_of;
 use super::findings::{Findings, Outcome, interrupted_name};
 use super::journal::Journal;
-use crate::plan::Plan;
 use crate::plan::policies::sweep_roles;
 use crate::plan::record::{Files, RECORD};
+use crate::plan::{Plan, weights_of_problems};
 use crate::render::{Context, REPORT, Results, complete};
 use crate::store::output::Output;
 
@@ -59,7 +59,7 @@ impl Findings {
     /// The tables, the report, the charts if they are wanted, and the job's own files.
     fn files(&self, plan: &Plan, has_charts: bool) -> Result<Files> {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
-        let context = context_of(plan);
+        let context = context_of(plan)?;
         let charts = if has_charts { Some(&context) } else { None };
         let designs = outputs_of(plan.task.kind()).designs();
         let mut files = complete(&self.tables, &designs, title, &self.document, charts)?;
@@ -79,18 +79,22 @@ impl Findings {
         }
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let designs = outputs_of(plan.task.kind()).designs();
-        let results = Results::new(self.tables, designs, context_of(plan));
+        let results = Results::new(self.tables, designs, context_of(plan)?);
         Ok(results.with_report(title, &self.document))
     }
 }
 
-fn context_of(plan: &Plan) -> Context {
+fn context_of(plan: &Plan) -> Result<Context> {
     let boards = plan.cases.iter().map(|case| case.problem.board().clone());
-    Context {
+    let mut context = Context {
         title: plan.title.clone(),
         boards: boards.collect(),
         roles: sweep_roles(&plan.design),
         top: plan.top,
         ..Context::default()
+    };
+    if !plan.handicaps.is_empty() {
+        context.weights = weights_of_problems(&plan.design)?;
     }
+    Ok(context)
 }

@@ -22,6 +22,7 @@ mod run;
 mod saved_games;
 mod set_aside;
 mod shortlists;
+mod slips;
 #[cfg(unix)]
 mod slurm;
 mod solving;

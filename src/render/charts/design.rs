@@ -1,7 +1,9 @@
 //! What a kind of job says of each of its charts, and what it is given to draw one from.
 
+use std::collections::HashMap;
+
 use peglab_engine::error::Result;
-use peglab_engine::game::Board;
+use peglab_engine::game::{Board, ProblemKey};
 
 use super::figure::Figure;
 use super::naming::Roles;
@@ -25,6 +27,7 @@ pub struct Data<'a> {
     pub all_tables: &'a Tables,
     pub boards: &'a [Board],
     pub roles: &'a Roles,
+    pub weights: &'a HashMap<ProblemKey, usize>,
     pub selection: &'a Selection,
     /// The most policies to show beside the baseline.
     pub top: usize,

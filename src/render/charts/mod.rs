@@ -133,6 +133,7 @@ pub(super) fn all(designs: &[&Design], tables: &Tables, context: &Context) -> Re
             all_tables: tables,
             boards: &context.boards,
             roles: &context.roles,
+            weights: &context.weights,
             selection: &selection,
             top,
             has_fixed_size: context.size.is_some(),

@@ -1,8 +1,10 @@
 //! What a user can choose about charts.
 
+use std::collections::HashMap;
+
 use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result};
-use peglab_engine::game::Board;
+use peglab_engine::game::{Board, ProblemKey};
 use peglab_engine::input::{self, quote};
 
 use super::naming::Roles;
@@ -14,6 +16,8 @@ pub struct Context {
     /// Drawn boards; built-in ones are known by name.
     pub boards: Vec<Board>,
     pub roles: Roles,
+    /// How much each problem counts in a mean of ceilings. Results without ceilings need none.
+    pub weights: HashMap<ProblemKey, usize>,
     /// The most policies that a chart shows beside the baseline.
     pub top: usize,
     /// The labels, names or specs of the rows to show. Without any, all are shown.
@@ -26,6 +30,7 @@ impl Default for Context {
         Self {
             title: None,
             boards: Vec::new(),
+            weights: HashMap::new(),
             roles: Roles::default(),
             top: DEFAULT_TOP,
             only: Vec::new(),

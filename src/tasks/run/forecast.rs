@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use peglab_engine::error::{ErrorKind, Result};
 use peglab_engine::exact::{
-    AUTO_POSITIONS, REACH_WITHOUT_GAMES, count_wins, enumerate, odds_of_each, seconds_for_odds,
+    AUTO_POSITIONS, REACH_WITHOUT_GAMES, ceilings, count_wins, enumerate, odds_of_each,
+    seconds_for_odds,
 };
 use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
@@ -16,11 +17,13 @@ use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
 
 use super::Settings;
+use super::tables::asked::has_ceilings;
 use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
 use crate::settings::Exactness;
 
-/// The time for each of finding exact odds, timing those not found, trying games and enumerating.
+/// The time for each of finding exact odds, timing those not found, trying games, finding
+/// ceilings and enumerating.
 const BUDGET: Duration = Duration::from_secs(4);
 /// The least and the most of that for timing one row's odds.
 const ODDS_TRIAL: RangeInclusive<Duration> = Duration::from_millis(100)..=Duration::from_secs(2);
@@ -33,7 +36,9 @@ pub struct Forecast {
     /// By problem, then by policy.
     pub rows: Vec<Vec<RowForecast>>,
     /// By problem, if the plan enumerates.
-    pub censuses: Vec<CensusForecast>,
+    pub censuses: Vec<Attempt>,
+    /// By problem, if the plan has any.
+    pub ceilings: Vec<Attempt>,
     /// For each row. A run that stops at a precision may need fewer than its plan allows.
     pub games: u64,
     pub seconds: f64,
@@ -52,7 +57,8 @@ pub struct RowForecast {
     pub is_partial: bool,
 }
 
-pub struct CensusForecast {
+/// Work that can only be timed by doing it.
+pub struct Attempt {
     pub seconds: f64,
     /// The trial ran out of time or memory, so that `seconds` is a lower bound.
     pub is_partial: bool,
@@ -78,10 +84,12 @@ pub fn forecast(
         odds_to_come: Vec::new(),
         on_games: Duration::ZERO,
         on_censuses: Duration::ZERO,
+        on_ceilings: Duration::ZERO,
         has_all_odds: true,
     };
     let mut rows = Vec::new();
     let mut censuses = Vec::new();
+    let mut ceilings = Vec::new();
     for case in &plan.cases {
         let policies = plan.make_policies(case)?;
         let mut forecasts = vec![RowForecast::default(); policies.len()];
@@ -95,6 +103,9 @@ pub fn forecast(
         if (settings.enumerate || settings.wins_only) && shard.is_none() {
             censuses.push(trials.try_census(&case.problem, settings.wins_only)?);
         }
+        if has_ceilings(plan) && shard.is_none() {
+            ceilings.push(trials.try_ceilings(&case.problem, plan)?);
+        }
         // A trial takes any stop for the end of its time.
         limits.progress.check_running()?;
         rows.push(forecasts);
@@ -106,7 +117,8 @@ pub fn forecast(
             *seconds *= games as f64 / plan.games as f64;
         }
     }
-    let mut seconds = seconds_of_games(&rows) + trials.on_censuses.as_secs_f64();
+    let mut seconds =
+        seconds_of_games(&rows) + (trials.on_censuses + trials.on_ceilings).as_secs_f64();
     let mut is_partial = settings.explain;
     for row in rows.iter().flatten() {
         is_partial |= row.is_partial || row.seconds.is_none();
@@ -120,6 +132,7 @@ pub fn forecast(
     Ok(Forecast {
         rows,
         censuses,
+        ceilings,
         games,
         seconds,
         seconds_for_odds,
@@ -141,7 +154,11 @@ impl Forecast {
     /// Whether some work was too slow to time, so that the whole is only a lower bound.
     pub fn is_lower_bound(&self) -> bool {
         self.rows.iter().flatten().any(|row| row.is_partial)
-            || self.censuses.iter().any(|census| census.is_partial)
+            || self
+                .censuses
+                .iter()
+                .chain(&self.ceilings)
+                .any(|walk| walk.is_partial)
     }
 }
 
@@ -188,6 +205,7 @@ struct Trials<'a> {
     on_timing_odds: Duration,
     on_games: Duration,
     on_censuses: Duration,
+    on_ceilings: Duration,
     has_all_odds: bool,
 }
 
@@ -258,7 +276,7 @@ impl Trials<'_> {
         Ok(())
     }
 
-    fn try_census(&mut self, problem: &Problem, wins_only: bool) -> Result<CensusForecast> {
+    fn try_census(&mut self, problem: &Problem, wins_only: bool) -> Result<Attempt> {
         let began = Instant::now();
         let limits = self.within(BUDGET.saturating_sub(self.on_censuses));
         let is_partial = if wins_only {
@@ -267,9 +285,20 @@ impl Trials<'_> {
             if_in_time(enumerate(problem, &limits))?.is_none()
         };
         self.on_censuses += began.elapsed();
-        Ok(CensusForecast {
+        Ok(Attempt {
             seconds: began.elapsed().as_secs_f64(),
             is_partial,
+        })
+    }
+
+    fn try_ceilings(&mut self, problem: &Problem, plan: &Plan) -> Result<Attempt> {
+        let began = Instant::now();
+        let limits = self.within(BUDGET.saturating_sub(self.on_ceilings));
+        let found = if_in_time(ceilings(problem, &plan.handicaps.each(), &limits))?;
+        self.on_ceilings += began.elapsed();
+        Ok(Attempt {
+            seconds: began.elapsed().as_secs_f64(),
+            is_partial: found.is_none(),
         })
     }
 

@@ -22,6 +22,8 @@ pub struct Overall<'a> {
     pub mean_win_rate: Option<f64>,
     pub worst_win_rate: Option<f64>,
     pub mean_pegs: Option<f64>,
+    /// The mean of the starts' ceilings.
+    pub ceiling: Option<f64>,
     /// Whether every figure comes from exact odds alone.
     pub is_exact: bool,
 }
@@ -82,11 +84,14 @@ impl<'a> BoardResult<'a> {
                 |metric| -> Option<Vec<f64>> { rows.iter().map(|row| row.value(metric)).collect() };
             let is_exact = |metric| rows.iter().all(|row| row.exactly(metric).is_some());
             let win_rates = values(Metric::WinRate);
+            let ceilings = self.starts.iter().map(|start| start.ceiling(index));
+            let ceilings: Option<Vec<f64>> = ceilings.collect();
             scores.push(Overall {
                 variant: &policy.variant,
                 mean_win_rate: win_rates.as_ref().map(|rates| self.mean(rates)),
                 worst_win_rate: win_rates.and_then(|rates| rates.into_iter().reduce(f64::min)),
                 mean_pegs: values(Metric::MeanPegs).map(|pegs| self.mean(&pegs)),
+                ceiling: ceilings.map(|ceilings| self.mean(&ceilings)),
                 is_exact: Metric::BOTH.into_iter().all(is_exact),
             });
         }

@@ -1,6 +1,7 @@
 //! The charts of a run.
 
 pub mod by_move;
+mod ceiling;
 pub mod census;
 pub mod convergence;
 pub mod distribution;

@@ -10,6 +10,7 @@ use crate::render::charts::series::{Challengers, Contest, Series, all_contests};
 use crate::render::merit::{Merit, Metric};
 use crate::render::words::plural;
 use crate::table::{TableRow, Variant};
+use crate::tasks::ceilings::Stored;
 use crate::tasks::run::tables::policies::COMPARISONS;
 
 /// One policy's rows of `summary.csv`, with its seeds pooled.
@@ -18,6 +19,7 @@ pub struct Summary {
     pub caption: String,
     pub sweeps: Vec<SweepName>,
     pub games: f64,
+    ceiling: Option<f64>,
     win_rate: Reading,
     mean_pegs: Reading,
 }
@@ -35,19 +37,23 @@ pub fn contests<'a>(data: &Data<'a>) -> Result<Vec<Contest<Series<'a>>>> {
 }
 
 pub fn summaries(data: &Data<'_>) -> Result<Vec<Contest<Summary>>> {
-    let contests = contests(data)?;
-    contests
-        .iter()
-        .map(|contest| contest.try_map(Summary::of))
-        .collect()
+    let ceilings = Stored::read(data.all_tables)?;
+    let of_contest = |contest: &Contest<Series<'_>>| {
+        contest.try_map(|series| {
+            let ceiling = ceilings.of_row(&contest.problem, &series.variant);
+            Summary::of(series, ceiling.map(|ceiling| ceiling.win_rate))
+        })
+    };
+    contests(data)?.iter().map(of_contest).collect()
 }
 
 impl Summary {
-    fn of(series: &Series<'_>) -> Result<Self> {
+    fn of(series: &Series<'_>, ceiling: Option<f64>) -> Result<Self> {
         Ok(Self {
             variant: series.variant.clone(),
             caption: series.caption.clone(),
             sweeps: series.sweeps.clone(),
+            ceiling,
             mean_pegs: pooled_pegs(&series.rows)?,
             games: total(&series.rows, "games")?,
             win_rate: pooled_wins(&series.rows)?,
@@ -59,6 +65,19 @@ impl Summary {
             Metric::WinRate => self.win_rate,
             Metric::MeanPegs => self.mean_pegs,
         }
+    }
+
+    /// Its ceiling, if `metric` has one.
+    pub fn ceiling_of(&self, metric: Metric) -> Option<f64> {
+        self.ceiling.filter(|_| metric == Metric::WinRate)
+    }
+
+    /// What an axis must hold for it.
+    pub fn on_axis(&self, metric: Metric) -> [Reading; 2] {
+        [
+            self.reading(metric),
+            Reading::only_exact(self.ceiling_of(metric)),
+        ]
     }
 
     pub fn merit(&self) -> Merit {

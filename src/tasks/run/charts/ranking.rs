@@ -3,6 +3,7 @@
 
 use peglab_engine::error::Result;
 
+use super::ceiling::{self, Standing};
 use super::list::{strip_height, value_column};
 use super::overall;
 use super::pooling::{Summary, note_games, summaries};
@@ -12,6 +13,7 @@ use crate::render::charts::reading::{Reading, metric_axis};
 use crate::render::charts::series::Contest;
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::{Metric, ranked};
+use crate::tasks::ceilings::Stored;
 use crate::tasks::outputs::{ChartKind, any_plan};
 use crate::tasks::run::tables::policies::SUMMARY;
 
@@ -31,10 +33,12 @@ const FEWEST_PER_START: usize = 5;
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Win rates, ranked");
     let contests = summaries(data)?;
+    let ceilings = Stored::read(data.all_tables)?;
     for contest in &contests {
         note_games(&mut figure, contest.policies[0].games);
+        ceiling::note_handicap(&mut figure, ceilings.of_problem(&contest.problem));
     }
-    overall::add_strips(&mut figure, data, &contests)?;
+    overall::add_strips(&mut figure, data, &contests, &ceilings)?;
     // A slide has no room for the single starts as well.
     if data.has_fixed_size && !figure.strips.is_empty() {
         return Ok(figure);
@@ -63,13 +67,17 @@ fn design(data: &Data<'_>) -> Result<Figure> {
                 Metric::WinRate => policy.caption.clone(),
                 Metric::MeanPegs => String::new(),
             });
-            let values = ranked.iter().map(|policy| {
-                let reading = policy.reading(metric);
-                (reading.value(), reading.exact.is_some())
-            });
-            let marks = marks(&mut figure, contest, &ranked, metric);
-            let mut panel = Panel::of_list(x.clone(), names, marks);
-            panel.side = Side::Values(vec![value_column(&mut figure, "", values, metric)]);
+            let rows: Vec<Standing> = ranked
+                .iter()
+                .map(|policy| standing(policy, metric))
+                .collect();
+            let mut all_marks = ceiling::marks(&mut figure, &rows);
+            all_marks.extend(marks(&mut figure, contest, &ranked, metric));
+            let mut panel = Panel::of_list(x.clone(), names, all_marks);
+            let values = rows.iter().map(|row| (row.value, row.is_exact));
+            let mut columns = vec![value_column(&mut figure, "", values, metric)];
+            columns.extend(ceiling::columns(&mut figure, &rows));
+            panel.side = Side::Values(columns);
             panels.push(panel);
         }
         figure.add_strip(
@@ -81,10 +89,19 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     Ok(figure)
 }
 
+fn standing(policy: &Summary, metric: Metric) -> Standing {
+    let reading = policy.reading(metric);
+    Standing {
+        value: reading.value(),
+        is_exact: reading.exact.is_some(),
+        ceiling: policy.ceiling_of(metric),
+    }
+}
+
 /// One axis for all problems, so that they can be compared by eye.
 fn shared_axis(contests: &[Contest<Summary>], metric: Metric) -> Axis {
     let policies = contests.iter().flat_map(|contest| &contest.policies);
-    let readings: Vec<Reading> = policies.map(|policy| policy.reading(metric)).collect();
+    let readings: Vec<Reading> = policies.flat_map(|policy| policy.on_axis(metric)).collect();
     metric_axis(metric, &readings, 6)
 }
 

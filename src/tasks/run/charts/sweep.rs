@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use peglab_engine::error::Result;
 
+use super::ceiling;
 use super::pooling::{Summary, note_games, summaries};
 use crate::render::charts::axis::{Axis, Extent, Tick, Unit, WIDE_RATIO, differ_by};
 use crate::render::charts::figure::{
@@ -114,7 +115,12 @@ impl Scales {
                 cells.extend(best_by_cell(sweep, across, up, metric).into_values());
             } else {
                 readings.push(Reading::only_exact(sweep.baseline_value(metric)));
-                readings.extend(sweep.variants.iter().map(|variant| variant.reading(metric)));
+                readings.extend(
+                    sweep
+                        .variants
+                        .iter()
+                        .flat_map(|variant| variant.on_axis(metric)),
+                );
             }
         }
         Self {
@@ -217,6 +223,12 @@ fn curve(figure: &mut Figure, sweep: &Sweep<'_>, parameter: &Parameter, scales: 
         figure.add_key(Symbol::Dashes(GREY), &baseline.as_baseline());
         marks.push(Mark::horizontal_rule(value, GREY));
     }
+
+    let ceiling_at = |variant: &&Summary| Some((x_of(variant), variant.ceiling_of(metric)?));
+    marks.extend(ceiling::curve(
+        figure,
+        variants.iter().filter_map(ceiling_at).collect(),
+    ));
 
     let mut exact_points: Vec<Point> = Vec::new();
     for variant in &variants {

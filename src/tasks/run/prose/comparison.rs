@@ -7,15 +7,18 @@ use super::shortlist::{Entrant, Shortlist};
 use crate::render::Document;
 use crate::render::merit::Metric;
 use crate::render::words::{
-    cell, chance, chance_difference, chance_interval, mean_pegs, mean_pegs_with_error,
-    pegs_difference, plural,
+    cell, chance, chance_difference, chance_interval, flag_sampled, mean_pegs,
+    mean_pegs_with_error, pegs_difference, plural,
 };
-use crate::tasks::run::results::{Comparison, PolicyResult, Row};
+use crate::tasks::ceilings::{share, write_share};
+use crate::tasks::run::results::{Comparison, PolicyResult, ProblemResult, Row};
 
-const HEADER: [&str; 7] = [
+const HEADER: [&str; 9] = [
     "wins",
     "interval",
     "exact wins",
+    "ceiling",
+    "share",
     "mean pegs",
     "exact pegs",
     "fit p",
@@ -30,8 +33,9 @@ const HEADER_OF_DIFFERENCES: [&str; 5] = [
     "wins, pegs",
 ];
 
-/// The first of `policies` is the baseline. Of the others only the `top` best are shown.
-pub fn describe(document: &mut Document, policies: &[PolicyResult], top: usize) {
+/// The first policy is the baseline. Of the others only the `top` best are shown.
+pub fn describe(document: &mut Document, result: &ProblemResult, top: usize) {
+    let policies = &result.policies;
     let rows: Vec<Row<'_>> = policies.iter().map(PolicyResult::pooled).collect();
     let games = rows[0].tally.games();
     if games > 0 {
@@ -39,7 +43,7 @@ pub fn describe(document: &mut Document, policies: &[PolicyResult], top: usize) 
     }
 
     let shortlist = Shortlist::new(&entrants(policies, &rows), top);
-    let cells = |index: usize| policy_cells(&policies[index], &rows[index]);
+    let cells = |index: usize| policy_cells(&policies[index], &rows[index], result.ceiling(index));
     shortlist.table(document, HEADER, cells, "summary.csv");
 
     let by_wins = Metric::WinRate.compare(&rows[1..], &rows[0]);
@@ -109,17 +113,30 @@ fn difference_cells(wins: &Comparison, pegs: &Comparison) -> [String; HEADER_OF_
     ]
 }
 
-fn policy_cells(policy: &PolicyResult, row: &Row<'_>) -> [String; HEADER.len()] {
+fn policy_cells(
+    policy: &PolicyResult,
+    row: &Row<'_>,
+    ceiling: Option<f64>,
+) -> [String; HEADER.len()] {
     let wins = row.sampled(Metric::WinRate);
     [
         cell(wins, |wins| chance(wins.value)),
         cell(wins.and_then(|wins| wins.interval), chance_interval),
         cell(row.exactly(Metric::WinRate), chance),
+        cell(ceiling, chance),
+        share_cell(row, ceiling),
         cell(row.sampled(Metric::MeanPegs), mean_pegs_with_error),
         cell(row.exactly(Metric::MeanPegs), mean_pegs),
         cell(row.fit(), |p_value| format!("{p_value:.2}")),
         coverage(policy).unwrap_or_default(),
     ]
+}
+
+pub fn share_cell(row: &Row<'_>, ceiling: Option<f64>) -> String {
+    let is_sampled = row.exactly(Metric::WinRate).is_none();
+    cell(share(row.value(Metric::WinRate), ceiling), |share| {
+        flag_sampled(write_share(share), is_sampled)
+    })
 }
 
 /// How many of several seeds have an interval that covers the exact win rate, such as `19 of 20`.

@@ -36,6 +36,10 @@ pub fn of_forecast(plan: &Plan, settings: &Settings, forecast: &Forecast, out: &
         if !rows.is_empty() {
             document.table(header, rows);
         }
+        if let Some(attempt) = forecast.ceilings.get(index) {
+            let time = time(attempt.seconds, attempt.is_partial);
+            document.text(format!("Time to find the ceiling: {time}."));
+        }
         if let Some(census) = forecast.censuses.get(index) {
             let time = time(census.seconds, census.is_partial);
             document.text(format!("Time to enumerate: {time}."));

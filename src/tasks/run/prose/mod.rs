@@ -18,6 +18,7 @@ use super::overall::by_board;
 use super::results::{ProblemResult, contradiction};
 use crate::plan::Plan;
 use crate::render::Document;
+use crate::tasks::ceilings::in_words;
 use crate::tasks::estimate::prose as estimates;
 
 /// The report of a run: the scores over each board's starts, a section for each problem that has
@@ -26,6 +27,9 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
     let mut document = Document::default();
     if let Some(failure) = contradiction(results) {
         document.text(format!("FAILED: {}.", failure.message()));
+    }
+    if settings.has_rows() && !plan.handicaps.is_empty() {
+        document.text(of_handicaps(plan, results));
     }
     let boards = by_board(plan, results);
     for board in &boards {
@@ -40,7 +44,7 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
                 document.heading(&result.problem);
             }
             if shows_policies {
-                comparison::describe(&mut document, &result.policies, plan.top);
+                comparison::describe(&mut document, result, plan.top);
                 if result.is_hopeless {
                     document.text(hopeless::name_hopeless(&[&result.problem], 1) + ".");
                 }
@@ -75,4 +79,17 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
         document.text(suggestion);
     }
     document
+}
+
+/// The test that the policies are put to, and what the columns about it mean.
+fn of_handicaps(plan: &Plan, results: &[ProblemResult]) -> String {
+    let mut text = match plan.handicaps.each()[..] {
+        [only] => format!("Every policy plays with {}.", in_words(only)),
+        _ => "Every policy plays with each slip and opening.".to_string(),
+    };
+    if results.iter().any(|result| !result.ceilings.is_empty()) {
+        text += "\nThe ceiling is the best chance that any policy then has, \
+                 and a share is a policy's wins over that.";
+    }
+    text
 }

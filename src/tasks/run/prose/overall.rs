@@ -2,7 +2,7 @@
 
 use peglab_engine::stats::{Estimate, are_equal};
 
-use super::comparison::baseline_introduction;
+use super::comparison::{baseline_introduction, share_cell};
 use super::hopeless::name_hopeless;
 use super::shortlist::{Entrant, Shortlist};
 use crate::render::Document;
@@ -10,6 +10,7 @@ use crate::render::merit::{Metric, best_first, ranked};
 use crate::render::words::{
     cell, chance, chance_difference, flag_sampled, grouped, mean_pegs, pegs_difference, plural,
 };
+use crate::tasks::ceilings::{share, write_share};
 use crate::tasks::run::overall::{BoardResult, Overall};
 use crate::tasks::run::results::{ProblemResult, Row};
 
@@ -32,12 +33,17 @@ pub fn describe(document: &mut Document, board: &BoardResult<'_>, top: usize) {
 
     document.heading(heading(board));
     document.text(introduction(board, &scores));
-    let header = ["mean wins", "worst wins", "mean pegs"];
+    let header = ["mean wins", "ceiling", "share", "worst wins", "mean pegs"];
     let cells = |index: usize| {
         let score = &scores[index];
         let flagged = |text| flag_sampled(text, !score.is_exact);
         [
             cell(score.mean_win_rate.map(chance), flagged),
+            cell(score.ceiling, chance),
+            cell(
+                share(score.mean_win_rate, score.ceiling).map(write_share),
+                flagged,
+            ),
             cell(score.worst_win_rate.map(chance), flagged),
             cell(score.mean_pegs.map(mean_pegs), flagged),
         ]
@@ -239,6 +245,8 @@ fn list_starts(document: &mut Document, board: &BoardResult<'_>, shortlist: &Sho
             figure(&rows[0], Metric::MeanPegs, mean_pegs),
             of_best(figure(&rows[best], Metric::WinRate, chance)),
             of_best(figure(&rows[best], Metric::MeanPegs, mean_pegs)),
+            cell(start.ceiling(best), chance),
+            share_cell(&rows[best], start.ceiling(best)),
             of_best(shortlist.name(&start.policies[best].variant)),
         ]);
     }
@@ -249,6 +257,8 @@ fn list_starts(document: &mut Document, board: &BoardResult<'_>, shortlist: &Sho
         "its pegs",
         "most wins",
         "its pegs",
+        "ceiling",
+        "share",
         "by",
     ];
     document.text(format!("Start by start. {WHEREABOUTS}"));

@@ -268,7 +268,8 @@ fn a_tuning_keeps_its_winner_when_a_later_board_fails() {
     lab.ok(tune);
     assert_eq!(lab.tables("o"), kept);
 
-    let whole = shown(&lab, "o");
+    let mut whole = shown(&lab, "o");
+    whole.remove("checkpoint.json");
     assert_has(&lab.exits(1, &failing).err, &["report-interrupted.md"]);
     let after = shown(&lab, "o");
     assert!(whole.iter().all(|(name, bytes)| after[name] == *bytes));
@@ -293,7 +294,8 @@ impl Observer for Impatient {
 fn an_interrupted_tuning_leaves_complete_results_in_their_place() {
     let lab = Lab::new();
     lab.ok(&format!("{TUNE} --no-charts"));
-    let before = shown(&lab, "o");
+    let mut before = shown(&lab, "o");
+    before.remove("checkpoint.json");
     let limits = Limits::default().with_observer(Arc::new(Impatient::default()));
     let search = Experiment::parse("start = 1\n[tune]\nterms = 3").unwrap();
     search

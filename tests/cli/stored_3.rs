@@ -18,3 +18,14 @@ fn a_stored_sketch_tells_its_program_from_another() {
     lab.ok(&format!("{line} --out plain"));
     assert_eq!(lab.tables("o"), lab.tables("plain"));
 }
+
+#[test]
+fn a_stored_search_is_resumed() {
+    let lab = Lab::new();
+    lab.copy("tests/fixtures/format-3/tuning", "o");
+    let line = "tune o/experiment.toml --no-charts";
+    lab.ok(&format!("{line} --out plain"));
+    let resumed = lab.ok(&format!("{line} --resume --out o"));
+    assert_has(&resumed.err, &["resuming after 3 rules"]);
+    assert_eq!(lab.tables("o"), lab.tables("plain"));
+}

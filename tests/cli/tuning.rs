@@ -71,11 +71,134 @@ fn multiples_count_once_and_the_simplest_stands_for_them() {
     assert_eq!(
         specs,
         [
-            "maximize(score = 1 * moves - 2 * corners + 0 * pegs)",
-            "maximize(score = 1 * moves - 4 * corners + 0 * pegs)",
-            "maximize(score = 2 * moves - 2 * corners + 0 * pegs)",
+            "maximize(score = 2 * moves - 2 * corners)",
+            "maximize(score = moves - 2 * corners)",
         ]
     );
+}
+
+#[test]
+fn rules_that_play_alike_count_once_however_they_are_written() {
+    let lab = Lab::new();
+    // No move changes `corners` by more than 1, so every large weight only puts it first.
+    let template = "--policy 'maximize([0, 50, 60, 70] * corners + [0, -1] * pairs)'";
+    let lines = finalists(&tune(&lab, &format!("--start 5 --slip 10% {template}")));
+    let mut specs = column(&lines, "spec");
+    specs.sort_unstable();
+    let expected = [
+        "maximize(score = -pairs)",
+        "maximize(score = 50 * corners - pairs)",
+        "maximize(score = 50 * corners)",
+        "random",
+    ];
+    assert_eq!(specs, expected);
+}
+
+#[test]
+fn the_best_rule_of_one_term_is_kept_beside_longer_ones() {
+    let lab = Lab::new();
+    let template = "maximize(0..3 * moves + -3..0 * corners + 0..3 * pairs + -1..0 * isolated)";
+    let flags = "--start 1 --opening 2";
+    let lines = finalists(&tune(&lab, &format!("{flags} --policy '{template}'")));
+    assert_eq!(lines.len(), 20);
+    let singles = ["moves", "-corners", "pairs", "-isolated"];
+    let policies = singles.map(|term| format!("--policy 'maximize({term})'"));
+    let arguments = format!("{flags} {}", policies.join(" "));
+    let wins = by_run(&lab, &arguments, "exact_win_rate").into_values();
+    let best = wins.flatten().fold(0.0, f64::max);
+    let is_single = |line: &&Record| {
+        singles
+            .map(|term| format!("maximize(score = {term})"))
+            .contains(&line["spec"])
+    };
+    let single = lines.iter().find(is_single).unwrap();
+    assert!(is_close(number(single, "score"), best));
+    let report = lab.read("o/report.md");
+    assert_has(
+        &report,
+        &[
+            "each number of terms",
+            "1 term. At each turn",
+            "2 terms. At each turn",
+        ],
+    );
+}
+
+#[test]
+fn under_slips_the_figures_are_those_of_run_and_stand_beside_the_ceiling() {
+    let lab = Lab::new();
+    let flags = "--start distinct --slip 10% --opening 1";
+    let template = "--policy 'maximize(moves - 0..2 * corners)'";
+    let best = of_the_best(&tune(&lab, &format!("{flags} {template}")));
+    let spec = &best[0]["spec"];
+    assert!(spec.starts_with("maximize("));
+    let wins = by_run(
+        &lab,
+        &format!("{flags} --policy '{spec}'"),
+        "exact_win_rate",
+    );
+    for (line, win) in best.iter().zip(wins.into_values().flatten()) {
+        assert!(is_close(number(line, "win_rate"), win));
+    }
+    assert_eq!(lab.read("o/ceilings.csv"), lab.read("r/ceilings.csv"));
+    let words = [
+        "of the ceiling",
+        "--slip 0.1 --opening 1",
+        "With 10 % slips",
+    ];
+    assert_has(&lab.read("o/report.md"), &words);
+    assert_has(&lab.ok("plot o --size 600x400").out, &["tuning.png"]);
+}
+
+#[test]
+fn beside_a_worst_stand_only_worsts() {
+    let lab = Lab::new();
+    let flags = "--start 1,2 --over worst --objective pegs --policy 'maximize([1] * moves)'";
+    let lines = tune(&lab, flags);
+    let openings = lab.csv("o/openings.csv");
+    let worst = |lines: &[Record]| {
+        let pegs = lines.iter().map(|line| number(line, "mean_pegs"));
+        format!("{:.3}", pegs.fold(0.0, f64::max))
+    };
+    let row = [&lines[..2], &lines[2..], &openings[..2], &openings[2..]].map(worst);
+    assert_has(&lab.read("o/report.md"), &[&row.join(" | ")]);
+}
+
+#[test]
+fn a_dry_run_says_what_it_would_search_and_writes_nothing() {
+    let lab = Lab::new();
+    let ran = lab.ok("tune --start 1 --terms 2 --trials 40 --slip 5% --dry-run --out o");
+    let words = ["at most 2 terms", "5 % slips", "40 rules", "Estimated time"];
+    assert_has(&ran.out, &words);
+    assert!(lab.files("").is_empty());
+}
+
+#[test]
+fn a_search_that_was_killed_is_resumed_to_the_same_bytes() {
+    let lab = Lab::new();
+    let line = "tune --start 5 --terms 3 --trials 400 --no-charts";
+    lab.ok(&format!("{line} --out whole"));
+    lab.ok(&format!("{line} --out o"));
+    lab.edit_checkpoint("o", |state| {
+        let batches = state["tuning"]["batches"][0].as_object_mut().unwrap();
+        batches.retain(|number, _| number == "0" || number == "1");
+    });
+    std::fs::remove_file(lab.path("o/tuning.csv")).unwrap();
+    let resumed = lab.ok(&format!("{line} --resume --threads 3 --out o"));
+    assert_has(&resumed.err, &["resuming after", " rules"]);
+    assert_eq!(lab.tables("o"), lab.tables("whole"));
+    assert_eq!(lab.read("o/report.md"), lab.read("whole/report.md"));
+
+    let resume = "--trials 400 --no-charts --resume --out o";
+    for (flags, words) in [
+        ("--start 5 --terms 2", "`terms` was `3` and is now `2`"),
+        ("--start 5 --terms 3 --slip 5%", "`slip` was not given"),
+        ("--start 5 --terms 3 --seed 1", "`seed` was"),
+        ("--start 4 --terms 3", "the start was"),
+    ] {
+        lab.refuses(&format!("tune {flags} {resume}"), &["cannot resume", words]);
+    }
+    lab.refuses("run --start 5 --resume --out o", &["it was a tuning"]);
 }
 
 #[test]
@@ -128,7 +251,8 @@ fn a_vast_template_is_searched_and_its_record_runs_again_on_any_threads() {
     assert_eq!(finalists(&lines).len(), 12);
     assert!(column(&lines, "is_exact").contains(&"false"));
     lab.ok("tune o/experiment.toml --no-charts --threads 3 --out again");
-    assert_eq!(lab.results("o"), lab.results("again"));
+    assert_eq!(lab.tables("o"), lab.tables("again"));
+    assert_eq!(lab.read("o/report.md"), lab.read("again/report.md"));
 
     lab.ok("tune o/experiment.toml --no-charts --seed 8 --out other");
     assert_ne!(lab.tables("o"), lab.tables("other"));
@@ -200,6 +324,8 @@ fn bad_settings_are_refused_with_their_fix() {
         ("tune --objective win-rate", "wins"),
         ("tune --over best", "worst"),
         ("tune --opening 13", "at most 12"),
+        ("tune --slip 1%,5%", "one slip"),
+        ("tune --slip 5", "from 0 to 1"),
         ("tune --seed 1..3", "one seed"),
         ("tune --games 0", "--games"),
         ("tune --policy 'maximize(0..3 * into(99))'", "99"),

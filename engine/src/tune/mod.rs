@@ -9,6 +9,7 @@
 //! | `contest` | what a rule is scored on, and how a poor one is dropped early |
 //! | `space` | what the search asks of a set of rules |
 //! | `search` | trying rules in batches |
+//! | `batch` | scoring one batch on all threads, unless the logbook has it |
 //! | `sums`, `template` | the two spaces: all short sums, and the values of a template's sweeps |
 //! | `leaders` | the best rules so far, and the best for each number of terms |
 //! | `sameness` | knowing a rule by what it does |
@@ -19,6 +20,7 @@
 //!
 //! Every choice goes by counts and by the seed, never by the clock or the number of threads.
 
+mod batch;
 mod contender;
 mod contest;
 mod engines;
@@ -26,6 +28,7 @@ mod finals;
 mod forecast;
 mod leaders;
 mod logbook;
+mod results;
 mod sameness;
 mod search;
 mod sentence;
@@ -38,9 +41,9 @@ mod template;
 mod tests;
 mod unless;
 
-pub use finals::{Finalist, Test, Tuning};
 pub use forecast::Forecast;
 pub use logbook::{Logbook, Scores};
+pub use results::{Finalist, Test, Tuning};
 pub use search::{Coverage, Covered};
 pub use settings::{DEFAULT_TERMS, Objective, Over, Rules, Settings};
 pub use task::{Figures, Start, Task};

@@ -4,15 +4,14 @@
 //! are taken in order. So the threads may share a batch in any way, and the result is the same.
 
 use std::cmp::Ordering;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::batch::recall_or_judge;
 use super::contest::{Bar, Verdict};
 use super::leaders::{Leaders, Scored};
-use super::logbook::Scores;
 use super::sameness::Description;
 use super::space::{Complexity, Entry, Outcome, Space};
 use super::task::Task;
@@ -30,13 +29,6 @@ const SMALLEST_BATCH: u64 = 32;
 const LARGEST_BATCH: u64 = 16_384;
 /// Each generation has so many rules.
 const GENERATION: u64 = 128;
-/// A thread takes this part of a batch at a time.
-const SHARES_PER_THREAD: usize = 16;
-/// A batch of so many rules is shared in whole sets, which a space may score at once.
-const FEWEST_FOR_SETS: usize = 1024;
-const SET: usize = 16;
-/// Only where scoring is cheap do more rules of a batch pass. It is then scored again on resuming.
-const MOST_PASSED_TO_KEEP: usize = 1024;
 /// One parent in so many is the best rule for some number of terms.
 const CHAMPION_PART: usize = 4;
 /// Breeding ends when so many rules in a row have been tried before.
@@ -280,7 +272,13 @@ impl<'a, S: Space> Search<'a, S> {
             bar: lower(bar_for(rule), self.leaders.bar(self.space.complexity(rule))),
         };
         let entries: Vec<Entry<'_, S::Rule>> = rules.iter().map(entry).collect();
-        let scores = self.recall_or_judge(&entries)?;
+        let scores = recall_or_judge(
+            self.space,
+            &entries,
+            self.batches,
+            self.task.logbook,
+            self.limits,
+        )?;
 
         let progress_before = self.progress();
         self.batches += 1;
@@ -299,69 +297,6 @@ impl<'a, S: Space> Search<'a, S> {
         }
         self.admit(&passed)?;
         Ok(passed)
-    }
-
-    fn recall_or_judge(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Scores> {
-        let Some(logbook) = self.task.logbook else {
-            return self.judge(entries);
-        };
-        let mut hasher = DefaultHasher::new();
-        for entry in entries {
-            (entry.rule, entry.bar.merit.to_bits()).hash(&mut hasher);
-        }
-        let hash = hasher.finish() as u32;
-        let is_whole = |scores: &Scores| scores.trials == entries.len() as u64;
-        let recalled = logbook.recall(self.batches);
-        if let Some(scores) = recalled.filter(|scores| scores.hash == hash && is_whole(scores)) {
-            self.limits.progress.advance(scores.trials);
-            return Ok(scores);
-        }
-        let scores = Scores {
-            hash,
-            ..self.judge(entries)?
-        };
-        if is_whole(&scores) && scores.passed.len() <= MOST_PASSED_TO_KEEP {
-            logbook.keep(self.batches, scores.clone())?;
-        }
-        Ok(scores)
-    }
-
-    /// The scores of `entries`, or of some of them if the work is stopped.
-    fn judge(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Scores> {
-        let shares = SHARES_PER_THREAD * rayon::current_num_threads();
-        let mut share = entries.len().div_ceil(shares).max(1);
-        if entries.len() >= FEWEST_FOR_SETS {
-            share = share.next_multiple_of(SET);
-        }
-        let by_share: Vec<Result<Vec<Outcome>>> = entries
-            .par_chunks(share)
-            .with_max_len(1)
-            .map(|entries| self.judge_share(entries))
-            .collect();
-
-        let mut scores = Scores::default();
-        for (index, outcomes) in by_share.into_iter().enumerate() {
-            for (place, outcome) in (index * share..).zip(outcomes?) {
-                scores.trials += 1;
-                scores.work += outcome.work;
-                scores.has_sampled |= outcome.has_sampled;
-                if let Some(Verdict { merit, mean_pegs }) = outcome.verdict {
-                    scores.passed.push((place, merit, mean_pegs));
-                }
-            }
-        }
-        Ok(scores)
-    }
-
-    /// The outcomes of `entries`, or of the first of them if the work is stopped.
-    fn judge_share(&self, entries: &[Entry<'_, S::Rule>]) -> Result<Vec<Outcome>> {
-        let mut outcomes = Vec::with_capacity(entries.len());
-        let judged = self
-            .space
-            .judge_each(entries, &mut |outcome| outcomes.push(outcome));
-        unless(ErrorKind::Interrupted, judged)?;
-        self.limits.progress.advance(outcomes.len() as u64);
-        Ok(outcomes)
     }
 
     /// The part of the budget that is spent, in trials.

@@ -1,5 +1,5 @@
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use super::sameness::Description;
 use super::*;
@@ -175,6 +175,43 @@ fn the_threads_change_nothing_where_games_decide() {
         leaders.map(|one| one.description.spec).collect::<Vec<_>>()
     };
     assert_eq!(specs_with(1), specs_with(5));
+}
+
+#[test]
+fn a_resumed_search_scores_only_what_its_logbook_lacks() {
+    #[derive(Default)]
+    struct Notes(Mutex<Vec<Scores>>);
+
+    impl Logbook for Notes {
+        fn recall(&self, number: u64) -> Option<Scores> {
+            self.0.lock().unwrap().get(number as usize).cloned()
+        }
+
+        fn keep(&self, number: u64, scores: Scores) -> Result<()> {
+            let mut batches = self.0.lock().unwrap();
+            assert_eq!(batches.len() as u64, number, "it was scored again");
+            batches.push(scores);
+            Ok(())
+        }
+    }
+
+    let settings = Settings {
+        trials: Some(300),
+        ..Settings::default()
+    };
+    let notes = Notes::default();
+    let task = Task {
+        logbook: Some(&notes),
+        ..task(&settings, &[triangle()])
+    };
+    let specs = || -> Vec<String> {
+        let finalists = tune(&task, Limits::none()).unwrap().finalists;
+        finalists.into_iter().map(|one| one.spec).collect()
+    };
+    let whole = specs();
+    assert!(notes.0.lock().unwrap().len() > 3);
+    notes.0.lock().unwrap().truncate(3);
+    assert_eq!(specs(), whole);
 }
 
 #[test]

@@ -56,7 +56,8 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
             space.ingredients.set_points(&sum, jumps, &mut graph.points);
             for (start, problem) in problems.iter().enumerate() {
                 let policy = parse_policy(&text, problem).unwrap();
-                let contender = Contender::new(problem, policy, opening, 0.0, Limits::none()).unwrap();
+                let contender =
+                    Contender::new(problem, policy, opening, 0.0, Limits::none()).unwrap();
                 let expected = contender.exact(u64::MAX).unwrap().unwrap();
                 let exact = graph.exact(start, u64::MAX).unwrap().unwrap();
                 assert!((exact.win_rate - expected.win_rate).abs() < 1e-12, "{text}");

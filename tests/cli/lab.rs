@@ -145,8 +145,9 @@ impl Lab {
             .filter(|name| name.ends_with(".csv") && !name.contains('/'))
             .collect();
         let mut found: Vec<String> = self.tables(folder).into_keys().collect();
-        // Results of format 1 lack this table.
-        found.retain(|name| name != "overall.csv" || names.contains(name));
+        // The results of earlier releases lack these tables.
+        let newer = ["overall.csv", "ceilings.csv"];
+        found.retain(|name| !newer.contains(&name.as_str()) || names.contains(name));
         assert_eq!(found, names);
         for name in names {
             let mut expected = csv(&expected.join(&name));

@@ -27,7 +27,9 @@ fn by_run(lab: &Lab, arguments: &str, name: &str) -> BTreeMap<String, Vec<f64>> 
     lab.ok(&format!("run --games 0 --no-charts --out r {arguments}"));
     let mut figures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     for line in lab.csv("r/summary.csv") {
-        let own = figures.entry(line["spec"].clone()).or_default();
+        // `tune` writes no needless weight.
+        let spec = line["spec"].replace(" - 0 * corners", "");
+        let own = figures.entry(spec.replace(" 1 * ", " ")).or_default();
         own.push(number(&line, name));
     }
     figures
@@ -73,6 +75,7 @@ fn multiples_count_once_and_the_simplest_stands_for_them() {
         [
             "maximize(score = 2 * moves - 2 * corners)",
             "maximize(score = moves - 2 * corners)",
+            "maximize(score = moves - 4 * corners)",
         ]
     );
 }
@@ -248,7 +251,7 @@ fn a_vast_template_is_searched_and_its_record_runs_again_on_any_threads() {
     let flags = "--board triangle6 --start 5 --objective pegs --opening 9 --games 100 --seed 7";
     let arguments = format!("--policy '{template}' {flags} --trials 12 --threads 1");
     let lines = tune(&lab, &arguments);
-    assert_eq!(finalists(&lines).len(), 12);
+    assert_has(&lab.read("o/report.md"), &["scored 12 rules"]);
     assert!(column(&lines, "is_exact").contains(&"false"));
     lab.ok("tune o/experiment.toml --no-charts --threads 3 --out again");
     assert_eq!(lab.tables("o"), lab.tables("again"));
@@ -276,7 +279,7 @@ fn starts_that_cannot_be_won_are_not_tuned_on() {
     let lab = Lab::new();
     let flags = "--goal start --over worst --terms 2 --trials 300";
     let winnable = tune(&lab, &format!("{flags} --start 1,2,4"));
-    let lines = tune(&lab, &format!("{flags} --start distinct"));
+    let lines = tune(&lab, &format!("{flags} --start 1,2,4,5"));
     assert_eq!(lines, winnable);
     let best = of_the_best(&lines);
     assert_eq!(

@@ -201,10 +201,14 @@ fn have_room(specs: &[&str]) -> bool {
 
 /// `2 moves - corners` for `maximize(score = 2 * moves - corners)`, since a label has little room.
 fn shortened(spec: &str) -> String {
-    let formula = spec.strip_prefix("maximize(score = ");
-    let formula = formula.and_then(|rest| rest.strip_suffix(')'));
+    let formula_of = |name: &str| {
+        let rest = spec.strip_prefix(name)?.strip_prefix("(score = ")?;
+        rest.strip_suffix(')')
+    };
+    let lowest = || Some(format!("lowest {}", formula_of("minimize")?));
+    let formula = formula_of("maximize").map(str::to_string).or_else(lowest);
     formula
-        .unwrap_or(spec)
+        .unwrap_or_else(|| spec.to_string())
         .replace(" * ", " ")
         .replace(", ", ",")
 }

@@ -8,7 +8,7 @@ const LONG: &str =
     "if(pegs > 12, moves * (isolated == 0), -abs(pairs - 5)) + max(same_peg, corners / pegs)";
 
 /// Each is played under `epsilon(0.1, …)`, for so many games.
-const POLICIES: [(&str, f64); 12] = [
+const POLICIES: [(&str, f64); 19] = [
     ("maximize(moves - 2 * corners)", 2e6),
     ("maximize(moves + 0 * chain)", 2e6),
     ("prefer(isolated == 0, moves)", 2e6),
@@ -23,6 +23,13 @@ const POLICIES: [(&str, f64); 12] = [
         "maximize(0.7123456789012345 * moves - 1.3123456789012345 * isolated)",
         1e6,
     ),
+    ("maximize(moves - shape(\"o.o\"))", 1e6),
+    ("maximize(moves + shape(\"oo/o.\"))", 1e6),
+    ("maximize(moves - 2 * groups)", 1e6),
+    ("maximize(moves - asymmetry)", 1e6),
+    ("maximize(moves - distance(start))", 2e6),
+    ("maximize(moves + towards(centre))", 2e6),
+    ("maximize(moves - from_last)", 1e6),
     ("maximize(moves + chain)", 2e5),
     ("maximize(moves + purges)", 2e5),
     ("lookahead(2)", 2e5),
@@ -57,6 +64,17 @@ pub fn games(bench: &Bench) {
             counts_by_policy.push(counts.clone());
             assert_eq!(counts, counts_by_policy[index], "{policy} with {kernel}");
         }
+        let triangle = seconds_for_each("triangle", &with_slips("max-next-moves"), 4e6, kernel);
+        let sax = seconds_for_each(
+            "triangle",
+            &with_slips("maximize(moves + sax)"),
+            4e6,
+            kernel,
+        );
+        println!(
+            "  triangle, maximize(moves + sax): {:.1}x its max-next-moves",
+            sax / triangle
+        );
         for (index, policy) in (POLICIES.len()..).zip(ENDGAMES) {
             let seconds = seconds_for_each("french", policy, 1e6, kernel);
             println!("  French, {policy}: {:.1}x", seconds / baseline);

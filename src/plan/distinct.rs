@@ -10,6 +10,7 @@
 //! 13     random              1, and 11 for 15 too: only the mirror through 1 and 13 keeps the goal
 //! any    maximize(over(4))   1 for 11 too, and 15: only the mirror through 4 and 15 keeps hole 4
 //! any    maximize(over(2))   1, 11 and 15 apart: no symmetry keeps hole 2
+//! any    prefer(over(start)) 1 for all three: the set turns with the start
 //! ```
 
 use std::collections::HashMap;
@@ -89,6 +90,10 @@ mod tests {
         "softmax(2 * out_of(A, B) + same_peg)",
         "switch(at = 3, after = minimize(count(B)))",
         "epsilon(0.2, lookahead(2, count(row(1))))",
+        "minimize(distance(start))",
+        "epsilon(0.1, maximize(towards(goal)))",
+        "softmax(count(start) * over(A) - from_last)",
+        "softmax(into(goal, B) - groups)",
     ];
 
     fn overall_figures(text: &str) -> Vec<f64> {
@@ -101,6 +106,28 @@ mod tests {
             }
         }
         figures
+    }
+
+    #[test]
+    fn the_start_and_the_goal_turn_with_the_problem() {
+        let text = |start: &str| {
+            format!(
+                "start = '{start}'\ngoal = 'start'\ngames = 0\n\
+                 policies = ['softmax(towards(goal) - distance(start))']"
+            )
+        };
+        let results = Experiment::parse(&text("distinct"))
+            .unwrap()
+            .run(&Limits::default())
+            .unwrap();
+        assert_eq!(results.table("summary").unwrap().rows().count(), 4);
+        let [all, distinct] = ["all", "distinct"].map(|start| overall_figures(&text(start)));
+        assert!(all[0] > 0.0);
+        assert!(
+            all.iter()
+                .zip(distinct)
+                .all(|(&all, distinct)| are_equal(all, distinct))
+        );
     }
 
     proptest! {

@@ -29,6 +29,8 @@ mod terms;
 pub(crate) mod testing;
 mod tidy;
 mod tree;
+#[cfg(test)]
+mod word_tests;
 
 pub use catalog::FEATURES;
 pub(crate) use catalog::{FeatureKind, Subject, Takes};

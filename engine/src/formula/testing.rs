@@ -21,6 +21,12 @@ const FEATURES: &[&str] = &[
     "spread",
     "same_peg",
     "pegs",
+    "groups",
+    "asymmetry",
+    "from_last",
+    "shape('o./o')",
+    "distance(2)",
+    "towards(start, 1)",
     "1",
     "count(1, 2)",
     "into(2)",
@@ -80,6 +86,7 @@ pub fn any_scorer() -> impl Strategy<Value = String> {
         3 => proptest::collection::vec(any_formula(), 1..=4)
             .prop_map(|sums| format!("prefer({})", sums.join(", "))),
         1 => any_formula().prop_map(|sum| format!("lookahead(2, {sum})")),
+        1 => (any_formula(), any_formula()).prop_map(|(a, b)| format!("lookahead(2, prefer({a}, {b}))")),
         1 => select(&["random", "max-next-moves", "min-next-moves"][..]).prop_map(String::from),
     ]
 }
@@ -99,7 +106,7 @@ pub fn any_policy() -> impl Strategy<Value = String> {
 /// `None` for a policy whose terms are too far apart, or that needs a lattice which the board lacks.
 pub fn parse_if_allowed(text: &str, problem: &Problem) -> Option<Shared> {
     let is_expected =
-        |message: &str| message.contains("too far apart") || message.contains("`spread`");
+        |message: &str| message.contains("too far apart") || message.contains("needs a lattice");
     let parsed = parse_policy(text, problem);
     parsed
         .inspect_err(|error| assert!(is_expected(error.message()), "{error}"))

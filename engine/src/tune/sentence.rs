@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::formula::{Feature, Formula, Function, Operator, Term};
-use crate::game::{Board, Problem};
+use crate::game::{Board, Position, Problem};
 use crate::input::listed;
 use crate::policy::{Policy, Recipe, Schedule};
 
-/// What each feature counts. `…` stands for its holes.
-const COUNTED: [(&str, &str); 11] = [
+/// What each feature counts. `…` stands for its holes, or its shape.
+const COUNTED: [(&str, &str); 18] = [
     ("moves", "each legal move that it leaves"),
     ("pegs", "each peg that it leaves"),
     ("corners", "each peg that it leaves in a corner"),
@@ -23,6 +23,19 @@ const COUNTED: [(&str, &str); 11] = [
     ("chain", "each jump of the longest chain that it leaves"),
     ("purges", "each purge that it leaves"),
     ("count", "each peg that it leaves in …"),
+    ("shape", "each place where it leaves …"),
+    ("groups", "each separate group of pegs that it leaves"),
+    (
+        "asymmetry",
+        "each peg that it leaves facing an empty hole, under the mirror or turn that has the fewest",
+    ),
+    ("sax", "each unit of the SAX count that it leaves"),
+    ("distance", "each step from … to each peg that it leaves"),
+    ("towards", "each step that it brings its peg nearer to …"),
+    (
+        "from_last",
+        "each step from where the last move landed to where it begins",
+    ),
 ];
 
 /// What a move does if it passes each yes-or-no feature, and if it does not.
@@ -102,6 +115,9 @@ fn of_recipe(board: &Board, recipe: Recipe<'_>) -> String {
         words += &format!(
             "look {depth} moves ahead, and play towards the best last move, counting {points}"
         );
+        for terms in &sums[1..] {
+            words += &format!("; among equals, counting {}", of_sum(board, terms));
+        }
     } else if recipe.temperature > 0.0 {
         let temperature = Formula::write_number(recipe.temperature);
         words += &format!(
@@ -152,20 +168,29 @@ fn of_sum(board: &Board, terms: &[Term<'_>]) -> String {
 }
 
 fn of_count(board: &Board, formula: &Formula) -> Option<String> {
-    let Formula::Feature { kind, feature, .. } = formula else {
+    let Formula::Feature {
+        kind,
+        subject,
+        feature,
+    } = formula
+    else {
         return None;
     };
     let (_, words) = COUNTED.iter().find(|(name, _)| *name == kind.name)?;
-    Some(words.replace('…', &of_holes(board, feature)))
+    Some(words.replace('…', &of_subject(board, subject, feature)))
 }
 
 /// What a move does if the yes-or-no `formula` has this `answer`.
 fn of_test(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
     match formula {
-        Formula::Feature { kind, feature, .. } => {
+        Formula::Feature {
+            kind,
+            subject,
+            feature,
+        } => {
             let (_, yes, no) = TESTS.iter().find(|(name, ..)| *name == kind.name)?;
             let words = if answer { yes } else { no };
-            Some(words.replace('…', &of_holes(board, feature)))
+            Some(words.replace('…', &of_subject(board, subject, feature)))
         }
         Formula::Call {
             function: Function::Not,
@@ -218,15 +243,43 @@ fn of_quantity(formula: &Formula) -> String {
     }
 }
 
-/// The holes that `feature` looks at, if it looks at only some.
-fn of_holes(board: &Board, feature: &Feature) -> String {
-    let (Feature::PegsIn(holes)
-    | Feature::Into(holes)
-    | Feature::OutOf(holes)
-    | Feature::Over(holes)) = *feature
-    else {
-        return String::new();
-    };
+/// What stands in the brackets of `feature`, which a `spec` writes as `subject`.
+fn of_subject(board: &Board, subject: &str, feature: &Feature) -> String {
+    match feature {
+        Feature::PegsIn(holes)
+        | Feature::Into(holes)
+        | Feature::OutOf(holes)
+        | Feature::Over(holes) => of_holes(board, subject, *holes),
+        Feature::Distance(steps) | Feature::Towards(steps) => {
+            let holes: Position = board
+                .holes()
+                .filter(|hole| steps[hole.index()] == 0)
+                .collect();
+            let words = of_holes(board, subject, holes);
+            match words.strip_prefix("a ") {
+                Some(noun) => format!("the nearest {noun}"),
+                None if holes.pegs() > 1 && words.starts_with("hole") => {
+                    format!("the nearest of {words}")
+                }
+                None => words,
+            }
+        }
+        Feature::Shape(_) => of_shape(subject.trim_matches('"')),
+        _ => String::new(),
+    }
+}
+
+fn of_holes(board: &Board, subject: &str, holes: Position) -> String {
+    // These are other holes in each problem.
+    let mut items = subject.split(", ");
+    match subject {
+        "start" => return "the hole that began empty".to_string(),
+        "goal" => return "the goal".to_string(),
+        _ if items.any(|item| ["start", "goal"].contains(&item)) => {
+            return format!("a hole of `{subject}`");
+        }
+        _ => {}
+    }
     if holes == board.corners() {
         return "a corner".to_string();
     }
@@ -235,4 +288,72 @@ fn of_holes(board: &Board, feature: &Feature) -> String {
     }
     let numbers: Vec<String> = holes.holes().map(|hole| hole.to_string()).collect();
     format!("hole {}", listed(&numbers, "or"))
+}
+
+/// `a peg, a gap and a peg in a line`, or else the drawing with its key.
+fn of_shape(drawing: &str) -> String {
+    const MARKS: [(char, &str); 5] = [
+        ('o', "a peg"),
+        ('.', "a gap"),
+        ('#', "the board's edge"),
+        ('?', "anything"),
+        ('/', "a new row"),
+    ];
+    if drawing.contains('/') {
+        let used = MARKS.iter().filter(|(mark, _)| drawing.contains(*mark));
+        let key: Vec<String> = used
+            .map(|(mark, noun)| format!("`{mark}` {noun}"))
+            .collect();
+        return format!("the shape `{drawing}` any way round ({})", key.join(", "));
+    }
+    let noun_of = |mark| MARKS.iter().find(|(own, _)| *own == mark);
+    let nouns = drawing
+        .chars()
+        .filter_map(noun_of)
+        .map(|(_, noun)| noun.to_string());
+    format!("{} in a line", listed(&Vec::from_iter(nouns), "and"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formula::FEATURES;
+    use crate::parse_policy;
+
+    #[test]
+    fn every_feature_has_words() {
+        for kind in &FEATURES {
+            let mut names = COUNTED
+                .map(|(name, _)| name)
+                .into_iter()
+                .chain(TESTS.map(|(name, ..)| name));
+            assert!(names.any(|name| name == kind.name), "{}", kind.name);
+        }
+    }
+
+    #[test]
+    fn shapes_and_holes_are_told_in_words() {
+        let problem = Problem::parse("triangle", "1", "13").unwrap();
+        for (formula, expected) in [
+            ("shape('o.o')", "leaves a peg, a gap and a peg in a line"),
+            (
+                "shape('o/oo')",
+                "`o/oo` any way round (`o` a peg, `/` a new row)",
+            ),
+            (
+                "distance(start)",
+                "each step from the hole that began empty to each peg",
+            ),
+            ("towards(corners)", "nearer to the nearest corner"),
+            ("towards(2, 3)", "nearer to the nearest of hole 2 or 3"),
+            (
+                "prefer(moves, into(goal))",
+                "among equals, counting 1 point if it lands in the goal",
+            ),
+        ] {
+            let text = format!("lookahead(2, {formula})");
+            let sentence = of(&problem, &*parse_policy(&text, &problem).unwrap(), &text);
+            assert!(sentence.contains(expected), "{sentence}");
+        }
+    }
 }

@@ -66,6 +66,25 @@ pub fn optimal_sweep(bench: &Bench) {
     );
 }
 
+pub fn ceiling(bench: &Bench) {
+    let full = best_of(
+        3,
+        bench.peglab("enumerate --board english --no-charts --out o"),
+    );
+    // A policy that can only be sampled leaves the ceiling as the only exact work.
+    let run = "run --board english --policy 'mcts(1)' --games 1 --no-charts --out o";
+    let ours = best_of(3, bench.peglab(&format!("{run} --slip 0,5% --opening 0,8")));
+    let found = numbers(&bench.result("ceilings.csv"), "win_rate");
+    assert_eq!(format!("{:.4} {:.4}", found[0], found[1]), "1.0000 0.5030");
+    assert!(found[2] < found[0] && found[3] < found[1]);
+    println!(
+        "the ceiling of the English centre: {:.2} s, {:.0} MB, {:.2}x the time of enumerate",
+        ours.seconds,
+        ours.megabytes,
+        ours.seconds / full.seconds
+    );
+}
+
 pub fn french(bench: &Bench) {
     let run = best_of(1, bench.peglab("enumerate --board french --force --out o"));
     let levels = numbers(&bench.result("moves.csv"), "positions_up_to_symmetry");

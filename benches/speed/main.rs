@@ -15,7 +15,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 20] = [
+const PARTS: [Part; 21] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -24,6 +24,7 @@ const PARTS: [Part; 20] = [
     ("keltch", sampler::keltch),
     ("exact", exact::against_plain),
     ("optimal", exact::optimal_sweep),
+    ("ceiling", exact::ceiling),
     ("french", exact::french),
     ("solve", exact::solve),
     ("pairs", solver::pairs),

@@ -72,6 +72,7 @@ const TUNINGS_AND_ESTIMATES: &[&str] = &[
     "[tune]\nterms = 3\nobjective = 'pegs'\nover = 'worst'\nopening = 4\ntrials = '2k'\ngames = 500",
     "[tune]\npolicy = 'prefer(-1..1 * into(top), 0..9 by 0.5 * moves)'\n[sets]\ntop = '1..3'",
     "policies = ['softmax(moves)']\n[estimate]\ncount = true\nprecision = '2%'\nwidth = 200",
+    "slip = ['0%..20% by 5%', 0.5]\nopening = '[0, 4]'\n[estimate]\nwalks = 40",
     "seed = '1..3'\ngoal = 'all'\n[estimate]\nwalks = 40",
     "precision = 0.1\nsave_games = 3\ntop = 5\nwins_only = true",
     "notation = 'row-column'\npegs = [[2, 1], [3, 1], [4, 2]]\ngoal = [4, 3]",

@@ -15,6 +15,12 @@ use crate::settings::Exactness;
 use crate::settings::handicaps::{OPENING_COLUMN, SLIP_COLUMN};
 use crate::table::{Cells, Column, Schema, Subject, Table, Tables, Variant, rounded};
 
+/// One ceiling serves every row, so `auto` goes further for it than for a row's odds, on a board of
+/// up to so many holes. On larger ones it would nearly always give up all the same, only later.
+const SMALL_BOARD: usize = 33;
+/// Enough for every start of the English board.
+const POSITIONS_ON_SMALL_BOARD: u64 = 10 * AUTO_POSITIONS;
+
 pub const SCHEMA: Schema = Schema {
     file: "ceilings.csv",
     subject: Subject::Problem,
@@ -32,9 +38,10 @@ pub struct Ceiling {
     pub win_rate: f64,
 }
 
-/// After how many positions the ceilings of a problem are given up, if they are wanted.
-pub fn most_positions(exact: Exactness) -> Option<u64> {
+/// After how many positions the ceilings of `problem` are given up, if they are wanted.
+fn most_positions(problem: &Problem, exact: Exactness) -> Option<u64> {
     match exact {
+        Exactness::Auto if problem.board().size() <= SMALL_BOARD => Some(POSITIONS_ON_SMALL_BOARD),
         Exactness::Auto => Some(AUTO_POSITIONS),
         Exactness::Always => Some(u64::MAX),
         Exactness::Never => None,
@@ -48,7 +55,7 @@ pub fn find(
     exact: Exactness,
     limits: &Limits,
 ) -> Result<Vec<Ceiling>> {
-    let Some(positions) = most_positions(exact) else {
+    let Some(positions) = most_positions(problem, exact) else {
         return Ok(Vec::new());
     };
     let limits = limits.clone().with_fewer_positions(positions);

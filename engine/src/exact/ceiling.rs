@@ -137,10 +137,15 @@ impl Prospects {
     /// Gives each position its best chance, from the wins back to `first_level`.
     fn back_up(&mut self, slip: f64, first_level: usize, limits: &Limits) -> Result<()> {
         let wins = self.levels.len() - 1;
-        for page in &mut self.levels[wins].pages {
-            page.values.fill(1.0);
+        // Without slips, whatever can be won is won.
+        let first_certain = if slip == 0.0 { first_level } else { wins };
+        for level in &mut self.levels[first_certain..] {
+            for page in &mut level.pages {
+                page.values.fill(1.0);
+            }
         }
-        for moves_made in (first_level..wins).rev() {
+        limits.progress.advance((wins - first_certain) as u64);
+        for moves_made in (first_level..first_certain).rev() {
             let (earlier, later) = self.levels.split_at_mut(moves_made + 1);
             let pages = earlier[moves_made].pages.par_iter_mut();
             pages.try_for_each(|page| {

@@ -129,7 +129,7 @@ fn the_triangle_has_the_ceilings_of_brute_force() {
 }
 
 #[test]
-#[ignore = "takes seconds"]
+#[ignore = "takes a minute"]
 fn the_english_board_has_its_ceilings_after_eight_random_moves() {
     let found = ["c1", "d1", "c2", "d2", "c3", "d3", "d4"].map(|start| {
         let problem = Problem::parse("english", start, "any").unwrap();

@@ -16,10 +16,11 @@
 //! | `logbook` | the outcomes of the batches, from which a search is resumed |
 //! | `finals` | scoring the leaders again, and on what they were not tuned on |
 //! | `forecast` | timing the first seconds of a search, for a dry run |
-//! | `sentence` | a rule in words |
+//! | `sentence`, `amounts` | a rule in words |
 //!
 //! Every choice goes by counts and by the seed, never by the clock or the number of threads.
 
+mod amounts;
 mod batch;
 mod contender;
 mod contest;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::amounts;
 use crate::formula::{Feature, Formula, Function, Operator, Term};
 use crate::game::{Board, Position, Problem};
 use crate::input::listed;
@@ -142,10 +143,11 @@ fn of_wish(board: &Board, terms: &[Term<'_>]) -> String {
     }
 }
 
-/// What the best moves do, if the sum is a single yes-or-no test.
+/// What the best moves do, if the sum is a single yes-or-no test or a single count.
 fn as_test(board: &Board, terms: &[Term<'_>]) -> Option<String> {
     match terms {
-        [term] => of_test(board, term.formula, term.weight > 0.0),
+        [Term { weight, formula }] => of_test(board, formula, *weight > 0.0)
+            .or_else(|| of_amount(board, formula, |name| amounts::extreme(name, *weight > 0.0))),
         _ => None,
     }
 }
@@ -180,6 +182,23 @@ fn of_count(board: &Board, formula: &Formula) -> Option<String> {
     Some(words.replace('…', &of_subject(board, subject, feature)))
 }
 
+/// What a move does to the count that is `formula`, in the words that `phrase` has for its name.
+fn of_amount(
+    board: &Board,
+    formula: &Formula,
+    phrase: impl Fn(&str) -> Option<String>,
+) -> Option<String> {
+    let Formula::Feature {
+        kind,
+        subject,
+        feature,
+    } = formula
+    else {
+        return None;
+    };
+    Some(phrase(kind.name)?.replace('…', &of_subject(board, subject, feature)))
+}
+
 /// What a move does if the yes-or-no `formula` has this `answer`.
 fn of_test(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
     match formula {
@@ -196,6 +215,10 @@ fn of_test(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
             function: Function::Not,
             arguments,
         } => of_test(board, &arguments[0], !answer).or_else(|| {
+            let is_zero = |name: &str| amounts::compared(name, Operator::Equal, 0.0, answer);
+            if let Some(words) = of_amount(board, &arguments[0], is_zero) {
+                return Some(words);
+            }
             let relation = if answer { "of 0" } else { "other than 0" };
             Some(format!("has {} {relation}", of_quantity(&arguments[0])))
         }),
@@ -211,6 +234,12 @@ fn of_test(board: &Board, formula: &Formula, answer: bool) -> Option<String> {
                 Some(parts.collect::<Option<Vec<_>>>()?.join(conjunction))
             }
             operator => {
+                if let Formula::Number(limit) = rest[0].1 {
+                    let compared = |name: &str| amounts::compared(name, operator, limit, answer);
+                    if let Some(words) = of_amount(board, first, compared) {
+                        return Some(words);
+                    }
+                }
                 let (_, yes, no) = COMPARISONS.iter().find(|(own, ..)| *own == operator)?;
                 let relation = if answer { yes } else { no };
                 let limit = of_quantity(&rest[0].1);

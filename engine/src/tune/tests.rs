@@ -138,8 +138,14 @@ fn rules_read_as_sentences() {
         (
             "prefer(not (into(1, 11, 15) or out_of(5, 8, 9)), -1 * (isolated > 0))",
             "At each turn, prefer a move that does not land in a corner and does not start from \
-             the interior; among those, one that has `isolated` of at most 0; then play any that \
-             is left.",
+             the interior; among those, one that leaves no pegs without a neighbour; then play \
+             any that is left.",
+        ),
+        (
+            "prefer(groups <= 1, not corners, -pairs)",
+            "At each turn, prefer a move that leaves at most 1 separate group of pegs; among those, \
+             one that leaves no pegs in the corners; among those, one that leaves the fewest pairs \
+             of neighbouring pegs; then play any that is left.",
         ),
         (
             "switch(at = 4, after = epsilon(0.1, maximize(same_peg)))",

@@ -39,7 +39,7 @@ pub struct Ceiling {
 }
 
 /// After how many positions the ceilings of `problem` are given up, if they are wanted.
-fn most_positions(problem: &Problem, exact: Exactness) -> Option<u64> {
+pub fn most_positions(problem: &Problem, exact: Exactness) -> Option<u64> {
     match exact {
         Exactness::Auto if problem.board().size() <= SMALL_BOARD => Some(POSITIONS_ON_SMALL_BOARD),
         Exactness::Auto => Some(AUTO_POSITIONS),

@@ -347,7 +347,6 @@ fn of_shape(drawing: &str) -> String {
 mod tests {
     use super::*;
     use crate::formula::FEATURES;
-    use crate::parse_policy;
 
     #[test]
     fn every_feature_has_words() {
@@ -357,32 +356,6 @@ mod tests {
                 .into_iter()
                 .chain(TESTS.map(|(name, ..)| name));
             assert!(names.any(|name| name == kind.name), "{}", kind.name);
-        }
-    }
-
-    #[test]
-    fn shapes_and_holes_are_told_in_words() {
-        let problem = Problem::parse("triangle", "1", "13").unwrap();
-        for (formula, expected) in [
-            ("shape('o.o')", "leaves a peg, a gap and a peg in a line"),
-            (
-                "shape('o/oo')",
-                "`o/oo` any way round (`o` a peg, `/` a new row)",
-            ),
-            (
-                "distance(start)",
-                "each step from the hole that began empty to each peg",
-            ),
-            ("towards(corners)", "nearer to the nearest corner"),
-            ("towards(2, 3)", "nearer to the nearest of hole 2 or 3"),
-            (
-                "prefer(moves, into(goal))",
-                "among equals, counting 1 point if it lands in the goal",
-            ),
-        ] {
-            let text = format!("lookahead(2, {formula})");
-            let sentence = of(&problem, &*parse_policy(&text, &problem).unwrap(), &text);
-            assert!(sentence.contains(expected), "{sentence}");
         }
     }
 }

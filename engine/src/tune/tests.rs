@@ -160,6 +160,32 @@ fn rules_read_as_sentences() {
 }
 
 #[test]
+fn shapes_and_holes_are_told_in_words() {
+    let problem = Problem::parse("triangle", "1", "13").unwrap();
+    for (formula, expected) in [
+        ("shape('o.o')", "leaves a peg, a gap and a peg in a line"),
+        (
+            "shape('o/oo')",
+            "`o/oo` any way round (`o` a peg, `/` a new row)",
+        ),
+        (
+            "distance(start)",
+            "each step from the hole that began empty to each peg",
+        ),
+        ("towards(corners)", "nearer to the nearest corner"),
+        ("towards(2, 3)", "nearer to the nearest of hole 2 or 3"),
+        (
+            "prefer(moves, into(goal))",
+            "among equals, counting 1 point if it lands in the goal",
+        ),
+    ] {
+        let text = format!("lookahead(2, {formula})");
+        let sentence = sentence::of(&problem, &*parse_policy(&text, &problem).unwrap(), &text);
+        assert!(sentence.contains(expected), "{sentence}");
+    }
+}
+
+#[test]
 fn the_threads_change_nothing_where_games_decide() {
     let settings = Settings {
         opening: 3,

@@ -6,6 +6,9 @@ use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
 use peglab_engine::tune::{Figures, Objective, Settings, Start, Tuning};
 
+use crate::settings::Exactness;
+use crate::tasks::ceilings::most_positions;
+
 pub struct Tuned {
     pub tuning: Tuning,
     /// By the starts that it was tuned on, as far as exact work allowed.
@@ -35,7 +38,8 @@ impl Tuned {
                 Err(error) if is_too_much(error.kind()) => {
                     let problem = &tuning.starts[ceilings.len()].problem;
                     limits.progress.notice(format!(
-                        "no ceiling for {problem}: it needs too much exact work"
+                        "no ceiling for {problem}: it is too much exact work for `tune`; `run` with the \
+                         same slip and opening goes further"
                     ));
                 }
                 Err(error) => return Err(error),
@@ -72,7 +76,10 @@ pub fn add_ceilings(
     settings: &Settings,
     limits: &Limits,
 ) -> Result<()> {
-    let limits = limits.clone().with_fewer_positions(AUTO_POSITIONS);
+    // They share what a run allows one start, lest they take longer than the search.
+    let allowed = most_positions(&starts[0].problem, Exactness::Auto).unwrap_or_default();
+    let positions = (allowed / starts.len() as u64).max(AUTO_POSITIONS);
+    let limits = limits.clone().with_fewer_positions(positions);
     for (index, Start { problem, .. }) in starts.iter().enumerate() {
         let mut earlier = starts[..index].iter();
         let image = earlier.position(|other| are_images(problem, &other.problem));

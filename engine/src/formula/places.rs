@@ -46,6 +46,14 @@ impl Arrangement {
         self.pegs.union(self.empty)
     }
 
+    /// What it asks of all but these `holes`.
+    pub fn outside(self, holes: Position) -> Self {
+        Self {
+            pegs: self.pegs.without(holes),
+            empty: self.empty.without(holes),
+        }
+    }
+
     pub fn conditions(self) -> impl Iterator<Item = Condition> {
         let pegs = self.pegs.holes().map(Hole::index).map(Condition::peg);
         let empty = self.empty.holes().map(Hole::index).map(Condition::empty);

@@ -1,27 +1,31 @@
-//! The asymmetry after every move of a batch: a count for each symmetry, and the least of those.
+//! The asymmetry after the jump along each line: a count for each symmetry, and the least of those.
 //!
-//! Two holes that a mirror swaps have one unmatched peg exactly if they differ, so one XOR serves
-//! both. A turn and the turn back leave equally many pegs unmatched, so only one is counted.
+//! A count changes by slopes, as those of [`changes`](super::changes) do. A peg in a hole that the
+//! symmetry moves is one more that is unmatched. But it is matched if its image has a peg, and it
+//! matches any peg whose image it is. So under a mirror the slope is +1 opposite an empty hole, and −1
+//! opposite a peg. Where one hole of a jump is the image of another, a constant corrects for that.
+//!
+//! A turn and the turn back leave equally many pegs unmatched, so only one is counted.
 
-use super::planes::{Plane, Planes};
-use super::row::Row;
-use super::tally::Tally;
-use crate::formula::places::Condition;
-use crate::game::{Board, Symmetry};
+use super::geometry::Geometry;
+use super::positions::Positions;
+use super::row::{Row, either};
+use crate::game::{Board, Jump, Symmetry};
 
 pub struct Asymmetry {
     images: Vec<Image>,
-    /// The binary digits of the least count so far, lowest first.
-    least: Vec<Plane>,
+    /// By hole, for the image in hand.
+    slopes: Vec<Row<u8>>,
+    /// By line, the least count so far.
+    least: Vec<Row<u8>>,
 }
 
-/// The holes that one symmetry moves.
-#[derive(Default)]
+/// What one symmetry does.
 struct Image {
-    /// A peg in each of two holes that change places.
-    swapped: Vec<[Condition; 2]>,
-    /// A peg in any other hole, and none in its image.
-    turned: Vec<[Condition; 2]>,
+    /// By hole, if it moves: where it goes, and which hole comes to it.
+    partners: Vec<Option<[usize; 2]>>,
+    /// By jump.
+    corrections: Vec<u8>,
 }
 
 impl Asymmetry {
@@ -29,71 +33,85 @@ impl Asymmetry {
         let symmetries = board.group().others();
         let mut images = Vec::new();
         for (place, symmetry) in symmetries.iter().enumerate() {
-            let undoes = |other: &Symmetry| {
+            let undoes = |other: &&Symmetry| {
                 let mut holes = board.holes();
                 holes.all(|hole| other.of_hole(symmetry.of_hole(hole)) == hole)
             };
-            if !symmetries[..place].iter().any(undoes) {
-                images.push(Image::new(board, symmetry));
+            if let Some(inverse) = symmetries[place..].iter().find(undoes) {
+                images.push(Image::new(board, symmetry, inverse));
             }
         }
-        let most = if images.is_empty() {
-            0
-        } else {
-            board.size() / 2
-        };
-        let digits = usize::BITS - most.leading_zeros();
         Self {
             images,
-            least: Row::table(digits as usize),
+            slopes: Row::table(board.size()),
+            least: Row::table(board.lines().count()),
         }
     }
 
-    /// The binary digits of each lane's asymmetry, lowest first.
     #[inline(always)]
-    pub fn find(&mut self, planes: &Planes, tally: &mut Tally) -> &[Plane] {
-        self.least.fill(planes.used);
+    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, by_line: &mut [Row<i32>]) {
+        let pegs = &positions.pegs[..];
+        let highest = if self.images.is_empty() { 0 } else { u8::MAX };
+        self.least.fill(Row::splat(highest));
         for image in &self.images {
-            tally.clear();
-            for &[one, other] in &image.swapped {
-                tally.add(planes.meeting(one).xor(planes.meeting(other)));
+            let mut before = Row::<u8>::splat(0);
+            for (hole, (partners, slope)) in image.partners.iter().zip(&mut self.slopes).enumerate()
+            {
+                let Some([onward, back]) = *partners else {
+                    *slope = Row::splat(0);
+                    continue;
+                };
+                let (own, onward, back) = (&pegs[hole], &pegs[onward], &pegs[back]);
+                before.count(|game| own[game] & !onward[game]);
+                // As a number, a peg is −1.
+                *slope = Row::of(|game| onward[game].wrapping_add(back[game]).wrapping_add(1));
             }
-            for &[peg, empty] in &image.turned {
-                tally.add(planes.meeting(peg).and(planes.meeting(empty)));
+            for &index in &positions.live {
+                let line = &geometry.lines[index];
+                let first = &self.slopes[line.first];
+                let middle = &self.slopes[line.middle];
+                let last = &self.slopes[line.last];
+                let if_forward = image.corrections[2 * index];
+                let if_backward = image.corrections[2 * index + 1];
+                let (is_backward, least) = (&pegs[line.last], &self.least[index]);
+                self.least[index] = Row::of(|game| {
+                    let of_ends = last[game].wrapping_sub(first[game]);
+                    let forward = if_forward.wrapping_add(of_ends);
+                    let backward = if_backward.wrapping_sub(of_ends);
+                    let change = either(is_backward[game], backward, forward);
+                    let after = before[game].wrapping_add(change).wrapping_sub(middle[game]);
+                    after.min(least[game])
+                });
             }
-            keep_less(&mut self.least, tally.finish());
         }
-        &self.least
+        for &index in &positions.live {
+            let least = self.least[index];
+            by_line[index].set(|game| least[game].into());
+        }
     }
 }
 
 impl Image {
-    fn new(board: &Board, symmetry: &Symmetry) -> Self {
-        let mut found = Self::default();
-        for hole in board.holes() {
-            let image = symmetry.of_hole(hole);
-            let peg = Condition::peg(hole.index());
-            if symmetry.of_hole(image) != hole {
-                found.turned.push([peg, Condition::empty(image.index())]);
-            } else if hole < image {
-                found.swapped.push([peg, Condition::peg(image.index())]);
+    fn new(board: &Board, symmetry: &Symmetry, inverse: &Symmetry) -> Self {
+        let partners = |hole| {
+            let partners = [symmetry, inverse].map(|own| own.of_hole(hole).index());
+            (symmetry.of_hole(hole) != hole).then_some(partners)
+        };
+        let correction = |jump: &Jump| {
+            let gains = [(jump.from, -1), (jump.over, -1), (jump.to, 1)];
+            let mut correction: i8 = 0;
+            for (one, gain) in gains {
+                for (other, other_gain) in gains {
+                    if one != other && symmetry.of_hole(one) == other {
+                        correction -= gain * other_gain;
+                    }
+                }
             }
+            correction as u8
+        };
+        Self {
+            partners: board.holes().map(partners).collect(),
+            corrections: board.jumps().iter().map(correction).collect(),
         }
-        found
-    }
-}
-
-/// Lowers the digits of `least` to those of `count`, in the lanes where that is less.
-#[inline(always)]
-fn keep_less(least: &mut [Plane], count: &[Plane]) {
-    let digit = |place: usize| count.get(place).unwrap_or(&Plane::NONE);
-    // The highest digit in which they differ decides.
-    let mut is_less = Plane::NONE;
-    for (place, old) in least.iter().enumerate() {
-        let differs = old.xor(digit(place));
-        is_less = differs.and(old).or(&is_less.without(&differs));
-    }
-    for (place, old) in least.iter_mut().enumerate() {
-        *old = old.xor(&old.xor(digit(place)).and(&is_less));
     }
 }

@@ -25,7 +25,7 @@
 
 use super::geometry::{Geometry, Line, Shared, Tangle};
 use super::positions::Positions;
-use super::row::{Mask, Row, mask};
+use super::row::{Mask, Row, either, mask};
 use crate::cpu::Cpu;
 use crate::formula::features::Count;
 
@@ -278,11 +278,6 @@ fn total(rows: &[Row<u8>], term: impl Fn(&Row<u8>, usize, usize) -> u8) -> Row<i
         total.update(|sum, game| sum.wrapping_add(term(row, index, game).into()));
     }
     total
-}
-
-#[inline(always)]
-fn either(condition: Mask, yes: u8, no: u8) -> u8 {
-    (yes & condition) | (no & !condition)
 }
 
 /// +1 for an empty hole, and −1 for a peg.

@@ -5,7 +5,7 @@
 
 use super::geometry::Geometry;
 use super::positions::Positions;
-use super::row::Row;
+use super::row::{Row, either};
 use crate::game::{Board, Hole};
 
 const HOLES_AT_ONCE: usize = size_of::<u32>();
@@ -48,9 +48,7 @@ impl Landings {
             let line = &geometry.lines[index];
             let (first, last) = (&self.steps[line.first], &self.steps[line.last]);
             let is_backward = &positions.pegs[line.last];
-            let steps = Row::of(|game| {
-                (last[game] & is_backward[game]) | (first[game] & !is_backward[game])
-            });
+            let steps = Row::of(|game| either(is_backward[game], last[game], first[game]));
             by_line[index].set(|game| steps[game].into());
         }
     }

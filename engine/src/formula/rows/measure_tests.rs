@@ -84,7 +84,7 @@ fn check_random(board: &Board, games: usize, seed: u64) {
         Feature::Asymmetry,
         Feature::FromLast,
     ];
-    for drawing in ["o.o", "oo/.#"] {
+    for drawing in ["o.o", "oo/.#", "ooo/.oo"] {
         features.push(Feature::Shape(
             Shape::parse(drawing).unwrap().fits(board).into(),
         ));

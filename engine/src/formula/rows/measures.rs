@@ -1,7 +1,7 @@
 //! The features that must be measured for each move.
 //!
-//! Most need the whole position after it. Each batch of moves is sliced into [`Planes`] once for all
-//! of those. Each is then counted in a [`Tally`], and unsliced into a row for each line.
+//! Some follow from the rows of the position before it. The others need the whole position after it:
+//! each batch of moves is sliced into [`Planes`] once for all of those. Each is then counted in a [`Tally`], and unsliced into a row for each line.
 
 use super::asymmetry::Asymmetry;
 use super::chains::Chains;
@@ -11,6 +11,7 @@ use super::landings::Landings;
 use super::planes::Planes;
 use super::positions::Positions;
 use super::row::Row;
+use super::shapes::ShapeChanges;
 use super::tally::Tally;
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -48,9 +49,14 @@ enum Method<'a> {
         size: usize,
     },
     Groups(Groups),
-    Asymmetry(Asymmetry),
     Sax,
-    /// It needs no planes.
+    Direct(Direct),
+}
+
+/// The methods that need no planes.
+enum Direct {
+    Shape(ShapeChanges),
+    Asymmetry(Asymmetry),
     Landings(Landings),
 }
 
@@ -63,14 +69,13 @@ impl<'a> Measures<'a> {
             has_given_up: false,
             by_line: Row::table(geometry.lines.len()),
         };
-        let needs_planes = features
-            .iter()
-            .flatten()
-            .any(|own| **own != Feature::FromLast);
+        let all = Vec::from_iter(features.iter().map(|own| own.map(measure)));
+        let mut methods = all.iter().flatten().map(|own| &own.method);
+        let needs_planes = methods.any(|method| !matches!(method, Method::Direct(_)));
         Self {
             board,
             geometry,
-            all: features.iter().map(|own| own.map(measure)).collect(),
+            all,
             planes: needs_planes.then(|| (Planes::new(geometry), Tally::new())),
         }
     }
@@ -84,10 +89,15 @@ impl<'a> Measures<'a> {
     pub fn find(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
         for measure in self.all.iter_mut().flatten() {
             measure.has_given_up = false;
-            if let Method::Landings(landings) = &mut measure.method {
+            if let Method::Direct(direct) = &mut measure.method {
+                let (geometry, by_line) = (self.geometry, &mut measure.by_line);
                 cpu.run(
                     #[inline(always)]
-                    || landings.find(self.geometry, positions, &mut measure.by_line),
+                    || match direct {
+                        Direct::Shape(own) => own.find(geometry, positions, by_line),
+                        Direct::Asymmetry(own) => own.find(geometry, positions, by_line),
+                        Direct::Landings(own) => own.find(geometry, positions, by_line),
+                    },
                 );
             }
         }
@@ -129,14 +139,19 @@ impl<'a> Method<'a> {
         match feature {
             Feature::Chain => Self::Chains(Chains::new()),
             Feature::Purges(purges) => Self::Purges(purges),
-            Feature::Shape(fits) => Self::Fits {
-                conditions: fits.iter().flat_map(|fit| fit.conditions()).collect(),
-                size: fits.first().map_or(1, |fit| fit.holes().pegs()),
-            },
+            Feature::Shape(fits) => {
+                match ShapeChanges::new(board, fits, *feature.range(board).end()) {
+                    Some(changes) => Self::Direct(Direct::Shape(changes)),
+                    None => Self::Fits {
+                        conditions: fits.iter().flat_map(|fit| fit.conditions()).collect(),
+                        size: fits.first().map_or(1, |fit| fit.holes().pegs()),
+                    },
+                }
+            }
             Feature::Groups => Self::Groups(Groups::new(board)),
-            Feature::Asymmetry => Self::Asymmetry(Asymmetry::new(board)),
+            Feature::Asymmetry => Self::Direct(Direct::Asymmetry(Asymmetry::new(board))),
             Feature::Sax => Self::Sax,
-            Feature::FromLast => Self::Landings(Landings::new(board)),
+            Feature::FromLast => Self::Direct(Direct::Landings(Landings::new(board))),
             _ => unreachable!("{feature:?} has a step of its own"),
         }
     }
@@ -172,11 +187,7 @@ impl Measure<'_> {
                 count_sax(planes, tally);
                 lowest = *sax::RANGE.start() as i32;
             }
-            Method::Asymmetry(asymmetry) => {
-                planes.unslice(asymmetry.find(planes, tally), 0, live, &mut self.by_line);
-                return Ok(());
-            }
-            Method::Landings(_) => return Ok(()),
+            Method::Direct(_) => return Ok(()),
         }
         planes.unslice(tally.finish(), lowest, live, &mut self.by_line);
         Ok(())

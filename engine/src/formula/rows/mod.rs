@@ -9,7 +9,7 @@
 //! | --- | --- |
 //! | find the legal lines | `positions` |
 //! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
-//! | measure the features that need the whole position after it, or the last landing | `measures`, on `planes` or `landings` |
+//! | measure the other features that no table gives | `measures`, some of them on `planes` |
 //! | run the steps for each line, in some `word` | `stage` |
 //! | keep the best | `registers` |
 //! | for a lookahead, do all that after each move | `replies` |
@@ -29,6 +29,7 @@ mod registers;
 mod replies;
 mod row;
 mod scorer;
+mod shapes;
 mod stage;
 mod tally;
 #[cfg(test)]

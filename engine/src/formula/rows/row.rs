@@ -15,6 +15,11 @@ pub fn mask(is_true: bool) -> Mask {
     if is_true { YES } else { 0 }
 }
 
+#[inline(always)]
+pub fn either(condition: Mask, yes: u8, no: u8) -> u8 {
+    (yes & condition) | (no & !condition)
+}
+
 /// The product of two fractions of 2^16, rounded down.
 #[inline(always)]
 pub fn high_half(a: u16, b: u16) -> u16 {

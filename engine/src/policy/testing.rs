@@ -8,7 +8,7 @@ use crate::game::{Problem, Symmetry};
 use crate::parse_policy;
 
 /// Each suits every problem, since every board has holes 1 and 2.
-const FORMULAS: [&str; 11] = [
+const FORMULAS: [&str; 10] = [
     "maximize(same_peg)",
     "epsilon(0.1, minimize(same_peg))",
     "softmax(2 * same_peg + moves)",
@@ -19,7 +19,6 @@ const FORMULAS: [&str; 11] = [
     "epsilon(0.2, lookahead(2, same_peg))",
     "softmax(-from_last)",
     "epsilon(0.1, switch(3, maximize(same_peg), maximize(from_last)))",
-    "epsilon(0.2, lookahead(2, prefer(-from_last, moves)))",
 ];
 
 /// The number of different policies that [`with_last_move`] gives.

@@ -34,7 +34,6 @@ mod word_tests;
 
 pub use catalog::FEATURES;
 pub(crate) use catalog::{FeatureKind, Subject, Takes};
-pub(crate) use chain::longest_chain;
 pub(crate) use compile::{Purpose, compile};
 #[cfg(test)]
 pub(crate) use exact::{Exact, decimal};

@@ -3,8 +3,8 @@
 //! A rule is judged in [`Round`]s of growing effort, and dropped as soon as it cannot reach the bar
 //! that the leaders have set. Say that the bar is a mean of 80 % over four starts. A rule that
 //! exactly wins 10 % from the first can reach 77.5 % at most, so the other three are not tried. Where
-//! games stand in for exact odds, "at most" is the top of a wide interval: 3 lost games are
-//! enough to drop a rule when the bar is 80 %, and 90 when it is 10 %.
+//! games stand in for exact odds, "at most" is the top of a wide interval: 2 lost games are
+//! enough to drop a rule when the bar is 80 %, and 37 when it is 10 %.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ use crate::stats::weighted_mean;
 /// If random play meets no more positions than this, every rule gets exact odds.
 const SMALL_GAME_POSITIONS: u64 = 10_000;
 /// Games drop a rule only if it is so many standard errors below the bar.
-const DOUBT: f64 = 3.0;
+const DOUBT: f64 = 2.0;
 /// Or if its mean pegs are above the bar by this over the root of the games: two standard errors of a
 /// typical rule.
 const DOUBT_IN_PEGS: f64 = 4.0;
@@ -75,6 +75,14 @@ pub struct Contest<'a> {
     pub cpu: Cpu,
     total_weight: f64,
     most_pegs: f64,
+}
+
+impl Bar {
+    /// Every rule passes it.
+    pub const NONE: Self = Self {
+        merit: 0.0,
+        mean_pegs: None,
+    };
 }
 
 impl Figures {
@@ -199,25 +207,30 @@ impl<'a> Contest<'a> {
                 };
                 if figures.is_some() {
                     known[start] = figures;
-                    if rounded(self.most_merit(&known)) < bar.merit {
+                    if self.falls_short(&known, bar) {
                         return Ok(None);
                     }
                 }
             }
-            if bar
-                .mean_pegs
-                .is_some_and(|most| self.fewest_pegs(&known) > most)
-            {
-                return Ok(None);
-            }
         }
         let figures: Vec<Figures> = known.into_iter().flatten().collect();
+        Ok(Some(self.verdict(&figures)))
+    }
+
+    /// Whether what is `known` from each start shows a rule to be below the `bar`.
+    pub fn falls_short(&self, known: &[Option<Figures>], bar: Bar) -> bool {
+        let leaves_more = |most| self.fewest_pegs(known) > most;
+        rounded(self.most_merit(known)) < bar.merit || bar.mean_pegs.is_some_and(leaves_more)
+    }
+
+    /// On a rule with these `figures`, by start.
+    pub fn verdict(&self, figures: &[Figures]) -> Verdict {
         debug_assert_eq!(figures.len(), self.starts.len());
         let mean_pegs = mean(self.starts, figures.iter().map(|own| own.mean_pegs));
-        Ok(Some(Verdict {
-            merit: self.merit(&figures),
+        Verdict {
+            merit: self.merit(figures),
             mean_pegs: rounded(mean_pegs),
-        }))
+        }
     }
 
     /// The merit of a rule with these `figures`, by start.

@@ -16,9 +16,8 @@ pub struct ByEngines<'a, F> {
     make_policy: F,
     limits: &'a Limits,
     contenders: Vec<Option<Contender<'a>>>,
-    /// The games that it has played, and the samplers that were set up for them.
+    /// The games that it has played.
     pub games: u64,
-    pub samplers: u64,
 }
 
 impl<'a, F: Fn(&Problem) -> Result<Shared>> ByEngines<'a, F> {
@@ -29,7 +28,6 @@ impl<'a, F: Fn(&Problem) -> Result<Shared>> ByEngines<'a, F> {
             limits,
             contenders: contest.starts.iter().map(|_| None).collect(),
             games: 0,
-            samplers: 0,
         }
     }
 
@@ -54,7 +52,6 @@ impl<F: Fn(&Problem) -> Result<Shared>> Entrant for ByEngines<'_, F> {
 
     fn play(&mut self, start: usize, games: Range<u64>) -> Result<Figures> {
         self.games += games.end - games.start;
-        self.samplers += 1;
         let seed = self.contest.seed_of(start);
         self.contender(start)?.play(seed, games)
     }

@@ -109,7 +109,7 @@ impl<R: Clone + Ord> Leaders<R> {
         let winners = rivals.filter(|verdict| verdict.merit > 0.0);
         Bar {
             merit: to_lead.min(champion.merit_to_replace(complexity)),
-            mean_pegs: winners.map(|verdict| verdict.mean_pegs).reduce(f64::max),
+            mean_pegs: Some(winners.fold(0.0, |most, own| own.mean_pegs.max(most))),
         }
     }
 

@@ -12,6 +12,8 @@
 //! | `batch` | scoring one batch on all threads, unless the logbook has it |
 //! | `sums`, `template` | the two spaces: all short sums, and the values of a template's sweeps |
 //! | `leaders` | the best rules so far, and the best for each number of terms |
+//! | `course`, `graph`, `race` | scoring a rule of formulas from many starts at once: exactly, or by games |
+//! | `shortcut`, `engines` | scoring a template's rules in that way, or else by the ordinary engines |
 //! | `sameness` | knowing a rule by what it does |
 //! | `logbook` | the outcomes of the batches, from which a search is resumed |
 //! | `finals` | scoring the leaders again, and on what they were not tuned on |
@@ -24,16 +26,20 @@ mod amounts;
 mod batch;
 mod contender;
 mod contest;
+mod course;
 mod engines;
 mod finals;
 mod forecast;
+mod graph;
 mod leaders;
 mod logbook;
 mod results;
+mod race;
 mod sameness;
 mod search;
 mod sentence;
 mod settings;
+mod shortcut;
 mod space;
 mod sums;
 mod task;

@@ -107,7 +107,7 @@ pub struct Search<'a, S: Space> {
     /// The hashes of those that breeding has tried.
     bred: Charged<FxHashSet<u64>>,
     has_sampled: bool,
-    was_stopped: bool,
+    pub was_stopped: bool,
 }
 
 fn most_promising_first<R: Ord>(one: &Scored<R>, other: &Scored<R>) -> Ordering {

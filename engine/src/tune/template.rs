@@ -4,6 +4,7 @@ use super::contender::Effort;
 use super::contest::{Bar, Contest, Round};
 use super::engines::ByEngines;
 use super::search::{Budget, Found, Search};
+use super::shortcut::Shortcut;
 use super::space::{Complexity, Entry, Outcome, Space};
 use super::{Coverage, Task};
 use crate::error::Result;
@@ -19,6 +20,8 @@ const EFFORT_IN_FINALISTS: u64 = 500;
 /// The games of the first round, and the fewest in the last.
 const FIRST_GAMES: u64 = 32;
 const FEWEST_GAMES: u64 = 512;
+/// The fewest from all starts for a rule that stays in a race.
+const RACED_GAMES: u64 = 8192;
 
 /// A rule is the index of a value for each sweep.
 type Choice = Vec<usize>;
@@ -29,6 +32,8 @@ struct Sweeps<'a> {
     template: &'a Template,
     /// Of each sweep, in rising order.
     values: Vec<Vec<f64>>,
+    shortcut: Option<Shortcut<'a>>,
+    /// For the rules that it cannot score.
     rounds: Vec<Round>,
     limits: Limits,
 }
@@ -44,6 +49,7 @@ pub fn search(
         contest,
         template,
         values: template.values().map(in_rising_order).collect(),
+        shortcut: None,
         rounds: Vec::new(),
         limits: limits.without_progress(),
     };
@@ -65,10 +71,25 @@ pub fn search(
         trials: trials.min(combinations as u64),
         work: u64::MAX,
     };
+    // The more trials, the less for each.
+    let rows = budget.trials.saturating_mul(task.starts.len() as u64);
+    let thrift = rows.div_ceil(EFFORT_IN_FINALISTS);
+    let games = task.games.unwrap_or(effort.games);
+    let games = (games / thrift).max(FEWEST_GAMES.min(games));
+    let raced_games = games.saturating_mul(task.starts.len() as u64);
+    let sample = |problem: &Problem| space.compile(&highest, problem);
+    space.shortcut = Shortcut::new(
+        contest,
+        &sample,
+        raced_games.max(RACED_GAMES),
+        &space.limits,
+    )?;
     space.rounds = if is_all_exact {
         vec![Round::Exact(u64::MAX), Round::Games(effort.games)]
     } else {
-        rounds(task, effort, budget.trials)
+        // Slips lead every rule to all the positions of a large game.
+        let positions = (effort.positions / thrift).max(FEWEST_GAMES);
+        rounds(games, (task.settings.slip == 0.0).then_some(positions))
     };
 
     let mut search = Search::begin(&space, task, budget, limits);
@@ -86,17 +107,13 @@ fn in_rising_order(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
-/// A few games drop the poor rules. The rest get exact odds if those cost about as much as their
-/// games would. The more `trials`, the less for each.
-fn rounds(task: &Task<'_>, effort: Effort, trials: u64) -> Vec<Round> {
-    let rows = trials.saturating_mul(task.starts.len() as u64);
-    let thrift = rows.div_ceil(EFFORT_IN_FINALISTS);
-    let games = task.games.unwrap_or(effort.games);
-    let games = (games / thrift).max(FEWEST_GAMES.min(games));
+/// A few games drop the poor rules. The rest get exact odds within so many `positions`, and failing
+/// that so many `games`.
+fn rounds(games: u64, positions: Option<u64>) -> Vec<Round> {
     let few_games = games.min(FEWEST_GAMES / 2);
 
     let mut rounds: Vec<Round> = Round::doubling(FIRST_GAMES, few_games).collect();
-    rounds.push(Round::Exact((effort.positions / thrift).max(FEWEST_GAMES)));
+    rounds.extend(positions.map(Round::Exact));
     if games > few_games {
         rounds.extend(Round::doubling(2 * few_games, games));
     }
@@ -160,12 +177,18 @@ impl Space for Sweeps<'_> {
         for entry in entries {
             self.limits.progress.check_running()?;
             let make = |problem: &Problem| Ok(self.compile(entry.rule, problem)?.policy);
-            let mut candidate = ByEngines::new(self.contest, make, &self.limits);
             // Among a template's rules the most wins may well come with the most pegs.
             let bar = Bar {
                 mean_pegs: None,
                 ..entry.bar
             };
+            if let Some(shortcut) = &self.shortcut
+                && let Some(outcome) = shortcut.judge(&make, bar, &self.limits)?
+            {
+                on_outcome(outcome);
+                continue;
+            }
+            let mut candidate = ByEngines::new(self.contest, make, &self.limits);
             on_outcome(Outcome {
                 verdict: self.contest.judge(&mut candidate, &self.rounds, bar)?,
                 work: 0,

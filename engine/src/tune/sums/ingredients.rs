@@ -2,29 +2,69 @@
 
 use smallvec::SmallVec;
 
-use super::measures::{CHAIN, MEASURED};
-use crate::formula::{FEATURES, Feature, Subject};
-use crate::game::{Board, Position};
+use crate::error::Result;
+use crate::formula::{Candidate, Feature, Formula, Operator};
+use crate::game::{Board, Problem};
+use crate::limits::Limits;
+use crate::policy::{Dice, Mover, Recipe, Rubric, State};
+use crate::spec::parse_policy;
+use crate::tune::course::Course;
 
-/// The features of the whole board that are not [`MEASURED`]. `pegs` is the same after any move, and
-/// nobody could count `purges` at the table.
-const CONSTANT: [&str; 4] = ["corners", "edges", "interior", "spread"];
-/// The features of a set of holes.
+/// The features of the whole board, each with its cost in a race, where a move costs 4 without any.
+/// `pegs` is the same after any move, and nobody could count `purges` at the table.
+const BOARD_WIDE: [(&str, u64); 29] = [
+    ("moves", 2),
+    ("isolated", 2),
+    ("pairs", 1),
+    ("groups", 12),
+    ("corners", 0),
+    ("edges", 0),
+    ("interior", 0),
+    ("spread", 1),
+    ("distance(centre)", 0),
+    ("towards(centre)", 0),
+    ("distance(goal)", 0),
+    ("towards(goal)", 0),
+    ("asymmetry", 6),
+    ("sax", 2),
+    ("same_peg", 1),
+    ("from_last", 2),
+    (r#"shape("o.o")"#, 4),
+    (r#"shape("ooo")"#, 4),
+    (r#"shape(".o.")"#, 4),
+    (r#"shape("oo/o")"#, 6),
+    (r#"shape("o/oo")"#, 6),
+    (r#"shape("oo/oo")"#, 4),
+    (r#"shape("o./.o")"#, 4),
+    (r#"shape("oo.o")"#, 6),
+    (r#"shape("o..o")"#, 4),
+    (r#"shape("o.#")"#, 2),
+    (r#"shape("oo#")"#, 2),
+    (r#"shape(".o#")"#, 2),
+    (ONLY_IN_SMALL_GAMES, 0),
+];
+/// A race would spend most of its time on this.
+const ONLY_IN_SMALL_GAMES: &str = "chain";
+/// The features of any set of holes, and those of the sets that have names.
 const LOCAL: [&str; 4] = ["count", "into", "out_of", "over"];
+const REGIONAL: [&str; 2] = ["distance", "towards"];
+const REGIONS: [&str; 3] = ["corners", "edges", "interior"];
+/// Features are compared in random games: so many, or as many as have so many positions.
+const SAMPLE_GAMES: u64 = 64;
+const SAMPLE_POSITIONS: usize = 200;
 
-/// A feature, and what it adds to a move's points. A point is 1 / holes, in which `spread` is whole.
 pub struct Ingredient {
     text: String,
-    /// Its index in [`MEASURED`], if it is there.
-    measured: Option<usize>,
-    by_jump: Vec<i32>,
+    /// By course, since the goal may differ. Each is one feature.
+    formulas: Vec<Formula>,
+    cost: u64,
+    uses_last_move: bool,
 }
 
 pub struct Ingredients {
     /// Those of the whole board come first.
     all: Vec<Ingredient>,
     pub board_wide: usize,
-    points_per_unit: i32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,90 +77,140 @@ pub struct Term {
 /// Terms in the order of their ingredients, each of which comes once.
 pub type Sum = SmallVec<[Term; 4]>;
 
-/// A sum, ready to score moves.
-#[derive(Default)]
-pub struct Points {
-    pub by_jump: Vec<i32>,
-    /// By [`MEASURED`] feature.
-    pub weights: [i32; MEASURED.len()],
-}
+impl Ingredient {
+    /// `None` if the board lacks the feature, or if it cannot be scored as the others are.
+    fn new(text: String, cost: u64, courses: &[Course<'_>]) -> Option<Self> {
+        let mut formulas = Vec::new();
+        let mut uses_last_move = false;
+        for course in courses {
+            let policy = parse_policy(&format!("maximize({text})"), course.problem).ok()?;
+            let mover = Mover::of(&*policy, 1);
+            let group = course.group();
+            let is_symmetric = group.others().iter().all(|own| policy.has_symmetry(own));
+            let fits = course.contest.is_small || mover.rubric(course.problem.board()).is_some();
+            if !(is_symmetric && fits) {
+                return None;
+            }
+            formulas.push(mover.recipe?.criteria.first()?.clone());
+            uses_last_move |= policy.uses_last_move();
+        }
+        Some(Self {
+            text,
+            formulas,
+            cost,
+            uses_last_move,
+        })
+    }
 
-/// `None` if the board has no such feature.
-fn feature_named(name: &str, board: &Board, holes: Position) -> Option<Feature> {
-    let kind = FEATURES.iter().find(|kind| kind.name == name)?;
-    kind.check(board).ok()?;
-    Some((kind.build)(board, &Subject::of_holes(holes)))
+    fn feature(&self, course: usize) -> &Feature {
+        match &self.formulas[course] {
+            Formula::Feature { feature, .. } => feature,
+            _ => unreachable!("an ingredient is one feature"),
+        }
+    }
+
+    /// For each legal move, how much more it measures than the first. A point is 1 / holes, in which
+    /// those differences are whole, even for `spread`.
+    pub fn points(&self, course: usize, board: &Board, state: State) -> SmallVec<[i32; 16]> {
+        let feature = self.feature(course);
+        let candidate = |jump| Candidate::new(state.position, state.landing(), jump);
+        let moves = board.moves(state.position);
+        let measures: SmallVec<[i64; 16]> = moves
+            .map(|jump| feature.measure(board, candidate(jump)))
+            .collect();
+        let in_points = |own: &i64| (own - measures[0]) * board.size() as i64 / feature.divisor();
+        measures.iter().map(|own| in_points(own) as i32).collect()
+    }
+
+    /// Numbers that are the same for two features that rank all moves alike or in reverse, by the same
+    /// margins: its points for each jump if that alone decides them, and else in the `samples`.
+    fn signature(&self, board: &Board, samples: &[Vec<State>]) -> Vec<i32> {
+        let mut points = Vec::new();
+        for (course, states) in samples.iter().enumerate() {
+            if let Some(constants) = self.feature(course).jump_constants(board) {
+                let in_points = |own: &f64| (own * board.size() as f64).round() as i32;
+                points.extend(constants.iter().map(in_points));
+            } else {
+                points.extend(
+                    states
+                        .iter()
+                        .flat_map(|&own| self.points(course, board, own)),
+                );
+            }
+        }
+        let sign = points
+            .iter()
+            .find(|&&own| own != 0)
+            .map_or(0, |own| own.signum());
+        points.iter().map(|own| own * sign).collect()
+    }
 }
 
 impl Ingredients {
-    pub fn of(board: &Board, has_chain: bool) -> Self {
+    /// Leaves out a feature that tells no moves apart, or is there under another name.
+    pub fn of(courses: &[Course<'_>], limits: &Limits) -> Result<Self> {
+        let board = courses[0].problem.board();
+        let is_small = courses[0].contest.is_small;
+        let positions = SAMPLE_POSITIONS.div_ceil(courses.len());
+        let samples = courses.iter().map(|own| sample(own.problem, positions));
+        let samples: Vec<Vec<State>> = samples.collect();
+        let board_wide = BOARD_WIDE.map(|(text, cost)| (text.to_string(), cost));
+        let local = local_features(board).into_iter().map(|text| (text, 0));
+
         let mut ingredients = Self {
             all: Vec::new(),
             board_wide: 0,
-            points_per_unit: board.size() as i32,
         };
-        for (index, name) in MEASURED.into_iter().enumerate() {
-            if index == CHAIN && !has_chain {
+        let mut signatures = Vec::new();
+        for (index, (text, cost)) in board_wide.into_iter().chain(local).enumerate() {
+            limits.progress.check_running()?;
+            if text == ONLY_IN_SMALL_GAMES && !is_small {
                 continue;
             }
-            ingredients.all.push(Ingredient {
-                text: name.to_string(),
-                measured: Some(index),
-                by_jump: Vec::new(),
-            });
-        }
-        for name in CONSTANT {
-            if let Some(feature) = feature_named(name, board, Position::EMPTY) {
-                ingredients.add(board, name.to_string(), &feature);
+            let Some(ingredient) = Ingredient::new(text, cost, courses) else {
+                continue;
+            };
+            let signature = ingredient.signature(board, &samples);
+            let tells_apart = signature.iter().any(|&points| points != 0);
+            // Even a game with no choice needs some rule.
+            if signatures.is_empty() || (tells_apart && !signatures.contains(&signature)) {
+                signatures.push(signature);
+                ingredients.all.push(ingredient);
+                ingredients.board_wide += usize::from(index < BOARD_WIDE.len());
             }
         }
-        ingredients.board_wide = ingredients.len();
-        let sets = symmetric_sets(board);
-        for name in LOCAL {
-            for (set, holes) in &sets {
-                if let Some(feature) = feature_named(name, board, *holes) {
-                    ingredients.add(board, format!("{name}({set})"), &feature);
-                }
-            }
-        }
-        ingredients
-    }
-
-    /// Adds a constant of the jump, unless it tells no jumps apart or is there under another name.
-    fn add(&mut self, board: &Board, text: String, feature: &Feature) {
-        let constants = feature.jump_constants(board).unwrap_or_default();
-        let in_points = |constant: f64| (constant * f64::from(self.points_per_unit)).round() as i32;
-        let by_jump: Vec<i32> = constants.into_iter().map(in_points).collect();
-        let opposite: Vec<i32> = by_jump.iter().map(|points| -points).collect();
-        let is_same = |known: &Ingredient| known.by_jump == by_jump || known.by_jump == opposite;
-        if by_jump != opposite && !self.all.iter().any(is_same) {
-            self.all.push(Ingredient {
-                text,
-                measured: None,
-                by_jump,
-            });
-        }
+        Ok(ingredients)
     }
 
     pub fn len(&self) -> usize {
         self.all.len()
     }
 
-    /// Makes `points` those of `sum`, on a board with so many `jumps`.
-    pub fn set_points(&self, sum: &Sum, jumps: usize, points: &mut Points) {
-        points.by_jump.clear();
-        points.by_jump.resize(jumps, 0);
-        points.weights.fill(0);
-        for term in sum {
-            let ingredient = &self.all[usize::from(term.ingredient)];
-            let weight = i32::from(term.weight);
-            if let Some(index) = ingredient.measured {
-                points.weights[index] = weight * self.points_per_unit;
-            }
-            for (total, own) in points.by_jump.iter_mut().zip(&ingredient.by_jump) {
-                *total += weight * own;
-            }
-        }
+    pub fn iter(&self) -> impl Iterator<Item = &Ingredient> {
+        self.all.iter()
+    }
+
+    fn of_term(&self, term: &Term) -> &Ingredient {
+        &self.all[usize::from(term.ingredient)]
+    }
+
+    pub fn uses_last_move(&self, sum: &Sum) -> bool {
+        sum.iter().any(|term| self.of_term(term).uses_last_move)
+    }
+
+    /// What the features of `sum` add to the cost of a move in a race.
+    pub fn cost(&self, sum: &Sum) -> u64 {
+        sum.iter().map(|term| self.of_term(term).cost).sum()
+    }
+
+    /// `sum`, compiled for the course with this index.
+    pub fn rubric(&self, sum: &Sum, course: usize, board: &Board) -> Result<Rubric> {
+        let products = sum.iter().map(|term| {
+            let feature = self.of_term(term).formulas[course].clone();
+            Formula::Number(term.weight.into()).then(Operator::Multiply, feature)
+        });
+        let formula = products.reduce(|sum, product| sum.then(Operator::Add, product));
+        Rubric::new(board, Recipe::best_by(formula.as_slice()))
     }
 
     /// `sum` in the policy notation, with no minus sign to begin with.
@@ -138,24 +228,52 @@ impl Ingredients {
             if term.weight.abs() > 1 {
                 formula.push_str(&format!("{} * ", term.weight.abs()));
             }
-            formula.push_str(&self.all[usize::from(term.ingredient)].text);
+            formula.push_str(&self.of_term(term).text);
         }
         let name = if is_minimized { "minimize" } else { "maximize" };
         format!("{name}({formula})")
     }
 }
 
-/// The corners, the edges, the interior, and each hole with its images, by name. A set may come twice.
-fn symmetric_sets(board: &Board) -> Vec<(String, Position)> {
-    let edges = board.complement(board.corners().union(board.interior()));
-    let mut sets = vec![
-        ("corners".to_string(), board.corners()),
-        ("edges".to_string(), edges),
-        ("interior".to_string(), board.interior()),
-    ];
+/// Those of the regions, and of each hole with its images.
+fn local_features(board: &Board) -> Vec<String> {
+    let mut sets = REGIONS.map(String::from).to_vec();
     for hole in board.holes() {
         let images = board.orbit(hole);
-        sets.push((images.to_string(), images));
+        if images.holes().next() == Some(hole) {
+            sets.push(images.to_string());
+        }
     }
-    sets
+    let mut features = Vec::new();
+    for name in LOCAL {
+        features.extend(sets.iter().map(|set| format!("{name}({set})")));
+    }
+    for name in REGIONAL {
+        features.extend(REGIONS.map(|set| format!("{name}({set})")));
+    }
+    features
+}
+
+/// The positions of a few random games, until there are about so many.
+fn sample(problem: &Problem, positions: usize) -> Vec<State> {
+    let mut states = Vec::new();
+    for game in 0..SAMPLE_GAMES {
+        let mut dice = Dice::new(0, game);
+        let mut state = State {
+            position: problem.start(),
+            last_move: problem.last_move(),
+        };
+        loop {
+            let moves: Vec<_> = problem.board().moves(state.position).collect();
+            let Some(&jump) = moves.get(dice.below(moves.len())) else {
+                break;
+            };
+            states.push(state);
+            state = state.after(jump);
+        }
+        if states.len() >= positions {
+            break;
+        }
+    }
+    states
 }

@@ -1,88 +1,80 @@
 //! Searching the sums of a few features with small whole weights.
 //!
-//! Most of the budget goes to trying every sum of the smallest `shells`. The rest goes to breeding
-//! from the best, among all the sums that were left. In a large game some breeding also comes first,
-//! since the shells begin with poor rules, which only a high bar drops cheaply. A [`Scorer`] judges them.
+//! The search first tries every sum of the smallest `shells`. It then breeds from the best sums of each
+//! number of terms, so that long rules are built on good short ones.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `ingredients` | the features |
+//! | `shells` | listing all sums, the simplest first |
+//! | `pools`, `breeding` | keeping varied parents, and making new sums of them |
+//! | `scorer`, `columns` | judging sums |
 
-mod graph;
+mod breeding;
+mod columns;
 mod ingredients;
-mod measures;
+mod pools;
+mod scorer;
 mod shells;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::hash::BuildHasher;
 
-use graph::Graph;
-use ingredients::{Ingredients, Sum, Term};
-use rustc_hash::FxHashSet;
-use shells::{HEAVIEST, Shell, common_factor, largest_weight};
+use columns::LANES;
+use ingredients::{Sum, Term};
+use pools::Pools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use scorer::Sums;
+use shells::{Shell, largest_weight};
 
-use super::contest::{Bar, Contest, Round};
-use super::engines::ByEngines;
+use super::contest::Contest;
 use super::search::{Budget, Found, Search};
-use super::space::{Complexity, Entry, Outcome, Space};
-use super::{Coverage, Covered, Objective, Task};
-use crate::error::Result;
-use crate::game::{Position, Problem};
-use crate::limits::Limits;
+use super::space::Complexity;
+use super::unless::unless;
+use super::{Coverage, Covered, Task};
+use crate::error::{ErrorKind, Result};
+use crate::limits::{Charged, Limits};
 use crate::policy::Dice;
-use crate::spec::parse_policy;
 
-/// Unless the user gives the trials. The work is in positions.
+/// Unless the user gives the trials.
 const USUAL_BUDGET: Budget = Budget {
     trials: 2_000_000,
-    work: 100_000_000,
+    work: 8_000_000_000,
 };
-/// The parts of a budget, in percent, that are spent when each stage ends.
-const FIRST_BREEDING: Budget = Budget {
-    trials: 5,
-    work: 25,
-};
-const UNTIL_LAST_BREEDING: Budget = Budget {
-    trials: 95,
-    work: 70,
-};
-/// Below this chance of a win, a sum is dropped if it leaves so many more pegs than any leader.
-const RARE_WINS: f64 = 0.1;
-const SPARE_PEGS: f64 = 0.25;
+/// The shells get this part of a budget.
+const SHELLS_PART: u64 = 8;
+/// Once a sum never loses, only a simpler one is sought, and with this part of the usual budget.
+const PERFECT_PART: Budget = Budget { trials: 3, work: 8 };
+/// Breeding ends when so many sums of a generation have been tried before, for each that it should have.
+const MOST_REPEATS: usize = 64;
 
-/// In a large game: the games, over all starts, before exact odds are tried, and in the end.
-const FEW_GAMES: u64 = 32;
-const MOST_GAMES: u64 = 4096;
-/// The positions from one start for which exact odds are cheap.
-const CHEAP_POSITIONS: u64 = 500;
-
-/// On a larger board, the games of one sum with `chain` can take minutes.
-const MOST_HOLES_FOR_CHAIN: usize = 64;
-
-/// An opening that ends in more positions than this leaves the graph too little to share.
-const SCATTERED_POSITIONS: usize = 1000;
-/// The kernel's games from each start in the first round, and from all in the last.
-const FIRST_KERNEL_GAMES: u64 = 512;
-const MOST_KERNEL_GAMES: u64 = 1 << 17;
-/// What the kernel's games cost, beside a position of the graph.
-const KERNEL_GAMES_PER_WORK: u64 = 3;
-const WORK_PER_SAMPLER: u64 = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Scorer {
-    /// Exact odds on the graph, in a small game.
-    ExactGraph,
-    /// Games on the graph, and exact odds for the sums that meet few positions.
-    Graph,
-    /// The sampler's kernel, once an opening has scattered the games. It cannot play `chain`.
-    Kernel,
+/// How widely the search looks. Exact scores are cheap enough for more parents, and in larger batches.
+#[derive(Clone, Copy)]
+struct Breadth {
+    pool: usize,
+    generation: u64,
 }
 
-struct Sums<'a> {
-    contest: &'a Contest<'a>,
-    ingredients: Ingredients,
-    most_terms: usize,
-    scorer: Scorer,
-    rounds: Vec<Round>,
-    graphs: Vec<Mutex<Graph<'a>>>,
-    limits: Limits,
+const IN_SMALL_GAMES: Breadth = Breadth {
+    pool: 256,
+    generation: 8192,
+};
+const IN_LARGE_GAMES: Breadth = Breadth {
+    pool: 32,
+    generation: 512,
+};
+
+struct SumSearch<'a> {
+    space: &'a Sums<'a>,
+    search: Search<'a, Sums<'a>>,
+    pools: Pools,
+    generation: u64,
+    /// By the number of terms, from 1.
+    covered: Vec<Covered>,
+    /// The hashes of the sums that breeding has tried.
+    bred: Charged<FxHashSet<u64>>,
+    dice: Dice,
 }
 
 pub fn search(
@@ -91,257 +83,163 @@ pub fn search(
     most_terms: usize,
     limits: &Limits,
 ) -> Result<Found> {
-    let space = Sums::new(contest, most_terms, limits);
-    let budget = match task.settings.trials {
-        Some(trials) => Budget {
-            trials,
-            work: u64::MAX,
-        },
-        None => USUAL_BUDGET,
+    let space = Sums::new(contest, most_terms, limits)?;
+    let (budget, once_perfect) = match task.settings.trials {
+        Some(trials) => {
+            let work = u64::MAX;
+            (Budget { trials, work }, Budget { trials, work })
+        }
+        None => {
+            let trials = USUAL_BUDGET.trials / PERFECT_PART.trials;
+            let work = USUAL_BUDGET.work / PERFECT_PART.work;
+            (USUAL_BUDGET, Budget { trials, work })
+        }
     };
-    let mut search = Search::begin(&space, task, budget, limits);
-    let mut dice = contest.private_dice();
-    if !contest.is_small {
-        search.evolve(&mut dice, part_of(budget, FIRST_BREEDING), |_| false)?;
+    let breadth = if contest.is_small {
+        IN_SMALL_GAMES
+    } else {
+        IN_LARGE_GAMES
+    };
+    let mut own = SumSearch {
+        space: &space,
+        search: Search::begin(&space, task, budget, limits),
+        pools: Pools::new(most_terms, breadth.pool),
+        generation: breadth.generation,
+        covered: vec![Covered::default(); most_terms],
+        bred: Charged::default(),
+        dice: contest.private_dice(),
+    };
+    // Where a sum may never lose, the shells must leave room for breeding in the shorter budget.
+    let is_calm = task.settings.slip == 0.0 && task.settings.opening == 0;
+    let surely_spent = if is_calm { once_perfect } else { budget };
+    let has_tried_all = own.cover_shells(Budget {
+        trials: surely_spent.trials.div_ceil(SHELLS_PART),
+        work: surely_spent.work / SHELLS_PART,
+    })?;
+    if !has_tried_all {
+        own.breed(budget, once_perfect, limits)?;
+        // If breeding has run out of new sums, the shells get what is left.
+        own.cover_shells(own.budget_now(budget, once_perfect))?;
     }
-    let for_shells = part_of(budget, UNTIL_LAST_BREEDING);
-    let mut covered = vec![Covered::default(); most_terms];
-    for shell in Shell::all(most_terms, &space.ingredients) {
-        let simplest = Complexity {
-            terms: shell.terms,
-            largest_weight: shell.weight.into(),
-            total_weight: 0.0,
-        };
-        let sums = shell.sums(&space.ingredients);
-        if search.has_use_for(simplest) && !search.try_each(sums, for_shells)? {
-            let is_known = |sum: &Sum| space.is_among(sum, &covered);
-            search.evolve(&mut dice, budget, is_known)?;
-            break;
+    Ok(own.search.finish(Coverage::Sums(own.covered)))
+}
+
+impl SumSearch<'_> {
+    /// Tries the shells that are left, until it has spent `budget`. Returns whether it tried all.
+    fn cover_shells(&mut self, budget: Budget) -> Result<bool> {
+        let ingredients = &self.space.ingredients;
+        for shell in Shell::all(self.space.most_terms, ingredients) {
+            if *self.covered_in(shell) >= shell.weight {
+                continue;
+            }
+            if self.has_use_for(shell.terms, shell.weight) {
+                let mut sums = shell.sums(ingredients).peekable();
+                while sums.peek().is_some() {
+                    let size = self.search.batch_size(self.generation, budget);
+                    if size == 0 {
+                        return Ok(false);
+                    }
+                    let batch: Vec<Sum> = sums.by_ref().take(size).collect();
+                    self.try_batch(&batch)?;
+                }
+                if self.search.was_stopped {
+                    return Ok(false);
+                }
+            }
+            *self.covered_in(shell) = shell.weight;
         }
-        let own = &mut covered[shell.terms - 1];
+        Ok(true)
+    }
+
+    fn covered_in(&mut self, shell: Shell) -> &mut i8 {
+        let own = &mut self.covered[shell.terms - 1];
         if shell.is_local {
-            own.local = shell.weight;
+            &mut own.local
         } else {
-            own.board_wide = shell.weight;
+            &mut own.board_wide
         }
     }
-    Ok(search.finish(Coverage::Sums(covered)))
-}
 
-fn part_of(budget: Budget, percent: Budget) -> Budget {
-    let part = |whole: u64, percent: u64| whole - whole / 100 * (100 - percent);
-    Budget {
-        trials: part(budget.trials, percent.trials),
-        work: part(budget.work, percent.work),
-    }
-}
-
-/// Whether the opening ends in so many positions that few games would share any.
-fn scatters(contest: &Contest<'_>) -> bool {
-    let board = contest.longest_problem().board();
-    let starts = contest.starts.iter();
-    let mut level: FxHashSet<Position> = starts.map(|start| start.problem.start()).collect();
-    for _ in 0..contest.settings.opening {
-        let children = |&parent: &Position| board.moves(parent).map(move |jump| parent.after(jump));
-        level = level.iter().flat_map(children).collect();
-        if level.len() > SCATTERED_POSITIONS {
-            return true;
-        }
-    }
-    false
-}
-
-impl Scorer {
-    fn rounds(self, starts: u64) -> Vec<Round> {
-        match self {
-            Self::ExactGraph => vec![Round::Exact(u64::MAX)],
-            Self::Graph => {
-                let few_games = FEW_GAMES.div_ceil(starts);
-                let most_games = MOST_GAMES.div_ceil(starts).max(2 * few_games);
-                let mut rounds: Vec<Round> = Round::doubling(1, few_games).collect();
-                rounds.push(Round::Exact(CHEAP_POSITIONS));
-                rounds.extend(Round::doubling(2 * few_games, most_games));
-                rounds
-            }
-            Self::Kernel => {
-                let last = MOST_KERNEL_GAMES.div_ceil(starts);
-                Round::doubling(FIRST_KERNEL_GAMES, last).collect()
-            }
-        }
-    }
-}
-
-impl<'a> Sums<'a> {
-    fn new(contest: &'a Contest<'a>, most_terms: usize, limits: &Limits) -> Self {
-        let scorer = if contest.is_small {
-            Scorer::ExactGraph
-        } else if scatters(contest) {
-            Scorer::Kernel
+    fn budget_now(&self, budget: Budget, once_perfect: Budget) -> Budget {
+        if self.pools.has_perfect() {
+            once_perfect
         } else {
-            Scorer::Graph
-        };
-        let board = contest.longest_problem().board();
-        let limits = limits.without_progress();
-        let graphs = Graph::for_threads(contest, &limits);
-        let has_chain = scorer != Scorer::Kernel && board.size() <= MOST_HOLES_FOR_CHAIN;
-        Self {
-            contest,
-            ingredients: Ingredients::of(board, has_chain),
-            most_terms,
-            scorer,
-            rounds: scorer.rounds(contest.starts.len() as u64),
-            graphs: graphs.into_iter().map(Mutex::new).collect(),
-            limits,
+            budget
         }
     }
 
-    fn judge_on_graph(&self, entry: &Entry<'_, Sum>) -> Result<Outcome> {
-        let graph = &mut *self.graph();
-        let jumps = self.contest.longest_problem().board().jumps().len();
-        graph.begin_sum();
-        self.ingredients
-            .set_points(entry.rule, jumps, &mut graph.points);
-        let are_wins_rare =
-            self.contest.settings.objective == Objective::Wins && entry.bar.merit < RARE_WINS;
-        let most_pegs = entry.bar.mean_pegs.filter(|_| are_wins_rare);
-        let bar = Bar {
-            mean_pegs: most_pegs.map(|pegs| pegs + SPARE_PEGS),
-            ..entry.bar
-        };
-        Ok(Outcome {
-            verdict: self.contest.judge(graph, &self.rounds, bar)?,
-            work: graph.work,
-            has_sampled: graph.has_sampled,
+    fn breed(&mut self, budget: Budget, once_perfect: Budget, limits: &Limits) -> Result<()> {
+        loop {
+            let budget = self.budget_now(budget, once_perfect);
+            let size = self.search.batch_size(self.generation, budget);
+            let room = unless(ErrorKind::Interrupted, self.bred.make_room(size, limits))?;
+            self.search.was_stopped |= room.is_none();
+            let batch = self.next_generation(size);
+            if batch.is_empty() || self.search.was_stopped {
+                return Ok(());
+            }
+            self.try_batch(&batch)?;
+        }
+    }
+
+    /// At most so many new sums. They come in families, which share most of their features.
+    fn next_generation(&mut self, size: usize) -> Vec<Sum> {
+        let ingredients = &self.space.ingredients;
+        // Longer sums are far more numerous, and get more of the trials.
+        let mut lengths = Vec::new();
+        for terms in (1..=self.space.most_terms).filter(|&terms| self.has_use_for(terms, 1)) {
+            lengths.extend(std::iter::repeat_n(terms, terms * terms));
+        }
+        let mut batch = Vec::new();
+        let mut repeats = 0;
+        while batch.len() < size && repeats < MOST_REPEATS * size && !lengths.is_empty() {
+            let terms = lengths[self.dice.below(lengths.len())];
+            let parent_terms = match self.dice.below(16) {
+                0 => (terms + 1).min(self.space.most_terms),
+                1..=5 => (terms - 1).max(1),
+                _ => terms,
+            };
+            let parent = self.pools.draw(parent_terms, &mut self.dice);
+            for _ in 0..LANES.min(size - batch.len()) {
+                let other = self.pools.draw(self.space.most_terms, &mut self.dice);
+                let dice = &mut self.dice;
+                let sum = match parent.zip(other) {
+                    Some(parents) => breeding::breed(ingredients, parents.into(), terms, dice),
+                    None => breeding::draw(ingredients, terms, dice),
+                };
+                if !self.is_covered(&sum) && self.bred.insert(FxBuildHasher.hash_one(&sum)) {
+                    batch.push(sum);
+                } else {
+                    repeats += 1;
+                }
+            }
+        }
+        batch
+    }
+
+    fn try_batch(&mut self, batch: &[Sum]) -> Result<()> {
+        let passed = self.search.try_batch(batch, |sum| self.pools.bar(sum))?;
+        self.pools.admit(passed);
+        Ok(())
+    }
+
+    /// Whether a sum of so many `terms` and such a largest `weight` could still become a leader.
+    fn has_use_for(&self, terms: usize, weight: i8) -> bool {
+        self.search.has_use_for(Complexity {
+            terms,
+            largest_weight: weight.into(),
+            total_weight: 0.0,
         })
     }
 
-    fn judge_by_kernel(&self, entry: &Entry<'_, Sum>) -> Result<Outcome> {
-        let text = self.ingredients.policy(entry.rule);
-        let make = |problem: &Problem| parse_policy(&text, problem);
-        let mut entrant = ByEngines::new(self.contest, make, &self.limits);
-        let bar = Bar {
-            mean_pegs: None,
-            ..entry.bar
-        };
-        Ok(Outcome {
-            verdict: self.contest.judge(&mut entrant, &self.rounds, bar)?,
-            work: entrant.games / KERNEL_GAMES_PER_WORK + entrant.samplers * WORK_PER_SAMPLER,
-            has_sampled: true,
-        })
-    }
-
-    /// That of this thread, which others may share.
-    fn graph(&self) -> MutexGuard<'_, Graph<'a>> {
-        let thread = rayon::current_thread_index().unwrap_or(0);
-        let graph = &self.graphs[thread % self.graphs.len()];
-        graph.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn is_among(&self, sum: &Sum, covered: &[Covered]) -> bool {
-        let own = covered[sum.len() - 1];
-        let is_local = |term: &Term| usize::from(term.ingredient) >= self.ingredients.board_wide;
+    fn is_covered(&self, sum: &Sum) -> bool {
+        let own = self.covered[sum.len() - 1];
+        let board_wide = self.space.ingredients.board_wide;
+        let is_local = |term: &Term| usize::from(term.ingredient) >= board_wide;
         if sum.iter().any(is_local) {
             largest_weight(sum) <= own.local
         } else {
             largest_weight(sum) <= own.board_wide
         }
-    }
-
-    /// Half the terms are board-wide, and light weights are the more likely.
-    fn draw_term(&self, dice: &mut Dice) -> Term {
-        let choices = if dice.below(2) == 0 {
-            self.ingredients.board_wide
-        } else {
-            self.ingredients.len()
-        };
-        let heaviest = 1 + dice.below(HEAVIEST as usize);
-        let size = 1 + dice.below(heaviest) as i8;
-        Term {
-            ingredient: dice.below(choices) as u16,
-            weight: size * either_sign(dice),
-        }
-    }
-
-    /// Changes `sum` in one way, which may leave it untidy.
-    fn mutate(&self, sum: &mut Sum, other: &Sum, dice: &mut Dice) {
-        let place = dice.below(sum.len());
-        let new_term = match dice.below(8) {
-            0..=2 => {
-                sum[place].weight += either_sign(dice);
-                return;
-            }
-            // Larger weights allow finer ratios, and smaller ones make a simpler rule.
-            3 => {
-                let heaviest = 1 + dice.below(HEAVIEST as usize);
-                let scale = heaviest as f64 / f64::from(largest_weight(sum).max(1));
-                for term in sum {
-                    term.weight = (f64::from(term.weight) * scale).round() as i8;
-                }
-                return;
-            }
-            4 => other[dice.below(other.len())],
-            _ => self.draw_term(dice),
-        };
-        if sum.len() < self.most_terms && dice.below(2) == 0 {
-            sum.push(new_term);
-        } else {
-            sum[place] = new_term;
-        }
-    }
-}
-
-fn either_sign(dice: &mut Dice) -> i8 {
-    if dice.below(2) == 0 { 1 } else { -1 }
-}
-
-/// `sum` as a shell would list it, or `None` if nothing is left of it.
-fn tidied(mut sum: Sum) -> Option<Sum> {
-    sum.retain(|term| (1..=HEAVIEST).contains(&term.weight.abs()));
-    sum.sort_by_key(|term| term.ingredient);
-    sum.dedup_by_key(|term| term.ingredient);
-    let factor = common_factor(&sum);
-    for term in &mut sum {
-        term.weight /= factor;
-    }
-    (!sum.is_empty()).then_some(sum)
-}
-
-impl Space for Sums<'_> {
-    type Rule = Sum;
-
-    fn judge_each(
-        &self,
-        entries: &[Entry<'_, Sum>],
-        on_outcome: &mut dyn FnMut(Outcome),
-    ) -> Result<()> {
-        for entry in entries {
-            self.limits.progress.check_running()?;
-            on_outcome(match self.scorer {
-                Scorer::ExactGraph | Scorer::Graph => self.judge_on_graph(entry)?,
-                Scorer::Kernel => self.judge_by_kernel(entry)?,
-            });
-        }
-        Ok(())
-    }
-
-    fn complexity(&self, sum: &Sum) -> Complexity {
-        Complexity::of(sum.iter().map(|term| term.weight.into()))
-    }
-
-    fn spec(&self, sum: &Sum) -> Result<String> {
-        Ok(self.ingredients.policy(sum))
-    }
-
-    fn draw(&self, dice: &mut Dice) -> Sum {
-        let terms = (0..self.most_terms).map(|_| self.draw_term(dice));
-        tidied(terms.collect()).expect("every term that is drawn has a weight")
-    }
-
-    fn breed(&self, parent: &Sum, other: &Sum, dice: &mut Dice) -> Sum {
-        let mut child = parent.clone();
-        for _ in 0..=dice.below(3) {
-            self.mutate(&mut child, other, dice);
-        }
-        tidied(child).unwrap_or_else(|| self.draw(dice))
     }
 }

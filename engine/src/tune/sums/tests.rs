@@ -1,9 +1,15 @@
 use std::collections::HashSet;
 
+use super::breeding::tidied;
 use super::*;
-use crate::tune::contender::Contender;
-use crate::tune::contest::Entrant;
+use crate::game::Problem;
+use crate::spec::{compile_one, parse_policy};
+use crate::tune::Objective;
+use crate::tune::contest::{Bar, Round, Verdict};
+use crate::tune::engines::ByEngines;
 use crate::tune::sameness::Description;
+use crate::tune::shortcut::Shortcut;
+use crate::tune::space::{Entry, Outcome, Space};
 use crate::tune::tests::task;
 use crate::tune::{Over, Settings};
 
@@ -12,8 +18,15 @@ fn problems(board: &str, starts: &[&str], goal: &str) -> Vec<Problem> {
     starts.iter().copied().map(problem).collect()
 }
 
+fn by_exact_engine(contest: &Contest<'_>, text: &str) -> Verdict {
+    let make = |problem: &Problem| parse_policy(text, problem);
+    let mut entrant = ByEngines::new(contest, make, Limits::none());
+    let verdict = contest.judge(&mut entrant, &[Round::Exact(u64::MAX)], Bar::NONE);
+    verdict.unwrap().unwrap()
+}
+
 #[test]
-fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
+fn the_graph_and_the_race_agree_with_the_exact_engine_on_random_sums() {
     let (lopsided, start) =
         crate::game::Board::from_drawing("l", "square", "ooo\noo.o\noooo\noo").unwrap();
     let edges = [
@@ -31,45 +44,56 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
     let graph_start = graph.complement(graph.hole_set("1").unwrap());
     let highest = crate::game::Board::named("triangle15").unwrap();
     let highest_start = highest.hole_set("90+91+103+104+105+118+119").unwrap();
-    for (problems, opening) in [
-        (vec![Problem::new(graph, graph_start, None).unwrap()], 0),
-        (vec![Problem::new(highest, highest_start, None).unwrap()], 1),
-        (problems("triangle", &["1", "5", "2+9"], "any"), 0),
-        (problems("triangle", &["1", "4"], "start"), 0),
-        (problems("triangle", &["5", "1+2"], "13"), 3),
-        (vec![Problem::new(lopsided, start, None).unwrap()], 1),
+    let one = |board, start| vec![Problem::new(board, start, None).unwrap()];
+    for (problems, opening, slip, objective) in [
+        (one(graph, graph_start), 0, 0.2, Objective::Pegs),
+        (one(highest, highest_start), 1, 0.0, Objective::Pegs),
+        (one(lopsided, start), 1, 0.1, Objective::Pegs),
+        (
+            problems("triangle", &["1", "5"], "any"),
+            0,
+            0.05,
+            Objective::Wins,
+        ),
+        (
+            problems("triangle", &["1", "4"], "start"),
+            0,
+            0.0,
+            Objective::Wins,
+        ),
+        (
+            problems("triangle", &["5", "1+2"], "13"),
+            3,
+            0.1,
+            Objective::Wins,
+        ),
     ] {
         let settings = Settings {
             opening,
+            slip,
+            objective,
             ..Settings::default()
         };
         let task = task(&settings, &problems);
         let contest = Contest::new(&task, Limits::none()).unwrap();
-        let space = Sums::new(&contest, 4, Limits::none());
-        let mut graph = Graph::new(&contest, usize::MAX, Limits::none());
+        let space = Sums::new(&contest, 4, Limits::none()).unwrap();
         let mut dice = Dice::new(0, 0);
-        for _ in 0..25 {
-            let sum = space.draw(&mut dice);
-            let text = space.ingredients.policy(&sum);
-            let jumps = problems[0].board().jumps().len();
-            graph.begin_sum();
-            space.ingredients.set_points(&sum, jumps, &mut graph.points);
-            for (start, problem) in problems.iter().enumerate() {
-                let policy = parse_policy(&text, problem).unwrap();
-                let contender =
-                    Contender::new(problem, policy, opening, 0.0, Limits::none()).unwrap();
-                let expected = contender.exact(u64::MAX).unwrap().unwrap();
-                let exact = graph.exact(start, u64::MAX).unwrap().unwrap();
-                assert!((exact.win_rate - expected.win_rate).abs() < 1e-12, "{text}");
+        let sums: Vec<Sum> = (0..20).map(|_| space.draw(&mut dice)).collect();
+        let bar = Bar::NONE;
+        let entries: Vec<_> = sums.iter().map(|rule| Entry { rule, bar }).collect();
+        let mut verdicts = Vec::new();
+        let mut keep = |outcome: Outcome| verdicts.push(outcome.verdict.unwrap());
+        space.judge_each(&entries, &mut keep).unwrap();
+        for (index, (entry, exact)) in entries.iter().zip(verdicts).enumerate() {
+            let text = space.ingredients.policy(entry.rule);
+            let expected = by_exact_engine(&contest, &text);
+            assert!((exact.merit - expected.merit).abs() < 1e-10, "{text}");
+            if index < 5 {
+                // A merit spreads by at most 0.5 and the pegs by less than 2: five standard errors.
+                let raced = space.judge_by_race(entry).unwrap().verdict.unwrap();
+                assert!((raced.merit - expected.merit).abs() < 0.028, "{text}");
                 assert!(
-                    (exact.mean_pegs - expected.mean_pegs).abs() < 1e-12,
-                    "{text}"
-                );
-
-                // The pegs left spread by less than 4, so this is five standard errors.
-                let sampled = graph.play(start, 0..10_000).unwrap();
-                assert!(
-                    (sampled.mean_pegs - expected.mean_pegs).abs() < 0.2,
+                    (raced.mean_pegs - expected.mean_pegs).abs() < 0.11,
                     "{text}"
                 );
             }
@@ -78,8 +102,44 @@ fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
 }
 
 #[test]
+fn the_shortcut_of_templates_agrees_with_the_exact_engine() {
+    let settings = Settings {
+        opening: 1,
+        slip: 0.1,
+        ..Settings::default()
+    };
+    let task = task(&settings, &problems("triangle", &["1", "4"], "any"));
+    let mut contest = Contest::new(&task, Limits::none()).unwrap();
+    for text in [
+        "prefer(isolated == 0, -into(corners), from_last < 2)",
+        "switch(5, epsilon(0.3, maximize(sax)), lookahead(2, pairs))",
+        "maximize(pairs - distance(start))",
+        "softmax(moves - corners, temperature = 0.5)",
+    ] {
+        let expected = by_exact_engine(&contest, text).merit;
+        // Five standard errors of a race.
+        for (is_small, tolerance) in [(true, 1e-10), (false, 0.028)] {
+            contest.is_small = is_small;
+            let sample = |problem: &Problem| compile_one(text, problem);
+            let shortcut = Shortcut::new(&contest, &sample, 8192, Limits::none());
+            let shortcut = shortcut.unwrap().unwrap();
+            let make = |problem: &Problem| parse_policy(text, problem);
+            let outcome = shortcut.judge(&make, Bar::NONE, Limits::none()).unwrap();
+            assert_eq!(outcome.is_none(), !is_small && text.starts_with("softmax"));
+            if let Some(outcome) = outcome {
+                let merit = outcome.verdict.unwrap().merit;
+                assert!((merit - expected).abs() < tolerance, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
 fn the_shells_hold_each_sum_once_and_no_multiple() {
-    let ingredients = Ingredients::of(problems("triangle", &["1"], "any")[0].board(), true);
+    let settings = Settings::default();
+    let task = task(&settings, &problems("4x4", &["1+2+3+4+5+6+7+8"], "any"));
+    let contest = Contest::new(&task, Limits::none()).unwrap();
+    let ingredients = Sums::new(&contest, 2, Limits::none()).unwrap().ingredients;
     let shells = Shell::all(2, &ingredients).into_iter();
     let light_shells = shells.filter(|shell| shell.weight <= 4);
     let sums: Vec<Sum> = light_shells
@@ -105,7 +165,7 @@ fn dropping_rules_early_loses_no_leader() {
         };
         let task = task(&settings, &problems("triangle", &["1", "4", "5"], "any"));
         let contest = Contest::new(&task, Limits::none()).unwrap();
-        let space = Sums::new(&contest, 2, Limits::none());
+        let space = Sums::new(&contest, 2, Limits::none()).unwrap();
         let shells = Shell::all(2, &space.ingredients).into_iter();
         let sums = shells.flat_map(|shell| shell.sums(&space.ingredients));
         let sums: Vec<Sum> = sums.take(600).collect();
@@ -147,65 +207,23 @@ fn dropping_rules_early_loses_no_leader() {
 }
 
 #[test]
-fn after_a_long_opening_the_kernel_drops_a_sum_in_its_first_games() {
+fn a_race_drops_a_poor_sum_after_one_round() {
     let settings = Settings {
-        opening: 8,
+        slip: 0.05,
         ..Settings::default()
     };
-    let task = task(&settings, &problems("english", &["centre"], "any"));
+    let task = task(&settings, &problems("english", &["17", "1"], "any"));
     let contest = Contest::new(&task, Limits::none()).unwrap();
-    let space = Sums::new(&contest, 1, Limits::none());
-    let shell = Shell::all(1, &space.ingredients)
-        .into_iter()
-        .find(|shell| shell.weight == 1);
-    let sums: Vec<Sum> = shell.unwrap().sums(&space.ingredients).collect();
-    assert!(
-        sums.iter()
-            .all(|sum| !space.ingredients.policy(sum).contains("chain"))
-    );
-
-    let bar = Bar {
-        merit: 0.1,
-        mean_pegs: None,
+    let space = Sums::new(&contest, 1, Limits::none()).unwrap();
+    let rule = &Sum::from_slice(&[Term {
+        ingredient: 0,
+        weight: 1,
+    }]);
+    let outcome = |merit| {
+        let bar = Bar { merit, ..Bar::NONE };
+        space.judge_by_race(&Entry { rule, bar }).unwrap()
     };
-    let mut outcomes = Vec::new();
-    let entry = Entry {
-        rule: &sums[0],
-        bar,
-    };
-    space
-        .judge_each(&[entry], &mut |outcome| outcomes.push(outcome))
-        .unwrap();
-    assert!(outcomes[0].verdict.is_none());
-    assert_eq!(
-        outcomes[0].work,
-        FIRST_KERNEL_GAMES / KERNEL_GAMES_PER_WORK + WORK_PER_SAMPLER
-    );
-}
-
-#[test]
-fn a_full_graph_gives_the_figures_and_the_work_of_a_roomy_one() {
-    let settings = Settings::default();
-    let problems = problems("english", &["17"], "any");
-    let task = task(&settings, &problems);
-    let contest = Contest::new(&task, Limits::none()).unwrap();
-    let space = Sums::new(&contest, 2, Limits::none());
-    let tight = Limits::default().with_memory(1 << 20);
-    let mut graphs = [
-        Graph::new(&contest, usize::MAX, Limits::none()),
-        Graph::new(&contest, 10_000, &tight),
-    ];
-    let jumps = problems[0].board().jumps().len();
-    let mut dice = Dice::new(0, 0);
-    for _ in 0..10 {
-        let sum = space.draw(&mut dice);
-        let [roomy, full] = graphs.each_mut().map(|graph| {
-            graph.begin_sum();
-            space.ingredients.set_points(&sum, jumps, &mut graph.points);
-            let few = graph.play(0, 0..30).unwrap();
-            let exact = graph.exact(0, CHEAP_POSITIONS).unwrap();
-            (few, exact, graph.play(0, 30..500).unwrap(), graph.work)
-        });
-        assert_eq!(roomy, full);
-    }
+    let [dropped, kept] = [0.2, 0.0].map(outcome);
+    assert!(dropped.verdict.is_none() && kept.verdict.is_some());
+    assert!(20 * dropped.work < kept.work);
 }

@@ -15,7 +15,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 21] = [
+const PARTS: [Part; 22] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -35,6 +35,7 @@ const PARTS: [Part; 21] = [
     ("hints", solver::hints),
     ("wins-only", solver::wins_only),
     ("tune", tuning::never_losing),
+    ("tune-slips", tuning::under_slips),
     ("estimate", estimates::speed),
     ("coverage", estimates::coverage),
 ];

@@ -219,7 +219,11 @@ impl<'a> Contest<'a> {
 
     /// Whether what is `known` from each start shows a rule to be below the `bar`.
     pub fn falls_short(&self, known: &[Option<Figures>], bar: Bar) -> bool {
-        let leaves_more = |most| self.fewest_pegs(known) > most;
+        let wins_more = || {
+            let wins = known.iter().map(|own| own.map_or(0.0, |own| own.win_rate));
+            self.settings.objective == Objective::Wins && mean(self.starts, wins) > bar.merit
+        };
+        let leaves_more = |most| self.fewest_pegs(known) > most && !wins_more();
         rounded(self.most_merit(known)) < bar.merit || bar.mean_pegs.is_some_and(leaves_more)
     }
 

@@ -92,8 +92,8 @@ impl<R: Clone + Ord> Leaders<R> {
         self.all
     }
 
-    /// What a rule of this `complexity` must reach to get a place. Its pegs are the most that a leader
-    /// leaves with which it competes, among those that ever win.
+    /// What a rule of this `complexity` must reach to get a place. Its pegs are those of the best
+    /// leader with no more terms.
     pub fn bar(&self, complexity: Complexity) -> Bar {
         let mut champions = self.champions.iter();
         let champion = champions.find(|own| own.complexity.terms <= complexity.terms);
@@ -104,12 +104,9 @@ impl<R: Clone + Ord> Leaders<R> {
             };
         };
         let to_lead = self.all[last].scored.merit_to_replace(complexity);
-        let rivals = self.all[..=last].iter().map(|leader| &leader.scored);
-        let rivals = rivals.chain([champion]).map(|rival| rival.verdict);
-        let winners = rivals.filter(|verdict| verdict.merit > 0.0);
         Bar {
             merit: to_lead.min(champion.merit_to_replace(complexity)),
-            mean_pegs: Some(winners.fold(0.0, |most, own| own.mean_pegs.max(most))),
+            mean_pegs: Some(champion.verdict.mean_pegs),
         }
     }
 

@@ -70,6 +70,7 @@ struct SumSearch<'a> {
     search: Search<'a, Sums<'a>>,
     pools: Pools,
     generation: u64,
+    trials: u64,
     /// By the number of terms, from 1.
     covered: Vec<Covered>,
     /// The hashes of the sums that breeding has tried.
@@ -105,6 +106,7 @@ pub fn search(
         search: Search::begin(&space, task, budget, limits),
         pools: Pools::new(most_terms, breadth.pool),
         generation: breadth.generation,
+        trials: 0,
         covered: vec![Covered::default(); most_terms],
         bred: Charged::default(),
         dice: contest.private_dice(),
@@ -218,6 +220,8 @@ impl SumSearch<'_> {
     }
 
     fn try_batch(&mut self, batch: &[Sum]) -> Result<()> {
+        self.space.begin_batch(self.trials);
+        self.trials += batch.len() as u64;
         let passed = self.search.try_batch(batch, |sum| self.pools.bar(sum))?;
         self.pools.admit(passed);
         Ok(())

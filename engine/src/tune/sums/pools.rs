@@ -85,10 +85,12 @@ impl Pools {
         for (pool, own) in self.by_terms.iter().zip(&mut self.bars) {
             if let Some(last) = pool.get(self.size - 1) {
                 let pegs = pool.iter().map(|member| member.verdict.mean_pegs);
-                let most_pegs = pegs.fold(0.0, f64::max);
+                let mut pegs: Vec<f64> = pegs.collect();
+                pegs.sort_by(f64::total_cmp);
+                let median = pegs[pegs.len() / 2];
                 bar = Bar {
                     merit: bar.merit.max(last.verdict.merit),
-                    mean_pegs: Some(bar.mean_pegs.map_or(most_pegs, |pegs| pegs.min(most_pegs))),
+                    mean_pegs: Some(bar.mean_pegs.map_or(median, |pegs| pegs.min(median))),
                 };
             }
             *own = bar;

@@ -1,5 +1,7 @@
 //! Judging sums: exactly in a small game, and else in a race.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use super::breeding;
 use super::columns::{Columns, LANES};
 use super::ingredients::{Ingredients, Sum};
@@ -12,8 +14,11 @@ use crate::tune::race::race;
 use crate::tune::space::{Complexity, Entry, Outcome, Space};
 use crate::tune::{Figures, Objective};
 
-/// The games of a sum that stays in its race.
+/// The games of a sum that stays in its race. At first the bars are low, and many stay that are soon
+/// outdone. So there is a game for every few sums that have been tried, within these limits.
+const FEWEST_GAMES: u64 = 512;
 const MOST_GAMES: u64 = 8192;
+const TRIALS_PER_GAME: u64 = 8;
 /// Below this chance of a win, a sum is dropped if it leaves more pegs than those that it must beat.
 const RARE_WINS: f64 = 0.1;
 /// Work is counted for each line of the board: so much to compile a sum, and so much for a move of a
@@ -30,6 +35,8 @@ pub struct Sums<'a> {
     courses: Vec<Course<'a>>,
     /// In a small game, by course: for the sums that ignore the last move, and for those that use it.
     columns: [Vec<Columns>; 2],
+    /// For the present batch.
+    games: AtomicU64,
     limits: Limits,
 }
 
@@ -52,8 +59,15 @@ impl<'a> Sums<'a> {
             most_terms,
             courses,
             columns,
+            games: AtomicU64::new(MOST_GAMES),
             limits,
         })
+    }
+
+    /// Sets the games of the batch that follows so many `trials`.
+    pub fn begin_batch(&self, trials: u64) {
+        let games = (trials / TRIALS_PER_GAME).clamp(FEWEST_GAMES, MOST_GAMES);
+        self.games.store(games, Relaxed);
     }
 
     fn judge_exactly(&self, entries: &[Entry<'_, Sum>]) -> Result<Vec<Outcome>> {
@@ -100,11 +114,16 @@ impl<'a> Sums<'a> {
             mean_pegs: entry.bar.mean_pegs.filter(|_| goes_by_pegs),
             ..entry.bar
         };
+        // Sums of one term are few, and all come first.
+        let games = match entry.rule.len() {
+            1 => MOST_GAMES / 2,
+            _ => self.games.load(Relaxed),
+        };
         let raced = race(
             self.contest,
             &self.courses,
             &rubrics,
-            MOST_GAMES,
+            games,
             bar,
             &self.limits,
         )?;

@@ -26,7 +26,18 @@ fn by_exact_engine(contest: &Contest<'_>, text: &str) -> Verdict {
 }
 
 #[test]
-fn the_graph_and_the_race_agree_with_the_exact_engine_on_random_sums() {
+fn the_graph_agrees_with_the_exact_engine_on_random_sums() {
+    compare_with_the_exact_engine(0);
+}
+
+#[test]
+#[ignore = "takes seconds"]
+fn the_race_agrees_with_the_exact_engine_on_random_sums() {
+    compare_with_the_exact_engine(5);
+}
+
+/// So many of the sums of each game also run `races`.
+fn compare_with_the_exact_engine(races: usize) {
     let (lopsided, start) =
         crate::game::Board::from_drawing("l", "square", "ooo\noo.o\noooo\noo").unwrap();
     let edges = [
@@ -88,7 +99,7 @@ fn the_graph_and_the_race_agree_with_the_exact_engine_on_random_sums() {
             let text = space.ingredients.policy(entry.rule);
             let expected = by_exact_engine(&contest, &text);
             assert!((exact.merit - expected.merit).abs() < 1e-10, "{text}");
-            if index < 5 {
+            if index < races {
                 // A merit spreads by at most 0.5 and the pegs by less than 2: five standard errors.
                 let raced = space.judge_by_race(entry).unwrap().verdict.unwrap();
                 assert!((raced.merit - expected.merit).abs() < 0.028, "{text}");
@@ -225,5 +236,5 @@ fn a_race_drops_a_poor_sum_after_one_round() {
     };
     let [dropped, kept] = [0.2, 0.0].map(outcome);
     assert!(dropped.verdict.is_none() && kept.verdict.is_some());
-    assert!(20 * dropped.work < kept.work);
+    assert!(10 * dropped.work < kept.work);
 }

@@ -26,6 +26,8 @@ pub const SHIPPED: &[(&str, &str)] = shipped![
     "heuristics",
     "patterns",
     "english-heuristics",
+    "fallible",
+    "english-fallible",
     "best-rule",
     "best-tests",
     "english-rule",

@@ -25,7 +25,7 @@
 //! | judge each legal move | [`hint`] |
 //! | know the best chance that any policy has under slips | [`ceiling`] |
 //! | see where a policy loses | [`explain`] |
-//! | check a game, or see one that a policy played | [`replay`], [`sample_game`] |
+//! | check a game, or see one that a policy played | [`replay()`], [`sample_game`] |
 //! | set many policies side by side, your own among them | [`Experiment`] |
 //! | measure wins too rare to see | [`Experiment::estimate`], [`Experiment::estimate_count`] |
 //! | search for the best rule | [`Experiment::tune_terms`], [`Experiment::tune_policy`] |

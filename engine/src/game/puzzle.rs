@@ -151,7 +151,7 @@ impl Puzzle {
         })
     }
 
-    /// As [`replay`](crate::replay).
+    /// As [`replay`](crate::replay()).
     ///
     /// ```
     /// # use peglab_engine::{Problem, Puzzle};

@@ -10,7 +10,7 @@
 //!   goal       . . o o    total 2, so it cannot be reached
 //! ```
 //!
-//! `programme` finds such weights, and a [`Pool`] learns many and tests positions against them all.
+//! `programme` finds such weights, and a `Pool` learns many and tests positions against them all.
 
 mod function;
 mod pool;

@@ -65,7 +65,7 @@ impl Seed {
         }
     }
 
-    /// Dice that have been in use, from their [`Dice::state`] and [`Dice::spare_half`].
+    /// Dice that have been in use, from their `state` and `spare_half`.
     pub fn dice_at(self, state: u64, spare_half: Option<u32>) -> Dice {
         Dice {
             generator: Pcg32::from_state(state, self.stream),

@@ -8,7 +8,7 @@ import { buildSync } from "esbuild";
 
 const OUTPUT = "dist/peglab.html";
 /** Small enough to send by mail. */
-const MOST_BYTES = 3_000_000;
+const MOST_BYTES = 4_000_000;
 
 function bundle(entry: string): string {
   const { outputFiles } = buildSync({

@@ -87,7 +87,7 @@ fn simulated_games_fit_the_exact_odds_for_every_family() {
         .map(|spec| format!(" --policy '{spec}'"))
         .collect();
     let ran = lab.ok(&format!(
-        "run --start distinct --no-charts --out o {policies}"
+        "run --start 1,2,4,5 --no-charts --out o {policies}"
     ));
     let rows = lab.csv("o/summary.csv");
     assert_eq!(rows.len(), 4 * specs.len());

@@ -109,14 +109,19 @@ fn other_shards_are_set_aside_and_can_be_merged_there() {
 #[ignore = "needs Slurm"]
 fn a_killed_task_is_finished_by_submitting_again() {
     let lab = Lab::new();
-    // The policy stalls the first task that meets the file `stall`, so that it can be killed in mid-run.
-    let script = "if mv stall stalled 2>/dev/null; then echo $SLURM_JOB_ID > job; exec sleep 1000; fi\nexec python3 p.py";
+    // The policy stalls the first task that comes to the second start, which has a peg in hole 1. So
+    // it can be killed in mid-run.
+    let script = r#"read -r greeting
+case $greeting in *'"start":[1,'*)
+  if mv stall stalled 2>/dev/null; then echo $SLURM_JOB_ID > job; exec sleep 1000; fi
+esac
+{ printf '%s\n' "$greeting"; cat; } | python3 p.py"#;
     lab.write("p.sh", script);
     lab.write(
         "p.py",
         std::fs::read(crate::lab::repository("examples/my_policy.py")).unwrap(),
     );
-    lab.write("e.toml", "board = 'triangle'\ngames = 3e6\n[policies]\n\"it's\" = 'random'\nlate = 'external(\"sh p.sh\", 900)'");
+    lab.write("e.toml", "board = 'triangle'\nstart = [1, 5]\ngames = 3e6\n[policies]\n\"it's\" = 'random'\nlate = 'external(\"sh p.sh\", 900)'");
     lab.ok("run e.toml --allow-external --no-charts --out plain");
 
     lab.write("stall", "");
@@ -154,7 +159,7 @@ fn a_killed_task_is_finished_by_submitting_again() {
         .map(|(_, log)| String::from_utf8_lossy(&log).into_owned())
         .collect();
     assert_eq!(logs.len(), 4, "only the killed shard runs again");
-    assert_has(&logs.concat(), &["resuming after 1,000,000 games"]);
+    assert_has(&logs.concat(), &["resuming after 2,000,000 games"]);
 }
 
 #[test]

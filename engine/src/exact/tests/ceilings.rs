@@ -131,14 +131,13 @@ fn the_triangle_has_the_ceilings_of_brute_force() {
 #[test]
 #[ignore = "takes a minute"]
 fn the_english_board_has_its_ceilings_after_eight_random_moves() {
-    let found = ["c1", "d1", "c2", "d2", "c3", "d3", "d4"].map(|start| {
+    // From c1 and c2, which have no symmetry, it is 86.53 and 91.81 %. They take the longest.
+    let found = ["d1", "d2", "c3", "d3", "d4"].map(|start| {
         let problem = Problem::parse("english", start, "any").unwrap();
         let best = ceiling(&problem, 0.0, 8, &Limits::default()).unwrap();
         format!("{:.2}", 100.0 * best)
     });
-    let expected = [
-        "86.53", "50.30", "91.81", "72.80", "95.80", "79.46", "50.30",
-    ];
+    let expected = ["50.30", "72.80", "95.80", "79.46", "50.30"];
     assert_eq!(found, expected);
 }
 

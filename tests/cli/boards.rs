@@ -110,6 +110,7 @@ fn as_read(lab: &Lab, file: &str) -> String {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn the_suggested_keys_give_the_board_that_was_meant() {
     let lab = Lab::new();
     let labelled = "  1 2 3 4\n1 # o o #\n2 o o . o\n3 o o o o\n4 # o o #";

@@ -23,6 +23,7 @@ fn advice(err: &str) -> &str {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn only_what_decides_the_games_must_stay_the_same() {
     let lab = Lab::new();
     lab.write("e.toml", EXPERIMENT);

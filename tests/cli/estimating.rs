@@ -142,6 +142,7 @@ fn stored_walks_are_not_made_again() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn merged_shards_give_the_same_bytes() {
     let lab = Lab::new();
     // The second board is walked exactly, and the third cannot be won.

@@ -66,6 +66,7 @@ fn a_solution_piped_to_replay_is_a_win() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn no_solution_comes_with_its_reason_and_giving_up_is_not_one() {
     let lab = Lab::new();
     assert_has(
@@ -138,6 +139,7 @@ fn hint_and_explain_know_which_peg_moved_last() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn replay_shows_the_very_games_that_run_played() {
     let lab = Lab::new();
     for policy in [

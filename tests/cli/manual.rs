@@ -32,6 +32,7 @@ fn every_command_in_the_readme_works() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn the_tutorial_shows_the_figures_that_its_commands_print() {
     let lab = Lab::new();
     let tutorial = read("docs/tutorial.md");

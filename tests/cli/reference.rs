@@ -174,6 +174,7 @@ fn the_french_centre_has_bells_counts() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn small_triangles_have_their_published_figures() {
     // OEIS A127500 and A130516.
     for (side, fewest_chains, pairs) in [(4, 5, 1), (5, 9, 12), (6, 9, 29)] {

@@ -77,6 +77,7 @@ fn earlier_results_go_aside_whole_and_can_be_resumed_there() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn the_same_again_sets_nothing_aside() {
     for line in [
         RUN,

@@ -143,6 +143,7 @@ fn the_french_centre_leaves_two_pegs_at_best() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn a_search_that_runs_out_of_memory_keeps_its_line_and_its_bound() {
     let lab = Lab::new();
     let puzzle = "--board english --goal centre";

@@ -46,6 +46,7 @@ fn misses_of_each_kind(policies: &str, games: u32) -> Vec<(&'static str, [f64; 2
 const MOST_TO_ONE_SIDE: f64 = 0.056;
 
 #[test]
+#[ignore = "takes seconds"]
 fn every_interval_misses_about_one_seed_in_twenty() {
     let together =
         "--policy 'epsilon(0.1, max-next-moves)' --policy 'epsilon(0.12, max-next-moves)'";

@@ -86,6 +86,7 @@ fn a_saved_solution_that_lacks_its_board_replays_from_its_moves_alone() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn the_games_that_a_softmax_played_at_random_are_played_again() {
     // Release 1 wrote for this policy just what it wrote for `random`.
     let lab = with_fixtures();

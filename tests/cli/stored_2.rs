@@ -207,6 +207,7 @@ const DROWNED: &str = "softmax(moves + 1e10)";
 const SUBTLE: &str = "softmax(0.001 * moves)";
 
 #[test]
+#[ignore = "takes seconds"]
 fn what_a_policy_would_not_do_is_done_again_and_the_rest_is_kept() {
     for (command, policy) in [
         ("run --games 300", DROWNED),

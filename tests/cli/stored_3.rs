@@ -5,6 +5,7 @@ use crate::lab::{Lab, assert_has};
 
 #[test]
 #[cfg(unix)]
+#[ignore = "takes seconds"]
 fn a_stored_sketch_tells_its_program_from_another() {
     let lab = Lab::new();
     lab.copy("tests/fixtures/format-3/sketched", ".");

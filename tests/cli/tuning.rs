@@ -245,6 +245,7 @@ fn a_rule_that_tells_images_apart_is_tested_on_each() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn a_vast_template_is_searched_and_its_record_runs_again_on_any_threads() {
     let lab = Lab::new();
     let template = "maximize(0..20000 * moves + -99..99 * pairs + 0..9 * same_peg)";

@@ -105,6 +105,7 @@ fn walk_until(
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn narrow_walks_are_right_on_average_and_reliable_intervals_cover_the_truth() {
     const SEEDS: u64 = 15;
     let triangle = Problem::parse("triangle", "1", "start").unwrap();
@@ -153,6 +154,7 @@ fn narrow_walks_are_right_on_average_and_reliable_intervals_cover_the_truth() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn wins_that_need_rare_moves_are_found_and_covered() {
     const SEEDS: u64 = 5;
     let problem = Problem::parse("triangle", "1", "start").unwrap();

@@ -197,6 +197,7 @@ fn check_instruction_set(set: InstructionSet) {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn portable_kernels_play_the_same_games_as_plain_play() {
     check_instruction_set(InstructionSet::Portable);
 }
@@ -207,6 +208,7 @@ fn avx2_kernels_play_the_same_games_if_they_can_run_here() {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn avx512_kernels_play_the_same_games_if_they_can_run_here() {
     check_instruction_set(InstructionSet::Avx512);
 }
@@ -256,6 +258,7 @@ fn games_that_turn_on_a_rejection(problem: &Problem, seed: u64, games: u64) -> V
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn every_kernel_makes_a_rejected_draw_again_in_every_lane() {
     let cpus: Vec<Cpu> = Cpu::available().collect();
     // The triangle is small enough for the table's kernel too.

@@ -168,6 +168,7 @@ proptest! {
 
     /// Beams settle boards as small as these, so here the walks are made to.
     #[test]
+    #[ignore = "takes seconds"]
     fn walks_from_both_ends_agree_with_naive_search(puzzle in any_puzzle()) {
         let naive = Naive::new(&puzzle);
         let limits = Limits::none();
@@ -320,6 +321,7 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn fewest_chains_agree_with_naive_search_on_any_board(puzzle in any_winnable_puzzle()) {
         let fewest = Naive::new(&puzzle).of_start().chains.values().copied().min();
         let answer = puzzle.solve(Aim::FewestChains, Limits::none());

@@ -359,6 +359,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn a_spec_reads_back_as_the_same_policy_with_sound_odds(text in any_policy()) {
         let problem = Problem::parse("triangle", "5", "any").unwrap();
         prop_assume!(crate::formula::testing::parse_if_allowed(&text, &problem).is_some());

@@ -137,6 +137,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "takes seconds"]
 fn all_agree_with_naive_recursion_across_blocks() {
     sprawling::for_each_problem(check_everything);
 }

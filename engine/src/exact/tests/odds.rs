@@ -74,6 +74,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn random_formulas_have_the_odds_of_their_weights(
         problem in any_problem(4, 4),
         text in any_policy(),

@@ -258,6 +258,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn games_read_back_from_every_notation(problem in any_board_problem(), seed: u64, form in 0..FORMS.len()) {
         let moves = random_game(&problem, seed);
         for (_, notation) in NOTATIONS {

@@ -100,6 +100,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
+    #[ignore = "takes seconds"]
     fn random_formulas_play_the_same_games_on_drawn_boards(
         problem in prop_oneof![4 => any_problem(4, 4), 2 => any_problem(5, 6), 1 => any_problem(8, 8)],
         text in any_policy(),

@@ -28,8 +28,8 @@ pub type Outputs = SmallVec<[i128; 4]>;
 pub struct Program {
     pub(super) board: Board,
     pub(super) steps: Vec<Step<i128>>,
-    /// By step, whether 16 bits hold it and all that it reads.
-    pub(super) is_narrow: Vec<bool>,
+    /// By step, the word that it is worked in. Only a [`Step::Widen`] reads a narrower one.
+    pub(super) widths: Vec<Width>,
     pub(super) outputs: Vec<Register>,
     /// How many of the outputs are keys.
     pub keys: usize,
@@ -47,6 +47,7 @@ pub struct Program {
 /// The narrowest kind of number in which all of a program's steps are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Width {
+    I8,
     I16,
     I32,
     F64,
@@ -62,7 +63,7 @@ pub enum Gap {
     Quotient { is_close: bool },
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Step<N> {
     /// What all the moves of a position share: a number for each peg before the move, and a weight
     /// on the offset of each count.
@@ -84,7 +85,7 @@ pub enum Step<N> {
     Binary(Binary, [Register; 2]),
     /// The second if the first is 1, and the third if it is 0.
     Select([Register; 3]),
-    /// A narrow step's value, for steps that are not narrow.
+    /// The value of a step in a narrower word.
     Widen(Register),
 }
 
@@ -131,6 +132,23 @@ impl Program {
     pub fn is_slow(&self) -> bool {
         let mut features = self.features.iter();
         features.any(|feature| matches!(feature, Feature::Chain | Feature::Purges(_)))
+    }
+
+    /// Whether a key depends on the number of pegs.
+    pub fn counts_pegs(&self) -> bool {
+        self.features.contains(&Feature::PegsIn(self.board.full()))
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Whether it works out its outputs just as `other` does.
+    pub fn has_steps_of(&self, other: &Self) -> bool {
+        self.steps == other.steps
+            && self.widths == other.widths
+            && self.outputs == other.outputs
+            && self.features == other.features
     }
 
     /// The weight of `moves`, if that is all that its one key depends on.
@@ -202,9 +220,12 @@ impl Program {
 }
 
 impl Width {
-    /// Numbers of so many bits fit, and so do their differences.
+    pub const ALL: [Self; 4] = [Self::I8, Self::I16, Self::I32, Self::F64];
+
+    /// Numbers of so many bits fit, and so does the gap between two, if a byte is read without sign.
     pub fn bits(self) -> u64 {
         match self {
+            Self::I8 => 7,
             Self::I16 => 14,
             Self::I32 => 30,
             Self::F64 => 51,
@@ -215,7 +236,7 @@ impl Width {
     /// are no more than these together.
     pub fn quotient_bits(self) -> Option<u64> {
         match self {
-            Self::I16 => None,
+            Self::I8 | Self::I16 => None,
             Self::I32 => Some(22),
             Self::F64 => Some(51),
         }

@@ -19,7 +19,12 @@ impl Packages {
     pub fn new(board: &Board, purges: Arc<Purges>, formula: Formula) -> Result<Self> {
         Ok(Self {
             purges,
-            program: compile(board, std::slice::from_ref(&formula), Purpose::Lines)?,
+            program: compile(
+                board,
+                std::slice::from_ref(&formula),
+                Purpose::Lines,
+                1..=board.size(),
+            )?,
             formula,
         })
     }

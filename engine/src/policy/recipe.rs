@@ -1,6 +1,11 @@
 //! What a policy tells the engines of itself, so that they can play it without asking it.
 
+use std::sync::Arc;
+
+use super::rubric::Rubric;
+use crate::error::Result;
 use crate::formula::Formula;
+use crate::game::Board;
 
 /// Which of the legal moves to draw among.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,12 +27,12 @@ pub struct Recipe<'a> {
     pub(crate) depth: usize,
     /// Above 0, the only criterion gives a softmax and not its best moves.
     pub(crate) temperature: f64,
-    /// The chance that any legal move is played instead.
-    pub(crate) noise: f64,
     /// Whether the only criterion is minus the formula that was written.
     pub(crate) is_negated: bool,
     /// The rule that all this comes to, if it is one that the kernels know.
     pub(crate) rule: Option<Rule>,
+    /// If its policy has compiled it already, for some board.
+    pub(crate) compiled: Option<&'a Arc<Rubric>>,
 }
 
 impl<'a> Recipe<'a> {
@@ -37,19 +42,18 @@ impl<'a> Recipe<'a> {
             criteria,
             depth: 1,
             temperature: 0.0,
-            noise: 0.0,
             is_negated: false,
             rule: None,
+            compiled: None,
         }
     }
 
-    /// The same, but that a move is made at random with chance `rate`.
-    pub(crate) fn with_noise(self, rate: f64) -> Self {
-        Self {
-            noise: rate + (1.0 - rate) * self.noise,
-            rule: None,
-            ..self
+    /// Itself, compiled for `board`. A formula that names no hole suits any board.
+    pub(crate) fn rubric(self, board: &Board) -> Result<Arc<Rubric>> {
+        if let Some(own) = self.compiled.filter(|own| board.has_shape_of(own.board())) {
+            return Ok(Arc::clone(own));
         }
+        Rubric::new(board, self.criteria.to_vec(), self.depth, self.temperature).map(Arc::new)
     }
 }
 
@@ -59,7 +63,6 @@ impl PartialEq for Recipe<'_> {
         std::ptr::eq(self.criteria, other.criteria)
             && self.depth == other.depth
             && self.temperature == other.temperature
-            && self.noise == other.noise
             && self.rule == other.rule
     }
 }

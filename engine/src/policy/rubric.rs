@@ -1,16 +1,20 @@
-//! A recipe, compiled for one board. Its noise is left to whoever plays it.
+//! The formulas of a recipe, compiled for one board.
 
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::lookahead::Lookahead;
-use super::recipe::Recipe;
 use super::turn::{PerMove, Turn};
 use crate::error::Result;
 use crate::formula::rows::Geometry;
-use crate::formula::{Outputs, Program, Purpose, compile};
+use crate::formula::{Formula, Outputs, Program, Purpose, compile};
 use crate::game::Board;
 
+/// A longer program would take too long to compile again for every level.
+const MOST_STEPS_BY_LEVEL: usize = 100;
+
 pub struct Rubric {
+    pub criteria: Vec<Formula>,
     pub program: Program,
     /// The length of the lines that are scored.
     pub depth: usize,
@@ -19,19 +23,51 @@ pub struct Rubric {
 }
 
 impl Rubric {
-    pub fn new(board: &Board, recipe: Recipe<'_>) -> Result<Self> {
-        let is_softmax = recipe.temperature > 0.0;
-        let purpose = match recipe.depth {
-            _ if is_softmax => Purpose::Softmax(recipe.temperature),
+    /// The arguments are as in a [`Recipe`](super::Recipe).
+    pub fn new(
+        board: &Board,
+        criteria: Vec<Formula>,
+        depth: usize,
+        temperature: f64,
+    ) -> Result<Self> {
+        Self::leaving(1..=board.size(), board, criteria, depth, temperature)
+    }
+
+    /// One that holds only for lines that leave so many `pegs`.
+    fn leaving(
+        pegs: RangeInclusive<usize>,
+        board: &Board,
+        criteria: Vec<Formula>,
+        depth: usize,
+        temperature: f64,
+    ) -> Result<Self> {
+        let is_softmax = temperature > 0.0;
+        let purpose = match depth {
+            _ if is_softmax => Purpose::Softmax(temperature),
             1 => Purpose::Moves,
             _ => Purpose::Lines,
         };
         Ok(Self {
-            program: compile(board, recipe.criteria, purpose)?,
-            depth: recipe.depth,
+            program: compile(board, &criteria, purpose, pegs)?,
+            criteria,
+            depth,
             is_softmax,
             geometry: OnceLock::new(),
         })
+    }
+
+    /// One that fits rows and finds the same best moves in positions of so many `pegs`, with whatever
+    /// that number decides left out. `None` if there is nothing to gain.
+    ///
+    /// A softmax is left as it is, since its weights would be rounded in another way.
+    pub fn for_level(&self, pegs: usize) -> Option<Self> {
+        let is_short = self.program.step_count() <= MOST_STEPS_BY_LEVEL;
+        if self.is_softmax || !self.program.counts_pegs() || !is_short || pegs < 2 {
+            return None;
+        }
+        let left = pegs.saturating_sub(self.depth).max(1)..=pegs - 1;
+        let own = Self::leaving(left, self.board(), self.criteria.clone(), self.depth, 0.0);
+        own.ok().filter(|own| own.program.fits_rows())
     }
 
     pub fn board(&self) -> &Board {

@@ -6,7 +6,7 @@
 //! | moves | [`Mover`] | [`Way`] |
 //! | --- | --- | --- |
 //! | 1 and 2 | `random` | a rule |
-//! | 3 to 8 | `softmax(pairs)` | a formula, compiled when it is first needed |
+//! | 3 to 8 | `softmax(pairs)` | a formula |
 //! | from 9 | `epsilon(0.1, optimal)` | asking for weights |
 
 use std::sync::{Arc, OnceLock};
@@ -62,7 +62,10 @@ impl<'a> Schedule<'a> {
         for pegs in 0..=problem.start().pegs() {
             let mover = Mover::of(policy, problem.move_number(pegs));
             let goes_on = |last: &Mover<'_>| {
-                *last == mover && last.recipe == mover.recipe && last.recall == mover.recall
+                *last == mover
+                    && last.recipe == mover.recipe
+                    && last.noises == mover.noises
+                    && last.recall == mover.recall
             };
             if !movers.last().is_some_and(goes_on) {
                 movers.push(mover);
@@ -135,7 +138,7 @@ impl<'a> Mover<'a> {
             Description::Noisy { rate, policy: calm } => {
                 let calm = Self::of(calm, number);
                 Self {
-                    recipe: calm.recipe.map(|recipe| recipe.with_noise(rate)),
+                    recipe: calm.recipe,
                     noises: calm.noises.into_iter().chain([rate]).collect(),
                     recall: calm.recall,
                     oracle: calm.oracle,
@@ -158,14 +161,20 @@ impl<'a> Mover<'a> {
     }
 
     pub(crate) fn rule(&self) -> Option<Rule> {
-        self.recipe?.rule
+        self.recipe?.rule.filter(|_| self.noises.is_empty())
     }
 
-    /// Its recipe, compiled, if that can be played in rows.
+    /// The chance that one of its `epsilon`s plays any legal move.
+    pub(crate) fn noise(&self) -> f64 {
+        let then = |noise, rate| rate + (1.0 - rate) * noise;
+        self.noises.iter().fold(0.0, then)
+    }
+
+    /// Its recipe, compiled, if that can be played in rows. Movers of different noise may share it.
     pub(crate) fn rubric(&self, board: &Board) -> Option<&Arc<Rubric>> {
         let compile = || {
-            let rubric = Rubric::new(board, self.recipe?).ok()?;
-            rubric.program.fits_rows().then(|| Arc::new(rubric))
+            let rubric = self.recipe?.rubric(board).ok()?;
+            rubric.program.fits_rows().then_some(rubric)
         };
         self.rubric.get_or_init(compile).as_ref()
     }
@@ -174,11 +183,10 @@ impl<'a> Mover<'a> {
     pub(crate) fn way(&self, board: &Board, positions: u64, cpu: Cpu) -> Way<'_> {
         if let Some(rule) = self.rule() {
             Way::Rule(rule)
-        } else if let Some(recipe) = self.recipe
-            && positions >= FEWEST_TO_COMPILE
+        } else if positions >= FEWEST_TO_COMPILE
             && let Some(rubric) = self.rubric(board)
         {
-            Way::Chances(Chances::by_rubric(rubric, recipe.noise, cpu))
+            Way::Chances(Chances::by_rubric(rubric, self.noise(), cpu))
         } else {
             Way::Chances(Chances::by_asking(self.policy))
         }
@@ -189,7 +197,7 @@ impl<'a> Mover<'a> {
         let Some(recipe) = self.recipe else {
             return Ok(vec![Vec::new(); turn.moves.len()]);
         };
-        let rubric = Rubric::new(turn.board(), recipe)?;
+        let rubric = recipe.rubric(turn.board())?;
         let mut lookahead = Lookahead::new(&rubric.program, None);
         let mut by_move = Vec::new();
         for &jump in turn.moves {
@@ -252,6 +260,8 @@ mod tests {
 
         let rubric = |pegs| schedule.mover(pegs).rubric(board).unwrap();
         assert!(Arc::ptr_eq(rubric(12), rubric(7)));
+        let first = schedule.mover(12).recipe.unwrap().compiled.unwrap();
+        assert!(Arc::ptr_eq(rubric(12), first));
     }
 
     #[test]
@@ -265,8 +275,8 @@ mod tests {
             (
                 mover.recall,
                 recipe.criteria.len(),
-                recipe.noise,
-                recipe.rule,
+                mover.noise(),
+                mover.rule(),
             )
         };
         let moves: Vec<_> = schedule.moves().map(summary).collect();

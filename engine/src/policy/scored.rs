@@ -14,11 +14,10 @@ use crate::limits::Limits;
 const FEWEST_FOR_ROWS: usize = 8;
 
 pub struct Scored {
-    criteria: Vec<Formula>,
     /// With no criteria, since it cannot refer to those beside it.
     manner: Recipe<'static>,
     /// For the board that it was made for.
-    rubric: Rubric,
+    rubric: Arc<Rubric>,
 }
 
 impl Scored {
@@ -53,11 +52,12 @@ impl Scored {
         criteria: Vec<Formula>,
         mut manner: Recipe<'static>,
     ) -> Result<Shared> {
-        let recipe = Recipe {
-            criteria: &criteria,
-            ..manner
-        };
-        let rubric = Rubric::new(board, recipe)?;
+        let rubric = Arc::new(Rubric::new(
+            board,
+            criteria,
+            manner.depth,
+            manner.temperature,
+        )?);
         if rubric.depth == 1 && !rubric.is_softmax {
             manner.rule = match rubric.program.weight_of_moves_alone() {
                 Some(1..) => Some(Rule::MostReplies),
@@ -65,16 +65,13 @@ impl Scored {
                 None => None,
             };
         }
-        Ok(Arc::new(Self {
-            rubric,
-            criteria,
-            manner,
-        }))
+        Ok(Arc::new(Self { manner, rubric }))
     }
 
     fn recipe(&self) -> Recipe<'_> {
         Recipe {
-            criteria: &self.criteria,
+            criteria: &self.rubric.criteria,
+            compiled: Some(&self.rubric),
             ..self.manner
         }
     }
@@ -93,11 +90,11 @@ impl Policy for Scored {
         let Some(first) = turns.first() else {
             return Ok(());
         };
-        // A formula that names no hole suits any board.
+        // Threads would contend for the count of a shared rubric.
         let elsewhere;
-        let mut rubric = &self.rubric;
+        let mut rubric = &*self.rubric;
         if !first.board().has_shape_of(rubric.board()) {
-            elsewhere = Rubric::new(first.board(), self.recipe())?;
+            elsewhere = self.recipe().rubric(first.board())?;
             rubric = &elsewhere;
         }
         let is_worth_rows = turns.len() >= FEWEST_FOR_ROWS || rubric.depth > 1;

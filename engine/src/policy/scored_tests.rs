@@ -67,7 +67,7 @@ fn check(problem: &Problem, policy: &dyn Policy, text: &str, seed: u64) {
     let mut one_by_one = Vec::new();
     for turn in &turns {
         let mut weights = vec![0.0; turn.moves.len()];
-        let rubric = super::Rubric::new(board, recipe).unwrap();
+        let rubric = recipe.rubric(board).unwrap();
         rubric.weigh(turn, &mut weights).unwrap();
         let expected = plain_weights(recipe, turn);
         let is_near = |(own, plain): (&f64, &f64)| (own - plain).abs() <= 1e-12 * plain + 1e-300;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::dispatch::PlayInLanes;
+use super::dispatch::WorkInLanes;
 use super::formulas::FormulaPolicy;
 use super::kernel::{Games, LiveGame};
 use super::rules::RulePolicy;
@@ -226,7 +226,7 @@ impl<'a> Sampler<'a> {
     fn play_task(&self, mut games: Games<'_>) -> Result<()> {
         match &self.method {
             Method::Table(table) => table.play(self.cpu, games),
-            Method::Rules(rules) => rules.play_on(self.cpu, games),
+            Method::Rules(rules) => rules.work_on(self.cpu, games),
             Method::Formulas(opening, formulas) => {
                 let problem = self.schedule.problem;
                 let live = formulas.play(self.cpu, problem, opening, &mut games, self.limits)?;

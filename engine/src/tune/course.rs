@@ -97,9 +97,10 @@ impl Rubrics {
         let mut parts: Vec<Part> = Vec::new();
         let mut by_move = Vec::new();
         for mover in schedule.moves() {
-            let noise = mover.recipe.filter(|own| own.depth <= DEEPEST)?.noise;
+            mover.recipe.filter(|own| own.depth <= DEEPEST)?;
+            let noise = mover.noise();
             let rubric = Arc::clone(mover.rubric(course.problem.board())?);
-            let goes_on = |last: &Part| Arc::ptr_eq(&last.rubric, &rubric);
+            let goes_on = |last: &Part| Arc::ptr_eq(&last.rubric, &rubric) && last.noise == noise;
             if !parts.last().is_some_and(goes_on) {
                 parts.push(Part { rubric, noise });
             }

@@ -72,7 +72,7 @@ pub fn of(problem: &Problem, policy: &dyn Policy, spec: &str) -> String {
         let Some(recipe) = mover.recipe else {
             return format!("Play as {spec} does; it is no rule to follow by hand.");
         };
-        let words = of_recipe(problem.board(), recipe);
+        let words = of_recipe(problem.board(), recipe, mover.noise());
         if stages.last().is_none_or(|(_, last)| *last != words) {
             stages.push((number, words));
         }
@@ -99,15 +99,15 @@ pub fn count_terms(problem: &Problem, policy: &dyn Policy) -> usize {
     different.len()
 }
 
-fn of_recipe(board: &Board, recipe: Recipe<'_>) -> String {
+fn of_recipe(board: &Board, recipe: Recipe<'_>, noise: f64) -> String {
     let sums = recipe.criteria.iter().map(Formula::terms);
     let sums: Vec<Vec<Term<'_>>> = sums.filter(|terms| !terms.is_empty()).collect();
-    if sums.is_empty() || recipe.noise == 1.0 {
+    if sums.is_empty() || noise == 1.0 {
         return "play any move, at random".to_string();
     }
     let mut words = String::new();
-    if recipe.noise > 0.0 {
-        let chance = Formula::write_number(recipe.noise);
+    if noise > 0.0 {
+        let chance = Formula::write_number(noise);
         words += &format!("with a chance of {chance} play any move; otherwise ");
     }
     let points = of_sum(board, &sums[0]);

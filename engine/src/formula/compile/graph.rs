@@ -3,9 +3,11 @@
 //! Whatever is linear stays a [`Sum`], and costs no step of its own. Anything else becomes a *node*.
 //! A node is made once however often it is asked for, and not at all if the ranges decide its value.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_traits::{One, Signed};
+use num_traits::{One, Signed, Zero};
 
 use super::sum::{Atom, Range, Sum};
 use crate::formula::features::Feature;
@@ -14,6 +16,8 @@ use crate::game::Board;
 
 pub struct Graph<'a> {
     pub board: &'a Board,
+    /// How many pegs a move may leave.
+    pegs: RangeInclusive<usize>,
     pub features: Vec<Leaf>,
     pub nodes: Vec<Node>,
 }
@@ -48,9 +52,10 @@ pub enum Scope {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(board: &'a Board) -> Self {
+    pub fn new(board: &'a Board, pegs: RangeInclusive<usize>) -> Self {
         Self {
             board,
+            pegs,
             features: Vec::new(),
             nodes: Vec::new(),
         }
@@ -60,8 +65,11 @@ impl<'a> Graph<'a> {
         let known = self.features.iter().position(|own| own.feature == *feature);
         let index = known.unwrap_or(self.features.len());
         if known.is_none() {
-            let [range, change] = [feature.range(self.board), feature.change(self.board)]
+            let [mut range, change] = [feature.range(self.board), feature.change(self.board)]
                 .map(|range| Range::new(*range.start(), *range.end()));
+            if *feature == Feature::PegsIn(self.board.full()) {
+                range = Range::new(*self.pegs.start(), *self.pegs.end());
+            }
             self.features.push(Leaf {
                 feature: feature.clone(),
                 range,
@@ -162,7 +170,7 @@ impl<'a> Graph<'a> {
         let (factor, least) = varying.factored();
         let sum = least.plus(&Sum::number(sum.constant.div_ceil(&factor)));
         let Range { low, high } = self.range(&sum);
-        if !low.is_negative() && high <= BigInt::one() {
+        if low.is_zero() && high.is_one() {
             return sum;
         }
         let range = Range::new(u8::from(low.is_positive()), u8::from(high.is_positive()));
@@ -173,10 +181,10 @@ impl<'a> Graph<'a> {
     pub fn is_zero(&mut self, sum: &Sum) -> Sum {
         let (_, sum) = sum.factored();
         let range = self.range(&sum);
-        if !range.low.is_negative() && range.high <= BigInt::one() {
+        if range.low.is_zero() && range.high.is_one() {
             return Sum::number(1).minus(&sum);
         }
-        let range = Range::new(0, u8::from(range.has_zero()));
+        let range = Range::new(u8::from(range.size().is_zero()), u8::from(range.has_zero()));
         self.node(Operation::Unary(Unary::IsZero, sum), range)
     }
 

@@ -4,18 +4,22 @@
 //! | --- | --- | --- |
 //! | `fraction`, on a `graph` | a fraction of two sums | (moves − 3 corners + 14) / 2 |
 //! | [`Key::of`] | only what can set two moves apart | moves − 3 corners |
-//! | [`width_of`] | the narrowest word that holds every step | 16 bits |
+//! | [`width_of`] | the narrowest word that holds every step | 8 bits |
 //! | `steps` | the steps | the change of `moves`, plus −3, 0 or 3 by the jump |
 //!
-//! The keys of a `prefer` are joined where one word holds several. A key that no word holds, as with
-//! weights of 17 digits, is cut into *digits* of some 40 bits, which rank one after another.
+//! The keys of a `prefer` are joined where one word holds several. Long weights on a few terms give way
+//! to `shorter` ones that rank alike. A key that still no word holds, as with many weights of 17 digits,
+//! is cut into *digits* of some 40 bits, which rank one after another.
 
 mod fraction;
 mod graph;
+mod shorter;
 mod steps;
 mod sum;
 #[cfg(test)]
 mod tests;
+
+use std::ops::RangeInclusive;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
@@ -29,6 +33,7 @@ use crate::game::Board;
 use crate::input::quote;
 use fraction::Fraction;
 use graph::{Graph, Scope};
+use shorter::with_shorter_weights;
 use steps::Writer;
 use sum::{Range, Sum};
 
@@ -58,16 +63,22 @@ struct Key {
     below: Option<Sum>,
 }
 
-/// The program that ranks moves by the first of `criteria`, and among equals by the next.
+/// The program that ranks moves by the first of `criteria`, and among equals by the next. It holds
+/// only for moves that leave so many `pegs`.
 ///
 /// # Errors
 /// If a formula's terms are too far apart to be ranked exactly.
-pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<Program> {
+pub fn compile(
+    board: &Board,
+    criteria: &[Formula],
+    purpose: Purpose,
+    pegs: RangeInclusive<usize>,
+) -> Result<Program> {
     let scope = match purpose {
         Purpose::Lines => Scope::All,
         Purpose::Moves | Purpose::Softmax(_) => Scope::Position,
     };
-    let mut graph = Graph::new(board);
+    let mut graph = Graph::new(board, pegs);
     let mut keys = Vec::new();
     for formula in criteria {
         let fraction = graph.fraction(formula);
@@ -76,13 +87,20 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
         keys.push(key.ok_or_else(|| too_far_apart(formula))?);
     }
     keys.retain(|key| !key.above.is_constant() || key.below.is_some());
+    if !matches!(purpose, Purpose::Softmax(_)) {
+        for key in keys.iter_mut().filter(|key| key.below.is_none()) {
+            if let Some(shorter) = with_shorter_weights(&key.above, &graph, scope) {
+                key.above = shorter;
+            }
+        }
+    }
 
     let mut widths = keys.iter().map(|key| width_of(key, &graph, scope, purpose));
-    let width = widths.try_fold(Width::I16, |widest, own| Some(own?.max(widest)));
+    let width = widths.try_fold(Width::I8, |widest, own| Some(own?.max(widest)));
     let mut program = Program {
         board: board.clone(),
         steps: Vec::new(),
-        is_narrow: Vec::new(),
+        widths: Vec::new(),
         widest_gap: None,
         outputs: Vec::new(),
         keys: 0,
@@ -95,15 +113,17 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
         let decay = (&key.unit / decimal(temperature)).to_f64();
         program.decay = decay.unwrap_or(0.0).clamp(f64::MIN_POSITIVE, f64::MAX);
         let Range { low, high } = graph.range_within(&key.above, scope);
-        program.widest_gap = (high - low).to_u16().filter(|_| width == Some(Width::I16));
+        let is_narrow = width.is_some_and(|width| width <= Width::I16);
+        program.widest_gap = (high - low).to_u16().filter(|_| is_narrow);
     }
-    let mut writer = Writer::new(&graph);
+    let widest = width.unwrap_or(Width::F64);
+    let mut writer = Writer::new(&graph, widest);
     let mut parts_of_quotient = None;
     for key in joined(keys, &graph, scope, width) {
         if let Some(below) = &key.below {
             let parts = [&key.above, below].map(|sum| writer.value(sum));
             let quotient = Binary::Quotient(key.bits_after_point(&graph) as u32);
-            let register = writer.push(Step::Binary(quotient, parts), false);
+            let register = writer.push(Step::Binary(quotient, parts), widest);
             program.outputs.push(register);
             let size = graph.range(&key.above).size().to_f64();
             let rounding = size.unwrap_or(f64::INFINITY) * 2.0 * f64::EPSILON;
@@ -123,12 +143,10 @@ pub fn compile(board: &Board, criteria: &[Formula], purpose: Purpose) -> Result<
     if let (Purpose::Softmax(_), Some(parts)) = (purpose, parts_of_quotient) {
         program.outputs.extend(parts);
     }
-    if width != Some(Width::I16) {
-        for output in &mut program.outputs {
-            *output = writer.widened(*output);
-        }
+    for output in &mut program.outputs {
+        *output = writer.widened(*output, widest);
     }
-    program.is_narrow = writer.is_narrow;
+    program.widths = writer.widths;
     program.steps = writer.steps;
     program.features = writer.features;
     Ok(program)
@@ -220,7 +238,7 @@ fn width_of(key: &Key, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Opt
         let mut below = key.below.iter();
         peak <= width.bits() && below.all(|below| holds_quotient(width, below))
     };
-    [Width::I16, Width::I32, Width::F64].into_iter().find(holds)
+    Width::ALL.into_iter().find(holds)
 }
 
 /// `keys`, with each that is a sum made a part of the one before it wherever the word has room.
@@ -259,7 +277,7 @@ fn write_digits(writer: &mut Writer<'_>, sum: &Sum, scope: Scope, bits: u32) -> 
             digits.reverse();
             return digits;
         }
-        let carry = writer.push(Step::Unary(Unary::High(bits), place), false);
+        let carry = writer.push(Step::Unary(Unary::High(bits), place), writer.widest);
         let remainder = vec![(1, place), (-(1 << bits), carry)];
         digits.push(writer.sum(&Sum::default(), scope, remainder));
         carried = vec![(1, carry)];

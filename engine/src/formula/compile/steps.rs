@@ -10,9 +10,11 @@ use crate::formula::program::{Register, Step, Width};
 
 pub struct Writer<'a> {
     graph: &'a Graph<'a>,
+    /// The word of the outputs, and of all steps that 16 bits do not hold.
+    pub widest: Width,
     pub steps: Vec<Step<i128>>,
     /// By step.
-    pub is_narrow: Vec<bool>,
+    pub widths: Vec<Width>,
     /// Those that the steps depend on.
     pub features: Vec<Feature>,
     atoms: Vec<(Atom, Register)>,
@@ -28,42 +30,51 @@ struct Parts {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(graph: &'a Graph<'a>) -> Self {
+    pub fn new(graph: &'a Graph<'a>, widest: Width) -> Self {
         Self {
             graph,
+            widest,
             steps: Vec::new(),
-            is_narrow: Vec::new(),
+            widths: Vec::new(),
             features: Vec::new(),
             atoms: Vec::new(),
             sums: Vec::new(),
         }
     }
 
-    /// Adds a step, whose own numbers may be small enough for 16 bits.
-    pub fn push(&mut self, mut step: Step<i128>, is_small: bool) -> Register {
-        let mut operands = step.operands();
-        let is_narrow = is_small && operands.iter().all(|own| self.is_narrow[**own]);
-        if !is_narrow {
-            for operand in &mut operands {
-                **operand = self.widened(**operand);
-            }
+    /// Adds a step, in the widest of its `own` word and those of its operands.
+    pub fn push(&mut self, mut step: Step<i128>, own: Width) -> Register {
+        let operands = step.operands();
+        let widths = operands.iter().map(|operand| self.widths[**operand]);
+        let width = widths.fold(own, Width::max);
+        for operand in operands {
+            *operand = self.widened(*operand, width);
         }
         self.steps.push(step);
-        self.is_narrow.push(is_narrow);
+        self.widths.push(width);
         self.steps.len() - 1
     }
 
-    /// A register with the same value that is not narrow.
-    pub fn widened(&mut self, register: Register) -> Register {
-        if !self.is_narrow[register] {
+    /// A register of this `width` with the same value.
+    pub fn widened(&mut self, register: Register, width: Width) -> Register {
+        if self.widths[register] == width {
             return register;
         }
-        let is_copy = |step: &Step<i128>| matches!(step, Step::Widen(own) if *own == register);
-        self.steps.iter().position(is_copy).unwrap_or_else(|| {
-            self.steps.push(Step::Widen(register));
-            self.is_narrow.push(false);
+        let copy = Step::Widen(register);
+        let is_copy = |&own: &Register| self.steps[own] == copy && self.widths[own] == width;
+        let known = (register..self.steps.len()).find(is_copy);
+        known.unwrap_or_else(|| {
+            self.steps.push(copy);
+            self.widths.push(width);
             self.steps.len() - 1
         })
+    }
+
+    /// The word for numbers up to this `size`.
+    fn width_for(&self, size: &BigInt) -> Width {
+        let mut narrow = [Width::I8, Width::I16].into_iter();
+        let found = narrow.find(|width| size.bits() <= width.bits());
+        found.unwrap_or(self.widest)
     }
 
     /// The register of the true value of `sum`.
@@ -94,14 +105,14 @@ impl<'a> Writer<'a> {
             by_count,
             mut terms,
         } = parts;
-        let is_small = fits_narrow(&self.graph.size(sum, scope));
+        let width = self.width_for(&self.graph.size(sum, scope));
         let has_base = by_hole.iter().chain(&by_count).any(|own| !own.is_zero());
         if scope == Scope::All && has_base {
-            terms.push((1, self.push(Step::Base { by_hole, by_count }, is_small)));
+            terms.push((1, self.push(Step::Base { by_hole, by_count }, width)));
         }
         match terms[..] {
             [(weight, only)] if weight.is_one() && by_jump.iter().all(Zero::is_zero) => only,
-            _ => self.push(Step::Sum { by_jump, terms }, is_small),
+            _ => self.push(Step::Sum { by_jump, terms }, width),
         }
     }
 
@@ -145,7 +156,7 @@ impl<'a> Writer<'a> {
             },
         };
         let size = graph.range_of_atom(atom, Scope::Position).size();
-        let register = self.push(step, fits_narrow(&size));
+        let register = self.push(step, self.width_for(&size));
         self.atoms.push((atom, register));
         register
     }
@@ -160,10 +171,6 @@ impl<'a> Writer<'a> {
             }
         }
     }
-}
-
-fn fits_narrow(size: &BigInt) -> bool {
-    size.bits() <= Width::I16.bits()
 }
 
 fn small(number: &BigInt) -> i128 {

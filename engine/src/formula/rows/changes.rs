@@ -91,7 +91,7 @@ impl Changes {
                 if pairs {
                     self.find_pairs(geometry, pegs);
                 }
-                self.find_values(positions);
+                self.find_values(geometry, positions);
                 // Changes that are not used come out as nonsense, and are not read.
                 for (index, line) in geometry.lines.iter().enumerate() {
                     if let Some(tangle) = &line.tangle {
@@ -103,21 +103,23 @@ impl Changes {
     }
 
     #[inline(always)]
-    fn find_values(&mut self, positions: &Positions) {
+    fn find_values(&mut self, geometry: &Geometry, positions: &Positions) {
         let [moves, isolated, pairs] = &mut self.before;
         if self.needs.values[Count::Moves as usize] {
-            *moves = total(&positions.legal, |legal, _, game| legal[game] & 1);
+            *moves = total(&positions.legal, 1, |legal, _, game| legal[game] & 1);
         }
         if self.needs.values[Count::Isolated as usize] {
-            *isolated = total(&self.company_of_pegs, |company, _, game| {
+            *isolated = total(&self.company_of_pegs, 1, |company, _, game| {
                 (company[game] == 0).into()
             });
         }
         if self.needs.values[Count::Pairs as usize] {
             let pegs = &positions.pegs;
-            *pairs = total(&self.company, |company, hole, game| {
-                company[game] & pegs[hole][game]
-            });
+            *pairs = total(
+                &self.company,
+                geometry.most_neighbours,
+                |company, hole, game| company[game] & pegs[hole][game],
+            );
             pairs.update(|twice, _| twice >> 1);
         }
     }
@@ -270,12 +272,21 @@ impl Changes {
     }
 }
 
-/// The sum over `rows` of `term(row, its index, game)`.
+/// The sum over `rows` of `term(row, its index, game)`, which is at most `largest`.
 #[inline(always)]
-fn total(rows: &[Row<u8>], term: impl Fn(&Row<u8>, usize, usize) -> u8) -> Row<i16> {
+fn total(
+    rows: &[Row<u8>],
+    largest: usize,
+    term: impl Fn(&Row<u8>, usize, usize) -> u8,
+) -> Row<i16> {
+    let in_a_byte = usize::from(u8::MAX) / largest.max(1);
     let mut total = Row::<i16>::splat(0);
-    for (index, row) in rows.iter().enumerate() {
-        total.update(|sum, game| sum.wrapping_add(term(row, index, game).into()));
+    for (chunk, rows) in rows.chunks(in_a_byte).enumerate() {
+        let mut part = Row::splat(0);
+        for (index, row) in (chunk * in_a_byte..).zip(rows) {
+            part.add(|game| term(row, index, game));
+        }
+        total.update(|sum, game| sum.wrapping_add(part[game].into()));
     }
     total
 }

@@ -7,6 +7,8 @@ pub const BLOCK: usize = u8::MAX as usize;
 
 pub struct Geometry {
     pub holes: Vec<HoleLinks>,
+    /// Of any one hole.
+    pub most_neighbours: usize,
     /// In the order of the legal moves.
     pub lines: Vec<Line>,
     /// By block and then by hole, the places in the block of the lines that the hole lies on.
@@ -87,7 +89,9 @@ impl Geometry {
             holes[last].ending.push([middle, first]);
             lines.push(line);
         }
+        let neighbours = holes.iter().map(|links| links.neighbours.len());
         Self {
+            most_neighbours: neighbours.max().unwrap_or(0),
             holes,
             lines,
             blocks,

@@ -39,5 +39,5 @@ mod word;
 pub use geometry::Geometry;
 pub use positions::{Positions, nth_line, transposed};
 pub use replies::Replies;
-pub use row::{GAMES, Mask, Row, YES, high_half, mask};
+pub use row::{GAMES, Mask, Row, YES, either, high_half, mask};
 pub use scorer::Scorer;

@@ -1,10 +1,11 @@
-//! Running a program's two stages, and comparing the keys that they give.
+//! Running a program's stages, the narrowest first, and comparing the keys that they give.
 
+use super::positions::Positions;
 use super::row::{Mask, Row, YES, mask};
-use super::stage::{Facts, LINES, Stage};
+use super::stage::{Facts, LINES, Narrower, Stage};
 use super::word::Word;
 use crate::cpu::Cpu;
-use crate::formula::program::{Gap, Program};
+use crate::formula::program::{Gap, Program, Width};
 
 /// [`Registers`] of any word.
 pub trait Machine {
@@ -37,8 +38,9 @@ pub struct Outcome {
 pub struct Registers<'a, W> {
     program: &'a Program,
     cpu: Cpu,
-    /// Empty if `W` is as narrow.
-    narrow: Stage<i16>,
+    /// Each of these two is empty unless `W` is wider.
+    bytes: Stage<i8>,
+    shorts: Stage<i16>,
     wide: Stage<W>,
     /// By output, and then by line.
     outputs: Vec<Vec<Row<W>>>,
@@ -50,13 +52,13 @@ pub struct Registers<'a, W> {
 impl<'a, W: Word> Registers<'a, W> {
     pub fn new(program: &'a Program, cpu: Cpu) -> Self {
         let by_line = |_| Row::table(program.board.lines().count());
-        let is_narrow =
-            |place: usize| program.is_narrow[place] && size_of::<W>() > size_of::<i16>();
+        let if_narrower = |width| Some(width).filter(|&own| Some(own) < program.width);
         Self {
             program,
             cpu,
-            narrow: Stage::new(program, is_narrow),
-            wide: Stage::new(program, |place| !is_narrow(place)),
+            bytes: Stage::new(program, if_narrower(Width::I8)),
+            shorts: Stage::new(program, if_narrower(Width::I16)),
+            wide: Stage::new(program, program.width),
             outputs: program.outputs.iter().map(by_line).collect(),
             highest: Row::table(program.keys),
             record: Row::table(program.keys),
@@ -64,9 +66,14 @@ impl<'a, W: Word> Registers<'a, W> {
     }
 
     /// Runs the steps for these `lines`, or with none the steps that all lines share.
-    fn run(&mut self, facts: Facts<'_>, lines: Option<[usize; LINES]>) {
-        self.narrow.run(self.cpu, facts, lines, &[]);
-        self.wide.run(self.cpu, facts, lines, &self.narrow.blocks);
+    #[inline(always)]
+    fn run(&mut self, facts: &Facts<'_>, lines: Option<&[usize; LINES]>) {
+        let mut narrower = Narrower::default();
+        self.bytes.run(self.cpu, facts, lines, narrower);
+        narrower.bytes = &self.bytes.blocks;
+        self.shorts.run(self.cpu, facts, lines, narrower);
+        narrower.shorts = &self.shorts.blocks;
+        self.wide.run(self.cpu, facts, lines, narrower);
     }
 
     /// Keeps the outputs that have just been found for `lines`, and the highest first key so far.
@@ -87,18 +94,23 @@ impl<'a, W: Word> Registers<'a, W> {
         }
     }
 
-    /// Narrows `best` by each key in turn, among the `live` lines.
+    /// Sets `best` to the legal lines, narrowed by each key in turn.
     #[inline(always)]
-    fn keep_best(&mut self, live: &[usize], best: &mut [Row<Mask>]) {
-        for (place, (by_line, highest)) in self.outputs.iter().zip(&mut self.highest).enumerate() {
-            let mut most = *highest;
-            if place > 0 {
-                most = Row::splat(W::LOWEST);
-                for &line in live {
-                    let (keys, is_kept) = (&by_line[line], &best[line]);
-                    let key = |game: usize| W::either(is_kept[game], keys[game], W::LOWEST);
-                    most.update(|most, game| key(game).greater(most));
-                }
+    fn keep_best(&mut self, positions: &Positions, best: &mut [Row<Mask>]) {
+        let mut by_key = self.outputs.iter().zip(&mut self.highest);
+        let Some((by_line, &mut most)) = by_key.next() else {
+            return best.copy_from_slice(&positions.legal);
+        };
+        for ((best, is_legal), keys) in best.iter_mut().zip(&positions.legal).zip(by_line) {
+            *best = Row::of(|game| is_legal[game] & mask(keys[game] == most[game]));
+        }
+        let live = &positions.live;
+        for (by_line, highest) in by_key {
+            let mut most = Row::splat(W::LOWEST);
+            for &line in live {
+                let (keys, is_kept) = (&by_line[line], &best[line]);
+                let key = |game: usize| W::either(is_kept[game], keys[game], W::LOWEST);
+                most.update(|most, game| key(game).greater(most));
             }
             for &line in live {
                 let keys = &by_line[line];
@@ -114,20 +126,19 @@ impl<W: Word> Machine for Registers<'_, W> {
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]) {
         let positions = facts.positions;
         self.highest.fill(Row::splat(W::LOWEST));
-        self.run(facts, None);
+        self.run(&facts, None);
         for lines in positions.live.chunks(LINES) {
             // The last few are filled up with their first.
             let filled = std::array::from_fn(|slot| *lines.get(slot).unwrap_or(&lines[0]));
-            self.run(facts, Some(filled));
+            self.run(&facts, Some(&filled));
             self.cpu.run(
                 #[inline(always)]
                 || self.keep_outputs(lines, &positions.legal),
             );
         }
-        best.copy_from_slice(&positions.legal);
         self.cpu.run(
             #[inline(always)]
-            || self.keep_best(&positions.live, best),
+            || self.keep_best(positions, best),
         );
     }
 
@@ -179,7 +190,9 @@ impl<W: Word> Machine for Registers<'_, W> {
             #[inline(always)]
             || {
                 for (gaps, keys) in gaps.iter_mut().zip(&self.outputs[0]) {
-                    *gaps = Row::of(|game| highest[game].minus(keys[game]).whole() as u16);
+                    let low_bits = |key: W| key.whole() as u16;
+                    *gaps =
+                        Row::of(|game| low_bits(highest[game]).wrapping_sub(low_bits(keys[game])));
                 }
             },
         );

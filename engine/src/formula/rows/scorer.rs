@@ -56,6 +56,7 @@ impl<'a> Scorer<'a> {
             }
         }
         let machine: Box<dyn Machine> = match program.width.expect("it fits rows") {
+            Width::I8 => Box::new(Registers::<i8>::new(program, cpu)),
             Width::I16 => Box::new(Registers::<i16>::new(program, cpu)),
             Width::I32 => Box::new(Registers::<i32>::new(program, cpu)),
             Width::F64 => Box::new(Registers::<f64>::new(program, cpu)),

@@ -12,7 +12,7 @@ use super::row::{Row, mask};
 use super::word::Word;
 use crate::cpu::Cpu;
 use crate::formula::features::Count;
-use crate::formula::program::{Binary, Program, Register, Step, Unary};
+use crate::formula::program::{Binary, Program, Register, Step, Unary, Width};
 
 /// Lines that a step is done for at once.
 pub const LINES: usize = 4;
@@ -29,7 +29,15 @@ pub struct Facts<'a> {
     pub measures: &'a Measures<'a>,
 }
 
-/// Some of a program's steps.
+/// The registers of the narrower stages, which have run before.
+#[derive(Clone, Copy, Default)]
+pub struct Narrower<'a> {
+    pub bytes: &'a [Block<i8>],
+    pub shorts: &'a [Block<i16>],
+}
+
+/// The steps of a program that have one width.
+#[derive(Default)]
 pub struct Stage<W> {
     shared: Vec<Pass<W>>,
     by_line: Vec<Pass<W>>,
@@ -44,6 +52,8 @@ struct Pass<W> {
     counts: Vec<(W, Count)>,
     /// What is done to a sum before it is stored.
     then: Option<Unary>,
+    /// Whether it widens a byte.
+    reads_bytes: bool,
 }
 
 impl<W: Word> Pass<W> {
@@ -54,7 +64,11 @@ impl<W: Word> Pass<W> {
             step: program.steps[register].map(W::of_long),
             counts: Vec::new(),
             then: None,
+            reads_bytes: false,
         };
+        if let Step::Widen(operand) = pass.step {
+            pass.reads_bytes = program.widths[operand] == Width::I8;
+        }
         if let Step::Unary(operation, operand) = pass.step
             && let sum @ Step::Sum { .. } = &program.steps[operand]
         {
@@ -63,7 +77,11 @@ impl<W: Word> Pass<W> {
         }
         if let Step::Sum { terms, .. } = &mut pass.step {
             terms.retain(|&(weight, term)| {
-                let Step::Count(count) = program.steps[term] else {
+                let source = match program.steps[term] {
+                    Step::Widen(operand) => operand,
+                    _ => term,
+                };
+                let Step::Count(count) = program.steps[source] else {
                     return true;
                 };
                 pass.counts.push((weight, count));
@@ -75,8 +93,12 @@ impl<W: Word> Pass<W> {
 }
 
 impl<W: Word> Stage<W> {
-    /// For the steps whose registers it `takes`.
-    pub fn new(program: &Program, takes: impl Fn(Register) -> bool) -> Self {
+    /// For the steps of this `width`, and with none for no step.
+    pub fn new(program: &Program, width: Option<Width>) -> Self {
+        let takes = |register: Register| Some(program.widths[register]) == width;
+        if !(0..program.steps.len()).any(takes) {
+            return Self::default();
+        }
         let mut passes = Vec::new();
         let mut is_shared: Vec<bool> = Vec::new();
         for register in 0..program.steps.len() {
@@ -110,30 +132,40 @@ impl<W: Word> Stage<W> {
         }
     }
 
-    /// Runs the steps for these `lines`, or with none the shared steps. `narrow` is the stage before.
+    /// Runs the steps for these `lines`, or with none the shared steps.
+    #[inline(always)]
     pub fn run(
         &mut self,
         cpu: Cpu,
-        facts: Facts<'_>,
-        lines: Option<[usize; LINES]>,
-        narrow: &[Block<i16>],
+        facts: &Facts<'_>,
+        lines: Option<&[usize; LINES]>,
+        narrower: Narrower<'_>,
     ) {
-        let steps = if lines.is_some() {
-            &self.by_line
-        } else {
-            &self.shared
+        let steps = match lines {
+            Some(_) => &self.by_line,
+            None => &self.shared,
         };
-        if steps.is_empty() || facts.positions.live.is_empty() {
-            return;
+        if !steps.is_empty() && !facts.positions.live.is_empty() {
+            let lines = lines.unwrap_or(&[0; LINES]);
+            Self::run_steps(cpu, steps, &mut self.blocks, &narrower, facts, lines);
         }
-        let lines = lines.unwrap_or_default();
-        let blocks = &mut self.blocks[..];
+    }
+
+    #[inline(never)]
+    fn run_steps(
+        cpu: Cpu,
+        steps: &[Pass<W>],
+        blocks: &mut [Block<W>],
+        narrower: &Narrower<'_>,
+        facts: &Facts<'_>,
+        lines: &[usize; LINES],
+    ) {
         cpu.run(
             #[inline(always)]
             || {
                 for pass in steps {
                     let (done, rest) = blocks.split_at_mut(pass.register);
-                    run(pass, &mut rest[0], done, narrow, facts, lines);
+                    run(pass, &mut rest[0], done, narrower, *facts, lines);
                 }
             },
         );
@@ -145,11 +177,11 @@ fn run<W: Word>(
     pass: &Pass<W>,
     block: &mut Block<W>,
     done: &[Block<W>],
-    narrow: &[Block<i16>],
+    narrower: &Narrower<'_>,
     facts: Facts<'_>,
-    lines: [usize; LINES],
+    lines: &[usize; LINES],
 ) {
-    let slots = block.iter_mut().zip(lines);
+    let slots = block.iter_mut().zip(lines.iter().copied());
     match pass.step {
         Step::Base {
             ref by_hole,
@@ -184,18 +216,18 @@ fn run<W: Word>(
         } => {
             for (slot, (row, line)) in slots.enumerate() {
                 let [forward, backward] = [by_jump[2 * line], by_jump[2 * line + 1]];
-                let is_backward = &facts.positions.pegs[facts.geometry.lines[line].last];
                 let mut sum = Row::splat(forward);
                 if backward != forward {
+                    let is_backward = &facts.positions.pegs[facts.geometry.lines[line].last];
                     sum = Row::of(|game| W::either(is_backward[game], backward, forward));
                 }
                 for &(weight, term) in terms {
                     let term = &done[term][slot];
-                    sum.update(|sum, game| sum.plus(weight.times(term[game])));
+                    add_times(&mut sum, weight, |game| term[game]);
                 }
                 for &(weight, count) in &pass.counts {
                     let changes = &facts.changes.by_count[count as usize][line];
-                    sum.update(|sum, game| sum.plus(weight.times(W::from(changes[game] as i8))));
+                    add_times(&mut sum, weight, |game| W::from(changes[game] as i8));
                 }
                 match pass.then {
                     Some(operation) => unary(row, operation, &sum),
@@ -223,7 +255,28 @@ fn run<W: Word>(
                 no.plus(test.times(yes.minus(no)))
             });
         }
-        Step::Widen(operand) => each(block, [&narrow[operand]], |[own]| W::of(own.into())),
+        Step::Widen(operand) => {
+            if pass.reads_bytes {
+                each(block, [&narrower.bytes[operand]], |[own]| W::from(own));
+            } else if size_of::<W>() > size_of::<i16>() {
+                each(block, [&narrower.shorts[operand]], |[own]| {
+                    W::of(own.into())
+                });
+            }
+        }
+    }
+}
+
+/// Vectors multiply bytes slowly, so there the commonest weights are told apart.
+#[inline(always)]
+fn add_times<W: Word>(sum: &mut Row<W>, weight: W, term: impl Fn(usize) -> W) {
+    let is_byte = size_of::<W>() == 1;
+    if is_byte && weight == W::of(1) {
+        sum.update(|sum, game| sum.plus(term(game)));
+    } else if is_byte && weight == W::of(-1) {
+        sum.update(|sum, game| sum.minus(term(game)));
+    } else {
+        sum.update(|sum, game| sum.plus(weight.times(term(game))));
     }
 }
 

@@ -21,7 +21,7 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     fn quotient(self, below: Self) -> Self;
     /// A whole number that is in the same order as a key.
     fn order(self) -> i64;
-    /// Its product with `factor`, roughly.
+    /// The product of this gap between two keys with `factor`, roughly.
     fn scaled(self, factor: f64) -> f32;
 
     #[inline(always)]
@@ -31,7 +31,7 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
 }
 
 macro_rules! integer_word {
-    ($type:ty) => {
+    ($type:ty, $gap:ty) => {
         impl Word for $type {
             const LOWEST: Self = Self::MIN;
 
@@ -89,14 +89,15 @@ macro_rules! integer_word {
 
             #[inline(always)]
             fn scaled(self, factor: f64) -> f32 {
-                self as f32 * (factor as f32).min(f32::MAX)
+                self as $gap as f32 * (factor as f32).min(f32::MAX)
             }
         }
     };
 }
 
-integer_word!(i16);
-integer_word!(i32);
+integer_word!(i8, u8);
+integer_word!(i16, i16);
+integer_word!(i32, i32);
 
 /// Vectors multiply and compare these faster than integers of 64 bits.
 impl Word for f64 {

@@ -16,7 +16,8 @@
 use std::hint::black_box;
 
 use super::dice::RoundDice;
-use super::softmax::WeightError;
+use super::halving::{self, Lengths};
+use super::softmax::{FULL_WEIGHT, WeightError};
 use crate::formula::rows::{Mask, Row, YES, high_half, mask, nth_line};
 use crate::policy::Dice;
 
@@ -31,9 +32,15 @@ pub struct Drawn {
     pub is_in_doubt: Row<Mask>,
 }
 
+pub enum ByLine<'a> {
+    Weights(&'a [Row<u16>]),
+    /// These have the full weight, and the others none.
+    Best(&'a [Row<Mask>]),
+}
+
 /// The weights of a round's moves, which are then mixed with some `noise`.
 pub struct Weights<'a> {
-    pub by_line: &'a [Row<u16>],
+    pub by_line: ByLine<'a>,
     pub total: &'a Row<u32>,
     pub error: WeightError,
     /// The number of moves that have a weight.
@@ -66,22 +73,48 @@ pub fn by_weights(
 ) -> Drawn {
     let bits = dice.roll(|game| weights.is_uniform[game]);
     let ruler = Ruler::new(weights, moves, &bits);
+    let mut drawn = match weights.by_line {
+        ByLine::Weights(by_line) => scan(&ruler, by_line, legal, weights.noise > 0.0),
+        ByLine::Best(best) => {
+            let lengths = Lengths {
+                of_any: &ruler.by_noise,
+                more_for_best: &Row::of(|game| high_half(FULL_WEIGHT, ruler.per_weight[game])),
+            };
+            let found = halving::find(legal, best, &lengths, &ruler.high);
+            Drawn {
+                lines: Row::of(|game| found.lines[game] | mask(moves[game] == 0) as i8 as u16),
+                is_in_doubt: Row::of(|game| mask(found.starts[game] > ruler.low[game])),
+            }
+        }
+    };
+    drawn.is_in_doubt.update(|is_near_an_end, game| {
+        let is_biased = may_be_biased(bits[game], weights.best[game]);
+        let is_near_zero = mask(ruler.low[game] == 0);
+        let is_uniform = weights.is_uniform[game];
+        is_near_an_end | (is_uniform & is_biased) | (!is_uniform & is_near_zero)
+    });
+    drawn
+}
+
+/// Measures line after line, and counts those that end past the fraction.
+#[inline(always)]
+fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: bool) -> Drawn {
     let Ruler {
         per_weight,
         by_noise,
         ..
-    } = &ruler;
+    } = ruler;
     // The ends run from `i16::MIN`, since vectors compare signed numbers.
     let low = Row::of(|game| ruler.low[game] as i16 ^ i16::MIN);
     let high = Row::of(|game| ruler.high[game] as i16 ^ i16::MIN);
     let mut end = Row::splat(i16::MIN);
     let mut past_low = Row::<u16>::splat(0);
     let mut past_high = Row::<u16>::splat(0);
-    for (weight, is_legal) in weights.by_line.iter().zip(legal) {
+    for (weight, is_legal) in weights.iter().zip(legal) {
         // Left to itself the compiler widens this row before the loop, and multiplies in 32 bits.
         let per_weight = black_box(per_weight);
         end.update(|end, game| end.wrapping_add(high_half(weight[game], per_weight[game]) as i16));
-        if weights.noise > 0.0 {
+        if has_noise {
             let by_noise = |game| by_noise[game] as i16 & i16::from(is_legal[game] as i8);
             end.update(|end, game| end.wrapping_add(by_noise(game)));
         }
@@ -90,14 +123,7 @@ pub fn by_weights(
     }
     Drawn {
         lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game])),
-        is_in_doubt: Row::of(|game| {
-            let is_biased = may_be_biased(bits[game], weights.best[game]);
-            let is_near_zero = mask(ruler.low[game] == 0);
-            let is_uniform = weights.is_uniform[game];
-            mask(past_low[game] != past_high[game])
-                | (is_uniform & is_biased)
-                | (!is_uniform & is_near_zero)
-        }),
+        is_in_doubt: Row::of(|game| mask(past_low[game] != past_high[game])),
     }
 }
 

@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | find the legal lines, and the best of them | `formula::rows`, through a [`Judge`](crate::policy) |
 //! | give each a weight | `mover`, `softmax` |
-//! | draw a line | `dice`, `draw` |
+//! | draw a line | `dice`, `draw`, `halving` |
 //! | jump along it | `formula::rows` |
 //!
 //! The first moves, which have few positions, are looked up in an [`Opening`] instead. A game
@@ -18,6 +18,7 @@
 
 mod dice;
 mod draw;
+mod halving;
 mod mover;
 mod softmax;
 #[cfg(test)]
@@ -26,7 +27,7 @@ mod tests;
 use std::sync::Arc;
 
 use dice::RoundDice;
-use mover::Mover;
+use mover::{Mover, Part};
 
 use super::kernel::{Games, LiveGame};
 use super::successors::Opening;
@@ -35,7 +36,7 @@ use crate::error::Result;
 use crate::formula::rows::{GAMES, Geometry, Positions, Row, mask};
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Recall, Rubric, Schedule, Seed};
+use crate::policy::{Recall, Schedule, Seed};
 
 /// A deeper lookahead spends so long on a move that its games are better shared out in small tasks.
 const DEEPEST: usize = 2;
@@ -49,13 +50,6 @@ pub struct FormulaPolicy {
     pub hands_over: bool,
 }
 
-/// What makes some of a policy's moves.
-struct Part {
-    rubric: Arc<Rubric>,
-    /// The rates of the `epsilon`s around it, the innermost first.
-    noises: Vec<f64>,
-}
-
 impl FormulaPolicy {
     /// `None` unless `schedule` begins with moves that can be played in rows, and those go on to the
     /// end or until `optimal` takes over.
@@ -66,12 +60,16 @@ impl FormulaPolicy {
         let mut moves = schedule.moves().peekable();
         while let Some(mover) = moves.next_if(|mover| mover.oracle.is_none()) {
             let rubric = mover.rubric(board).filter(|own| own.depth <= DEEPEST)?;
-            let goes_on = |last: &Part| Arc::ptr_eq(&last.rubric, rubric);
-            if !parts.last().is_some_and(goes_on) {
-                parts.push(Part {
-                    rubric: Arc::clone(rubric),
-                    noises: mover.noises.to_vec(),
-                });
+            let pegs = schedule.problem.start().pegs() - by_move.len();
+            let part = Part {
+                rubric: rubric
+                    .for_level(pegs)
+                    .map_or_else(|| Arc::clone(rubric), Arc::new),
+                noises: mover.noises.to_vec(),
+                noise: mover.noise(),
+            };
+            if !parts.last().is_some_and(|last| last.plays_as(&part)) {
+                parts.push(part);
             }
             by_move.push(parts.len() - 1);
         }
@@ -142,7 +140,7 @@ struct Round<'a> {
 impl<'a> Round<'a> {
     fn new(policy: &'a FormulaPolicy, opening: &'a Opening, cpu: Cpu) -> Self {
         let geometry = policy.parts[0].rubric.geometry();
-        let mover_of = |part: &'a Part| Mover::new(&part.rubric, &part.noises, cpu);
+        let mover_of = |part: &'a Part| Mover::new(part, cpu);
         Self {
             policy,
             opening,

@@ -1,8 +1,12 @@
 //! Choosing every game's move by one rubric.
 
+use std::sync::Arc;
+
 use super::dice::RoundDice;
-use super::draw::{self, Drawn, Weights};
-use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Powers, Totals, UNDERFLOW, WeightError};
+use super::draw::{self, ByLine, Drawn, Weights};
+use super::softmax::{
+    self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, WeightError, WholeGaps,
+};
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::rows::{Mask, Positions, Row, YES, mask};
@@ -12,15 +16,32 @@ use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 /// Noise that is nearer to 0 or to 1 might be lost in the rounding of chances.
 const LEAST_NOISE: f64 = 1e-9;
 
-/// A rubric and its noise, with the room that they work in.
+/// What makes some of a policy's moves.
+pub struct Part {
+    pub rubric: Arc<Rubric>,
+    /// The rates of the `epsilon`s around it, the innermost first, by which plain play weighs.
+    pub noises: Vec<f64>,
+    /// The chance that any of them strikes.
+    pub noise: f64,
+}
+
+impl Part {
+    pub fn plays_as(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.rubric, &other.rubric);
+        let ranks_alike = !(own.is_softmax || theirs.is_softmax)
+            && own.depth == theirs.depth
+            && own.program.has_steps_of(&theirs.program);
+        self.noises == other.noises && (Arc::ptr_eq(own, theirs) || ranks_alike)
+    }
+}
+
+/// A part, with the room that it works in.
 pub struct Mover<'a> {
     cpu: Cpu,
+    part: &'a Part,
     judge: Judge<'a>,
-    powers: Option<Powers>,
-    noises: &'a [f64],
-    /// All of those together.
-    noise: f64,
-    /// By line. They are set only if some moves are likelier than others.
+    whole_gaps: Option<WholeGaps>,
+    /// By line, for a softmax.
     weights: Vec<Row<u16>>,
     /// Room for the moves of one game, and for their exact weights.
     jumps: Vec<u16>,
@@ -28,17 +49,17 @@ pub struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    pub fn new(rubric: &'a Rubric, noises: &'a [f64], cpu: Cpu) -> Self {
-        let then = |noise, rate| rate + (1.0 - rate) * noise;
+    pub fn new(part: &'a Part, cpu: Cpu) -> Self {
+        let rubric = &*part.rubric;
+        let lines = rubric.geometry().lines.len();
         Self {
             cpu,
+            part,
             judge: Judge::new(rubric, cpu),
-            powers: Powers::of(&rubric.program),
-            noises,
-            noise: noises.iter().fold(0.0, then),
-            weights: Row::table(rubric.geometry().lines.len()),
-            jumps: Vec::new(),
-            exact_weights: Vec::new(),
+            whole_gaps: WholeGaps::of(&rubric.program),
+            weights: Row::table(if rubric.is_softmax { lines } else { 0 }),
+            jumps: vec![0; lines],
+            exact_weights: vec![0.0; lines],
         }
     }
 
@@ -52,8 +73,8 @@ impl<'a> Mover<'a> {
         self.judge.hear(positions, limits)?;
         let dice_before = dice.clone();
         let mut totals = None;
-        if let Some(powers) = &self.powers {
-            totals = Some(powers.weigh(self.cpu, &self.judge, positions, &mut self.weights));
+        if let Some(gaps) = &self.whole_gaps {
+            totals = Some(gaps.weigh(self.cpu, &self.judge, positions, &mut self.weights));
         } else if self.judge.rubric.is_softmax {
             totals = Some(softmax::weigh(
                 self.cpu,
@@ -89,13 +110,14 @@ impl<'a> Mover<'a> {
         for is_best in &self.judge.best {
             best.count(|game| is_best[game]);
         }
-        let is_clear = self.noise == 0.0 || (LEAST_NOISE..1.0 - LEAST_NOISE).contains(&self.noise);
+        let is_clear =
+            self.part.noise == 0.0 || (LEAST_NOISE..1.0 - LEAST_NOISE).contains(&self.part.noise);
         let mut drawn;
-        if self.noises.contains(&1.0) {
+        if self.part.noises.contains(&1.0) {
             drawn = draw::among_equals(&positions.legal, &positions.moves, dice);
         } else {
             drawn = match totals {
-                None if self.noise == 0.0 => draw::among_equals(&self.judge.best, &best, dice),
+                None if self.part.noise == 0.0 => draw::among_equals(&self.judge.best, &best, dice),
                 _ => self.draw_by_weights(positions, &best, totals, dice),
             };
             if !(is_clear && self.judge.rubric.program.has_close_exponents()) {
@@ -120,7 +142,7 @@ impl<'a> Mover<'a> {
     ) -> Drawn {
         let mut is_uniform = Row::of(|game| mask(best[game] == positions.moves[game]));
         let mut is_unsure: Row<Mask> = Row::splat(0);
-        let (total, weighted, error) = if let Some(Totals {
+        let (by_line, total, weighted, error) = if let Some(Totals {
             weight,
             error,
             nearest,
@@ -128,27 +150,34 @@ impl<'a> Mover<'a> {
         {
             is_unsure.set(|game| mask(nearest[game] < LEAST_EXPONENT));
             // With noise every move has some chance, whatever its weight.
-            if self.noise == 0.0 {
+            if self.part.noise == 0.0 {
                 is_uniform.update(|is, game| is | mask(nearest[game] > UNDERFLOW[1]));
                 let may_vanish = |game: usize| mask(nearest[game] > UNDERFLOW[0]);
                 is_unsure.update(|is, game| is | (may_vanish(game) & !is_uniform[game]));
             }
-            (*weight, &positions.moves, *error)
+            (
+                ByLine::Weights(&self.weights),
+                *weight,
+                &positions.moves,
+                *error,
+            )
         } else {
-            for (row, is_best) in self.weights.iter_mut().zip(&self.judge.best) {
-                row.set(|game| FULL_WEIGHT & (is_best[game] as i8 as u16));
-            }
             let total = Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into()));
-            (total, best, WeightError::default())
+            (
+                ByLine::Best(&self.judge.best),
+                total,
+                best,
+                WeightError::default(),
+            )
         };
         let weights = Weights {
-            by_line: &self.weights,
+            by_line,
             total: &total,
             error,
             weighted,
             best,
             is_uniform: &is_uniform,
-            noise: self.noise as f32,
+            noise: self.part.noise as f32,
         };
         let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
         drawn.is_in_doubt.mark(&is_unsure);
@@ -157,15 +186,15 @@ impl<'a> Mover<'a> {
 
     /// The line that plain play draws in one `game`, from the very same weights.
     fn draw_exactly(&mut self, positions: &Positions, game: usize, dice: &mut Dice) -> u16 {
-        // Either of a line's two jumps stands for it.
-        let legal = positions.live.iter();
-        let legal = legal.filter(|&&line| positions.legal[line][game] != 0);
-        self.jumps.clear();
-        self.jumps.extend(legal.map(|&line| 2 * line as u16));
-        let weights = &mut self.exact_weights;
-        weights.resize(self.jumps.len(), 0.0);
-        self.judge.weigh(game, &self.jumps, weights);
-        for &rate in self.noises {
+        let mut moves = 0;
+        for &line in &positions.live {
+            // Either of a line's two jumps stands for it. One that is not legal is overwritten.
+            self.jumps[moves] = 2 * line as u16;
+            moves += usize::from(positions.legal[line][game] & 1);
+        }
+        let weights = &mut self.exact_weights[..moves];
+        self.judge.weigh(game, &self.jumps[..moves], weights);
+        for &rate in &self.part.noises {
             add_noise(rate, weights);
             scale_to_one(weights);
         }

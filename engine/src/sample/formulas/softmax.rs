@@ -1,11 +1,11 @@
 //! The weights of a softmax in 16 bits, for every move of every game.
 
-use std::hint::{black_box, select_unpredictable};
-
 use crate::cpu::Cpu;
 use crate::formula::Program;
-use crate::formula::rows::{Positions, Row, high_half};
-use crate::policy::{Dice, Judge};
+use crate::formula::rows::{Mask, Positions, Row, mask};
+use crate::policy::Judge;
+use crate::sample::dispatch::WorkInLanes;
+use crate::sample::lanes::{ByteTable, Lanes};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
@@ -15,8 +15,10 @@ const VANISHING_EXPONENT: f32 = 12.0;
 pub const UNDERFLOW: [f32; 2] = [745.0, 746.0];
 /// A weight whose exponent is nearer to 0 might be taken for the best.
 pub const LEAST_EXPONENT: f32 = 1e-5;
-/// With more factors than this, the series is as quick and closer.
-const MOST_FACTORS: u32 = 9;
+/// The gaps that one look-up can choose among.
+const BLOCK: usize = size_of::<ByteTable>();
+/// With more blocks than this, the series is quicker.
+const MOST_BLOCKS: usize = 10;
 
 /// A weight is within `absolute` of its true value times some factor. The factors of any two moves
 /// differ by the share `relative` at most.
@@ -26,7 +28,7 @@ pub struct WeightError {
     pub relative: f32,
 }
 
-/// That of [`weight_at`], and of the exponents that it is given.
+/// That of [`weight_at`], and of the exponents that it is given. A table is closer.
 const SERIES_ERROR: WeightError = WeightError {
     absolute: 0.6,
     relative: 3e-5,
@@ -41,32 +43,40 @@ pub struct Totals {
     pub nearest: Row<f32>,
 }
 
-/// A softmax whose gaps are small whole numbers. Each bit of a gap then gives one factor of its weight.
-pub struct Powers {
-    /// Any wider gap counts as this.
-    widest: u16,
-    /// By bit, as a fraction of 2^16.
-    /// Each fills a row, since the compiler would widen a single one and multiply in 32 bits.
-    factors: Vec<Row<u16>>,
+/// A softmax whose gaps are whole numbers of 16 bits.
+pub struct WholeGaps {
+    decay: f32,
+    /// For each block of gaps, the low bytes of their weights and the high ones. Wider gaps have no
+    /// weight. It is empty if the series is quicker.
+    table: Vec<[ByteTable; 2]>,
 }
 
-impl Powers {
-    /// `None` unless these are quicker than the series, and no weight is near 1 or near underflow.
+/// Gaps by line, which become weights, and the sum of those.
+struct Work<'a> {
+    rows: &'a mut [Row<u16>],
+    legal: &'a [Row<Mask>],
+    total: &'a mut Row<u32>,
+}
+
+impl WholeGaps {
+    /// `None` unless `program` has such gaps, and no weight is near 1 or near underflow.
     pub fn of(program: &Program) -> Option<Self> {
         let decay = program.decay;
-        let gap = program.widest_gap?;
-        let widest = (f64::from(VANISHING_EXPONENT) / decay)
-            .ceil()
-            .min(gap.into()) as u16;
-        let bits = u16::BITS - widest.leading_zeros();
-        let is_clear =
-            decay > LEAST_EXPONENT.into() && decay * f64::from(gap) < UNDERFLOW[0].into();
-        let factor =
-            |bit| (libm::exp(-decay * f64::from(1 << bit)) * f64::from(Dice::RANGE)).round() as u16;
-        (is_clear && bits <= MOST_FACTORS).then(|| Self {
-            widest,
-            factors: (0..bits).map(factor).map(Row::splat).collect(),
-        })
+        let widest = f64::from(program.widest_gap?);
+        let is_clear = decay > LEAST_EXPONENT.into() && decay * widest < UNDERFLOW[0].into();
+        let last = (f64::from(VANISHING_EXPONENT) / decay).min(widest) as usize;
+        let weight = |gap: usize| {
+            let exact = f64::from(FULL_WEIGHT) * libm::exp(-decay * gap as f64);
+            (exact.round() as u16).to_le_bytes()
+        };
+        let block_from =
+            |first: usize| [0, 1].map(|byte| std::array::from_fn(|gap| weight(first + gap)[byte]));
+        let mut table = Vec::new();
+        if last < MOST_BLOCKS * BLOCK {
+            table.extend((0..=last).step_by(BLOCK).map(block_from));
+        }
+        let decay = (decay as f32).min(f32::MAX);
+        is_clear.then_some(Self { decay, table })
     }
 
     /// As [`weigh`].
@@ -78,34 +88,53 @@ impl Powers {
         weights: &mut [Row<u16>],
     ) -> Totals {
         judge.whole_gaps(weights);
-        let mut total = Row::<u32>::splat(0);
-        cpu.run(
-            #[inline(always)]
-            || {
-                for (row, is_legal) in weights.iter_mut().zip(&positions.legal) {
-                    let gaps = Row::of(|game| row[game].min(self.widest));
-                    let mut own = Row::of(|game| FULL_WEIGHT & is_legal[game] as i8 as u16);
-                    for (bit, factor) in self.factors.iter().enumerate() {
-                        let factor = black_box(factor);
-                        let has_bit = |game: usize| gaps[game] & (1 << bit) != 0;
-                        own.update(|own, game| {
-                            select_unpredictable(has_bit(game), high_half(own, factor[game]), own)
-                        });
-                    }
-                    total.update(|sum, game| sum.wrapping_add(own[game].into()));
-                    *row = own;
-                }
-            },
-        );
+        let mut total = Row::splat(0);
+        let work = Work {
+            rows: weights,
+            legal: &positions.legal,
+            total: &mut total,
+        };
+        self.work_on(cpu, work);
         Totals {
             weight: total,
-            // Each factor is rounded, and each product is rounded down.
-            error: WeightError {
-                absolute: 0.5 + 1.5 * self.factors.len() as f32,
-                relative: 0.0,
-            },
+            error: SERIES_ERROR,
             nearest: Row::splat(f32::NAN),
         }
+    }
+
+    #[inline(always)]
+    fn look_up(&self, lanes: impl Lanes, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
+        let mut gaps = Row::of(|game| gaps[game].min(u8::MAX.into()) as u8 | !is_legal[game]);
+        let (mut low, mut high) = (Row::splat(0), Row::splat(0));
+        for [of_low, of_high] in &self.table {
+            let indices = Row::of(|game| gaps[game] | mask(gaps[game] >= BLOCK as u8));
+            lanes.flip_by_table(&mut low, of_low, &indices);
+            lanes.flip_by_table(&mut high, of_high, &indices);
+            gaps.subtract(|_| BLOCK as u8);
+        }
+        Row::of(|game| u16::from(high[game]) << u8::BITS | u16::from(low[game]))
+    }
+}
+
+impl WorkInLanes<Work<'_>> for WholeGaps {
+    fn work_in<L: Lanes>(&self, lanes: L, work: Work<'_>) {
+        lanes.run(
+            #[inline(always)]
+            || {
+                let mut total = Row::<u32>::splat(0);
+                for (row, is_legal) in work.rows.iter_mut().zip(work.legal) {
+                    let weights = if self.table.is_empty() {
+                        let weight = |game: usize| weight_at(f32::from(row[game]) * self.decay);
+                        Row::of(|game| weight(game) as u16 & is_legal[game] as i8 as u16)
+                    } else {
+                        self.look_up(lanes, row, is_legal)
+                    };
+                    total.update(|sum, game| sum.wrapping_add(weights[game].into()));
+                    *row = weights;
+                }
+                *work.total = total;
+            },
+        );
     }
 }
 
@@ -147,29 +176,31 @@ pub fn weigh(
 
 /// [`FULL_WEIGHT`] times `exp(-exponent)`, in operations that vectors have.
 ///
-/// That is a power of 2. Its whole part goes straight into the exponent of a float, and five terms of
-/// Taylor's series give the rest, which is at most a half.
+/// That is a power of 2. Its whole part goes straight into the exponent of a float, and a series of
+/// five terms gives the rest, which is at most a half.
 #[inline(always)]
 fn weight_at(exponent: f32) -> u32 {
-    use std::f32::consts::{LN_2, LOG2_E};
+    use std::f32::consts::LOG2_E;
     /// Adding this to a float rounds it, and leaves the whole number in its lowest bits.
     const ROUNDER: f32 = (3 << 22) as f32;
-    const TAYLOR: [f32; 5] = [1.0 / 24.0, 1.0 / 6.0, 1.0 / 2.0, 1.0, 1.0];
+    /// For 2^x, the highest power first. They are fitted so that the worst error is least.
+    const SERIES: [f32; 5] = [0.009_582_85, 0.055_906_42, 0.240_240_99, 0.693_124_2, 1.0];
 
     let exponent = if exponent < VANISHING_EXPONENT {
         exponent
     } else {
         VANISHING_EXPONENT
     };
-    let halvings = exponent * LOG2_E + ROUNDER;
-    let rest = (halvings - ROUNDER) * LN_2 - exponent;
-    let mut factor = 1.0 / 120.0;
-    for coefficient in TAYLOR {
-        factor = factor * rest + coefficient;
+    let halvings = exponent * LOG2_E;
+    let rounded = halvings + ROUNDER;
+    let rest = (rounded - ROUNDER) - halvings;
+    let full = f32::from(FULL_WEIGHT);
+    let mut unhalved = SERIES[0] * full;
+    for coefficient in &SERIES[1..] {
+        unhalved = unhalved * rest + coefficient * full;
     }
-    let halved = halvings.to_bits() << (f32::MANTISSA_DIGITS - 1);
-    let full = f32::from(FULL_WEIGHT).to_bits();
-    let weight = factor * f32::from_bits(full.wrapping_sub(halved));
+    let halved = rounded.to_bits() << (f32::MANTISSA_DIGITS - 1);
+    let weight = f32::from_bits(unhalved.to_bits().wrapping_sub(halved));
     (weight + ROUNDER).to_bits() & u32::from(u16::MAX)
 }
 

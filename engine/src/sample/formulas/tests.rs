@@ -88,6 +88,28 @@ fn the_usual_formulas_suit_the_kernel_and_play_the_same_games() {
         ("softmax(745.1 * moves)", 1),
         ("epsilon(1, softmax(pairs))", 1),
         ("softmax(1e9 * corners + moves / pegs)", 1),
+        ("softmax(7 * moves + pairs, 9)", 2),
+        ("softmax(7 * moves + pairs, 0.1)", 1),
+        (
+            "epsilon(0.1, maximize(if(pegs > 12, moves, -isolated) + corners / pegs))",
+            2,
+        ),
+        (
+            "lookahead(2, if(pegs == 9, -moves, pairs) + (pegs < 5) * corners)",
+            1,
+        ),
+        (
+            "switch(12, epsilon(0.5, minimize(pairs)), minimize(pairs))",
+            1,
+        ),
+        (
+            "maximize(0.7123456789012345 * moves - 1.3123456789012345 * isolated)",
+            2,
+        ),
+        (
+            "maximize(0.3141592653589793 * moves - 2.718281828459045 * pairs + isolated + spread)",
+            1,
+        ),
     ] {
         assert!(check(&english, text, 1, rounds), "{text}");
     }

@@ -20,7 +20,7 @@ use line_bits::{LineBits, Positions};
 use replies::{Replies, Touches};
 
 use super::Tally;
-use super::dispatch::PlayInLanes;
+use super::dispatch::WorkInLanes;
 use super::kernel::Games;
 use super::lanes::Lanes;
 use crate::formula::rows::{GAMES, Row, mask};
@@ -88,8 +88,8 @@ impl RulePolicy {
     }
 }
 
-impl PlayInLanes for RulePolicy {
-    fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
+impl WorkInLanes<Games<'_>> for RulePolicy {
+    fn work_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
         lanes.run(
             #[inline(always)]
             || self.play_rounds(lanes, games),

@@ -13,7 +13,7 @@ use super::draw::LaneDice;
 use super::{COUNT_BITS, COUNT_MASK, Node, SuccessorTable};
 use crate::bounds;
 use crate::sample::Tally;
-use crate::sample::dispatch::PlayInLanes;
+use crate::sample::dispatch::WorkInLanes;
 use crate::sample::kernel::Games;
 use crate::sample::lanes::{GROUPS, Groups, Lanes};
 
@@ -23,8 +23,8 @@ const MOST_PEGS: usize = bounds::HOLES;
 /// The lanes of the widest vector.
 const MOST_LANES: usize = 16;
 
-impl PlayInLanes for SuccessorTable {
-    fn play_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
+impl WorkInLanes<Games<'_>> for SuccessorTable {
+    fn work_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
         lanes.run(
             #[inline(always)]
             || play_rounds(lanes, self, games),

@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 
 pub use opening::Opening;
 
-use super::dispatch::PlayInLanes;
+use super::dispatch::WorkInLanes;
 use super::kernel::Games;
 use crate::cpu::Cpu;
 use crate::error::{Error, ErrorKind, Result};
@@ -117,7 +117,7 @@ impl SuccessorTable {
     pub fn play(&self, cpu: Cpu, mut games: Games<'_>) {
         // The loop in lockstep draws only among equal weights, and needs a start of two pegs or more.
         if self.running_weights.is_empty() && self.start.count > 0 {
-            self.play_on(cpu, games);
+            self.work_on(cpu, games);
             return;
         }
         for game in games.indices.clone() {

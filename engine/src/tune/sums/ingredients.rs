@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::formula::{Candidate, Feature, Formula, Operator};
 use crate::game::{Board, Problem};
 use crate::limits::Limits;
-use crate::policy::{Dice, Mover, Recipe, Rubric, State};
+use crate::policy::{Dice, Mover, Rubric, State};
 use crate::spec::parse_policy;
 use crate::tune::course::Course;
 
@@ -210,7 +210,7 @@ impl Ingredients {
             Formula::Number(term.weight.into()).then(Operator::Multiply, feature)
         });
         let formula = products.reduce(|sum, product| sum.then(Operator::Add, product));
-        Rubric::new(board, Recipe::best_by(formula.as_slice()))
+        Rubric::new(board, formula.as_slice().to_vec(), 1, 0.0)
     }
 
     /// `sum` in the policy notation, with no minus sign to begin with.

@@ -13,9 +13,8 @@
 //!   4->6     A 0.1, B 0.3     no last move   B 0.5
 //! ```
 //!
-//! In B neither the peg in 5 nor that in 6 can jump again. The policy cannot tell how B was reached,
-//! so its masses join in a block of their own. The [chooser](super::chosen) in turn joins the moves
-//! out of the two copies of A, so a step has no more moves to store than it has for any other policy.
+//! In B neither the peg in 5 nor that in 6 can jump again, so the policy cannot tell how B was reached.
+//! Such moves are [set apart](super::onward) on routes of their own, which share one block.
 
 use super::chosen::Chosen;
 use super::gather::DraftPage;
@@ -55,31 +54,23 @@ impl Arrivals<'_> {
         let symmetries = self.layout.symmetries_keeping(outer);
         let arrival = |route| self.arrival(route, &symmetries);
         let mut arrivals: Vec<Arrival<'_>> = routes.iter().map(arrival).collect();
-        arrivals.sort_by_key(|arrival| arrival.last_move);
-
-        let mut forgotten = Vec::new();
+        arrivals.sort_by_key(|arrival| (arrival.last_move.is_none(), arrival.last_move));
         for into_block in arrivals.chunk_by(|a, b| a.last_move == b.last_move) {
             for arrival in into_block {
                 self.add_children(arrival, sums);
             }
             let last_move = into_block[0].last_move;
             draft.append(&self.maps_keeping(last_move, &symmetries), sums);
-            if let (Recall::Onward, Some(last)) = (self.recall, last_move) {
-                draft.take_unless(self.can_go_on(outer, last), &mut forgotten);
-            }
             draft.end_block(outer, last_move);
         }
-        sums.add_all(forgotten.into_iter());
-        draft.append(&self.maps_keeping(None, &symmetries), sums);
-        draft.end_block(outer, None);
     }
 
     /// `symmetries` are those, but for the identity, that keep the route's target.
     fn arrival<'r>(&self, route: &'r Route, symmetries: &[usize]) -> Arrival<'r> {
         let jump = route.last_move(self.layout);
         let image = |symmetry| {
-            let image = self.layout.symmetry(symmetry).of_jump(jump);
-            (self.recall.stand_in(image), symmetry)
+            let image = jump.map(|jump| self.layout.symmetry(symmetry).of_jump(jump));
+            (image.and_then(|jump| self.recall.stand_in(jump)), symmetry)
         };
         let images = symmetries.iter().copied().map(image);
         let (last_move, symmetry) = images.fold(image(IDENTITY), Ord::min);
@@ -111,17 +102,6 @@ impl Arrivals<'_> {
             }
         }
         maps
-    }
-
-    /// A test of inner pegs: whether the peg that made the `last` move can jump again.
-    fn can_go_on(&self, outer: Position, last: Jump) -> impl Fn(InnerPegs) -> bool {
-        let mut onward = Vec::new();
-        for (jump, split) in self.layout.board.jumps().iter().zip(&self.layout.jumps) {
-            if jump.from == last.to && split.suits_outer(outer) {
-                onward.push(split);
-            }
-        }
-        move |inner| onward.iter().any(|jump| jump.suits_inner(inner))
     }
 }
 

@@ -2,19 +2,19 @@
 //!
 //! A policy answers position by position, but a route is one jump's moves out of a whole block.
 //! So the answers are sorted into a list for each jump, and at the end of a block each list that
-//! is not empty becomes a route. Blocks that differ only in their last move share their routes.
+//! is not empty becomes a route. Blocks that differ only in their last move are taken as one.
 
 use super::layout::{InnerPegs, Layout};
 use super::level::{BlockContents, Page};
+use super::onward::Onward;
 use super::route::PageRoutes;
+use super::visits::{Group, Visits};
 use super::walk::Walk;
 use crate::error::Result;
+use crate::formula::rows::GAMES;
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Chances, State, Way};
-
-/// Blocks share their routes until they have so many moves, which bounds the memory of the lists.
-const MOST_WAITING_MOVES: usize = 1 << 20;
+use crate::policy::{Batch, Chances, Flows, GameSet, Recall, Rule, State, Way};
 
 /// The moves that a policy plays out of a page.
 pub struct Chosen {
@@ -39,75 +39,65 @@ pub struct ChosenMove {
 pub struct Chooser<'a> {
     walk: &'a Walk<'a, f64>,
     way: Way<'a>,
-    found: Found,
+    visits: Visits,
+    found: Found<'a>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(walk: &'a Walk<'a, f64>, way: Way<'a>) -> Self {
+    /// The policy of the next move will `recall` so much of these.
+    pub fn new(walk: &'a Walk<'a, f64>, way: Way<'a>, recall: Recall) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],
+            onward: (recall == Recall::Onward).then(|| Onward::new(&walk.layout)),
             ..Found::default()
         };
-        Self { walk, way, found }
+        Self {
+            walk,
+            way,
+            visits: Visits::default(),
+            found,
+        }
     }
 
     /// The moves out of `page`, and the routes that they lie on.
     pub fn choose(&mut self, page_index: usize, page: &Page<f64>) -> Result<(Chosen, PageRoutes)> {
-        self.found.begin_page(page_index);
-        match self
-            .walk
-            .layout
-            .board
-            .lines()
-            .count()
-            .div_ceil(LINES_PER_WORD)
-        {
-            ..=1 => self.find::<1>(page)?,
-            2..=3 => self.find::<3>(page)?,
-            _ => self.find::<WORDS>(page)?,
-        }
-        let limits = self.walk.limits;
-        let _memory = limits.reserve(size_of_val(&self.found.moves[..]))?;
-        let chosen = Chosen {
-            moves: self.found.moves.clone(),
-            ended: self.found.ended,
-            _memory,
-        };
-        let routes = std::mem::take(&mut self.found.routes);
-        Ok((chosen, routes.charged(limits)?))
-    }
-
-    /// Finds the moves in its way, on a board whose lines fit `W` words.
-    fn find<const W: usize>(&mut self, page: &Page<f64>) -> Result<()> {
-        let lines = self.walk.layout.board.lines();
+        let (walk, found) = (self.walk, &mut self.found);
+        found.begin_page(page_index);
         match &mut self.way {
             &mut Way::Rule(rule) => {
-                for index in 0..page.blocks.len() {
-                    self.found.add_each(
-                        self.walk,
-                        page,
-                        index,
-                        #[inline(always)]
-                        |found, position, parent, mass| {
-                            let best = rule.best_lines::<W>(lines, position);
-                            found.share_equally(lines, position, parent, mass, best);
-                        },
-                    )?;
+                match walk.layout.board.lines().count().div_ceil(LINES_PER_WORD) {
+                    ..=1 => found.add_by_rule::<1>(walk, page, rule),
+                    2..=3 => found.add_by_rule::<3>(walk, page, rule),
+                    _ => found.add_by_rule::<WORDS>(walk, page, rule),
                 }
             }
-            Way::Chances(chances) => self.found.add_by_chances(self.walk, page, chances)?,
+            Way::Chances(chances) => {
+                self.visits.read(walk, page)?;
+                match chances.flows() {
+                    Some(flows) => found.add_by_flows(walk, &self.visits, flows)?,
+                    None => found.add_by_asking(walk, &self.visits, chances)?,
+                }
+            }
         }
-        Ok(())
+        let mut moves = std::mem::take(&mut found.moves);
+        moves.shrink_to_fit();
+        let chosen = Chosen {
+            _memory: walk.limits.reserve(size_of_val(&moves[..]))?,
+            moves,
+            ended: found.ended,
+        };
+        let routes = std::mem::take(&mut found.routes);
+        Ok((chosen, routes.charged(walk.limits)?))
     }
 }
 
 /// What has been found in a page so far.
 #[derive(Default)]
-struct Found {
+struct Found<'a> {
+    /// If the next policy recalls only the moves whose peg can go on.
+    onward: Option<Onward<'a>>,
     /// The moves that have no route yet.
     by_jump: Vec<Vec<ChosenMove>>,
-    /// The blocks that those moves come from.
-    waiting_blocks: usize,
     /// The moves out of the earlier blocks.
     moves: Vec<ChosenMove>,
     /// The routes of those moves.
@@ -115,71 +105,124 @@ struct Found {
     ended: f64,
 }
 
-impl Found {
+impl Found<'_> {
     fn begin_page(&mut self, page_index: usize) {
         self.routes = PageRoutes::new(page_index);
         self.moves.clear();
         // A page that failed may have left some.
         self.by_jump.iter_mut().for_each(Vec::clear);
-        self.waiting_blocks = 0;
         self.ended = 0.0;
     }
 
-    /// Lets `add_moves` add the moves of each position of the block at `index` in `page`, with its
-    /// inner pegs and its mass.
-    #[inline(always)]
-    fn add_each(
-        &mut self,
-        walk: &Walk<'_, f64>,
-        page: &Page<f64>,
-        index: usize,
-        mut add_moves: impl FnMut(&mut Self, Position, InnerPegs, f64),
-    ) -> Result<()> {
-        let block = &page.blocks[index];
-        let BlockContents { inners, values } = page.contents(block);
-        walk.cpu.run(
-            #[inline(always)]
-            || {
-                for (&inner, &mass) in inners.iter().zip(values) {
-                    add_moves(self, walk.layout.position(block.outer, inner), inner, mass);
-                }
-            },
-        );
-        self.end_block(walk, page, index)
+    /// The way for a built-in rule, on a board whose lines fit `W` words.
+    fn add_by_rule<const W: usize>(&mut self, walk: &Walk<'_, f64>, page: &Page<f64>, rule: Rule) {
+        let lines = walk.layout.board.lines();
+        for block in &page.blocks {
+            let BlockContents { inners, values } = page.contents(block);
+            walk.cpu.run(
+                #[inline(always)]
+                || {
+                    for (&inner, &mass) in inners.iter().zip(values) {
+                        let position = walk.layout.position(block.outer, inner);
+                        let best = rule.best_lines::<W>(lines, position);
+                        self.share_equally(lines, position, inner, mass, best);
+                    }
+                },
+            );
+            self.make_routes(&walk.layout, block.outer);
+        }
     }
 
-    /// The way for any policy: finds its chances, in batches that run across blocks.
-    fn add_by_chances(
+    /// The way for formulas, in rows that run across groups.
+    fn add_by_flows(
         &mut self,
         walk: &Walk<'_, f64>,
-        page: &Page<f64>,
+        visits: &Visits,
+        mut flows: Flows<'_, '_>,
+    ) -> Result<()> {
+        let mut group = 0;
+        for (first, parents) in (0..).step_by(GAMES).zip(visits.inners.chunks(GAMES)) {
+            let visited = visits.within(first..first + parents.len());
+            flows.find(visited, walk.limits)?;
+            for game in flows.ended().games().filter(|&game| game < parents.len()) {
+                for visit in visited.visits_of(game) {
+                    self.ended += visit.mass;
+                }
+            }
+            let mut done = 0;
+            while done < parents.len() {
+                let Group { outer, end } = visits.groups[group];
+                let games = done..parents.len().min(end - first);
+                done = games.end;
+                self.add_flows(&flows, GameSet::within(games), parents);
+                if first + done == end {
+                    self.make_routes(&walk.layout, outer);
+                    group += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the moves of some `games` of a row, whose inner pegs are the `parents`.
+    fn add_flows(&mut self, flows: &Flows<'_, '_>, games: GameSet, parents: &[InnerPegs]) {
+        for (jump, played) in self.by_jump.iter_mut().enumerate() {
+            let (players, chances) = flows.along(jump);
+            let players = players.intersection(games);
+            if !players.is_empty() {
+                played.extend(players.games().map(|game| ChosenMove {
+                    parent: parents[game],
+                    chance: chances[game],
+                }));
+            }
+        }
+    }
+
+    /// The way for any policy: asks for its chances, in batches that run across groups.
+    fn add_by_asking(
+        &mut self,
+        walk: &Walk<'_, f64>,
+        visits: &Visits,
         chances: &mut Chances<'_>,
     ) -> Result<()> {
-        let states: Vec<State> = page.states(&walk.layout).collect();
-        let mut block = 0;
-        let mut place = 0;
+        let all = visits.within(0..visits.inners.len());
+        let mut states = Vec::with_capacity(all.visits.len());
+        for (place, &position) in all.positions.iter().enumerate() {
+            states.extend(all.visits_of(place).iter().map(|visit| State {
+                position,
+                last_move: visit.last_move,
+            }));
+        }
+        let (mut group, mut place, mut visit) = (0, 0, 0);
         for states in states.chunks(Batch::SIZE) {
             chances.each(walk.problem, states, walk.limits, |_, jumps, chances| {
-                let parent = page.inners[place];
-                let mass = page.values[place];
-                if jumps.is_empty() {
-                    self.ended += mass;
-                }
-                for (&jump, &chance) in jumps.iter().zip(chances) {
-                    if chance > 0.0 {
-                        let chance = mass * chance;
-                        self.by_jump[usize::from(jump)].push(ChosenMove { parent, chance });
-                    }
-                }
-                place += 1;
-                if page.blocks[block].span().end == place {
-                    self.end_block(walk, page, block)?;
-                    block += 1;
+                self.add_chances(visits.inners[place], all.visits[visit].mass, jumps, chances);
+                visit += 1;
+                place += usize::from(all.starts[place + 1] as usize == visit);
+                if visits.groups[group].end == place {
+                    self.make_routes(&walk.layout, visits.groups[group].outer);
+                    group += 1;
                 }
                 Ok(())
             })?;
         }
         Ok(())
+    }
+
+    /// Shares the `mass` of one visit among `jumps`, joining it to that of the position's earlier ones.
+    #[inline]
+    fn add_chances(&mut self, parent: InnerPegs, mass: f64, jumps: &[u16], chances: &[f64]) {
+        if jumps.is_empty() {
+            self.ended += mass;
+        }
+        for (&jump, &chance) in jumps.iter().zip(chances).filter(|own| *own.1 > 0.0) {
+            let chance = mass * chance;
+            let played = &mut self.by_jump[usize::from(jump)];
+            match played.last_mut() {
+                Some(last) if { last.parent } == parent => last.chance += chance,
+                _ => played.push(ChosenMove { parent, chance }),
+            }
+        }
     }
 
     /// Shares the `mass` of a position among its moves along the lines in `best`.
@@ -206,48 +249,27 @@ impl Found {
         }
     }
 
-    /// Makes the routes out of the block at `index` in `page`, unless they can wait for the next.
-    fn end_block(&mut self, walk: &Walk<'_, f64>, page: &Page<f64>, index: usize) -> Result<()> {
-        let outer = page.blocks[index].outer;
-        self.waiting_blocks += 1;
-        let next = page.blocks.get(index + 1);
-        if next.is_some_and(|next| next.outer == outer)
-            && self.by_jump.iter().map(Vec::len).sum::<usize>() < MOST_WAITING_MOVES
-        {
-            return Ok(());
-        }
-        if std::mem::take(&mut self.waiting_blocks) > 1 {
-            self.join_equal_moves(walk)?;
-        }
-        self.make_routes(&walk.layout, outer);
-        Ok(())
-    }
-
-    /// Adds up the chances of each move that is played from one position in several blocks.
-    fn join_equal_moves(&mut self, walk: &Walk<'_, f64>) -> Result<()> {
-        let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
-        let mut parents = Vec::new();
-        let mut chances = Vec::new();
-        for moves in self.by_jump.iter_mut().filter(|moves| moves.len() > 1) {
-            sums.add_all(moves.drain(..).map(|played| (played.parent, played.chance)));
-            sums.drain_into(&mut parents, &mut chances);
-            let joined = parents.drain(..).zip(chances.drain(..));
-            moves.extend(joined.map(|(parent, chance)| ChosenMove { parent, chance }));
-        }
-        walk.spare_sums.put_back(sums);
-        Ok(())
-    }
-
     /// Makes a route of each jump that was played from positions with these outer pegs.
     fn make_routes(&mut self, layout: &Layout, outer: Position) {
         self.routes.begin_block(layout, outer);
+        self.moves.reserve(self.by_jump.iter().map(Vec::len).sum());
         for (jump, played) in self.by_jump.iter_mut().enumerate() {
             if played.is_empty() {
                 continue;
             }
             let first = self.moves.len();
             self.moves.append(played);
-            self.routes.add(layout, jump, first..self.moves.len());
+            let (end, new) = (self.moves.len(), &mut self.moves[first..]);
+            let recalled = match &self.onward {
+                Some(onward) => first + onward.put_first(jump, outer, new, |own| own.parent),
+                None => end,
+            };
+            if first < recalled {
+                self.routes.add(layout, jump, first..recalled);
+            }
+            if recalled < end {
+                self.routes.add_forgotten(layout, jump, recalled..end);
+            }
         }
     }
 }

@@ -95,28 +95,6 @@ impl<T: Mass> DraftPage<T> {
         }
     }
 
-    /// Moves each position of the open block to `taken`, unless it `is_kept`.
-    pub fn take_unless(
-        &mut self,
-        is_kept: impl Fn(InnerPegs) -> bool,
-        taken: &mut Vec<(InnerPegs, T)>,
-    ) {
-        let mut end = self.open_block().start;
-        for place in self.open_block() {
-            let inner = self.inners[place];
-            let mass = self.masses[place];
-            if is_kept(inner) {
-                self.inners[end] = inner;
-                self.masses[end] = mass;
-                end += 1;
-            } else {
-                taken.push((inner, mass));
-            }
-        }
-        self.inners.truncate(end);
-        self.masses.truncate(end);
-    }
-
     /// Closes the open block, unless it is empty.
     pub fn end_block(&mut self, outer: Position, last_move: Option<Jump>) {
         let span = self.open_block();

@@ -41,6 +41,12 @@ impl SplitJump {
         outer.intersection(self.outer_flips) == self.outer_takes
     }
 
+    /// What the jump leaves of these outer pegs.
+    #[inline(always)]
+    pub fn outer_after(&self, outer: Position) -> Position {
+        Position::from_bits(outer.bits() ^ self.outer_flips.bits())
+    }
+
     /// Whether these inner pegs allow the jump, if the outer ones do.
     #[inline(always)]
     pub fn suits_inner(&self, inner: InnerPegs) -> bool {

@@ -48,8 +48,8 @@
 //! hole 3, hole 4 or both would change the class, so once the other holes are given, only one way
 //! to fill these two is left. On the English board four such holes make the array 16 times smaller.
 //!
-//! `step` puts these together into steps, and `arrivals` splits the blocks by the last move for a
-//! policy that looks at it. The other modules are what the walk is used for.
+//! `step` puts these together into steps. For a policy that looks at the last move, `arrivals` splits
+//! the blocks by it and `visits` joins them again. The other modules are what the walk is used for.
 
 mod arrivals;
 mod ceiling;
@@ -65,6 +65,7 @@ mod layout;
 mod level;
 mod meeting;
 mod odds;
+mod onward;
 mod route;
 mod sift;
 mod step;
@@ -73,6 +74,7 @@ mod sweep;
 mod tablebase;
 #[cfg(test)]
 mod tests;
+mod visits;
 mod walk;
 mod wins;
 

@@ -14,6 +14,8 @@ use crate::limits::{Charged, Limits, Reserved};
 const TASK_WORK: usize = 1 << 16;
 /// What starting on a route costs, in the same unit.
 const ROUTE_WORK: usize = 8;
+/// Added to the jump of a route whose children are to have no last move.
+const FORGOTTEN: u16 = 1 << 15;
 const HOLES_PER_WORD: usize = u64::BITS as usize;
 
 /// All moves by one jump out of one block. They lead into one block of the next level.
@@ -52,13 +54,15 @@ impl Route {
 
     #[inline(always)]
     pub fn jump<'a>(&self, layout: &'a Layout) -> &'a SplitJump {
-        &layout.jumps[usize::from(self.jump)]
+        &layout.jumps[usize::from(self.jump & !FORGOTTEN)]
     }
 
-    /// The jump as the children show it, which is after the route's symmetry.
-    pub fn last_move(&self, layout: &Layout) -> Jump {
-        let jump = layout.board.jumps()[usize::from(self.jump)];
-        layout.symmetry(usize::from(self.symmetry)).of_jump(jump)
+    /// The jump as the children show it, which is after the route's symmetry, unless it is forgotten.
+    pub fn last_move(&self, layout: &Layout) -> Option<Jump> {
+        (self.jump & FORGOTTEN == 0).then(|| {
+            let jump = layout.board.jumps()[usize::from(self.jump)];
+            layout.symmetry(usize::from(self.symmetry)).of_jump(jump)
+        })
     }
 
     /// The symmetry to apply to each child's inner pegs, unless it is the identity.
@@ -110,6 +114,14 @@ impl PageRoutes {
             jump: jump as u16,
             symmetry: target.symmetry as u16,
         });
+    }
+
+    /// The same for moves that the next policy cannot tell from having no last move.
+    pub fn add_forgotten(&mut self, layout: &Layout, jump: usize, span: Range<usize>) {
+        self.add(layout, jump, span);
+        if let Some(route) = self.routes.last_mut() {
+            route.jump |= FORGOTTEN;
+        }
     }
 
     /// Counts its memory against `limits`, once all routes are in.

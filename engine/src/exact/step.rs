@@ -25,7 +25,10 @@ use super::walk::Walk;
 use crate::error::Result;
 use crate::game::bits;
 use crate::limits::Limits;
-use crate::policy::{Mover, Recall, Rule, Schedule};
+use crate::policy::{Chances, Mover, Recall, Rule, Schedule, Way};
+
+/// A level with fewer positions does not repay compiling a formula again for its number of pegs.
+const FEWEST_TO_SIMPLIFY: u64 = 1000;
 
 /// What a step leads to.
 pub struct Step<T> {
@@ -177,7 +180,7 @@ impl Walk<'_, f64> {
         mover: &Mover<'_>,
         recall: Recall,
     ) -> Result<Step<f64>> {
-        let moves = self.chosen_moves(level, mover)?;
+        let moves = self.chosen_moves(level, mover, recall)?;
         let pages = if recall == Recall::Nothing {
             gather(
                 self,
@@ -211,11 +214,26 @@ impl Walk<'_, f64> {
         })
     }
 
-    /// The moves that `mover` plays out of `level`.
-    fn chosen_moves(&self, level: &Level<f64>, mover: &Mover<'_>) -> Result<Moves<Chosen>> {
-        let positions = level.len();
+    /// The moves that `mover` plays out of `level`, of which the next mover will `recall` so much.
+    fn chosen_moves(
+        &self,
+        level: &Level<f64>,
+        mover: &Mover<'_>,
+        recall: Recall,
+    ) -> Result<Moves<Chosen>> {
+        let (board, positions) = (self.problem.board(), level.len());
+        let mut simpler = None;
+        if positions >= FEWEST_TO_SIMPLIFY && mover.rule().is_none() {
+            simpler = mover
+                .rubric(board)
+                .and_then(|own| own.for_level(level.pegs));
+        }
+        let way = || match &simpler {
+            Some(rubric) => Way::Chances(Chances::by_rubric(rubric, mover.noise(), self.cpu)),
+            None => mover.way(board, positions, self.cpu),
+        };
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, mover.way(self.problem.board(), positions, self.cpu)),
+            || Chooser::new(self, way(), recall),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)

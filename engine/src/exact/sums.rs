@@ -76,6 +76,12 @@ impl<T: Mass> Sums<T> {
         self.last_slot = last_slot;
     }
 
+    /// Where [`Self::drain_into`] will put a position that has come, counting from its first.
+    #[inline(always)]
+    pub fn place_of(&self, inner: InnerPegs) -> u32 {
+        self.slots[inner as usize & (self.slots.len() - 1)] - 1
+    }
+
     /// Appends the block's positions and their sums, and makes ready for another block.
     pub fn drain_into(&mut self, inners: &mut Vec<InnerPegs>, masses: &mut Vec<T>) {
         let used = 1..self.last_slot as usize + 1;

@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::contract::Policy;
+use super::flows::Flows;
 use super::judge::Judge;
 use super::recall::State;
 use super::rubric::Rubric;
@@ -33,6 +34,18 @@ impl<'a> Chances<'a> {
 
     pub fn by_asking(policy: &'a dyn Policy) -> Self {
         Self(Source::Policy(policy, Batch::for_odds()))
+    }
+
+    /// A quicker way than [`Self::each`] to hand masses on, which only a rubric has.
+    pub fn flows(&mut self) -> Option<Flows<'_, 'a>> {
+        match &mut self.0 {
+            Source::Rubric {
+                judge,
+                positions,
+                noise,
+            } => Some(Flows::new(judge, positions, *noise)),
+            Source::Policy(..) => None,
+        }
     }
 
     /// Tells `on_position` the index of each of `states` in turn, the indices of its legal jumps, and

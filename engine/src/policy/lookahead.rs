@@ -10,10 +10,11 @@
 use rustc_hash::FxHashMap;
 
 use super::recall::{Recall, State};
+use super::replies::Replies;
 use crate::bounds;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Replies, Row};
+use crate::formula::rows::{GAMES, Geometry};
 use crate::formula::{Candidate, Program};
 use crate::game::Position;
 use crate::limits::{Limits, Reserved};
@@ -26,15 +27,7 @@ const BYTES_PER_MOVE: usize = size_of::<Move>() + 4 * size_of::<State>();
 pub struct Lookahead<'a> {
     program: &'a Program,
     /// Without these, moves are scored one by one.
-    rows: Option<Box<Rows<'a>>>,
-}
-
-struct Rows<'a> {
-    cpu: Cpu,
-    geometry: &'a Geometry,
-    replies: Replies<'a>,
-    positions: Positions,
-    best: Vec<Row<Mask>>,
+    replies: Option<Box<Replies<'a>>>,
 }
 
 /// Lines of equally many numbers, end to end. All are 0 in that of a position with no move.
@@ -61,15 +54,8 @@ struct Move {
 impl<'a> Lookahead<'a> {
     /// With `rows`, the `program` must fit them.
     pub fn new(program: &'a Program, rows: Option<(&'a Geometry, Cpu)>) -> Self {
-        let rows = rows.map(|(geometry, cpu)| Rows {
-            cpu,
-            geometry,
-            replies: Replies::new(program, geometry, cpu),
-            positions: Positions::new(geometry),
-            best: Row::table(geometry.lines.len()),
-        });
-        let rows = rows.map(Box::new);
-        Self { program, rows }
+        let replies = rows.map(|(geometry, cpu)| Box::new(Replies::new(program, geometry, cpu)));
+        Self { program, replies }
     }
 
     /// Tells `on_best` each move that begins a best line of up to `depth` moves: the index of its
@@ -187,10 +173,17 @@ impl<'a> Lookahead<'a> {
     fn best_lines(&mut self, level: &[State], depth: usize, limits: &Limits) -> Result<Lines> {
         let width = 1 + self.program.keys;
         let mut numbers = vec![0; level.len() * width];
-        if let (2, Some(rows)) = (depth, &mut self.rows) {
+        if let (2, Some(replies)) = (depth, &mut self.replies) {
+            // These keys are only in the order of the program's outputs. That is enough, since all
+            // lines of these lengths come from here.
             for (states, lines) in level.chunks(GAMES).zip(numbers.chunks_mut(GAMES * width)) {
                 limits.progress.check_running()?;
-                rows.best_lines(states, lines.chunks_mut(width), limits)?;
+                replies.best_lines(states, lines, limits)?;
+                for (state, line) in states.iter().zip(lines.chunks_mut(width)) {
+                    if line[0] > 0 {
+                        line[0] += progress(state.position);
+                    }
+                }
             }
         } else if depth > 0 && !level.is_empty() {
             let Moves { all, lines, .. } = self.moves(level, depth, true, limits)?;
@@ -200,35 +193,6 @@ impl<'a> Lookahead<'a> {
             }
         }
         Ok(Lines { numbers, width })
-    }
-}
-
-impl Rows<'_> {
-    /// Writes the best line of up to two moves from each of `states`. Its keys are only in the order of a
-    /// program's outputs, which is enough, since all lines of these lengths come from here.
-    fn best_lines<'l>(
-        &mut self,
-        states: &[State],
-        lines: impl Iterator<Item = &'l mut [i128]>,
-        limits: &Limits,
-    ) -> Result<()> {
-        let games = states.iter().map(|own| (own.position, own.landing()));
-        let positions = &mut self.positions;
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                positions.set(games);
-                positions.find_moves(self.geometry);
-            },
-        );
-        self.replies.rank(positions, &mut self.best, limits)?;
-        for (game, line) in lines.enumerate() {
-            if positions.moves[game] > 0 {
-                let length = self.replies.best_line(game, &mut line[1..]);
-                line[0] = progress(states[game].position) + length as i128;
-            }
-        }
-        Ok(())
     }
 }
 

@@ -9,8 +9,11 @@ mod chances;
 mod checked;
 mod contract;
 mod dice;
+mod flows;
+mod game_set;
 mod judge;
 mod lookahead;
+mod memo;
 mod mixed;
 mod packages;
 mod planner;
@@ -18,6 +21,7 @@ mod play;
 mod player;
 mod recall;
 mod recipe;
+mod replies;
 mod rubric;
 mod rule;
 mod sax;
@@ -25,6 +29,7 @@ mod schedule;
 mod scored;
 #[cfg(test)]
 mod scored_tests;
+mod softmax;
 #[cfg(test)]
 mod stopping_tests;
 #[cfg(test)]
@@ -42,6 +47,8 @@ pub use contract::{Policy, Shared, cannot_repeat_games, has_no_weights, states_w
 pub use dice::Dice;
 pub use dice::Seed;
 pub(crate) use dice::reject_biased;
+pub(crate) use flows::{Flows, Visit, Visited};
+pub(crate) use game_set::GameSet;
 pub(crate) use judge::Judge;
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use packages::Packages;
@@ -57,6 +64,7 @@ pub(crate) use sax::Sax;
 pub(crate) use schedule::Way;
 pub use schedule::{Mover, Schedule};
 pub(crate) use scored::Scored;
+pub(crate) use softmax::Softmax;
 pub use turn::Turn;
 pub(crate) use turn::each_turn;
 pub(crate) use weights::{add_noise, is_uniform, scale_to_one, weigh_highest};

@@ -3,6 +3,8 @@
 //! An engine that joins the games which reach one position may do so only if the policy cannot tell
 //! them apart. The less it keeps of the last move, the more games it can join.
 
+use crate::cpu::Cpu;
+use crate::formula::rows::{Geometry, Positions};
 use crate::formula::{Candidate, Feature, Formula};
 use crate::game::{Board, Hole, Jump, Position, Symmetry};
 
@@ -30,14 +32,18 @@ impl Recall {
         }
     }
 
-    /// What stands for `jump`, and for all the moves that the policy cannot tell from it. For a
-    /// landing that is a jump on the spot, which only formulas are ever shown.
+    /// What stands for `jump`, and for all the moves that the policy cannot tell from it.
     pub(crate) fn stand_in(self, jump: Jump) -> Option<Jump> {
         match self {
             Self::Nothing => None,
-            Self::Onward | Self::Landing => Some(Jump::new(jump.to, jump.to, jump.to)),
+            Self::Onward | Self::Landing => Some(Self::landing_in(jump.to)),
             Self::Move => Some(jump),
         }
+    }
+
+    /// What stands for all the moves into `hole`: a jump on the spot, which only formulas are shown.
+    pub(crate) fn landing_in(hole: Hole) -> Jump {
+        Jump::new(hole, hole, hole)
     }
 
     /// `state`, with no more of its last move than is needed.
@@ -82,6 +88,17 @@ impl State {
     #[inline]
     pub(crate) fn candidate(self, jump: Jump) -> Candidate {
         Candidate::new(self.position, self.landing(), jump)
+    }
+
+    /// Sets the first games of `rows` to these `states`, and finds their moves.
+    pub(super) fn set_rows(states: &[Self], rows: &mut Positions, geometry: &Geometry, cpu: Cpu) {
+        cpu.run(
+            #[inline(always)]
+            || {
+                rows.set(states.iter().map(|own| (own.position, own.landing())));
+                rows.find_moves(geometry);
+            },
+        );
     }
 
     /// Whether it looks the same after `symmetry`.

@@ -288,10 +288,17 @@ fn wide_problem() -> Problem {
 fn formulas_in_rows_have_the_odds_of_their_weights() {
     let problem = wide_problem();
     let limits = Limits::default();
-    let policy = parse_policy("softmax(2 * same_peg + moves)", &problem).unwrap();
-    let in_rows = odds(&problem, &*policy, &limits).unwrap();
-    let weighed = odds(&problem, &Opaque(&*policy), &limits).unwrap();
-    assert_all_equal(in_rows.by_outcome(), weighed.by_outcome());
+    for text in [
+        "softmax(2 * same_peg + moves)",
+        "epsilon(0.2, softmax(from_last / (1 + isolated)))",
+        "epsilon(0.1, prefer(moves, -same_peg))",
+        "lookahead(2, same_peg)",
+    ] {
+        let policy = parse_policy(text, &problem).unwrap();
+        let in_rows = odds(&problem, &*policy, &limits).unwrap();
+        let weighed = odds(&problem, &Opaque(&*policy), &limits).unwrap();
+        assert_all_equal(in_rows.by_outcome(), weighed.by_outcome());
+    }
 }
 
 #[test]

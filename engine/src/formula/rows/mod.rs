@@ -12,7 +12,6 @@
 //! | measure the other features that no table gives | `measures`, some of them on `planes` |
 //! | run the steps for each line, in some `word` | `stage` |
 //! | keep the best | `registers` |
-//! | for a lookahead, do all that after each move | `replies` |
 
 mod asymmetry;
 mod chains;
@@ -26,7 +25,6 @@ mod measures;
 mod planes;
 mod positions;
 mod registers;
-mod replies;
 mod row;
 mod scorer;
 mod shapes;
@@ -38,6 +36,5 @@ mod word;
 
 pub use geometry::Geometry;
 pub use positions::{Positions, nth_line, transposed};
-pub use replies::Replies;
 pub use row::{GAMES, Mask, Row, YES, either, high_half, mask};
 pub use scorer::Scorer;

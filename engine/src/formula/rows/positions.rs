@@ -42,7 +42,7 @@ impl Positions {
         let mut words = [Row::splat(0); 2];
         for (game, (position, landing)) in (0..GAMES).zip(games) {
             [words[0][game], words[1][game]] = position.words();
-            self.landings[game] = landing.map_or(NOWHERE, |hole| hole.index() as u8);
+            self.set_landing(game, landing);
         }
         for (byte, rows) in self.pegs.chunks_mut(BYTE).enumerate() {
             let (word, shift) = (&words[byte / BYTE], byte % BYTE * BYTE);
@@ -51,6 +51,11 @@ impl Positions {
                 row.set(|game| mask(bytes[game] & (1 << bit) != 0));
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn set_landing(&mut self, game: usize, landing: Option<Hole>) {
+        self.landings[game] = landing.map_or(NOWHERE, |hole| hole.index() as u8);
     }
 
     /// The inverse of [`Self::set`].
@@ -104,29 +109,6 @@ impl Positions {
     #[inline(always)]
     pub fn is_crowded(&self) -> Row<Mask> {
         Row::of(|game| mask(self.moves[game] == CROWD))
-    }
-
-    /// Becomes `before`, with each game's jump along its one line among the `chosen`, if it has one.
-    #[inline(always)]
-    pub fn set_after(&mut self, geometry: &Geometry, before: &Self, chosen: &[Row<Mask>]) {
-        let mut landings = before.landings;
-        for (hole, row) in self.pegs.iter_mut().enumerate() {
-            let old = &before.pegs[hole];
-            let mut pegs = *old;
-            for &line in &geometry.holes[hole].lines {
-                let is_chosen = &chosen[line];
-                pegs.update(|peg, game| peg ^ is_chosen[game]);
-            }
-            landings.update(|own, game| {
-                if pegs[game] > old[game] {
-                    hole as u8
-                } else {
-                    own
-                }
-            });
-            *row = pegs;
-        }
-        self.landings = landings;
     }
 
     /// Makes each game jump along its own line. One whose line is past the last stays as it is.

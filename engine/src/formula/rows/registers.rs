@@ -1,7 +1,7 @@
 //! Running a program's stages, the narrowest first, and comparing the keys that they give.
 
 use super::positions::Positions;
-use super::row::{Mask, Row, YES, mask};
+use super::row::{Mask, Row, mask};
 use super::stage::{Facts, LINES, Narrower, Stage};
 use super::word::Word;
 use crate::cpu::Cpu;
@@ -12,12 +12,8 @@ pub trait Machine {
     /// Scores the legal lines, and sets `best` to those with the highest keys.
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]);
 
-    /// Sets the highest keys against the *record*, in the games that are `entered`. Where a game
-    /// `has_record` yet, it is kept unless they beat it.
-    fn challenge(&mut self, entered: &Row<Mask>, has_record: &Row<Mask>) -> Outcome;
-
-    /// Numbers in the same order as the keys of a game's record.
-    fn record(&self, game: usize, keys: &mut [i128]);
+    /// For each game that has a move, a number in the same order as this `key` of its best lines.
+    fn highest(&self, key: usize, numbers: &mut Row<i64>);
 
     /// As [`Program::gap`], for each of the `jumps` of a game beside one along the line `best`.
     fn gaps(&self, game: usize, best: usize, jumps: &[u16], gaps: &mut [f64]);
@@ -27,12 +23,6 @@ pub trait Machine {
 
     /// Roughly, the gap of a line in each game times the program's decay.
     fn exponents(&self, line: usize, exponents: &mut Row<f32>);
-}
-
-/// In which games a challenge has beaten the record, and in which it has at least matched it.
-pub struct Outcome {
-    pub beats: Row<Mask>,
-    pub matches: Row<Mask>,
 }
 
 pub struct Registers<'a, W> {
@@ -46,7 +36,6 @@ pub struct Registers<'a, W> {
     outputs: Vec<Vec<Row<W>>>,
     /// By key.
     highest: Vec<Row<W>>,
-    record: Vec<Row<W>>,
 }
 
 impl<'a, W: Word> Registers<'a, W> {
@@ -61,7 +50,6 @@ impl<'a, W: Word> Registers<'a, W> {
             wide: Stage::new(program, program.width),
             outputs: program.outputs.iter().map(by_line).collect(),
             highest: Row::table(program.keys),
-            record: Row::table(program.keys),
         }
     }
 
@@ -142,30 +130,9 @@ impl<W: Word> Machine for Registers<'_, W> {
         );
     }
 
-    fn challenge(&mut self, entered: &Row<Mask>, has_record: &Row<Mask>) -> Outcome {
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                let mut beats = Row::of(|game| !has_record[game]);
-                let mut is_level = Row::splat(YES);
-                for (own, record) in self.highest.iter().zip(&self.record) {
-                    beats.update(|so, game| so | (is_level[game] & mask(own[game] > record[game])));
-                    is_level.update(|so, game| so & mask(own[game] == record[game]));
-                }
-                beats.update(|so, game| so & entered[game]);
-                for (own, record) in self.highest.iter().zip(&mut self.record) {
-                    record.update(|old, game| W::either(beats[game], own[game], old));
-                }
-                let matches = Row::of(|game| beats[game] | (is_level[game] & entered[game]));
-                Outcome { beats, matches }
-            },
-        )
-    }
-
-    fn record(&self, game: usize, keys: &mut [i128]) {
-        for (key, record) in keys.iter_mut().zip(&self.record) {
-            *key = record[game].order().into();
-        }
+    fn highest(&self, key: usize, numbers: &mut Row<i64>) {
+        let highest = &self.highest[key];
+        numbers.set(|game| highest[game].order());
     }
 
     fn gaps(&self, game: usize, best: usize, jumps: &[u16], gaps: &mut [f64]) {

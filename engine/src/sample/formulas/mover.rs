@@ -72,17 +72,11 @@ impl<'a> Mover<'a> {
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
         let dice_before = dice.clone();
-        let mut totals = None;
-        if let Some(gaps) = &self.whole_gaps {
-            totals = Some(gaps.weigh(self.cpu, &self.judge, positions, &mut self.weights));
-        } else if self.judge.rubric.is_softmax {
-            totals = Some(softmax::weigh(
-                self.cpu,
-                &self.judge,
-                positions,
-                &mut self.weights,
-            ));
-        }
+        let (best, weights) = (&self.judge.best, &mut self.weights);
+        let totals = self.judge.softmax().map(|ranked| match &self.whole_gaps {
+            Some(gaps) => gaps.weigh(self.cpu, ranked, positions, weights),
+            None => softmax::weigh(self.cpu, ranked, positions, best, weights),
+        });
         let Drawn {
             mut lines,
             is_in_doubt,

@@ -3,7 +3,7 @@
 use crate::cpu::Cpu;
 use crate::formula::Program;
 use crate::formula::rows::{Mask, Positions, Row, mask};
-use crate::policy::Judge;
+use crate::policy::Softmax;
 use crate::sample::dispatch::WorkInLanes;
 use crate::sample::lanes::{ByteTable, Lanes};
 
@@ -83,11 +83,11 @@ impl WholeGaps {
     pub fn weigh(
         &self,
         cpu: Cpu,
-        judge: &Judge<'_>,
+        softmax: &Softmax<'_>,
         positions: &Positions,
         weights: &mut [Row<u16>],
     ) -> Totals {
-        judge.whole_gaps(weights);
+        softmax.whole_gaps(weights);
         let mut total = Row::splat(0);
         let work = Work {
             rows: weights,
@@ -138,11 +138,12 @@ impl WorkInLanes<Work<'_>> for WholeGaps {
     }
 }
 
-/// Sets `weights`, by line, for the `positions` that `judge` has heard.
+/// Sets `weights`, by line, for the `positions` that `softmax` has ranked, and their `best` lines.
 pub fn weigh(
     cpu: Cpu,
-    judge: &Judge<'_>,
+    softmax: &Softmax<'_>,
     positions: &Positions,
+    best: &[Row<Mask>],
     weights: &mut [Row<u16>],
 ) -> Totals {
     let mut total = Row::<u32>::splat(0);
@@ -151,8 +152,8 @@ pub fn weigh(
     let mut exponents = Row::splat(0.0);
     weights.fill(Row::splat(0));
     for &line in &positions.live {
-        judge.exponents(line, &mut exponents);
-        let (is_legal, is_best) = (&positions.legal[line], &judge.best[line]);
+        softmax.exponents(line, &mut exponents);
+        let (is_legal, is_best) = (&positions.legal[line], &best[line]);
         let row = &mut weights[line];
         cpu.run(
             #[inline(always)]

@@ -1,8 +1,10 @@
 //! The weights of a softmax in 16 bits, for every move of every game.
 
+use std::hint::black_box;
+
 use crate::cpu::Cpu;
 use crate::formula::Program;
-use crate::formula::rows::{Mask, Positions, Row, mask};
+use crate::formula::rows::{Mask, Positions, Row, high_half};
 use crate::policy::Softmax;
 use crate::sample::dispatch::WorkInLanes;
 use crate::sample::lanes::{ByteTable, Lanes};
@@ -15,10 +17,9 @@ const VANISHING_EXPONENT: f32 = 12.0;
 pub const UNDERFLOW: [f32; 2] = [745.0, 746.0];
 /// A weight whose exponent is nearer to 0 might be taken for the best.
 pub const LEAST_EXPONENT: f32 = 1e-5;
-/// The gaps that one look-up can choose among.
-const BLOCK: usize = size_of::<ByteTable>();
-/// With more blocks than this, the series is quicker.
-const MOST_BLOCKS: usize = 10;
+/// The values of a digit of a gap: as many as one look-up can choose among.
+const BASE: usize = size_of::<ByteTable>();
+const DIGIT_BITS: u32 = BASE.ilog2();
 
 /// A weight is within `absolute` of its true value times some factor. The factors of any two moves
 /// differ by the share `relative` at most.
@@ -28,7 +29,7 @@ pub struct WeightError {
     pub relative: f32,
 }
 
-/// That of [`weight_at`], and of the exponents that it is given. A table is closer.
+/// That of [`weight_at`], and of the exponents that it is given.
 const SERIES_ERROR: WeightError = WeightError {
     absolute: 0.6,
     relative: 3e-5,
@@ -43,12 +44,13 @@ pub struct Totals {
     pub nearest: Row<f32>,
 }
 
-/// A softmax whose gaps are whole numbers of 16 bits.
+/// A softmax whose gaps are whole numbers of 16 bits. Each hexadecimal digit of a gap gives one factor of
+/// its weight.
 pub struct WholeGaps {
-    decay: f32,
-    /// For each block of gaps, the low bytes of their weights and the high ones. Wider gaps have no
-    /// weight. It is empty if the series is quicker.
-    table: Vec<[ByteTable; 2]>,
+    /// Any wider gap counts as this.
+    widest: u16,
+    /// By digit, the lowest first: the low bytes of its factors, and the high ones.
+    tables: Vec<[ByteTable; 2]>,
 }
 
 /// Gaps by line, which become weights, and the sum of those.
@@ -64,19 +66,19 @@ impl WholeGaps {
         let decay = program.decay;
         let widest = f64::from(program.widest_gap?);
         let is_clear = decay > LEAST_EXPONENT.into() && decay * widest < UNDERFLOW[0].into();
-        let last = (f64::from(VANISHING_EXPONENT) / decay).min(widest) as usize;
-        let weight = |gap: usize| {
+        let widest = (f64::from(VANISHING_EXPONENT) / decay).ceil().min(widest) as u16;
+        let factor = |gap: usize| {
             let exact = f64::from(FULL_WEIGHT) * libm::exp(-decay * gap as f64);
             (exact.round() as u16).to_le_bytes()
         };
-        let block_from =
-            |first: usize| [0, 1].map(|byte| std::array::from_fn(|gap| weight(first + gap)[byte]));
-        let mut table = Vec::new();
-        if last < MOST_BLOCKS * BLOCK {
-            table.extend((0..=last).step_by(BLOCK).map(block_from));
-        }
-        let decay = (decay as f32).min(f32::MAX);
-        is_clear.then_some(Self { decay, table })
+        let tables_at = |shift: u32| {
+            [0, 1].map(|byte| std::array::from_fn(|digit| factor(digit << shift)[byte]))
+        };
+        let shifts = (0..=widest.max(1).ilog2()).step_by(DIGIT_BITS as usize);
+        is_clear.then(|| Self {
+            widest,
+            tables: shifts.map(tables_at).collect(),
+        })
     }
 
     /// As [`weigh`].
@@ -97,23 +99,48 @@ impl WholeGaps {
         self.work_on(cpu, work);
         Totals {
             weight: total,
-            error: SERIES_ERROR,
+            error: self.error(),
             nearest: Row::splat(f32::NAN),
         }
     }
 
-    #[inline(always)]
-    fn look_up(&self, lanes: impl Lanes, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
-        let mut gaps = Row::of(|game| gaps[game].min(u8::MAX.into()) as u8 | !is_legal[game]);
-        let (mut low, mut high) = (Row::splat(0), Row::splat(0));
-        for [of_low, of_high] in &self.table {
-            let indices = Row::of(|game| gaps[game] | mask(gaps[game] >= BLOCK as u8));
-            lanes.flip_by_table(&mut low, of_low, &indices);
-            lanes.flip_by_table(&mut high, of_high, &indices);
-            gaps.subtract(|_| BLOCK as u8);
+    /// Each factor is rounded, and each product is rounded down.
+    fn error(&self) -> WeightError {
+        WeightError {
+            absolute: 1.5 * self.tables.len() as f32 - 1.0,
+            relative: 0.0,
         }
-        Row::of(|game| u16::from(high[game]) << u8::BITS | u16::from(low[game]))
     }
+
+    #[inline(always)]
+    fn weights(&self, lanes: impl Lanes, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
+        const LOWEST_DIGIT: u8 = BASE as u8 - 1;
+        let gaps = Row::of(|game| gaps[game].min(self.widest));
+        let mut byte = Row::of(|game| gaps[game] as u8);
+        let digits = Row::of(|game| (byte[game] & LOWEST_DIGIT) | !is_legal[game]);
+        let mut weights = factors(lanes, &self.tables[0], &digits);
+        for (place, tables) in self.tables.iter().enumerate().skip(1) {
+            if place.is_multiple_of(2) {
+                byte = Row::of(|game| (gaps[game] >> u8::BITS) as u8);
+            } else {
+                byte.update(|own, _| own >> DIGIT_BITS);
+            }
+            let factors = factors(lanes, tables, &Row::of(|game| byte[game] & LOWEST_DIGIT));
+            // Left to itself the compiler would multiply in 32 bits.
+            let factors = black_box(&factors);
+            weights.update(|weight, game| high_half(weight, factors[game]));
+        }
+        weights
+    }
+}
+
+/// The factor of each game's digit; 0 for 255.
+#[inline(always)]
+fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], digits: &Row<u8>) -> Row<u16> {
+    let (mut low, mut high) = (Row::splat(0), Row::splat(0));
+    lanes.flip_by_table(&mut low, of_low, digits);
+    lanes.flip_by_table(&mut high, of_high, digits);
+    Row::of(|game| u16::from(high[game]) << u8::BITS | u16::from(low[game]))
 }
 
 impl WorkInLanes<Work<'_>> for WholeGaps {
@@ -123,12 +150,7 @@ impl WorkInLanes<Work<'_>> for WholeGaps {
             || {
                 let mut total = Row::<u32>::splat(0);
                 for (row, is_legal) in work.rows.iter_mut().zip(work.legal) {
-                    let weights = if self.table.is_empty() {
-                        let weight = |game: usize| weight_at(f32::from(row[game]) * self.decay);
-                        Row::of(|game| weight(game) as u16 & is_legal[game] as i8 as u16)
-                    } else {
-                        self.look_up(lanes, row, is_legal)
-                    };
+                    let weights = self.weights(lanes, row, is_legal);
                     total.update(|sum, game| sum.wrapping_add(weights[game].into()));
                     *row = weights;
                 }
@@ -208,6 +230,44 @@ fn weight_at(exponent: f32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formula::rows::{GAMES, YES};
+    use crate::policy::Mover;
+    use crate::{Problem, parse_policy};
+
+    #[test]
+    fn the_factors_of_a_whole_gap_are_within_their_stated_error() {
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        for (temperature, digits) in [(1, 1), (9, 2), (30, 3), (900, 4)] {
+            let weight = temperature.min(500) - 1;
+            let text = format!("softmax({weight} * moves + pairs, {temperature})");
+            let policy = parse_policy(&text, &problem).unwrap();
+            let recipe = Mover::of(&*policy, 1).recipe.unwrap();
+            let program = &recipe.rubric(problem.board()).unwrap().program;
+            let whole_gaps = WholeGaps::of(program).unwrap();
+            assert_eq!(whole_gaps.tables.len(), digits, "{text}");
+
+            let gaps = 0..=program.widest_gap.unwrap();
+            let mut rows = Row::table(gaps.len().div_ceil(GAMES));
+            let place = |gap: u16| (usize::from(gap) / GAMES, usize::from(gap) % GAMES);
+            gaps.clone()
+                .for_each(|gap| rows[place(gap).0][place(gap).1] = gap);
+            let work = Work {
+                legal: &vec![Row::splat(YES); rows.len()],
+                rows: &mut rows,
+                total: &mut Row::splat(0),
+            };
+            whole_gaps.work_on(Cpu::chosen().unwrap(), work);
+            // Each product is of a fraction of 2^16, which scales all weights alike.
+            let full = f64::from(FULL_WEIGHT);
+            let full = full * (full / (full + 1.0)).powi(digits as i32 - 1);
+            for gap in gaps {
+                let truth = full * (-program.decay * f64::from(gap)).exp();
+                let found = f64::from(rows[place(gap).0][place(gap).1]);
+                let error = whole_gaps.error().absolute.into();
+                assert!((found - truth).abs() <= error, "{text} at {gap}");
+            }
+        }
+    }
 
     #[test]
     fn a_weight_is_within_its_stated_error() {

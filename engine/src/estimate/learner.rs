@@ -181,7 +181,7 @@ impl<'a> Learner<'a> {
                 edges: Charged::default(),
             };
             trace.positions.make_room(level.len(), walker.limits)?;
-            let positions = level.nodes.iter().map(|node| node.state.position);
+            let positions = level.nodes.iter().map(|node| node.position);
             trace.positions.extend(positions);
             level.keep(&trace.kept);
             trace.weights.make_room(level.len(), walker.limits)?;

@@ -1,12 +1,9 @@
 //! The positions after so many moves, with their weights: joining them and thinning them.
 
-use std::hash::BuildHasher;
 use std::hint::black_box;
 
-use rustc_hash::FxBuildHasher;
-
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Problem;
+use crate::game::{Jump, Position, Problem};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Dice, State};
 
@@ -15,13 +12,43 @@ pub const BETWEEN_CHECKS: usize = 1 << 14;
 /// The search for a threshold ends once a round leaves this share of it.
 const STEADY_THRESHOLD: f64 = 0.98;
 const FREE_SLOT: u32 = u32::MAX;
+const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A position, with as much of the last move as the policy needs.
 #[derive(Clone, Copy)]
 pub struct Node {
-    pub state: State,
+    pub position: Position,
+    /// Not within a [`State`], whose padding would make a node half as large again.
+    pub last_move: Option<Jump>,
     /// The chance of coming here or to an image of here, or the number of ways.
     pub weight: f64,
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn new(state: State, weight: f64) -> Self {
+        Self {
+            position: state.position,
+            last_move: state.last_move,
+            weight,
+        }
+    }
+
+    #[inline(always)]
+    pub fn state(&self) -> State {
+        State {
+            position: self.position,
+            last_move: self.last_move,
+        }
+    }
+
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        let landing = self.last_move.map_or(0, |last| last.to.index() as u64 + 1);
+        let word = self.position.digest() ^ landing.wrapping_mul(SCRAMBLER);
+        let product = u128::from(word) * u128::from(SCRAMBLER);
+        (product >> 64) as u32 ^ (product >> 32) as u32
+    }
 }
 
 /// A node that outlasts a thinning.
@@ -37,6 +64,7 @@ pub struct Level {
     pub pegs: usize,
     pub nodes: Charged<Vec<Node>>,
     /// A hash table of indices into `nodes`, with linear probing. It is at most half full.
+    /// The bits above an index are those of its node's hash, so a probe seldom reads another node.
     slots: Charged<Vec<u32>>,
 }
 
@@ -52,7 +80,7 @@ impl Level {
 
     /// The weight of the positions that are won.
     pub fn won(&self, problem: &Problem) -> f64 {
-        let is_won = |node: &&Node| problem.is_won(node.state.position);
+        let is_won = |node: &&Node| problem.is_won(node.position);
         let wins = self.nodes.iter().filter(is_won);
         wins.fold(0.0, |sum, node| sum + node.weight)
     }
@@ -83,48 +111,49 @@ impl Level {
             if index % BETWEEN_CHECKS == 0 {
                 limits.progress.check_running()?;
             }
-            let slot = self.slot_of(self.nodes[index].state);
-            self.slots[slot] = index as u32;
+            let (slot, tag) = self.slot_of(&self.nodes[index]);
+            self.slots[slot] = tag | index as u32;
         }
         Ok(())
     }
 
-    /// Fetches what adding these `states` will read. One by one, each would wait for the memory.
-    pub fn warm_up(&self, states: &[State]) {
-        let slots = states
-            .iter()
-            .map(|&state| self.slots[self.first_slot(state)]);
-        black_box(slots.fold(0, u32::wrapping_add));
+    /// Fetches what adding these `nodes` will read. One by one, each would wait for the memory.
+    pub fn warm_up(&self, nodes: &[Node]) {
+        let first_slot = |node: &Node| self.slots[(node.hash() & self.mask()) as usize];
+        black_box(nodes.iter().map(first_slot).fold(0, u32::wrapping_add));
     }
 
+    /// The bits of a slot that hold an index.
     #[inline(always)]
-    fn first_slot(&self, state: State) -> usize {
-        FxBuildHasher.hash_one(state) as usize & (self.slots.len() - 1)
+    fn mask(&self) -> u32 {
+        (self.slots.len() - 1) as u32
     }
 
     /// Adds the weight of `node` to its state, and returns the index of that.
     #[inline(always)]
-    pub fn add(&mut self, node: Node) -> u32 {
-        let slot = self.slot_of(node.state);
-        let index = self.slots[slot];
-        if index == FREE_SLOT {
-            self.slots[slot] = self.len() as u32;
-            self.nodes.push(node);
+    pub fn add(&mut self, node: &Node) -> u32 {
+        let (slot, tag) = self.slot_of(node);
+        if self.slots[slot] == FREE_SLOT {
+            self.slots[slot] = tag | self.len() as u32;
+            self.nodes.push(*node);
         } else {
-            self.nodes[index as usize].weight += node.weight;
+            self.nodes[(self.slots[slot] ^ tag) as usize].weight += node.weight;
         }
-        self.slots[slot]
+        self.slots[slot] ^ tag
     }
 
-    /// The slot that holds `state`, or else the free one where it belongs.
+    /// The slot that holds the state of `node`, or else the free one where it belongs; and the
+    /// bits of its hash that go with it.
     #[inline(always)]
-    fn slot_of(&self, state: State) -> usize {
-        let mask = self.slots.len() - 1;
-        let mut slot = self.first_slot(state);
+    fn slot_of(&self, node: &Node) -> (usize, u32) {
+        let mask = self.mask();
+        let tag = node.hash() & !mask;
+        let mut slot = node.hash() & mask;
         loop {
-            let index = self.slots[slot];
-            if index == FREE_SLOT || self.nodes[index as usize].state == state {
-                return slot;
+            let held = self.slots[slot as usize];
+            let is_own = || self.nodes[(held & mask) as usize].state() == node.state();
+            if held == FREE_SLOT || (held & !mask == tag && is_own()) {
+                return (slot as usize, tag);
             }
             slot = (slot + 1) & mask;
         }

@@ -86,7 +86,7 @@ fn guided(
     for nodes in level.nodes.chunks(BETWEEN_CHECKS) {
         limits.progress.check_running()?;
         let first = merits.len();
-        guide.extend(&mut merits, nodes, |node| node.state.position, trust);
+        guide.extend(&mut merits, nodes, |node| node.position, trust);
         for (merit, node) in merits[first..].iter_mut().zip(nodes) {
             *merit = (*merit * node.weight).max(f64::MIN_POSITIVE);
         }
@@ -127,7 +127,7 @@ impl Scout {
     }
 
     fn tracked_share(&self, node: &Node) -> f64 {
-        let wins = node.weight * self.tracks.worth(node.state.position);
+        let wins = node.weight * self.tracks.worth(node.position);
         wins / self.win_rate.max(wins).max(f64::MIN_POSITIVE)
     }
 }

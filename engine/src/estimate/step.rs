@@ -121,10 +121,7 @@ impl<'a> Walker<'a> {
         level.begin(self.start.position.pegs());
         if !self.finishes.is_empty() {
             level.make_room(1, self.limits)?;
-            level.add(Node {
-                state: self.start,
-                weight: 1.0,
-            });
+            level.add(&Node::new(self.start, 1.0));
         }
         Ok(level)
     }
@@ -150,13 +147,7 @@ impl<'a> Walker<'a> {
             self.limits.progress.check_running()?;
             moves.clear();
             children.clear();
-            match self
-                .problem
-                .board()
-                .lines()
-                .count()
-                .div_ceil(LINES_PER_WORD)
-            {
+            match self.problem.board().lines().words::<WORDS>() {
                 ..=1 => self.list_moves::<1>(&mut way, parents, &mut moves)?,
                 2..=3 => self.list_moves::<3>(&mut way, parents, &mut moves)?,
                 _ => self.list_moves::<WORDS>(&mut way, parents, &mut moves)?,
@@ -164,7 +155,7 @@ impl<'a> Walker<'a> {
             if recall == Recall::Nothing {
                 self.list_positions(parents, &moves, &mut children);
             } else {
-                let child = |played: &Move| self.state_after(parents, played, recall);
+                let child = |played: &Move| self.child(&parents[played.parent], played, recall);
                 children.extend(moves.iter().map(child));
             }
 
@@ -173,9 +164,8 @@ impl<'a> Walker<'a> {
             if let Some(edges) = &mut edges {
                 edges.make_room(moves.len(), self.limits)?;
             }
-            for (played, &state) in moves.iter().zip(&children) {
-                let weight = parents[played.parent].weight * played.share;
-                let child = next.add(Node { state, weight });
+            for (played, child) in moves.iter().zip(&children) {
+                let child = next.add(child);
                 if let Some(edges) = &mut edges {
                     edges.push(Edge {
                         parent: (chunk * CHUNK + played.parent) as u32,
@@ -204,7 +194,7 @@ impl<'a> Walker<'a> {
                 share,
             });
         };
-        let states = parents.iter().map(|node| node.state);
+        let states = parents.iter().map(Node::state);
         match way {
             None | Some(Way::Rule(Rule::Any)) => {
                 for (parent, state) in states.enumerate() {
@@ -253,12 +243,14 @@ impl<'a> Walker<'a> {
 
     /// Lists the least image of the position after each move. The images of a child are those of its
     /// parent after the images of the jump.
-    fn list_positions(&self, parents: &[Node], moves: &[Move], children: &mut Vec<State>) {
+    fn list_positions(&self, parents: &[Node], moves: &[Move], children: &mut Vec<Node>) {
         let lines = self.problem.board().lines();
         let symmetries = self.group.others();
         let mut images = vec![0; symmetries.len()];
         for moves in moves.chunk_by(|a, b| a.parent == b.parent) {
-            let position = parents[moves[0].parent].state.position;
+            let Node {
+                position, weight, ..
+            } = parents[moves[0].parent];
             for (image, symmetry) in images.iter_mut().zip(symmetries) {
                 *image = symmetry.of(position).bits();
             }
@@ -267,27 +259,31 @@ impl<'a> Walker<'a> {
                 for (image, flips) in images.iter().zip(&self.flips[played.jump]) {
                     least = least.min(image ^ flips);
                 }
-                children.push(Position::from_bits(least).into());
+                children.push(Node::new(
+                    Position::from_bits(least).into(),
+                    weight * played.share,
+                ));
             }
         }
     }
 
     /// The least image of the state after a move, for a policy that will `recall` it.
-    fn state_after(&self, parents: &[Node], played: &Move, recall: Recall) -> State {
+    fn child(&self, parent: &Node, played: &Move, recall: Recall) -> Node {
         let board = self.problem.board();
         let jump = board.lines().jumps[played.jump];
         let State {
             position,
             last_move,
-        } = recall.reduce(board, parents[played.parent].state.after(jump));
+        } = recall.reduce(board, parent.state().after(jump));
         let image = |_, symmetry: &Symmetry| {
             let last_move = last_move.map(|last| symmetry.of_jump(last));
             (symmetry.of(position), last_move)
         };
         let (position, last_move) = self.group.least((position, last_move), image);
-        State {
+        Node {
             position,
             last_move,
+            weight: parent.weight * played.share,
         }
     }
 }

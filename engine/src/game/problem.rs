@@ -280,6 +280,13 @@ impl Problem {
             .collect()
     }
 
+    /// Whether `symmetry` takes its start and its goal to those of `other`.
+    #[doc(hidden)]
+    pub fn has_image(&self, symmetry: &Symmetry, other: &Self) -> bool {
+        let goal = self.goal().map(|goal| symmetry.of_hole(goal));
+        symmetry.of(self.start()) == other.start() && goal == other.goal()
+    }
+
     /// Whether `symmetry` leaves the goal where it is.
     pub(crate) fn goal_has(&self, symmetry: &Symmetry) -> bool {
         self.goal.is_none_or(|goal| symmetry.of_hole(goal) == goal)

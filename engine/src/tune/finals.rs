@@ -180,10 +180,9 @@ fn other_starts(task: &Task<'_>, hopeless: &[Problem], specs: &[String]) -> Resu
     }
     symmetries.push(identity);
     let are_alike = |one: &Problem, other: &Problem| {
-        symmetries.iter().any(|symmetry| {
-            let goal = one.goal().map(|goal| symmetry.of_hole(goal));
-            symmetry.of(one.start()) == other.start() && goal == other.goal()
-        })
+        symmetries
+            .iter()
+            .any(|symmetry| one.has_image(symmetry, other))
     };
 
     let mut others: Vec<Start> = Vec::new();

@@ -170,16 +170,10 @@ fn of_sum(board: &Board, terms: &[Term<'_>]) -> String {
 }
 
 fn of_count(board: &Board, formula: &Formula) -> Option<String> {
-    let Formula::Feature {
-        kind,
-        subject,
-        feature,
-    } = formula
-    else {
-        return None;
-    };
-    let (_, words) = COUNTED.iter().find(|(name, _)| *name == kind.name)?;
-    Some(words.replace('…', &of_subject(board, subject, feature)))
+    of_amount(board, formula, |name| {
+        let (_, words) = COUNTED.iter().find(|(own, _)| *own == name)?;
+        Some((*words).to_owned())
+    })
 }
 
 /// What a move does to the count that is `formula`, in the words that `phrase` has for its name.

@@ -2,7 +2,6 @@
 
 use peglab_engine::error::{ErrorKind, Result};
 use peglab_engine::exact::{AUTO_POSITIONS, Handicap, ceiling};
-use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
 use peglab_engine::tune::{Figures, Objective, Settings, Start, Tuning};
 
@@ -81,19 +80,15 @@ pub fn add_ceilings(
     let positions = (allowed / starts.len() as u64).max(AUTO_POSITIONS);
     let limits = limits.clone().with_fewer_positions(positions);
     for (index, Start { problem, .. }) in starts.iter().enumerate() {
-        let mut earlier = starts[..index].iter();
-        let image = earlier.position(|other| are_images(problem, &other.problem));
+        let is_image = |other: &Start| {
+            let mut symmetries = problem.board().symmetries().iter();
+            symmetries.any(|symmetry| problem.has_image(symmetry, &other.problem))
+        };
+        let image = starts[..index].iter().position(is_image);
         ceilings.push(match image {
             Some(image) => ceilings[image],
             None => ceiling(problem, settings.slip, settings.opening, &limits)?,
         });
     }
     Ok(())
-}
-
-fn are_images(one: &Problem, other: &Problem) -> bool {
-    one.board().symmetries().iter().any(|symmetry| {
-        let goal = one.goal().map(|goal| symmetry.of_hole(goal));
-        symmetry.of(one.start()) == other.start() && goal == other.goal()
-    })
 }

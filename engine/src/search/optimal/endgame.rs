@@ -81,7 +81,7 @@ impl Endgames {
             limits,
             stop: Ok(()),
         };
-        let outcome = match lines.count().div_ceil(LINES_PER_WORD) {
+        let outcome = match lines.words::<WORDS>() {
             1 => search.begin::<1>(position),
             2 | 3 => search.begin::<3>(position),
             _ => search.begin::<WORDS>(position),

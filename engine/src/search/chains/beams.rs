@@ -8,7 +8,7 @@ use super::sides::Sides;
 use super::terrain::Direction::{self, Backwards, Forwards};
 use super::terrain::Terrain;
 use crate::error::Result;
-use crate::game::{Jump, Puzzle};
+use crate::game::{Jump, Lattice, Puzzle};
 use crate::pagoda::Pool;
 
 const NARROWEST: usize = 256;
@@ -17,6 +17,7 @@ const WIDEST: usize = 1 << 22;
 /// Keeps the pegs together, which matters most where they can jump only four ways.
 const COMPACT: Weights = Weights {
     region: 25,
+    capture: 0,
     lone: 10,
     pair: 20,
     remote: 30,
@@ -31,6 +32,7 @@ const HOMING: Weights = Weights {
 /// Opens a region with each chain, which matters most where pegs are easy to gather.
 const OPENING: Weights = Weights {
     region: 65,
+    capture: 0,
     lone: 20,
     pair: 4,
     remote: 5,
@@ -40,6 +42,7 @@ const OPENING: Weights = Weights {
 /// Counts little but the chains.
 const THRIFTY: Weights = Weights {
     region: 45,
+    capture: 0,
     lone: 25,
     pair: 2,
     remote: 5,
@@ -47,33 +50,90 @@ const THRIFTY: Weights = Weights {
     hinge: 42,
 };
 
-const TURNS: [(Direction, Weights); 4] = [
-    (Backwards, HOMING),
-    (Forwards, OPENING),
-    (Backwards, COMPACT),
-    (Forwards, THRIFTY),
-];
+/// Trusts the lower bound, which in a short game knows of most chains, and keeps the pegs together.
+const BOUNDED: Weights = Weights {
+    region: 100,
+    capture: 100,
+    lone: 0,
+    pair: 22,
+    remote: 29,
+    astray: 0,
+    hinge: 33,
+};
+/// The same, where pegs can jump more than four ways and so are easy to gather.
+const LOOSELY_BOUNDED: Weights = Weights {
+    pair: 5,
+    remote: 6,
+    ..BOUNDED
+};
+
+/// Beams that take turns.
+struct Series {
+    turns: &'static [(Direction, Weights)],
+    /// Each beam is so many twelfths as wide as the one before.
+    widening: usize,
+    /// The full searches make so many entries for each unit of a beam's width, by how far apart
+    /// the bounds are. The further, the less likely a proof is, and the more time the beams get.
+    entries_per_width: &'static [u64],
+}
+
+/// A game of at most so many jumps is short: its fewest chains can be proved.
+const SHORT_GAME: usize = 40;
+const SHORT_SQUARE: Series = Series {
+    turns: &[(Backwards, BOUNDED), (Forwards, BOUNDED)],
+    widening: 21,
+    entries_per_width: &[100],
+};
+const SHORT_OTHER: Series = Series {
+    turns: &[(Backwards, LOOSELY_BOUNDED), (Forwards, LOOSELY_BOUNDED)],
+    ..SHORT_SQUARE
+};
+const LONG: Series = Series {
+    turns: &[
+        (Backwards, HOMING),
+        (Forwards, OPENING),
+        (Backwards, COMPACT),
+        (Forwards, THRIFTY),
+    ],
+    widening: 16,
+    entries_per_width: &[400, 400, 100, 40, 10],
+};
 
 #[derive(Clone, Copy)]
 pub struct Beam {
+    series: &'static Series,
     /// So many have gone before it.
     turn: usize,
     pub width: usize,
 }
 
 impl Beam {
-    pub const FIRST: Self = Self {
-        turn: 0,
-        width: NARROWEST,
-    };
+    pub fn first(terrain: &Terrain<'_>) -> Self {
+        let series = match (terrain.length, terrain.board.lattice()) {
+            (..=SHORT_GAME, Some(Lattice::Square)) => &SHORT_SQUARE,
+            (..=SHORT_GAME, _) => &SHORT_OTHER,
+            _ => &LONG,
+        };
+        Self {
+            series,
+            turn: 0,
+            width: NARROWEST,
+        }
+    }
 
-    /// The one after it, which is a third wider.
     pub fn next(self) -> Option<Self> {
         let next = Self {
             turn: self.turn + 1,
-            width: self.width + self.width / 3,
+            width: self.width * self.series.widening / 12,
+            ..self
         };
         (next.width <= WIDEST).then_some(next)
+    }
+
+    /// The entries that the full searches make before its turn, while the bounds are `gap` apart.
+    pub fn price(self, gap: usize) -> u64 {
+        let rates = self.series.entries_per_width;
+        self.width as u64 * rates[gap.min(rates.len() - 1)]
     }
 
     /// Looks for a win in `most_chains` at most. It aims at all that the other end can reach
@@ -85,7 +145,8 @@ impl Beam {
         most_chains: usize,
         pools: &mut [Pool; 2],
     ) -> Result<Option<Vec<Jump>>> {
-        let (mut direction, weights) = TURNS[self.turn % TURNS.len()];
+        let turns = self.series.turns;
+        let (mut direction, weights) = turns[self.turn % turns.len()];
         if terrain.origins(direction).is_empty() {
             direction = direction.opposite();
         }
@@ -112,8 +173,14 @@ mod tests {
         let puzzle = Puzzle::from(Problem::parse("triangle", "4", "any").unwrap());
         let terrain = Terrain::new(&puzzle, Limits::none()).unwrap();
         let mut pools = [Forwards, Backwards].map(|direction| terrain.pool(direction));
-        for turn in 0..TURNS.len() {
-            let beam = Beam { turn, width: 200 };
+        let turns_of =
+            |series: &'static Series| (0..series.turns.len()).map(move |turn| (series, turn));
+        for (series, turn) in [&SHORT_OTHER, &LONG].into_iter().flat_map(turns_of) {
+            let beam = Beam {
+                series,
+                turn,
+                width: 200,
+            };
             let narrow = beam.run::<u64>(&puzzle, &terrain, 13, &mut pools).unwrap();
             let wide = beam.run::<u128>(&puzzle, &terrain, 13, &mut pools).unwrap();
             assert_eq!(narrow, wide);

@@ -36,9 +36,6 @@ use sides::Sides;
 use terrain::Direction::{Backwards, Forwards};
 use terrain::Terrain;
 
-/// The full searches make so many entries for each unit of the beams' width, by how far apart the
-/// bounds are. The further, the less likely a proof is, and the more of the time the beams get.
-const ENTRIES_PER_WIDTH: [u64; 5] = [400, 400, 100, 40, 10];
 /// Work on fewer entries is over before anyone could read how it is going.
 const ENTRIES_WORTH_TELLING: u64 = 2_000_000;
 /// And so is a narrower beam.
@@ -69,7 +66,7 @@ pub fn close_in(puzzle: &Puzzle, bounds: &mut Bounds, limits: &Limits) -> Result
         bounds,
         pools: [Forwards, Backwards].map(|direction| terrain.pool(direction)),
         entries: 0,
-        beam: Some(Beam::FIRST),
+        beam: Some(Beam::first(&terrain)),
         told: String::new(),
     };
     if puzzle.board().size() <= u64::BITS as usize {
@@ -99,7 +96,7 @@ impl Search<'_> {
             match self.try_lower_bound::<W>() {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                     // A beam needs less room than a proof, and may still find a better win.
-                    self.try_beams::<W>(|_| u64::MAX)?;
+                    self.try_beams::<W>(u64::MAX)?;
                     if self.bounds.are_apart() {
                         return Err(error);
                     }
@@ -119,7 +116,7 @@ impl Search<'_> {
             let direction = sides.narrower();
             self.entries += sides.step(direction, &mut self.pools)?;
             progress.advance(1);
-            self.try_beams::<W>(Self::width_earned)?;
+            self.try_beams::<W>(self.entries)?;
             if !self.bounds.are_apart() {
                 return Ok(());
             }
@@ -132,16 +129,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The widest beam that the work of the full searches has paid for.
-    fn width_earned(&self) -> u64 {
-        let gap = self.bounds.upper() - self.bounds.lower;
-        self.entries / ENTRIES_PER_WIDTH[gap.min(ENTRIES_PER_WIDTH.len() - 1)]
-    }
-
-    /// Looks for better wins, with the beams that have not been tried, up to the `widest`.
-    fn try_beams<W: Word>(&mut self, widest: fn(&Self) -> u64) -> Result<()> {
+    /// Looks for better wins, with the beams that have not been tried and that so many `entries` pay for.
+    fn try_beams<W: Word>(&mut self, entries: u64) -> Result<()> {
         while self.bounds.are_apart()
-            && let Some(beam) = self.beam.filter(|beam| beam.width as u64 <= widest(self))
+            && let Some(beam) = self.beam
+            && beam.price(self.bounds.upper() - self.bounds.lower) <= entries
         {
             let most_chains = self.bounds.upper() - 1;
             let win = beam.run::<W>(self.puzzle, self.terrain, most_chains, &mut self.pools)?;

@@ -20,6 +20,8 @@ use crate::game::{Hole, Jump, Position};
 pub struct Weights {
     /// Each of the regions to be opened that can be chosen without overlap.
     pub region: i32,
+    /// Each further chain that the types of the pegs call for.
+    pub capture: i32,
     /// A peg without a neighbour.
     pub lone: i32,
     /// Taken off for two pegs side by side.
@@ -139,7 +141,8 @@ impl<'a> Rank<'a> {
             return None;
         }
         let for_captures = terrain.needed_for_captures(direction, entry, direction, regions);
-        Some(Rating {
+        cost += weights.capture * i32::from(for_captures.saturating_sub(packed));
+        (cost <= most_cost).then_some(Rating {
             cost,
             bound: counted + packed.max(for_captures),
         })

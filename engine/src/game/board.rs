@@ -171,6 +171,7 @@ impl Board {
     /// assert_eq!(board.jumps()[1].to_string(), "4->1");
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn jumps(&self) -> &[Jump] {
         &self.lines().jumps
     }
@@ -252,6 +253,7 @@ impl Board {
     /// assert_eq!(board.neighbours(board.hole("1")?).to_string(), "2, 3");
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn neighbours(&self, hole: Hole) -> Position {
         self.shape.neighbours[hole.index()]
     }
@@ -275,6 +277,7 @@ impl Board {
 
     /// The number of holes.
     #[doc(hidden)]
+    #[inline]
     pub fn size(&self) -> usize {
         self.shape.neighbours.len()
     }
@@ -289,17 +292,20 @@ impl Board {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn lines(&self) -> &Lines {
         &self.shape.lines
     }
 
     /// A peg in every hole.
+    #[inline]
     pub(crate) fn full(&self) -> Position {
         Position::first_holes(self.size())
     }
 
     /// Pegs where `position` has none.
     #[doc(hidden)]
+    #[inline]
     pub fn complement(&self, position: Position) -> Position {
         self.full().without(position)
     }

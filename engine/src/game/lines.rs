@@ -115,6 +115,7 @@ impl Lines {
     }
 
     /// The number of lines.
+    #[inline]
     pub fn count(&self) -> usize {
         self.jumps.len() / 2
     }

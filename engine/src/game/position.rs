@@ -12,6 +12,7 @@ pub struct Hole(u8);
 impl Hole {
     /// The hole whose number is `index + 1`.
     #[doc(hidden)]
+    #[inline]
     pub fn at(index: usize) -> Self {
         Self(index as u8)
     }
@@ -28,10 +29,12 @@ impl Hole {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
 
+    #[inline]
     pub(crate) fn bit(self) -> u128 {
         1 << self.0
     }
@@ -78,11 +81,13 @@ impl Jump {
     }
 
     /// The three holes that the jump changes.
+    #[inline]
     pub(crate) fn flips(self) -> u128 {
         self.takes() | self.to.bit()
     }
 
     /// The two holes that must hold pegs.
+    #[inline]
     pub(crate) fn takes(self) -> u128 {
         self.from.bit() | self.over.bit()
     }
@@ -188,6 +193,7 @@ impl Position {
     /// assert_eq!(position.pegs(), 3);
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn pegs(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -201,6 +207,7 @@ impl Position {
     /// assert!(!position.has_peg(board.hole("3")?));
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn has_peg(self, hole: Hole) -> bool {
         self.0 & hole.bit() != 0
     }
@@ -214,6 +221,7 @@ impl Position {
     /// assert_eq!(numbers, [1, 2, 4]);
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn holes(self) -> impl Iterator<Item = Hole> {
         let mut rest = self.0;
         std::iter::from_fn(move || {
@@ -234,6 +242,7 @@ impl Position {
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
     #[must_use]
+    #[inline]
     pub fn after(self, jump: Jump) -> Self {
         Self(self.0 ^ jump.flips())
     }

@@ -98,6 +98,7 @@ impl Problem {
     /// assert_eq!(problem.board().name(), "triangle5");
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -109,6 +110,7 @@ impl Problem {
     /// assert_eq!(problem.start().pegs(), 14);
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn start(&self) -> Position {
         self.start
     }
@@ -134,6 +136,7 @@ impl Problem {
     /// assert!(problem.is_won(peglab::replay(&problem, "1->3")?.end));
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn is_won(&self, position: Position) -> bool {
         position.pegs() == 1 && self.goal.is_none_or(|goal| position.has_peg(goal))
     }

@@ -48,6 +48,7 @@ impl Symmetry {
     /// assert_eq!(mirror.of_hole(board.hole("1")?).number(), 3);
     /// # Ok::<(), peglab_engine::Error>(())
     /// ```
+    #[inline]
     pub fn of_hole(&self, hole: Hole) -> Hole {
         self.holes[hole.index()]
     }

@@ -30,7 +30,7 @@ fn a_slow_policy_stops_in_the_middle_of_a_turn() {
         ("maximize(chain)", 3),
         ("softmax(moves + purges)", 3),
         ("packages(chain)", 3),
-        ("lookahead(4, -chain)", 10),
+        ("lookahead(6, -chain)", 10),
         ("lookahead(5)", 50),
         ("epsilon(0, switch(1, after = lookahead(5)))", 50),
         ("mcts(100)", 50),

@@ -6,10 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::step::Walker;
-use super::windows::Windows;
 use crate::cpu::Cpu;
 use crate::error::{Error, Result};
-use crate::game::Position;
+use crate::game::{Position, Windows};
 
 /// The levels that share a table.
 const LEVELS_PER_STAGE: usize = 4;

@@ -23,6 +23,7 @@ mod guide;
 mod learner;
 mod level;
 mod merit;
+mod patches;
 mod primer;
 mod step;
 mod summary;
@@ -30,7 +31,6 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod tracks;
-mod windows;
 
 use std::ops::Range;
 

@@ -2,10 +2,10 @@
 
 use super::Target;
 use super::level::{Level, Node};
-use super::windows::Windows;
+use super::patches;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::game::{Group, LINES_PER_WORD, Position, Problem, Symmetry, WORDS, bits};
+use crate::game::{Group, LINES_PER_WORD, Position, Problem, Symmetry, WORDS, Windows, bits};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Recall, Rule, Schedule, State, Way, has_no_weights, states_weights};
 
@@ -73,7 +73,7 @@ impl<'a> Walker<'a> {
             Target::Wins => symmetry.keeps(finishes),
         };
         let group = board.group().subgroup(keeps_values);
-        let windows = Windows::new(board, &group);
+        let windows = patches::windows(board, &group);
         // A policy may know only the positions that the start can lead to.
         let group = group.subgroup(|symmetry| start.has_symmetry(symmetry));
         let mut flips = Vec::new();

@@ -25,6 +25,7 @@ mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
 mod transcript;
+mod windows;
 
 pub(crate) use bits::{ByteMap, bits};
 pub use board::Board;
@@ -47,3 +48,4 @@ pub use puzzle::Puzzle;
 pub use replay::{Game, replay};
 pub use symmetry::Symmetry;
 pub use transcript::read_moves;
+pub(crate) use windows::{Window, Windows};

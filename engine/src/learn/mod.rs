@@ -14,6 +14,7 @@ mod genetic;
 mod mlp;
 mod model;
 mod network;
+pub mod patterns;
 mod positions;
 mod settings;
 mod table;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::LearnerKind;
 use super::mlp::{Mlp, Workspace};
+use super::patterns::PatternTables;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::{Board, Group, Hole, Position, Symmetry};
@@ -24,6 +25,7 @@ pub enum ValueFunction {
     Table(ValueTable),
     /// A weight for each hole.
     Genetic(Vec<f32>),
+    Patterns(PatternTables),
 }
 
 /// Values by canonical position.
@@ -87,6 +89,7 @@ impl Model {
             ValueFunction::Network(_) => LearnerKind::Network,
             ValueFunction::Table(_) => LearnerKind::Table,
             ValueFunction::Genetic(_) => LearnerKind::Genetic,
+            ValueFunction::Patterns(_) => LearnerKind::Patterns,
         }
     }
 
@@ -98,6 +101,7 @@ impl Model {
             ),
             ValueFunction::Table(table) => table_value(table, self.states.canonical(position)),
             ValueFunction::Genetic(weights) => linear_value(weights, position),
+            ValueFunction::Patterns(tables) => tables.sum(position) as f32,
         }
     }
 }
@@ -108,6 +112,11 @@ impl Policy for Model {
     }
 
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
+        if let ValueFunction::Patterns(tables) = &self.function {
+            // The same weights, from only the windows that each jump touches.
+            tables.weigh_all(turns, weights);
+            return Ok(());
+        }
         let mut workspace = Workspace::default();
         for (turn, weights) in each_turn(turns, weights) {
             let value_of = |child| f64::from(self.value(child, &mut workspace));
@@ -117,6 +126,9 @@ impl Policy for Model {
     }
 
     fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
+        if let ValueFunction::Patterns(tables) = &self.function {
+            return tables.layout.has_symmetry(symmetry);
+        }
         // Nothing makes evolution give a hole and its image the same weight.
         self.kind() != LearnerKind::Genetic
             && self.states.joins_images

@@ -10,10 +10,11 @@ pub enum LearnerKind {
     Network,
     Table,
     Genetic,
+    Patterns,
 }
 
 impl LearnerKind {
-    pub const ALL: [Self; 3] = [Self::Network, Self::Table, Self::Genetic];
+    pub const ALL: [Self; 4] = [Self::Network, Self::Table, Self::Genetic, Self::Patterns];
 
     pub fn parse(text: &str) -> Result<Self> {
         input::choose("learner", text, &Self::ALL.map(|kind| (kind.name(), kind)))
@@ -24,6 +25,7 @@ impl LearnerKind {
             Self::Network => "network",
             Self::Table => "table",
             Self::Genetic => "genetic",
+            Self::Patterns => "patterns",
         }
     }
 }

@@ -174,11 +174,34 @@ impl<'a> Trainer<'a> {
     }
 }
 
+impl Learner for super::patterns::PatternLearner {
+    fn learn_from(
+        &mut self,
+        environment: &Environment<'_>,
+        games: std::ops::Range<u64>,
+    ) -> Result<()> {
+        self.learn_until(games.end, environment.limits)
+    }
+
+    fn value_function(&self) -> super::ValueFunction {
+        super::ValueFunction::Patterns(self.tables())
+    }
+}
+
 impl<'a> Agent<'a> {
     fn new(kind: LearnerKind, environment: Environment<'a>) -> Result<Self> {
         let learner: Box<dyn Learner> = match kind {
             LearnerKind::Network => Box::new(NetworkLearner::new(&environment)?),
             LearnerKind::Table => Box::new(TableLearner::default()),
+            LearnerKind::Patterns => Box::new(super::patterns::PatternLearner::new(
+                environment.problem.board(),
+                environment.problem.goal(),
+                &[environment.problem.start()],
+                environment.settings.opening.clone(),
+                environment.total_games,
+                environment.seed,
+                environment.limits,
+            )?),
             LearnerKind::Genetic => Box::new(GeneticLearner::new(&environment)?),
         };
         Ok(Self {

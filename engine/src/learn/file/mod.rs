@@ -2,6 +2,7 @@
 //! the format.
 
 mod network;
+mod patterns;
 mod table;
 mod tensor;
 #[cfg(test)]
@@ -231,6 +232,7 @@ impl Contents {
         match self.get("learner") {
             Some(name) => LearnerKind::parse(name),
             None if has(table::POSITIONS) || has(table::VALUES) => Ok(LearnerKind::Table),
+            None if has(patterns::WINDOWS) => Ok(LearnerKind::Patterns),
             None if has(HOLE_WEIGHTS) && self.tensors.len() == 1 => Ok(LearnerKind::Genetic),
             None => Ok(LearnerKind::Network),
         }
@@ -241,6 +243,7 @@ impl Contents {
         Ok(match self.kind()? {
             LearnerKind::Network => ValueFunction::Network(network::read(tensors, board)?),
             LearnerKind::Table => ValueFunction::Table(table::read(tensors, board)?),
+            LearnerKind::Patterns => ValueFunction::Patterns(patterns::read(tensors, board)?),
             LearnerKind::Genetic => {
                 let tensor = tensor::find(tensors, HOLE_WEIGHTS)?;
                 let why = format!("a weight for each hole of {}", board.name());
@@ -289,7 +292,7 @@ impl Contents {
                 Ok(stated.unwrap_or(network::has_our_layout(&self.tensors, &states.board)))
             }
             ValueFunction::Table(table) => table_joins_images(table, states, stated),
-            ValueFunction::Genetic(_) => Ok(stated.unwrap_or(true)),
+            ValueFunction::Genetic(_) | ValueFunction::Patterns(_) => Ok(stated.unwrap_or(true)),
         }
     }
 
@@ -348,6 +351,7 @@ fn tensors_of(function: &ValueFunction, board: &Board) -> Tensors {
     match function {
         ValueFunction::Network(mlp) => network::write(mlp),
         ValueFunction::Table(values) => table::write(values, board),
+        ValueFunction::Patterns(tables) => patterns::write(tables),
         ValueFunction::Genetic(weights) => {
             let tensor = Tensor::of_floats(&[weights.len()], weights);
             Tensors::from([(HOLE_WEIGHTS.to_string(), tensor)])

@@ -1,16 +1,21 @@
-//! The patches of a board whose patterns of pegs the guide looks up.
+//! Windows on a board, whose patterns of pegs are the places of entries in a table.
+//!
+//! The guide of `estimate` and the learner `patterns` both value a position by the sum of one entry
+//! for each window. A window on holes 2, 3 and 5, whose entries begin at 8, sees pegs in 1, 2 and 5
+//! as the pattern `0b101`, and so looks up entry 13.
+//!
+//! A bit of a pattern may also stand for several holes, and then tells whether their pegs are odd
+//! in number. That is how a window sees the position class.
 
 use std::ops::BitXor;
 
-use crate::game::{self, Board, ByteMap, Hole, Position, Symmetry};
+use super::{Board, ByteMap, Hole, Position, Symmetry};
 
-/// A window has at most so many holes: three by three on a square lattice.
-const MOST_HOLES: usize = 9;
 /// Windows whose patterns are found at once.
 const LANES: usize = 16;
 const SUMS: usize = 4;
 
-/// The patterns in some windows, each a bit for each hole.
+/// The patterns in some windows.
 #[derive(Clone, Copy, Default)]
 struct Patterns([u16; LANES]);
 
@@ -30,49 +35,46 @@ struct Group {
     firsts: Vec<usize>,
 }
 
-/// A window around each hole. A table has an entry for each pattern in each window, but windows
-/// that are images of each other share theirs, and so learn together.
+/// Some windows, and a quick way from a position to its entry for each.
 pub struct Windows {
     groups: Vec<Group>,
     /// The length of a table.
     pub entries: usize,
 }
 
-struct Window {
-    /// In the order of their bits in a pattern.
-    holes: Vec<Hole>,
-    first: usize,
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Window {
+    /// For each bit of a pattern, lowest first, the holes whose pegs flip it.
+    pub bits: Vec<Position>,
+    /// The entry of the pattern 0.
+    pub first: usize,
+}
+
+impl Window {
+    pub const MOST_BITS: usize = u16::BITS as usize;
+
+    pub fn pattern(&self, position: Position) -> u16 {
+        let parity = |holes: &Position| (position.intersection(*holes).pegs() % 2) as u16;
+        let append = |higher: u16, holes| higher << 1 | parity(holes);
+        self.bits.iter().rev().fold(0, append)
+    }
+
+    /// The window that sees the image of a position as this one sees the position.
+    pub fn image(&self, symmetry: &Symmetry) -> Self {
+        Self {
+            bits: self.bits.iter().map(|&holes| symmetry.of(holes)).collect(),
+            first: self.first,
+        }
+    }
 }
 
 impl Windows {
-    pub fn new(board: &Board, symmetries: &game::Group) -> Self {
-        let patches: Vec<Position> = board.holes().map(|hole| patch(board, hole)).collect();
-        let mut windows = Vec::new();
-        let mut taken: Vec<Position> = Vec::new();
-        let mut entries = 0;
-        for &patch in &patches {
-            let covers = |&other: &Position| other != patch && patch.without(other).is_empty();
-            if patches.iter().any(covers) || taken.contains(&patch) {
-                continue;
-            }
-            let image = |symmetry: &Symmetry| patch.holes().map(|h| symmetry.of_hole(h)).collect();
-            let images: Vec<Vec<Hole>> = symmetries.members().iter().map(image).collect();
-            for holes in images {
-                let covered = holes.iter().copied().collect();
-                if !taken.contains(&covered) {
-                    taken.push(covered);
-                    windows.push(Window {
-                        holes,
-                        first: entries,
-                    });
-                }
-            }
-            entries += 1 << patch.pegs();
-        }
+    pub fn new(board: &Board, windows: &[Window]) -> Self {
         let groups = windows.chunks(LANES).map(|group| Group::new(board, group));
+        let end = |window: &Window| window.first + (1 << window.bits.len());
         Self {
             groups: groups.collect(),
-            entries,
+            entries: windows.iter().map(end).max().unwrap_or(0),
         }
     }
 
@@ -117,8 +119,7 @@ impl Group {
         let of_peg = |index| {
             let mut patterns = Patterns::default();
             for (pattern, window) in patterns.0.iter_mut().zip(windows) {
-                let bit = window.holes.iter().position(|hole| hole.index() == index);
-                *pattern = bit.map_or(0, |bit| 1 << bit);
+                *pattern = window.pattern(Position::only(Hole::at(index)));
             }
             patterns
         };
@@ -127,15 +128,4 @@ impl Group {
             firsts: windows.iter().map(|window| window.first).collect(),
         }
     }
-}
-
-/// The holes nearest to `centre`. Those equally far are all in or all out, so that the image of a
-/// patch is a patch.
-fn patch(board: &Board, centre: Hole) -> Position {
-    let distance = |hole| board.squared_distance(hole, Position::only(centre));
-    let mut distances: Vec<f64> = board.holes().map(distance).collect();
-    distances.sort_by(f64::total_cmp);
-    let too_far = distances.get(MOST_HOLES).copied().unwrap_or(f64::INFINITY);
-    let near = board.holes().filter(|&hole| distance(hole) < too_far);
-    near.collect()
 }

@@ -29,6 +29,7 @@
 //! | set many policies side by side, your own among them | [`Experiment`] |
 //! | measure wins too rare to see | [`Experiment::estimate`], [`Experiment::estimate_count`] |
 //! | search for the best rule | [`Experiment::tune_terms`], [`Experiment::tune_policy`] |
+//! | train a model, and play it | [`Experiment::train`], [`Results::model`] |
 //! | read tables and draw charts | [`Results`] |
 //! | draw a position or a game | [`Picture`] |
 //! | bound long work, follow it and stop it | [`Limits`], [`Observer`] |
@@ -78,7 +79,7 @@ pub use peglab_engine::policy::{Dice, Player, Policy, Turn};
 pub use peglab_engine::sample::{Tally, play, play_within, sample_game};
 pub use peglab_engine::search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
 pub use peglab_engine::spec::parse_policy;
-pub use render::{Chart, ChartOptions, Picture, Results};
+pub use render::{Chart, ChartOptions, Picture, Results, TrainedModel};
 pub use settings::Exactness;
 pub use store::output::Output;
 pub use table::{Table, TableRow, Values};

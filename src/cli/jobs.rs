@@ -84,15 +84,14 @@ pub fn explain(args: &args::Explain) -> Result<ExitCode> {
 pub fn train(args: &args::Train) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.design.experiment(&[Kind::Train], &limits)?;
-    let output = args.work.output(&chosen.usual_folder);
+    let output = args.work.output(&chosen.usual_folder).resume(args.resume);
     let plan = chosen.experiment.plan()?;
     let status = carry_out(&plan, Opening::Whole, &output, &limits)?;
     let model = output.folder.join("model.safetensors");
     limits.progress.notice(format!(
-        "`run --policy 'learned(\"{}\")'` plays the model of the first learner on {}, \
-         which may do better or worse than the mean",
+        "`run --policy 'learned(\"{}\")'` plays the model, which was trained on {}",
         model.display(),
-        plan.cases[0].problem
+        plan.cases[0].problem.board().name()
     ));
     Ok(status)
 }

@@ -1,4 +1,4 @@
-//! The methods that make an experiment an estimate or a tuning.
+//! The methods that make an experiment an estimate, a tuning or a training.
 
 use super::Experiment;
 use crate::tasks::Kind;
@@ -86,5 +86,13 @@ impl Experiment {
     #[must_use]
     pub fn tune_policy(self, template: &str) -> Self {
         self.of_kind_with(Kind::Tune, "policy", template)
+    }
+
+    /// Trains a model, as `peglab train` does. [`Results::model`](crate::Results::model) has an
+    /// example.
+    #[must_use]
+    pub fn train(mut self) -> Self {
+        self.kind = Kind::Train;
+        self
     }
 }

@@ -108,8 +108,10 @@ impl PlannedPolicy {
 }
 
 impl Plan {
-    pub fn new(design: &Design, task: Task) -> Result<Self> {
+    pub fn new(design: &Design, mut task: Task) -> Result<Self> {
         let asked = design.problems.list()?;
+        let problems: Vec<&Problem> = asked.iter().map(|one| one.puzzle.problem()).collect();
+        task.suit(&problems);
         let mut plan = Self::without_cases(design, task)?;
         let fewest_cases = distinct::join_without_policies(&asked).len();
         let repeats = fewest_cases.saturating_mul(plan.seeds.len());

@@ -8,6 +8,7 @@ pub mod charts;
 mod document;
 pub mod json;
 pub mod merit;
+mod model;
 mod picture;
 mod proof;
 mod results;
@@ -15,6 +16,7 @@ pub mod words;
 
 pub use charts::{Chart, ChartOptions, Context, Design, Size, draw};
 pub use document::Document;
+pub use model::TrainedModel;
 pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use picture::Pixels;

@@ -7,6 +7,7 @@ use peglab_engine::input::quote;
 
 use super::charts::{self, Chart, ChartOptions, Context, Design};
 use super::document::Document;
+use super::model::TrainedModel;
 use crate::table::{self, Files, Table, Tables};
 
 /// The tables of a finished experiment, and the charts that can be drawn from them.
@@ -19,6 +20,7 @@ pub struct Results {
     context: Context,
     report: Option<String>,
     headline: Option<String>,
+    models: Vec<TrainedModel>,
 }
 
 /// A table that may be large, and stays in its file until it is asked for.
@@ -38,6 +40,7 @@ impl Results {
             context,
             report: None,
             headline: None,
+            models: Vec::new(),
         }
     }
 
@@ -141,6 +144,36 @@ impl Results {
     /// ```
     pub fn headline(&self) -> Option<&str> {
         self.headline.as_deref()
+    }
+
+    /// The first model of a training, which a folder holds as `model.safetensors`.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits, odds};
+    /// let results = Experiment::default().start("5").train().run(&Limits::default())?;
+    /// let model = results.model()?;
+    /// let exact = odds(model.problem(), &*model.policy()?, &Limits::default())?;
+    /// assert!(exact.win() > 0.99);
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If these are not the results of a training, or were loaded.
+    pub fn model(&self) -> Result<&TrainedModel> {
+        self.models.first().ok_or_else(|| {
+            Error::input("these results hold no model")
+                .help("train one, or play a folder's model as `learned(\"FILE\")`")
+        })
+    }
+
+    /// All the models of a training, by problem and then by kind of learner.
+    pub fn models(&self) -> &[TrainedModel] {
+        &self.models
+    }
+
+    pub(crate) fn with_models(mut self, models: Vec<TrainedModel>) -> Self {
+        self.models = models;
+        self
     }
 
     pub(crate) fn with_report(mut self, title: &str, document: &Document) -> Self {

@@ -51,6 +51,14 @@ pub trait Declared: Clone + Default {
         }
         outer
     }
+
+    /// Those of them that stand in the table of its kind.
+    fn own_table(&self) -> Table {
+        match self.stored().remove(Self::KIND) {
+            Some(Value::Table(keys)) => keys,
+            _ => Table::new(),
+        }
+    }
 }
 
 /// A setting, tied to the field that it sets.

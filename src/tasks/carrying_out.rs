@@ -10,7 +10,7 @@ use super::findings::Findings;
 use super::job::Job;
 use super::journal::Journal;
 use super::kind::Task;
-use super::opening::{Opening, Start};
+use super::opening::Opening;
 use super::run::Run;
 use super::train::Train;
 use super::tune::Tune;
@@ -40,10 +40,7 @@ pub fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
 
 /// The checkpoint from which all of `plan` is still to do.
 pub fn no_work(plan: &Plan) -> Checkpoint {
-    match job_of(plan).resumable() {
-        Some(job) => job.no_work(None),
-        None => Checkpoint::empty(plan, None),
-    }
+    job_of(plan).resumable().no_work(None)
 }
 
 /// Does the work of `plan` from this `opening`, and puts its results in the `output` folder.
@@ -60,10 +57,7 @@ pub fn carry_out(
     let mut folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
     folder.recognize(catalog::file_names());
     let resumed_with = opening.resumed_with();
-    let start = match resumable {
-        Some(job) => opening.start(job, folder.path(), output, limits)?,
-        None => Start::afresh(no_work(plan)),
-    };
+    let start = opening.start(resumable, folder.path(), output, limits)?;
 
     let record = Record::of(plan).files(folder.path());
     let mut writes: Vec<String> = record.keys().cloned().collect();
@@ -79,7 +73,7 @@ pub fn carry_out(
     };
     let transaction = folder.begin(&change)?;
 
-    let mut journal = Journal::in_folder(start.checkpoint, transaction, resumable.is_some());
+    let mut journal = Journal::in_folder(start.checkpoint, transaction);
     let outcome = job.work(&mut journal, limits).and_then(|mut findings| {
         let report = if is_whole {
             findings.publish(plan, &record, output, &mut journal)?
@@ -87,7 +81,7 @@ pub fn carry_out(
             journal.commit(record)?;
             String::new()
         };
-        let amount = resumable.and_then(|job| job.amount(journal.checkpoint.games_played()));
+        let amount = resumable.amount(journal.checkpoint.games_played());
         Ok(Finished {
             findings,
             report,

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::estimate::checkpoint::Walks;
 use super::estimate::settings::Method;
 use super::run::checkpoint::RunWork;
+use super::train::checkpoint::Lessons;
 use super::tune::checkpoint::Searches;
 use crate::plan::Plan;
 use crate::plan::record::Files;
@@ -32,6 +33,8 @@ pub struct Checkpoint {
     pub walks: Walks,
     #[serde(flatten)]
     pub searches: Searches,
+    #[serde(flatten)]
+    pub lessons: Lessons,
     #[serde(skip)]
     split_off: SplitOff,
 }
@@ -49,6 +52,7 @@ impl Checkpoint {
             run: RunWork::none(plan, 0),
             walks: Walks::default(),
             searches: Searches::default(),
+            lessons: Lessons::default(),
             split_off: SplitOff::of(plan),
         }
     }
@@ -63,6 +67,7 @@ impl Checkpoint {
                 run: serde_json::from_str(state)?,
                 walks: serde_json::from_str(state)?,
                 searches: serde_json::from_str(state)?,
+                lessons: serde_json::from_str(state)?,
                 split_off: SplitOff::default(),
             })
         })
@@ -96,11 +101,19 @@ impl Checkpoint {
 
     /// Or the walks that are made, or the rules that are scored.
     pub fn games_played(&self) -> u64 {
-        self.run.games_by_row().sum::<u64>() + self.walks.count() + self.searches.count()
+        let games = self.run.games_by_row().sum::<u64>() + self.lessons.count();
+        games + self.walks.count() + self.searches.count()
     }
 
     pub fn has_work(&self) -> bool {
-        self.run.has_work() || self.walks.has_work() || self.searches.count() > 0
+        let has_learned = self.searches.count() > 0 || self.lessons.count() > 0;
+        self.run.has_work() || self.walks.has_work() || has_learned
+    }
+
+    /// Whether it is of a tuning or a training, which has no rows. It is taken over whole or not at
+    /// all, and lacks the final tests.
+    pub fn is_one_piece(&self) -> bool {
+        self.searches.is_tuning() || self.lessons.is_training()
     }
 
     pub fn has_all_games(&self) -> bool {
@@ -118,8 +131,9 @@ impl Checkpoint {
 
     /// Takes whatever `earlier` has done of this work. It is then to be vetted.
     pub fn take_over(&mut self, earlier: &Self) {
-        if self.searches.is_tuning() && earlier.obstacle(self).is_none() {
+        if self.is_one_piece() && earlier.obstacle(self).is_none() {
             self.searches.clone_from(&earlier.searches);
+            self.lessons.clone_from(&earlier.lessons);
         }
         let header = &self.header;
         let has_same_start = earlier.header.shard == header.shard
@@ -142,6 +156,7 @@ impl Checkpoint {
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
         let difference = migrate::compare(&self.outline(), &wanted.outline()).difference;
         let difference = self.searches.clash(&wanted.searches).or(difference);
+        let difference = self.lessons.clash(&wanted.lessons).or(difference);
         let was = self.header.games;
         let now = wanted.header.games;
         let most = self.run.most_games_in_a_row();

@@ -2,15 +2,14 @@
 
 use peglab_engine::error::Error;
 
-use crate::plan::record::Files;
-use crate::render::Document;
+use crate::render::{Document, TrainedModel};
 use crate::table::Tables;
 
 #[derive(Default)]
 pub struct Findings {
     pub(super) tables: Tables,
-    /// Those that [`Job::own_files`](super::job::Job::own_files) names.
-    pub(super) own_files: Files,
+    /// Those of a training.
+    pub(super) models: Vec<TrainedModel>,
     /// The results in words.
     pub document: Document,
     /// Reasons to distrust them.

@@ -38,14 +38,12 @@ pub trait Job {
         error
     }
 
-    /// Itself, if its work is saved in a checkpoint.
-    fn resumable(&self) -> Option<&dyn Resumable> {
-        None
-    }
+    /// Itself, as work that is saved in a checkpoint.
+    fn resumable(&self) -> &dyn Resumable;
 
     /// The same, for work that is done in shards.
     fn in_shards(&self) -> Result<&dyn Resumable> {
-        self.resumable().ok_or_else(has_no_shards)
+        Ok(self.resumable())
     }
 }
 

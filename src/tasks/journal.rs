@@ -22,8 +22,6 @@ pub struct Journal {
     pub checkpoint: Checkpoint,
     /// `None` for a job that is done in memory.
     transaction: Option<Transaction>,
-    /// Whether the checkpoint says anything that is worth a file.
-    keeps_checkpoint: bool,
     has_unsaved_work: bool,
     /// Whether any of the work would outlast this process.
     has_saved_work: bool,
@@ -41,27 +39,21 @@ impl Journal {
             has_saved_work: checkpoint.has_work(),
             checkpoint,
             transaction: None,
-            keeps_checkpoint: false,
             began: Instant::now(),
             next_save: Instant::now() + SAVE_INTERVAL,
         }
     }
 
-    pub fn in_folder(
-        checkpoint: Checkpoint,
-        transaction: Transaction,
-        keeps_checkpoint: bool,
-    ) -> Self {
+    pub fn in_folder(checkpoint: Checkpoint, transaction: Transaction) -> Self {
         Self {
             transaction: Some(transaction),
-            keeps_checkpoint,
             ..Self::in_memory(checkpoint)
         }
     }
 
-    /// Whether results can be made again from the checkpoint alone. A tuning's lacks its finals.
+    /// Whether results can be made again from the checkpoint alone.
     pub fn holds_results(&self) -> bool {
-        self.keeps_checkpoint && !self.checkpoint.searches.is_tuning()
+        !self.checkpoint.is_one_piece()
     }
 
     /// The folder that the job is writing, if it has one.
@@ -105,25 +97,33 @@ impl Journal {
         Ok(())
     }
 
+    /// Whether it has a folder, in which nothing was saved a moment ago.
+    pub fn is_save_due(&self) -> bool {
+        self.transaction.is_some() && Instant::now() >= self.next_save
+    }
+
     fn save(&mut self) -> Result<()> {
-        let began = Instant::now();
+        self.save_with(Files::new(), Instant::now())
+    }
+
+    /// Saves the checkpoint with the `files` that belong to it, whose making `began` then.
+    pub fn save_with(&mut self, mut files: Files, began: Instant) -> Result<()> {
+        let seconds = self.seconds();
+        let mut outcome = Ok(());
         if let Some(transaction) = &mut self.transaction {
-            self.checkpoint.stamp.seconds = seconds_since(self.began, self.earlier_seconds);
-            let file = Files::from([(CHECKPOINT.to_string(), to_bytes(&self.checkpoint)?)]);
-            transaction.save(&file, 0)?;
-            self.has_saved_work = true;
+            self.checkpoint.stamp.seconds = seconds;
+            files.insert(CHECKPOINT.to_string(), to_bytes(&self.checkpoint)?);
+            outcome = transaction.save(&files, seconds);
+            self.has_saved_work |= outcome.is_ok();
         }
-        self.has_unsaved_work = false;
+        self.has_unsaved_work &= outcome.is_err();
         self.next_save = Instant::now() + SAVE_INTERVAL.max(began.elapsed() * WORK_PER_SAVE);
-        Ok(())
+        outcome
     }
 
     /// Saves what a job has done before it met `error`, and returns the error to report. A job that
     /// has done nothing leaves the folder as it was.
     pub fn abandon(&mut self, mut error: Error, resumed_with: &[Setting]) -> Error {
-        if !self.keeps_checkpoint {
-            return error;
-        }
         let is_interrupted = error.kind() == ErrorKind::Interrupted;
         if (self.has_unsaved_work || is_interrupted && self.checkpoint.has_work())
             && let Err(unsaved) = self.save()
@@ -152,14 +152,11 @@ impl Journal {
         let Some(transaction) = &mut self.transaction else {
             return Ok(());
         };
-        if self.keeps_checkpoint {
-            self.checkpoint.stamp.seconds = seconds;
-            let mut finished = self.checkpoint.finished_with(&files);
-            finished.stamp.files.extend(transaction.streamed().clone());
-            files.insert(CHECKPOINT.to_string(), to_bytes(&finished)?);
-        }
-        let repeats =
-            |folder: &Path| self.keeps_checkpoint && self.checkpoint.is_finished_in(folder);
+        self.checkpoint.stamp.seconds = seconds;
+        let mut finished = self.checkpoint.finished_with(&files);
+        finished.stamp.files.extend(transaction.streamed().clone());
+        files.insert(CHECKPOINT.to_string(), to_bytes(&finished)?);
+        let repeats = |folder: &Path| self.checkpoint.is_finished_in(folder);
         transaction.commit(&files, seconds, repeats)
     }
 }

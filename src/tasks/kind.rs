@@ -1,6 +1,7 @@
 //! The kinds of job.
 
 use peglab_engine::error::Result;
+use peglab_engine::game::Problem;
 
 use super::{estimate, run, train, tune};
 use crate::settings::{Declaration, Declared, Options, Outline, Settled};
@@ -62,6 +63,13 @@ impl Task {
             Self::Estimate(_) => Kind::Estimate,
             Self::Tune(_) => Kind::Tune,
             Self::Train(_) => Kind::Train,
+        }
+    }
+
+    /// Gives the defaults that depend on the `problems`.
+    pub fn suit(&mut self, problems: &[&Problem]) {
+        if let Self::Train(settings) = self {
+            settings.suit(problems);
         }
     }
 

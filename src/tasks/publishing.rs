@@ -56,14 +56,16 @@ impl Findings {
         Ok(REPORT.to_string())
     }
 
-    /// The tables, the report, the charts if they are wanted, and the job's own files.
+    /// The tables, the report, the charts if they are wanted, and any models.
     fn files(&self, plan: &Plan, has_charts: bool) -> Result<Files> {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let context = context_of(plan)?;
         let charts = if has_charts { Some(&context) } else { None };
         let designs = outputs_of(plan.task.kind()).designs();
         let mut files = complete(&self.tables, &designs, title, &self.document, charts)?;
-        files.extend(self.own_files.clone());
+        for model in &self.models {
+            files.insert(model.name().to_string(), model.bytes().to_vec());
+        }
         Ok(files)
     }
 
@@ -80,6 +82,7 @@ impl Findings {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let designs = outputs_of(plan.task.kind()).designs();
         let results = Results::new(self.tables, designs, context_of(plan)?);
+        let results = results.with_models(self.models);
         Ok(results.with_report(title, &self.document))
     }
 }

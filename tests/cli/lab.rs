@@ -146,7 +146,7 @@ impl Lab {
             .collect();
         let mut found: Vec<String> = self.tables(folder).into_keys().collect();
         // The results of earlier releases lack these tables.
-        let newer = ["overall.csv", "ceilings.csv"];
+        let newer = ["overall.csv", "ceilings.csv", "scores.csv"];
         found.retain(|name| !newer.contains(&name.as_str()) || names.contains(name));
         assert_eq!(found, names);
         for name in names {

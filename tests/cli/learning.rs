@@ -1,20 +1,169 @@
 //! `train`, and the policy `learned`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use peglab::{Experiment, Limits, Observer, Output};
 
-use crate::lab::{Lab, assert_has, column, is_close, number, repository, wait_for};
+use crate::lab::{Lab, Record, assert_has, column, is_close, number, repository, wait_for};
 
 /// A table is trained, and then a network that needs far more than 20 MB.
 const TABLE_THEN_HUGE_NETWORK: &str = "games = 20\n[train]\nlearner = ['table', 'network']\nlearners = 1\nhidden = [1024, 1024, 1024]";
+
+/// The files of a finished training, without those that say how long it took.
+fn results(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let mut files = lab.results(folder);
+    files.remove("checkpoint.json");
+    files
+}
+
+#[test]
+fn with_no_flags_a_model_wins_and_is_tested_on_what_it_has_not_met() {
+    let lab = Lab::new();
+    let ran = lab.ok("train --no-charts --out m");
+    assert_has(
+        &ran.out,
+        &["`patterns`", "leaves 1.000 pegs and wins 100 %"],
+    );
+    let scores = lab.csv("m/scores.csv");
+    let mut starts = column(&scores, "start");
+    starts.dedup();
+    assert_eq!(starts, ["1", "2", "4", "5"]);
+    for score in &scores {
+        assert!(number(score, "win_rate") <= number(score, "ceiling") + 1e-9);
+        assert!(score["start"] == "1" || score["is_trained_on"] == "false");
+    }
+    let longest = scores.iter().rfind(|score| score["start"] == "1").unwrap();
+    assert_eq!(longest["is_trained_on"], "false");
+
+    let policies = "--policy 'learned(\"m/model.safetensors\")' --policy random";
+    let run = "run --start 4 --opening 2 --games 0 --no-charts --out o";
+    lab.ok(&format!("{run} {policies}"));
+    let is_the_same = |score: &&Record| score["start"] == "4" && score["opening"] == "2";
+    let score = scores.iter().find(is_the_same).unwrap();
+    let rows = lab.csv("o/summary.csv");
+    let ceiling = number(&lab.csv("o/ceilings.csv")[0], "win_rate");
+    for (name, expected) in [
+        ("win_rate", number(&rows[0], "exact_win_rate")),
+        ("random_win_rate", number(&rows[1], "exact_win_rate")),
+        ("ceiling", ceiling),
+    ] {
+        assert!(is_close(number(score, name), expected), "{name}");
+    }
+}
+
+#[test]
+fn one_model_learns_all_the_starts() {
+    let lab = Lab::new();
+    let train = "train --start distinct --one-model --no-charts";
+    lab.ok(&format!(
+        "{train} --learner table --learners 1 --games 8000 --out m"
+    ));
+    let files = lab.files("m");
+    let models = files.keys().filter(|name| name.ends_with(".safetensors"));
+    assert!(models.eq(["model.safetensors"]));
+    let mut scores = lab.csv("m/scores.csv");
+    scores.retain(|score| score["is_trained_on"] == "true");
+    assert_eq!(column(&scores, "start"), ["1", "2", "4", "5"]);
+    for score in &scores {
+        assert!(number(score, "mean_pegs") <= 2.0);
+    }
+    lab.refuses(&format!("{train} --goal start"), &["one goal"]);
+    lab.write(
+        "e.toml",
+        "board = ['3x4', '4x4']\n[train]\none_model = true",
+    );
+    lab.refuses("train e.toml", &["one board"]);
+}
+
+#[test]
+fn a_file_that_tunes_the_network_need_not_name_it() {
+    for (keys, learner) in [("hidden = [4]", "network"), ("opening = 1", "patterns")] {
+        let experiment = Experiment::parse(&format!("games = 2\n[train]\n{keys}")).unwrap();
+        let results = experiment.run(&Limits::default()).unwrap();
+        let first = results.table("learning").unwrap().rows().next().unwrap();
+        assert_eq!(first.text("learner").unwrap(), learner);
+    }
+}
+
+#[test]
+fn results_in_memory_hold_the_model_that_a_folder_would() {
+    let lab = Lab::new();
+    lab.ok("train --games 50 --no-charts --out m");
+    let limits = Limits::default();
+    let results = Experiment::default()
+        .games(50)
+        .train()
+        .run(&limits)
+        .unwrap();
+    let model = results.model().unwrap();
+    assert!(model.bytes() == lab.files("m")[model.name()]);
+
+    let policy = model.policy().unwrap();
+    let odds = peglab::odds(model.problem(), &*policy, &limits).unwrap();
+    let score = &lab.csv("m/scores.csv")[0];
+    assert!(is_close(odds.mean_pegs(), number(score, "mean_pegs")));
+    let elsewhere = peglab::Problem::parse("english", "d4", "any").unwrap();
+    assert!(peglab::odds(&elsewhere, &*policy, &limits).is_err());
+}
+
+#[test]
+fn a_start_that_cannot_be_won_is_named_with_one_that_can() {
+    let ran = Lab::new().ok("train --board triangle4 --start 1 --games 5 --no-charts");
+    assert_has(&ran.err, &["No game can be won", "try the start 2"]);
+    assert_has(&ran.out, &["No game can be won"]);
+}
+
+/// Stops the work once it has made so many steps.
+struct StopsAfter(AtomicI64);
+
+impl Observer for StopsAfter {
+    fn advance(&self, steps: u64) {
+        self.0.fetch_sub(steps as i64, Ordering::Relaxed);
+    }
+
+    fn wants_to_stop(&self) -> bool {
+        self.0.load(Ordering::Relaxed) <= 0
+    }
+}
+
+#[test]
+fn a_stopped_training_resumes_to_the_same_files() {
+    let lab = Lab::new();
+    lab.write(
+        "e.toml",
+        "games = 300\n[train]\nlearner = ['table', 'patterns', 'genetic']\nlearners = 2",
+    );
+    lab.ok("train e.toml --no-charts --out whole");
+    lab.ok("train --games 5 --no-charts --out used");
+    let experiment = Experiment::load(lab.path("e.toml")).unwrap();
+    for folder in ["new", "used"] {
+        let output = Output::new(lab.path(folder)).charts(false).resume(true);
+        let stopped = |output: &Output, steps: i64| {
+            let limits = Limits::default().with_observer(Arc::new(StopsAfter(steps.into())));
+            experiment.run_into(output, &limits).is_err()
+        };
+        assert!(stopped(&output.clone().resume(false), 150));
+        assert!(stopped(&output, 800));
+        let resume = format!("train e.toml --no-charts --resume --out {folder}");
+        lab.refuses(&format!("{resume} --games 301"), &["`games` was"]);
+        assert_has(&lab.ok(&resume).err, &["resuming after"]);
+        assert_has(&lab.ok(&resume).err, &["resuming after 1,800 games"]);
+
+        let mut files = results(&lab, folder);
+        // Only the earlier results are set aside.
+        files.retain(|name, _| folder == "new" || !name.starts_with(".peglab-replaced/1/"));
+        assert!(files == results(&lab, "whole"), "{:?}", files.keys());
+    }
+}
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "takes seconds")]
 fn a_hundred_networks_leave_at_most_2_6_pegs_after_20_games() {
     let lab = Lab::new();
-    lab.ok("train --start 5 --learners 100 --games 20 --out o");
+    lab.ok("train --start 5 --learner network --learners 100 --games 20 --out o");
     let curve = lab.csv("o/learning.csv");
     assert!(lab.read("o/learning.csv").starts_with(
         "board,start,goal,learner,games_played,mean_pegs,mean_pegs_low,mean_pegs_high,win_rate\n"
@@ -30,10 +179,10 @@ fn a_hundred_networks_leave_at_most_2_6_pegs_after_20_games() {
 #[test]
 fn training_gives_the_same_files_on_any_threads_and_from_its_record() {
     let lab = Lab::new();
-    lab.write("e.toml", "games = 60\n[train]\nlearner = ['network', 'table', 'genetic']\nlearners = 2\nopening = '1..3'\nround = 8\nbatch = 300");
+    lab.write("e.toml", "games = 60\n[train]\nlearner = ['network', 'table', 'genetic', 'patterns']\nlearners = 2\nopening = '1..3'\nround = 8\nbatch = 300");
     lab.ok("train e.toml --threads 1 --no-charts --out one");
     lab.ok("train one/experiment.toml --threads 5 --no-charts --out five");
-    assert!(lab.results("one") == lab.results("five"));
+    assert!(results(&lab, "one") == results(&lab, "five"));
     assert!(
         lab.path("one/model-table.safetensors").exists()
             && lab.path("one/model-genetic.safetensors").exists()
@@ -150,8 +299,8 @@ fn a_failed_training_saves_its_models_beside_earlier_results_until_one_succeeds(
 
     lab.ok(earlier);
     let mut last = lab.files("m");
-    let kept = &last[".peglab-replaced/1/model-interrupted.safetensors"];
-    assert!(*kept == after["model-interrupted.safetensors"]);
+    let stopped = &after["model-interrupted.safetensors"];
+    assert!(last.values().any(|kept| kept == stopped));
     last.retain(|name, _| !name.starts_with(".peglab-replaced"));
     assert!(last.keys().eq(before.keys()));
     assert!(last["model.safetensors"] == before["model.safetensors"]);
@@ -178,14 +327,13 @@ fn models_and_curves_outlast_a_report_that_cannot_be_written() {
     let output = Output::new(lab.path("m")).charts(false);
     let experiment = Experiment::load(lab.path("e.toml")).unwrap();
     let error = experiment.run_into(&output, &limits).err().unwrap();
-    for name in [
-        "model.safetensors",
-        "model-genetic.safetensors",
-        "learning.csv",
-    ] {
+    for name in ["model.safetensors", "model-genetic.safetensors"] {
         assert_has(&error.to_string(), &["report.md", "is saved in", name]);
-        assert!(lab.files("m")[name] == lab.files("whole")[name], "{name}");
     }
+    std::fs::remove_dir(lab.path("m/report.md")).unwrap();
+    let resumed = lab.ok("train m/experiment.toml --resume --no-charts --out m");
+    assert_has(&resumed.err, &["resuming after 10 games"]);
+    assert!(results(&lab, "m") == results(&lab, "whole"));
 }
 
 #[test]
@@ -197,14 +345,17 @@ fn a_users_own_file_is_not_taken_for_a_snapshot() {
 }
 
 #[test]
-#[ignore = "waits a minute for the first snapshot"]
+#[ignore = "takes seconds"]
 fn a_long_training_outlasts_being_killed() {
     let lab = Lab::new();
-    let running = lab.spawn("train --learners 1 --games 1e12 --threads 1 --out m");
-    wait_for(|| lab.path("m/model-interrupted.safetensors").exists());
+    let train = "train --games 1e12 --threads 1 --out m";
+    let running = lab.spawn(train);
+    wait_for(|| lab.path("m/checkpoint.json").exists());
     drop(running);
-    lab.ok("hint --policy 'learned(\"m/model-interrupted.safetensors\")'");
-    let again = lab.ok("train --games 5 --out m");
+    lab.ok("hint --policy 'learned(\"m/model.safetensors\")'");
+    let refused = lab.exits(2, &format!("{train} --resume --seed 1"));
+    assert_has(&refused.err, &["`seed` was"]);
+    let again = lab.ok("train --games 5 --no-charts --out m");
     assert_has(&again.err, &["set aside"]);
 }
 

@@ -172,7 +172,7 @@ fn a_hint_on_the_longest_line_counts_the_pegs_that_must_stay() {
 fn each_learner_wins_among_the_highest_holes() {
     let lab = Lab::new();
     let problem = "--board line128 --pegs 123,125,126,127 --no-charts";
-    for learner in ["network", "table", "genetic"] {
+    for learner in ["patterns", "network", "table", "genetic"] {
         let train = format!("train --learner {learner} --games 400 --learners 1");
         lab.ok(&format!("{train} {problem} --out m"));
         let policies = "--policy random --policy 'learned(\"m/model.safetensors\")'";

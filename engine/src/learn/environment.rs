@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::{Settings, StateSpace};
 use crate::cpu::Cpu;
-use crate::error::Result;
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Seed, weigh_highest};
 
 /// What one learner plays under.
 pub struct Environment<'a> {
-    pub problem: &'a Problem,
+    /// They differ only in their starts.
+    pub problems: &'a [Problem],
     pub settings: &'a Settings,
     pub states: Arc<StateSpace>,
     pub cpu: Cpu,
@@ -43,12 +43,6 @@ impl Environment<'_> {
         self.seed.dice(u64::MAX)
     }
 
-    /// Tells of games played, and hears whether to stop.
-    pub fn note_played(&self, games: u64) -> Result<()> {
-        self.limits.progress.advance(games);
-        self.limits.progress.check_running()
-    }
-
     /// Plays a random opening and then an ε-greedy game: any move with the chance `explore`, and
     /// otherwise one to a child of highest value.
     ///
@@ -60,7 +54,7 @@ impl Environment<'_> {
         explore: f64,
         mut value_of: impl FnMut(Position) -> f32,
     ) -> Episode {
-        let board = self.problem.board();
+        let board = &self.states.board;
         let mut dice = self.seed.dice(game);
         let mut position = self.play_opening(&mut dice);
         let mut visits = Vec::new();
@@ -100,12 +94,20 @@ impl Environment<'_> {
         Episode { visits, reward }
     }
 
+    /// A single start takes nothing from the dice.
+    fn draw_start(&self, dice: &mut Dice) -> Position {
+        match self.problems {
+            [only] => only.start(),
+            several => several[dice.below(several.len())].start(),
+        }
+    }
+
     /// The position after a random number of random moves, or the end if that comes first.
     fn play_opening(&self, dice: &mut Dice) -> Position {
-        let board = self.problem.board();
+        let board = &self.states.board;
         let lengths = &self.settings.opening;
         let length = lengths.start() + dice.below(lengths.clone().count());
-        let mut position = self.problem.start();
+        let mut position = self.draw_start(dice);
         for _ in 0..length {
             let choice = dice.below(board.count_moves(position));
             if let Some(jump) = board.moves(position).nth(choice) {
@@ -117,7 +119,7 @@ impl Environment<'_> {
 
     /// A factor of `decay` for each peg too many. With a goal, a loss has no peg that is right.
     fn reward(&self, end: Position) -> f32 {
-        let may_keep_one = self.problem.is_won(end) || self.problem.goal().is_none();
+        let may_keep_one = self.problems[0].is_won(end) || self.states.goal.is_none();
         let extra_pegs = if may_keep_one {
             end.pegs() - 1
         } else {

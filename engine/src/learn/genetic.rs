@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::model::linear_value;
+use super::state::{Reader, Writer};
 use super::{Environment, Learner, ValueFunction};
 use crate::error::Result;
 use crate::limits::Reserved;
@@ -36,7 +37,7 @@ pub struct GeneticLearner {
 
 impl GeneticLearner {
     pub fn new(environment: &Environment<'_>) -> Result<Self> {
-        let holes = environment.problem.board().size();
+        let holes = environment.states.board.size();
         let genomes = environment.settings.population;
         let genome_bytes = holes * size_of::<f32>() + GENOME_OVERHEAD_BYTES;
         let reserved = environment.limits.reserve(genomes * genome_bytes)?;
@@ -86,7 +87,7 @@ impl GeneticLearner {
 }
 
 impl Learner for GeneticLearner {
-    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
+    fn play_round(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         let genomes = self.population.len();
         let trials = environment.settings.trials as u64;
         for game in games {
@@ -103,13 +104,31 @@ impl Learner for GeneticLearner {
                     self.breed(environment.settings.mutation as f32);
                 }
             }
-            environment.note_played(1)?;
         }
         Ok(())
     }
 
     fn value_function(&self) -> ValueFunction {
         ValueFunction::Genetic(self.best_weights.clone())
+    }
+
+    fn save(&self, state: &mut Writer) {
+        for genome in &self.population {
+            state.floats(&genome.weights);
+            state.float(genome.fitness);
+        }
+        state.floats(&self.best_weights);
+        state.dice(&self.dice);
+    }
+
+    fn restore(&mut self, environment: &Environment<'_>, state: &mut Reader<'_>) -> Result<()> {
+        for genome in &mut self.population {
+            state.floats(&mut genome.weights)?;
+            genome.fitness = state.float()?;
+        }
+        state.floats(&mut self.best_weights)?;
+        self.dice = state.dice(environment.seed)?;
+        Ok(())
     }
 }
 

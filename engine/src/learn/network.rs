@@ -9,10 +9,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::adam::Adam;
 use super::environment::Episode;
 use super::floats::Floats;
 use super::mlp::{Mlp, Workspace, add_scaled, logistic};
 use super::settings::Target;
+use super::state::{Reader, Writer};
 use super::{Environment, Learner, ValueFunction};
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -48,7 +50,7 @@ struct Example {
 impl NetworkLearner {
     pub fn new(environment: &Environment<'_>) -> Result<Self> {
         let settings = environment.settings;
-        let mut widths = vec![environment.problem.board().size()];
+        let mut widths = vec![environment.states.board.size()];
         widths.extend(&settings.hidden);
         widths.push(1);
         let parameters = Mlp::parameter_count(&widths);
@@ -127,27 +129,23 @@ impl NetworkLearner {
 }
 
 impl Learner for NetworkLearner {
-    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
+    fn play_round(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         let settings = environment.settings;
-        for first_game in games.clone().step_by(settings.round) {
-            let round_length = (games.end - first_game).min(settings.round as u64);
-            let examples_by_game: Vec<Vec<Example>> = (0..round_length as usize)
-                .into_par_iter()
-                .map(|offset| self.play(environment, first_game + offset as u64))
-                .map(|episode| examples_from(&episode, environment))
-                .collect();
-            for example in examples_by_game.into_iter().flatten() {
-                self.buffer.add(example);
-                self.examples_due += settings.replay;
-            }
+        let examples_by_game: Vec<Vec<Example>> = (0..(games.end - games.start) as usize)
+            .into_par_iter()
+            .map(|offset| self.play(environment, games.start + offset as u64))
+            .map(|episode| examples_from(&episode, environment))
+            .collect();
+        for example in examples_by_game.into_iter().flatten() {
+            self.buffer.add(example);
+            self.examples_due += settings.replay;
+        }
 
-            let learning_rate = learning_rate(environment, first_game);
-            while self.examples_due >= settings.batch as f64 {
-                environment.limits.progress.check_running()?;
-                self.examples_due -= settings.batch as f64;
-                self.gradient_step(environment, learning_rate);
-            }
-            environment.note_played(round_length)?;
+        let learning_rate = learning_rate(environment, games.start);
+        while self.examples_due >= settings.batch as f64 {
+            environment.limits.progress.check_running()?;
+            self.examples_due -= settings.batch as f64;
+            self.gradient_step(environment, learning_rate);
         }
         Ok(())
     }
@@ -155,14 +153,31 @@ impl Learner for NetworkLearner {
     fn value_function(&self) -> ValueFunction {
         ValueFunction::Network(self.mlp.clone())
     }
+
+    fn save(&self, state: &mut Writer) {
+        state.floats(&self.mlp.parameters);
+        self.adam.save(state);
+        self.buffer.save(state);
+        state.dice(&self.dice);
+        state.real(self.examples_due);
+    }
+
+    fn restore(&mut self, environment: &Environment<'_>, state: &mut Reader<'_>) -> Result<()> {
+        state.floats(&mut self.mlp.parameters)?;
+        self.adam.restore(state)?;
+        self.buffer.restore(state)?;
+        self.dice = state.dice(environment.seed)?;
+        self.examples_due = state.real()?;
+        Ok(())
+    }
 }
 
 /// The memory of a learner whose network has so many `parameters`.
 fn bytes_needed(environment: &Environment<'_>, parameters: usize) -> usize {
     let settings = environment.settings;
     let arrays = PARAMETER_ARRAYS + settings.batch / EXAMPLES_PER_TASK;
-    // A game has no more positions than the problem has outcomes.
-    let visits_per_game = environment.problem.outcomes() as u64;
+    // A game has no more positions than the board has holes.
+    let visits_per_game = environment.states.board.size() as u64;
     let most_visits = environment.total_games.saturating_mul(visits_per_game);
     let examples = most_visits.min(settings.memory as u64) as usize;
     arrays * parameters * size_of::<f32>() + examples * BYTES_PER_EXAMPLE
@@ -256,52 +271,24 @@ impl ReplayBuffer {
         let draw_one = |_| self.examples[dice.below(self.examples.len())];
         (0..count).map(draw_one).collect()
     }
-}
 
-/// Kingma and Ba's optimiser.
-struct Adam {
-    /// For each parameter, the moving averages of its derivative and of the square of that.
-    first_moments: Vec<f32>,
-    second_moments: Vec<f32>,
-    /// Each decay rate to the power of the steps taken.
-    beta1_power: f64,
-    beta2_power: f64,
-}
-
-impl Adam {
-    /// The decay rates of the first and second moments.
-    const BETA1: f64 = 0.9;
-    const BETA2: f64 = 0.999;
-    /// Keeps the divisor from 0.
-    const EPSILON: f32 = 1e-8;
-    /// Keeps the moments of idle units out of the subnormal numbers, which are slow.
-    const SUBNORMAL_GUARD: f32 = 1e-30;
-
-    fn new(parameters: usize) -> Self {
-        Self {
-            first_moments: vec![0.0; parameters],
-            second_moments: vec![0.0; parameters],
-            beta1_power: 1.0,
-            beta2_power: 1.0,
+    fn save(&self, state: &mut Writer) {
+        state.whole(self.examples.len() as u64);
+        for example in &self.examples {
+            state.position(example.position);
+            state.float(example.target);
         }
+        state.whole(self.oldest as u64);
     }
 
-    #[inline(always)]
-    fn step(&mut self, parameters: &mut [f32], gradient: &[f32], learning_rate: f32) {
-        // The moments begin at 0, and so are too small at first.
-        self.beta1_power *= Self::BETA1;
-        self.beta2_power *= Self::BETA2;
-        let bias_correction = (1.0 - self.beta2_power).sqrt() / (1.0 - self.beta1_power);
-        let step_size = learning_rate * bias_correction as f32;
-
-        let moments = self.first_moments.iter_mut().zip(&mut self.second_moments);
-        let derivatives = parameters.iter_mut().zip(gradient);
-        for ((parameter, derivative), (first, second)) in derivatives.zip(moments) {
-            let new_first = (1.0 - Self::BETA1) as f32 * derivative;
-            let new_second = (1.0 - Self::BETA2) as f32 * derivative * derivative;
-            *first = Self::BETA1 as f32 * *first + new_first + Self::SUBNORMAL_GUARD;
-            *second = Self::BETA2 as f32 * *second + new_second + Self::SUBNORMAL_GUARD;
-            *parameter -= step_size * *first / (second.sqrt() + Self::EPSILON);
+    /// It must be empty.
+    fn restore(&mut self, state: &mut Reader<'_>) -> Result<()> {
+        for _ in 0..state.whole()? {
+            let position = state.position()?;
+            let target = state.float()?;
+            self.add(Example { position, target });
         }
+        self.oldest = state.whole()? as usize;
+        Ok(())
     }
 }

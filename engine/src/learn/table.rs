@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::environment::Episode;
 use super::model::{ValueTable, table_value};
+use super::state::{Reader, Writer};
 use super::{Environment, Learner, ValueFunction};
 use crate::error::Result;
 use crate::limits::Reserved;
@@ -48,18 +49,33 @@ impl TableLearner {
 }
 
 impl Learner for TableLearner {
-    fn learn_from(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
+    fn play_round(&mut self, environment: &Environment<'_>, games: Range<u64>) -> Result<()> {
         for game in games {
             let value_of = |child| table_value(&self.table, environment.states.canonical(child));
             let episode = environment.play(game, environment.settings.explore, value_of);
             self.update(environment, &episode);
             self.reserve_for_growth(environment)?;
-            environment.note_played(1)?;
         }
         Ok(())
     }
 
     fn value_function(&self) -> ValueFunction {
         ValueFunction::Table(self.table.clone())
+    }
+
+    fn save(&self, state: &mut Writer) {
+        state.whole(self.table.len() as u64);
+        for (&position, &value) in &self.table {
+            state.position(position);
+            state.float(value);
+        }
+    }
+
+    fn restore(&mut self, environment: &Environment<'_>, state: &mut Reader<'_>) -> Result<()> {
+        for _ in 0..state.whole()? {
+            self.table.insert(state.position()?, state.float()?);
+            self.reserve_for_growth(environment)?;
+        }
+        Ok(())
     }
 }

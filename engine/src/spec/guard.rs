@@ -1,5 +1,7 @@
 //! A guard for a policy that is right for only one shape of board, and maybe one start or goal.
 
+use std::sync::Arc;
+
 use crate::error::{Error, Result};
 use crate::game::{Problem, Symmetry};
 use crate::input::quote;
@@ -14,6 +16,17 @@ pub struct Guard {
     pub names_goal: bool,
     /// What an error calls the policy.
     pub spec: String,
+}
+
+/// `policy`, which an error calls `spec`, for any problem on the board of `problem`.
+pub fn only_on_board(policy: Shared, spec: String, problem: &Problem) -> Shared {
+    Arc::new(Guard {
+        policy,
+        made_for: problem.clone(),
+        names_start: false,
+        names_goal: false,
+        spec,
+    })
 }
 
 impl Guard {

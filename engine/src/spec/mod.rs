@@ -35,6 +35,7 @@ pub use arguments::Compiled;
 pub use catalog::POLICIES;
 pub use compile::Compiler;
 pub use context::Sources;
+pub use guard::only_on_board;
 pub use holes::BUILT_IN_SETS;
 pub use sets::{NamedSet, Sets};
 pub use tree::{Role, Template};

@@ -231,9 +231,16 @@ fn a_model_plays_any_start_of_its_board_and_no_other_board() {
     };
     let folder = tempfile::tempdir().unwrap();
     for kind in LearnerKind::ALL {
-        let run = Trainer::new(&own, kind, &settings, 5, 0, &Limits::default())
-            .and_then(Trainer::finish)
-            .unwrap();
+        let run = Trainer::new(
+            std::slice::from_ref(&own),
+            kind,
+            &settings,
+            5,
+            0,
+            &Limits::default(),
+        )
+        .and_then(Trainer::finish)
+        .unwrap();
         let path = folder.path().join(kind.name());
         std::fs::write(&path, run.model.to_bytes().unwrap()).unwrap();
         let text = format!("learned('{}')", path.display());

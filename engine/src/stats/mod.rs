@@ -11,6 +11,7 @@ pub use mean::Mean;
 pub use paired::{GroupDifference, Pairs};
 pub use precision::Precision;
 pub use rate::Rate;
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A two-sided 95 % interval ends at this quantile.
@@ -29,7 +30,7 @@ const ROUNDING_ERROR: f64 = 1e-9;
 pub type Interval = (f64, f64);
 
 /// A value, with its 95 % interval if the sample is large enough to have one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
     pub interval: Option<Interval>,

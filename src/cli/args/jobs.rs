@@ -67,6 +67,9 @@ pub struct Train {
     pub design: Design,
     #[command(flatten)]
     pub work: Work,
+    /// Carry on from the checkpoint of a training that was stopped
+    #[arg(long, help_heading = WORK)]
+    pub resume: bool,
 }
 
 #[derive(Args)]

@@ -71,6 +71,16 @@ impl Transaction {
         &self.streamed
     }
 
+    /// Counts the file `name`, which an earlier sitting of the same work saved, as its own. It is
+    /// then replaced without being set aside, unless the user has changed it.
+    pub fn take_up(&mut self, name: &str) {
+        if self.folder.manifest.owns(self.path(), name)
+            && let Some(found) = digest_of_file(&self.path().join(name))
+        {
+            self.written.insert(name.to_string(), found);
+        }
+    }
+
     /// Puts `files`, which took so many `seconds` of work, beside what the folder holds.
     pub fn save(&mut self, files: &Files, seconds: u64) -> Result<()> {
         let digests = digests_of(files);

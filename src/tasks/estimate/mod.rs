@@ -78,8 +78,8 @@ impl Job for Estimate<'_> {
         Ok(findings)
     }
 
-    fn resumable(&self) -> Option<&dyn Resumable> {
-        Some(self)
+    fn resumable(&self) -> &dyn Resumable {
+        self
     }
 }
 

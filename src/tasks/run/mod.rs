@@ -104,8 +104,8 @@ impl Job for Run<'_> {
         Ok(findings)
     }
 
-    fn resumable(&self) -> Option<&dyn Resumable> {
-        Some(self)
+    fn resumable(&self) -> &dyn Resumable {
+        self
     }
 }
 

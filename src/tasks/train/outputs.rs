@@ -5,6 +5,6 @@ use super::{chart, tables};
 use crate::tasks::outputs::Outputs;
 
 pub const OUTPUTS: Outputs<Training> = Outputs {
-    tables: &[tables::LEARNING, tables::BASELINES],
+    tables: &[tables::LEARNING, tables::BASELINES, tables::SCORES],
     charts: &[chart::CHART],
 };

@@ -1,34 +1,70 @@
-//! How learners improved.
+//! How learners improved, and how the best of them play.
 
-use super::training::Training;
+use peglab_engine::game::Problem;
+use peglab_engine::learn::{self, CurvePoint, Evaluation};
+
+use super::training::{BASELINES, Run, Training};
 use crate::render::Document;
 use crate::render::words::{
     cell, chance, chance_interval, flag_sampled, grouped, mean_pegs, mean_pegs_with_error, plural,
     true_interval,
 };
+use crate::tasks::run::prose::hopeless::name_hopeless;
 
-/// The report of a training with so many `learners` of each kind.
-pub fn of_trainings(trainings: &[Training], learners: usize) -> Document {
+pub fn of_trainings(trainings: &[Training], settings: &learn::Settings) -> Document {
     let mut document = Document::default();
     for training in trainings {
-        document.heading(&training.problem);
-        document.text(format!(
-            "Means over {} of each kind, with 95 % intervals. A ~ marks figures from sampled \
-             games, where exact odds would have taken too many positions.",
-            plural(learners, "learner")
-        ));
-        list_curves(&mut document, training);
+        document.heading(learn::in_words(&training.problems));
+        if !training.hopeless.is_empty() {
+            document.text(of_hopeless(&training.hopeless, training.problems.len()) + ".");
+        }
+        document.text(introduction(training, settings));
+        if training.problems.len() == 1 {
+            list_curves(&mut document, training);
+        } else {
+            list_mean_curves(&mut document, training);
+        }
         list_baselines(&mut document, training);
+        for run in &training.runs {
+            list_scores(&mut document, run);
+        }
     }
     document
 }
 
+/// Says which problems of one board are `hopeless`, of the `total` that it has. It lacks a full stop.
+pub fn of_hopeless(hopeless: &[Problem], total: usize) -> String {
+    let names = name_hopeless(&hopeless.iter().collect::<Vec<_>>(), total);
+    format!("{names}. There a model can learn only to leave few pegs")
+}
+
+fn introduction(training: &Training, settings: &learn::Settings) -> String {
+    let mut text = format!(
+        "Means over {} of each kind",
+        plural(settings.learners, "learner")
+    );
+    if training.problems.len() > 1 {
+        text += " and all the starts";
+    } else if settings.learners > 1 {
+        text += ", with 95 % intervals";
+    }
+    match settings.opening.clone().into_inner() {
+        (_, 0) => {}
+        (fewest, most) if fewest == most => {
+            text += &format!(", after {}", plural(most, "random move"));
+        }
+        (fewest, most) => text += &format!(", after {fewest} to {most} random moves"),
+    }
+    text + ". A ~ marks figures from sampled games, where exact odds would have taken too many \
+            positions."
+}
+
 fn list_curves(document: &mut Document, training: &Training) {
     let mut rows = Vec::new();
-    for (kind, run) in &training.runs {
-        for point in &run.curve {
+    for run in &training.runs {
+        for point in &run.curves[0] {
             rows.push([
-                kind.name().to_string(),
+                run.kind.name().to_string(),
                 grouped(point.games),
                 flag_sampled(mean_pegs_with_error(point.mean_pegs), point.is_sampled),
                 flag_sampled(chance(point.win_rate.value), point.is_sampled),
@@ -42,14 +78,84 @@ fn list_curves(document: &mut Document, training: &Training) {
     );
 }
 
+fn list_mean_curves(document: &mut Document, training: &Training) {
+    let values = |point: &CurvePoint| Evaluation {
+        mean_pegs: point.mean_pegs.value,
+        win_rate: point.win_rate.value,
+        is_sampled: point.is_sampled,
+    };
+    let mut rows = Vec::new();
+    for run in &training.runs {
+        for (index, point) in run.curves[0].iter().enumerate() {
+            let by_start: Vec<_> = run.curves.iter().map(|own| values(&own[index])).collect();
+            let mean = Evaluation::mean(&by_start);
+            let name = run.kind.name().to_string();
+            rows.push([name, grouped(point.games), pegs(mean), wins(mean)]);
+        }
+    }
+    document.table(["learner", "games played", "mean pegs", "wins"], rows);
+}
+
 fn list_baselines(document: &mut Document, training: &Training) {
     let mut sentences = Vec::new();
-    for (spec, evaluation) in &training.baselines {
-        let pegs = flag_sampled(mean_pegs(evaluation.mean_pegs), evaluation.is_sampled);
-        let wins = flag_sampled(chance(evaluation.win_rate), evaluation.is_sampled);
+    for (index, (spec, _)) in BASELINES.iter().enumerate() {
+        let by_start: Vec<_> = training.baselines.iter().map(|all| all[index]).collect();
+        let mean = Evaluation::mean(&by_start);
         sentences.push(format!(
-            "For comparison, {spec} leaves {pegs} pegs and wins {wins}."
+            "For comparison, {spec} leaves {} pegs and wins {}.",
+            pegs(mean),
+            wins(mean)
         ));
     }
     document.text(sentences.join("\n"));
+}
+
+fn list_scores(document: &mut Document, run: &Run) {
+    let name = run.model.name();
+    document.text(format!(
+        "{name} is the best `{}` learner's model. Its own wins after so many random moves, beside \
+         those of the baselines and the ceiling, which is the best chance that any policy has:",
+        run.kind.name()
+    ));
+    let mut rows = Vec::new();
+    for score in &run.scores {
+        let trained_on = if score.is_trained_on { "yes" } else { "no" };
+        rows.push([
+            score.problem.start_in_words(),
+            score.opening.to_string(),
+            trained_on.to_string(),
+            pegs(score.own),
+            wins(score.own),
+            cell(score.ceiling, chance),
+            wins(score.baselines[0]),
+            wins(score.baselines[1]),
+        ]);
+    }
+    let [(first, _), (second, _)] = BASELINES;
+    let header = [
+        "start",
+        "opening",
+        "trained on",
+        "mean pegs",
+        "wins",
+        "ceiling",
+        first,
+        second,
+    ];
+    document.table(header, rows);
+    let own = &run.scores[0];
+    document.text(format!(
+        "On {}, with no random moves, {name} leaves {} pegs and wins {}.",
+        own.problem,
+        pegs(own.own),
+        wins(own.own)
+    ));
+}
+
+fn pegs(evaluation: Evaluation) -> String {
+    flag_sampled(mean_pegs(evaluation.mean_pegs), evaluation.is_sampled)
+}
+
+fn wins(evaluation: Evaluation) -> String {
+    flag_sampled(chance(evaluation.win_rate), evaluation.is_sampled)
 }

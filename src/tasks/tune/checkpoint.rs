@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use peglab_engine::input::{digest, quote};
+use peglab_engine::input::digest;
 use peglab_engine::tune::Scores;
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Plan;
+use crate::tasks::terms::{self, Terms};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Searches {
@@ -18,7 +19,7 @@ pub struct Searches {
 #[derive(Clone, Serialize, Deserialize)]
 struct Searched {
     /// All that decides its rules and their scores, beside its problems and its seed.
-    settings: BTreeMap<String, String>,
+    settings: Terms,
     /// By board, and then by number.
     batches: Vec<BTreeMap<u64, Scores>>,
 }
@@ -26,11 +27,7 @@ struct Searched {
 impl Searches {
     /// Those of a `plan` with these `keys` in its `[tune]` table, before any rule is scored.
     pub fn none(plan: &Plan, keys: &toml::Table, boards: usize) -> Self {
-        let mut settings = BTreeMap::new();
-        for (key, value) in keys {
-            let text = value.as_str().map_or(value.to_string(), str::to_string);
-            settings.insert(format!("`{key}`"), text);
-        }
+        let mut settings = terms::of_keys(keys);
         for set in &plan.design.sets {
             settings.insert(format!("the set `{}`", set.name.text()), set.text());
         }
@@ -75,20 +72,11 @@ impl Searches {
 
     /// How `wanted` is another search than this, if it is.
     pub fn clash(&self, wanted: &Self) -> Option<String> {
-        let (was, now) = match (&self.tuning, &wanted.tuning) {
-            (None, None) => return None,
-            (Some(_), None) => return Some("it was a tuning".to_string()),
-            (None, Some(_)) => return Some("it was no tuning".to_string()),
-            (Some(own), Some(its)) => (&own.settings, &its.settings),
-        };
-        let mut names = was.keys().chain(now.keys());
-        let name = names.find(|&name| was.get(name) != now.get(name))?;
-        let shown =
-            |value: Option<&String>| value.map_or("not given".to_string(), |own| quote(own));
-        Some(format!(
-            "{name} was {} and is now {}",
-            shown(was.get(name)),
-            shown(now.get(name))
-        ))
+        match (&self.tuning, &wanted.tuning) {
+            (None, None) => None,
+            (Some(_), None) => Some("it was a tuning".to_string()),
+            (None, Some(_)) => Some("it was no tuning".to_string()),
+            (Some(own), Some(its)) => terms::difference(&own.settings, &its.settings),
+        }
     }
 }

@@ -129,8 +129,8 @@ impl Job for Tune<'_> {
         }
     }
 
-    fn resumable(&self) -> Option<&dyn Resumable> {
-        Some(self)
+    fn resumable(&self) -> &dyn Resumable {
+        self
     }
 
     fn in_shards(&self) -> Result<&dyn Resumable> {
@@ -145,10 +145,7 @@ impl Resumable for Tune<'_> {
 
     fn no_work(&self, shard: Option<Shard>) -> Checkpoint {
         let mut checkpoint = Checkpoint::empty(self.plan, shard);
-        let keys = match self.plan.task.stored().remove(Settings::KIND) {
-            Some(toml::Value::Table(keys)) => keys,
-            _ => toml::Table::new(),
-        };
+        let keys = self.settings.own_table();
         checkpoint.searches = Searches::none(self.plan, &keys, self.plan.boards.len());
         checkpoint
     }

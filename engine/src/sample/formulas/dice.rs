@@ -15,12 +15,12 @@ pub struct RoundDice {
 }
 
 impl RoundDice {
-    /// From the dice of each game, which are all of this `seed`.
-    pub fn new(seed: Seed, by_game: &[Dice; GAMES]) -> Self {
+    /// The fresh dice of the games from the index `first` on.
+    pub fn new(seed: Seed, first: u64) -> Self {
         Self {
             seed,
-            states: Row::of(|game| by_game[game].state()),
-            spares: Row::of(|game| spare_of(&by_game[game])),
+            states: Row::of(|game| seed.dice(first.wrapping_add(game as u64)).state()),
+            spares: Row::splat(0),
         }
     }
 
@@ -56,12 +56,8 @@ impl RoundDice {
 
     pub fn set_game(&mut self, game: usize, dice: &Dice) {
         self.states[game] = dice.state();
-        self.spares[game] = spare_of(dice);
+        self.spares[game] = dice.spare_half().map_or(0, |half| half | HAS_SPARE);
     }
-}
-
-fn spare_of(dice: &Dice) -> u32 {
-    dice.spare_half().map_or(0, |half| half | HAS_SPARE)
 }
 
 /// PCG32's output function.

@@ -36,7 +36,7 @@ use crate::error::Result;
 use crate::formula::rows::{GAMES, Geometry, Positions, Row, mask};
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
-use crate::policy::{Recall, Schedule, Seed};
+use crate::policy::{Recall, Schedule, Seed, State};
 
 /// A deeper lookahead spends so long on a move that its games are better shared out in small tasks.
 const DEEPEST: usize = 2;
@@ -160,11 +160,10 @@ impl<'a> Round<'a> {
         games: usize,
         limits: &Limits,
     ) -> Result<(Row<u8>, RoundDice)> {
+        let mut dice = RoundDice::new(seed, first);
+        let reached = self.open(&mut dice);
         let geometry = self.geometry;
         let positions = &mut self.positions;
-        let mut by_game = std::array::from_fn(|game| seed.dice(first.wrapping_add(game as u64)));
-        let reached = self.opening.play(&mut by_game);
-        let mut dice = RoundDice::new(seed, &by_game);
         let mut pegs = self.cpu.run(
             #[inline(always)]
             || {
@@ -191,6 +190,30 @@ impl<'a> Round<'a> {
             );
         }
         Ok((pegs, dice))
+    }
+
+    /// Where each game stands after the opening.
+    fn open(&self, dice: &mut RoundDice) -> [State; GAMES] {
+        let opening = self.opening;
+        let mut places = Row::splat(opening.start());
+        for _ in 0..opening.moves {
+            let dice_before = dice.clone();
+            let is_uniform = Row::of(|game| mask(opening.is_uniform(places[game])));
+            let bits = self.cpu.run(
+                #[inline(always)]
+                || dice.roll(|game| is_uniform[game]),
+            );
+            for (game, place) in places.0.iter_mut().enumerate() {
+                let quickly = opening.after_bits(*place, is_uniform[game] != 0, bits[game]);
+                *place = quickly.unwrap_or_else(|| {
+                    let mut own_dice = dice_before.of_game(game);
+                    let next = opening.after_move(*place, &mut own_dice);
+                    dice.set_game(game, &own_dice);
+                    next
+                });
+            }
+        }
+        places.0.map(|place| opening.state(place))
     }
 
     /// The position of each game. It also finds their moves.

@@ -16,7 +16,7 @@ pub use settings::Settings;
 use checkpoint::Lessons;
 use outputs::OUTPUTS;
 use saver::{Graduate, STATE, Saver};
-use scores::{BRIEF, Examiner};
+use scores::Examiner;
 use training::{Baselines, Run, Training};
 
 use std::cell::OnceCell;
@@ -238,7 +238,7 @@ impl<'a> Train<'a> {
     /// The means over the openings of the training, with as much care as its curves have.
     fn baselines(&self, problem: &Problem, limits: &Limits) -> Result<Baselines> {
         let effort = if self.settings.has_only_patterns() {
-            BRIEF
+            scores::brief_effort(self.plan.games)
         } else {
             Effort {
                 positions: AUTO_POSITIONS,

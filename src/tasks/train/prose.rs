@@ -39,12 +39,12 @@ pub fn of_hopeless(hopeless: &[Problem], total: usize) -> String {
 }
 
 fn introduction(training: &Training, settings: &learn::Settings) -> String {
-    let mut text = format!(
-        "Means over {} of each kind",
-        plural(settings.learners, "learner")
-    );
+    let mut text = match settings.learners {
+        1 => "How a learner plays as it learns".to_string(),
+        many => format!("Means over {} learners of each kind", grouped(many)),
+    };
     if training.problems.len() > 1 {
-        text += " and all the starts";
+        text += ", from a random one of the starts";
     } else if settings.learners > 1 {
         text += ", with 95 % intervals";
     }
@@ -143,6 +143,10 @@ fn list_scores(document: &mut Document, run: &Run) {
         second,
     ];
     document.table(header, rows);
+    if let Some(sampled) = run.scores.iter().find(|score| score.games > 0) {
+        let games = plural(sampled.games, "game");
+        document.text(format!("Each of its figures with a ~ is from {games}."));
+    }
     let own = &run.scores[0];
     document.text(format!(
         "On {}, with no random moves, {name} leaves {} pegs and wins {}.",

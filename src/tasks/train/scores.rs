@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use peglab_engine::error::{ErrorKind, Result};
-use peglab_engine::exact::{self, Handicap};
+use peglab_engine::exact::{self, AUTO_POSITIONS, Handicap};
 use peglab_engine::game::{Position, Problem, ProblemKey};
 use peglab_engine::learn::Effort;
 use peglab_engine::limits::Limits;
@@ -21,15 +21,15 @@ const MOST_OTHER_STARTS: usize = 8;
 /// Openings are tested in steps of a sixth of the game, but of no more than 4 moves.
 const STEPS_IN_A_GAME: usize = 6;
 const LONGEST_STEP: usize = 4;
-/// For the baselines, which play far faster than a model.
-pub const BRIEF: Effort = Effort {
-    positions: 20_000,
-    games: 20_000,
-};
+/// A sampled win rate is then within 5 points.
+const FEWEST_GAMES: u64 = 400;
+/// What a baseline may meet. It plays a game for every so many of the training.
+const BASELINE_POSITIONS: u64 = 20_000;
+const TRAINING_PER_BASELINE_GAME: u64 = 200;
 /// The ceiling of a start with more pegs is nearly never cheap.
 const MOST_PEGS_OF_A_CEILING: usize = 32;
 /// What all the ceilings of a model may meet for each game of its training, and each at the least.
-const CEILING_POSITIONS_PER_GAME: u64 = 12;
+const CEILING_POSITIONS_PER_GAME: u64 = 40;
 const FEWEST_CEILING_POSITIONS: u64 = 100_000;
 
 pub struct Examiner<'a> {
@@ -70,9 +70,11 @@ impl<'a> Examiner<'a> {
         for (index, problem) in problems.iter().enumerate() {
             let is_trained_start = index < trained.len();
             let openings = self.openings(problem);
-            let effort = Effort::beside_training(self.games, problems.len() * openings.len());
+            let mut effort = Effort::beside_training(self.games, problems.len() * openings.len());
+            effort.games = effort.games.max(FEWEST_GAMES);
             let own = effort.evaluate(problem, &policy, &openings, self.seed, self.limits)?;
-            let baselines = baselines(problem, &openings, BRIEF, self.seed, self.limits)?;
+            let brief = brief_effort(self.games);
+            let baselines = baselines(problem, &openings, brief, self.seed, self.limits)?;
             let positions = if is_trained_start {
                 self.games.saturating_mul(CEILING_POSITIONS_PER_GAME) / trained.len() as u64
             } else {
@@ -85,6 +87,11 @@ impl<'a> Examiner<'a> {
                     opening,
                     is_trained_on: is_trained_start && self.trained_openings.contains(&opening),
                     own: own[place],
+                    games: if own[place].is_sampled {
+                        effort.games
+                    } else {
+                        0
+                    },
                     baselines: baselines[place],
                     ceiling: ceilings.get(place).copied(),
                 });
@@ -121,7 +128,7 @@ impl<'a> Examiner<'a> {
         }
         let handicap = |&opening: &usize| Handicap { opening, slip: 0.0 };
         let handicaps: Vec<Handicap> = openings.iter().map(handicap).collect();
-        let positions = positions.max(FEWEST_CEILING_POSITIONS);
+        let positions = positions.clamp(FEWEST_CEILING_POSITIONS, AUTO_POSITIONS);
         let mut limits = self.limits.clone().with_fewer_positions(positions);
         limits.progress = limits.progress.muted();
         match exact::ceilings(problem, &handicaps, &limits) {
@@ -134,6 +141,14 @@ impl<'a> Examiner<'a> {
                 _ => Err(error),
             },
         }
+    }
+}
+
+/// That of the baselines beside a training of so many `games`.
+pub fn brief_effort(games: u64) -> Effort {
+    Effort {
+        positions: BASELINE_POSITIONS,
+        games: (games / TRAINING_PER_BASELINE_GAME).clamp(FEWEST_GAMES, Effort::THOROUGH.games),
     }
 }
 

@@ -78,7 +78,7 @@ pub const SCORES: TableKind<Training> = TableKind {
             Column::truth("is_trained_on"),
             Column::real("mean_pegs"),
             Column::real("win_rate"),
-            Column::truth("is_exact"),
+            Column::whole("sampled_games"),
             Column::real("ceiling"),
             Column::real("random_win_rate"),
             Column::real("max_next_moves_win_rate"),
@@ -99,7 +99,7 @@ fn scores(table: &mut Table, _: &Plan, trainings: &[Training]) {
                 .truth(score.is_trained_on)
                 .real(score.own.mean_pegs)
                 .real(score.own.win_rate)
-                .truth(!score.own.is_sampled)
+                .whole(score.games)
                 .real(score.ceiling)
                 .real(random.win_rate)
                 .real(max_next_moves.win_rate);

@@ -39,6 +39,8 @@ pub struct Score {
     /// Whether both the start and the opening were among those of its training.
     pub is_trained_on: bool,
     pub own: Evaluation,
+    /// Those that its own figures come from; 0 if they are exact.
+    pub games: u64,
     pub baselines: Baselines,
     pub ceiling: Option<f64>,
 }

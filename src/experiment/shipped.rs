@@ -34,7 +34,8 @@ pub const SHIPPED: &[(&str, &str)] = shipped![
     "needle",
     "rare",
     "learning",
-    "english-network"
+    "english-network",
+    "english-patterns"
 ];
 
 /// What `init` writes.

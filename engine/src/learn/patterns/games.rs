@@ -21,10 +21,12 @@ const HIGHEST_SUM: i32 = 512;
 /// The λ of TD(λ).
 const TRACE: f32 = 0.65;
 /// One move in so many is made at random.
-const EXPLORE_ONE_IN: usize = 25;
+const EXPLORE_ONE_IN: usize = 40;
 /// Above this value a game looks won, and is broken off after one move in so many.
-const SURE: f32 = 0.9;
-const BREAK_ONE_IN: usize = 3;
+const SURE: f32 = 0.97;
+const BREAK_ONE_IN: usize = 5;
+/// One game in so many is played out all the same, or a flaw late in a long line would go unseen.
+const PLAY_OUT_ONE_IN: u64 = 5;
 /// A game that looked so many times better than it ended is played again with this chance.
 const DISAPPOINTMENT: f32 = 1.1;
 const RETRY_CHANCE: f64 = 0.7;
@@ -67,6 +69,7 @@ struct Game {
     /// The pegs of `position`.
     pegs: usize,
     steps: Vec<Step>,
+    may_break_off: bool,
     ending: Option<Ending>,
 }
 
@@ -132,6 +135,7 @@ impl Course {
             position,
             pegs: position.pegs(),
             steps: Vec::with_capacity(position.pegs()),
+            may_break_off: !index.is_multiple_of(PLAY_OUT_ONE_IN),
             ending: None,
         }
     }
@@ -200,7 +204,7 @@ impl Game {
             value: value(chosen.sum),
             best_value: value(best.sum),
         };
-        if step.value > SURE && self.dice.below(BREAK_ONE_IN) == 0 {
+        if self.may_break_off && step.value > SURE && self.dice.below(BREAK_ONE_IN) == 0 {
             self.ending = Some(Ending::BrokenOff { value: step.value });
         }
         self.steps.push(step);

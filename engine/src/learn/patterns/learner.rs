@@ -17,8 +17,8 @@ const LONGEST_ROUND: u64 = 1000;
 /// The games that one thread plays side by side.
 const GAMES_PER_TASK: usize = 125;
 /// AdaGrad's rate, in logits. Over the second half of the games it falls to a share of that.
-const RATE: f32 = 0.06;
-const LAST_SHARE_OF_RATE: f32 = 0.2;
+const RATE: f32 = 0.07;
+const LAST_SHARE_OF_RATE: f32 = 0.1;
 /// What an entry's squared errors begin at, so that a small first error makes a small step.
 const FIRST_SQUARES: f32 = 0.1;
 /// A value that is within this share of its target is left alone.

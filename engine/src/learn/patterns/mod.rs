@@ -24,17 +24,17 @@ use crate::game::{Board, Hole};
 
 /// The games that take some 45 seconds on two cores, or fewer if the board has few positions.
 pub fn default_games(board: &Board, goal: Option<Hole>) -> u64 {
-    const WORK: u64 = 320_000_000_000;
+    const WORK: u64 = 350_000_000_000;
     /// What listing and making a move costs, as so many more windows.
     const OVERHEAD: usize = 16;
-    const GAMES_PER_POSITION: u64 = 8;
+    const LEAST_GAMES: u64 = 1000;
 
     // A game has a move for each hole, and choices in proportion to the lines. Larger boards have
     // more windows, but no more that one jump touches.
     let windows = shapes::count_windows(board, goal).min(shapes::LEAST_WINDOWS);
     let per_game = board.size() * board.lines().count().max(board.size()) * (windows + OVERHEAD);
-    let enough = GAMES_PER_POSITION << board.size().min(32);
-    let games = (WORK / per_game as u64).clamp(1, enough).max(1000);
+    let positions = 1 << board.size().min(32);
+    let games = (WORK / per_game as u64).min(positions).max(LEAST_GAMES);
     let second_digit = 10u64.pow(games.ilog10() - 1);
     games - games % second_digit
 }

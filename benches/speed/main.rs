@@ -7,6 +7,7 @@ mod estimates;
 mod exact;
 mod formulas;
 mod harness;
+mod learning;
 mod sampler;
 mod solver;
 mod tuning;
@@ -15,7 +16,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 22] = [
+const PARTS: [Part; 24] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -36,6 +37,8 @@ const PARTS: [Part; 22] = [
     ("wins-only", solver::wins_only),
     ("tune", tuning::never_losing),
     ("tune-slips", tuning::under_slips),
+    ("train", learning::training),
+    ("model", learning::playing),
     ("estimate", estimates::speed),
     ("coverage", estimates::coverage),
 ];

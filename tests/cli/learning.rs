@@ -233,9 +233,9 @@ fn ctrl_c_saves_the_model() {
 }
 
 #[test]
-fn the_shipped_english_network_wins_most_games_that_are_still_winnable() {
+fn the_english_network_of_release_2_wins_most_games_that_are_still_winnable() {
     let problem = peglab::Problem::parse("english", "centre", "any").unwrap();
-    let model = repository("results/english-network/model.safetensors");
+    let model = repository("tests/fixtures/format-2/english-network/model.safetensors");
     let policy = peglab::parse_policy(
         &format!("switch(9, after = learned('{}'))", model.display()),
         &problem,

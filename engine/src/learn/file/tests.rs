@@ -335,3 +335,34 @@ proptest! {
         damage::check("", |_| play_file(&header, words));
     }
 }
+
+#[test]
+fn tables_of_patterns_sum_an_entry_for_each_image_and_must_fit_their_windows() {
+    // One shape of two bits, on holes 1 and 2 and on holes 3 and 2.
+    let tensors = |first_set: u64, shape: &[usize]| {
+        let words = [first_set, 0, 0b010, 0, 0b100, 0, 0b010, 0];
+        let entries = Tensor {
+            dtype: Dtype::I8,
+            shape: shape.to_vec(),
+            bytes: vec![0, 1, 2, 3, 10, 20, 30, (-40i8).cast_unsigned()],
+        };
+        let windows = Tensor::of_words(&[1, 2, 2, 2], words.into_iter());
+        vec![("windows", windows), ("entries", entries)]
+    };
+    let model = open("line3", &[], tensors(0b001, &[2, 1, 4])).unwrap();
+    let ValueFunction::Patterns(tables) = &model.function else {
+        panic!("another kind of model")
+    };
+    assert_eq!(tables.sum(Position::from_bits(0b001)), 1);
+    assert_eq!(tables.sum(Position::from_bits(0b011)), -40 + 30);
+
+    let board = Board::named("line3").unwrap();
+    let has_all_symmetries =
+        |model: &Model| board.symmetries().iter().all(|one| model.has_symmetry(one));
+    assert!(has_all_symmetries(&model));
+    let lopsided = open("line3", &[], tensors(0b011, &[2, 1, 4])).unwrap();
+    assert!(!has_all_symmetries(&lopsided));
+
+    assert!(open("line3", &[], tensors(0b1000, &[2, 1, 4])).is_err());
+    assert!(open("line3", &[], tensors(0b001, &[1, 1, 8])).is_err());
+}

@@ -20,6 +20,8 @@ pub const DRAWING: usize = 256;
 pub const NONE_MARKS: usize = 64;
 /// Bytes in an experiment file, a board file or a list of moves.
 pub const TEXT_BYTES: u64 = 1 << 20;
+/// Bytes in a file of puzzles.
+pub const PUZZLES_BYTES: u64 = 16 << 20;
 /// Bytes in a model, a checkpoint or a CSV file.
 pub const DATA_BYTES: u64 = 1 << 30;
 /// Bytes in one policy.

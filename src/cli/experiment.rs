@@ -11,6 +11,7 @@ use super::args::{Design, Policies, Problem, Skips, Work};
 use crate::experiment::{Experiment, ExperimentFile};
 use crate::plan::boards::{GivenBoard, load_board, read_board_text};
 use crate::plan::problems::Problems;
+use crate::plan::puzzles::PuzzleSet;
 use crate::store::output::Output;
 use crate::tasks::Kind;
 
@@ -64,7 +65,10 @@ impl Problem {
         for board in each_value("--board", &self.board) {
             boards.push(board_of(&board)?);
         }
+        let file = each_value("--puzzles", self.puzzles.as_slice()).pop();
+        let set = file.map(|file| PuzzleSet::load(&file, Path::new("")));
         Ok(Problems {
+            set: set.transpose()?,
             boards,
             starts: each_value("--start", &self.start),
             pegs: each_value("--pegs", &self.pegs),

@@ -15,7 +15,7 @@ use super::game::listed;
 use super::picture::PictureFile;
 use super::signals::{catch_interrupts, is_interrupted};
 use super::{args, piped};
-use crate::render::{Document, json, pegs_left, plural, reason, show_proof};
+use crate::render::{Document, grouped, json, pegs_left, plural, reason, show_proof};
 
 pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     let limits = args.situation.machine.start()?;
@@ -58,6 +58,14 @@ pub fn solve(args: &args::Solve) -> Result<ExitCode> {
     }
     if is_table && !args.formats.json {
         print(&table(&puzzles, aim, &answers).terminal())?;
+    }
+    if !is_table && args.situation.problem.puzzles.is_some() {
+        let games = answers.iter().filter_map(|answer| answer.game.as_ref());
+        let won = grouped(games.filter(|game| game.is_won).count());
+        let all = plural(puzzles.len(), "puzzle");
+        limits
+            .progress
+            .notice(format!("found a win for {won} of {all}"));
     }
     Ok(status(&answers, is_table))
 }

@@ -11,14 +11,15 @@ use super::{Experiment, ExperimentFile};
 use crate::plan::boards::{SHAPE_KEYS, read_boards};
 use crate::plan::design::{Design, ListedPolicy, Paths};
 use crate::plan::problems::Problems;
+use crate::plan::puzzles::PuzzleSet;
 use crate::plan::record::FORMAT;
 use crate::settings::{Declaration, Entry, Options, Takes, TomlTable};
 use crate::store::migrate::{has_one_position, was_free_for_sets};
 use crate::tasks::Kind;
 
 /// The keys that say what is played. Those of the kinds of job are declared with them.
-const DESIGN_KEYS: [&str; 8] = [
-    "title", "board", "start", "pegs", "goal", "notation", "sets", "policies",
+const DESIGN_KEYS: [&str; 9] = [
+    "title", "board", "start", "pegs", "puzzles", "goal", "notation", "sets", "policies",
 ];
 /// Those that only a record needs.
 const RECORD_KEYS: [&str; 4] = ["format", "version", "models", "workdir"];
@@ -84,7 +85,9 @@ fn kinds_with_tables() -> impl Iterator<Item = Kind> {
 }
 
 fn read_kind(table: &TomlTable) -> Result<Kind> {
-    let mut found = kinds_with_tables().filter_map(|kind| Some((kind, table.get(kind.name())?)));
+    let mut found = kinds_with_tables()
+        .filter(|kind| kind.name() != "puzzles" || set_of_puzzles(table).is_none())
+        .filter_map(|kind| Some((kind, table.get(kind.name())?)));
     match (found.next(), found.next()) {
         (None, _) => Ok(Kind::Run),
         (Some((kind, _)), None) => Ok(kind),
@@ -149,10 +152,21 @@ fn check_keys(table: &TomlTable, kind: Kind) -> Result<()> {
         return Err(entry.refuse("belongs to a board", &fix));
     }
     table.allow(&keys_at_top(kind))?;
-    match table.get("start").and(table.get("pegs")) {
-        Some(pegs) => Err(beside(pegs, "start")),
-        None => Ok(()),
+    let mut starts = ["start", "pegs"]
+        .into_iter()
+        .filter_map(|key| table.get(key))
+        .chain(set_of_puzzles(table));
+    match (starts.next(), starts.next()) {
+        (Some(first), Some(second)) => Err(beside(second, &input::fold(first.key.text()))),
+        _ => Ok(()),
     }
+}
+
+/// The key `puzzles`, unless it is the table of the job that makes them.
+fn set_of_puzzles(table: &TomlTable) -> Option<&Entry> {
+    table
+        .get("puzzles")
+        .filter(|entry| entry.as_table().is_none())
 }
 
 /// A setting in the table of its kind takes the place of one at the top.
@@ -187,9 +201,23 @@ fn read_problems(table: &TomlTable, format: u64, base: &Path, stem: &str) -> Res
         boards,
         starts: table.list_with_pairs("start")?,
         pegs: read_pegs(table, format)?,
+        set: read_set(table, base)?,
         goal: table.get("goal").map(Entry::one_or_pair).transpose()?,
         notation: table.one("notation")?,
     })
+}
+
+fn read_set(table: &TomlTable, base: &Path) -> Result<Option<PuzzleSet>> {
+    let Some(entry) = set_of_puzzles(table) else {
+        return Ok(None);
+    };
+    let set = PuzzleSet::load(&entry.one()?, base)?;
+    let is_record = table.get("version").is_some();
+    Ok(Some(if is_record {
+        set.in_standard_notation()
+    } else {
+        set
+    }))
 }
 
 fn read_pegs(table: &TomlTable, format: u64) -> Result<Vec<Given>> {

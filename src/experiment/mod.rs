@@ -4,6 +4,7 @@
 mod definition;
 mod file;
 mod kinds;
+mod puzzle_sets;
 mod rounds;
 mod running;
 pub mod shipped;

@@ -49,7 +49,8 @@ impl Results {
             return Err(no_results(folder));
         }
         let context = context_in(folder, &tables)?;
-        Ok(Self::new(tables, catalog::designs(), context).with_games_in(folder))
+        let designs = catalog::suited_to(&tables, catalog::designs());
+        Ok(Self::new(tables, designs, context).with_games_in(folder))
     }
 
     /// With the games that are saved in `folder`, if there are any.

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use crate::damage::{check, damaged, seeded};
 use crate::plan::boards::{GivenBoard, read_board_text};
 use crate::plan::problems::Problems;
+use crate::plan::puzzles::PuzzleSet;
 use crate::render::Picture;
 
 const BOARDS_AND_HOLES: &[&str] = &["triangle7", "6x6", "5+8, d4", " o\n. o"];
@@ -49,6 +50,13 @@ const BOARD_FILES: &[&str] = &[
     "lines = [[1, 2, 3, 4, 1, 2], [2, 5, 6]]",
     "edges = [[1, 2], [2, 3]]\nplaces = [[0, 0], [1, -0.5], [2e1, 0]]",
     "[board]\npeg = 'X'\nempty = '_'\nnone = '#,'\ndrawing = '''\n#X#\nX_X\n'''",
+];
+
+const PUZZLE_FILES: &[&str] = &[
+    "board,start,goal,pegs,size,grade\n3x4,,any,1+2+4,3,1\nline5,,3,\"1,2\",2,5",
+    "sep=;\nPegs;Grade\n=2+4+8;1,0\n;\n4-Feb;",
+    "pegs\n2,4,8\n# more\n1 2",
+    "peg = 'x'\nxx.x\n\n x\nx.x\n x",
 ];
 
 /// Reads `text` as a start, as the pegs and as a goal.
@@ -99,6 +107,18 @@ proptest! {
         check("", |_| {
             let board = read_board_text(Source { name, text }, "board")?.board;
             Ok(Picture::of_position(&board, board.holes().collect()))
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn puzzle_files(text in damaged(PUZZLE_FILES)) {
+        check("", |_| {
+            let set = Some(PuzzleSet::of_text(&text)?);
+            Problems { set, ..Problems::default() }.list()
         });
     }
 }

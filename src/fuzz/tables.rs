@@ -44,6 +44,11 @@ const TABLES: &[(&str, &str)] = &[
          t,1,any,1,a,0.5,true,0.5,2,true\nt,2,any,1,a,0.5,false,0,3,false",
     ),
     (
+        "set.csv",
+        "board,start,goal,policy,spec,grade,puzzles,mean_win_rate,mean_pegs,ceiling,is_exact\n\
+         t,all,any,a,a,,3,0.5,2,1,true\nt,all,any,a,a,1,1,0,2,,false",
+    ),
+    (
         "walks.csv",
         "board,start,goal,policy,spec,seed,quantity,walks,width,estimate,low,high,is_exact,is_reliable,exact\n\
          t,5,any,a,a,0,win_rate,1,8,2e-8,,,false,false,3e-8\n\

@@ -190,9 +190,21 @@ fn read_bare(source: &Source, name: &str) -> Result<GivenBoard> {
         let (board, pegs) = read?;
         return Ok(GivenBoard::with_pegs(board, pegs));
     }
+    let (table, rows) = keys_and_rows(source)?;
+    let name = read_name(&table, name)?;
+    if text.trim().is_empty() {
+        let message = format!("{} holds no `drawing`", quote(&source.name));
+        return Err(Error::input(message).help("draw a board in it, such as: o o . o"));
+    }
+    let rows = Given::named(&source.name, &rows);
+    GivenBoard::from_drawing(&read_keys(&table, &name)?, &rows, Author::User)
+}
+
+/// The keys that stand among bare drawings, and the text without them.
+pub(super) fn keys_and_rows(source: &Source) -> Result<(TomlTable, String)> {
     // Each part keeps the numbers of its lines, for errors to point at.
     let part = |is_key: bool| {
-        let lines = text.lines();
+        let lines = source.text.lines();
         let lines = lines.map(|line| if is_toml(line) == is_key { line } else { "" });
         lines.collect::<Vec<_>>().join("\n")
     };
@@ -201,13 +213,7 @@ fn read_bare(source: &Source, name: &str) -> Result<GivenBoard> {
         text: part(true),
     })?;
     table.allow(&SETTINGS)?;
-    let name = read_name(&table, name)?;
-    if text.trim().is_empty() {
-        let message = format!("{} holds no `drawing`", quote(&source.name));
-        return Err(Error::input(message).help("draw a board in it, such as: o o . o"));
-    }
-    let rows = Given::named(&source.name, &part(false));
-    GivenBoard::from_drawing(&read_keys(&table, &name)?, &rows, Author::User)
+    Ok((table, part(false)))
 }
 
 fn read_table(table: &TomlTable, default_name: &str, author: Author) -> Result<GivenBoard> {
@@ -250,7 +256,7 @@ fn refuse_keys_beside(table: &TomlTable, listing: &Entry) -> Result<()> {
     }
 }
 
-fn read_name(table: &TomlTable, default_name: &str) -> Result<String> {
+pub(super) fn read_name(table: &TomlTable, default_name: &str) -> Result<String> {
     match table.one("name")? {
         Some(given) => given.parse(input::label),
         None => input::label(default_name)
@@ -259,7 +265,7 @@ fn read_name(table: &TomlTable, default_name: &str) -> Result<String> {
 }
 
 /// How the keys of `table` say that its drawing is to be read.
-fn read_keys<'a>(table: &TomlTable, name: &'a str) -> Result<Drawing<'a>> {
+pub(super) fn read_keys<'a>(table: &TomlTable, name: &'a str) -> Result<Drawing<'a>> {
     let lattice = table.one("lattice")?;
     let lattice = lattice
         .map(|given| given.parse(Lattice::parse))

@@ -23,6 +23,8 @@ pub struct Asked {
     pub puzzle: Puzzle,
     /// Whether `distinct` asked for it, so that it may share a row with its images.
     pub may_be_joined: bool,
+    /// That of a puzzle of a set, if it has one.
+    pub grade: Option<u8>,
 }
 
 /// A puzzle that is played in place of its images.

@@ -7,6 +7,7 @@ pub mod listed;
 pub mod paths;
 pub mod policies;
 pub mod problems;
+pub mod puzzles;
 pub mod record;
 #[cfg(test)]
 mod set_tests;
@@ -70,6 +71,8 @@ pub struct Case {
     pub stands_for: Vec<Position>,
     /// Whether `distinct` asked for it.
     pub may_be_joined: bool,
+    /// That of a puzzle of a set, if it has one.
+    pub grade: Option<u8>,
     is_hopeless: OnceLock<bool>,
 }
 
@@ -144,6 +147,7 @@ impl Plan {
             check_rows(rows_of_case.saturating_mul(self.cases.len() + 1))?;
             self.cases.push(Case {
                 may_be_joined: first.may_be_joined,
+                grade: first.grade,
                 problem,
                 policies,
                 stands_for,
@@ -288,6 +292,11 @@ impl Plan {
 
     pub(super) fn labels(&self) -> impl Iterator<Item = &str> {
         self.parsed.iter().map(|parsed| parsed.label.as_str())
+    }
+
+    /// Whether its problems are a set of puzzles, which is reported as a whole.
+    pub fn is_of_set(&self) -> bool {
+        self.design.problems.set.is_some()
     }
 
     pub fn runs_program(&self) -> bool {

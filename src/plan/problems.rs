@@ -1,11 +1,14 @@
 //! The boards, starts and goal of an experiment, and the problems that they come to.
 
+use std::collections::HashSet;
+
 use peglab_engine::error::{Error, Result};
 use peglab_engine::game::{Board, Hole, Notation, Position, Problem, Puzzle};
-use peglab_engine::input::{Given, fold, quote};
+use peglab_engine::input::{Given, fold, quote, some_of};
 
 use super::boards::GivenBoard;
 use super::distinct::{Asked, join_without_policies};
+use super::puzzles::{OnBoard, Placed, PuzzleSet};
 use crate::settings::check_rows;
 
 const DEFAULT_BOARD: &str = "triangle";
@@ -17,16 +20,27 @@ pub struct Problems {
     pub starts: Vec<Given>,
     /// In place of `starts`: the pegs of a start each; or if each is a single hole, of one start.
     pub pegs: Vec<Given>,
+    /// In place of both. It may state its own boards and goals.
+    pub set: Option<PuzzleSet>,
     pub goal: Option<Given>,
     /// How all those, and the policies, write holes.
     pub notation: Option<Given>,
 }
 
 impl Problems {
-    /// Takes whatever `other` gives. New boards also drop the start and the goal.
+    /// Takes whatever `other` gives. New boards also drop the start and the goal, and a new set
+    /// drops the boards and the goal in place of which it has its own.
     pub fn override_with(&mut self, other: Self) {
+        if other.has_start() {
+            self.set = None;
+        }
+        if let Some(set) = &other.set {
+            self.boards.retain(|given| !set.leaves_out(&given.board));
+            self.goal.take_if(|_| set.goal().is_some());
+        }
         if !other.boards.is_empty() {
             *self = Self {
+                set: other.set.or(self.set.take()),
                 notation: other.notation.or(self.notation.take()),
                 ..other
             };
@@ -35,6 +49,7 @@ impl Problems {
         if other.has_start() {
             self.starts = other.starts;
             self.pegs = other.pegs;
+            self.set = other.set;
         }
         if other.notation.is_some() {
             self.notation = other.notation;
@@ -44,12 +59,15 @@ impl Problems {
         }
     }
 
-    /// Whether any start is given, by its empty holes or by its pegs.
+    /// Whether any start is given, by its empty holes, by its pegs or in a set.
     pub fn has_start(&self) -> bool {
-        !self.starts.is_empty() || !self.pegs.is_empty()
+        !self.starts.is_empty() || !self.pegs.is_empty() || self.set.is_some()
     }
 
     pub fn boards(&self) -> Result<Vec<GivenBoard>> {
+        if let (Some(set), []) = (&self.set, &self.boards[..]) {
+            return Ok(self.place(set)?.into_iter().map(|own| own.given).collect());
+        }
         if self.boards.is_empty() {
             return Ok(vec![GivenBoard::new(Board::named(DEFAULT_BOARD)?)]);
         }
@@ -68,6 +86,9 @@ impl Problems {
         let goal = plain
             .goal
             .take_if(|goal| Puzzle::is_beyond_problems(goal.text()));
+        if let (Some(goal), Some(own)) = (&goal, self.set.as_ref().and_then(PuzzleSet::goal)) {
+            return Err(clash(own, goal));
+        }
         let mut asked = plain.positions()?;
         if let Some(goal) = goal {
             let notation = self.notation()?;
@@ -89,7 +110,17 @@ impl Problems {
         let boards = self.boards.iter().filter(|_| self.notation.is_none());
         boards
             .filter_map(|given| Notation::Standard.doubt_about_names(&given.board, &text))
+            .chain(self.notice_of_repeats())
             .collect()
+    }
+
+    fn notice_of_repeats(&self) -> Option<String> {
+        let mut seen = HashSet::new();
+        let mut repeats = self.of_set(self.set.as_ref()?).ok()?;
+        repeats.retain(|one| !seen.insert(one.puzzle.key()));
+        let names: Vec<String> = repeats.iter().map(|one| one.puzzle.to_string()).collect();
+        let notice = format!("a puzzle that comes again counts once: {}", some_of(&names));
+        (!names.is_empty()).then_some(notice)
     }
 
     /// Every goal of every start of every board, in order. `distinct` gives all the starts, since
@@ -107,21 +138,69 @@ impl Problems {
 
     /// Like [`Self::list`], but `pegs` may fill the board.
     fn positions(&self) -> Result<Vec<Asked>> {
+        check_names(&self.boards)?;
+        if let Some(set) = &self.set {
+            let mut seen = HashSet::new();
+            let mut asked = self.of_set(set)?;
+            asked.retain(|one| seen.insert(one.puzzle.key()));
+            return Ok(asked);
+        }
         let mut asked: Vec<Asked> = Vec::new();
         let mut fewest_rows = 0;
         for given in self.boards()? {
-            let name = given.board.name();
-            if asked.iter().any(|one| one.puzzle.board().name() == name) {
-                let message = format!("two boards are named {}", quote(name));
-                let fix = "give each board once, under a name of its own";
-                return Err(Error::input(message).help(fix));
-            }
             let own = self.on_board(&given)?;
             fewest_rows += join_without_policies(&own).len();
             check_rows(fewest_rows)?;
             asked.extend(own);
         }
         Ok(asked)
+    }
+
+    fn place(&self, set: &PuzzleSet) -> Result<Vec<OnBoard>> {
+        let boards = set.place(&self.boards, DEFAULT_BOARD, self.notation()?)?;
+        check_names(&Vec::from_iter(boards.iter().map(|own| own.given.clone())))?;
+        Ok(boards)
+    }
+
+    /// The puzzles of `set`, board by board, with any that come again. Images stay apart, since a
+    /// policy may tell them apart.
+    fn of_set(&self, set: &PuzzleSet) -> Result<Vec<Asked>> {
+        let notation = set.notation(self.notation()?);
+        let mut asked = Vec::new();
+        for OnBoard { given, puzzles } in self.place(set)? {
+            for placed in &puzzles {
+                let problems = self.of_puzzle(&given.board, placed, notation)?;
+                asked.extend(problems.into_iter().map(|problem| Asked {
+                    puzzle: problem.into(),
+                    may_be_joined: false,
+                    grade: placed.grade,
+                }));
+                check_rows(asked.len())?;
+            }
+        }
+        Ok(asked)
+    }
+
+    /// A goal of the experiment must agree with that of the puzzle, which is in this `notation`.
+    fn of_puzzle(
+        &self,
+        board: &Board,
+        placed: &Placed,
+        notation: Notation,
+    ) -> Result<Vec<Problem>> {
+        let problem = Problem::new(board.clone(), placed.pegs, None);
+        let problem = problem.map_err(|error| placed.place.blame(error))?;
+        let problems = self.with_start(board, placed.pegs)?;
+        let Some(own) = &placed.goal else {
+            return Ok(problems);
+        };
+        let problem = own.parse(|text| read_goal(problem, &notation.standardize(board, text)?))?;
+        match &self.goal {
+            Some(goal) if problems.iter().any(|other| other.goal() != problem.goal()) => {
+                Err(clash(own, goal))
+            }
+            _ => Ok(vec![problem]),
+        }
     }
 
     /// The problems from each empty hole of `board`, with the goals of these.
@@ -204,6 +283,7 @@ impl Problems {
         asked.extend(problems.into_iter().map(|problem| Asked {
             puzzle: problem.into(),
             may_be_joined,
+            grade: None,
         }));
         if may_be_joined {
             return Ok(());
@@ -228,6 +308,25 @@ impl Problems {
             None => Ok(vec![problem]),
         }
     }
+}
+
+fn check_names(boards: &[GivenBoard]) -> Result<()> {
+    let mut seen = HashSet::new();
+    let mut names = boards.iter().map(|given| given.board.name());
+    match names.find(|&name| !seen.insert(name)) {
+        Some(name) => Err(
+            Error::input(format!("two boards are named {}", quote(name)))
+                .help("give each board once, under a name of its own"),
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The refusal of a `goal` beside a puzzle that has its `own`.
+fn clash(own: &Given, goal: &Given) -> Error {
+    let [its, other] = [own, goal].map(|given| quote(given.text()));
+    let message = format!("this puzzle has the goal {its}, not {other}");
+    own.blame(Error::input(message).help("give no goal, or take the column `goal` out of the file"))
 }
 
 fn read_goal(problem: Problem, text: &str) -> Result<Problem> {

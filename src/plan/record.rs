@@ -8,6 +8,7 @@ use toml::{Table, Value};
 
 use super::Plan;
 use super::boards::GivenBoard;
+use super::puzzles::write_rows;
 use crate::settings::{number_or_text, one_or_list};
 pub use crate::table::Files;
 
@@ -98,7 +99,13 @@ impl<'a> Record<'a> {
         let problems = &self.plan.design.problems;
         set_list(table, "start", problems.starts.iter().map(as_given));
         set_list(table, "pegs", problems.pegs.iter().map(as_given));
-        set_list(table, "goal", problems.goal.iter().map(as_given));
+        if self.plan.is_of_set() {
+            let cases = self.plan.cases.iter();
+            let rows = write_rows(cases.map(|case| (&case.problem, case.grade)));
+            set(table, "puzzles", rows);
+        } else {
+            set_list(table, "goal", problems.goal.iter().map(as_given));
+        }
         set_list(table, "notation", problems.notation.iter().map(as_given));
     }
 

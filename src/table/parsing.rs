@@ -22,20 +22,38 @@ const MOST_LINES_TO_HEADER: usize = 50;
 const GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 pub fn parse(schema: &Schema, Source { name, text }: Source) -> Result<Table> {
-    for separator in SEPARATORS {
-        let mut records = read_records(&text, separator);
-        let mut top = records.by_ref().take(MOST_LINES_TO_HEADER);
-        if let Some(header) = top.find(is_header) {
-            // Files that were joined end to end repeat the header.
-            let body: Vec<StringRecord> = records
-                .filter(|record| !record.iter().all(str::is_empty) && *record != header)
-                .collect();
-            let headings = header.iter().map(|name| heading(schema, name)).collect();
-            return parse_body(name, headings, body);
-        }
-    }
-    let message = format!("`{name}` has no header with the columns board, start and goal");
-    Err(Error::input(message).help("restore its first line, or run the experiment again"))
+    let columns = PROBLEM_COLUMNS.map(|column| column.name);
+    let Some((header, body)) = records_under_header(&text, &columns) else {
+        let message = format!("`{name}` has no header with the columns board, start and goal");
+        return Err(
+            Error::input(message).help("restore its first line, or run the experiment again")
+        );
+    };
+    let headings = header.iter().map(|name| heading(schema, name)).collect();
+    parse_body(name, headings, body.collect())
+}
+
+/// The header that has these `columns`, and the records below it that hold anything.
+pub fn records_under_header<'a>(
+    text: &'a str,
+    columns: &[&str],
+) -> Option<(StringRecord, impl Iterator<Item = StringRecord> + use<'a>)> {
+    let is_header = |record: &StringRecord| {
+        let has = |name: &&str| record.iter().any(|cell| fold(cell) == *name);
+        columns.iter().all(has)
+    };
+    SEPARATORS.into_iter().find_map(|separator| {
+        let mut records = read_records(text, separator);
+        let header = records
+            .by_ref()
+            .take(MOST_LINES_TO_HEADER)
+            .find(is_header)?;
+        // Files that were joined end to end repeat the header.
+        let repeat = header.clone();
+        let body =
+            records.filter(move |record| !record.iter().all(str::is_empty) && *record != repeat);
+        Some((header, body))
+    })
 }
 
 /// The column that a header's cell names, as peglab spells it.
@@ -112,11 +130,6 @@ fn read_records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord>
         .from_reader(text.as_bytes())
         .into_records()
         .map_while(Result::ok)
-}
-
-fn is_header(record: &StringRecord) -> bool {
-    let has = |name: &str| record.iter().any(|cell| fold(cell) == name);
-    PROBLEM_COLUMNS.iter().all(|column| has(column.name))
 }
 
 /// Whether `cell` is a number whose comma cannot be one between thousands, as in `1,25` or `0,125`.

@@ -2,10 +2,10 @@
 
 use super::kind::Kind;
 use super::outputs::Listing;
-use super::{estimate, run, train, tune};
+use super::{estimate, run, set, train, tune};
 use crate::render::charts::files_of;
 use crate::render::{Design, picture_files};
-use crate::table::Schema;
+use crate::table::{Schema, Tables};
 
 pub fn outputs_of(kind: Kind) -> &'static dyn Listing {
     match kind {
@@ -25,6 +25,15 @@ pub fn schemas() -> impl Iterator<Item = &'static Schema> {
 pub fn designs() -> Vec<&'static Design> {
     let of_kind = |kind| outputs_of(kind).designs();
     Kind::ALL.into_iter().flat_map(of_kind).collect()
+}
+
+/// The `usual` designs, unless the tables are of a set of puzzles, which are too many to draw one by one.
+pub fn suited_to(tables: &Tables, usual: Vec<&'static Design>) -> Vec<&'static Design> {
+    if tables.contains_key(set::SCHEMA.file) {
+        vec![&set::DESIGN]
+    } else {
+        usual
+    }
 }
 
 /// Every file that a table, a chart or a picture can have.

@@ -22,6 +22,7 @@ mod opening;
 mod outputs;
 mod publishing;
 pub mod run;
+mod set;
 mod terms;
 pub mod train;
 pub mod tune;

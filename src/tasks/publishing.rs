@@ -3,7 +3,7 @@
 use peglab_engine::error::Result;
 use peglab_engine::limits::Limits;
 
-use super::catalog::outputs_of;
+use super::catalog::{outputs_of, suited_to};
 use super::findings::{Findings, Outcome, interrupted_name};
 use super::journal::Journal;
 use crate::plan::policies::sweep_roles;
@@ -61,7 +61,7 @@ impl Findings {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let context = context_of(plan)?;
         let charts = if has_charts { Some(&context) } else { None };
-        let designs = outputs_of(plan.task.kind()).designs();
+        let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
         let mut files = complete(&self.tables, &designs, title, &self.document, charts)?;
         for model in &self.models {
             files.insert(model.name().to_string(), model.bytes().to_vec());
@@ -80,7 +80,7 @@ impl Findings {
             limits.progress.notice(warning);
         }
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
-        let designs = outputs_of(plan.task.kind()).designs();
+        let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
         let results = Results::new(self.tables, designs, context_of(plan)?);
         let results = results.with_models(self.models);
         Ok(results.with_report(title, &self.document))

@@ -235,7 +235,7 @@ fn a_drawing_with_several_readings_is_refused_and_each_can_be_had() {
         }
     }
     lab.write("b.txt", format!("{0}\n\n{0}", in_marks(CROSS, "o. ")));
-    lab.refuses("solve --board b.txt", &["several puzzles"]);
+    lab.refuses("solve --board b.txt", &["several puzzles", "--puzzles"]);
 }
 
 #[test]

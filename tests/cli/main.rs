@@ -17,6 +17,7 @@ mod manual;
 mod notations;
 mod overall;
 mod playing;
+mod puzzle_sets;
 mod reference;
 mod run;
 mod saved_games;

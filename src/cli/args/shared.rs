@@ -20,6 +20,9 @@ pub struct Problem {
     /// The holes that hold pegs, in place of --start; give it again for more positions
     #[arg(long, value_name = "HOLES", conflicts_with = "start", help_heading = PROBLEM)]
     pub pegs: Vec<String>,
+    /// A problem for each puzzle in a CSV file with a column `pegs`, or in a text of drawings
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "pegs"], help_heading = PROBLEM)]
+    pub puzzles: Option<String>,
     /// Where the last peg must stand: `any`, `start`, a hole, or `all` for each in turn
     /// [default: any]
     #[arg(long, value_name = "G", help_heading = PROBLEM)]

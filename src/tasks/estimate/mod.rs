@@ -8,6 +8,7 @@ pub mod outputs;
 pub mod prose;
 pub mod results;
 mod row;
+mod set;
 pub mod settings;
 mod tables;
 

@@ -7,6 +7,7 @@ use peglab_engine::input::some_of;
 use peglab_engine::stats::{Interval, Precision};
 
 use super::results::{Estimand, Estimated, WalkForecast};
+use super::set::{best_figure, set_result};
 use crate::plan::Plan;
 use crate::render::Document;
 use crate::render::words::{cell, chance, chance_interval, grouped, plural};
@@ -38,6 +39,9 @@ const LEGEND_OF_GAMES: &str =
 
 /// The report of an estimate: a section for each problem.
 pub fn of_estimates(plan: &Plan, results: &[Estimated]) -> Document {
+    if plan.is_of_set() {
+        return of_set(plan, results);
+    }
     let mut document = Document::default();
     for results in results.chunk_by(|one, next| one.estimand.case == next.estimand.case) {
         let estimand = results[0].estimand;
@@ -60,6 +64,40 @@ pub fn of_estimates(plan: &Plan, results: &[Estimated]) -> Document {
     }
     if !legend.is_empty() {
         document.text(legend.join("\n"));
+    }
+    document
+}
+
+/// The report of an estimate on a set of puzzles, with the first of its caveats.
+fn of_set(plan: &Plan, results: &[Estimated]) -> Document {
+    let mut document = Document::default();
+    let set = set_result(plan, results);
+    document.heading(set.heading());
+    if !set.policies.is_empty() {
+        set.describe(&mut document, plan.top, "estimates.csv");
+    }
+    let counts = results.iter().filter(|one| one.estimand.policy.is_none());
+    let mut counts: Vec<f64> = counts.map(best_figure).collect();
+    counts.sort_by(f64::total_cmp);
+    if let Some(last) = counts.len().checked_sub(1) {
+        let [fewest, median, most] = [0, last / 2, last].map(|place| rough_count(counts[place]));
+        document.text(format!(
+            "The winning games of a puzzle number from {fewest} to {most}, and the median is \
+             {median}. Each count is in estimates.csv."
+        ));
+    }
+    let mut caveats = results.iter().filter_map(|one| {
+        let problem = &plan.cases[one.estimand.case].problem;
+        Some(format!("On {problem}, {}", caveat(plan, one)?))
+    });
+    if let Some(first) = caveats.next() {
+        document.text(match caveats.count() {
+            0 => first,
+            more => format!(
+                "{first}\nestimates.csv has {} more with a caveat.",
+                grouped(more)
+            ),
+        });
     }
     document
 }
@@ -212,7 +250,8 @@ pub fn suggestion(plan: &Plan, results: &[ProblemResult]) -> Option<String> {
 /// The report of a dry run, whose results would have gone to the folder `out`.
 pub fn of_walk_forecasts(plan: &Plan, forecasts: &[WalkForecast], out: &Path) -> Document {
     let mut document = Document::default();
-    for forecasts in forecasts.chunk_by(|one, next| one.estimand.case == next.estimand.case) {
+    let listed = if plan.is_of_set() { &[] } else { forecasts };
+    for forecasts in listed.chunk_by(|one, next| one.estimand.case == next.estimand.case) {
         document.heading(&plan.cases[forecasts[0].estimand.case].problem);
         let rows = forecasts.iter().map(|forecast| {
             [

@@ -238,6 +238,10 @@ impl<'a> CaseRun<'a> {
     }
 
     fn tell_of_missing_odds(&self) {
+        // The report of a set marks what is sampled.
+        if self.plan.is_of_set() {
+            return;
+        }
         let progress = &self.limits.progress;
         if let Some(lack) = self.lack_of_odds(&ExactOdds::TooManyPositions) {
             let notice = format!("{lack}: too many positions for `exact = \"auto\"`");

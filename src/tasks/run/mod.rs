@@ -12,6 +12,7 @@ mod precision;
 pub mod prose;
 pub mod results;
 mod saved_games;
+mod set;
 mod settings;
 pub mod tables;
 

@@ -2,8 +2,10 @@
 
 use super::charts::{self, by_move, convergence, distribution, finishes, ranking, sweep};
 use super::results::ProblemResult;
+use super::set::SET;
 use super::tables::{census, policies};
 use crate::tasks::outputs::Outputs;
+use crate::tasks::set;
 
 /// All but the saved games, which are streamed, and read only on request.
 pub const OUTPUTS: Outputs<ProblemResult> = Outputs {
@@ -13,6 +15,7 @@ pub const OUTPUTS: Outputs<ProblemResult> = Outputs {
         policies::COMPARISONS,
         policies::CONVERGENCE,
         policies::OVERALL,
+        SET,
         policies::CEILINGS,
         census::STARTS,
         census::MOVES,
@@ -32,5 +35,6 @@ pub const OUTPUTS: Outputs<ProblemResult> = Outputs {
         charts::census::OF_MOVES,
         finishes::CHART,
         by_move::CHART,
+        set::CHART,
     ],
 };

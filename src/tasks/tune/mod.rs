@@ -7,6 +7,7 @@ pub mod outputs;
 mod prose;
 mod results;
 mod searches;
+mod set;
 mod settings;
 mod tables;
 
@@ -101,7 +102,7 @@ impl Job for Tune<'_> {
         self.winners.get_or_init(|| winners(&tunings));
         let mut findings = Findings {
             tables: OUTPUTS.tables(self.plan, &tunings),
-            document: of_tunings(&tunings),
+            document: of_tunings(self.plan, &tunings),
             ..Findings::default()
         };
         drop_if_empty(&mut findings.tables);

@@ -6,6 +6,8 @@ use peglab_engine::tune::{
 };
 
 use super::results::{Tuned, handicap_of, wants_ceilings};
+use super::set::set_result;
+use crate::plan::Plan;
 use crate::render::Document;
 use crate::render::words::{cell, chance, flag_sampled, grouped, is_certain, mean_pegs, plural};
 use crate::tasks::ceilings::{in_words, share, write_share};
@@ -14,13 +16,17 @@ use crate::tasks::run::prose::hopeless::name_hopeless;
 /// Counts of combinations from here on are rounded.
 const MOST_WRITTEN_IN_FULL: f64 = 1e15;
 
-pub fn of_tunings(tunings: &[Tuned]) -> Document {
+pub fn of_tunings(plan: &Plan, tunings: &[Tuned]) -> Document {
     let mut document = Document::default();
     for tuned in tunings {
         let tuning = &tuned.tuning;
         let settings = &tuning.settings;
         let best = &tuning.finalists[0];
-        let heading = heading(&tuning.starts);
+        let set = plan.is_of_set().then(|| set_result(plan, tuned));
+        let heading = match &set {
+            Some(set) => set.heading(),
+            None => heading(&tuning.starts),
+        };
         document.heading(&heading);
         let caveat = of_hopeless_starts(tuning);
         if let Some(caveat) = &caveat {
@@ -32,7 +38,13 @@ pub fn of_tunings(tunings: &[Tuned]) -> Document {
         let verdict = verdict(tuning, settings);
         document.text(&verdict);
         compare_with_ceiling(&mut document, tuned);
-        list_starts(&mut document, tuned);
+        match set {
+            Some(mut set) => {
+                set.policies.truncate(1);
+                set.describe(&mut document, 0, "tuning.csv");
+            }
+            None => list_starts(&mut document, tuned),
+        }
         say_how_to_play(&mut document, tuning);
         list_by_terms(&mut document, tuned);
         document.text(introduce_finalists(tuning));

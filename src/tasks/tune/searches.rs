@@ -21,10 +21,16 @@ pub fn searches<'a>(plan: &Plan, settings: &'a Settings) -> Result<Vec<Task<'a>>
                 });
             }
         }
+        // A rule for small puzzles is not meant for a full board.
+        let usual_starts = if plan.is_of_set() {
+            Vec::new()
+        } else {
+            problems.for_every_hole(&given.board)?
+        };
         tasks.push(Task {
             settings: &settings.search,
             starts,
-            usual_starts: problems.for_every_hole(&given.board)?,
+            usual_starts,
             games: settings.games,
             seed: plan.seeds[0],
             sources: plan.sources().clone(),

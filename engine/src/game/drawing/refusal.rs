@@ -8,7 +8,7 @@ use crate::game::{Board, Position};
 use crate::input::quote;
 
 const SEVERAL_PUZZLES: &str =
-    "For several puzzles, put each in a file of its own, and give each as a board.";
+    "For several puzzles, give the file with --puzzles, or as `puzzles` in an experiment.";
 /// No drawing needs more choices than this to become plain.
 const MOST_CHOICES: usize = 8;
 

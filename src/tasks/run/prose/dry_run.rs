@@ -19,6 +19,10 @@ pub fn of_forecast(plan: &Plan, settings: &Settings, forecast: &Forecast, out: &
     let last_column = format!("games to see that within {}", precision.in_words());
     let header = ["policy", "spec", "time", "exact wins", &last_column];
     let mut document = Document::default();
+    if plan.is_of_set() {
+        document.text(conclusion(plan, settings, forecast, out));
+        return document;
+    }
     for (index, (case, forecasts)) in plan.cases.iter().zip(&forecast.rows).enumerate() {
         document.heading(&case.problem);
         let mut rows = Vec::new();

@@ -13,9 +13,9 @@ mod wins;
 pub use dry_run::of_forecast;
 pub use precision::of_precision;
 
-use super::Settings;
 use super::overall::by_board;
 use super::results::{ProblemResult, contradiction};
+use super::{Settings, set};
 use crate::plan::Plan;
 use crate::render::Document;
 use crate::tasks::ceilings::in_words;
@@ -31,14 +31,18 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
     if settings.has_rows() && !plan.handicaps.is_empty() {
         document.text(of_handicaps(plan, results));
     }
+    if settings.has_rows() && plan.is_of_set() {
+        set::describe(&mut document, plan, results);
+    }
+    let has_starts = settings.has_rows() && !plan.is_of_set();
     let boards = by_board(plan, results);
     for board in &boards {
-        if settings.has_rows() && board.starts.len() > 1 {
+        if has_starts && board.starts.len() > 1 {
             overall::describe(&mut document, board, plan.top);
         }
     }
     for board in &boards {
-        let shows_policies = settings.has_rows() && overall::shows_each_start(board, plan.top);
+        let shows_policies = has_starts && overall::shows_each_start(board, plan.top);
         for result in board.starts {
             if shows_policies || settings.enumerate || settings.explain {
                 document.heading(&result.problem);
@@ -68,10 +72,7 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
         wins::describe(&mut document, results);
     }
     for board in &boards {
-        if settings.has_rows()
-            && board.starts.len() > 1
-            && overall::shows_each_start(board, plan.top)
-        {
+        if has_starts && board.starts.len() > 1 && overall::shows_each_start(board, plan.top) {
             overall::recap(&mut document, board);
         }
     }

@@ -113,7 +113,7 @@ impl Policy for Model {
 
     fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) -> Result<()> {
         if let ValueFunction::Patterns(tables) = &self.function {
-            // The same weights, from only the windows that each jump touches.
+            // The same weights, but the patterns are found once for all the moves.
             tables.weigh_all(turns, weights);
             return Ok(());
         }

@@ -10,7 +10,7 @@
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
-use super::tables::{PatternTables, Sights};
+use super::tables::{PatternTables, Places};
 use crate::game::{Hole, Position};
 use crate::policy::{Dice, Seed};
 
@@ -104,7 +104,7 @@ impl Course {
         let mut retries = retries.iter().copied();
         let begin = |index| self.begin(tables, index, retries.next());
         let mut games: Vec<Game> = indices.map(begin).collect();
-        let mut sights = Sights::default();
+        let mut places = Places::default();
         let mut children = Vec::new();
         // Level by level, so that one stage's table stays in the cache.
         for pegs in (0..=tables.layout.board.size()).rev() {
@@ -112,7 +112,7 @@ impl Course {
                 if game.pegs == pegs && game.ending.is_none() {
                     children.clear();
                     let note = |line, sum| children.push(Child { line, sum });
-                    tables.each_child(game.position, &mut sights, note);
+                    tables.each_child(game.position, &mut places, note);
                     game.make_move(tables, &children);
                 }
             }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::games::{Course, Example, Lessons, PARTS, value};
 use super::shapes;
-use super::tables::{Layout, PatternTables};
+use super::tables::{Layout, PatternTables, Places};
 use crate::error::{Error, Result};
 use crate::game::{Board, Hole, Position};
 use crate::limits::{Limits, Reserved};
@@ -222,21 +222,16 @@ fn fit(
     entries: &mut [i8],
     weights: &mut [Weight],
 ) {
-    let mut places = [0; Layout::MOST_WINDOWS];
+    let mut places = Places::default();
     for example in examples {
-        let mut count = 0;
-        let mut sum = 0;
-        layout.windows.each_entry(example.position, |place| {
-            places[count % Layout::MOST_WINDOWS] = place;
-            count += 1;
-            sum += i32::from(entries[place]);
-        });
-        let value = value(sum);
+        let places = places.of(example.position, layout);
+        let entry = |&place: &u32| i32::from(entries[place as usize]);
+        let value = value(places.iter().map(entry).sum());
         let error = example.target - value;
         if error.abs() < NEAR_ENOUGH * (example.target + value).min(1.0) {
             continue;
         }
-        for &place in &places[..count] {
+        for place in places.iter().map(|&place| place as usize) {
             let weight = &mut weights[place];
             weight.squares += error * error;
             weight.exact += rate * error / weight.squares.sqrt();

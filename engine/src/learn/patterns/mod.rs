@@ -29,9 +29,8 @@ pub fn default_games(board: &Board, goal: Option<Hole>) -> u64 {
     const OVERHEAD: usize = 16;
     const LEAST_GAMES: u64 = 1000;
 
-    // A game has a move for each hole, and choices in proportion to the lines. Larger boards have
-    // more windows, but no more that one jump touches.
-    let windows = shapes::count_windows(board, goal).min(shapes::LEAST_WINDOWS);
+    // A game has a move for each hole, and choices in proportion to the lines.
+    let windows = shapes::count_windows(board, goal);
     let per_game = board.size() * board.lines().count().max(board.size()) * (windows + OVERHEAD);
     let positions = 1 << board.size().min(32);
     let games = (WORK / per_game as u64).min(positions).max(LEAST_GAMES);

@@ -12,7 +12,7 @@ use super::tables::Layout;
 use crate::game::{Board, Group, Hole, Position, Window};
 
 /// A board gets so many windows, or one for each hole if that is more.
-pub const LEAST_WINDOWS: usize = 48;
+const LEAST_WINDOWS: usize = 48;
 /// A board of few symmetries gets fewer windows, since each shape has a table to fill.
 const MOST_SHAPES: usize = 16;
 /// Those of a hexagon. A graph may have so many that one shape would use up all the windows.

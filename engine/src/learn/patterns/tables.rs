@@ -6,7 +6,10 @@
 use std::sync::Arc;
 
 use crate::game::{Board, Position, Symmetry, Window, Windows};
-use crate::policy::{Turn, each_turn, weigh_highest};
+use crate::policy::{Turn, each_turn};
+
+/// The look-ups in one turn of the innermost loop.
+const UNROLLED: usize = 8;
 
 /// Where the windows lie, and how the game is cut into stages that have a table each.
 pub struct Layout {
@@ -14,16 +17,10 @@ pub struct Layout {
     /// Shape after shape, each with equally many images.
     pub list: Vec<Window>,
     pub stages: usize,
-    pub(super) windows: Windows,
-    /// By line, the windows whose patterns a jump along it changes.
-    changes: Vec<Vec<Change>>,
+    windows: Windows,
+    /// By line and window, the bits of the pattern that a jump along the line flips.
+    flips: Vec<Vec<u32>>,
     stage_by_pegs: Vec<usize>,
-}
-
-#[derive(Clone, Copy)]
-struct Change {
-    window: u8,
-    flips: u16,
 }
 
 /// A layout with its entries: the value function of a model.
@@ -34,41 +31,44 @@ pub struct PatternTables {
     pub entries: Vec<i8>,
 }
 
-/// What each window sees of one position.
-pub(super) struct Sights([Sight; Layout::MOST_WINDOWS]);
+/// Room for the place of each window's entry in a table.
+pub(super) struct Places([u32; Layout::MOST_WINDOWS]);
 
-#[derive(Clone, Copy, Default)]
-struct Sight {
-    place: u32,
-    entry: i32,
+impl Default for Places {
+    fn default() -> Self {
+        Self([0; Layout::MOST_WINDOWS])
+    }
 }
 
-impl Default for Sights {
-    fn default() -> Self {
-        Self([Sight::default(); Layout::MOST_WINDOWS])
+impl Places {
+    #[inline(always)]
+    pub fn of(&mut self, position: Position, layout: &Layout) -> &[u32] {
+        let mut count = 0;
+        layout.windows.each_entry(position, |place| {
+            self.0[count] = place as u32;
+            count += 1;
+        });
+        &self.0[..count]
     }
 }
 
 impl Layout {
-    /// A `Change` numbers them in a byte.
     pub const MOST_WINDOWS: usize = 256;
 
     /// All windows must have equally many bits, and a first entry whose lowest so many bits are 0.
     pub(crate) fn new(board: &Board, list: Vec<Window>, stages: usize) -> Self {
-        let changes_along = |line| {
+        let flips_along = |line| {
             let holes = board.lines().after(line, Position::EMPTY);
-            let changes = list.iter().zip(0..=u8::MAX).map(|(window, index)| Change {
-                window: index,
-                flips: window.pattern(holes),
-            });
-            changes.filter(|change| change.flips != 0).collect()
+            list.iter()
+                .map(|window| window.pattern(holes).into())
+                .collect()
         };
         let stage = |pegs| pegs * stages / (board.size() + 1);
         Self {
             board: board.clone(),
             stages,
             windows: Windows::new(board, &list),
-            changes: (0..board.lines().count()).map(changes_along).collect(),
+            flips: (0..board.lines().count()).map(flips_along).collect(),
             stage_by_pegs: (0..=board.size()).map(stage).collect(),
             list,
         }
@@ -111,34 +111,29 @@ impl PatternTables {
     }
 
     /// Tells `visit` the line of each legal move, and the sum of the position after it.
-    ///
-    /// The position itself is looked up in its children's table, and each child then costs only the
-    /// windows that its jump touches.
     #[inline(always)]
     pub(super) fn each_child(
         &self,
         position: Position,
-        sights: &mut Sights,
+        places: &mut Places,
         mut visit: impl FnMut(usize, i32),
     ) {
         let layout = &*self.layout;
         let table = self.table(position.pegs().saturating_sub(1));
-        let mut own_sum = 0;
-        let mut window = 0;
-        layout.windows.each_entry(position, |place| {
-            let entry = i32::from(table[place]);
-            let place = place as u32;
-            sights.0[window % Layout::MOST_WINDOWS] = Sight { place, entry };
-            own_sum += entry;
-            window += 1;
-        });
+        let entry = |place: u32, flips: u32| i32::from(table[(place ^ flips) as usize]);
+        let (places, last_places) = places.of(position, layout).as_chunks::<UNROLLED>();
+        // Skipping the windows that a jump leaves alone costs more than it saves on the English board.
         for jump in layout.board.lines().legal(position) {
             let line = jump / 2;
-            let mut sum = own_sum;
-            for change in &layout.changes[line] {
-                let before = sights.0[usize::from(change.window)];
-                let place = before.place ^ u32::from(change.flips);
-                sum += i32::from(table[place as usize]) - before.entry;
+            let (flips, last_flips) = layout.flips[line].as_chunks::<UNROLLED>();
+            let mut sum = 0;
+            for (places, flips) in places.iter().zip(flips) {
+                for window in 0..UNROLLED {
+                    sum += entry(places[window], flips[window]);
+                }
+            }
+            for (&place, &flips) in last_places.iter().zip(last_flips) {
+                sum += entry(place, flips);
             }
             visit(line, sum);
         }
@@ -146,7 +141,7 @@ impl PatternTables {
 
     /// Gives weight to the moves that lead to the highest sum.
     pub fn weigh_all(&self, turns: &[Turn<'_>], weights: &mut [f64]) {
-        let mut sights = Sights::default();
+        let mut places = Places::default();
         let mut sums = Vec::new();
         for (turn, weights) in each_turn(turns, weights) {
             if let [forced] = weights {
@@ -154,8 +149,14 @@ impl PatternTables {
                 continue;
             }
             sums.clear();
-            self.each_child(turn.position, &mut sights, |_, sum| sums.push(sum));
-            weigh_highest(sums.iter().copied().map(f64::from), weights);
+            let mut highest = i32::MIN;
+            self.each_child(turn.position, &mut places, |_, sum| {
+                highest = highest.max(sum);
+                sums.push(sum);
+            });
+            for (weight, &sum) in weights.iter_mut().zip(&sums) {
+                *weight = f64::from(sum == highest);
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::tables::Sights;
+use super::tables::Places;
 use super::*;
 use crate::game::testing::{any_listed_problem, any_problem, seeded};
 use crate::game::{Position, Problem};
@@ -118,7 +118,7 @@ fn check_look_ups(problem: &Problem) {
             .map(|jump| position.after(jump))
             .collect();
         let mut sums = Vec::new();
-        tables.each_child(position, &mut Sights::default(), |_, sum| sums.push(sum));
+        tables.each_child(position, &mut Places::default(), |_, sum| sums.push(sum));
         assert!(
             sums.into_iter()
                 .eq(children.iter().map(|&child| tables.sum(child)))

@@ -183,7 +183,11 @@ fn from_heading(heading: &str) -> Option<Puzzle> {
     }
     let (board, rest) = heading.split_once(" from ")?;
     let (start, goal) = rest.split_once(" to ").unwrap_or((rest, "any"));
-    named(board, holes(start), holes(goal))
+    let Some(pegs) = start.strip_prefix("pegs ") else {
+        return named(board, holes(start), holes(goal));
+    };
+    let board = Board::named(board).ok()?;
+    puzzle_on(&board, board.hole_set(pegs).ok()?, holes(goal))
 }
 
 fn named(board: &str, start: &str, goal: &str) -> Option<Puzzle> {

@@ -1,6 +1,6 @@
 //! `--puzzles`.
 
-use crate::lab::{Lab, assert_has, column, is_close, number};
+use crate::lab::{Lab, assert_has, column, finish, is_close, number};
 
 const GRADED: &str = "board,start,goal,pegs,grade\n\
                       3x4,,any,1+2+4,1\n3x4,,any,2+3+5+8,2\n3x4,,any,1+2+6+7+8,2\n";
@@ -69,6 +69,23 @@ fn every_form_of_a_file_gives_the_same_puzzles() {
         lab.write("p.txt", text);
         assert_eq!(solved("--puzzles p.txt"), expected, "{text}");
     }
+}
+
+#[test]
+fn solve_answers_each_in_two_lines_that_replay_can_read() {
+    let lab = Lab::new();
+    lab.write(
+        "p.csv",
+        "board,goal,pegs\nenglish,17,15+16\nenglish,any,1+2\n",
+    );
+    let solved = lab.ok("solve --puzzles p.csv");
+    assert_eq!(solved.out.lines().count(), 4, "{}", solved.out);
+    assert_has(&solved.err, &["2 of 2 puzzles"]);
+    let replayed = finish(lab.command("replay - --json"), 0, &solved.out);
+    assert_has(
+        &replayed.out,
+        &[r#""goal":"17""#, r#""pegs":[3],"won":true"#],
+    );
 }
 
 #[test]

@@ -72,6 +72,9 @@ impl SetResult<'_> {
             "The figures are means over the puzzles. A ~ marks those that rest on samples."
                 .to_string()
         };
+        if means.iter().any(|mean| mean.win_rate.is_none()) {
+            legend += " A policy has none if a puzzle lacks both games and exact odds.";
+        }
         if shown.len() < means.len() {
             let left_out = grouped(means.len() - shown.len());
             legend += &format!(" set.csv has {left_out} more.");

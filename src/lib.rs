@@ -30,6 +30,7 @@
 //! | measure wins too rare to see | [`Experiment::estimate`], [`Experiment::estimate_count`] |
 //! | search for the best rule | [`Experiment::tune_terms`], [`Experiment::tune_policy`] |
 //! | train a model, and play it | [`Experiment::train`], [`Results::model`] |
+//! | make graded puzzles, or one | [`Experiment::make_puzzles`], [`deal`] |
 //! | read tables and draw charts | [`Results`] |
 //! | draw a position or a game | [`Picture`] |
 //! | bound long work, follow it and stop it | [`Limits`], [`Observer`] |
@@ -76,6 +77,7 @@ pub use peglab_engine::learn::{Draw, Labelled, positions};
 pub use peglab_engine::limits::{Limits, Notice, Observer};
 pub use peglab_engine::pagoda::Pagoda;
 pub use peglab_engine::policy::{Dice, Player, Policy, Turn};
+pub use peglab_engine::puzzles::{GradedPuzzle, deal};
 pub use peglab_engine::sample::{Tally, play, play_within, sample_game};
 pub use peglab_engine::search::{Advice, Aim, Answer, Mistake, Proof, Solution, hint, solve};
 pub use peglab_engine::spec::parse_policy;

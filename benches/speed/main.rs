@@ -8,6 +8,7 @@ mod exact;
 mod formulas;
 mod harness;
 mod learning;
+mod puzzles;
 mod sampler;
 mod solver;
 mod tuning;
@@ -16,7 +17,7 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 24] = [
+const PARTS: [Part; 25] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
@@ -41,6 +42,7 @@ const PARTS: [Part; 24] = [
     ("model", learning::playing),
     ("estimate", estimates::speed),
     ("coverage", estimates::coverage),
+    ("puzzles", puzzles::english),
 ];
 
 fn main() {

@@ -60,6 +60,10 @@ pub const ALL_TUNED_VALUES: usize = 5_000_000;
 pub const WALKS: u64 = 1_000_000;
 /// Positions that such a walk keeps after each move.
 pub const WIDTH: u64 = 100_000_000;
+/// Pegs in a puzzle that is made.
+pub const PUZZLE_PEGS: usize = 40;
+/// Positions that are searched to measure one.
+pub const PUZZLE_POSITIONS: usize = 1_800_000;
 /// Pixels along either side of a chart whose size is given.
 pub const CHART_SIDE: std::ops::RangeInclusive<u32> = 200..=8000;
 /// Characters in a title, a label or a board's name.

@@ -1,5 +1,5 @@
-//! `run`, `enumerate`, `explain`, `train`, `tune`, `estimate` and `merge`, which each carry out a job
-//! and print its results.
+//! `run`, `enumerate`, `explain`, `train`, `tune`, `estimate`, `puzzles` and `merge`, which each carry out
+//! a job and print its results.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -110,6 +110,13 @@ pub fn tune(args: &args::Tune) -> Result<ExitCode> {
         return dry_run(&plan, None, &output, &limits);
     }
     carry_out(&plan, Opening::Whole, &output, &limits)
+}
+
+pub fn puzzles(args: &args::Puzzles) -> Result<ExitCode> {
+    let limits = args.work.machine.start()?;
+    let chosen = args.design.experiment(&[Kind::Puzzles], &limits)?;
+    let output = args.work.output(&chosen.usual_folder);
+    carry_out(&chosen.experiment.plan()?, Opening::Whole, &output, &limits)
 }
 
 pub fn merge(args: &args::Merge) -> Result<ExitCode> {

@@ -85,6 +85,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Explain(args) => return jobs::explain(&args),
         Command::Merge(args) => return jobs::merge(&args),
         Command::Train(args) => return jobs::train(&args),
+        Command::Puzzles(args) => return jobs::puzzles(&args),
         Command::Submit(args) => submit::submit(&args)?,
         Command::Plot(args) => plot::plot(&args)?,
         Command::Init { file, from } => init::init(&file, from.as_deref())?,

@@ -86,7 +86,7 @@ fn kinds_with_tables() -> impl Iterator<Item = Kind> {
 
 fn read_kind(table: &TomlTable) -> Result<Kind> {
     let mut found = kinds_with_tables()
-        .filter(|kind| kind.name() != "puzzles" || set_of_puzzles(table).is_none())
+        .filter(|&kind| kind != Kind::Puzzles || set_of_puzzles(table).is_none())
         .filter_map(|kind| Some((kind, table.get(kind.name())?)));
     match (found.next(), found.next()) {
         (None, _) => Ok(Kind::Run),
@@ -120,7 +120,8 @@ fn keys_at_top(kind: Kind) -> Vec<&'static str> {
             keys.push(key.name);
         }
     }
-    keys.extend(kinds_with_tables().map(Kind::name));
+    let tables = kinds_with_tables().map(Kind::name);
+    keys.extend(tables.filter(|name| !DESIGN_KEYS.contains(name)));
     keys.extend(RECORD_KEYS);
     keys
 }

@@ -1,4 +1,6 @@
-//! The methods that make an experiment an estimate, a tuning or a training.
+//! The methods that make an experiment an estimate, a tuning, a training or a set of puzzles.
+
+use std::ops::RangeInclusive;
 
 use super::Experiment;
 use crate::tasks::Kind;
@@ -94,5 +96,34 @@ impl Experiment {
     pub fn train(mut self) -> Self {
         self.kind = Kind::Train;
         self
+    }
+
+    /// Makes so many graded puzzles for each board and goal, as `peglab puzzles` does. The pages of
+    /// their sheets are the charts `puzzles`, `puzzles-2` and so on, and `solutions`.
+    ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let experiment = Experiment::default().make_puzzles(5).puzzle_size(8..=9).unique_puzzles(true);
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert_eq!(results.table("puzzles")?.rows().count(), 5);
+    /// assert!(results.chart("solutions")?.svg().contains("No. 5"));
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    #[must_use]
+    pub fn make_puzzles(self, count: usize) -> Self {
+        self.of_kind_with(Kind::Puzzles, "count", count)
+    }
+
+    /// Makes this a set of puzzles with so many `pegs`.
+    #[must_use]
+    pub fn puzzle_size(self, pegs: RangeInclusive<usize>) -> Self {
+        let range = format!("{}..{}", pegs.start(), pegs.end());
+        self.of_kind_with(Kind::Puzzles, "size", range)
+    }
+
+    /// Makes this a set of puzzles, and sets whether each must have just one solution.
+    #[must_use]
+    pub fn unique_puzzles(self, is_wanted: bool) -> Self {
+        self.of_kind_with(Kind::Puzzles, "unique", is_wanted)
     }
 }

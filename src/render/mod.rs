@@ -17,9 +17,9 @@ pub mod words;
 pub use charts::{Chart, ChartOptions, Context, Design, Size, draw};
 pub use document::Document;
 pub use model::TrainedModel;
-pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use picture::Pixels;
+pub use picture::{Picture, Sheets};
 pub use proof::{reason, show_proof};
 pub use results::Results;
 pub use words::{chance, grouped, pegs_left, plural};
@@ -35,19 +35,24 @@ pub fn picture_files() -> impl Iterator<Item = String> {
     document::picture_names().flat_map(|name| charts::files_of(&name))
 }
 
-/// The files of the tables and of their report, and of their charts if there is a `context` to draw them in.
+/// The files of the tables and of their report, and of their charts and `sheets` if there is a `context`.
 pub fn complete(
     tables: &Tables,
     designs: &[&Design],
     title: &str,
     document: &Document,
+    sheets: &Sheets,
     context: Option<&Context>,
 ) -> Result<Files> {
-    let charts = match context {
-        Some(context) => draw(designs, tables, context)?,
-        None => Files::new(),
-    };
-    let names = designs.iter().map(|design| design.name);
+    let mut charts = Files::new();
+    if let Some(context) = context {
+        charts = draw(designs, tables, context)?;
+        charts.extend(sheets.files(context.title.as_deref())?);
+    }
+    let names = designs
+        .iter()
+        .map(|design| design.name)
+        .chain(sheets.names());
     let drawn = names.filter(|name| charts.contains_key(&charts::picture_file(name)));
     let report = document.markdown(title, drawn);
 

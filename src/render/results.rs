@@ -8,6 +8,7 @@ use peglab_engine::input::quote;
 use super::charts::{self, Chart, ChartOptions, Context, Design};
 use super::document::Document;
 use super::model::TrainedModel;
+use super::picture::Sheets;
 use crate::table::{self, Files, Table, Tables};
 
 /// The tables of a finished experiment, and the charts that can be drawn from them.
@@ -21,6 +22,7 @@ pub struct Results {
     report: Option<String>,
     headline: Option<String>,
     models: Vec<TrainedModel>,
+    sheets: Sheets,
 }
 
 /// A table that may be large, and stays in its file until it is asked for.
@@ -41,6 +43,7 @@ impl Results {
             report: None,
             headline: None,
             models: Vec::new(),
+            sheets: Sheets::default(),
         }
     }
 
@@ -176,6 +179,11 @@ impl Results {
         self
     }
 
+    pub(crate) fn with_sheets(mut self, sheets: Sheets) -> Self {
+        self.sheets = sheets;
+        self
+    }
+
     pub(crate) fn with_report(mut self, title: &str, document: &Document) -> Self {
         self.report = Some(document.markdown(title, std::iter::empty()));
         self.headline = document.only_headline().map(String::from);
@@ -212,7 +220,9 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn charts(&self) -> Result<Vec<Chart>> {
-        charts::all(&self.designs, &self.tables, &self.context)
+        let mut charts = charts::all(&self.designs, &self.tables, &self.context)?;
+        charts.extend(self.sheets.charts(self.context.title.as_deref()));
+        Ok(charts)
     }
 
     /// The same results, whose charts follow `options`. [`ChartOptions`] has an example.

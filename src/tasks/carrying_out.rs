@@ -11,6 +11,7 @@ use super::job::Job;
 use super::journal::Journal;
 use super::kind::Task;
 use super::opening::Opening;
+use super::puzzles::Puzzles;
 use super::run::Run;
 use super::train::Train;
 use super::tune::Tune;
@@ -35,6 +36,7 @@ pub fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
         Task::Estimate(settings) => Box::new(Estimate { plan, settings }),
         Task::Tune(settings) => Box::new(Tune::new(plan, settings)),
         Task::Train(settings) => Box::new(Train::new(plan, settings)),
+        Task::Puzzles(settings) => Box::new(Puzzles { plan, settings }),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::kind::Kind;
 use super::outputs::Listing;
-use super::{estimate, run, set, train, tune};
+use super::{estimate, puzzles, run, set, train, tune};
 use crate::render::charts::files_of;
-use crate::render::{Design, picture_files};
+use crate::render::{Design, Sheets, picture_files};
 use crate::table::{Schema, Tables};
 
 pub fn outputs_of(kind: Kind) -> &'static dyn Listing {
@@ -13,6 +13,7 @@ pub fn outputs_of(kind: Kind) -> &'static dyn Listing {
         Kind::Estimate => &estimate::outputs::OUTPUTS,
         Kind::Tune => &tune::outputs::OUTPUTS,
         Kind::Train => &train::outputs::OUTPUTS,
+        Kind::Puzzles => &puzzles::outputs::OUTPUTS,
     }
 }
 
@@ -42,5 +43,8 @@ pub fn file_names() -> impl Iterator<Item = String> {
     let charts = designs()
         .into_iter()
         .flat_map(|design| files_of(design.name));
-    tables.chain(charts).chain(picture_files())
+    tables
+        .chain(charts)
+        .chain(picture_files())
+        .chain(Sheets::first_files())
 }

@@ -2,7 +2,7 @@
 
 use peglab_engine::error::Error;
 
-use crate::render::{Document, TrainedModel};
+use crate::render::{Document, Sheets, TrainedModel};
 use crate::table::Tables;
 
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub struct Findings {
     pub(super) tables: Tables,
     /// Those of a training.
     pub(super) models: Vec<TrainedModel>,
+    /// Those of a set of puzzles.
+    pub(super) sheets: Sheets,
     /// The results in words.
     pub document: Document,
     /// Reasons to distrust them.

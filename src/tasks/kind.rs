@@ -3,7 +3,7 @@
 use peglab_engine::error::Result;
 use peglab_engine::game::Problem;
 
-use super::{estimate, run, train, tune};
+use super::{estimate, puzzles, run, train, tune};
 use crate::settings::{Declaration, Declared, Options, Outline, Settled};
 
 /// What an experiment is to do. `run` also enumerates and explains.
@@ -14,6 +14,7 @@ pub enum Kind {
     Estimate,
     Tune,
     Train,
+    Puzzles,
 }
 
 /// A kind of job, with its checked settings.
@@ -22,10 +23,17 @@ pub enum Task {
     Estimate(estimate::Settings),
     Tune(tune::Settings),
     Train(train::Settings),
+    Puzzles(puzzles::Settings),
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Run, Self::Train, Self::Tune, Self::Estimate];
+    pub const ALL: [Self; 5] = [
+        Self::Run,
+        Self::Train,
+        Self::Tune,
+        Self::Estimate,
+        Self::Puzzles,
+    ];
 
     /// That of its command, and of its table in an experiment file.
     pub fn name(self) -> &'static str {
@@ -34,6 +42,7 @@ impl Kind {
             Self::Estimate => estimate::Settings::KIND,
             Self::Tune => tune::Settings::KIND,
             Self::Train => train::Settings::KIND,
+            Self::Puzzles => puzzles::Settings::KIND,
         }
     }
 
@@ -43,6 +52,7 @@ impl Kind {
             Self::Estimate => estimate::Settings::declarations(),
             Self::Tune => tune::Settings::declarations(),
             Self::Train => train::Settings::declarations(),
+            Self::Puzzles => puzzles::Settings::declarations(),
         }
     }
 
@@ -52,6 +62,7 @@ impl Kind {
             Self::Estimate => Task::Estimate(Settled::checked(given)?),
             Self::Tune => Task::Tune(Settled::checked(given)?),
             Self::Train => Task::Train(Settled::checked(given)?),
+            Self::Puzzles => Task::Puzzles(Settled::checked(given)?),
         })
     }
 }
@@ -63,6 +74,7 @@ impl Task {
             Self::Estimate(_) => Kind::Estimate,
             Self::Tune(_) => Kind::Tune,
             Self::Train(_) => Kind::Train,
+            Self::Puzzles(_) => Kind::Puzzles,
         }
     }
 
@@ -79,6 +91,7 @@ impl Task {
             Self::Estimate(settings) => settings.outline(),
             Self::Tune(settings) => settings.outline(),
             Self::Train(settings) => settings.outline(),
+            Self::Puzzles(settings) => settings.outline(),
         }
     }
 
@@ -89,6 +102,7 @@ impl Task {
             Self::Estimate(settings) => settings.stored(),
             Self::Tune(settings) => settings.stored(),
             Self::Train(settings) => settings.stored(),
+            Self::Puzzles(settings) => settings.stored(),
         }
     }
 }

@@ -21,6 +21,7 @@ mod kind;
 mod opening;
 mod outputs;
 mod publishing;
+pub mod puzzles;
 pub mod run;
 mod set;
 mod terms;

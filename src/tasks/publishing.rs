@@ -62,7 +62,7 @@ impl Findings {
         let context = context_of(plan)?;
         let charts = if has_charts { Some(&context) } else { None };
         let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
-        let mut files = complete(&self.tables, &designs, title, &self.document, charts)?;
+        let mut files = complete(&self.tables, &designs, title, &self.document, &self.sheets, charts)?;
         for model in &self.models {
             files.insert(model.name().to_string(), model.bytes().to_vec());
         }
@@ -82,7 +82,7 @@ impl Findings {
         let title = plan.title.as_deref().unwrap_or(DEFAULT_TITLE);
         let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
         let results = Results::new(self.tables, designs, context_of(plan)?);
-        let results = results.with_models(self.models);
+        let results = results.with_models(self.models).with_sheets(self.sheets);
         Ok(results.with_report(title, &self.document))
     }
 }

@@ -13,6 +13,7 @@ mod lab;
 mod learning;
 mod listed_boards;
 mod long_runs;
+mod making_puzzles;
 mod manual;
 mod notations;
 mod overall;

@@ -64,7 +64,7 @@ fn every_command_has_an_example_that_works() {
     let lab = Lab::new();
     lab.ok("run keltch --no-charts");
     lab.ok("run needle --games 10 --exact never --shard 1/1");
-    let commands = "run enumerate explain train tune estimate solve hint replay play submit merge plot init list completions";
+    let commands = "run enumerate explain train tune estimate solve hint replay play puzzles submit merge plot init list completions";
     for command in commands.split(' ') {
         let help = lab.ok(&format!("{command} --help")).out;
         let examples = help.split_once("Examples:").unwrap().1.replace('\n', " ");

@@ -3,12 +3,12 @@
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Limits, Reserved};
 use crate::error::Result;
 
-/// A list or a set, with the memory that it holds. Make room before adding to it.
+/// A list, a set or a map, with the memory that it holds. Make room before adding to it.
 #[derive(Default)]
 pub struct Charged<C> {
     items: C,
@@ -37,14 +37,31 @@ impl<T: Eq + Hash> Charged<FxHashSet<T>> {
     pub fn make_room(&mut self, more: usize, limits: &Limits) -> Result<()> {
         let needed = self.items.len() + more;
         if needed > self.items.capacity() {
-            // A table has a power of two of slots, fills 7 in 8, and adds a byte to each.
-            let slots = (needed * 8).div_ceil(7).next_power_of_two();
-            let memory = limits.reserve(slots * (size_of::<T>() + 1))?;
+            let memory = limits.reserve(table_bytes(needed, size_of::<T>()))?;
             self.items.reserve(more);
             self._memory = Some(memory);
         }
         Ok(())
     }
+}
+
+impl<K: Eq + Hash, V> Charged<FxHashMap<K, V>> {
+    /// Makes sure that `more` keys can be added without allocating.
+    #[inline]
+    pub fn make_room(&mut self, more: usize, limits: &Limits) -> Result<()> {
+        let needed = self.items.len() + more;
+        if needed > self.items.capacity() {
+            let memory = limits.reserve(table_bytes(needed, size_of::<(K, V)>()))?;
+            self.items.reserve(more);
+            self._memory = Some(memory);
+        }
+        Ok(())
+    }
+}
+
+/// A hash table has a power of two of slots, fills 7 in 8, and adds a byte to each.
+fn table_bytes(entries: usize, entry_bytes: usize) -> usize {
+    (entries * 8).div_ceil(7).next_power_of_two() * (entry_bytes + 1)
 }
 
 impl<C> Deref for Charged<C> {

@@ -15,7 +15,7 @@ const GROUPS: [(&str, &[&str]); 4] = [
     ),
     (
         "Study a board",
-        &["enumerate", "solve", "hint", "replay", "play"],
+        &["enumerate", "solve", "hint", "replay", "play", "puzzles"],
     ),
     ("Manage experiments", &["init", "plot", "submit", "merge"]),
     ("Look things up", &["list", "completions"]),

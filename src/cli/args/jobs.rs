@@ -73,6 +73,15 @@ pub struct Train {
 }
 
 #[derive(Args)]
+#[command(args = flags_of(Kind::Puzzles))]
+pub struct Puzzles {
+    #[command(flatten)]
+    pub design: Design,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Args)]
 #[command(args = flags_of(Kind::Tune))]
 pub struct Tune {
     #[command(flatten)]

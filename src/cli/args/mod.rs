@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use clap::{Arg, FromArgMatches, Subcommand};
 pub use games::{Hint, Play, Replay, Situation, Solve};
-pub use jobs::{Enumerate, Estimate, Explain, Merge, Plot, Run, Submit, Train, Tune};
+pub use jobs::{Enumerate, Estimate, Explain, Merge, Plot, Puzzles, Run, Submit, Train, Tune};
 pub use shared::{Design, LongWork, Machine, Policies, Problem, Skips, Work};
 
 use super::console::complain;
@@ -87,6 +87,13 @@ pub enum Command {
     /// Play a game yourself, a move to a line
     #[command(after_help = examples!("play --board english --goal centre --watch"))]
     Play(Play),
+
+    /// Make graded puzzles, with sheets to print
+    #[command(after_help = examples!(
+        "puzzles --count 12",
+        "puzzles --board english --goal centre --size 10..12 --count 12 --unique"
+    ))]
+    Puzzles(Puzzles),
 
     /// Write an experiment file to start from
     #[command(after_help = examples!("init mine.toml --from keltch"))]

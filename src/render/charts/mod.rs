@@ -38,13 +38,22 @@ const EXTENSIONS: &[&str] = &[
 /// A chart of some [`Results`](crate::Results).
 #[derive(Clone, Debug)]
 pub struct Chart {
-    name: &'static str,
+    name: String,
     svg: String,
     #[cfg(feature = "png")]
     has_fixed_size: bool,
 }
 
 impl Chart {
+    pub(super) fn new(name: String, svg: String) -> Self {
+        Self {
+            name,
+            svg,
+            #[cfg(feature = "png")]
+            has_fixed_size: false,
+        }
+    }
+
     /// Its name, such as `win-rate`.
     ///
     /// ```
@@ -54,7 +63,7 @@ impl Chart {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn name(&self) -> &str {
-        self.name
+        &self.name
     }
 
     /// The text of an SVG file.
@@ -82,12 +91,16 @@ impl Chart {
         png::render(&self.svg, self.has_fixed_size).map_err(figure::undrawable)
     }
 
-    fn files(self) -> Result<Files> {
+    pub(super) fn files(self) -> Result<Files> {
         let mut files = Files::new();
         #[cfg(feature = "png")]
         files.insert(format!("{}.png", self.name), self.png()?);
-        files.insert(format!("{}.svg", self.name), self.svg.into_bytes());
+        files.extend(self.svg_file());
         Ok(files)
+    }
+
+    pub(super) fn svg_file(self) -> Files {
+        Files::from([(format!("{}.svg", self.name), self.svg.into_bytes())])
     }
 }
 
@@ -147,7 +160,7 @@ pub(super) fn all(designs: &[&Design], tables: &Tables, context: &Context) -> Re
         .map(|(name, figure)| {
             let svg = svg::draw(&figure, context.title.as_deref(), context.size)?;
             Ok(Chart {
-                name,
+                name: name.to_string(),
                 svg,
                 #[cfg(feature = "png")]
                 has_fixed_size: context.size.is_some(),

@@ -99,10 +99,10 @@ const TAKEN: Look = Look {
 pub struct Figure {
     pub width: f64,
     pub height: f64,
-    centres: BTreeMap<Hole, Point>,
+    pub centres: BTreeMap<Hole, Point>,
     wood: String,
     /// Only a board without a lattice has them.
-    tracks: Option<Tracks>,
+    pub tracks: Option<Tracks>,
 }
 
 impl Figure {
@@ -157,7 +157,7 @@ impl Figure {
         svg
     }
 
-    fn arrow(&self, jump: Jump, is_alternative: bool) -> Option<String> {
+    pub fn arrow(&self, jump: Jump, is_alternative: bool) -> Option<String> {
         if let Some(tracks) = &self.tracks {
             let approach = tracks.between(jump.from, jump.over)?;
             let landing = tracks.between(jump.over, jump.to)?;

@@ -136,7 +136,7 @@ fn line_of_text(text: &str, size: f64, middle: f64, top: f64) -> String {
     format!("<text {place} font-size=\"{size}\" fill=\"{INK}\">{text}</text>\n")
 }
 
-fn card(width: f64, height: f64, label: &str, body: &str) -> String {
+pub fn card(width: f64, height: f64, label: &str, body: &str) -> String {
     let size = format!(r#"width="{width}" height="{height}""#);
     let view =
         format!(r#"{size} viewBox="0 0 {width} {height}" style="max-width:100%;height:auto""#);
@@ -153,7 +153,7 @@ fn svg(view: &str, label: &str, body: &str) -> String {
 }
 
 /// `text` as it may stand in an element or an attribute.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     without_bidi_controls(text)
         .replace(|character| !is_printable(character), " ")
         .replace('&', "&amp;")

@@ -8,7 +8,9 @@ mod animation;
 mod board;
 mod card;
 mod frame;
+mod plain;
 mod point;
+mod sheets;
 #[cfg(test)]
 mod tests;
 mod tracks;
@@ -23,6 +25,7 @@ use peglab_engine::game::{Board, Game, Jump, Position, Problem};
 
 use super::words::{chance, pegs_left, plural};
 use frame::Frame;
+pub use sheets::Sheets;
 
 /// A drawing of a position or of a game.
 ///

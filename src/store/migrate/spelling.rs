@@ -13,5 +13,5 @@ pub fn has_one_position(format: u64) -> bool {
 
 /// Whether `name`, which is a setting, was none in an experiment file of this `format`.
 pub fn was_free_for_sets(name: &str, format: u64) -> bool {
-    format == 1 && ["slip", "opening"].contains(&name.to_lowercase().as_str())
+    format == 1 && ["slip", "opening", "puzzles"].contains(&name.to_lowercase().as_str())
 }

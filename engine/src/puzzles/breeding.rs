@@ -37,7 +37,7 @@ const MOST_PEGS_THAT_PAY: usize = 19;
 const ENDINGS_PER_WIDTH: usize = 32;
 const MOST_ENDINGS: usize = 3_500_000;
 /// The easiest positions that are kept, for each of the width and at most.
-const EASIEST_PER_WIDTH: usize = 8;
+const EASIEST_PER_WIDTH: usize = 4;
 const MOST_EASIEST: usize = 2048;
 /// An easy position leads to few others, so the search for them passes over one with more than these.
 const POSITIONS_IF_EASY: usize = 1500;

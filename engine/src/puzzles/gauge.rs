@@ -27,7 +27,7 @@ const MOST_SOLUTIONS: usize = 1000;
 pub struct GradedPuzzle {
     /// The position, with its board and its goal.
     pub problem: Problem,
-    /// From 1, where random play wins at least one game in 4, by factors of 4 to 5.
+    /// From 1, where random play wins at least one game in 20, to 5, where it wins under one in 540.
     pub grade: usize,
     /// The chance that random play wins.
     pub random_probability: f64,

@@ -4,7 +4,7 @@
 pub const GRADES: usize = 5;
 
 /// Random play wins at least one game in so many, for each grade but the last.
-pub const GAMES_PER_WIN: [u32; GRADES - 1] = [4, 16, 64, 256];
+pub const GAMES_PER_WIN: [u32; GRADES - 1] = [20, 60, 180, 540];
 
 /// A chance that is just on a bound may have been rounded to below it.
 const ROUNDING: f64 = 1e-12;

@@ -88,7 +88,7 @@ fn assert_true_figures(puzzle: &GradedPuzzle) {
     assert!(naive.wins.contains(&puzzle.solution.moves));
     assert_eq!(chains(&puzzle.solution.moves), puzzle.fewest_chains);
     assert!((puzzle.random_probability / naive.chance - 1.0).abs() < 1e-9);
-    let steps_down = (-naive.chance.log(4.0) - 1e-9).ceil();
+    let steps_down = 1.0 + (-(20.0 * naive.chance).log(3.0) - 1e-9).ceil();
     assert_eq!(puzzle.grade, steps_down.clamp(1.0, 5.0) as usize);
 }
 

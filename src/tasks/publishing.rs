@@ -62,7 +62,14 @@ impl Findings {
         let context = context_of(plan)?;
         let charts = if has_charts { Some(&context) } else { None };
         let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
-        let mut files = complete(&self.tables, &designs, title, &self.document, &self.sheets, charts)?;
+        let mut files = complete(
+            &self.tables,
+            &designs,
+            title,
+            &self.document,
+            &self.sheets,
+            charts,
+        )?;
         for model in &self.models {
             files.insert(model.name().to_string(), model.bytes().to_vec());
         }

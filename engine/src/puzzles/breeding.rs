@@ -43,6 +43,8 @@ const MOST_EASIEST: usize = 2048;
 const POSITIONS_IF_EASY: usize = 1500;
 /// The grades that they stock.
 const EASY_GRADES: usize = 2;
+/// From about here on, backward play at random runs out of moves to undo.
+const CROWDED_SIZE: usize = 18;
 /// A size is given up once so many positions were too large to measure, if that is one in so many.
 const MOST_TOO_LARGE: usize = 8;
 
@@ -95,7 +97,10 @@ impl<'a> Breeder<'a> {
         let mut generations = Vec::new();
         for pegs in first..=most {
             let generation = match generations.last() {
-                Some(parents) if pegs > self.endings.pegs() => self.breed(parents, pegs, width)?,
+                Some(parents) if pegs > self.endings.pegs() => {
+                    let needs_heirs = (CROWDED_SIZE..most).contains(&pegs);
+                    self.breed(parents, pegs, width, needs_heirs)?
+                }
                 _ => self.draw(pegs, width)?,
             };
             generations.push(generation);
@@ -151,8 +156,15 @@ impl<'a> Breeder<'a> {
         Ok(generation)
     }
 
-    /// The generation of so many `pegs`, from that with one fewer.
-    fn breed(&mut self, parents: &Generation, pegs: usize, width: usize) -> Result<Generation> {
+    /// The generation of so many `pegs`, from that with one fewer. If it `needs_heirs`, the positions
+    /// with the most moves to undo are tried first.
+    fn breed(
+        &mut self,
+        parents: &Generation,
+        pegs: usize,
+        width: usize,
+        needs_heirs: bool,
+    ) -> Result<Generation> {
         let mut generation = Generation::default();
         let mut easiest = self.breed_easy(&parents.easiest)?;
         for &candidate in easiest
@@ -166,6 +178,11 @@ impl<'a> Breeder<'a> {
         generation.easiest = easiest;
 
         let mut untried = self.offspring(parents, &generation)?;
+        if needs_heirs {
+            for positions in &mut untried {
+                positions.sort_by_cached_key(|&position| self.endings.before(position).count());
+            }
+        }
         let mut tried = 0;
         let mut too_large = 0;
         loop {

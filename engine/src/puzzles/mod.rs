@@ -38,7 +38,7 @@ const SCOUTING_WIDTH: usize = 4;
 /// No wider search begins after so many positions: if a grade lacks its share, and if there are too
 /// few in all.
 const EFFORT_FOR_SPREAD: u64 = 2_000_000;
-const EFFORT_FOR_COUNT: u64 = 100_000_000;
+const EFFORT_FOR_COUNT: u64 = 50_000_000;
 
 /// The puzzles that are wanted.
 #[derive(Clone, Debug)]

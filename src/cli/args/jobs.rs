@@ -73,7 +73,7 @@ pub struct Train {
 }
 
 #[derive(Args)]
-#[command(args = flags_of(Kind::Puzzles))]
+#[command(args = flags_of(Kind::Puzzles), mut_arg("puzzles", |file| file.hide(true)))]
 pub struct Puzzles {
     #[command(flatten)]
     pub design: Design,

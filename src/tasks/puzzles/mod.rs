@@ -51,6 +51,10 @@ impl Puzzles<'_> {
 
 impl Job for Puzzles<'_> {
     fn check(&self) -> Result<()> {
+        if self.plan.design.problems.set.is_some() {
+            return Err(Error::input("`puzzles` makes a set, and reads none")
+                .help("give the file to `run`, `tune`, `estimate` or `solve`"));
+        }
         let problems = self.problems();
         let puzzles = problems.len() * self.settings.count;
         if puzzles > bounds::ROWS {

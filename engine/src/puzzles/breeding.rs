@@ -45,8 +45,10 @@ const POSITIONS_IF_EASY: usize = 1500;
 const EASY_GRADES: usize = 2;
 /// From about here on, backward play at random runs out of moves to undo.
 const CROWDED_SIZE: usize = 18;
+/// To prefer more of those would favour the positions that take longest to measure.
+const ENOUGH_HEIRS: usize = 3;
 /// A size is given up once so many positions were too large to measure, if that is one in so many.
-const MOST_TOO_LARGE: usize = 8;
+const MOST_TOO_LARGE: usize = 4;
 
 #[derive(Default)]
 struct Assessed {
@@ -157,7 +159,7 @@ impl<'a> Breeder<'a> {
     }
 
     /// The generation of so many `pegs`, from that with one fewer. If it `needs_heirs`, the positions
-    /// with the most moves to undo are tried first.
+    /// with enough moves to undo are tried first.
     fn breed(
         &mut self,
         parents: &Generation,
@@ -180,7 +182,8 @@ impl<'a> Breeder<'a> {
         let mut untried = self.offspring(parents, &generation)?;
         if needs_heirs {
             for positions in &mut untried {
-                positions.sort_by_cached_key(|&position| self.endings.before(position).count());
+                let heirs = |position| self.endings.before(position).take(ENOUGH_HEIRS).count();
+                positions.sort_by_cached_key(|&position| heirs(position));
             }
         }
         let mut tried = 0;

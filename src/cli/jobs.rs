@@ -116,7 +116,12 @@ pub fn puzzles(args: &args::Puzzles) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
     let chosen = args.design.experiment(&[Kind::Puzzles], &limits)?;
     let output = args.work.output(&chosen.usual_folder);
-    carry_out(&chosen.experiment.plan()?, Opening::Whole, &output, &limits)
+    let status = carry_out(&chosen.experiment.plan()?, Opening::Whole, &output, &limits)?;
+    if output.has_charts && status == ExitCode::SUCCESS {
+        let notice = "the sheets to print begin with puzzles.svg and solutions.svg, also as PNG";
+        limits.progress.notice(notice);
+    }
+    Ok(status)
 }
 
 pub fn merge(args: &args::Merge) -> Result<ExitCode> {

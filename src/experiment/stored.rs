@@ -17,6 +17,7 @@ use crate::settings::DEFAULT_TOP;
 use crate::settings::shared::parse_top;
 use crate::store::folder::{Change, Effect, Folder};
 use crate::table::{self, Schema, Table, Tables};
+use crate::tasks::puzzles::outputs::PUZZLES;
 use crate::tasks::run::tables::games::GAMES;
 use crate::tasks::{catalog, ceilings};
 
@@ -77,6 +78,10 @@ pub fn redraw(
     let charts = Results::load(folder)?
         .with_chart_options(options)?
         .chart_files()?;
+    if charts.is_empty() && folder.join(PUZZLES.schema.file).exists() {
+        let fix = format!("use `peglab puzzles {}`", folder.join(RECORD).display());
+        return Err(Error::input("sheets of puzzles cannot be drawn from their table").help(fix));
+    }
     if charts.is_empty() {
         let message = format!("there are no results to draw in `{}`", folder.display());
         return Err(Error::input(message)

@@ -42,6 +42,7 @@ fn a_short_set_is_whole_and_has_its_sheets() {
     );
     assert_has(&lab.read("o/report.md"), &["puzzles.png", "solutions.png"]);
     assert!(lab.path("o/solutions.png").is_file());
+    lab.refuses("plot o", &["peglab puzzles"]);
 
     let ran = lab.exits(1, "puzzles --board line5 --size 4 --out none");
     assert_has(&ran.out, &["No puzzle"]);

@@ -47,6 +47,9 @@ const EASY_GRADES: usize = 2;
 const CROWDED_SIZE: usize = 18;
 /// To prefer more of those would favour the positions that take longest to measure.
 const ENOUGH_HEIRS: usize = 3;
+/// After so many positions, a generation that has plenty of candidates does without the rare grades.
+const EFFORT_PER_WIDTH: u64 = 200_000;
+const PLENTY_PER_WIDTH: usize = 2;
 /// A size is given up once so many positions were too large to measure, if that is one in so many.
 const MOST_TOO_LARGE: usize = 4;
 
@@ -188,7 +191,8 @@ impl<'a> Breeder<'a> {
         }
         let mut tried = 0;
         let mut too_large = 0;
-        loop {
+        let patience = self.effort + EFFORT_PER_WIDTH * width as u64;
+        while self.effort < patience || generation.count() < PLENTY_PER_WIDTH * width {
             let batch = generation.next_batch(&mut untried, width);
             if batch.is_empty() {
                 break;

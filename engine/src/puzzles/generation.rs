@@ -8,7 +8,7 @@ use crate::limits::{Charged, Limits};
 /// A grade that has room tries so many positions at once: enough for the threads, and few enough
 /// that a size which is too large is found out soon.
 const LEAST_BATCH: usize = 4;
-const MOST_BATCH: usize = 64;
+const MOST_BATCH: usize = 32;
 
 /// Positions that are yet to be measured, by the grade of the one that they lead to.
 pub type Offspring = [Charged<Vec<Position>>; GRADES];
@@ -32,6 +32,10 @@ pub struct Generation {
 }
 
 impl Generation {
+    pub fn count(&self) -> usize {
+        self.by_grade.iter().map(|grade| grade.len()).sum()
+    }
+
     /// How many more the grade with this index has room for.
     pub fn room(&self, index: usize, width: usize) -> usize {
         width - self.by_grade[index].len()

@@ -26,7 +26,7 @@ const LINE_HEIGHT: f64 = 18.0;
 const GAP: f64 = 12.0;
 
 /// A page that begins with a later puzzle is saved only as SVG, since a PNG takes far longer.
-const MOST_PUZZLES_AS_PNG: usize = 200;
+const MOST_PUZZLES_AS_PNG: usize = 120;
 
 /// What one of the two sheets shows, and how large.
 struct Style {

@@ -10,7 +10,7 @@ use peglab_engine::policy::Policy;
 use peglab_engine::spec::{Compiled, Compiler, Sets, Template};
 
 use super::design::{Design, ListedPolicy};
-use crate::render::charts::naming::Roles;
+use crate::render::charts::naming::{Roles, short_names};
 use crate::settings::{Handicaps, check_rows};
 use crate::table::Variant;
 
@@ -141,17 +141,23 @@ impl ParsedPolicy {
         handicaps: &Handicaps,
     ) -> Result<Vec<Entrant>> {
         let columns = self.columns(handicaps);
+        let mut roles = Roles::default();
+        if let Form::Notation(template) = &self.form {
+            roles.add(&self.label, template);
+        }
         let mut entrants = Vec::new();
         for choice in self.choices() {
             let plain = self.compile(compiler, &choice)?;
             for (handicap, compiled) in handicapped(&plain, handicaps) {
                 let mut parameters: Vec<_> = columns.iter().cloned().zip(choice.clone()).collect();
                 parameters.extend(handicaps.parameters(handicap));
-                let variant = Variant {
+                let mut variant = Variant {
                     label: self.label.clone(),
                     spec: compiled.spec.clone(),
                     parameters,
+                    sweep_names: Vec::new(),
                 };
+                variant.sweep_names = short_names(&roles.names(&variant));
                 entrants.push(Entrant { compiled, variant });
             }
         }

@@ -2,14 +2,18 @@
 
 use peglab_engine::stats::{Estimate, Interval, are_equal};
 
-/// The significant digits of a probability, and the most that tell an interval's ends apart.
+use crate::table::rounded;
+
+/// The significant digits of an exact probability, and the most that samples can give one.
 const DIGITS: usize = 4;
 const MOST_DIGITS: usize = 12;
 /// Those of the half-width of a difference between probabilities.
 const DIGITS_OF_MARGIN: usize = 2;
 const PEG_DECIMALS: usize = 3;
+/// Those of a sampled mean whose error is not known.
+const ROUGH_PEG_DECIMALS: usize = 2;
 /// A smaller probability is written with an exponent.
-const LEAST_PERCENTAGE: f64 = 1e-5;
+const LEAST_IN_FULL: f64 = 1e-7;
 /// A probability so near to 1 is also 1 in the twelve digits of a CSV file.
 const ROUNDING_OF_CERTAINTY: f64 = 5e-13;
 /// What rounding leaves of a difference that is truly 0.
@@ -44,26 +48,41 @@ pub fn is_certain(probability: f64) -> bool {
     probability >= 1.0 - ROUNDING_OF_CERTAINTY
 }
 
-/// A probability to four digits: `0.1726 %`, or `2.698e-8` where a percentage would be mostly zeros.
-/// Only a certainty is `100 %`; anything less has the digits that show it, as in `99.996 %`.
+/// A probability to four digits, always in percent: `0.1726 %`, or `2.698e-6 %` where it would be
+/// mostly zeros. Only a certainty is `100 %`; anything less has the digits that show it, as in `99.996 %`.
 pub fn chance(probability: f64) -> String {
-    Unit::of(probability).chance(probability, DIGITS)
+    percent(probability, DIGITS)
 }
 
-/// `0.1650 % to 0.1810 %`: both ends in one unit, with the digits that tell them apart.
+/// A probability with the digits that its interval leaves it: one win in 82,000 games is `0.001 %`.
+pub fn measured_chance(estimate: Estimate) -> String {
+    let Some(interval) = true_interval(estimate) else {
+        return chance(estimate.value);
+    };
+    let digits = 1 + exponent(estimate.value) - exponent(standard_error(interval));
+    percent(estimate.value, (digits.max(1) as usize).min(MOST_DIGITS))
+}
+
+/// The same, with a `~` if it is sampled.
+pub fn flagged_chance(estimate: Estimate) -> String {
+    flag_sampled(measured_chance(estimate), true_interval(estimate).is_some())
+}
+
+/// `0.165 % to 0.181 %`.
 pub fn chance_interval((low, high): Interval) -> String {
-    let unit = Unit::of(high);
     let low = if low < high * NOISE { 0.0 } else { low };
-    let ends = |digits| (unit.chance(low, digits), unit.chance(high, digits));
-    let mut tries = (DIGITS..=MOST_DIGITS).map(ends);
-    let (low, high) = tries
-        .find(|(low, high)| low != high)
-        .unwrap_or_else(|| ends(DIGITS));
+    let interval = Some((low, high));
+    let [low, high] = [low, high].map(|value| measured_chance(Estimate { value, interval }));
     format!("{low} to {high}")
 }
 
+/// Roughly. A sampled figure ends at the first digit of this.
+fn standard_error((low, high): Interval) -> f64 {
+    (high - low) / 4.0
+}
+
 /// A difference between two probabilities, in percentage points however small it is:
-/// `+0.254 ±0.053 %`, or `+0.2541 %` without an interval.
+/// `+0.254 ±0.053`, or `+0.2541` without an interval.
 pub fn chance_difference(difference: Estimate) -> String {
     let interval = true_interval(difference).map(|(low, high)| (low.max(-1.0), high.min(1.0)));
     let size = difference.value.abs();
@@ -78,9 +97,12 @@ pub fn chance_difference(difference: Estimate) -> String {
         None if size == 0.0 => return "0".to_string(),
         None => (decimals_for(100.0 * size, DIGITS), size),
     };
-    let write = |size: f64| match Unit::of(largest) {
-        Unit::Plain => format!("{:.2e}", 100.0 * size),
-        Unit::Percent => percentage(size, decimals),
+    let write = |size: f64| {
+        if largest < LEAST_IN_FULL {
+            format!("{:.2e}", 100.0 * size)
+        } else {
+            percentage(size, decimals)
+        }
     };
     with_interval(
         Estimate {
@@ -89,12 +111,19 @@ pub fn chance_difference(difference: Estimate) -> String {
         },
         true,
         write,
-    ) + " %"
+    )
 }
 
 /// `3.664`.
 pub fn mean_pegs(mean: f64) -> String {
     format!("{mean:.PEG_DECIMALS$}")
+}
+
+/// A sampled mean with the digits that its interval leaves it: `3.71`.
+pub fn measured_pegs(mean: Estimate) -> String {
+    let known = |interval| decimals_for(standard_error(interval), 1).min(PEG_DECIMALS);
+    let decimals = true_interval(mean).map_or(ROUGH_PEG_DECIMALS, known);
+    format!("{:.decimals$}", mean.value)
 }
 
 /// `3.710 ±0.147`, or `1.000 (1.000 to 1.037)` if the interval is lopsided.
@@ -152,39 +181,20 @@ fn with_interval(estimate: Estimate, is_signed: bool, write: impl Fn(f64) -> Str
     }
 }
 
-/// How a probability is written.
-#[derive(Clone, Copy)]
-enum Unit {
-    Percent,
-    /// With an exponent.
-    Plain,
-}
-
-impl Unit {
-    fn of(probability: f64) -> Self {
-        if probability < LEAST_PERCENTAGE {
-            Self::Plain
-        } else {
-            Self::Percent
-        }
-    }
-
-    fn chance(self, probability: f64, digits: usize) -> String {
-        if probability <= 0.0 {
-            return "0".to_string();
-        }
-        match self {
-            Self::Plain => format!("{probability:.*e}", digits - 1),
-            Self::Percent => {
-                let decimals = decimals_for(100.0 * probability, digits);
-                format!("{} %", percentage(probability, decimals))
-            }
-        }
+/// To so many significant `digits`.
+fn percent(probability: f64, digits: usize) -> String {
+    if probability <= 0.0 {
+        "0".to_string()
+    } else if probability < LEAST_IN_FULL {
+        format!("{:.*e} %", digits - 1, 100.0 * probability)
+    } else {
+        let decimals = decimals_for(100.0 * probability, digits);
+        format!("{} %", percentage(probability, decimals))
     }
 }
 
 /// A share in hundredths, with more than so many `decimals` if those would round it up to 100.
-fn percentage(share: f64, decimals: usize) -> String {
+pub fn percentage(share: f64, decimals: usize) -> String {
     if is_certain(share) {
         return "100".to_string();
     }
@@ -198,12 +208,14 @@ fn percentage(share: f64, decimals: usize) -> String {
 /// The decimals that show `size` to so many significant `digits`.
 fn decimals_for(size: f64, digits: usize) -> usize {
     // The exponent is taken after rounding, which can carry, as from 9.9999 to 10.00.
-    let rounded = format!("{size:.*e}", digits - 1);
-    let exponent = rounded
-        .rsplit('e')
-        .next()
-        .and_then(|text| text.parse().ok());
-    (digits - 1).saturating_add_signed(-exponent.unwrap_or(0isize))
+    (digits - 1).saturating_add_signed(-exponent(rounded(size, digits - 1)))
+}
+
+/// The power of ten of a number's first digit.
+fn exponent(size: f64) -> isize {
+    let text = format!("{size:e}");
+    let exponent = text.rsplit('e').next().and_then(|text| text.parse().ok());
+    exponent.unwrap_or(0)
 }
 
 /// `1 peg left`, `2 pegs left`.
@@ -247,6 +259,7 @@ pub fn flag_sampled(value: String, is_sampled: bool) -> String {
 
 #[cfg(test)]
 mod tests {
+    use peglab_engine::stats::Rate;
     use proptest::prelude::*;
 
     use super::*;
@@ -278,10 +291,10 @@ mod tests {
         }
 
         #[test]
-        fn an_interval_has_one_unit_and_two_ends(high in probability(), gap in -9.0..-0.001f64) {
+        fn an_interval_has_one_unit_and_two_ends(high in probability(), gap in -8.0..-0.001f64) {
             let text = chance_interval((high * (1.0 - 10f64.powf(gap)), high));
             let (low, high) = text.split_once(" to ").unwrap();
-            prop_assert_eq!(low.ends_with('%'), high.ends_with('%'));
+            prop_assert!(low.ends_with('%') && high.ends_with('%'));
             prop_assert!(low != high && read(low) <= read(high) && read(high) < 1.0, "{}", text);
         }
 
@@ -292,8 +305,8 @@ mod tests {
             let texts = [
                 mean_pegs_with_error(around(value + 1.4)),
                 pegs_difference(around(value)),
-                chance_difference(around(value)),
-                chance_difference(around(value * margin)),
+                chance_difference(around(value)) + " %",
+                chance_difference(around(value * margin)) + " %",
             ];
             for text in texts {
                 let shown = read(text.split_once('±').unwrap().1);
@@ -306,17 +319,14 @@ mod tests {
     fn a_certainty_always_looks_the_same() {
         for sum in [1.0, 0.999_999_999_999_999_8, 1.000_000_000_000_000_2] {
             assert_eq!(chance(sum), "100 %");
-            assert_eq!(chance_interval((0.99996, sum)), "99.996 % to 100 %");
+            assert_eq!(chance_interval((0.99995, sum)), "99.995 % to 100 %");
         }
     }
 
     #[test]
     fn an_interval_is_written_in_the_form_that_suits_it() {
-        assert_eq!(
-            chance_interval((5.485e-6, 7.293e-5)),
-            "0.0005485 % to 0.007293 %"
-        );
-        assert_eq!(chance_interval((1e-19, 0.01885)), "0 to 1.885 %");
+        assert_eq!(chance_interval((5.485e-6, 7.293e-5)), "0.0005 % to 0.007 %");
+        assert_eq!(chance_interval((1e-19, 0.01885)), "0 to 1.9 %");
         assert_eq!(
             mean_pegs_with_error(estimate(2.0, 2.0, 2.0 + 4e-16)),
             "2.000"
@@ -331,19 +341,31 @@ mod tests {
         );
         assert_eq!(
             chance_difference(estimate(0.00254, 0.00201, 0.00307)),
-            "+0.254 ±0.053 %"
+            "+0.254 ±0.053"
         );
         assert_eq!(
             chance_difference(estimate(0.999, 0.9, 1.01)),
-            "+99.9 (+90.0 to +100) %"
+            "+99.9 (+90.0 to +100)"
         );
+    }
+
+    #[test]
+    fn a_sampled_figure_has_only_the_digits_that_are_known() {
+        let shown = |hits, trials| flagged_chance(Rate { hits, trials }.estimate());
+        assert_eq!(shown(0, 82_000), "~0");
+        assert_eq!(shown(1, 82_000), "~0.001 %");
+        assert_eq!(shown(3477, 100_000), "~3.48 %");
+        assert_eq!(shown(33, 100), "~33 %");
+        assert_eq!(shown(999, 1000), "~99.9 %");
+        assert_eq!(flagged_chance(estimate(0.25, 0.25, 0.25)), "25.00 %");
+        assert_eq!(measured_pegs(estimate(3.712, 3.4, 4.0)), "3.7");
     }
 
     #[test]
     fn numbers_read_well() {
         assert_eq!(
             [0.0, 2.69776e-8, 0.001_726_355, 0.099_999_9, 0.5, 1.0].map(chance),
-            ["0", "2.698e-8", "0.1726 %", "10.00 %", "50.00 %", "100 %"]
+            ["0", "2.698e-6 %", "0.1726 %", "10.00 %", "50.00 %", "100 %"]
         );
         assert_eq!(
             [

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use peglab_engine::formula::Formula;
-use peglab_engine::stats::{Estimate, Rate};
+use peglab_engine::stats::{Estimate, Interval, Rate};
 
 use super::schema::Type;
 
@@ -110,8 +110,14 @@ impl Cells {
     /// Three cells: the value, and the two ends of its interval.
     pub fn estimate(self, estimate: Option<Estimate>) -> Self {
         let value = estimate.map(|estimate| estimate.value);
-        let (low, high) = estimate.and_then(|estimate| estimate.interval).unzip();
-        self.real(value).real(low).real(high)
+        self.real(value)
+            .interval(estimate.and_then(|estimate| estimate.interval))
+    }
+
+    /// Two cells: the low end, and the high end.
+    pub fn interval(self, interval: Option<Interval>) -> Self {
+        let (low, high) = interval.unzip();
+        self.real(low).real(high)
     }
 
     /// Four cells: the hits, and the estimate of their rate.

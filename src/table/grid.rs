@@ -373,6 +373,7 @@ impl<'a> TableRow<'a> {
             label: self.text("policy")?.to_string(),
             spec: self.text("spec")?.to_string(),
             parameters,
+            sweep_names: Vec::new(),
         })
     }
 

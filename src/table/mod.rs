@@ -12,5 +12,5 @@ mod variant;
 pub use cells::{Cells, rounded};
 pub use grid::{Files, Table, TableRow, Tables, Values, csv_files};
 pub use parsing::{parse, records_under_header};
-pub use schema::{Column, Schema, Subject};
+pub use schema::{Column, PARAMETER_PREFIX, Schema, Subject};
 pub use variant::{Variant, parameter_name};

@@ -202,6 +202,7 @@ mod tests {
             label: "true".to_string(),
             spec: "f(1, 2)".to_string(),
             parameters: vec![("param_at".to_string(), 0.1)],
+            sweep_names: Vec::new(),
         };
         let mut made = Table::new(&SCHEMA, &["param_1".into(), "param_at".into()]);
         let rows = [

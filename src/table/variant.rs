@@ -11,18 +11,31 @@ pub struct Variant {
     pub spec: String,
     /// Each sweep's column, and its value.
     pub parameters: Vec<(String, f64)>,
+    /// What each sweep does, such as the `corners` that it multiplies. A table does not keep these.
+    pub sweep_names: Vec<String>,
 }
 
 impl Variant {
-    /// The label, and the values of its sweeps: `delayed: at = 10`.
+    /// The label, and the values of its sweeps: `delayed: at = 10`, `tidy: corners = 2`.
     pub fn name(&self) -> String {
+        self.name_with(&self.sweep_names)
+    }
+
+    /// The same from a table alone, and so what a table calls it: `tidy: #1 = 2`.
+    pub fn name_by_columns(&self) -> String {
+        self.name_with(&[])
+    }
+
+    /// A sweep that has none of these `names` goes by its column.
+    pub fn name_with(&self, names: &[String]) -> String {
         if self.parameters.is_empty() {
             return self.label.clone();
         }
         let mut values = Vec::new();
-        for (column, value) in &self.parameters {
-            let value = Formula::write_number(*value);
-            values.push(format!("{} = {value}", parameter_name(column)));
+        for (index, (column, value)) in self.parameters.iter().enumerate() {
+            let name = names.get(index).cloned();
+            let name = name.unwrap_or_else(|| parameter_name(column));
+            values.push(format!("{name} = {}", Formula::write_number(*value)));
         }
         format!("{}: {}", self.label, values.join(", "))
     }

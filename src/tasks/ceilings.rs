@@ -10,7 +10,7 @@ use peglab_engine::limits::Limits;
 use peglab_engine::stats::are_equal;
 use serde::{Deserialize, Serialize};
 
-use crate::render::words::plural;
+use crate::render::words::{percentage, plural};
 use crate::settings::Exactness;
 use crate::settings::handicaps::{OPENING_COLUMN, SLIP_COLUMN};
 use crate::table::{Cells, Column, Schema, Subject, Table, Tables, Variant, rounded};
@@ -109,8 +109,8 @@ pub fn share(win_rate: Option<f64>, ceiling: Option<f64>) -> Option<f64> {
 /// A share, as tables and charts write it: `77.4 %`.
 pub fn write_share(share: f64) -> String {
     match 100.0 * share {
-        percent if percent > 0.0 && percent < 0.05 => "< 0.1 %".to_string(),
-        percent => format!("{percent:.1} %"),
+        percent if percent > 0.0 && percent < 0.1 => format!("{} %", rounded(percent, 0)),
+        _ => format!("{} %", percentage(share, 1)),
     }
 }
 

@@ -23,6 +23,7 @@ mod outputs;
 mod publishing;
 pub mod puzzles;
 pub mod run;
+mod score;
 mod set;
 mod terms;
 pub mod train;

@@ -16,7 +16,8 @@ fn the_distinct_starts_stand_for_all() {
     let all = overall(&lab, &format!("{flags} --start all"));
     assert_agree(&overall(&lab, &format!("{flags} --start distinct")), &all);
     assert!(lab.read("out/overall.csv").starts_with(
-        "board,start,goal,policy,spec,mean_win_rate,worst_win_rate,mean_pegs,is_exact,param_at\n"
+        "board,start,goal,policy,spec,mean_win_rate,worst_win_rate,mean_pegs,is_exact,\
+         mean_win_low,mean_win_high,param_at\n"
     ));
     assert_eq!(
         column(&all, "board"),
@@ -27,6 +28,9 @@ fn the_distinct_starts_stand_for_all() {
     assert_eq!(column(&all, "goal"), ["start"; 4]);
     assert_eq!(column(&all, "is_exact"), ["true"; 4]);
     assert!(number(&all[0], "mean_win_rate") > 0.0);
+    for end in ["mean_win_low", "mean_win_high"] {
+        assert_eq!(column(&all, end), column(&all, "mean_win_rate"));
+    }
 }
 
 #[test]
@@ -49,6 +53,10 @@ fn listed_starts_count_once_each_and_seeds_are_pooled() {
     ));
     assert!(is_close(number(line, "worst_win_rate"), worst));
     assert_eq!(line["is_exact"], "false");
+    let [low, rate, high] =
+        ["low", "rate", "high"].map(|end| number(line, &format!("mean_win_{end}")));
+    assert!(mean(&rows, "win_low") < low && low < rate);
+    assert!(rate < high && high < mean(&rows, "win_high"));
 }
 
 #[test]

@@ -5,10 +5,9 @@
 
 use std::collections::HashMap;
 
-use peglab_engine::formula::Formula;
 use peglab_engine::spec::{POLICIES, Role, Template};
 
-use crate::table::{Variant, parameter_name};
+use crate::table::{PARAMETER_PREFIX, Variant, parameter_name};
 
 /// What the sweeps of an experiment do, by their policy's label and their column.
 #[derive(Default)]
@@ -25,22 +24,31 @@ pub struct SweepName {
 
 impl Roles {
     pub fn add(&mut self, label: &str, template: &Template) {
-        for (column, role) in template.columns().zip(template.roles()) {
-            let key = (label.to_string(), column.to_string());
-            self.0.extend(role.map(|role| (key, role.clone())));
+        for (place, (column, role)) in (1..).zip(template.columns().zip(template.roles())) {
+            let Some(role) = role else {
+                continue;
+            };
+            let key = |column: String| (label.to_string(), column);
+            // It goes by its place if a sweep of the slip or the opening has taken its column.
+            if let Role::Argument(argument) = role {
+                let own = Role::Argument(format!("own {argument}"));
+                self.0
+                    .insert(key(format!("{PARAMETER_PREFIX}{place}")), own);
+            }
+            self.0.insert(key(column.to_string()), role.clone());
         }
     }
 
     /// One for each of the parameters of `variant`.
-    pub(super) fn names(&self, variant: &Variant) -> Vec<SweepName> {
+    pub fn names(&self, variant: &Variant) -> Vec<SweepName> {
         let mut names: Vec<SweepName> = Vec::new();
         for (column, _) in &variant.parameters {
             let parameter = parameter_name(column);
             let mut name = match self.0.get(&(variant.label.clone(), column.clone())) {
                 Some(Role::Argument(argument)) => SweepName::plain(argument),
-                Some(Role::Weight(term)) => SweepName::of("weight", term),
-                Some(Role::Divisor(term)) => SweepName::of("divisor", term),
-                Some(Role::Threshold(term)) => SweepName::of("threshold", term),
+                Some(Role::Weight(term)) => SweepName::of_weight(term),
+                Some(Role::Divisor(term)) => SweepName::plain(&format!("divisor of {term}")),
+                Some(Role::Threshold(term)) => SweepName::plain(&format!("threshold of {term}")),
                 None => SweepName::plain(&parameter),
             };
             if names.iter().any(|earlier| earlier.short == name.short) {
@@ -63,15 +71,11 @@ pub fn caption(variant: &Variant, names: &[SweepName]) -> String {
     if label.ends_with(')') && (label.contains("..") || label.contains('[')) {
         return shortened(&variant.spec);
     }
-    let mut values = Vec::new();
-    for (name, (_, value)) in names.iter().zip(&variant.parameters) {
-        values.push(format!(
-            "{} = {}",
-            name.short,
-            Formula::write_number(*value)
-        ));
-    }
-    format!("{label}: {}", values.join(", "))
+    variant.name_with(&short_names(names))
+}
+
+pub fn short_names(names: &[SweepName]) -> Vec<String> {
+    names.iter().map(|name| name.short.clone()).collect()
 }
 
 /// A `spec` without what goes without saying: the name of a score, and later arguments at their defaults.
@@ -96,10 +100,10 @@ impl SweepName {
         Self { short, long }
     }
 
-    fn of(kind: &str, term: &str) -> Self {
+    fn of_weight(term: &str) -> Self {
         Self {
             short: term.to_string(),
-            long: format!("{kind} of {term}"),
+            long: format!("weight of {term}"),
         }
     }
 }
@@ -115,8 +119,8 @@ mod tests {
         let columns = template.columns();
         let variant = Variant {
             label: "swept".to_string(),
-            spec: String::new(),
             parameters: columns.map(|column| (column.to_string(), 0.0)).collect(),
+            ..Variant::default()
         };
         let names = roles.names(&variant);
         names.into_iter().map(|name| name.long).collect()

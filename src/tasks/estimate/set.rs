@@ -3,7 +3,8 @@
 use super::results::Estimated;
 use crate::plan::Plan;
 use crate::tasks::outputs::TableKind;
-use crate::tasks::set::{SCHEMA, Score, Scored, SetResult};
+use crate::tasks::score::Score;
+use crate::tasks::set::{SCHEMA, Scored, SetResult};
 
 pub const SET: TableKind<Estimated> = TableKind {
     schema: SCHEMA,
@@ -32,10 +33,20 @@ pub fn set_result<'a>(plan: &'a Plan, results: &[Estimated]) -> SetResult<'a> {
     }
 }
 
+/// Walks without a reliable interval say only that the chance is from 0 to 1.
 fn score(result: &Estimated) -> Score {
+    let summary = result.last.summary;
+    let win_rate = best_figure(result).min(1.0);
+    let is_exact = result.exact.is_some() || summary.is_exact;
+    let interval = match summary.interval {
+        _ if is_exact => (win_rate, win_rate),
+        Some((low, high)) if summary.is_reliable() => (low.clamp(0.0, 1.0), high.min(1.0)),
+        _ => (0.0, 1.0),
+    };
     Score {
-        win_rate: Some(best_figure(result).min(1.0)),
-        is_exact: result.exact.is_some() || result.last.summary.is_exact,
+        win_rate: Some(win_rate),
+        win_interval: Some(interval),
+        is_exact,
         ..Score::default()
     }
 }

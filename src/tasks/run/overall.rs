@@ -7,6 +7,7 @@ use super::results::{ProblemResult, Row};
 use crate::plan::Plan;
 use crate::render::merit::{Merit, Metric};
 use crate::table::Variant;
+use crate::tasks::score::Score;
 
 /// The results from every start of one board.
 pub struct BoardResult<'a> {
@@ -20,6 +21,7 @@ pub struct BoardResult<'a> {
 pub struct Overall<'a> {
     pub variant: &'a Variant,
     pub mean_win_rate: Option<f64>,
+    pub score: Score,
     pub worst_win_rate: Option<f64>,
     pub mean_pegs: Option<f64>,
     /// The mean of the starts' ceilings.
@@ -88,6 +90,10 @@ impl<'a> BoardResult<'a> {
             let ceilings: Option<Vec<f64>> = ceilings.collect();
             scores.push(Overall {
                 variant: &policy.variant,
+                score: Score::weighted_mean(
+                    &Vec::from_iter(self.starts.iter().map(|start| start.score(index))),
+                    &self.weights,
+                ),
                 mean_win_rate: win_rates.as_ref().map(|rates| self.mean(rates)),
                 worst_win_rate: win_rates.and_then(|rates| rates.into_iter().reduce(f64::min)),
                 mean_pegs: values(Metric::MeanPegs).map(|pegs| self.mean(&pegs)),

@@ -5,12 +5,13 @@ use peglab_engine::exact::{Census, Explanation, Odds, WinCounts};
 use peglab_engine::game::Problem;
 use peglab_engine::input::some_of;
 use peglab_engine::sample::{PooledSums, Tally};
-use peglab_engine::stats::{self, Difference, Estimate, Precision};
+use peglab_engine::stats::{self, Difference, Estimate, Interval, Precision};
 
 use super::checkpoint::Played;
 use crate::render::merit::{Merit, Metric};
 use crate::table::Variant;
 use crate::tasks::ceilings::Ceiling;
+use crate::tasks::score::Score;
 
 /// The results for one problem.
 pub struct ProblemResult {
@@ -111,6 +112,19 @@ impl ProblemResult {
         let place = policy.checked_rem(self.ceilings.len())?;
         Some(self.ceilings[place].win_rate)
     }
+
+    /// That of the policy with this index: by its exact odds, or failing those by the games of all seeds.
+    pub fn score(&self, policy: usize) -> Score {
+        let row = self.policies[policy].pooled();
+        Score {
+            win_rate: row.value(Metric::WinRate),
+            win_interval: row.interval(Metric::WinRate),
+            mean_pegs: row.value(Metric::MeanPegs),
+            pegs_interval: row.interval(Metric::MeanPegs),
+            ceiling: self.ceiling(policy),
+            is_exact: row.exact.is_some(),
+        }
+    }
 }
 
 impl PolicyResult {
@@ -181,6 +195,14 @@ impl Row<'_> {
     pub fn value(&self, metric: Metric) -> Option<f64> {
         let sampled = self.sampled(metric).map(|estimate| estimate.value);
         self.exactly(metric).or(sampled)
+    }
+
+    /// That of [`Self::value`]. An exact one has no width.
+    pub fn interval(&self, metric: Metric) -> Option<Interval> {
+        match self.exactly(metric) {
+            Some(value) => Some((value, value)),
+            None => self.sampled(metric)?.interval,
+        }
     }
 
     pub fn merit(&self) -> Merit {

@@ -4,10 +4,9 @@ use super::results::ProblemResult;
 use super::tables::asked::has_rows;
 use crate::plan::Plan;
 use crate::render::Document;
-use crate::render::merit::Metric;
 use crate::render::words::grouped;
 use crate::tasks::outputs::TableKind;
-use crate::tasks::set::{SCHEMA, Score, Scored, SetResult};
+use crate::tasks::set::{SCHEMA, Scored, SetResult};
 
 pub const SET: TableKind<ProblemResult> = TableKind {
     schema: SCHEMA,
@@ -33,15 +32,7 @@ pub fn describe(document: &mut Document, plan: &Plan, results: &[ProblemResult])
 fn set_result<'a>(plan: &'a Plan, results: &[ProblemResult]) -> SetResult<'a> {
     let mut policies = Vec::new();
     for (index, policy) in results[0].policies.iter().enumerate() {
-        let score = |result: &ProblemResult| {
-            let row = result.policies[index].pooled();
-            Score {
-                win_rate: row.value(Metric::WinRate),
-                mean_pegs: row.value(Metric::MeanPegs),
-                ceiling: result.ceiling(index),
-                is_exact: row.exact.is_some(),
-            }
-        };
+        let score = |result: &ProblemResult| result.score(index);
         policies.push(Scored {
             variant: policy.variant.clone(),
             scores: results.iter().map(score).collect(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use peglab_engine::error::Result;
 
-use super::scores::{SCHEMA, Score};
+use super::scores::SCHEMA;
 use crate::render::charts::axis::Axis;
 use crate::render::charts::figure::{
     Figure, MOST_PANELS, Mark, ORANGE, Panel, SILVER, Shade, Side, Symbol, ValueColumn,
@@ -15,6 +15,7 @@ use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::ranked;
 use crate::render::words::{cell, chance, flag_sampled, mean_pegs, plural};
 use crate::tasks::outputs::{ChartKind, any_plan};
+use crate::tasks::score::Score;
 
 pub const DESIGN: Design = Design {
     name: "set",
@@ -84,6 +85,7 @@ fn standing(series: &Series<'_>) -> Result<Standing> {
             mean_pegs: row.optional_amount("mean_pegs", MOST_PEGS)?,
             ceiling: row.optional_amount("ceiling", 1.0)?,
             is_exact: row.is_true("is_exact")?,
+            ..Score::default()
         };
     }
     standing.by_grade.sort_by_key(|&(grade, _)| grade);

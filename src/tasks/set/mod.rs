@@ -6,4 +6,4 @@ mod prose;
 mod scores;
 
 pub use chart::{CHART, DESIGN};
-pub use scores::{SCHEMA, Score, Scored, SetResult};
+pub use scores::{SCHEMA, Scored, SetResult};

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::scores::{Score, SetResult};
+use super::scores::SetResult;
 use crate::render::Document;
 use crate::render::merit::best_first;
 use crate::render::words::{cell, chance, flag_sampled, grouped, mean_pegs, plural};
+use crate::tasks::score::Score;
 
 /// With more grades than this, only the CSV file has them.
 const MOST_GRADES: usize = 10;

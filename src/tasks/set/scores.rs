@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use peglab_engine::game::ProblemKey;
 
 use crate::plan::Case;
-use crate::render::merit::Merit;
 use crate::table::{Cells, Column, Schema, Subject, Table, Variant};
+use crate::tasks::score::Score;
 
 pub const SCHEMA: Schema = Schema {
     file: "set.csv",
@@ -18,20 +18,13 @@ pub const SCHEMA: Schema = Schema {
         Column::real("mean_pegs"),
         Column::real("ceiling"),
         Column::truth("is_exact"),
+        Column::real("mean_win_low"),
+        Column::real("mean_win_high"),
     ],
 };
 
 /// What stands for a board, a start or a goal that the puzzles do not share.
 const SEVERAL: &str = "all";
-
-/// How a policy does on one puzzle, or in the mean over some.
-#[derive(Clone, Copy, Default)]
-pub struct Score {
-    pub win_rate: Option<f64>,
-    pub mean_pegs: Option<f64>,
-    pub ceiling: Option<f64>,
-    pub is_exact: bool,
-}
 
 pub struct SetResult<'a> {
     /// There is at least one.
@@ -43,29 +36,6 @@ pub struct Scored {
     pub variant: Variant,
     /// One for each puzzle.
     pub scores: Vec<Score>,
-}
-
-impl Score {
-    pub fn merit(&self) -> Merit {
-        Merit {
-            win_rate: self.win_rate,
-            mean_pegs: self.mean_pegs,
-        }
-    }
-
-    /// A figure is missing if any of `scores` lacks it.
-    pub fn mean(scores: &[Self]) -> Self {
-        let mean = |figure: fn(&Self) -> Option<f64>| {
-            let sum: Option<f64> = scores.iter().map(figure).sum();
-            sum.map(|sum| sum / scores.len() as f64)
-        };
-        Self {
-            win_rate: mean(|score| score.win_rate),
-            mean_pegs: mean(|score| score.mean_pegs),
-            ceiling: mean(|score| score.ceiling),
-            is_exact: scores.iter().all(|score| score.is_exact),
-        }
-    }
 }
 
 impl SetResult<'_> {
@@ -116,6 +86,7 @@ impl SetResult<'_> {
                     .real(mean.mean_pegs)
                     .real(mean.ceiling)
                     .truth(mean.is_exact)
+                    .interval(mean.win_interval)
             };
             table.add_of_policy(&key, &policy.variant, None, grades.iter().map(row));
         }

@@ -3,15 +3,34 @@
 use peglab_engine::error::{ErrorKind, Result};
 use peglab_engine::exact::{AUTO_POSITIONS, Handicap, ceiling};
 use peglab_engine::limits::Limits;
+use peglab_engine::stats::Rate;
 use peglab_engine::tune::{Figures, Objective, Settings, Start, Tuning};
 
 use crate::settings::Exactness;
 use crate::tasks::ceilings::most_positions;
+use crate::tasks::score::Score;
 
 pub struct Tuned {
     pub tuning: Tuning,
     /// By the starts that it was tuned on, as far as exact work allowed.
     pub ceilings: Vec<f64>,
+}
+
+pub fn score_of(figures: &Figures) -> Score {
+    let (win_rate, trials) = (figures.win_rate, figures.games);
+    let hits = (win_rate * trials as f64).round() as u64;
+    let win_interval = if figures.is_exact() {
+        Some((win_rate, win_rate))
+    } else {
+        Rate { hits, trials }.estimate().interval
+    };
+    Score {
+        win_rate: Some(win_rate),
+        win_interval,
+        mean_pegs: Some(figures.mean_pegs),
+        is_exact: figures.is_exact(),
+        ..Score::default()
+    }
 }
 
 pub fn handicap_of(settings: &Settings) -> Handicap {

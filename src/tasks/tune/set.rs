@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use peglab_engine::game::ProblemKey;
 use peglab_engine::tune::Figures;
 
-use super::results::Tuned;
+use super::results::{Tuned, score_of};
 use crate::plan::{Case, Plan};
 use crate::table::{Table, Variant};
 use crate::tasks::outputs::TableKind;
-use crate::tasks::set::{SCHEMA, Score, Scored, SetResult};
+use crate::tasks::score::Score;
+use crate::tasks::set::{SCHEMA, Scored, SetResult};
 
 pub const SET: TableKind<Tuned> = TableKind {
     schema: SCHEMA,
@@ -28,10 +29,8 @@ pub fn set_result<'a>(plan: &'a Plan, Tuned { tuning, ceilings }: &Tuned) -> Set
     let cases = plan.cases.iter().map(|case| (case.problem.key(), case));
     let cases: HashMap<ProblemKey, &Case> = cases.collect();
     let score = |(index, figures): (usize, &Figures)| Score {
-        win_rate: Some(figures.win_rate),
-        mean_pegs: Some(figures.mean_pegs),
         ceiling: ceilings.get(index).copied(),
-        is_exact: figures.is_exact(),
+        ..score_of(figures)
     };
     let mut policies = Vec::new();
     for (rank, finalist) in (1_usize..).zip(&tuning.finalists) {
@@ -39,7 +38,7 @@ pub fn set_result<'a>(plan: &'a Plan, Tuned { tuning, ceilings }: &Tuned) -> Set
             variant: Variant {
                 label: format!("rank {rank}"),
                 spec: finalist.spec.clone(),
-                parameters: Vec::new(),
+                ..Variant::default()
             },
             scores: finalist.figures.iter().enumerate().map(score).collect(),
         });

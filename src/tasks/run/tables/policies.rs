@@ -116,7 +116,7 @@ fn comparisons(policies: &[PolicyResult], seed: usize) -> Vec<Vec<Cells>> {
             let sampled = comparison.sampled;
             let exact = comparison.exact;
             let cells = Cells::new()
-                .text(&baseline.variant.name())
+                .text(&baseline.variant.name_by_columns())
                 .text(metric.name())
                 .estimate(sampled.map(|sampled| sampled.difference))
                 .text(sampled.map_or("", |sampled| sampled.verdict.name()))
@@ -171,6 +171,8 @@ pub const OVERALL: TableKind<ProblemResult> = TableKind {
             Column::real("worst_win_rate"),
             Column::real("mean_pegs"),
             Column::truth("is_exact"),
+            Column::real("mean_win_low"),
+            Column::real("mean_win_high"),
         ],
     },
     suits: |plan| has_rows(plan) && has_several_starts(plan),
@@ -185,7 +187,8 @@ fn overall(table: &mut Table, plan: &Plan, results: &[ProblemResult]) {
                 .real(score.mean_win_rate)
                 .real(score.worst_win_rate)
                 .real(score.mean_pegs)
-                .truth(score.is_exact);
+                .truth(score.is_exact)
+                .interval(score.score.win_interval);
             table.add_of_policy(&key, score.variant, None, [cells]);
         }
     }

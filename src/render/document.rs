@@ -1,4 +1,4 @@
-//! A text with tables, written once for the terminal and for Markdown.
+//! A text with tables, written once for the terminal and for Markdown. Its details are only in Markdown.
 
 use comfy_table::{CellAlignment, presets};
 use peglab_engine::input::without_bidi_controls;
@@ -20,6 +20,7 @@ pub fn picture_names() -> impl Iterator<Item = String> {
 #[derive(Default)]
 pub struct Document {
     blocks: Vec<Block>,
+    details: Vec<Block>,
     headlines: Vec<String>,
 }
 
@@ -31,8 +32,6 @@ enum Block {
     Grid(Grid),
     /// Only a page shows it, from a file of this name.
     Picture(String, Picture),
-    /// An answer said again. Only the terminal shows it, since there the top scrolls away.
-    Recap(String),
 }
 
 /// The cells of a table that is meant for reading.
@@ -54,8 +53,9 @@ impl Document {
         self.blocks.push(Block::Drawing(shown(text)));
     }
 
-    pub fn recap(&mut self, text: impl ToString) {
-        self.blocks.push(Block::Recap(shown(text)));
+    /// What a report goes on to say, after all that the terminal shows. Only one of the two may have pictures.
+    pub fn add_details(&mut self, details: Self) {
+        self.details.extend(details.blocks);
     }
 
     /// Notes a sentence of the text as the main finding of its section.
@@ -79,10 +79,14 @@ impl Document {
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = (&str, &Picture)> {
-        self.blocks.iter().filter_map(|block| match block {
+        self.all_blocks().filter_map(|block| match block {
             Block::Picture(name, picture) => Some((name.as_str(), picture)),
             _ => None,
         })
+    }
+
+    fn all_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.blocks.iter().chain(&self.details)
     }
 
     /// A table, without the columns that are empty in every row.
@@ -96,7 +100,7 @@ impl Document {
     }
 
     /// The same, for rows that each have as many cells as the `header`.
-    pub fn grid(&mut self, header: &[&str], rows: &[Vec<String>]) {
+    pub fn grid(&mut self, header: &[impl AsRef<str>], rows: &[Vec<String>]) {
         let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
         let used: Vec<usize> = (0..header.len())
             .filter(|&column| is_used(column))
@@ -104,7 +108,10 @@ impl Document {
         let used_cells =
             |row: &Vec<String>| used.iter().map(|&column| shown(&row[column])).collect();
         self.blocks.push(Block::Grid(Grid {
-            header: used.iter().map(|&column| shown(header[column])).collect(),
+            header: used
+                .iter()
+                .map(|&column| shown(header[column].as_ref()))
+                .collect(),
             body: rows.iter().map(used_cells).collect(),
         }));
     }
@@ -118,9 +125,9 @@ impl Document {
     pub fn markdown<'a>(&self, title: &str, charts: impl Iterator<Item = &'a str>) -> String {
         let mut parts = vec![format!("# {}", escape(&shown(title)))];
         let charts: Vec<&str> = charts.collect();
-        for block in &self.blocks {
+        for block in self.all_blocks() {
             if !charts.is_empty() || !matches!(block, Block::Picture(..)) {
-                parts.extend(block.markdown());
+                parts.push(block.markdown());
             }
         }
         for name in charts {
@@ -134,24 +141,21 @@ impl Block {
     fn terminal(&self) -> Option<String> {
         Some(match self {
             Self::Heading(text) => format!("{text}\n{}", "=".repeat(text.chars().count())),
-            Self::Text(text) | Self::Drawing(text) | Self::Recap(text) => {
-                text.trim_end().to_string()
-            }
+            Self::Text(text) | Self::Drawing(text) => text.trim_end().to_string(),
             Self::Grid(grid) => grid.terminal(),
             Self::Picture(..) => return None,
         })
     }
 
-    fn markdown(&self) -> Option<String> {
-        Some(match self {
+    fn markdown(&self) -> String {
+        match self {
             Self::Heading(text) => format!("## {}", escape(text)),
             // A backslash keeps a line break.
             Self::Text(text) => escape(text).replace('\n', "\\\n"),
             Self::Drawing(text) => format!("```text\n{}\n```", text.trim_end()),
             Self::Grid(grid) => grid.markdown(),
             Self::Picture(name, _) => format!("![{name}]({})", picture_file(name)),
-            Self::Recap(_) => return None,
-        })
+        }
     }
 }
 

@@ -19,6 +19,23 @@ pub struct Merit {
     pub mean_pegs: Option<f64>,
 }
 
+/// A policy's place among all.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    /// In the experiment's order.
+    pub index: usize,
+    /// From 1.
+    pub rank: usize,
+}
+
+/// The policies that no other is shown to beat.
+pub struct Leaders {
+    /// That of the one with the best value is first.
+    pub indices: Vec<usize>,
+    /// If not, some are only too close to tell apart.
+    pub are_exactly_level: bool,
+}
+
 impl Metric {
     pub const BOTH: [Self; 2] = [Self::WinRate, Self::MeanPegs];
 }
@@ -49,6 +66,24 @@ pub fn best_first(merits: impl IntoIterator<Item = Merit>) -> Vec<usize> {
         wins.then(pegs)
     });
     indices
+}
+
+/// The baseline, if the first of `merits` is one, and the `top` best of the others. The best is first.
+pub fn shortlisted(
+    merits: impl IntoIterator<Item = Merit>,
+    top: usize,
+    has_baseline: bool,
+) -> Vec<Placed> {
+    let mut shown = Vec::new();
+    let mut others = 0;
+    for (rank, index) in (1..).zip(best_first(merits)) {
+        let is_baseline = has_baseline && index == 0;
+        others += usize::from(!is_baseline);
+        if is_baseline || others <= top {
+            shown.push(Placed { index, rank });
+        }
+    }
+    shown
 }
 
 /// The `items`, best first.

@@ -21,7 +21,12 @@ impl Variant {
         self.name_with(&self.sweep_names)
     }
 
-    /// The same from a table alone, and so what a table calls it: `tidy: #1 = 2`.
+    /// Whether others are set against it, if it comes first. One value of a sweep is as good as another.
+    pub fn can_be_baseline(&self) -> bool {
+        self.parameters.is_empty()
+    }
+
+    /// Its name from a table alone, and so what a table calls it: `tidy: #1 = 2`.
     pub fn name_by_columns(&self) -> String {
         self.name_with(&[])
     }

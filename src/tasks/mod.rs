@@ -25,6 +25,7 @@ pub mod puzzles;
 pub mod run;
 mod score;
 mod set;
+mod standings;
 mod terms;
 pub mod train;
 pub mod tune;

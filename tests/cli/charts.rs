@@ -145,7 +145,10 @@ fn the_headline_is_the_reports_only_sentence_on_who_wins_most() {
         headline.starts_with("Best at winning: [max-next-moves], "),
         "{headline}"
     );
-    assert_eq!(run("games = 0\nstart = [1, 2]").headline(), None);
+    assert_eq!(
+        run("games = 9\nexact = 'never'\nstart = [1, 2]").headline(),
+        None
+    );
     assert_eq!(run("games = 0\npolicies = ['random']").headline(), None);
 }
 

@@ -109,11 +109,72 @@ fn the_goals_of_one_start_share_its_games() {
 }
 
 #[test]
-fn the_terminal_ends_with_the_best_over_all_the_starts() {
-    let ran = Lab::new().ok("run --start distinct --games 0 --no-charts");
-    let expected =
-        "The highest mean win rate on triangle5 from 4 starts is 8.125 %, by [max-next-moves].";
-    assert_eq!(ran.out.lines().last(), Some(expected));
+fn the_terminal_has_the_best_and_one_table_and_the_report_goes_on() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --start distinct --games 0 --no-charts --out out");
+    let best = "Best at winning over the starts: [max-next-moves], 8.125 % exactly";
+    assert!(ran.out.lines().nth(3).unwrap().starts_with(best));
+    assert!(!ran.out.contains("from hole"));
+    let report = lab.read("out/report.md");
+    assert!(report.find("Best at winning").unwrap() < report.find("from hole 1").unwrap());
+    assert!(!report.contains("Differences"));
+}
+
+/// The words of the line that begins so.
+fn line_of<'a>(text: &'a str, first: &str) -> Vec<&'a str> {
+    let line = text.lines().find(|line| line.starts_with(first)).unwrap();
+    line.split_whitespace()
+        .filter(|&word| word != "%")
+        .collect()
+}
+
+#[test]
+fn boards_stand_against_policies() {
+    let lab = Lab::new();
+    let flags = "--board 3x4 --board triangle4 --board line4 --start distinct --games 0";
+    let ran = lab.ok(&format!(
+        "run {flags} --policy random --policy optimal --no-charts --out out"
+    ));
+    assert_eq!(
+        line_of(&ran.out, "policy"),
+        ["policy", "3x4", "triangle4", "line4"]
+    );
+    let lines = lab.csv("out/overall.csv");
+    for (board, shown) in line_of(&ran.out, "random")[1..].iter().enumerate() {
+        let percent = 100.0 * number(&lines[2 * board], "mean_win_rate");
+        assert!((shown.parse::<f64>().unwrap() - percent).abs() <= 5e-4 * percent);
+    }
+    assert_has(
+        &ran.out,
+        &["Best at winning on 3x4 and triangle4: [optimal]."],
+    );
+    assert!(ran.out.lines().count() < 15, "{}", ran.out);
+}
+
+#[test]
+fn policies_are_rivals_only_under_the_same_slip() {
+    let run = "run --board 3x4 --start 1 --games 0 --policy random --policy optimal --no-charts";
+    let ran = Lab::new().ok(&format!("{run} --slip '0..1 by 0.1'"));
+    assert_eq!(
+        line_of(&ran.out, "with"),
+        ["with", "random", "optimal", "ceiling"]
+    );
+    let last = line_of(&ran.out, "slip 1");
+    assert_eq!(last[2..], [last[2]; 3]);
+    assert_has(
+        &ran.out,
+        &[
+            "and 7 more: [optimal].",
+            "with slip 1: [random] and [optimal].",
+        ],
+    );
+}
+
+#[test]
+fn a_mean_is_not_the_best_by_luck() {
+    let run = "run --start 1,4 --exact never --no-charts --policy random --policy 'epsilon(0.9, optimal)'";
+    let ran = Lab::new().ok(&format!("{run} --games 300"));
+    assert_has(&ran.out, &["No clear best at winning over the starts", "~"]);
 }
 
 const LOPSIDED: &str = "--policy 'prefer(over(4), not into(1), moves)'";
@@ -235,8 +296,5 @@ fn each_list_of_pegs_is_a_problem() {
 fn a_sampled_figure_beside_an_exact_one_is_marked() {
     let flags = "--games 100 --policy 'mcts(1)' --policy optimal --no-charts";
     let ran = Lab::new().ok(&format!("run {flags}"));
-    assert_has(
-        &ran.out,
-        &["1.000 pegs exactly", "in the games played for the baseline"],
-    );
+    assert_has(&ran.out, &["1.000 pegs exactly", "against about "]);
 }

@@ -12,7 +12,7 @@ fn the_figures_by_grade_are_the_means_of_the_puzzles_run_alone() {
     lab.write("p.csv", GRADED);
     let ran = lab.ok(&format!("{RUN} --puzzles p.csv --out set"));
     assert_has(&ran.out, &["3 puzzles on 3x4", "grade 1", "grade 2"]);
-    assert!(ran.out.lines().count() < 15, "{}", ran.out);
+    assert!(ran.out.lines().count() < 20, "{}", ran.out);
 
     let alone = "board = '3x4'\npegs = ['1,2,4', '2,3,5,8', '1,2,6,7,8']";
     lab.write("alone.toml", alone);
@@ -30,8 +30,12 @@ fn the_figures_by_grade_are_the_means_of_the_puzzles_run_alone() {
 
     lab.ok("estimate --puzzles p.csv --no-charts --out walks");
     for (walked, exact) in lab.csv("walks/set.csv").iter().zip(&set) {
-        let [walked, exact] = [walked, exact].map(|row| number(row, "mean_win_rate"));
-        assert!(is_close(walked, exact));
+        for name in ["mean_win_rate", "mean_win_low", "mean_win_high"] {
+            assert!(is_close(
+                number(walked, name),
+                number(exact, "mean_win_rate")
+            ));
+        }
     }
 }
 
@@ -39,7 +43,10 @@ fn the_figures_by_grade_are_the_means_of_the_puzzles_run_alone() {
 fn the_record_runs_shards_and_plots_without_the_file() {
     let lab = Lab::new();
     lab.write("p.csv", "pegs,grade\n0+1+3,1\n1+2+4+7,2\n");
-    lab.ok("run --puzzles p.csv --board 3x4 --notation from-0 --games 50 --no-charts --out a");
+    lab.ok("run --puzzles p.csv --board 3x4 --notation from-0 --games 50 --exact never --no-charts --out a");
+    let (set, rows) = (lab.csv("a/set.csv"), lab.csv("a/summary.csv"));
+    let high = (number(&rows[0], "win_high") + number(&rows[2], "win_high")) / 2.0;
+    assert!(is_close(number(&set[0], "mean_win_high"), high));
     std::fs::remove_file(lab.path("p.csv")).unwrap();
     for shard in ["1/2", "2/2"] {
         lab.ok(&format!("run a/experiment.toml --shard {shard} --out b"));

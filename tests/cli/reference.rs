@@ -103,7 +103,8 @@ fn butlers_and_keltchs_tables_are_reproduced() {
     let lab = Lab::new();
     let ran = lab.ok("enumerate --start all --no-charts --out all");
     assert_agree(&lab.csv("all/starts.csv"), &reference("triangle-starts"));
-    assert_has(&ran.out, &["7,335,390 games", "3069653093/1778112000000"]);
+    assert_has(&ran.out, &["7,335,390 games"]);
+    assert_has(&lab.read("all/report.md"), &["3069653093/1778112000000"]);
     lab.ok("enumerate --start distinct --no-charts --out some");
     let moves = lab.csv("some/moves.csv");
     assert_agree(&moves, &reference("triangle-moves"));

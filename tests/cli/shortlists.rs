@@ -39,7 +39,8 @@ fn a_sweep_shows_its_best_and_the_baseline_as_policies_to_paste() {
 
     let ran = lab.ok(&format!("{line} --top 9 --resume"));
     assert_has(&ran.err, &["resuming"]);
-    assert_has(&ran.out, &["from hole 4"]);
+    assert_has(&ran.out, &["moves = 2, corners = 1"]);
+    assert_has(&lab.read("out/report.md"), &["from hole 4"]);
     assert_eq!(first_table(&lab.read("out/report.md"))[0][0], "random");
     lab.refuses(&format!("{line} --top 0"), &["--top", "from 1"]);
 }
@@ -56,16 +57,37 @@ fn top_outlasts_a_merge() {
 }
 
 #[test]
-fn many_starts_get_a_line_each() {
-    let ran = Lab::new().ok("run --start all --games 100 --exact never --no-charts");
+fn many_starts_get_a_line_each_in_the_report() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --start all --games 100 --exact never --no-charts --out out");
     assert!(ran.out.starts_with("triangle5 from 15 starts"));
-    assert!(ran.out.lines().count() < 2 * 15 + 5, "{}", ran.out);
+    assert!(ran.out.lines().count() < 20, "{}", ran.out);
+    assert_eq!(
+        lab.read("out/report.md")
+            .matches(
+                "
+| hole "
+            )
+            .count(),
+        15
+    );
 }
 
 #[test]
-fn differences_have_their_intervals_and_fit_a_terminal() {
+fn the_first_value_of_a_sweep_is_no_baseline() {
     let lab = Lab::new();
-    let ran = lab.ok("run --start 5 --games 10000 --no-charts --out out");
+    let sweep = "--policy 'maximize(moves - 0..3 * corners)' --start 1 --games 200 --exact never";
+    let ran = lab.ok(&format!("run {sweep} --top 2 --no-charts --out out"));
+    assert_has(&ran.out, &["2 more are in summary.csv"]);
+    let report = lab.read("out/report.md");
+    assert!(!report.contains("baseline") && !report.contains("Differences"));
+    assert!(lab.csv("out/comparisons.csv")[0]["baseline"].ends_with("#1 = 0"));
+}
+
+#[test]
+fn differences_have_their_intervals_and_the_table_fits_a_terminal() {
+    let lab = Lab::new();
+    let ran = lab.ok("run --start 5 --games 10000 --exact never --no-charts --out out");
     let pegs = &lab.csv("out/comparisons.csv")[1];
     let difference = number(pegs, "difference");
     let margin = f64::max(
@@ -73,8 +95,11 @@ fn differences_have_their_intervals_and_fit_a_terminal() {
         number(pegs, "difference_high") - difference,
     );
     assert_has(
-        &ran.out,
-        &[&format!("{difference:+.3} ±{margin:.3}"), "worse, better"],
+        &lab.read("out/report.md"),
+        &[
+            "| worse |",
+            &format!("{difference:+.3} ±{margin:.3} | better |"),
+        ],
     );
     let tables = ran.out.lines().filter(|line| !line.ends_with('.'));
     assert!(tables.map(|line| line.chars().count()).max() <= Some(100));

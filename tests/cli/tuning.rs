@@ -218,11 +218,11 @@ fn the_starts_and_openings_that_were_not_tuned_on_are_shown() {
     );
     let spec = &best[0]["spec"];
     let words = ["At each turn", "other starts", "after 4", "500 rules", spec];
-    assert_has(&ran.out, &words);
-    let recap = ran.out.lines().nth_back(1).unwrap();
-    assert_eq!(recap, format!("The best rule is {spec}"));
-    assert_has(&lab.read("o/report.md"), &["tuning.png"]);
-    assert!(!lab.read("o/report.md").contains("The best rule is"));
+    assert_has(&ran.out, &[words[0], spec]);
+    assert!(!ran.out.contains(words[1]));
+    let report = lab.read("o/report.md").replace('\\', "");
+    assert_has(&report, &words);
+    assert_has(&report, &["tuning.png"]);
 
     let arguments = format!("--start 11,2,4,5 --policy '{spec}'");
     let expected = &by_run(&lab, &arguments, "exact_mean_pegs")[spec];

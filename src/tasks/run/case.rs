@@ -254,7 +254,7 @@ impl<'a> CaseRun<'a> {
         }
     }
 
-    /// Names the policies whose odds are in this `state`, if there are any.
+    /// Names the policies whose odds are in this `state`, for the first problem that has any.
     fn lack_of_odds(&self, state: &ExactOdds) -> Option<String> {
         let works = &self.journal.checkpoint.run.cases[self.index];
         let mut names = Vec::new();
@@ -263,11 +263,17 @@ impl<'a> CaseRun<'a> {
                 names.push(format!("`{}`", planned.variant.name()));
             }
         }
-        if names.is_empty() {
+        let earlier = &self.journal.checkpoint.run.cases[..self.index];
+        if names.is_empty() || earlier.iter().flatten().any(|work| work.exact == *state) {
             return None;
         }
+        let place = if self.plan.cases.len() > 1 {
+            ", first on"
+        } else {
+            " on"
+        };
         Some(format!(
-            "no exact odds for {} on {}",
+            "no exact odds for {}{place} {}",
             some_of(&names),
             self.case.problem
         ))

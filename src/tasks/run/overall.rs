@@ -1,13 +1,14 @@
 //! One score for each policy over all the starts of a board.
 
 use peglab_engine::game::{Position, Problem, ProblemKey};
-use peglab_engine::stats::weighted_mean;
+use peglab_engine::stats::{Estimate, are_equal, weighted_mean};
 
 use super::results::{ProblemResult, Row};
 use crate::plan::Plan;
-use crate::render::merit::{Merit, Metric};
+use crate::render::merit::Metric;
 use crate::table::Variant;
 use crate::tasks::score::Score;
+use crate::tasks::standings::Contest;
 
 /// The results from every start of one board.
 pub struct BoardResult<'a> {
@@ -15,28 +16,6 @@ pub struct BoardResult<'a> {
     pub starts: &'a [ProblemResult],
     /// The number of starts that each stands for.
     pub weights: Vec<usize>,
-}
-
-/// One policy over the starts of a board. A figure is missing if any start lacks it.
-pub struct Overall<'a> {
-    pub variant: &'a Variant,
-    pub mean_win_rate: Option<f64>,
-    pub score: Score,
-    pub worst_win_rate: Option<f64>,
-    pub mean_pegs: Option<f64>,
-    /// The mean of the starts' ceilings.
-    pub ceiling: Option<f64>,
-    /// Whether every figure comes from exact odds alone.
-    pub is_exact: bool,
-}
-
-impl Overall<'_> {
-    pub fn merit(&self) -> Merit {
-        Merit {
-            win_rate: self.mean_win_rate,
-            mean_pegs: self.mean_pegs,
-        }
-    }
 }
 
 /// Whether any board is played from more than one start.
@@ -76,32 +55,78 @@ impl<'a> BoardResult<'a> {
         key
     }
 
-    /// For each policy, in the experiment's order. The seeds are pooled.
-    pub fn overall(&self) -> Vec<Overall<'a>> {
-        let mut scores = Vec::new();
-        for (index, policy) in self.starts[0].policies.iter().enumerate() {
-            let starts = self.starts.iter();
-            let rows: Vec<Row<'_>> = starts.map(|start| start.policies[index].pooled()).collect();
-            let values =
-                |metric| -> Option<Vec<f64>> { rows.iter().map(|row| row.value(metric)).collect() };
-            let is_exact = |metric| rows.iter().all(|row| row.exactly(metric).is_some());
-            let win_rates = values(Metric::WinRate);
-            let ceilings = self.starts.iter().map(|start| start.ceiling(index));
-            let ceilings: Option<Vec<f64>> = ceilings.collect();
-            scores.push(Overall {
-                variant: &policy.variant,
-                score: Score::weighted_mean(
-                    &Vec::from_iter(self.starts.iter().map(|start| start.score(index))),
-                    &self.weights,
-                ),
-                mean_win_rate: win_rates.as_ref().map(|rates| self.mean(rates)),
-                worst_win_rate: win_rates.and_then(|rates| rates.into_iter().reduce(f64::min)),
-                mean_pegs: values(Metric::MeanPegs).map(|pegs| self.mean(&pegs)),
-                ceiling: ceilings.map(|ceilings| self.mean(&ceilings)),
-                is_exact: Metric::BOTH.into_iter().all(is_exact),
-            });
+    /// In the experiment's order.
+    pub fn variants(&self) -> impl Iterator<Item = &'a Variant> + use<'a> {
+        let policies = self.starts[0].policies.iter();
+        policies.map(|policy| &policy.variant)
+    }
+
+    /// The mean over the starts of the policy with this index.
+    pub fn score(&self, policy: usize) -> Score {
+        let scores: Vec<Score> = self
+            .starts
+            .iter()
+            .map(|start| start.score(policy))
+            .collect();
+        Score::weighted_mean(&scores, &self.weights)
+    }
+
+    /// Its score from the start where it wins least. There is none if any start lacks a win rate.
+    pub fn worst(&self, policy: usize) -> Option<Score> {
+        let scores = self.starts.iter().map(|start| start.score(policy));
+        let rated = scores.map(|score| Some((score.win_rate?, score)));
+        let rated: Vec<(f64, Score)> = rated.collect::<Option<_>>()?;
+        let worst = rated
+            .into_iter()
+            .min_by(|one, other| one.0.total_cmp(&other.0));
+        worst.map(|(_, score)| score)
+    }
+
+    /// The mean of one policy's figure less an `other`'s. Its interval is the mean of the starts', as a [`Score`]'s is.
+    pub fn difference(&self, policy: usize, other: usize, metric: Metric) -> Option<Estimate> {
+        let mut values = Vec::new();
+        let mut lows = Vec::new();
+        let mut highs = Vec::new();
+        let mut others = Vec::new();
+        for start in self.starts {
+            let other = start.policies[other].pooled();
+            let difference = difference(&start.policies[policy].pooled(), &other, metric)?;
+            let (low, high) = difference.interval?;
+            values.push(difference.value);
+            lows.push(low);
+            highs.push(high);
+            others.push(other.value(metric)?);
         }
-        scores
+        let other = self.mean(&others);
+        // Gains from some starts may cancel losses from others, but for rounding.
+        let mean = |differences: &[f64]| match self.mean(differences) {
+            mean if are_equal(other + mean, other) => 0.0,
+            mean => mean,
+        };
+        Some(Estimate {
+            value: mean(&values),
+            interval: Some((mean(&lows), mean(&highs))),
+        })
+    }
+
+    /// Among the `policies` with these indices.
+    pub fn contest(&self, title: String, policies: &[usize]) -> Contest {
+        let scores: Vec<Score> = policies.iter().map(|&policy| self.score(policy)).collect();
+        let [only] = self.starts else {
+            return Contest::by_differences(title, &scores, |metric, one, other| {
+                self.difference(policies[one], policies[other], metric)?
+                    .interval
+            });
+        };
+        let rows = policies
+            .iter()
+            .map(|&policy| only.policies[policy].pooled());
+        let rows: Vec<Row<'_>> = rows.collect();
+        Contest {
+            title,
+            scores,
+            leaders: Metric::BOTH.map(|metric| metric.leaders(&rows)),
+        }
     }
 
     /// The weighted mean of a value for each start.
@@ -109,4 +134,18 @@ impl<'a> BoardResult<'a> {
         let weights = self.weights.iter().map(|&weight| weight as f64);
         weighted_mean(values.iter().copied(), weights)
     }
+}
+
+/// The difference between the figures that the means are made of. An exact one has no width.
+fn difference(row: &Row<'_>, other: &Row<'_>, metric: Metric) -> Option<Estimate> {
+    if row.exactly(metric).is_none() && other.exactly(metric).is_none() {
+        let comparison = metric.compare(std::slice::from_ref(row), other).pop()?;
+        return Some(comparison.sampled?.difference);
+    }
+    let (low, high) = row.interval(metric)?;
+    let (other_low, other_high) = other.interval(metric)?;
+    Some(Estimate {
+        value: row.value(metric)? - other.value(metric)?,
+        interval: Some((low - other_high, high - other_low)),
+    })
 }

@@ -8,7 +8,7 @@ use peglab_engine::sample::{PooledSums, Tally};
 use peglab_engine::stats::{self, Difference, Estimate, Interval, Precision};
 
 use super::checkpoint::Played;
-use crate::render::merit::{Merit, Metric};
+use crate::render::merit::{Leaders, Metric};
 use crate::table::Variant;
 use crate::tasks::ceilings::Ceiling;
 use crate::tasks::score::Score;
@@ -68,14 +68,6 @@ pub struct Comparison {
 pub struct Judged<T> {
     pub difference: T,
     pub verdict: Verdict,
-}
-
-/// The rows that no other is shown to beat.
-pub struct Leaders {
-    /// That of the row with the best value is first.
-    pub indices: Vec<usize>,
-    /// If not, some are only too close to tell apart.
-    pub are_exactly_level: bool,
 }
 
 /// The failure of a run in which some games cannot have come from their exact odds.
@@ -202,13 +194,6 @@ impl Row<'_> {
         match self.exactly(metric) {
             Some(value) => Some((value, value)),
             None => self.sampled(metric)?.interval,
-        }
-    }
-
-    pub fn merit(&self) -> Merit {
-        Merit {
-            win_rate: self.value(Metric::WinRate),
-            mean_pegs: self.value(Metric::MeanPegs),
         }
     }
 

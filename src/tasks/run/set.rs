@@ -17,6 +17,10 @@ pub const SET: TableKind<ProblemResult> = TableKind {
 pub fn describe(document: &mut Document, plan: &Plan, results: &[ProblemResult]) {
     let set = set_result(plan, results);
     document.heading(set.heading());
+    // Rows with different handicaps are no rivals.
+    if plan.handicaps.each().len() == 1 {
+        set.name_the_best(document);
+    }
     set.describe(document, plan.top, "summary.csv");
     let mut hopeless = results.iter().filter(|result| result.is_hopeless);
     if let Some(first) = hopeless.next() {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::scores::SetResult;
 use crate::render::Document;
-use crate::render::merit::best_first;
-use crate::render::words::{cell, chance, flag_sampled, grouped, mean_pegs, plural};
+use crate::render::merit::{Metric, Placed, shortlisted};
+use crate::render::words::{cell, chance, grouped, plural};
 use crate::tasks::score::Score;
+use crate::tasks::standings::{Contest, Standings};
 
 /// With more grades than this, only the CSV file has them.
 const MOST_GRADES: usize = 10;
@@ -23,37 +24,43 @@ impl SetResult<'_> {
         format!("{} on {place}", plural(self.puzzles.len(), "puzzle"))
     }
 
-    /// Lists the first policy and the `top` best of the others, the best first. The `file` has each puzzle.
-    pub fn describe(&self, document: &mut Document, top: usize, file: &str) {
+    pub fn name_the_best(&self, document: &mut Document) {
+        let contest = Contest::new("the puzzles".to_string(), &self.means());
+        let variants = self.policies.iter().map(|policy| &policy.variant);
+        Standings::new(variants, "over", vec![contest]).name_the_best(document);
+    }
+
+    fn means(&self) -> Vec<Score> {
         let policies = self.policies.iter();
-        let means: Vec<Score> = policies.map(|own| Score::mean(&own.scores)).collect();
-        let mut shown = best_first(means.iter().map(Score::merit));
-        let mut others = 0;
-        shown.retain(|&index| {
-            others += usize::from(index > 0);
-            index == 0 || others <= top
-        });
+        policies.map(|own| Score::mean(&own.scores)).collect()
+    }
+
+    /// Lists the baseline and the `top` best of the others, the best first. The `file` has each puzzle.
+    pub fn describe(&self, document: &mut Document, top: usize, file: &str) {
+        let means = self.means();
+        let has_baseline = self.policies[0].variant.can_be_baseline();
+        let shown = shortlisted(means.iter().map(Score::merit), top, has_baseline);
         let mut grades = self.grades();
         if grades.len() > MOST_GRADES {
             grades.clear();
         }
 
-        let mut header = ["", "mean wins", "ceiling", "mean pegs"]
+        let mut header = ["policy", "mean wins", "interval", "ceiling", "mean pegs"]
             .map(String::from)
             .to_vec();
         header.extend(grades.iter().map(|grade| format!("grade {grade}")));
         let mut rows = Vec::new();
-        for &index in &shown {
+        for &Placed { index, .. } in &shown {
             let (policy, mean) = (&self.policies[index], means[index]);
             let mut row = vec![
                 policy.variant.name(),
-                wins(mean),
+                mean.cell(Metric::WinRate),
+                mean.interval_cell(),
                 cell(mean.ceiling, chance),
-                cell(mean.mean_pegs, |pegs| {
-                    flag_sampled(mean_pegs(pegs), !mean.is_exact)
-                }),
+                mean.cell(Metric::MeanPegs),
             ];
-            let of_grade = |&grade: &u8| wins(Score::mean(&self.scores(policy, Some(grade))));
+            let of_grade =
+                |&grade: &u8| Score::mean(&self.scores(policy, Some(grade))).cell(Metric::WinRate);
             row.extend(grades.iter().map(of_grade));
             rows.push(row);
         }
@@ -65,27 +72,21 @@ impl SetResult<'_> {
             row.extend(grades.iter().map(count));
             rows.push(row);
         }
-        document.grid(&Vec::from_iter(header.iter().map(String::as_str)), &rows);
+        document.grid(&header, &rows);
 
         let mut legend = if means.iter().all(|mean| mean.is_exact) {
             "The figures are exact means over the puzzles.".to_string()
         } else {
-            "The figures are means over the puzzles. A ~ marks those that rest on samples."
+            "The figures are means over the puzzles. A ~ marks those that rest on samples. Intervals are 95 %."
                 .to_string()
         };
         if means.iter().any(|mean| mean.win_rate.is_none()) {
-            legend += " A policy has none if a puzzle lacks both games and exact odds.";
+            legend += "\nA policy has none if a puzzle lacks both games and exact odds.";
         }
         if shown.len() < means.len() {
             let left_out = grouped(means.len() - shown.len());
-            legend += &format!(" set.csv has {left_out} more.");
+            legend += &format!("\nset.csv has {left_out} more.");
         }
-        document.text(format!("{legend} Each puzzle is in {file}."));
+        document.text(format!("{legend}\nEach puzzle is in {file}."));
     }
-}
-
-fn wins(score: Score) -> String {
-    cell(score.win_rate, |rate| {
-        flag_sampled(chance(rate), !score.is_exact)
-    })
 }

@@ -6,8 +6,8 @@ use peglab_engine::learn::{self, CurvePoint, Evaluation};
 use super::training::{BASELINES, Run, Training};
 use crate::render::Document;
 use crate::render::words::{
-    cell, chance, chance_interval, flag_sampled, grouped, mean_pegs, mean_pegs_with_error, plural,
-    true_interval,
+    cell, chance, chance_interval, flag_sampled, grouped, mean_pegs, mean_pegs_with_error,
+    measured_chance, plural, true_interval,
 };
 use crate::tasks::run::prose::hopeless::name_hopeless;
 
@@ -67,7 +67,7 @@ fn list_curves(document: &mut Document, training: &Training) {
                 run.kind.name().to_string(),
                 grouped(point.games),
                 flag_sampled(mean_pegs_with_error(point.mean_pegs), point.is_sampled),
-                flag_sampled(chance(point.win_rate.value), point.is_sampled),
+                flag_sampled(measured_chance(point.win_rate), point.is_sampled),
                 cell(true_interval(point.win_rate), chance_interval),
             ]);
         }

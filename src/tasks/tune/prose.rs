@@ -5,62 +5,107 @@ use peglab_engine::tune::{
     Coverage, Covered, Figures, Finalist, Objective, Over, Settings, Start, Test, Tuning,
 };
 
-use super::results::{Tuned, handicap_of, wants_ceilings};
+use super::results::{Tuned, handicap_of, score_of, wants_ceilings};
 use super::set::set_result;
 use crate::plan::Plan;
 use crate::render::Document;
-use crate::render::words::{cell, chance, flag_sampled, grouped, is_certain, mean_pegs, plural};
-use crate::tasks::ceilings::{in_words, share, write_share};
+use crate::render::merit::Metric;
+use crate::render::words::{cell, chance, grouped, is_certain, plural};
+use crate::tasks::ceilings::in_words;
 use crate::tasks::run::prose::hopeless::name_hopeless;
+use crate::tasks::score::Score;
 
+const RANKS_ON_SCREEN: usize = 5;
 /// Counts of combinations from here on are rounded.
 const MOST_WRITTEN_IN_FULL: f64 = 1e15;
 
+/// The screen has the best rule and one table; of several boards, a line for each.
 pub fn of_tunings(plan: &Plan, tunings: &[Tuned]) -> Document {
-    let mut document = Document::default();
-    for tuned in tunings {
-        let tuning = &tuned.tuning;
-        let settings = &tuning.settings;
-        let best = &tuning.finalists[0];
-        let set = plan.is_of_set().then(|| set_result(plan, tuned));
-        let heading = match &set {
-            Some(set) => set.heading(),
-            None => heading(&tuning.starts),
-        };
-        document.heading(&heading);
-        let caveat = of_hopeless_starts(tuning);
-        if let Some(caveat) = &caveat {
-            document.text(caveat);
-        }
-        document.text("The best rule:");
-        document.drawing(format!("  {}", best.spec));
-        document.text(&best.sentence);
-        let verdict = verdict(tuning, settings);
-        document.text(&verdict);
-        compare_with_ceiling(&mut document, tuned);
-        match set {
-            Some(mut set) => {
-                set.policies.truncate(1);
-                set.describe(&mut document, 0, "tuning.csv");
-            }
-            None => list_starts(&mut document, tuned),
-        }
-        say_how_to_play(&mut document, tuning);
-        list_by_terms(&mut document, tuned);
-        document.text(introduce_finalists(tuning));
-        list_finalists(&mut document, tuned);
-        describe_search(&mut document, tuning);
-        if let Some(caveat) = caveat {
-            document.recap(caveat);
-        }
-        let place = if tunings.len() > 1 {
-            format!(" on {heading}")
-        } else {
-            String::new()
-        };
-        document.recap(format!("The best rule{place} is {}\n{verdict}", best.spec));
+    let mut screen = Document::default();
+    if tunings.len() > 1 {
+        list_boards(&mut screen, plan, tunings);
     }
-    document
+    let mut details = Document::default();
+    for tuned in tunings {
+        let document = if tunings.len() > 1 {
+            &mut details
+        } else {
+            &mut screen
+        };
+        describe_best(document, plan, tuned);
+        add_details(&mut details, plan, tuned);
+    }
+    screen.add_details(details);
+    screen
+}
+
+fn list_boards(document: &mut Document, plan: &Plan, tunings: &[Tuned]) {
+    let row = |tuned: &Tuned| {
+        let best = &tuned.tuning.finalists[0];
+        let score = figure(tuned.tuning.settings.objective, best.score, &best.figures);
+        let (wins, pegs) = match tuned.tuning.settings.objective {
+            Objective::Wins => (score, String::new()),
+            Objective::Pegs => (String::new(), score),
+        };
+        let share = share_of_ceiling(tuned, best);
+        [title(plan, tuned), wins, share, pegs, best.spec.clone()]
+    };
+    document.text("The best rule for each board:");
+    let header = ["tuned on", "wins", "of ceiling", "mean pegs", "policy"];
+    document.table(header, tunings.iter().map(row));
+}
+
+/// The best rule, and the one table that says most of it.
+fn describe_best(document: &mut Document, plan: &Plan, tuned: &Tuned) {
+    let tuning = &tuned.tuning;
+    let best = &tuning.finalists[0];
+    document.heading(title(plan, tuned));
+    if let Some(caveat) = of_hopeless_starts(tuning) {
+        document.text(caveat);
+    }
+    document.text("The best rule:");
+    document.drawing(format!("  {}", best.spec));
+    document.text(&best.sentence);
+    document.text(verdict(tuning, &tuning.settings));
+    compare_with_ceiling(document, tuned);
+    if plan.is_of_set() {
+        let mut set = set_result(plan, tuned);
+        set.policies.truncate(1);
+        set.describe(document, 0, "tuning.csv");
+    } else if tuning.best_by_terms().len() > 1 {
+        list_by_terms(document, tuned);
+    } else {
+        list_runners_up(document, tuned);
+    }
+    say_how_to_play(document, tuning);
+}
+
+fn add_details(document: &mut Document, plan: &Plan, tuned: &Tuned) {
+    let tuning = &tuned.tuning;
+    if let shorter @ [_, _, ..] = &tuning.best_by_terms()[..] {
+        if plan.is_of_set() {
+            list_by_terms(document, tuned);
+        }
+        for finalist in &shorter[..shorter.len() - 1] {
+            let terms = plural(finalist.terms, "term");
+            document.text(format!("{terms}. {}", finalist.sentence));
+        }
+    }
+    if !plan.is_of_set() {
+        document.text("The best rule, start by start:");
+        list_starts(document, tuned);
+    }
+    document.text(introduce_finalists(tuning));
+    list_finalists(document, tuned);
+    describe_search(document, tuning);
+}
+
+fn title(plan: &Plan, tuned: &Tuned) -> String {
+    if plan.is_of_set() {
+        set_result(plan, tuned).heading()
+    } else {
+        heading(&tuned.tuning.starts)
+    }
 }
 
 pub fn heading(starts: &[Start]) -> String {
@@ -129,10 +174,11 @@ fn compare_with_ceiling(document: &mut Document, tuned: &Tuned) {
 
 /// Empty without a ceiling.
 fn share_of_ceiling(tuned: &Tuned, finalist: &Finalist) -> String {
-    let is_sampled = finalist.figures.iter().any(|own| !own.is_exact());
-    cell(share(Some(finalist.score), tuned.ceiling()), |share| {
-        flag_sampled(write_share(share), is_sampled)
-    })
+    let score = Score {
+        ceiling: tuned.ceiling(),
+        ..as_score(finalist.score, &finalist.figures)
+    };
+    score.share_cell()
 }
 
 fn say_how_to_play(document: &mut Document, tuning: &Tuning) {
@@ -152,30 +198,45 @@ fn say_how_to_play(document: &mut Document, tuning: &Tuning) {
     document.drawing(format!("  --policy '{policy}'{flags}"));
 }
 
-/// The best rule for each number of terms, unless that is just the best rule.
 fn list_by_terms(document: &mut Document, tuned: &Tuned) {
-    let tuning = &tuned.tuning;
-    let best = tuning.best_by_terms();
-    if best.len() < 2 {
-        return;
-    }
     document.text("The best rule for each number of terms, where one more term does better:");
-    let row = |finalist: &&Finalist| {
+    let best = tuned.tuning.best_by_terms().into_iter();
+    list_rules(
+        document,
+        tuned,
+        "terms",
+        best.map(|rule| (rule.terms, rule)),
+    );
+}
+
+fn list_runners_up(document: &mut Document, tuned: &Tuned) {
+    let finalists = &tuned.tuning.finalists;
+    if finalists.len() > 1 {
+        list_rules(
+            document,
+            tuned,
+            "rank",
+            (1..=RANKS_ON_SCREEN).zip(finalists),
+        );
+    }
+}
+
+/// Each of the `rules` has a number, which the table calls `what`.
+fn list_rules<'a>(
+    document: &mut Document,
+    tuned: &Tuned,
+    what: &str,
+    rules: impl Iterator<Item = (usize, &'a Finalist)>,
+) {
+    let row = |(number, rule): (usize, &Finalist)| {
         [
-            finalist.terms.to_string(),
-            figure(tuning.settings.objective, finalist.score, &finalist.figures),
-            share_of_ceiling(tuned, finalist),
-            finalist.spec.clone(),
+            number.to_string(),
+            figure(tuned.tuning.settings.objective, rule.score, &rule.figures),
+            share_of_ceiling(tuned, rule),
+            rule.spec.clone(),
         ]
     };
-    document.table(
-        ["terms", "score", "of ceiling", "policy"],
-        best.iter().map(row),
-    );
-    for finalist in best {
-        let terms = plural(finalist.terms, "term");
-        document.text(format!("{terms}. {}", finalist.sentence));
-    }
+    document.table([what, "score", "of ceiling", "policy"], rules.map(row));
 }
 
 /// The best rule from each start.
@@ -340,9 +401,18 @@ fn list_covered(document: &mut Document, covered: &[Covered]) {
 
 /// A `value` of the objective, which comes from these `sources`.
 fn figure(objective: Objective, value: f64, sources: &[Figures]) -> String {
-    let text = match objective {
-        Objective::Wins => chance(value),
-        Objective::Pegs => mean_pegs(value),
+    let metric = match objective {
+        Objective::Wins => Metric::WinRate,
+        Objective::Pegs => Metric::MeanPegs,
     };
-    flag_sampled(text, sources.iter().any(|own| !own.is_exact()))
+    as_score(value, sources).cell(metric)
+}
+
+/// A `value` of either objective, which is known about as well as the mean of its `sources`.
+fn as_score(value: f64, sources: &[Figures]) -> Score {
+    Score {
+        win_rate: Some(value),
+        mean_pegs: Some(value),
+        ..Score::mean(&Vec::from_iter(sources.iter().map(score_of)))
+    }
 }

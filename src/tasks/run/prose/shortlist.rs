@@ -1,54 +1,36 @@
 //! Which policies a table shows, in what order, and under what names.
 
 use crate::render::Document;
-use crate::render::merit::{Merit, best_first};
-use crate::render::words::grouped;
+use crate::render::merit::{Placed, shortlisted};
+use crate::render::words::{cell, grouped};
 use crate::table::Variant;
-
-pub struct Entrant<'a> {
-    pub variant: &'a Variant,
-    pub merit: Merit,
-}
+use crate::tasks::run::overall::BoardResult;
 
 /// All of a few policies, in the experiment's order; or the best of many, and the baseline.
 pub struct Shortlist<'a> {
-    lines: Vec<Line<'a>>,
-    left_out: usize,
-}
-
-struct Line<'a> {
-    /// In the experiment's order, in which the baseline is first.
-    index: usize,
-    rank: usize,
-    variant: &'a Variant,
+    /// Of all the policies.
+    variants: Vec<&'a Variant>,
+    lines: Vec<Placed>,
 }
 
 impl<'a> Shortlist<'a> {
-    /// The baseline, which is the first of `entrants`, and the `top` best of the others.
-    pub fn new(entrants: &[Entrant<'a>], top: usize) -> Self {
-        let mut lines = Vec::new();
-        let mut challengers = 0;
-        let merits = entrants.iter().map(|entrant| entrant.merit);
-        for (rank, index) in (1..).zip(best_first(merits)) {
-            challengers += usize::from(index > 0);
-            if index == 0 || challengers <= top {
-                let variant = entrants[index].variant;
-                lines.push(Line {
-                    index,
-                    rank,
-                    variant,
-                });
-            }
-        }
-        let left_out = entrants.len() - lines.len();
-        if left_out == 0 {
+    /// The baseline, if there is one, and the `top` best of the others.
+    pub fn new(board: &BoardResult<'a>, top: usize) -> Self {
+        let variants: Vec<&Variant> = board.variants().collect();
+        let merits = (0..variants.len()).map(|index| board.score(index).merit());
+        let mut lines = shortlisted(merits, top, variants[0].can_be_baseline());
+        if lines.len() == variants.len() {
             lines.sort_by_key(|line| line.index);
         }
-        Self { lines, left_out }
+        Self { variants, lines }
+    }
+
+    pub fn baseline(&self) -> Option<&'a Variant> {
+        Some(self.variants[0]).filter(|first| first.can_be_baseline())
     }
 
     pub fn is_whole(&self) -> bool {
-        self.left_out == 0
+        self.lines.len() == self.variants.len()
     }
 
     /// What a sentence calls a policy. The values of many sweeps say less than the policy itself.
@@ -74,7 +56,7 @@ impl<'a> Shortlist<'a> {
             let spec = if self.is_whole() {
                 ""
             } else {
-                &line.variant.spec
+                &self.variants[line.index].spec
             };
             let mut row = self.row(line, cells(line.index));
             row.push(spec.to_string());
@@ -82,32 +64,39 @@ impl<'a> Shortlist<'a> {
         }
         let header = [&[self.first_column()], &header[..], &["policy"]].concat();
         document.grid(&header, &rows);
-        if let Some(baseline) = self.lines.iter().find(|line| line.index == 0)
-            && !self.is_whole()
-        {
-            document.text(format!(
-                "These are the best {} by wins, then by pegs, and the baseline, at rank {}. \
-                 {} more {} in {file}.",
-                grouped(self.lines.len() - 1),
-                baseline.rank,
-                grouped(self.left_out),
-                if self.left_out == 1 { "is" } else { "are" }
-            ));
+        if !self.is_whole() {
+            document.text(self.what_is_left_out(file));
         }
     }
 
-    /// A further table of all but the baseline, under an `introduction`, unless it would be empty.
+    fn what_is_left_out(&self, file: &str) -> String {
+        let first = self.lines.iter().find(|line| line.index == 0);
+        let baseline = self.baseline().and(first);
+        let best = grouped(self.lines.len() - usize::from(baseline.is_some()));
+        let baseline = cell(baseline, |line| {
+            format!(", and the baseline, at rank {}", line.rank)
+        });
+        let left_out = self.variants.len() - self.lines.len();
+        let verb = if left_out == 1 { "is" } else { "are" };
+        format!(
+            "These are the best {best} by wins, then by pegs{baseline}. {} more {verb} in {file}.",
+            grouped(left_out)
+        )
+    }
+
+    /// A further table of those beside the baseline that have `cells`, under an `introduction`, unless it would be empty.
     pub fn table_of_challengers<const N: usize>(
         &self,
         document: &mut Document,
         introduction: &str,
         header: [&str; N],
-        cells: impl Fn(usize) -> [String; N],
+        cells: impl Fn(usize) -> Option<[String; N]>,
     ) {
         let mut rows = Vec::new();
         for line in self.lines.iter().filter(|line| line.index > 0) {
-            let cells = cells(line.index);
-            if cells.iter().any(|cell| !cell.is_empty()) {
+            if let Some(cells) = cells(line.index)
+                && cells.iter().any(|cell| !cell.is_empty())
+            {
                 rows.push(self.row(line, cells));
             }
         }
@@ -121,9 +110,9 @@ impl<'a> Shortlist<'a> {
         if self.is_whole() { "policy" } else { "rank" }
     }
 
-    fn row<const N: usize>(&self, line: &Line<'_>, cells: [String; N]) -> Vec<String> {
+    fn row<const N: usize>(&self, line: &Placed, cells: [String; N]) -> Vec<String> {
         let first = if self.is_whole() {
-            line.variant.name()
+            self.variants[line.index].name()
         } else {
             line.rank.to_string()
         };

@@ -182,14 +182,15 @@ pub const OVERALL: TableKind<ProblemResult> = TableKind {
 fn overall(table: &mut Table, plan: &Plan, results: &[ProblemResult]) {
     for board in by_board(plan, results) {
         let key = board.key();
-        for score in board.overall() {
+        for (index, variant) in board.variants().enumerate() {
+            let score = board.score(index);
             let cells = Cells::new()
-                .real(score.mean_win_rate)
-                .real(score.worst_win_rate)
+                .real(score.win_rate)
+                .real(board.worst(index).and_then(|worst| worst.win_rate))
                 .real(score.mean_pegs)
                 .truth(score.is_exact)
-                .interval(score.score.win_interval);
-            table.add_of_policy(&key, score.variant, None, [cells]);
+                .interval(score.win_interval);
+            table.add_of_policy(&key, variant, None, [cells]);
         }
     }
 }

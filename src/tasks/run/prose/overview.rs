@@ -1,0 +1,73 @@
+//! The policies against the boards, and against the slips and openings of a sweep.
+
+use peglab_engine::formula::Formula;
+
+use super::board::heading;
+use crate::plan::Plan;
+use crate::render::Document;
+use crate::table::{Variant, parameter_name};
+use crate::tasks::run::overall::BoardResult;
+use crate::tasks::standings::{Room, Standings};
+
+pub fn describe(document: &mut Document, plan: &Plan, boards: &[BoardResult<'_>]) {
+    let standings = standings(plan, boards);
+    let has_starts = boards.iter().any(|board| board.starts.len() > 1);
+    let (introduction, file) = match (plan.is_of_set(), has_starts) {
+        (true, _) => ("Win rates, as means over the puzzles:", "set.csv"),
+        (false, true) => ("Win rates, as means over the starts:", "overall.csv"),
+        (false, false) => ("Win rates:", "summary.csv"),
+    };
+    let subject = if boards.len() > 1 { "board" } else { "with" };
+    if let [only] = boards
+        && !plan.is_of_set()
+    {
+        document.heading(heading(only));
+    }
+    standings.name_the_best(document);
+    document.text(introduction);
+    standings.tabulate(document, Room::on_screen(subject, plan.top, file));
+}
+
+/// A contest for each board and handicap. The rows of a policy go through the handicaps in turn.
+fn standings(plan: &Plan, boards: &[BoardResult<'_>]) -> Standings {
+    let handicaps = plan.handicaps.each();
+    let rows = boards[0].variants().count();
+    let mut contests = Vec::new();
+    for board in boards {
+        for (first, &handicap) in handicaps.iter().enumerate() {
+            let mut title = Vec::new();
+            if boards.len() > 1 {
+                title.push(board.key().board);
+            }
+            if handicaps.len() > 1 {
+                title.push(in_words(&plan.handicaps.parameters(handicap)));
+            }
+            let policies: Vec<usize> = (first..rows).step_by(handicaps.len()).collect();
+            contests.push(board.contest(title.join(" with "), &policies));
+        }
+    }
+    let swept = plan.handicaps.columns();
+    let plain = |variant: &Variant| {
+        let mut plain = variant.clone();
+        plain
+            .parameters
+            .retain(|(column, _)| !swept.contains(column));
+        plain
+    };
+    let variants = boards[0].variants().step_by(handicaps.len());
+    let variants: Vec<Variant> = variants.map(plain).collect();
+    let preposition = if boards.len() > 1 { "on" } else { "with" };
+    Standings::new(&variants, preposition, contests)
+}
+
+/// `slip 0.05`, `slip 0.05 & opening 2`.
+fn in_words(parameters: &[(String, f64)]) -> String {
+    let write = |(column, value): &(String, f64)| {
+        format!(
+            "{} {}",
+            parameter_name(column),
+            Formula::write_number(*value)
+        )
+    };
+    Vec::from_iter(parameters.iter().map(write)).join(" & ")
+}

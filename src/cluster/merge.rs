@@ -66,11 +66,12 @@ impl Shards {
         for stored in &self.0 {
             let mut part = whole.clone();
             part.header.shard = Some(stored.shard);
-            if let Some(obstacle) = stored.checkpoint.obstacle(&part) {
+            let done = stored.checkpoint.clone().keyed_like(&part, job.plan());
+            if let Some(obstacle) = done.obstacle(&part) {
                 return Err(stored.outdated(&obstacle));
             }
             // Its rows may stand in another order than the plan's.
-            part.take_over(&stored.checkpoint);
+            part.take_over(&done);
             parts.push(part);
         }
         // Shards that agree can be added up where their programs cannot run.

@@ -69,8 +69,6 @@ pub struct Case {
     pub policies: Vec<PlannedPolicy>,
     /// The start of each problem that it counts for in a mean, its own first.
     pub stands_for: Vec<Position>,
-    /// Whether `distinct` asked for it.
-    pub may_be_joined: bool,
     /// That of a puzzle of a set, if it has one.
     pub grade: Option<u8>,
     is_hopeless: OnceLock<bool>,
@@ -146,7 +144,6 @@ impl Plan {
             let rows_of_case = policies.len().max(1) * self.seeds.len();
             check_rows(rows_of_case.saturating_mul(self.cases.len() + 1))?;
             self.cases.push(Case {
-                may_be_joined: first.may_be_joined,
                 grade: first.grade,
                 problem,
                 policies,

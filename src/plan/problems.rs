@@ -213,7 +213,7 @@ impl Problems {
     }
 
     /// Whether each hole in turn is the goal.
-    pub fn has_all_goals(&self) -> bool {
+    fn has_all_goals(&self) -> bool {
         let goal = self.goal.as_ref();
         goal.is_some_and(|goal| fold(goal.text()) == "all")
     }

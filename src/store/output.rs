@@ -39,7 +39,7 @@ impl Output {
         }
     }
 
-    /// Whether to resume even a changed experiment, from the rows that still fit.
+    /// Whether to resume even if that drops stored rows.
     #[must_use]
     pub fn force(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }

@@ -19,7 +19,7 @@ use crate::plan::record::Files;
 use crate::plan::shard::Shard;
 use crate::store::checkpoint::{self, Header, Stamp};
 use crate::store::identity::{Identity, Key};
-use crate::store::migrate::{self, Outline, SplitOff};
+use crate::store::migrate;
 
 #[derive(Clone, Serialize)]
 pub struct Checkpoint {
@@ -35,8 +35,6 @@ pub struct Checkpoint {
     pub searches: Searches,
     #[serde(flatten)]
     pub lessons: Lessons,
-    #[serde(skip)]
-    split_off: SplitOff,
 }
 
 impl Checkpoint {
@@ -53,7 +51,6 @@ impl Checkpoint {
             walks: Walks::default(),
             searches: Searches::default(),
             lessons: Lessons::default(),
-            split_off: SplitOff::of(plan),
         }
     }
 
@@ -68,9 +65,22 @@ impl Checkpoint {
                 walks: serde_json::from_str(state)?,
                 searches: serde_json::from_str(state)?,
                 lessons: serde_json::from_str(state)?,
-                split_off: SplitOff::default(),
             })
         })
+    }
+
+    /// The same work, under the keys that it has in `wanted`, which is of this `plan`. Stored work
+    /// needs this before it is compared or taken over.
+    pub fn keyed_like(mut self, wanted: &Self, plan: &Plan) -> Self {
+        let identity = &mut self.header.identity;
+        if identity.keys.is_empty() {
+            let keys = migrate::missing_keys(identity, &self.run.start_pegs(), plan);
+            identity.keys = keys.unwrap_or_default();
+        }
+        let stored = identity.clone();
+        identity.adopt_keys(&wanted.header.identity, plan);
+        self.walks.rekey(&stored, identity);
+        self
     }
 
     /// This work, as it stands beside the `files` of its results.
@@ -138,7 +148,7 @@ impl Checkpoint {
         let header = &self.header;
         let has_same_start = earlier.header.shard == header.shard
             && earlier.header.range().start == header.range().start;
-        let keys = migrate::compare(&earlier.outline(), &self.outline()).keys;
+        let keys = &earlier.header.identity.keys;
         let mut seeds = earlier.header.identity.seeds.as_slice();
         self.walks.borrow_designs(&earlier.walks);
         if has_same_start {
@@ -146,15 +156,20 @@ impl Checkpoint {
         } else {
             seeds = &[];
         }
-        self.run.take_over(header, &earlier.run, &keys, seeds);
+        self.run.take_over(header, &earlier.run, keys, seeds);
         if self.has_work() {
             self.stamp.seconds = self.stamp.seconds.max(earlier.stamp.seconds);
         }
     }
 
-    /// What keeps `wanted` from going on from all of this checkpoint, if anything does.
+    /// What keeps `wanted` from going on from all of this checkpoint, if anything does. More rows do not.
     pub fn obstacle(&self, wanted: &Self) -> Option<String> {
-        let difference = migrate::compare(&self.outline(), &wanted.outline()).difference;
+        let identity = &wanted.header.identity;
+        let difference = if self.is_one_piece() {
+            identity.difference(&self.header.identity)
+        } else {
+            identity.loss(&self.header.identity)
+        };
         let difference = self.searches.clash(&wanted.searches).or(difference);
         let difference = self.lessons.clash(&wanted.lessons).or(difference);
         let was = self.header.games;
@@ -202,14 +217,6 @@ impl Checkpoint {
         match self.header.identity.method {
             Some(_) => "walks",
             None => "games",
-        }
-    }
-
-    fn outline(&self) -> Outline<'_, Method> {
-        Outline {
-            identity: &self.header.identity,
-            split_off: &self.split_off,
-            start_pegs: self.run.start_pegs(),
         }
     }
 }

@@ -103,18 +103,19 @@ fn resume(
         progress.notice(NOTHING);
         return Ok(Start::afresh(wanted));
     };
+    let earlier = earlier.keyed_like(&wanted, job.plan());
     let obstacle = earlier.obstacle(&wanted);
     wanted.take_over(&earlier);
     let changed = job.vetter(limits).vet(std::slice::from_mut(&mut wanted))?;
     let obstacle = obstacle.or(changed.map(|changed| changed.difference));
-    if let Some(obstacle) = &obstacle {
-        if !job.could_follow(&earlier) {
-            progress.notice(NOTHING);
-            return Ok(Start::afresh(wanted));
-        }
-        if !(output.is_forced && wanted.has_work()) {
-            return Err(cannot_resume(obstacle, wanted.has_work()));
-        }
+    if !job.could_follow(&earlier) {
+        progress.notice(NOTHING);
+        return Ok(Start::afresh(wanted));
+    }
+    if let Some(obstacle) = &obstacle
+        && !(output.is_forced && wanted.has_work())
+    {
+        return Err(cannot_resume(obstacle, wanted.has_work()));
     }
     match job.amount(wanted.games_played()) {
         Some(played) => progress.notice(format!("resuming after {played}")),
@@ -146,6 +147,7 @@ fn after_merging(
     let Ok(Some(earlier)) = Checkpoint::load(folder) else {
         return Ok(Start::afresh(merged));
     };
+    let earlier = earlier.keyed_like(&merged, job.plan());
     let obstacle = earlier.obstacle(&merged);
     // Merging again need not find the exact odds again.
     let mut kept = job.no_work(None);
@@ -173,7 +175,7 @@ fn borrow_designs(
     for other in checkpoints.take(MOST_LENDERS) {
         let mut lender = job.no_work(other.header.shard);
         lender.header.games = other.header.games;
-        lender.take_over(&other);
+        lender.take_over(&other.keyed_like(checkpoint, job.plan()));
         job.vetter(limits).vet(std::slice::from_mut(&mut lender))?;
         checkpoint.walks.borrow_designs(&lender.walks);
         if !checkpoint.walks.lack_designs() {

@@ -9,6 +9,7 @@ mod charts;
 mod estimating;
 mod external;
 mod games;
+mod growing;
 mod lab;
 mod learning;
 mod listed_boards;

@@ -238,10 +238,6 @@ fn a_checkpoint_with_only_the_boards_own_distinct_starts_is_completed() {
     assert_has(&ran.err, &["resuming after 200 games"]);
     lab.ok(&format!("{run} --start distinct --out new"));
     assert_eq!(lab.tables("old"), lab.tables("new"));
-
-    lab.ok(&format!("{run} --start 1,2,4,6 --out other"));
-    let resume = format!("{run} --start distinct --out other --resume");
-    lab.refuses(&resume, &["cannot resume"]);
 }
 
 #[test]

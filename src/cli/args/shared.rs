@@ -55,7 +55,7 @@ pub struct Work {
     /// Write no charts
     #[arg(long, help_heading = RESULTS)]
     pub no_charts: bool,
-    /// With --resume: go on from the rows that still fit a changed experiment
+    /// With --resume: drop the stored rows that a changed experiment lacks
     #[arg(long, help_heading = RESULTS)]
     pub force: bool,
     #[command(flatten)]
@@ -68,7 +68,7 @@ pub struct LongWork {
     /// Show the rows and estimate the time; write nothing
     #[arg(long, help_heading = WORK)]
     pub dry_run: bool,
-    /// Carry on from the checkpoint, or extend finished work to more games or walks
+    /// Carry on from the checkpoint, and do only what is new: more games or walks, or more rows
     #[arg(long, help_heading = WORK)]
     pub resume: bool,
     /// Do only the K-th of N parts of the games or walks, for `merge`

@@ -269,7 +269,7 @@ impl<'a> Submission<'a> {
     }
 
     fn results(&self) -> Work {
-        Work::in_folder(&self.out, &self.job.no_work(None))
+        Work::in_folder(&self.out, &self.job.no_work(None), self.job.plan())
     }
 
     /// Clears the way for the jobs, and puts their scripts and their experiment in `folder`.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
 use crate::tasks::{Checkpoint, Resumable};
@@ -36,17 +37,21 @@ pub struct OtherShard {
 }
 
 impl Work {
-    /// Reads the checkpoint in `folder`, and compares it with the `wanted` one.
-    pub fn in_folder(folder: &Path, wanted: &Checkpoint) -> Self {
+    /// Reads the checkpoint in `folder`, and compares it with the one that is `wanted` for `plan`.
+    pub fn in_folder(folder: &Path, wanted: &Checkpoint, plan: &Plan) -> Self {
         let found = match Checkpoint::load(folder) {
-            Ok(Some(found)) => found,
+            Ok(Some(found)) => found.keyed_like(wanted, plan),
             Ok(None) => return Self::Unfinished,
             Err(_) => return Self::Damaged,
         };
+        let has_all_rows = found.header.identity.has_rows_of(&wanted.header.identity);
         if found.obstacle(wanted).is_some() {
             let seconds = found.stamp.seconds;
             Self::Other { seconds }
-        } else if found.header.games != wanted.header.games || !found.has_all_games() {
+        } else if !has_all_rows
+            || found.header.games != wanted.header.games
+            || !found.has_all_games()
+        {
             Self::Unfinished
         } else if found.stamp.is_finished && folder.join(RECORD).exists() {
             Self::Finished
@@ -76,7 +81,7 @@ impl Survey {
                 continue;
             };
             wanted.header.shard = Some(Shard { number, of: shards });
-            let work = Work::in_folder(&folder, &wanted);
+            let work = Work::in_folder(&folder, &wanted, job.plan());
             if of != shards || !work.can_be_carried_on() {
                 others.push(OtherShard { folder, work });
             } else if matches!(work, Work::Finished) {

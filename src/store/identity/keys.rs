@@ -1,14 +1,10 @@
 //! The keys under which a checkpoint files its work, so that it is found again in any order.
 
-use std::collections::BTreeMap;
-
 use peglab_engine::game::Problem;
 use peglab_engine::input::digest;
 use serde::{Deserialize, Serialize};
 
 use super::shape::drawing_of;
-use crate::plan::Case;
-use crate::store::migrate::spec_in_keys;
 
 /// Hexadecimal digits in a key: ample for the rows of one experiment.
 const KEY_DIGITS: usize = 20;
@@ -24,32 +20,8 @@ pub struct CaseKeys {
     pub policies: Vec<Key>,
 }
 
-impl CaseKeys {
-    /// `models` and `scripts` hold the digests of the files that the experiment's policies read.
-    pub(super) fn of(
-        case: &Case,
-        models: &BTreeMap<String, String>,
-        scripts: &BTreeMap<String, String>,
-    ) -> Self {
-        let problem = Key::of_problem(&case.problem);
-        let mut policies = Vec::new();
-        for planned in &case.policies {
-            let spec = &spec_in_keys(&planned.variant.spec);
-            let mut parts = vec![&problem.0, spec];
-            if spec.contains("learned(") {
-                parts.extend(models.values());
-            }
-            if planned.runs_program {
-                parts.extend(scripts.values());
-            }
-            policies.push(Key::of(&parts));
-        }
-        Self { problem, policies }
-    }
-}
-
 impl Key {
-    fn of_problem(problem: &Problem) -> Self {
+    pub(in crate::store) fn of_problem(problem: &Problem) -> Self {
         let board = problem.board();
         let lattice = board.lattice_name().to_string();
         let drawing = drawing_of(board, problem.start());

@@ -11,7 +11,7 @@ mod shape;
 pub use conduct::{Conduct, Probe, Sketch};
 pub use keys::{CaseKeys, Key};
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Display;
 
 use peglab_engine::game::Lattice;
@@ -19,14 +19,15 @@ use peglab_engine::input::{digest, quote};
 use peglab_engine::spec::Sweep;
 use serde::{Deserialize, Serialize};
 
-use crate::plan::Plan;
 use crate::plan::boards::GivenBoard;
+use crate::plan::{Case, Plan, PlannedPolicy};
 use crate::settings::as_ranges;
+use crate::store::migrate::spec_in_keys;
 
 /// Everything but their number that decides the games.
 ///
-/// The `keys` and the `seeds` say whether two experiments are the same. The other fields put a
-/// difference into words, and stand in for the keys of format 1, which has none.
+/// The `keys` and the `seeds` say which rows an experiment has. The other fields put a difference
+/// into words, and stand in for the keys of format 1, which has none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identity<M> {
     /// By problem.
@@ -70,7 +71,14 @@ pub(super) struct Shape {
     pub(super) drawing: String,
 }
 
-impl<M: Clone + PartialEq + Display> Identity<M> {
+/// Whether a list that has only grown counts as a change.
+#[derive(Clone, Copy, PartialEq)]
+enum Additions {
+    Named,
+    PassedOver,
+}
+
+impl<M: PartialEq + Display> Identity<M> {
     pub fn of(plan: &Plan) -> Self {
         let sources = plan.sources();
         let problems = plan.cases.iter().map(|case| case.problem.key());
@@ -83,10 +91,9 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
         for set in &plan.design.sets {
             sets.insert(set.name.text().to_string(), set.text());
         }
-        let keys_of = |case| CaseKeys::of(case, &models, &sources.scripts);
         let written = |sweep: &Sweep| sweep.written().collect::<Vec<_>>().join(", ");
-        Self {
-            keys: plan.cases.iter().map(keys_of).collect(),
+        let mut identity = Self {
+            keys: Vec::new(),
             seeds: plan.seeds.clone(),
             method: None,
             boards: plan.boards.iter().map(BoardIdentity::of).collect(),
@@ -100,21 +107,13 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
             sets,
             models,
             scripts: sources.scripts.clone(),
-        }
-    }
-
-    /// The same with only the `problems` that have these indices.
-    pub fn with_only(&self, problems: &[usize]) -> Self {
-        fn kept<T: Clone>(all: &[T], indices: &[usize]) -> Vec<T> {
-            let items = indices.iter().filter_map(|&index| all.get(index));
-            items.cloned().collect()
-        }
-        Self {
-            keys: kept(&self.keys, problems),
-            starts: kept(&self.starts, problems),
-            goals: kept(&self.goals, problems),
-            ..self.clone()
-        }
+        };
+        identity.keys = plan
+            .cases
+            .iter()
+            .map(|case| identity.keys_of(case))
+            .collect();
+        identity
     }
 
     /// What differs from `earlier`, in words; `None` if nothing does.
@@ -125,13 +124,33 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
             return Some(format!("it was {was} and is now {now}"));
         }
         if self.keys.is_empty() || earlier.keys.is_empty() {
-            return self.difference_as_written(earlier);
+            return self.changes(earlier, Additions::Named);
         }
-        if self.unordered() == earlier.unordered() {
+        if self.has_rows_of(earlier) && earlier.has_rows_of(self) {
             return None;
         }
-        let words = self.difference_as_written(earlier);
+        let words = self.changes(earlier, Additions::Named);
         Some(words.unwrap_or_else(|| "its rows differ".to_string()))
+    }
+
+    /// Why some rows of `earlier` are none of its own, in words; `None` if it has them all.
+    pub fn loss(&self, earlier: &Self) -> Option<String> {
+        if self.method != earlier.method {
+            return self.difference(earlier);
+        }
+        if self.has_rows_of(earlier) {
+            return None;
+        }
+        let words = self.changes(earlier, Additions::PassedOver);
+        let words = words.unwrap_or_else(|| "its rows differ".to_string());
+        Some(format!("stored rows would be dropped, since {words}"))
+    }
+
+    /// Whether it is known to have every row of `other`, in whatever order.
+    pub fn has_rows_of(&self, other: &Self) -> bool {
+        !other.keys.is_empty()
+            && has_all(&self.all_keys(), &other.all_keys())
+            && has_all(&self.seeds, &other.seeds)
     }
 
     fn kind(&self) -> String {
@@ -139,41 +158,41 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
         method.map_or("a run".to_string(), M::to_string)
     }
 
-    /// The keys of its problems and policies, and its seeds, whatever their order.
-    fn unordered(&self) -> (BTreeSet<&Key>, BTreeSet<&u64>) {
-        let mut keys = BTreeSet::new();
-        for case in &self.keys {
-            keys.insert(&case.problem);
-            keys.extend(&case.policies);
-        }
-        (keys, self.seeds.iter().collect())
+    fn all_keys(&self) -> Vec<&Key> {
+        let cases = self.keys.iter();
+        let keys = cases.flat_map(|case| case.policies.iter().chain([&case.problem]));
+        keys.collect()
     }
 
-    fn difference_as_written(&self, earlier: &Self) -> Option<String> {
+    /// How it is written differently from `earlier`.
+    fn changes(&self, earlier: &Self, additions: Additions) -> Option<String> {
+        let passes_over = additions == Additions::PassedOver;
         let mut changes = Vec::new();
-        let mut compare = |what: &str, show: fn(&Self) -> String| {
-            let was = show(earlier);
-            let now = show(self);
-            if was != now {
-                changes.push(format!(
-                    "{what} was {} and is now {}",
-                    quote(&was),
-                    quote(&now)
-                ));
+        let mut compare = |what: &str, list: fn(&Self) -> Vec<String>| {
+            let was = list(earlier);
+            let now = list(self);
+            if was != now && !(passes_over && has_all(&now, &was)) {
+                let [was, now] = [was, now].map(|items| quote(&items.join(", ")));
+                changes.push(format!("{what} was {was} and is now {now}"));
             }
         };
-        compare("`policies`", |identity| identity.policies.join(", "));
-        compare("`slip`", |identity| or_none(identity.slip.as_deref()));
-        compare("`opening`", |identity| or_none(identity.opening.as_deref()));
-        compare("`seed`", |identity| as_ranges(&identity.seeds).join(", "));
+        compare("`policies`", |identity| identity.policies.clone());
+        compare("`slip`", |identity| values_in(identity.slip.as_deref()));
+        compare("`opening`", |identity| {
+            values_in(identity.opening.as_deref())
+        });
+        if !(passes_over && has_all(&self.seeds, &earlier.seeds)) {
+            compare("`seed`", |identity| as_ranges(&identity.seeds));
+        }
         if !self.shapes_or_names().eq(earlier.shapes_or_names()) {
             compare("the board", Self::board_names);
         }
-        compare("the start", |identity| identity.starts.join(", "));
-        compare("the goal", |identity| identity.goals.join(", "));
-        for (now, was) in self.boards.iter().zip(&earlier.boards) {
-            if now.shape != was.shape {
-                let name = &now.name;
+        compare("the start", |identity| identity.starts.clone());
+        compare("the goal", |identity| identity.goals.clone());
+        for now in &self.boards {
+            let name = &now.name;
+            let mut stored = earlier.boards.iter();
+            if stored.any(|was| was.name == *name && was.shape != now.shape) {
                 changes.push(if now.has_lattice() {
                     format!("the drawing of the board `{name}` differs")
                 } else {
@@ -203,29 +222,79 @@ impl<M: Clone + PartialEq + Display> Identity<M> {
         }
     }
 
-    /// A drawn board is known by its shape, and a built-in one by its name.
     fn shapes_or_names(&self) -> impl Iterator<Item = Result<&Shape, &String>> {
-        let boards = self.boards.iter();
-        boards.map(|board| board.shape.as_ref().ok_or(&board.name))
+        self.boards.iter().map(BoardIdentity::shape_or_name)
     }
 
-    fn board_names(&self) -> String {
-        let names: Vec<&str> = self
-            .boards
-            .iter()
-            .map(|board| board.name.as_str())
-            .collect();
-        names.join(", ")
+    fn board_names(&self) -> Vec<String> {
+        self.boards.iter().map(|board| board.name.clone()).collect()
+    }
+}
+
+impl<M> Identity<M> {
+    fn keys_of(&self, case: &Case) -> CaseKeys {
+        let problem = Key::of_problem(&case.problem);
+        let key_of = |planned: &PlannedPolicy| {
+            self.key_of_policy(&problem, &planned.variant.spec, planned.runs_program)
+        };
+        let policies = case.policies.iter().map(key_of).collect();
+        CaseKeys { problem, policies }
+    }
+
+    /// It depends on all the experiment's models if the policy plays one, and likewise on its scripts.
+    pub(super) fn key_of_policy(&self, problem: &Key, spec: &str, runs_program: bool) -> Key {
+        let spec = spec_in_keys(spec);
+        let mut parts = vec![&spec];
+        if spec.contains("learned(") {
+            parts.extend(self.models.values());
+        }
+        if runs_program {
+            parts.extend(self.scripts.values());
+        }
+        problem.with(&parts)
+    }
+
+    /// If `plan`, whose identity is `wanted`, only reads more files, gives the rows that the two
+    /// share the keys that they have there.
+    pub fn adopt_keys(&mut self, wanted: &Self, plan: &Plan) {
+        let has_changed = |now, earlier| changed_files(now, earlier).next().is_some();
+        if has_changed(&wanted.models, &self.models) || has_changed(&wanted.scripts, &self.scripts)
+        {
+            return;
+        }
+        // A command may name a file that was not there before.
+        let is_new =
+            |word: &str| wanted.scripts.contains_key(word) != self.scripts.contains_key(word);
+        let mut successors = HashMap::new();
+        for (case, keys) in plan.cases.iter().zip(&wanted.keys) {
+            for (planned, key) in case.policies.iter().zip(&keys.policies) {
+                let spec = &planned.variant.spec;
+                if !spec.split([' ', '"', '\'']).any(is_new) {
+                    let earlier = self.key_of_policy(&keys.problem, spec, planned.runs_program);
+                    successors.insert(earlier, key);
+                }
+            }
+        }
+        for key in self.keys.iter_mut().flat_map(|case| &mut case.policies) {
+            if let Some(&successor) = successors.get(key) {
+                key.clone_from(successor);
+            }
+        }
     }
 }
 
 impl BoardIdentity {
+    /// A drawn board is known by its shape, and a built-in one by its name.
+    pub(super) fn shape_or_name(&self) -> Result<&Shape, &String> {
+        self.shape.as_ref().ok_or(&self.name)
+    }
+
     fn has_lattice(&self) -> bool {
         let shape = self.shape.as_ref();
         shape.is_none_or(|shape| Lattice::parse(&shape.lattice).is_ok())
     }
 
-    fn of(given: &GivenBoard) -> Self {
+    pub(super) fn of(given: &GivenBoard) -> Self {
         let board = &given.board;
         let shape = given.drawn.map(|_| Shape {
             lattice: board.lattice_name().to_string(),
@@ -238,17 +307,21 @@ impl BoardIdentity {
     }
 }
 
-fn or_none(values: Option<&str>) -> String {
-    values.unwrap_or("none").to_string()
+fn has_all<T: Ord>(items: &[T], others: &[T]) -> bool {
+    let items: BTreeSet<&T> = items.iter().collect();
+    others.iter().all(|other| items.contains(other))
 }
 
-/// The names whose digest is not the same in both.
+fn values_in(sweep: Option<&str>) -> Vec<String> {
+    let values = sweep.unwrap_or("none").split(", ");
+    values.map(String::from).collect()
+}
+
+/// The names of the `earlier` files that are gone or have another digest.
 fn changed_files<'a>(
     now: &'a BTreeMap<String, String>,
     earlier: &'a BTreeMap<String, String>,
-) -> BTreeSet<&'a String> {
-    let names = now.keys().chain(earlier.keys());
-    names
-        .filter(|&name| now.get(name) != earlier.get(name))
-        .collect()
+) -> impl Iterator<Item = &'a String> {
+    let names = earlier.keys();
+    names.filter(|&name| now.get(name) != earlier.get(name))
 }

@@ -5,7 +5,6 @@
 //! | checkpoint format 1 | an identity in English phrases | `phrases` |
 //! | checkpoint format 1 | keys for its rows | `rows` |
 //! | checkpoint format 1 | sums in groups | `groups` |
-//! | checkpoint formats 1 and 2 | the rows that `distinct` splits off | `rows` |
 //! | checkpoint formats 1 and 2 | the `conduct` of its policies | `audit` |
 //! | checkpoint formats 1 and 2 | keys of specs that name no activation | `spelling` |
 //! | experiment format 1 | one position for all the lists under `pegs`; sets named `slip` or `opening` | `spelling` |
@@ -26,5 +25,5 @@ pub use audit::{Audit, StoredRow};
 pub use groups::append_groups;
 pub use notes::{COSTLY_SECONDS, shard_of_unlisted_task};
 pub use phrases::current_state;
-pub use rows::{Outline, SplitOff, compare};
+pub use rows::missing_keys;
 pub use spelling::{has_one_position, spec_in_keys, was_free_for_sets};

@@ -1,80 +1,79 @@
-//! Finding the rows of a stored checkpoint among those that are wanted.
+//! The keys that a checkpoint of format 1 lacks.
 //!
-//! Format 1 has no keys, and borrows the wanted ones if it is of the same experiment. Under
-//! `distinct`, formats 1 and 2 have no rows for the problems that are split off, and those are
-//! simply still to do.
-
-use std::fmt::Display;
+//! It lists its boards, and the start and the goal of each problem, but not which problems are on
+//! which board. They come board by board, so each is looked for on the board of the one before, and
+//! else on the next. The audit would catch games that this gave to the wrong problem.
 
 use peglab_engine::game::Problem;
+use peglab_engine::spec::{Compiler, Sources, Template};
 
 use crate::plan::Plan;
-use crate::store::identity::{CaseKeys, Identity};
+use crate::store::identity::{BoardIdentity, CaseKeys, Identity, Key};
 
-/// By problem, whether `distinct` gives it a row only because the goal or a policy lacks a symmetry
-/// of the board. Only a plan knows.
-#[derive(Clone, Default)]
-pub struct SplitOff(Vec<bool>);
-
-/// Which rows a checkpoint has.
-pub struct Outline<'a, M> {
-    pub identity: &'a Identity<M>,
-    pub split_off: &'a SplitOff,
-    /// By problem, the pegs that each of its rows starts with.
-    pub start_pegs: Vec<Vec<usize>>,
+/// Those that format 2 would have given to the `stored` rows, which start with these `pegs`, problem
+/// by problem. `None` unless `plan` has all the problems.
+pub fn missing_keys<M>(
+    stored: &Identity<M>,
+    pegs: &[Vec<usize>],
+    plan: &Plan,
+) -> Option<Vec<CaseKeys>> {
+    let mut sources = plan.sources().clone();
+    let mut keys = Vec::new();
+    for (problem, rows) in problems_of(stored, pegs, plan)?.into_iter().zip(pegs) {
+        let own = keys_of(stored, problem, &mut sources)?;
+        if own.policies.len() * stored.seeds.len() != rows.len() {
+            return None;
+        }
+        keys.push(own);
+    }
+    Some(keys)
 }
 
-/// How a stored checkpoint stands to the wanted one.
-pub struct Comparison {
-    /// In words; `None` if it is of the same experiment.
-    pub difference: Option<String>,
-    /// Those under which its work is to be found. None if they cannot be told.
-    pub keys: Vec<CaseKeys>,
+fn problems_of<'a, M>(
+    stored: &Identity<M>,
+    pegs: &[Vec<usize>],
+    plan: &'a Plan,
+) -> Option<Vec<&'a Problem>> {
+    let mut boards = stored.boards.iter();
+    let mut unclaimed = Vec::new();
+    let mut found = Vec::new();
+    for (index, pegs) in pegs.iter().enumerate() {
+        let (start, goal) = (stored.starts.get(index)?, stored.goals.get(index)?);
+        let fits = |problem: &&Problem| {
+            let key = problem.key();
+            let has_pegs = pegs.iter().all(|&pegs| pegs == problem.start().pegs());
+            has_pegs && key.start == *start && key.goal == *goal
+        };
+        // Every board has a problem.
+        let is_next_board_due = stored.starts.len() - index == boards.len();
+        if is_next_board_due || !unclaimed.iter().any(fits) {
+            unclaimed = problems_on(boards.next()?, plan)?;
+        }
+        let place = unclaimed.iter().position(fits)?;
+        found.push(unclaimed.remove(place));
+    }
+    Some(found)
 }
 
-impl SplitOff {
-    pub fn of(plan: &Plan) -> Self {
-        let has_all_goals = plan.design.problems.has_all_goals();
-        let cases = plan.cases.iter();
-        let flags =
-            cases.map(|case| case.may_be_joined && has_lower_image(&case.problem, has_all_goals));
-        Self(flags.collect())
-    }
-
-    fn has(&self, problem: usize) -> bool {
-        self.0.get(problem) == Some(&true)
-    }
+fn problems_on<'a>(board: &BoardIdentity, plan: &'a Plan) -> Option<Vec<&'a Problem>> {
+    let mut boards = plan.boards.iter();
+    let given =
+        boards.find(|given| BoardIdentity::of(given).shape_or_name() == board.shape_or_name())?;
+    let problems = plan.cases.iter().map(|case| &case.problem);
+    let is_on_it = |problem: &&Problem| problem.board().name() == given.board.name();
+    Some(problems.filter(is_on_it).collect())
 }
 
-pub fn compare<M>(stored: &Outline<'_, M>, wanted: &Outline<'_, M>) -> Comparison
-where
-    M: Clone + PartialEq + Display,
-{
-    let mut problems: Vec<usize> = (0..wanted.start_pegs.len()).collect();
-    if stored.start_pegs.len() < problems.len() {
-        problems.retain(|&problem| !wanted.split_off.has(problem));
-    }
-    let counterpart = wanted.identity.with_only(&problems);
-    let mut difference = counterpart.difference(stored.identity);
-    let mut keys = stored.identity.keys.clone();
-    if keys.is_empty() && difference.is_none() {
-        let wanted_pegs = problems.iter().flat_map(|&index| &wanted.start_pegs[index]);
-        if wanted_pegs.eq(stored.start_pegs.iter().flatten()) {
-            keys = counterpart.keys;
-        } else {
-            difference = Some("its rows differ".to_string());
+fn keys_of<M>(stored: &Identity<M>, problem: &Problem, sources: &mut Sources) -> Option<CaseKeys> {
+    let mut compiler = Compiler::new(problem, sources);
+    let problem = Key::of_problem(problem);
+    let mut policies = Vec::new();
+    for text in &stored.policies {
+        let template = Template::parse(text).ok()?;
+        for choice in template.choices() {
+            let policy = compiler.compile(&template, &choice).ok()?;
+            policies.push(stored.key_of_policy(&problem, &policy.spec, policy.runs_program));
         }
     }
-    Comparison { difference, keys }
-}
-
-/// Whether the board's symmetries take `problem` to one with a lower empty hole; or, if every hole
-/// in turn is the goal, to the same start with a lower goal.
-fn has_lower_image(problem: &Problem, has_all_goals: bool) -> bool {
-    let vacancies = problem.vacancies();
-    let goal = problem.goal().filter(|_| has_all_goals);
-    problem.board().symmetries().iter().any(|symmetry| {
-        let image_of_goal = goal.map(|hole| symmetry.of_hole(hole));
-        (symmetry.of(vacancies), image_of_goal) < (vacancies, goal)
-    })
+    Some(CaseKeys { problem, policies })
 }

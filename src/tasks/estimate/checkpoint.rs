@@ -99,6 +99,24 @@ impl Walks {
         }
     }
 
+    /// Moves the walks of each policy from the key that it had `before` to the one that it has `now`.
+    pub fn rekey(&mut self, before: &Identity<Method>, now: &Identity<Method>) {
+        if before.keys == now.keys {
+            return;
+        }
+        for (case, keys) in now.keys.iter().enumerate() {
+            for index in 0..keys.policies.len() {
+                let [old, new] =
+                    [before, now].map(|identity| keys_of_policy(identity, case, index));
+                for (old, new) in old.iter().zip(new) {
+                    if let Some(walked) = self.by_row.remove(old) {
+                        self.by_row.insert(new, walked);
+                    }
+                }
+            }
+        }
+    }
+
     /// Whether any row has yet to fit its guide.
     pub fn lack_designs(&self) -> bool {
         self.by_row.values().any(|walked| walked.design.is_none())

@@ -65,7 +65,7 @@ pub struct Played {
     pub tally: Tally,
     /// For each round number of games that the row passed here: that number, and the wins so far.
     pub wins_after: Vec<(u64, u64)>,
-    /// Of the first of these games, if the row is compared with others.
+    /// Of the first of these games, if the row is or may be compared with others.
     #[serde(default, skip_serializing_if = "GroupSums::is_empty")]
     pub groups: GroupSums,
 }

@@ -59,6 +59,7 @@ impl Games<'_> {
         let mut slices = Slices {
             sampler: &sampler,
             is_compared,
+            may_be_compared: self.journal.transaction().is_some(),
             size: rayon::current_num_threads() as u64,
         };
         for (seed_index, &seed) in self.plan.seeds.iter().enumerate() {
@@ -80,8 +81,11 @@ impl Games<'_> {
 /// Plays games in slices that take about [`SLICE`] each, and that end at every milestone.
 struct Slices<'a> {
     sampler: &'a Sampler<'a>,
-    /// Whether the games are summed in groups too.
+    /// Whether the games must be summed in groups too.
     is_compared: bool,
+    /// Whether they are saved, so that a policy may be added. They are then summed too, unless some
+    /// would have to be played again.
+    may_be_compared: bool,
     /// The games in the next slice. Every thread gets at least one.
     size: u64,
 }
@@ -91,7 +95,7 @@ impl Slices<'_> {
     fn go_on(&mut self, played: &mut Played, seed: u64, range: &Range<u64>) -> Result<u64> {
         let ungrouped = played.ungrouped(range.start);
         if self.is_compared && !ungrouped.is_empty() {
-            let (tally, groups) = self.play(seed, ungrouped)?;
+            let (tally, groups) = self.play(seed, ungrouped, true)?;
             played.groups.add(&groups);
             return Ok(tally.games());
         }
@@ -101,7 +105,8 @@ impl Slices<'_> {
         }
         let milestone = milestones(u64::MAX).find(|&games| games > first);
         let milestone = milestone.unwrap_or(u64::MAX);
-        let (tally, groups) = self.play(seed, first..range.end.min(milestone))?;
+        let is_grouped = self.is_compared || self.may_be_compared && ungrouped.is_empty();
+        let (tally, groups) = self.play(seed, first..range.end.min(milestone), is_grouped)?;
         if first + tally.games() == milestone {
             played.append(&tally, &[(milestone, tally.wins())]);
         } else {
@@ -112,10 +117,15 @@ impl Slices<'_> {
     }
 
     /// Plays the first slice of these games.
-    fn play(&mut self, seed: u64, indices: Range<u64>) -> Result<(Tally, GroupSums)> {
+    fn play(
+        &mut self,
+        seed: u64,
+        indices: Range<u64>,
+        is_grouped: bool,
+    ) -> Result<(Tally, GroupSums)> {
         let slice = indices.start..indices.end.min(indices.start + self.size);
         let began = Instant::now();
-        let (tally, groups) = if self.is_compared {
+        let (tally, groups) = if is_grouped {
             self.sampler.play_and_group(seed, slice)?
         } else {
             (self.sampler.play(seed, slice)?, GroupSums::default())

@@ -84,7 +84,7 @@ fn standard_error((low, high): Interval) -> f64 {
 /// A difference between two probabilities, in percentage points however small it is:
 /// `+0.254 ±0.053`, or `+0.2541` without an interval.
 pub fn chance_difference(difference: Estimate) -> String {
-    let interval = true_interval(difference).map(|(low, high)| (low.max(-1.0), high.min(1.0)));
+    let interval = margin_interval(difference).map(|(low, high)| (low.max(-1.0), high.min(1.0)));
     let size = difference.value.abs();
     let (decimals, largest) = match interval {
         Some((low, high)) => {
@@ -138,7 +138,7 @@ pub fn pegs_difference(difference: Estimate) -> String {
 
 /// There are more decimals where a margin, or a lone difference, would round to nothing.
 fn pegs(estimate: Estimate, is_signed: bool) -> String {
-    let least_shown = match true_interval(estimate) {
+    let least_shown = match margin_interval(estimate) {
         Some((low, high)) => (high - low) / 2.0,
         None => estimate.value.abs(),
     };
@@ -148,8 +148,14 @@ fn pegs(estimate: Estimate, is_signed: bool) -> String {
 
 /// The interval of an estimate, unless it has no width but for rounding.
 pub fn true_interval(estimate: Estimate) -> Option<Interval> {
-    let has_width = |&(low, high): &Interval| !are_equal(low, high) && high - low > NOISE;
-    estimate.interval.filter(has_width)
+    estimate
+        .interval
+        .filter(|&(low, high)| !are_equal(low, high))
+}
+
+/// The same for what may be a difference, whose rounding does not shrink with it.
+fn margin_interval(estimate: Estimate) -> Option<Interval> {
+    true_interval(estimate).filter(|(low, high)| high - low > NOISE)
 }
 
 /// An estimate, with each number's size written by `write`.
@@ -168,7 +174,7 @@ fn with_interval(estimate: Estimate, is_signed: bool, write: impl Fn(f64) -> Str
         }
     };
     let value = number(estimate.value);
-    let Some((low, high)) = true_interval(estimate) else {
+    let Some((low, high)) = margin_interval(estimate) else {
         return value;
     };
     let below = estimate.value - low;
@@ -358,6 +364,10 @@ mod tests {
         assert_eq!(shown(33, 100), "~33 %");
         assert_eq!(shown(999, 1000), "~99.9 %");
         assert_eq!(flagged_chance(estimate(0.25, 0.25, 0.25)), "25.00 %");
+        assert_eq!(
+            flagged_chance(estimate(2.1e-15, 1e-15, 3e-15)),
+            "~2.1e-13 %"
+        );
         assert_eq!(measured_pegs(estimate(3.712, 3.4, 4.0)), "3.7");
     }
 

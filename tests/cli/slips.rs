@@ -48,7 +48,7 @@ fn the_report_and_the_chart_give_each_policy_its_share_of_the_ceiling_over_all_s
     // Hole 2 has six images, and the others three. `optimal` wins 63.9 % of all their games.
     let overall = ["84.73 %", "75.4 %", "100 %"];
     assert_has(&ran.out, &overall);
-    assert_has(&ran.out, &["10 % slips", "88.31 %"]);
+    assert_has(&lab.read("o/report.md"), &["10 % slips", "88.31 %"]);
     let chart = lab.read("o/win-rate.svg");
     assert_has(&chart, &overall);
     lab.ok("plot o --out again");

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use peglab_engine::error::Result;
 use peglab_engine::input::unknown;
 
-use super::naming::Roles;
+use super::naming::{Roles, short_names};
 use super::series::all_contests;
 use crate::table::Table;
 
@@ -56,7 +56,14 @@ impl Selection {
             {
                 let variant = series.variant;
                 let name = variant.name();
-                let aliases = [&variant.label, &name, &series.caption, &variant.spec];
+                let in_report = variant.name_with(&short_names(&series.sweeps));
+                let aliases = [
+                    &variant.label,
+                    &name,
+                    &in_report,
+                    &series.caption,
+                    &variant.spec,
+                ];
                 // Every alias is tried, since the user may have given more than one.
                 if aliases.map(|alias| is_wanted(alias)).contains(&true) {
                     names.insert(name);

@@ -112,13 +112,16 @@ fn legend(board: &BoardResult<'_>) -> String {
             "Each start is weighed by its images, {images} in all."
         ));
     }
-    let mut scores = (0..board.variants().count()).map(|index| board.score(index));
-    if scores.any(|score| !score.is_exact && score.mean_pegs.is_some()) {
+    let scores = || (0..board.variants().count()).map(|index| board.score(index));
+    if scores().any(|score| !score.is_exact && score.mean_pegs.is_some()) {
         let games = board.starts[0].policies[0].pooled().tally.games();
         let games = plural(games, "game");
         sentences.push(format!(
             "A ~ marks figures that rest on {games} from a start. Intervals are 95 %."
         ));
+    } else if scores().any(|score| score.win_rate.is_none()) {
+        sentences
+            .push("The figures are exact. A policy without exact odds needs games.".to_string());
     } else {
         sentences.push("The figures are exact.".to_string());
     }

@@ -104,6 +104,20 @@ fn a_refusal_names_what_is_dropped_and_not_what_is_added() {
 }
 
 #[test]
+fn dropping_one_model_keeps_the_rows_of_another() {
+    let lab = Lab::new();
+    lab.copy("tests/fixtures/format-2/models", ".");
+    let run = "run --games 5 --exact never --no-charts --resume --out o \
+               --policy 'learned(\"learned-1.safetensors\")'";
+    lab.ok(&format!(
+        "{run} --policy 'learned(\"learned-4.safetensors\")'"
+    ));
+    assert!(!lab.exits(2, run).err.contains("content"));
+    let forced = lab.ok(&format!("{run} --force"));
+    assert_has(&forced.err, &["resuming after 5 games"]);
+}
+
+#[test]
 fn shards_gain_rows_too() {
     let lab = Lab::new();
     let less = "run --games 40 --exact never --no-charts --policy random";
@@ -118,10 +132,13 @@ fn shards_gain_rows_too() {
     assert_eq!(lab.tables("o"), lab.tables("plain"));
 }
 
+/// Texts, each with what takes its place.
+type Edits<'a> = &'a [(&'a str, &'a str)];
+
 #[test]
 fn the_work_of_earlier_releases_gains_rows() {
     let model = "policies = ['learned(\"m/model.safetensors\", activation = \"relu\")', ";
-    let cases: [(&str, &[(&str, &str)], &str); 5] = [
+    let cases: [(&str, Edits<'_>, &str); 5] = [
         (
             "format-1/run",
             &[

@@ -254,22 +254,22 @@ impl<M> Identity<M> {
         problem.with(&parts)
     }
 
-    /// If `plan`, whose identity is `wanted`, only reads more files, gives the rows that the two
-    /// share the keys that they have there.
+    /// Gives the rows that it shares with `plan` the keys that they have in `wanted`, its identity.
+    /// Those differ if either reads files that the other does not. A changed file keeps them apart.
     pub fn adopt_keys(&mut self, wanted: &Self, plan: &Plan) {
         let has_changed = |now, earlier| changed_files(now, earlier).next().is_some();
         if has_changed(&wanted.models, &self.models) || has_changed(&wanted.scripts, &self.scripts)
         {
             return;
         }
-        // A command may name a file that was not there before.
-        let is_new =
+        // A command may name a file that has come or gone.
+        let is_unshared =
             |word: &str| wanted.scripts.contains_key(word) != self.scripts.contains_key(word);
         let mut successors = HashMap::new();
         for (case, keys) in plan.cases.iter().zip(&wanted.keys) {
             for (planned, key) in case.policies.iter().zip(&keys.policies) {
                 let spec = &planned.variant.spec;
-                if !spec.split([' ', '"', '\'']).any(is_new) {
+                if !spec.split([' ', '"', '\'']).any(is_unshared) {
                     let earlier = self.key_of_policy(&keys.problem, spec, planned.runs_program);
                     successors.insert(earlier, key);
                 }
@@ -317,11 +317,11 @@ fn values_in(sweep: Option<&str>) -> Vec<String> {
     values.map(String::from).collect()
 }
 
-/// The names of the `earlier` files that are gone or have another digest.
+/// The names of the files that both read, but with another content.
 fn changed_files<'a>(
     now: &'a BTreeMap<String, String>,
     earlier: &'a BTreeMap<String, String>,
 ) -> impl Iterator<Item = &'a String> {
-    let names = earlier.keys();
-    names.filter(|&name| now.get(name) != earlier.get(name))
+    let names = earlier.keys().filter(|&name| now.contains_key(name));
+    names.filter(|&name| now[name] != earlier[name])
 }

@@ -34,7 +34,7 @@ fn only_what_is_added_is_played() {
         let lab = Lab::new();
         lab.copy("tests/fixtures/format-2/models", ".");
         let mut text = format!(
-            "board = ['triangle']\nstart = [5]\nseed = [3]\nslip = [0.1]\nexact = 'never'\n\
+            "pegs = ['3,5,6,10,13,14']\nseed = [3]\nslip = [0.1]\nexact = 'never'\n\
              policies = ['learned(\"learned-4.safetensors\")']\n{kind}"
         );
         let mut done = steps(&lab, &text, "o");
@@ -44,7 +44,7 @@ fn only_what_is_added_is_played() {
                 "policies = ['learned(\"learned-1.safetensors\")', ",
             ),
             ("seed = [3]", "seed = [4, 3]"),
-            ("start = [5]", "start = [4, 5]"),
+            ("pegs = [", "pegs = ['2,3,5,10,15', "),
             ("[0.1]", "[0.2, 0.1]"),
         ]
         .into_iter()

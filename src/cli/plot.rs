@@ -31,6 +31,12 @@ fn options(args: &Plot) -> Result<ChartOptions> {
     for label in &args.only {
         options = options.only(label);
     }
+    for board in &args.board {
+        options = options.board(board);
+    }
+    for start in &args.start {
+        options = options.start(start);
+    }
     if let Some(top) = parse_flag("--top", &args.top, parse_top)? {
         options = options.top(top);
     }

@@ -1,6 +1,5 @@
 //! Results that are in a folder: loading them, and drawing their charts again.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use peglab_engine::bounds;
@@ -9,17 +8,17 @@ use peglab_engine::input::read_source;
 use peglab_engine::limits::Progress;
 
 use super::Experiment;
+use crate::plan::joinable_problems;
 use crate::plan::policies::sweep_roles;
 use crate::plan::record::RECORD;
-use crate::plan::weights_of_problems;
 use crate::render::{ChartOptions, Context, Results};
 use crate::settings::DEFAULT_TOP;
 use crate::settings::shared::parse_top;
 use crate::store::folder::{Change, Effect, Folder};
 use crate::table::{self, Schema, Table, Tables};
+use crate::tasks::catalog;
 use crate::tasks::puzzles::outputs::PUZZLES;
 use crate::tasks::run::tables::games::GAMES;
-use crate::tasks::{catalog, ceilings};
 
 impl Results {
     /// The results in a folder that peglab wrote. A spreadsheet may have saved its CSV files again.
@@ -49,7 +48,7 @@ impl Results {
         if tables.is_empty() {
             return Err(no_results(folder));
         }
-        let context = context_in(folder, &tables)?;
+        let context = context_in(folder)?;
         let designs = catalog::suited_to(&tables, catalog::designs());
         Ok(Self::new(tables, designs, context).with_games_in(folder))
     }
@@ -99,8 +98,8 @@ pub fn redraw(
     Ok(names)
 }
 
-/// The title, the drawn boards, the roles of sweeps, the weights and `top`, which only the record has.
-fn context_in(folder: &Path, tables: &Tables) -> Result<Context> {
+/// The title, the drawn boards, the roles of sweeps, the starts of `distinct` and `top`, which only the record has.
+fn context_in(folder: &Path) -> Result<Context> {
     let record = folder.join(RECORD);
     if !record.exists() {
         return Ok(Context::default());
@@ -112,16 +111,13 @@ fn context_in(folder: &Path, tables: &Tables) -> Result<Context> {
         .first()
         .map(|given| given.parse(parse_top));
     let roles = sweep_roles(&experiment.design);
-    let mut weights = HashMap::new();
-    if tables.contains_key(ceilings::SCHEMA.file) {
-        weights = weights_of_problems(&experiment.design)?;
-    }
+    let joinable = Some(joinable_problems(&experiment.design)?);
     let boards = experiment.design.problems.boards.into_iter();
     Ok(Context {
         title: experiment.design.title,
         boards: boards.map(|given| given.board).collect(),
         roles,
-        weights,
+        joinable,
         top: top.transpose()?.unwrap_or(DEFAULT_TOP),
         ..Context::default()
     })

@@ -18,7 +18,6 @@ use design::{Design, ListedPolicy};
 use distinct::{Asked, Joined};
 use policies::{Entrant, ParsedPolicy, external_refusal, parameter_columns, parse_policies};
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use peglab_engine::error::{Error, Result};
@@ -85,12 +84,14 @@ impl Case {
     }
 }
 
-/// How much each problem of `design` counts in a mean of what no policy has a say in, such as the
-/// ceiling. A problem that another stands for has no weight.
-pub fn weights_of_problems(design: &Design) -> Result<HashMap<ProblemKey, usize>> {
-    let joined = distinct::join_without_policies(&design.problems.list()?);
-    let weight = |one: &Joined| (one.first.puzzle.problem().key(), one.stands_for.len());
-    Ok(joined.iter().map(weight).collect())
+/// The problems that `distinct` asks for, which may share a row with their images.
+pub fn joinable_problems(design: &Design) -> Result<Vec<ProblemKey>> {
+    if design.problems.starts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let asked = design.problems.list()?;
+    let joinable = asked.iter().filter(|one| one.may_be_joined);
+    Ok(joinable.map(|one| one.puzzle.problem().key()).collect())
 }
 
 /// What is known of a policy before it is made to play.

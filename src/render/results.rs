@@ -228,7 +228,7 @@ impl Results {
     /// The same results, whose charts follow `options`. [`ChartOptions`] has an example.
     ///
     /// # Errors
-    /// If an option is out of range, or a label is not among the results.
+    /// If an option is out of range, or a label, a board or a start is not among the results.
     pub fn with_chart_options(mut self, options: &ChartOptions) -> Result<Self> {
         options.apply(&mut self.context)?;
         charts::selection(&self.designs, &self.tables, &self.context)?;

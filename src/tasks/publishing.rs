@@ -8,7 +8,7 @@ use super::findings::{Findings, Outcome, interrupted_name};
 use super::journal::Journal;
 use crate::plan::policies::sweep_roles;
 use crate::plan::record::{Files, RECORD};
-use crate::plan::{Plan, weights_of_problems};
+use crate::plan::{Plan, joinable_problems};
 use crate::render::{Context, REPORT, Results, complete};
 use crate::store::output::Output;
 
@@ -96,15 +96,12 @@ impl Findings {
 
 fn context_of(plan: &Plan) -> Result<Context> {
     let boards = plan.cases.iter().map(|case| case.problem.board().clone());
-    let mut context = Context {
+    Ok(Context {
         title: plan.title.clone(),
         boards: boards.collect(),
         roles: sweep_roles(&plan.design),
         top: plan.top,
+        joinable: Some(joinable_problems(&plan.design)?),
         ..Context::default()
-    };
-    if !plan.handicaps.is_empty() {
-        context.weights = weights_of_problems(&plan.design)?;
-    }
-    Ok(context)
+    })
 }

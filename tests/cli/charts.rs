@@ -75,6 +75,16 @@ fn plot_refuses_bad_options_and_writes_nothing() {
         "plot o --only random --only nobody --out p",
         &["nobody", "random, max-next-moves"],
     );
+    lab.refuses(
+        "plot o --board english --out p",
+        &["board `english`", "triangle5"],
+    );
+    for start in ["5", "99", "nowhere"] {
+        lab.refuses(
+            &format!("plot o --start {start} --out p"),
+            &[start, "choices are: 1"],
+        );
+    }
     assert!(!lab.path("p").exists());
 }
 
@@ -166,20 +176,80 @@ fn only_takes_a_label_a_name_or_a_spec() {
 }
 
 #[test]
-fn with_several_starts_the_ranking_leads_with_the_overall_score() {
-    let lab = with_sweep("--start 2 --start 3 --start 4");
-    let ranking = chart(&lab, "win-rate", &ChartOptions::default());
-    let overall = ranking.find("triangle4, over all starts").unwrap();
-    assert!(overall < ranking.find("triangle4 from hole 2").unwrap());
+fn a_board_is_drawn_as_its_mean_unless_starts_are_named() {
+    let lab = with_sweep("--board 3x4 --start 2 --start 3 --start 4");
+    let ranking = |options: ChartOptions| chart(&lab, "win-rate", &options);
+    let means = ranking(ChartOptions::default());
+    assert_has(&means, &["triangle4, mean of 3 starts", "3x4, mean of 3"]);
+    assert!(!means.contains("from hole"));
 
-    let slide = chart(&lab, "win-rate", &ChartOptions::default().size(1920, 1080));
-    assert!(slide.contains("over all starts") && !slide.contains("from hole"));
-    let slide = chart(&lab, "sweep", &ChartOptions::default().size(1920, 1080));
-    assert_has(&texts(&slide).join(" "), &["room for 4 of 6 panels"]);
+    let named = ranking(
+        ChartOptions::default()
+            .board("triangle4")
+            .start("2, 4")
+            .title(""),
+    );
+    assert_eq!(count(&named, "triangle4 from hole"), 2);
+    assert!(!named.contains("3x4") && !named.contains("mean of") && !named.contains("ranked"));
 
-    std::fs::remove_file(lab.path("o/overall.csv")).unwrap();
-    let ranking = chart(&lab, "win-rate", &ChartOptions::default());
-    assert!(!ranking.contains("over all starts") && ranking.contains("from hole 3"));
+    let slide = ChartOptions::default().start("all").size(1920, 1080);
+    let slide = chart(&lab, "sweep", &slide);
+    assert_has(&texts(&slide).join(" "), &["of 12 panels"]);
+}
+
+#[test]
+fn the_means_over_distinct_are_drawn_as_those_over_all() {
+    // With every symmetry, with one mirror, and with none.
+    for policy in ["random", "softmax(over(6))", "softmax(over(2))"] {
+        let [all, distinct] = ["all", "distinct"].map(|start| {
+            let text = format!(
+                "board = '3x4'
+start = '{start}'
+games = 0
+policies = ['{policy}']"
+            );
+            let results = Experiment::parse(&text).unwrap().run(&Limits::default());
+            results
+                .unwrap()
+                .chart("win-rate")
+                .unwrap()
+                .svg()
+                .to_string()
+        });
+        assert_has(&distinct, &["mean of 12 starts"]);
+        assert_eq!(texts(&all), texts(&distinct), "{policy}");
+    }
+}
+
+#[test]
+fn rules_against_a_slip_share_a_panel_and_counts_skip_mirror_images() {
+    let lab = Lab::new();
+    lab.write(
+        "e.toml",
+        "board = 'triangle4'\nstart = 'all'\ngames = 0\nslip = [0, 0.1, 0.2]\nenumerate = true\n\
+         policies = ['random', 'max-next-moves', 'optimal']",
+    );
+    lab.ok("run e.toml --no-charts --out o");
+    let sweep = chart(&lab, "sweep", &ChartOptions::default());
+    assert_eq!(count(&sweep, "win rate"), 1);
+    assert_has(
+        &sweep,
+        &[
+            "
+random
+",
+            "
+max-next-moves
+",
+            "
+optimal
+",
+            "ceiling",
+        ],
+    );
+    assert!(!sweep.contains("baseline"));
+    let moves = chart(&lab, "moves", &ChartOptions::default());
+    assert_eq!(count(&moves, "triangle4 from hole"), 3);
 }
 
 #[test]
@@ -188,7 +258,7 @@ fn panels_that_are_compared_share_their_scale() {
         "run --start 1 --start 5 --games 100 --policy 'epsilon([0, 1], max-next-moves)'",
     );
     for (name, panels) in [("sweep", 2), ("convergence", 4)] {
-        let svg = chart(&lab, name, &ChartOptions::default());
+        let svg = chart(&lab, name, &ChartOptions::default().start("1, 5"));
         let mut rates = texts(&svg);
         rates.retain(|text| text.ends_with('%'));
         assert!(rates.len() > panels);

@@ -181,7 +181,11 @@ fn about_95_in_100_seeds_cover_the_exact_value() {
     let ran = lab.ok(&format!("{run} --seed 1..100"));
     let count = format!("{} of 100", covering());
     assert_has(&ran.out, &[&count, "100,000 games for each policy, pooled"]);
-    assert_has(&lab.read("o/seeds.svg"), &[&count]);
+    let chart = lab.read("o/seeds.svg");
+    assert_has(&chart, &[&count, "misses the exact value"]);
+    // Two strokes for each miss, and for the key.
+    let crosses = chart.matches(r#"stroke-width="3""#).count() / 2;
+    assert_eq!(crosses, 100 - covering() + 1);
 }
 
 #[test]

@@ -170,13 +170,19 @@ pub struct Plot {
     /// Show only the rows with this label, name or spec; give it again for more
     #[arg(long, value_name = "LABEL")]
     pub only: Vec<String>,
+    /// Show only this board; give it again for more
+    #[arg(long, value_name = "B")]
+    pub board: Vec<String>,
+    /// Show this start, a list, all or distinct [default: the mean over each board's starts]
+    #[arg(long, value_name = "S")]
+    pub start: Vec<String>,
     /// Show at most the best N policies, and the baseline [default: as in the run, or 20]
     #[arg(long, value_name = "N")]
     pub top: Option<String>,
     /// Give every chart exactly so many pixels, such as 1920x1080, with text for a slide
     #[arg(long, value_name = "WIDTHxHEIGHT")]
     pub size: Option<String>,
-    /// The heading of every chart [default: the experiment's title]
+    /// The heading of every chart, or '' for none [default: the experiment's title]
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
     /// Where to write the charts [default: beside the results]

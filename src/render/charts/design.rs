@@ -1,14 +1,12 @@
 //! What a kind of job says of each of its charts, and what it is given to draw one from.
 
-use std::collections::HashMap;
-
 use peglab_engine::error::Result;
-use peglab_engine::game::{Board, ProblemKey};
 
 use super::figure::Figure;
-use super::naming::Roles;
+use super::options::Context;
+use super::scope::{Place, Scope};
 use super::selection::{Naming, Selection};
-use super::series::{Challengers, Contest, Series, all_contests};
+use super::series::{Challengers, Contest, Series, all_series};
 use crate::table::{Table, Tables};
 
 pub struct Design {
@@ -25,24 +23,34 @@ pub struct Data<'a> {
     /// The table that it names.
     pub table: &'a Table,
     pub all_tables: &'a Tables,
-    pub boards: &'a [Board],
-    pub roles: &'a Roles,
-    pub weights: &'a HashMap<ProblemKey, usize>,
+    pub context: &'a Context,
+    pub scope: &'a Scope,
     pub selection: &'a Selection,
     /// The most policies to show beside the baseline.
     pub top: usize,
-    pub has_fixed_size: bool,
 }
 
 impl<'a> Data<'a> {
-    /// The policies that the user has asked to see.
-    pub fn contests(&self, challengers: &Challengers) -> Result<Vec<Contest<Series<'a>>>> {
-        let mut contests = all_contests(self.table, self.roles)?;
-        for contest in &mut contests {
-            contest.put_baseline_first(challengers);
+    /// A place for each board, as the mean over its starts, or for each start that the user names.
+    pub fn places(&self) -> Result<Vec<Place<'a>>> {
+        self.scope.together(self.table)
+    }
+
+    /// The policies of each of `places` that the user has asked to see.
+    pub fn contests(
+        &self,
+        places: Vec<Place<'a>>,
+        challengers: &Challengers,
+    ) -> Result<Vec<Contest<Series<'a>>>> {
+        let mut contests = Vec::new();
+        for Place { heading, rows } in places {
+            let policies = all_series(rows, &self.context.roles)?;
+            let mut contest = Contest::new(heading, policies, challengers);
             contest.retain(|series| self.selection.has_name(&series.variant.name()));
+            if !contest.policies.is_empty() {
+                contests.push(contest);
+            }
         }
-        contests.retain(|contest| !contest.policies.is_empty());
         Ok(contests)
     }
 }

@@ -27,12 +27,24 @@ pub const WHITE: Colour = RGBColor(255, 255, 255);
 /// From Okabe and Ito's palette, which people of every colour vision can tell apart.
 pub const PALETTE: [Colour; 4] = [BLUE, ORANGE, GREEN, PINK];
 
-/// The most problems, or sweeps, that one figure shows.
-pub const MOST_PANELS: usize = 24;
+/// For lines that share a panel. Red is left for the ceiling.
+pub const LINE_COLOURS: [Colour; 8] = [
+    BLUE,
+    ORANGE,
+    GREEN,
+    PINK,
+    RGBColor(86, 180, 233),
+    RGBColor(51, 34, 136),
+    RGBColor(153, 153, 51),
+    RGBColor(136, 34, 85),
+];
 
 // The least heights, in pixels, at which a plot and one row of a list can be read.
 const LEAST_PLOT_HEIGHT: i32 = 70;
 pub const LEAST_ROW_HEIGHT: i32 = 15;
+
+/// The height of a strip of a grid with one column, two, and so on.
+const HEIGHT_BY_COLUMNS: [i32; 5] = [460, 340, 270, 230, 190];
 
 #[derive(Default)]
 pub struct Figure {
@@ -57,6 +69,7 @@ pub enum Symbol {
     Band(Colour),
     Dot(Colour),
     Diamond,
+    Cross(Colour),
 }
 
 pub struct Strip {
@@ -78,7 +91,7 @@ pub struct Panel {
     /// The y axis is a list of names, none of which may be left out.
     pub is_list: bool,
     pub side: Side,
-    /// How low, in pixels, the plot may be pressed to fit a page of fixed size.
+    /// How low, in pixels, the plot may be pressed to fit its page.
     pub least_height: i32,
 }
 
@@ -113,6 +126,7 @@ pub enum Mark {
     Dot(Point, Colour),
     /// An open diamond, which always stands for an exact value.
     Diamond(Point),
+    Cross(Point, Colour),
     /// A circle whose radius is in the units of the x axis.
     Disc(Point, f64, Colour),
     Text(Point, String, Colour),
@@ -166,33 +180,50 @@ impl Figure {
     }
 
     /// Adds `panels` in as many strips as they need; the more there are, the smaller.
-    pub fn add_grid(&mut self, mut heading: Option<String>, mut panels: Vec<Panel>) {
-        let (columns, height) = match panels.len() {
-            ..=1 => (1, 460),
-            2 | 4 => (2, 340),
-            3..=9 => (3, 270),
-            _ => (5, 190),
+    pub fn add_grid(&mut self, heading: Option<String>, panels: Vec<Panel>) {
+        let columns = match panels.len() {
+            ..=1 => 1,
+            2 | 4 => 2,
+            3..=9 => 3,
+            _ => HEIGHT_BY_COLUMNS.len(),
         };
-        while !panels.is_empty() {
-            let count = columns.min(panels.len());
-            self.strips.push(Strip {
-                heading: heading.take(),
-                height,
-                columns,
-                panels: panels.drain(..count).collect(),
-            });
+        self.add_rows(heading, panels, columns);
+    }
+
+    /// Adds a grid under each heading, with panels of one size. Lone panels share one grid.
+    pub fn add_grids(&mut self, mut grids: Vec<(String, Vec<Panel>)>) {
+        grids.retain(|(_, panels)| !panels.is_empty());
+        let largest = grids
+            .iter()
+            .map(|(_, panels)| panels.len())
+            .fold(0, usize::max);
+        if grids.len() == 1 {
+            let (heading, panels) = grids.remove(0);
+            self.add_grid(Some(heading), panels);
+        } else if largest == 1 {
+            let mut all = Vec::new();
+            for (heading, mut panels) in grids {
+                panels[0].title = format!("{heading}; {}", panels[0].title);
+                all.append(&mut panels);
+            }
+            self.add_grid(None, all);
+        } else {
+            for (heading, panels) in grids {
+                self.add_rows(Some(heading), panels, largest.min(HEIGHT_BY_COLUMNS.len()));
+            }
         }
     }
 
-    /// Keeps the first `most` of `items`, and says so if there were more.
-    pub fn keep_first<T>(&mut self, mut items: Vec<T>, most: usize, what: &str) -> Vec<T> {
-        if items.len() > most {
-            self.add_note(format!(
-                "Only the first {most} {what} are drawn; the CSV file has all."
-            ));
-            items.truncate(most);
+    fn add_rows(&mut self, mut heading: Option<String>, panels: Vec<Panel>, columns: usize) {
+        let mut panels = panels.into_iter().peekable();
+        while panels.peek().is_some() {
+            self.strips.push(Strip {
+                heading: heading.take(),
+                height: HEIGHT_BY_COLUMNS[columns - 1],
+                columns,
+                panels: panels.by_ref().take(columns).collect(),
+            });
         }
-        items
     }
 }
 

@@ -4,9 +4,6 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use peglab_engine::error::Result;
-use peglab_engine::game::ProblemKey;
-
-use crate::table::{Table, TableRow};
 
 /// The items that share a key. There is at least one.
 pub struct Group<K, T> {
@@ -33,8 +30,4 @@ pub fn group_by<K: Clone + Eq + Hash, T>(
         groups[index].items.push(item);
     }
     Ok(groups)
-}
-
-pub fn by_problem(table: &Table) -> Result<Vec<Group<ProblemKey, TableRow<'_>>>> {
-    group_by(table.rows(), TableRow::problem)
 }

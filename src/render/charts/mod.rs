@@ -7,12 +7,14 @@ pub mod axis;
 mod design;
 pub mod figure;
 pub mod group;
+mod images;
 mod layout;
 pub mod naming;
 mod options;
 #[cfg(feature = "png")]
 pub mod png;
 pub mod reading;
+pub mod scope;
 mod selection;
 pub mod series;
 mod svg;
@@ -20,13 +22,14 @@ pub mod text;
 
 pub use design::{Data, Design};
 pub use options::{ChartOptions, Context, Size};
+use scope::Scope;
 pub use selection::Naming;
 use selection::Selection;
 
 use peglab_engine::error::Result;
 use rayon::prelude::*;
 
-use crate::table::{Files, Tables};
+use crate::table::{Files, Table, Tables};
 
 /// The file extensions under which each chart is saved. A report links the first.
 const EXTENSIONS: &[&str] = &[
@@ -117,22 +120,24 @@ pub fn files_of(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// The rows that `context` asks for.
+/// The policies and the problems that `context` asks for.
 pub(super) fn selection(
     designs: &[&Design],
     tables: &Tables,
     context: &Context,
-) -> Result<Selection> {
+) -> Result<(Selection, Scope)> {
     let mut drawn = Vec::new();
     for design in designs {
         drawn.extend(tables.get(design.table).map(|table| (table, design.naming)));
     }
-    Selection::of(&context.only, &drawn, &context.roles)
+    let selection = Selection::of(&context.only, &drawn, &context.roles)?;
+    let tables: Vec<&Table> = drawn.iter().map(|&(table, _)| table).collect();
+    Ok((selection, Scope::of(&tables, context)?))
 }
 
 /// Every chart of these `designs` that has something to show.
 pub(super) fn all(designs: &[&Design], tables: &Tables, context: &Context) -> Result<Vec<Chart>> {
-    let selection = selection(designs, tables, context)?;
+    let (selection, scope) = selection(designs, tables, context)?;
     let top = context
         .top
         .min(context.size.map_or(usize::MAX, layout::most_rows));
@@ -144,12 +149,10 @@ pub(super) fn all(designs: &[&Design], tables: &Tables, context: &Context) -> Re
         let figure = (design.figure)(&Data {
             table,
             all_tables: tables,
-            boards: &context.boards,
-            roles: &context.roles,
-            weights: &context.weights,
+            context,
+            scope: &scope,
             selection: &selection,
             top,
-            has_fixed_size: context.size.is_some(),
         })?;
         if !figure.strips.is_empty() {
             figures.push((design.name, figure));

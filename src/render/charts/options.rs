@@ -1,7 +1,5 @@
 //! What a user can choose about charts.
 
-use std::collections::HashMap;
-
 use peglab_engine::bounds;
 use peglab_engine::error::{Error, Result};
 use peglab_engine::game::{Board, ProblemKey};
@@ -12,16 +10,21 @@ use crate::settings::DEFAULT_TOP;
 
 /// What charts need beyond the tables.
 pub struct Context {
+    /// An empty one leaves charts without a heading.
     pub title: Option<String>,
     /// Drawn boards; built-in ones are known by name.
     pub boards: Vec<Board>,
     pub roles: Roles,
-    /// How much each problem counts in a mean of ceilings. Results without ceilings need none.
-    pub weights: HashMap<ProblemKey, usize>,
+    /// The problems that `distinct` asked for. Only the record tells, and without it no mean is drawn.
+    pub joinable: Option<Vec<ProblemKey>>,
     /// The most policies that a chart shows beside the baseline.
     pub top: usize,
     /// The labels, names or specs of the rows to show. Without any, all are shown.
     pub only: Vec<String>,
+    /// The same for boards.
+    pub only_boards: Vec<String>,
+    /// The starts to show one by one. Without any, each board shows the mean of all.
+    pub only_starts: Vec<String>,
     pub size: Option<Size>,
 }
 
@@ -30,16 +33,26 @@ impl Default for Context {
         Self {
             title: None,
             boards: Vec::new(),
-            weights: HashMap::new(),
+            joinable: None,
             roles: Roles::default(),
             top: DEFAULT_TOP,
             only: Vec::new(),
+            only_boards: Vec::new(),
+            only_starts: Vec::new(),
             size: None,
         }
     }
 }
 
-/// Which policies charts show, at what size, and under what heading.
+impl Context {
+    /// The drawn or built-in board of this `name`.
+    pub fn board(&self, name: &str) -> Option<Board> {
+        let drawn = self.boards.iter().find(|board| board.name() == name);
+        drawn.cloned().or_else(|| Board::named(name).ok())
+    }
+}
+
+/// Which policies, boards and starts charts show, at what size, and under what heading.
 ///
 /// ```
 /// use peglab::{ChartOptions, Experiment, Limits};
@@ -54,6 +67,8 @@ impl Default for Context {
 #[derive(Clone, Debug, Default)]
 pub struct ChartOptions {
     only: Vec<String>,
+    boards: Vec<String>,
+    starts: Vec<String>,
     top: Option<usize>,
     size: Option<Size>,
     title: Option<String>,
@@ -74,6 +89,21 @@ impl ChartOptions {
         self
     }
 
+    /// Shows only this board, and those of any other call.
+    #[must_use]
+    pub fn board(mut self, board: impl Into<String>) -> Self {
+        self.boards.push(board.into());
+        self
+    }
+
+    /// Shows this start, and those of any other call, in place of the mean over the starts. It may
+    /// be a list, `all` or `distinct`.
+    #[must_use]
+    pub fn start(mut self, start: impl Into<String>) -> Self {
+        self.starts.push(start.into());
+        self
+    }
+
     /// Shows at most so many policies, the best, beside the baseline. The default is 20.
     #[must_use]
     pub fn top(mut self, policies: usize) -> Self {
@@ -81,14 +111,15 @@ impl ChartOptions {
         self
     }
 
-    /// Gives every chart exactly so many pixels. By default a chart is as tall as it needs.
+    /// Gives every chart exactly so many pixels. By default a chart is as tall as it needs, up to one
+    /// and a half times its width.
     #[must_use]
     pub fn size(mut self, width: u32, height: u32) -> Self {
         self.size = Some(Size { width, height });
         self
     }
 
-    /// Heads every chart with this, in place of the experiment's title.
+    /// Heads every chart with this, in place of the experiment's title. An empty one removes the heading.
     #[must_use]
     pub fn title(mut self, title: impl Into<String>) -> Self {
         self.title = Some(title.into());
@@ -109,8 +140,14 @@ impl ChartOptions {
         if let Some(title) = &self.title {
             context.title = Some(input::title(title)?);
         }
-        if !self.only.is_empty() {
-            context.only.clone_from(&self.only);
+        for (given, own) in [
+            (&self.only, &mut context.only),
+            (&self.boards, &mut context.only_boards),
+            (&self.starts, &mut context.only_starts),
+        ] {
+            if !given.is_empty() {
+                own.clone_from(given);
+            }
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, fontdb};
 
-use super::text::font_file;
+use super::text::{font_file, is_in_font};
 
 /// Why nothing could be rendered. The caller says what it was drawing.
 pub type Failure = Box<dyn std::error::Error>;
@@ -17,14 +17,23 @@ const USUAL_SCALE: f32 = 1.5;
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// The level of compression, from 1 to 9.
-const EFFORT: u8 = 2;
+const EFFORT: u8 = 5;
 
-static OPTIONS: LazyLock<usvg::Options<'static>> = LazyLock::new(|| {
+static OWN_FONT: LazyLock<usvg::Options<'static>> = LazyLock::new(with_own_font);
+
+/// Only for text that needs them, since they are slow to find and differ from machine to machine.
+static ALL_FONTS: LazyLock<usvg::Options<'static>> = LazyLock::new(|| {
+    let mut options = with_own_font();
+    options.fontdb_mut().load_system_fonts();
+    options
+});
+
+fn with_own_font() -> usvg::Options<'static> {
     let mut options = usvg::Options::default();
     let font = fontdb::Source::Binary(Arc::new(font_file()));
     options.fontdb_mut().load_font_source(font);
     options
-});
+}
 
 pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>, Failure> {
     let scale = if has_fixed_size { 1.0 } else { USUAL_SCALE };
@@ -33,7 +42,12 @@ pub fn render(svg: &str, has_fixed_size: bool) -> Result<Vec<u8>, Failure> {
 }
 
 pub fn rasterize(svg: &str, scale: f32) -> Result<Pixmap, Failure> {
-    let tree = usvg::Tree::from_str(&with_direction_marks(svg), &OPTIONS)?;
+    let options = if is_in_font(svg) {
+        &OWN_FONT
+    } else {
+        &ALL_FONTS
+    };
+    let tree = usvg::Tree::from_str(&with_direction_marks(svg), options)?;
     let width = (tree.size().width() * scale) as u32;
     let height = (tree.size().height() * scale) as u32;
     if u64::from(width) * u64::from(height) > MOST_PIXELS {
@@ -59,7 +73,7 @@ fn with_direction_marks(svg: &str) -> String {
     svg.replace("\">\n", "\">\u{200e}")
 }
 
-/// `Pixmap` has an encoder of its own, but it is slow. Flat colours need no filter and little effort,
+/// `Pixmap` has an encoder of its own, but it is slow. Flat colours need no filter,
 /// and on a white ground no alpha.
 fn encode(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();

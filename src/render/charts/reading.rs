@@ -1,11 +1,14 @@
 //! A simulated value beside its exact one, and marking the pair in a panel.
 
 use peglab_engine::bounds;
-use peglab_engine::stats::{Interval, Rate};
+use peglab_engine::error::Result;
+use peglab_engine::stats::{Estimate, Interval, Rate, weighted_mean};
 
 use super::axis::{Axis, Unit};
-use super::figure::{BLUE, Figure, Mark, Point, Symbol};
+use super::figure::{BLUE, Colour, Figure, Mark, Point, Symbol};
 use crate::render::merit::Metric;
+use crate::render::words::{chance, flag_sampled, mean_pegs, measured_chance, measured_pegs};
+use crate::table::TableRow;
 
 /// The most that a cell of pegs, holes or moves can hold.
 pub const MOST_PEGS: f64 = bounds::HOLES as f64;
@@ -37,6 +40,43 @@ impl Reading {
         }
     }
 
+    /// The win rate of some rows with `games`, `wins` and `exact_win_rate`, taken together.
+    pub fn of_wins(rows: &[TableRow<'_>]) -> Result<Self> {
+        let exact = rows[0].optional_amount("exact_win_rate", 1.0)?;
+        Ok(Self::of_rate(
+            total(rows, "wins")?,
+            total(rows, "games")?,
+            exact,
+        ))
+    }
+
+    /// Where only some `readings` are exact, those stand in for their samples. The ends of the interval
+    /// are the means of their ends, which holds however the samples depend on each other.
+    pub fn mean(readings: &[Self], weights: &[f64]) -> Self {
+        if let [only] = readings {
+            return *only;
+        }
+        let mean = |readings: &[Self], of: fn(&Self) -> Option<f64>| {
+            let values: Option<Vec<f64>> = readings.iter().map(of).collect();
+            Some(weighted_mean(values?, weights.iter().copied()))
+        };
+        let exact = mean(readings, |own| own.exact);
+        let mut samples = readings.to_vec();
+        for sample in samples.iter_mut().filter(|_| exact.is_none()) {
+            if let Some(known) = sample.exact {
+                sample.sampled = Some(known);
+                sample.interval = Some((known, known));
+            }
+        }
+        let low = mean(&samples, |own| Some(own.interval?.0));
+        let high = mean(&samples, |own| Some(own.interval?.1));
+        Self {
+            sampled: mean(&samples, |own| own.sampled),
+            interval: low.zip(high),
+            exact,
+        }
+    }
+
     pub fn only_exact(exact: Option<f64>) -> Self {
         Self {
             exact,
@@ -61,19 +101,38 @@ impl Reading {
             .flat_map(|(low, high)| [low, high])
     }
 
+    /// The exact value, or else the sampled one after a `~`, with the digits that its interval supports.
+    pub fn write(self, figure: &mut Figure, metric: Metric) -> String {
+        match (self.exact, self.sampled, metric) {
+            (Some(exact), _, Metric::WinRate) => chance(exact),
+            (Some(exact), _, Metric::MeanPegs) => mean_pegs(exact),
+            (None, Some(value), _) => {
+                figure.add_note("A ~ marks figures that rest on samples.");
+                let interval = self.interval;
+                let write = match metric {
+                    Metric::WinRate => measured_chance,
+                    Metric::MeanPegs => measured_pegs,
+                };
+                flag_sampled(write(Estimate { value, interval }), true)
+            }
+            (None, None, _) => String::new(),
+        }
+    }
+
     /// Marks the sampled value as a dot on its interval. `at` gives the point for a value.
     pub fn mark_sampled(
         self,
         figure: &mut Figure,
         marks: &mut Vec<Mark>,
+        colour: Colour,
         at: impl Fn(f64) -> Point,
     ) {
         if let Some((low, high)) = self.interval {
-            marks.push(Mark::Line(vec![at(low), at(high)], BLUE));
+            marks.push(Mark::Line(vec![at(low), at(high)], colour));
         }
         if let Some(sampled) = self.sampled {
             figure.add_key(Symbol::Dot(BLUE), "simulated, with 95 % interval");
-            marks.push(Mark::Dot(at(sampled), BLUE));
+            marks.push(Mark::Dot(at(sampled), colour));
         }
     }
 
@@ -84,6 +143,11 @@ impl Reading {
             marks.push(Mark::Diamond(at(exact)));
         }
     }
+}
+
+/// The sum of a column that counts games.
+pub fn total(rows: &[TableRow<'_>], column: &str) -> Result<f64> {
+    rows.iter().map(|row| row.amount(column, MOST_GAMES)).sum()
 }
 
 /// The axis that holds `readings` of a metric.

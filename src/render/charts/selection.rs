@@ -6,7 +6,7 @@ use peglab_engine::error::Result;
 use peglab_engine::input::unknown;
 
 use super::naming::{Roles, short_names};
-use super::series::all_contests;
+use super::series::all_series;
 use crate::table::Table;
 
 /// What the user chooses the rows of a chart by.
@@ -50,10 +50,7 @@ impl Selection {
         let mut specs = HashSet::new();
         let mut choices = Vec::new();
         if let Some((table, _)) = tables.iter().find(|(_, naming)| *naming == Naming::Policy) {
-            for series in all_contests(table, roles)?
-                .into_iter()
-                .flat_map(|contest| contest.policies)
-            {
+            for series in all_series(table.rows(), roles)? {
                 let variant = series.variant;
                 let name = variant.name();
                 let in_report = variant.name_with(&short_names(&series.sweeps));

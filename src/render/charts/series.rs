@@ -1,27 +1,26 @@
-//! The rows of a table, by problem and by policy.
+//! The rows of a table, by place and by policy.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use peglab_engine::error::Result;
-use peglab_engine::game::ProblemKey;
 
 use super::figure::Figure;
-use super::group::{by_problem, group_by};
+use super::group::group_by;
 use super::naming::{Roles, SweepName, caption};
 use crate::render::merit::{Merit, best_first};
 use crate::render::words::grouped;
-use crate::table::{Table, TableRow, Variant};
+use crate::table::{TableRow, Variant};
 
-/// Something for each policy that played one problem.
+/// Something for each policy that played one problem, or the problems of one mean.
 pub struct Contest<T> {
-    pub problem: ProblemKey,
+    pub heading: String,
     /// There is at least one.
     pub policies: Vec<T>,
-    /// The baseline is first, unless the user has left it out.
+    /// The baseline is first, unless there is none or the user has left it out.
     has_baseline: bool,
 }
 
-/// One policy's rows of a table, for all seeds.
+/// One policy's rows of a table, for all seeds and for all the starts of a mean.
 pub struct Series<'a> {
     pub variant: Variant,
     /// What charts call it.
@@ -31,41 +30,43 @@ pub struct Series<'a> {
     pub rows: Vec<TableRow<'a>>,
 }
 
-/// For each problem, the names of the policies that are compared with its baseline.
-pub type Challengers = HashMap<ProblemKey, HashSet<String>>;
+/// The names of the policies that are compared with the baseline.
+pub type Challengers = HashSet<String>;
 
-/// Every policy, in the order of the table.
-pub fn all_contests<'a>(table: &'a Table, roles: &Roles) -> Result<Vec<Contest<Series<'a>>>> {
-    let mut contests = Vec::new();
-    for problem in by_problem(table)? {
-        let mut policies = Vec::new();
-        for policy in group_by(problem.items, |row| Ok(row.variant()?.name()))? {
-            let variant = policy.items[0].variant()?;
-            let sweeps = roles.names(&variant);
-            policies.push(Series {
-                caption: caption(&variant, &sweeps),
-                variant,
-                sweeps,
-                rows: policy.items,
-            });
-        }
-        contests.push(Contest {
-            problem: problem.key,
-            policies,
-            has_baseline: true,
+/// Every policy, in the order of the `rows`.
+pub fn all_series<'a>(
+    rows: impl IntoIterator<Item = TableRow<'a>>,
+    roles: &Roles,
+) -> Result<Vec<Series<'a>>> {
+    let mut policies = Vec::new();
+    for policy in group_by(rows, |row| Ok(row.variant()?.name()))? {
+        let variant = policy.items[0].variant()?;
+        let sweeps = roles.names(&variant);
+        policies.push(Series {
+            caption: caption(&variant, &sweeps),
+            variant,
+            sweeps,
+            rows: policy.items,
         });
     }
-    Ok(contests)
+    Ok(policies)
 }
 
-impl Contest<Series<'_>> {
-    /// A spreadsheet may have sorted the rows. The baseline is the one policy that is no challenger.
-    pub(super) fn put_baseline_first(&mut self, challengers: &Challengers) {
-        if let Some(challengers) = challengers.get(&self.problem)
-            && challengers.len() + 1 == self.policies.len()
-        {
-            let is_challenger = |series: &Series<'_>| challengers.contains(&series.variant.name());
-            self.policies.sort_by_cached_key(is_challenger);
+impl<'a> Contest<Series<'a>> {
+    /// A spreadsheet may have sorted the rows, so the baseline is the one policy that is no challenger.
+    /// The first value of a sweep is none.
+    pub(super) fn new(
+        heading: String,
+        mut policies: Vec<Series<'a>>,
+        challengers: &Challengers,
+    ) -> Self {
+        if challengers.len() + 1 == policies.len() {
+            policies.sort_by_cached_key(|series| challengers.contains(&series.variant.name()));
+        }
+        Self {
+            heading,
+            has_baseline: policies[0].variant.parameters.is_empty(),
+            policies,
         }
     }
 }
@@ -121,7 +122,7 @@ impl<T> Contest<T> {
 
     pub fn try_map<U>(&self, convert: impl Fn(&T) -> Result<U>) -> Result<Contest<U>> {
         Ok(Contest {
-            problem: self.problem.clone(),
+            heading: self.heading.clone(),
             policies: self.policies.iter().map(convert).collect::<Result<_>>()?,
             has_baseline: self.has_baseline,
         })
@@ -136,11 +137,7 @@ mod tests {
     fn the_baseline_is_kept_however_poor_and_the_order_stays() {
         let mut figure = Figure::default();
         let mut contest = Contest {
-            problem: ProblemKey {
-                board: "triangle5".to_string(),
-                start: "1".to_string(),
-                goal: "any".to_string(),
-            },
+            heading: String::new(),
             policies: vec![0, 5, 1, 9],
             has_baseline: true,
         };

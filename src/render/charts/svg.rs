@@ -19,6 +19,7 @@ const DASH_LENGTH: i32 = 7;
 const DASH_GAP: i32 = 5;
 const DOT_RADIUS: i32 = 3;
 const LARGEST_DIAMOND: i32 = 6;
+const CROSS_REACH: i32 = 6;
 const TICK_LENGTH: i32 = 3;
 const MARK_TEXT_SIZE: i32 = 13;
 
@@ -91,6 +92,7 @@ fn draw_symbol(canvas: &Canvas<'_>, symbol: Symbol, (x, y): Pixel) -> Drawn {
         Symbol::Band(colour) => Mark::Band(spans.into(), colour),
         Symbol::Dot(colour) => Mark::Dot((0.0, 0.0), colour),
         Symbol::Diamond => Mark::Diamond((0.0, 0.0)),
+        Symbol::Cross(colour) => Mark::Cross((0.0, 0.0), colour),
     };
     let projection = Projection {
         to_pixel: &|(right, down)| (x + right as i32, y + down as i32),
@@ -180,6 +182,10 @@ fn draw_mark(canvas: &Canvas<'_>, mark: &Mark, projection: &Projection<'_>) -> D
         Mark::Diamond(centre) => {
             let outline = diamond_outline(at(*centre), projection.diamond_radius);
             canvas.draw(&PathElement::new(outline, INK))
+        }
+        Mark::Cross(centre, colour) => {
+            let style = colour.stroke_width(LINE_WIDTH + 1);
+            canvas.draw(&Cross::new(at(*centre), CROSS_REACH, style))
         }
         Mark::Disc(centre, radius, colour) => {
             let radius = (radius * projection.pixels_per_x) as i32;

@@ -21,6 +21,13 @@ pub fn font_file() -> &'static [u8] {
 static FONT: LazyLock<Face<'static>> =
     LazyLock::new(|| Face::parse(font_file(), 0).expect("the built-in font is valid"));
 
+/// Whether the built-in font can draw all of `text`.
+#[cfg(feature = "png")]
+pub fn is_in_font(text: &str) -> bool {
+    let mut characters = text.chars();
+    characters.all(|character| character.is_ascii() || FONT.glyph_index(character).is_some())
+}
+
 /// The width in pixels of a line of `text` that is `size` high. `plotters` could measure it too, but
 /// on WebAssembly it does so by asking a browser's page.
 pub fn width(text: &str, size: i32) -> i32 {
@@ -29,7 +36,12 @@ pub fn width(text: &str, size: i32) -> i32 {
     let mut previous = None;
     for character in text.chars() {
         let glyph = FONT.glyph_index(character).unwrap_or_default();
-        width += scale * f32::from(FONT.glyph_hor_advance(glyph).unwrap_or(0));
+        // Another font's character is taken to be square, as those of Chinese are.
+        let advance = match glyph {
+            GlyphId(0) => FONT.units_per_em(),
+            _ => FONT.glyph_hor_advance(glyph).unwrap_or(0),
+        };
+        width += scale * f32::from(advance);
         if let Some(previous) = previous {
             width += scale * f32::from(kerning(previous, glyph).unwrap_or(0));
         }

@@ -6,9 +6,7 @@ use peglab_engine::stats::Interval;
 
 use super::tables::WALKS;
 use crate::render::charts::axis::{Axis, Unit};
-use crate::render::charts::figure::{
-    BLUE, Figure, INK, MOST_PANELS, Mark, ORANGE, Panel, Span, Symbol,
-};
+use crate::render::charts::figure::{BLUE, Figure, INK, Mark, ORANGE, Panel, Span, Symbol};
 use crate::render::charts::group::group_by;
 use crate::render::charts::series::Challengers;
 use crate::render::charts::{Data, Design, Naming};
@@ -39,7 +37,8 @@ struct Standing {
 
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The estimate as walks accumulate");
-    let contests = data.contests(&Challengers::new())?;
+    let places = data.scope.apart(&mut figure, data.table)?;
+    let contests = data.contests(places, &Challengers::new())?;
     let mut histories = Vec::new();
     for contest in &contests {
         for series in &contest.policies {
@@ -48,7 +47,7 @@ fn design(data: &Data<'_>) -> Result<Figure> {
             for seed in seeds {
                 let mut title = Vec::new();
                 if contests.len() > 1 {
-                    title.push(contest.problem.to_string());
+                    title.push(contest.heading.clone());
                 }
                 if !series.variant.label.is_empty() {
                     title.push(series.caption.clone());
@@ -61,14 +60,14 @@ fn design(data: &Data<'_>) -> Result<Figure> {
         }
     }
     let mut panels = Vec::new();
-    for (title, rows) in figure.keep_first(histories, MOST_PANELS, "rows") {
+    for (title, rows) in histories {
         panels.extend(panel(&mut figure, &rows)?.map(|panel| panel.titled(title)));
     }
     if panels.len() > 1 {
         figure.add_note("Each panel has its own scale.");
     }
     let heading = match &contests[..] {
-        [only] => Some(only.problem.to_string()),
+        [only] => Some(only.heading.clone()),
         _ => None,
     };
     figure.add_grid(heading, panels);

@@ -7,13 +7,13 @@ use peglab_engine::error::Result;
 use super::scores::SCHEMA;
 use crate::render::charts::axis::Axis;
 use crate::render::charts::figure::{
-    Figure, MOST_PANELS, Mark, ORANGE, Panel, SILVER, Shade, Side, Symbol, ValueColumn,
+    Figure, Mark, ORANGE, Panel, SILVER, Shade, Side, Symbol, ValueColumn,
 };
 use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS};
 use crate::render::charts::series::{Challengers, Series};
 use crate::render::charts::{Data, Design, Naming};
-use crate::render::merit::ranked;
-use crate::render::words::{cell, chance, flag_sampled, mean_pegs, plural};
+use crate::render::merit::{Metric, ranked};
+use crate::render::words::{cell, chance, plural, true_interval};
 use crate::tasks::outputs::{ChartKind, any_plan};
 use crate::tasks::score::Score;
 
@@ -50,13 +50,13 @@ struct Standing {
 
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Win rates over the set of puzzles");
-    let contests = data.contests(&Challengers::new())?;
-    for contest in figure.keep_first(contests, MOST_PANELS, "boards") {
+    for contest in data.contests(data.places()?, &Challengers::new())? {
+        let board = contest.policies[0].rows[0].text("board")?;
         let mut contest = contest.try_map(standing)?;
         contest.keep_best(&mut figure, data.top, "", |own| own.overall.merit());
         let standings = ranked(&contest.policies, |own| own.overall.merit());
         let puzzles = plural(standings[0].puzzles, "puzzle");
-        let heading = match contest.problem.board.as_str() {
+        let heading = match board {
             "all" => puzzles,
             board => format!("{puzzles} on {board}"),
         };
@@ -80,8 +80,11 @@ fn standing(series: &Series<'_>) -> Result<Standing> {
             continue;
         }
         standing.puzzles = row.amount("puzzles", MOST_GAMES)? as u64;
+        // Older tables lack these columns.
+        let end = |column| row.optional_amount(column, 1.0).ok().flatten();
         standing.overall = Score {
             win_rate,
+            win_interval: end("mean_win_low").zip(end("mean_win_high")),
             mean_pegs: row.optional_amount("mean_pegs", MOST_PEGS)?,
             ceiling: row.optional_amount("ceiling", 1.0)?,
             is_exact: row.is_true("is_exact")?,
@@ -106,6 +109,7 @@ fn panel(figure: &mut Figure, standings: &[&Standing]) -> Panel {
     let stagger = if grades.is_empty() { 0.0 } else { STAGGER };
     let mut marks = Vec::new();
     let mut rates = Vec::new();
+    let mut bounds = Vec::new();
     for (rank, standing) in standings.iter().enumerate() {
         let high = Axis::height_in_list(rank) + stagger / 2.0;
         let low = high - stagger;
@@ -119,12 +123,18 @@ fn panel(figure: &mut Figure, standings: &[&Standing]) -> Panel {
             marks.push(Mark::Dot((rate, high), ORANGE));
             rates.push(rate);
         }
+        let wins = standing.overall.estimate(Metric::WinRate);
+        if let Some((least, most)) = wins.and_then(true_interval) {
+            figure.add_key(Symbol::Line(ORANGE), "95 % interval");
+            marks.push(Mark::Line(vec![(least, high), (most, high)], ORANGE));
+            bounds.extend([least, most]);
+        }
         if !standing.overall.is_exact {
             figure.add_note("A ~ marks figures that rest on samples.");
         }
     }
     let names = standings.iter().map(|own| own.caption.clone());
-    let x = Axis::of_rates("mean win rate", &rates, &[], 6);
+    let x = Axis::of_rates("mean win rate", &rates, &bounds, 6);
     let mut panel = Panel::of_list(x, names, marks);
     panel.side = Side::Values(values(standings));
     panel
@@ -137,16 +147,10 @@ fn values(standings: &[&Standing]) -> Vec<ValueColumn> {
         cells: standings.iter().map(|own| write(own.overall)).collect(),
     };
     let mut columns = vec![
-        column("wins", |score| flagged(score, score.win_rate.map(chance))),
+        column("wins", |score| score.cell(Metric::WinRate)),
         column("ceiling", |score| cell(score.ceiling, chance)),
-        column("pegs left", |score| {
-            flagged(score, score.mean_pegs.map(mean_pegs))
-        }),
+        column("pegs left", |score| score.cell(Metric::MeanPegs)),
     ];
     columns.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
     columns
-}
-
-fn flagged(score: Score, figure: Option<String>) -> String {
-    cell(figure, |figure| flag_sampled(figure, !score.is_exact))
 }

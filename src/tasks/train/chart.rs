@@ -1,15 +1,13 @@
 //! `learning`: how learners improve with the games that they play.
 
 use peglab_engine::error::Result;
-use peglab_engine::game::ProblemKey;
 
 use super::tables::{BASELINES, LEARNING};
 use crate::render::charts::axis::{Axis, BEYOND_THE_ENDS, Unit};
-use crate::render::charts::figure::{
-    Figure, GREY, INK, MOST_PANELS, Mark, PALETTE, Panel, Span, Symbol,
-};
-use crate::render::charts::group::{Group, by_problem, group_by};
-use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS};
+use crate::render::charts::figure::{Figure, GREY, INK, Mark, PALETTE, Panel, Span, Symbol};
+use crate::render::charts::group::{Group, group_by};
+use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS, Reading};
+use crate::render::charts::scope::Scope;
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::Metric;
 use crate::table::TableRow;
@@ -32,12 +30,13 @@ const PEOPLE_BOARD: &str = "triangle5";
 const PEOPLE_LOW: f64 = 2.0;
 const PEOPLE_HIGH: f64 = 3.0;
 
-/// The rows of one problem.
+/// The rows of one place.
 struct Training<'a> {
-    problem: ProblemKey,
+    scope: &'a Scope,
     /// By the kind of learner.
     learners: Vec<Group<&'a str, TableRow<'a>>>,
-    baselines: &'a [TableRow<'a>],
+    /// By their `spec`.
+    baselines: Vec<Group<&'a str, TableRow<'a>>>,
 }
 
 /// The marks of a panel, and the heights that its y axis must hold.
@@ -51,30 +50,32 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Learning curves");
     figure.add_note("Means over the learners, with 95 % intervals for the pegs left.");
     let baselines = match data.all_tables.get(BASELINES.schema.file) {
-        Some(table) => by_problem(table)?,
+        Some(table) => data.scope.together(table)?,
         None => Vec::new(),
     };
     let mut problems = Vec::new();
     let mut pegs_heights = vec![1.0];
     let mut wins_heights = vec![0.0];
-    for problem in figure.keep_first(by_problem(data.table)?, MOST_PANELS, "starts") {
-        let own_baselines = baselines.iter().find(|group| group.key == problem.key);
+    for place in data.places()? {
+        let has_people = place.rows[0].text("board")? == PEOPLE_BOARD;
+        let own_baselines = baselines.iter().filter(|own| own.heading == place.heading);
+        let baseline_rows = own_baselines.flat_map(|own| &own.rows).copied();
         let mut training = Training {
-            problem: problem.key,
-            learners: group_by(problem.items, |row| row.text("learner"))?,
-            baselines: own_baselines.map_or(&[], |group| &group.items),
+            scope: data.scope,
+            learners: group_by(place.rows, |row| row.text("learner"))?,
+            baselines: group_by(baseline_rows, |row| row.text("spec"))?,
         };
         training
             .learners
             .retain(|learner| data.selection.has_spec(learner.key));
         let mut pegs = curves(&mut figure, &training, Metric::MeanPegs)?;
-        if training.problem.board == PEOPLE_BOARD {
+        if has_people {
             add_people(&mut figure, &mut pegs);
         }
         let wins = curves(&mut figure, &training, Metric::WinRate)?;
         pegs_heights.extend(pegs.heights);
         wins_heights.extend(wins.heights);
-        problems.push((training.problem, pegs.marks, wins.marks));
+        problems.push((place.heading, pegs.marks, wins.marks));
     }
 
     // All problems share their axes, so that they can be compared by eye.
@@ -83,12 +84,12 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     let x = Axis::log("games played", &games, Unit::Whole, 7);
     let pegs_axis = Axis::linear("mean pegs left", pegs_heights, Unit::Plain, 8);
     let wins_axis = Axis::linear("win rate", wins_heights, Unit::Percent, 8);
-    for (problem, pegs, wins) in problems {
+    for (heading, pegs, wins) in problems {
         let panels = vec![
             Panel::new(x.clone(), pegs_axis.clone(), pegs),
             Panel::new(x.clone(), wins_axis.clone(), wins),
         ];
-        figure.add_strip(&problem.to_string(), STRIP_HEIGHT, panels);
+        figure.add_strip(&heading, STRIP_HEIGHT, panels);
     }
     Ok(figure)
 }
@@ -113,26 +114,27 @@ fn curves(figure: &mut Figure, training: &Training<'_>, metric: Metric) -> Resul
     for (learner, colour) in training.learners.iter().zip(PALETTE) {
         let mut points = Vec::new();
         let mut band = Vec::new();
-        for row in &learner.items {
-            let height = value(row, metric)?;
-            points.push((games_played(row)?, height));
-            curves.heights.push(height);
-            if metric == Metric::MeanPegs
-                && let Some(span) = pegs_interval(row)?
-            {
-                curves.heights.extend([span.low, span.high]);
-                band.push(span);
-            }
+        let rows = learner.items.iter().copied();
+        for stage in group_by(rows, |row| Ok(games_played(row)? as u64))? {
+            let x = stage.key as f64;
+            let mean = training
+                .scope
+                .mean(&stage.items, |rows| reading(&rows[0], metric))?;
+            points.extend(mean.sampled.map(|height| (x, height)));
+            band.extend(mean.interval.map(|(low, high)| Span { x, low, high }));
+            curves.heights.extend(mean.values().chain(mean.bounds()));
         }
         figure.add_key(Symbol::Line(colour), learner.key);
         curves.marks.push(Mark::Band(band, colour));
         curves.marks.extend(Mark::line_with_dots(&points, colour));
     }
-    for (row, colour) in training.baselines.iter().zip([GREY, INK]) {
-        let height = value(row, metric)?;
-        figure.add_key(Symbol::Dashes(colour), row.text("spec")?);
-        curves.marks.push(Mark::horizontal_rule(height, colour));
-        curves.heights.push(height);
+    for (baseline, colour) in training.baselines.iter().zip([GREY, INK]) {
+        let level = |rows: &[TableRow<'_>]| Ok(Reading::only_exact(Some(value(&rows[0], metric)?)));
+        for height in training.scope.mean(&baseline.items, level)?.values() {
+            figure.add_key(Symbol::Dashes(colour), baseline.key);
+            curves.marks.push(Mark::horizontal_rule(height, colour));
+            curves.heights.push(height);
+        }
     }
     Ok(curves)
 }
@@ -148,16 +150,15 @@ fn value(row: &TableRow<'_>, metric: Metric) -> Result<f64> {
     }
 }
 
-/// There is none for a single learner.
-fn pegs_interval(row: &TableRow<'_>) -> Result<Option<Span>> {
-    let low = row.number("mean_pegs_low")?;
-    let high = row.number("mean_pegs_high")?;
-    let (Some(low), Some(high)) = (low, high) else {
-        return Ok(None);
-    };
-    Ok(Some(Span {
-        x: games_played(row)?,
-        low: low.max(1.0),
-        high: high.min(MOST_PEGS),
-    }))
+/// Only the pegs have an interval, and not those of a single learner.
+fn reading(row: &TableRow<'_>, metric: Metric) -> Result<Reading> {
+    let ends = row
+        .number("mean_pegs_low")?
+        .zip(row.number("mean_pegs_high")?);
+    let ends = ends.filter(|_| metric == Metric::MeanPegs);
+    Ok(Reading {
+        sampled: Some(value(row, metric)?),
+        interval: ends.map(|(low, high)| (low.max(1.0), high.min(MOST_PEGS))),
+        exact: None,
+    })
 }

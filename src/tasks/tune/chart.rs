@@ -4,7 +4,7 @@ use peglab_engine::error::Result;
 
 use super::tables::{OPENINGS, TUNING};
 use crate::render::charts::figure::{
-    BLUE, Colour, Figure, GREEN, GREY, MOST_PANELS, Mark, ORANGE, PALE, PINK, Panel, RED, Symbol,
+    BLUE, Colour, Figure, GREEN, GREY, Mark, ORANGE, PALE, PINK, Panel, RED, Symbol,
 };
 use crate::render::charts::group::{Group, group_by};
 use crate::render::charts::reading::{MOST_PEGS, Reading, metric_axis};
@@ -45,8 +45,7 @@ struct Series<'a> {
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The best rules");
     figure.add_note("The best is at the top. Each dot is for one start.");
-    let boards = group_by(data.table.rows(), |row| row.text("board"))?;
-    for board in figure.keep_first(boards, MOST_PANELS, "boards") {
+    for board in group_by(data.scope.rows(data.table), |row| row.text("board"))? {
         let rules = group_by(board.items.iter(), |row| row.text("spec"))?;
         let ranked: Vec<&str> = rules.iter().map(|rule| rule.key).collect();
         let mut specs = ranked.clone();
@@ -54,7 +53,10 @@ fn design(data: &Data<'_>) -> Result<Figure> {
         if specs.is_empty() {
             continue;
         }
-        let specs = figure.keep_first(specs, data.top, "rules");
+        if specs.len() > data.top {
+            specs.truncate(data.top);
+            figure.add_note(format!("Showing the first {} rules.", data.top));
+        }
         if !have_room(&specs) {
             figure.add_note("The report spells out the rule of each rank.");
         }
@@ -107,7 +109,7 @@ fn series_of<'a>(data: &Data<'a>, board: &Group<&str, TableRow<'a>>) -> Result<V
         });
     }
     let openings = data.all_tables.get(OPENINGS.schema.file);
-    let rows = openings.iter().flat_map(|table| table.rows());
+    let rows = openings.iter().flat_map(|table| data.scope.rows(table));
     let own_rows = rows.filter(|row| row.text("board").is_ok_and(|name| name == board.key));
     let groups = group_by(own_rows, |row| row.text("opening"))?;
     for (group, colour) in groups.into_iter().zip(OPENING_COLOURS) {

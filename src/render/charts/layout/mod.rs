@@ -12,8 +12,9 @@
 //!                foot
 //! ```
 //!
-//! A page is as tall as its figure needs, unless it has a fixed size. Then it is laid out small and
-//! enlarged, which keeps its text legible; its plots share the height that the text leaves.
+//! A page is as tall as its figure needs, up to one and a half times its width. Beyond that its plots
+//! are pressed, and then its last strips are left out. One of a fixed size is filled in the same way,
+//! but is laid out small and enlarged, which keeps its text legible.
 
 mod label;
 mod plot;
@@ -29,6 +30,10 @@ use super::text::{fit, fit_apart, width, wrap, wrap_into};
 
 /// `form` knows the charts of format 1 by this width.
 const PAGE_WIDTH: i32 = 1100;
+/// The most height of a page, in widths, unless its size is fixed.
+const TALLEST: f64 = 1.5;
+/// How far the plots of such a page may be pressed. One of a fixed size goes down to their least.
+const LEAST_STRETCH: Stretch = Stretch(0.3);
 /// The least room that a page of fixed size has, with large text and with small.
 const ROOM_WITH_LARGE_TEXT: Size = Size {
     width: 960,
@@ -66,12 +71,16 @@ pub struct Page<'a> {
     pub parts: Vec<Part<'a>>,
 }
 
-/// How tall the plots of a page are.
+/// How tall the plots of a page are: at 0 the least that they can be, and at 1 as they were designed.
 #[derive(Clone, Copy)]
-enum Heights {
-    AsDesigned,
-    /// So much more than the least that they can have.
-    LeastPlus(i32),
+struct Stretch(f64);
+
+/// What a page is made of.
+#[derive(Clone, Copy)]
+struct Content<'a, 'b> {
+    figure: &'a Figure,
+    /// The user's.
+    title: Option<&'b str>,
 }
 
 pub enum Part<'a> {
@@ -81,31 +90,24 @@ pub enum Part<'a> {
     Plot(Plot<'a>),
 }
 
-impl<'a> Page<'a> {
-    /// `title` is the user's.
-    pub fn of(figure: &'a Figure, title: Option<&str>, size: Option<Size>) -> Self {
-        let Some(size) = size else {
-            return Self::with(
-                figure,
-                title,
-                PAGE_WIDTH,
-                figure.strips.len(),
-                Heights::AsDesigned,
-            );
-        };
-        let pressed = |room: Size, strips| {
-            Self::with(
-                figure,
-                title,
-                room.width as i32,
-                strips,
-                Heights::LeastPlus(0),
-            )
-        };
-        let strips_in = |room: Size| {
-            let fits = |&strips: &usize| pressed(room, strips).height <= room.height as i32;
-            (1..=figure.strips.len()).take_while(fits).count()
-        };
+impl<'a> Content<'a, '_> {
+    /// A page that is no taller than [`TALLEST`]. It grows wider if even one strip needs that.
+    fn on_free_page(self) -> Page<'a> {
+        let mut width = PAGE_WIDTH;
+        loop {
+            let height = (f64::from(width) * TALLEST) as i32;
+            let strips = self.strips_in(width, height, LEAST_STRETCH);
+            if strips > 0 {
+                let Stretch(filling) = self.stretch_to(width, height, strips);
+                return self.page(width, strips, Stretch(filling.min(1.0)));
+            }
+            width += width / 10;
+        }
+    }
+
+    fn on_page_of(self, size: Size) -> Page<'a> {
+        let strips_in =
+            |room: Size| self.strips_in(room.width as i32, room.height as i32, Stretch(0.0));
         // The text is small only if that shows more.
         let large = room(size, ROOM_WITH_LARGE_TEXT);
         let small = room(size, ROOM_WITH_SMALL_TEXT);
@@ -114,24 +116,28 @@ impl<'a> Page<'a> {
         } else {
             small
         };
-
+        let (width, height) = (room.width as i32, room.height as i32);
         let strips = strips_in(room).max(1);
-        let spare = room.height as i32 - pressed(room, strips).height;
-        let heights = Heights::LeastPlus(spare.div_euclid(strips as i32));
-        let mut page = Self::with(figure, title, room.width as i32, strips, heights);
-        page.height = room.height as i32;
-        page
+        let page = self.page(width, strips, self.stretch_to(width, height, strips));
+        Page { height, ..page }
+    }
+
+    /// How many strips fit.
+    fn strips_in(self, width: i32, height: i32, stretch: Stretch) -> usize {
+        let fits = |&strips: &usize| self.page(width, strips, stretch).height <= height;
+        (1..=self.figure.strips.len()).take_while(fits).count()
+    }
+
+    /// That at which so many `strips` fill the `height`.
+    fn stretch_to(self, width: i32, height: i32, strips: usize) -> Stretch {
+        let [least, designed] = [0.0, 1.0].map(|at| self.page(width, strips, Stretch(at)).height);
+        Stretch(f64::from(height - least) / f64::from(designed - least))
     }
 
     /// A page with the first so many `strips`.
-    fn with(
-        figure: &'a Figure,
-        title: Option<&str>,
-        width: i32,
-        strips: usize,
-        heights: Heights,
-    ) -> Self {
-        let mut page = Self {
+    fn page(self, width: i32, strips: usize, stretch: Stretch) -> Page<'a> {
+        let figure = self.figure;
+        let mut page = Page {
             width,
             height: MARGIN,
             parts: Vec::new(),
@@ -141,26 +147,34 @@ impl<'a> Page<'a> {
         if !left_out.is_empty() {
             let count =
                 |strips: &[Strip]| strips.iter().map(|strip| strip.panels.len()).sum::<usize>();
-            let all = count(&figure.strips);
             notes.push(format!(
-                "This size has room for {} of {all} panels.",
-                count(shown)
+                "The page has room for {} of {} panels; choose others with plot --board, --start or --only.",
+                count(shown),
+                count(&figure.strips)
             ));
         }
-        match title.filter(|title| !title.is_empty()) {
-            Some(title) => {
-                page.add_paragraph(title, TITLE_SIZE, INK);
-                notes.insert(0, format!("{}.", figure.title));
-            }
-            None => page.add_paragraph(&figure.title, TITLE_SIZE, INK),
+        if self.title.is_some_and(|title| !title.is_empty()) {
+            notes.insert(0, format!("{}.", figure.title));
         }
+        page.add_paragraph(self.title.unwrap_or(&figure.title), TITLE_SIZE, INK);
         page.add_paragraph(&notes.join(" "), NOTE_SIZE, GREY);
         page.add_legend(figure);
         for strip in shown {
-            page.add_strip(strip, heights);
+            page.add_strip(strip, stretch);
         }
         page.height += MARGIN / 2;
         page
+    }
+}
+
+impl<'a> Page<'a> {
+    /// `title` is the user's. The figure has at least one strip.
+    pub fn of(figure: &'a Figure, title: Option<&str>, size: Option<Size>) -> Self {
+        let content = Content { figure, title };
+        match size {
+            Some(size) => content.on_page_of(size),
+            None => content.on_free_page(),
+        }
     }
 
     fn inner_width(&self) -> i32 {
@@ -211,7 +225,7 @@ impl<'a> Page<'a> {
         self.height += HEADING_HEIGHT;
     }
 
-    fn add_strip(&mut self, strip: &'a Strip, heights: Heights) {
+    fn add_strip(&mut self, strip: &'a Strip, Stretch(stretch): Stretch) {
         if let Some(heading) = &strip.heading {
             self.add_heading(heading);
         }
@@ -235,10 +249,9 @@ impl<'a> Page<'a> {
             .iter()
             .map(|panel| panel.least_height)
             .fold(0, i32::max);
-        let plot_height = match heights {
-            Heights::AsDesigned => strip.height - head - foot,
-            Heights::LeastPlus(more) => (least + more).max(LEAST_ROW_HEIGHT),
-        };
+        let slack = (strip.height - head - foot - least).max(1);
+        let more = (stretch * f64::from(slack)).floor() as i32;
+        let plot_height = (least + more).max(LEAST_ROW_HEIGHT);
 
         let mut left = MARGIN;
         for (panel, title) in strip.panels.iter().zip(titles) {
@@ -317,4 +330,53 @@ fn plot_width(strip: &Strip, text_size: i32, inner_width: i32) -> i32 {
         .map(|panel| gutter(panel, text_size) + side_width(panel, text_size))
         .sum();
     (inner_width - margins + PANEL_GAP) / columns - PANEL_GAP
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::render::charts::axis::{Axis, Unit};
+    use crate::render::charts::figure::Panel;
+
+    fn figure(grids: usize, panels: usize, rows: usize) -> Figure {
+        let axis = Axis::linear("x", [0.0, 1.0], Unit::Plain, 2);
+        let panel = |_| match rows {
+            0 => Panel::new(axis.clone(), axis.clone(), Vec::new()),
+            _ => Panel::of_list(
+                axis.clone(),
+                vec![String::new(); rows].into_iter(),
+                Vec::new(),
+            ),
+        };
+        let grid = |_| (String::new(), (0..panels).map(panel).collect());
+        let mut figure = Figure::new("");
+        figure.add_grids((0..grids).map(grid).collect());
+        figure
+    }
+
+    #[test]
+    fn no_page_is_too_tall_and_no_plot_too_low() {
+        for (grids, panels) in [(1, 1), (1, 4), (1, 70), (3, 2), (5, 4), (30, 1), (30, 6)] {
+            for rows in [0, 3, 21, 300] {
+                let figure = figure(grids, panels, rows);
+                let page = Page::of(&figure, None, None);
+                assert!(2 * page.height <= 3 * page.width, "{grids} {panels} {rows}");
+                let mut drawn = 0;
+                let mut is_admitted = false;
+                for part in &page.parts {
+                    match part {
+                        Part::Plot(plot) => {
+                            assert!(plot.height >= plot.panel.least_height);
+                            assert!(plot.top + plot.height + plot.foot <= page.height);
+                            drawn += 1;
+                        }
+                        Part::Label(label) => is_admitted |= label.text.contains("has room for"),
+                        Part::Symbol(..) => {}
+                    }
+                }
+                assert!(drawn > 0);
+                assert_eq!(is_admitted, drawn < grids * panels);
+            }
+        }
+    }
 }

@@ -1,13 +1,14 @@
 //! `by-move`: the chance that a win is still possible, through the moves of a game.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use peglab_engine::error::Result;
 
 use crate::render::charts::axis::{Axis, Unit};
-use crate::render::charts::figure::{BLUE, Figure, MOST_PANELS, Mark, Panel, RED, Symbol};
-use crate::render::charts::group::{Group, group_by};
-use crate::render::charts::reading::MOST_PEGS;
+use crate::render::charts::figure::{BLUE, Figure, Mark, Panel, RED, Symbol};
+use crate::render::charts::group::group_by;
+use crate::render::charts::reading::{MOST_PEGS, Reading};
+use crate::render::charts::scope::{Start, mean_over};
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::{Merit, ranked};
 use crate::table::TableRow;
@@ -29,14 +30,19 @@ const HALF_BAR_WIDTH: f64 = 0.35;
 /// A sum of probabilities may be rounded to a little over 1.
 const MOST_THROWN_AWAY: f64 = 1.0 + 1e-9;
 
-/// What one panel is about.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Subject {
-    problem: String,
+/// What one panel shows.
+struct Explained {
+    place: String,
     spec: String,
+    /// There is at least one.
+    moves: Vec<Move>,
 }
 
-type Explained<'a> = Group<Subject, TableRow<'a>>;
+struct Move {
+    number: f64,
+    still_winnable: f64,
+    thrown_away: f64,
+}
 
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("When the win is thrown away");
@@ -45,52 +51,68 @@ fn design(data: &Data<'_>) -> Result<Figure> {
         "a win is still possible after this move",
     );
     figure.add_key(Symbol::Bar(RED), "this move lost it");
-    let mut all = group_by(data.table.rows(), subject)?;
-    all.retain(|explained| data.selection.has_spec(&explained.key.spec));
+    let mut all = Vec::new();
+    for place in data.places()? {
+        for policy in group_by(place.rows, |row| row.text("spec"))? {
+            if data.selection.has_spec(policy.key) {
+                all.push(Explained {
+                    place: place.heading.clone(),
+                    spec: policy.key.to_string(),
+                    moves: moves(&data.scope.by_start(&policy.items)?)?,
+                });
+            }
+        }
+    }
     keep_best(&mut figure, &mut all, data.top)?;
-    let all = figure.keep_first(all, 2 * MOST_PANELS, "rows");
-    let y = chance_axis(&all)?;
+    let moves = all.iter().flat_map(|explained| &explained.moves);
+    let chances: Vec<f64> = moves.map(|made| made.still_winnable).collect();
+    let most_y_ticks = if all.len() > 9 { 4 } else { 8 };
+    let y = Axis::of_rates("chance", &chances, &[0.0, 1.0], most_y_ticks);
     let most_x_ticks = if all.len() == 1 { 20 } else { 8 };
 
-    // Panels are gathered under their problem, unless all are of one policy.
-    let has_one_policy = all
-        .iter()
-        .all(|explained| explained.key.spec == all[0].key.spec);
-    let sections = group_by(&all, |Group { key, .. }| {
-        Ok(if has_one_policy {
-            &key.spec
-        } else {
-            &key.problem
-        })
-    })?;
-    for section in sections {
-        let mut panels = Vec::new();
-        for Group { key, items } in section.items {
-            let title = if has_one_policy {
-                &key.problem
-            } else {
-                &key.spec
-            };
-            panels.push(panel(items, &y, most_x_ticks)?.titled(title));
-        }
-        figure.add_grid(Some(section.key.clone()), panels);
+    let mut grids = Vec::new();
+    for place in group_by(&all, |explained| Ok(&explained.place))? {
+        let panels = place.items.iter().map(|own| panel(own, &y, most_x_ticks));
+        grids.push((place.key.clone(), panels.collect()));
     }
+    figure.add_grids(grids);
     Ok(figure)
 }
 
+/// The means over `starts`. One whose games are over stays as it ended.
+fn moves(starts: &[Start<'_>]) -> Result<Vec<Move>> {
+    let number_of = |row: &TableRow<'_>| Ok(row.amount("move", MOST_PEGS)? as u8);
+    let rows = starts.iter().flat_map(|start| &start.rows);
+    let numbers: BTreeSet<u8> = rows.map(number_of).collect::<Result<_>>()?;
+    let mut moves = Vec::new();
+    for number in numbers {
+        let is_own = |row: &&TableRow<'_>| number_of(row).is_ok_and(|own| own == number);
+        let still_winnable = mean_over(starts, |start| {
+            let row = start.rows.iter().find(is_own).or(start.rows.last());
+            let chance = row.map(|row| row.amount("still_winnable", 1.0));
+            Ok(Reading::only_exact(chance.transpose()?))
+        })?;
+        let thrown_away = mean_over(starts, |start| {
+            let row = start.rows.iter().find(is_own);
+            let chance = row.map_or(Ok(0.0), |row| row.amount("thrown_away", MOST_THROWN_AWAY));
+            Ok(Reading::only_exact(Some(chance?)))
+        })?;
+        moves.push(Move {
+            number: number.into(),
+            still_winnable: still_winnable.exact.unwrap_or_default(),
+            thrown_away: thrown_away.exact.unwrap_or_default(),
+        });
+    }
+    Ok(moves)
+}
+
 /// Keeps the first policy, which is the baseline, and the `top` others that win most in all.
-fn keep_best(figure: &mut Figure, all: &mut Vec<Explained<'_>>, top: usize) -> Result<()> {
-    let policies = group_by(all.iter(), |explained| Ok(explained.key.spec.clone()))?;
+fn keep_best(figure: &mut Figure, all: &mut Vec<Explained>, top: usize) -> Result<()> {
+    let policies = group_by(all.iter(), |explained| Ok(explained.spec.clone()))?;
     let mut others = Vec::new();
     for policy in policies.into_iter().skip(1) {
-        let mut wins = 0.0;
-        for last in policy
-            .items
-            .iter()
-            .filter_map(|explained| explained.items.last())
-        {
-            wins += last.amount("still_winnable", 1.0)?;
-        }
+        let lasts = policy.items.iter().filter_map(|own| own.moves.last());
+        let wins: f64 = lasts.map(|last| last.still_winnable).sum();
         others.push((policy.key, wins));
     }
     if others.len() > top {
@@ -100,40 +122,22 @@ fn keep_best(figure: &mut Figure, all: &mut Vec<Explained<'_>>, top: usize) -> R
         ));
         let ranked = ranked(&others, |&(_, wins)| Merit::of_wins(Some(wins)));
         let dropped: HashSet<&String> = ranked[top..].iter().map(|(spec, _)| spec).collect();
-        all.retain(|explained| !dropped.contains(&explained.key.spec));
+        all.retain(|explained| !dropped.contains(&explained.spec));
     }
     Ok(())
 }
 
-fn subject(row: &TableRow<'_>) -> Result<Subject> {
-    Ok(Subject {
-        problem: row.problem()?.to_string(),
-        spec: row.text("spec")?.to_string(),
-    })
-}
-
-fn chance_axis(all: &[Explained<'_>]) -> Result<Axis> {
-    let mut chances = Vec::new();
-    for row in all.iter().flat_map(|explained| &explained.items) {
-        chances.push(row.amount("still_winnable", 1.0)?);
-    }
-    let most_ticks = if all.len() > 9 { 4 } else { 8 };
-    Ok(Axis::of_rates("chance", &chances, &[0.0, 1.0], most_ticks))
-}
-
-fn panel(rows: &[TableRow<'_>], y: &Axis, most_x_ticks: usize) -> Result<Panel> {
+fn panel(explained: &Explained, y: &Axis, most_x_ticks: usize) -> Panel {
     let mut marks = Vec::new();
     let mut still_winnable = Vec::new();
-    for row in rows {
-        let made = row.amount("move", MOST_PEGS)?;
-        still_winnable.push((made, row.amount("still_winnable", 1.0)?));
-        let thrown_away = row.amount("thrown_away", MOST_THROWN_AWAY)?;
-        let bottom_left = (made - HALF_BAR_WIDTH, 0.0);
-        let top_right = (made + HALF_BAR_WIDTH, thrown_away);
+    for made in &explained.moves {
+        still_winnable.push((made.number, made.still_winnable));
+        let bottom_left = (made.number - HALF_BAR_WIDTH, 0.0);
+        let top_right = (made.number + HALF_BAR_WIDTH, made.thrown_away);
         marks.push(Mark::Bar(bottom_left, top_right, RED));
     }
     marks.extend(Mark::line_with_dots(&still_winnable, BLUE));
-    let moves = still_winnable.iter().map(|&(made, _)| made);
-    let x = Axis::linear("move", moves, Unit::Whole, most_x_ticks);
-    Ok(Panel::new(x, y.clone(), marks))
+    let numbers = explained.moves.iter().map(|made| made.number);
+    let x = Axis::linear("move", numbers, Unit::Whole, most_x_ticks);
+    Panel::new(x, y.clone(), marks).titled(&explained.spec)
 }

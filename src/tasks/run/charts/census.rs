@@ -3,10 +3,7 @@
 use peglab_engine::error::Result;
 
 use crate::render::charts::axis::{Axis, Unit};
-use crate::render::charts::figure::{
-    BLUE, Colour, Figure, GREEN, MOST_PANELS, Mark, ORANGE, Panel, Symbol,
-};
-use crate::render::charts::group::by_problem;
+use crate::render::charts::figure::{BLUE, Colour, Figure, GREEN, Mark, ORANGE, Panel, Symbol};
 use crate::render::charts::reading::MOST_PEGS;
 use crate::render::charts::{Data, Design, Naming};
 use crate::table::TableRow;
@@ -90,7 +87,7 @@ pub(super) fn panel_per_problem(
     mut figure: Figure,
     design: impl Fn(&[TableRow<'_>], PanelSize) -> Result<Option<Panel>>,
 ) -> Result<Figure> {
-    let problems = figure.keep_first(by_problem(data.table)?, 2 * MOST_PANELS, "starts");
+    let problems = data.scope.apart(&mut figure, data.table)?;
     let size = if problems.len() == 1 {
         PanelSize::Large
     } else {
@@ -98,8 +95,8 @@ pub(super) fn panel_per_problem(
     };
     let mut panels = Vec::new();
     for problem in problems {
-        if let Some(panel) = design(&problem.items, size)? {
-            panels.push(panel.titled(problem.key));
+        if let Some(panel) = design(&problem.rows, size)? {
+            panels.push(panel.titled(problem.heading));
         }
     }
     figure.add_grid(None, panels);
@@ -109,7 +106,7 @@ pub(super) fn panel_per_problem(
 /// All that `columns` hold, for an axis that every problem shares.
 fn amounts(data: &Data<'_>, columns: &[&str], most: f64) -> Result<Vec<f64>> {
     let mut amounts = Vec::new();
-    for row in data.table.rows() {
+    for row in data.scope.rows(data.table) {
         for column in columns {
             amounts.push(row.amount(column, most)?);
         }

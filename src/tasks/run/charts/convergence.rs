@@ -2,15 +2,17 @@
 
 use peglab_engine::error::Result;
 
-use super::pooling::{contests, pooled_wins};
+use super::pooling::contests;
 use crate::render::charts::axis::{Axis, Unit};
-use crate::render::charts::figure::{BLUE, Figure, INK, Mark, Panel, RED, Span, Symbol};
+use crate::render::charts::figure::{BLUE, Figure, INK, Mark, Panel, RED, SILVER, Span, Symbol};
 use crate::render::charts::group::group_by;
 use crate::render::charts::reading::{MOST_GAMES, Reading};
+use crate::render::charts::scope::{Place, Scope, mean_over};
 use crate::render::charts::series::{Contest, Series};
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::Merit;
 use crate::render::words::chance;
+use crate::table::TableRow;
 use crate::tasks::outputs::{ChartKind, any_plan};
 use crate::tasks::run::tables::policies::{CONVERGENCE, SUMMARY};
 
@@ -34,30 +36,46 @@ pub const BY_GAMES: ChartKind = ChartKind {
     suits: any_plan,
 };
 
-const MOST_PROBLEMS: usize = 8;
+/// For each place, with the baseline.
+const MOST_POLICIES: usize = 4;
 
 /// A win rate below this is drawn on a log axis.
 const RARE_WIN: f64 = 0.05;
 
-/// The win rate after so many games, of all seeds together.
+/// The win rate after so many games, of all seeds together, from each start.
 struct Milestone {
     games: f64,
     win_rate: Reading,
 }
 
+struct History {
+    caption: String,
+    /// Fewest games first.
+    milestones: Vec<Milestone>,
+}
+
 fn by_games(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The win rate as games accumulate");
-    let contests = best_policies(&mut figure, data)?;
-    let policies = contests.iter().flat_map(|contest| &contest.policies);
-    let histories: Vec<Vec<Milestone>> = policies.map(milestones).collect::<Result<_>>()?;
-    let y = win_rate_axis(&histories);
-    for contest in contests {
-        let mut panels = Vec::new();
-        for series in &contest.policies {
-            panels.push(games_panel(&mut figure, series, y.clone())?);
-        }
-        figure.add_grid(Some(contest.problem.to_string()), panels);
+    let mut contests = Vec::new();
+    for contest in best_policies(&mut figure, data, data.places()?)? {
+        let history = |series: &Series<'_>| {
+            let caption = series.caption.clone();
+            let milestones = milestones(data.scope, series)?;
+            Ok(History {
+                caption,
+                milestones,
+            })
+        };
+        contests.push(contest.try_map(history)?);
     }
+    let y = win_rate_axis(contests.iter().flat_map(|contest| &contest.policies));
+    let mut grids = Vec::new();
+    for contest in contests {
+        let histories = contest.policies.iter();
+        let panels = histories.map(|history| games_panel(&mut figure, history, y.clone()));
+        grids.push((contest.heading, panels.collect()));
+    }
+    figure.add_grids(grids);
     Ok(figure)
 }
 
@@ -65,31 +83,36 @@ fn by_seed(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("The win rate from each seed, with its 95 % interval");
     // The seeds are compared, not the policies, whose distance would dwarf the intervals.
     figure.add_note("Each panel has its own scale.");
-    for contest in best_policies(&mut figure, data)? {
+    let places = data.scope.apart(&mut figure, data.table)?;
+    let mut grids = Vec::new();
+    for contest in best_policies(&mut figure, data, places)? {
         let mut panels = Vec::new();
         for series in &contest.policies {
             panels.extend(seeds_panel(&mut figure, series)?);
         }
-        figure.add_grid(Some(contest.problem.to_string()), panels);
+        grids.push((contest.heading, panels));
     }
+    figure.add_grids(grids);
     Ok(figure)
 }
 
-/// The baseline and the best few policies of each problem.
-fn best_policies<'a>(figure: &mut Figure, data: &Data<'a>) -> Result<Vec<Contest<Series<'a>>>> {
-    let mut contests = figure.keep_first(contests(data)?, MOST_PROBLEMS, "starts");
-    let most_panels = if contests.len() == 1 { 4 } else { 3 };
+/// The baseline and the best few policies of each of `places`.
+fn best_policies<'a>(
+    figure: &mut Figure,
+    data: &Data<'a>,
+    places: Vec<Place<'a>>,
+) -> Result<Vec<Contest<Series<'a>>>> {
+    let last_win_rate = |series: &Series<'_>| {
+        let last = |rows: &[TableRow<'_>]| Reading::of_wins(&rows[rows.len() - 1..]);
+        let mean = data.scope.mean(&series.rows, last).unwrap_or_default();
+        Merit::of_wins(mean.value())
+    };
+    let mut contests = contests(data, places)?;
     for contest in &mut contests {
-        let most = most_panels - usize::from(contest.baseline().is_some());
+        let most = MOST_POLICIES - usize::from(contest.baseline().is_some());
         contest.keep_best(figure, most.min(data.top), "", last_win_rate);
     }
     Ok(contests)
-}
-
-fn last_win_rate(series: &Series<'_>) -> Merit {
-    let last = series.rows[series.rows.len() - 1];
-    let reading = pooled_wins(&[last]).unwrap_or_default();
-    Merit::of_wins(reading.value())
 }
 
 fn mark_exact_rate(figure: &mut Figure, marks: &mut Vec<Mark>, exact: Option<f64>) {
@@ -99,11 +122,11 @@ fn mark_exact_rate(figure: &mut Figure, marks: &mut Vec<Mark>, exact: Option<f64
     }
 }
 
-fn games_panel(figure: &mut Figure, series: &Series<'_>, y: Axis) -> Result<Panel> {
-    let milestones = milestones(series)?;
+fn games_panel(figure: &mut Figure, history: &History, y: Axis) -> Panel {
+    let milestones = &history.milestones;
     let mut points = Vec::new();
     let mut band = Vec::new();
-    for &Milestone { games, win_rate } in &milestones {
+    for &Milestone { games, win_rate } in milestones {
         if let Some(sampled) = win_rate.sampled {
             points.push((games, sampled));
         }
@@ -119,38 +142,43 @@ fn games_panel(figure: &mut Figure, series: &Series<'_>, y: Axis) -> Result<Pane
     figure.add_key(Symbol::Band(BLUE), "95 % interval");
     let mut marks = vec![Mark::Band(band, BLUE)];
     marks.extend(Mark::line_with_dots(&points, BLUE));
-    mark_exact_rate(figure, &mut marks, milestones[0].win_rate.exact);
+    let exact = milestones.first().and_then(|first| first.win_rate.exact);
+    mark_exact_rate(figure, &mut marks, exact);
 
     let games: Vec<f64> = milestones.iter().map(|milestone| milestone.games).collect();
     let x = Axis::log("games", &games, Unit::Whole, 6);
-    Ok(Panel::new(x, y, marks).titled(&series.caption))
+    Panel::new(x, y, marks).titled(&history.caption)
 }
 
-/// Fewest games first.
-fn milestones(series: &Series<'_>) -> Result<Vec<Milestone>> {
+/// Those that every start has reached.
+fn milestones(scope: &Scope, series: &Series<'_>) -> Result<Vec<Milestone>> {
+    let all_starts = scope.by_start(&series.rows)?.len();
     let by_games = group_by(series.rows.iter().copied(), |row| {
         Ok(row.amount("games", MOST_GAMES)? as u64)
     })?;
     let mut milestones = Vec::new();
     for group in by_games {
-        let seeds = group.items.len() as f64;
-        milestones.push(Milestone {
-            games: group.key as f64 * seeds,
-            win_rate: pooled_wins(&group.items)?,
-        });
+        let starts = scope.by_start(&group.items)?;
+        if starts.len() == all_starts {
+            let seeds = starts[0].rows.len() as f64;
+            milestones.push(Milestone {
+                games: group.key as f64 * seeds,
+                win_rate: mean_over(&starts, |start| Reading::of_wins(&start.rows))?,
+            });
+        }
     }
     milestones.sort_by(|a, b| a.games.total_cmp(&b.games));
     Ok(milestones)
 }
 
 /// One axis for all panels, so that they can be compared by eye.
-fn win_rate_axis(histories: &[Vec<Milestone>]) -> Axis {
+fn win_rate_axis<'a>(histories: impl Iterator<Item = &'a History> + Clone) -> Axis {
     let mut heights = Vec::new();
-    for milestone in histories.iter().flatten() {
+    for milestone in histories.clone().flat_map(|history| &history.milestones) {
         heights.extend(milestone.win_rate.values());
         heights.extend(milestone.win_rate.bounds());
     }
-    let mut last = histories.iter().filter_map(|history| history.last());
+    let mut last = histories.filter_map(|history| history.milestones.last());
     if last.all(|last| last.win_rate.value().is_some_and(|rate| rate >= RARE_WIN)) {
         Axis::linear("win rate", heights, Unit::Percent, 6)
     } else {
@@ -161,7 +189,7 @@ fn win_rate_axis(histories: &[Vec<Milestone>]) -> Axis {
 fn seeds_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>> {
     let mut readings = Vec::new();
     for &row in &series.rows {
-        readings.push(pooled_wins(&[row])?);
+        readings.push(Reading::of_wins(&[row])?);
     }
     let seeds = readings.len();
     if seeds < 2 || readings[0].sampled.is_none() {
@@ -170,25 +198,32 @@ fn seeds_panel(figure: &mut Figure, series: &Series<'_>) -> Result<Option<Panel>
     let exact = readings[0].exact;
 
     let mut marks = Vec::new();
+    let mut misses = Vec::new();
     let mut covering = 0;
     for (index, reading) in readings.iter().enumerate() {
         let (Some(rate), Some((low, high))) = (reading.sampled, reading.interval) else {
             continue;
         };
+        let x = (index + 1) as f64;
+        let ends = vec![(x, low), (x, high)];
         let (colour, meaning) = match exact {
             None => (BLUE, "simulated"),
-            Some(exact) if (low..=high).contains(&exact) => {
-                covering += 1;
-                (BLUE, "covers the exact value")
+            Some(exact) if (low..=high).contains(&exact) => (SILVER, "covers the exact value"),
+            Some(_) => {
+                misses.extend([Mark::Line(ends, RED), Mark::Cross((x, rate), RED)]);
+                continue;
             }
-            Some(_) => (RED, "misses it"),
         };
-        let x = (index + 1) as f64;
-        figure.add_key(Symbol::Dot(colour), meaning);
-        marks.push(Mark::Line(vec![(x, low), (x, high)], colour));
-        marks.push(Mark::Dot((x, rate), colour));
+        covering += 1;
+        figure.add_key(Symbol::Dot(BLUE), meaning);
+        marks.extend([Mark::Line(ends, colour), Mark::Dot((x, rate), BLUE)]);
     }
     mark_exact_rate(figure, &mut marks, exact);
+    // However close the seeds stand, nothing is drawn over a miss.
+    if !misses.is_empty() {
+        figure.add_key(Symbol::Cross(RED), "misses the exact value");
+        marks.extend(misses);
+    }
 
     let mut title = series.caption.clone();
     let mut heights: Vec<f64> = readings.into_iter().flat_map(Reading::bounds).collect();

@@ -1,17 +1,19 @@
 //! `distribution`: the pegs left, as bars with intervals and exact marks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use peglab_engine::error::Result;
 
-use super::pooling::{contests, note_games, total};
+use super::pooling::{Games, contests, note_games};
 use crate::render::charts::axis::{Axis, Unit, differ_by};
-use crate::render::charts::figure::{Figure, INK, MOST_PANELS, Mark, PALETTE, Panel, Symbol};
-use crate::render::charts::group::group_by;
-use crate::render::charts::reading::{MOST_PEGS, Reading};
+use crate::render::charts::figure::{Figure, INK, Mark, PALETTE, Panel, Symbol};
+use crate::render::charts::group::{Group, group_by};
+use crate::render::charts::reading::{MOST_PEGS, Reading, total};
+use crate::render::charts::scope::Start;
 use crate::render::charts::series::{Contest, Series};
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::Merit;
+use crate::table::TableRow;
 use crate::tasks::outputs::{ChartKind, any_plan};
 use crate::tasks::run::tables::policies::DISTRIBUTION;
 
@@ -35,8 +37,8 @@ pub const LOGARITHMIC: ChartKind = ChartKind {
     suits: any_plan,
 };
 
-/// The most panels of one policy each; with more, only the best policies are drawn.
-const MOST_SMALL_PANELS: usize = 64;
+/// The most panels of one policy each that several places share; with more, only the best policies are drawn.
+const MOST_SMALL_PANELS: usize = 30;
 
 /// Shares that differ by this factor also get a chart with a log axis.
 const RARE_RATIO: f64 = 1e5;
@@ -48,7 +50,7 @@ const BARS_WIDTH: f64 = 0.8;
 struct Distribution {
     name: String,
     caption: String,
-    games: f64,
+    games: Games,
     /// Fewest pegs first.
     endings: Vec<Ending>,
 }
@@ -86,8 +88,11 @@ fn logarithmic(data: &Data<'_>) -> Result<Figure> {
 fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
     let mut figure = Figure::new("Pegs left at the end of a game");
     let mut all = Vec::new();
-    for contest in figure.keep_first(contests(data)?, MOST_PANELS, "starts") {
-        all.push(contest.try_map(Distribution::of)?);
+    for contest in contests(data, data.places()?)? {
+        all.push(
+            contest
+                .try_map(|series| Distribution::of(series, &data.scope.by_start(&series.rows)?))?,
+        );
     }
     let arrangement = Arrangement::of(&all, data.top);
     keep_best(&mut figure, &mut all, arrangement, data.top);
@@ -101,21 +106,23 @@ fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
     let y = share_axis(&all, arrangement, scale);
     let panel = |title: &str, marks| Panel::new(x.clone(), y.clone(), marks).titled(title);
 
+    let policies = all.iter().flat_map(|contest| &contest.policies);
+    note_games(&mut figure, policies.map(|policy| &policy.games));
+    let mut grids = Vec::new();
     let mut problem_panels = Vec::new();
     for contest in all {
-        note_games(&mut figure, contest.policies[0].games);
-        let problem = contest.problem.to_string();
         if arrangement == Arrangement::PanelPerPolicy {
             let mut panels = Vec::new();
             for policy in &contest.policies {
                 panels.push(panel(&policy.caption, policy.bars(&mut figure, 0, 1)));
             }
-            figure.add_grid(Some(problem), panels);
+            grids.push((contest.heading, panels));
         } else {
             let marks = bars_side_by_side(&mut figure, &contest.policies);
-            problem_panels.push(panel(&problem, marks));
+            problem_panels.push(panel(&contest.heading, marks));
         }
     }
+    figure.add_grids(grids);
     figure.add_grid(None, problem_panels);
     // The policies' colours come first.
     figure
@@ -127,7 +134,7 @@ fn design(data: &Data<'_>, scale: Scale) -> Result<Figure> {
 impl Arrangement {
     fn of(contests: &[Contest<Distribution>], top: usize) -> Self {
         let sizes = || contests.iter().map(|contest| contest.kept(top));
-        let is_crowded = sizes().sum::<usize>() > MOST_SMALL_PANELS;
+        let is_crowded = contests.len() > 1 && sizes().sum::<usize>() > MOST_SMALL_PANELS;
         let has_enough_colours = sizes().all(|size| size <= PALETTE.len());
         if !is_crowded && !has_enough_colours {
             Self::PanelPerPolicy
@@ -202,26 +209,49 @@ fn bars_side_by_side(figure: &mut Figure, shown: &[Distribution]) -> Vec<Mark> {
     marks
 }
 
+/// How one policy's games ended from one start.
+struct Shares {
+    by_pegs: BTreeMap<u8, Reading>,
+    /// That of an ending without a row, which never happens.
+    otherwise: Reading,
+}
+
+impl Shares {
+    fn of(start: &Start<'_>) -> Result<Self> {
+        let games = total(&start.rows, "count")?;
+        let exact = |row: &TableRow<'_>| row.optional_amount("exact_probability", 1.0);
+        let pegs = |row: &TableRow<'_>| Ok(row.amount("pegs_left", MOST_PEGS)? as u8);
+        let mut by_pegs = BTreeMap::new();
+        for Group { key, items } in group_by(start.rows.iter().copied(), pegs)? {
+            let count = total(&items, "count")?;
+            by_pegs.insert(key, Reading::of_rate(count, games, exact(&items[0])?));
+        }
+        let otherwise = Reading::of_rate(0.0, games, exact(&start.rows[0])?.map(|_| 0.0));
+        Ok(Self { by_pegs, otherwise })
+    }
+
+    fn get(&self, pegs: u8) -> Reading {
+        self.by_pegs.get(&pegs).copied().unwrap_or(self.otherwise)
+    }
+}
+
 impl Distribution {
-    fn of(series: &Series<'_>) -> Result<Self> {
-        let games = total(&series.rows, "count")?;
-        let by_pegs = group_by(series.rows.iter().copied(), |row| {
-            Ok(row.amount("pegs_left", MOST_PEGS)? as u8)
-        })?;
+    fn of(series: &Series<'_>, starts: &[Start<'_>]) -> Result<Self> {
+        let all: Vec<Shares> = starts.iter().map(Shares::of).collect::<Result<_>>()?;
+        let weights: Vec<f64> = starts.iter().map(|start| start.weight).collect();
+        let all_pegs: BTreeSet<&u8> = all.iter().flat_map(|own| own.by_pegs.keys()).collect();
         let mut endings = Vec::new();
-        for group in by_pegs {
-            let exact = group.items[0].optional_amount("exact_probability", 1.0)?;
-            let count = total(&group.items, "count")?;
+        for &pegs in all_pegs {
+            let shares: Vec<Reading> = all.iter().map(|own| own.get(pegs)).collect();
             endings.push(Ending {
-                pegs: f64::from(group.key),
-                share: Reading::of_rate(count, games, exact),
+                pegs: f64::from(pegs),
+                share: Reading::mean(&shares, &weights),
             });
         }
-        endings.sort_by(|a, b| a.pegs.total_cmp(&b.pegs));
         Ok(Self {
             name: series.variant.name(),
             caption: series.caption.clone(),
-            games,
+            games: Games::of(starts, "count")?,
             endings,
         })
     }

@@ -7,7 +7,7 @@ use super::census::{MOST_COUNT, PanelSize, panel_per_problem};
 use crate::render::charts::axis::{Axis, Extent};
 use crate::render::charts::figure::{Figure, GREY, Mark, ORANGE, PALE, Panel, Point, Shade};
 use crate::render::charts::reading::MOST_PEGS;
-use crate::render::charts::{Data, Design, Naming};
+use crate::render::charts::{Context, Data, Design, Naming};
 use crate::render::words::{chance, grouped};
 use crate::table::TableRow;
 use crate::tasks::outputs::{ChartKind, any_plan};
@@ -56,7 +56,7 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Where the wins end");
     figure.add_note("The darker a hole, the more wins end in it; none ends in a grey one.");
     figure.add_note("A ring marks the start.");
-    let mut figure = panel_per_problem(data, figure, |rows, size| panel(rows, size, data.boards))?;
+    let mut figure = panel_per_problem(data, figure, |rows, size| panel(rows, size, data.context))?;
     for strip in &mut figure.strips {
         if let ([only], 1) = (&strip.panels[..], strip.columns) {
             let roomy = f64::from(only.least_height) * ROOMY_STEP / LEAST_STEP;
@@ -67,9 +67,9 @@ fn design(data: &Data<'_>) -> Result<Figure> {
 }
 
 /// There is none if the board is unknown.
-fn panel(rows: &[TableRow<'_>], size: PanelSize, drawn_boards: &[Board]) -> Result<Option<Panel>> {
+fn panel(rows: &[TableRow<'_>], size: PanelSize, context: &Context) -> Result<Option<Panel>> {
     let problem = rows[0].problem()?;
-    let Some(board) = find_board(&problem.board, drawn_boards) else {
+    let Some(board) = context.board(&problem.board) else {
         return Ok(None);
     };
     let finishes = Finishes::read(rows)?;
@@ -115,13 +115,6 @@ fn links(board: &Board) -> Vec<Mark> {
         }
     }
     marks
-}
-
-fn find_board(name: &str, drawn_boards: &[Board]) -> Option<Board> {
-    match drawn_boards.iter().find(|board| board.name() == name) {
-        Some(board) => Some(board.clone()),
-        None => Board::named(name).ok(),
-    }
 }
 
 impl Finishes {

@@ -7,7 +7,6 @@ pub mod convergence;
 pub mod distribution;
 pub mod finishes;
 mod list;
-mod overall;
 mod pooling;
 pub mod ranking;
 pub mod sweep;

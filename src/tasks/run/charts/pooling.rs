@@ -1,62 +1,78 @@
-//! The tables about policies, with the rows of each policy's seeds taken together.
+//! The tables about policies, with the rows of each policy's seeds and starts taken together.
 
 use peglab_engine::error::Result;
 
 use crate::render::charts::Data;
+use crate::render::charts::axis::Extent;
 use crate::render::charts::figure::Figure;
 use crate::render::charts::naming::SweepName;
-use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS, Reading};
-use crate::render::charts::series::{Challengers, Contest, Series, all_contests};
-use crate::render::merit::{Merit, Metric};
-use crate::render::words::plural;
+use crate::render::charts::reading::{MOST_PEGS, Reading, total};
+use crate::render::charts::scope::{Place, Start, mean_over};
+use crate::render::charts::series::{Challengers, Contest, Series};
+use crate::render::merit::{Merit, Metric, ranked};
+use crate::render::words::{grouped, plural};
 use crate::table::{TableRow, Variant};
 use crate::tasks::ceilings::Stored;
 use crate::tasks::run::tables::policies::COMPARISONS;
 
-/// One policy's rows of `summary.csv`, with its seeds pooled.
+/// One policy's rows of `summary.csv`, with its seeds pooled, as a mean over its starts.
 pub struct Summary {
     pub variant: Variant,
     pub caption: String,
     pub sweeps: Vec<SweepName>,
-    pub games: f64,
+    pub games: Games,
+    /// The win rate from its worst start, if it has several.
+    pub worst: Option<Reading>,
     ceiling: Option<f64>,
     win_rate: Reading,
     mean_pegs: Reading,
 }
 
+/// How many games a policy played from each of its starts.
+pub struct Games(Vec<f64>);
+
 /// The policies that the user has asked to see, with the baseline first.
-pub fn contests<'a>(data: &Data<'a>) -> Result<Vec<Contest<Series<'a>>>> {
+pub fn contests<'a>(data: &Data<'a>, places: Vec<Place<'a>>) -> Result<Vec<Contest<Series<'a>>>> {
     let mut challengers = Challengers::new();
     if let Some(comparisons) = data.all_tables.get(COMPARISONS.schema.file) {
-        for contest in all_contests(comparisons, data.roles)? {
-            let names = contest.policies.iter().map(|series| series.variant.name());
-            challengers.insert(contest.problem, names.collect());
+        for row in comparisons.rows() {
+            challengers.insert(row.variant()?.name());
         }
     }
-    data.contests(&challengers)
+    data.contests(places, &challengers)
 }
 
 pub fn summaries(data: &Data<'_>) -> Result<Vec<Contest<Summary>>> {
     let ceilings = Stored::read(data.all_tables)?;
-    let of_contest = |contest: &Contest<Series<'_>>| {
-        contest.try_map(|series| {
-            let ceiling = ceilings.of_row(&contest.problem, &series.variant);
-            Summary::of(series, ceiling.map(|ceiling| ceiling.win_rate))
-        })
-    };
-    contests(data)?.iter().map(of_contest).collect()
+    let summary =
+        |series: &Series<'_>| Summary::of(series, &data.scope.by_start(&series.rows)?, &ceilings);
+    let contests = contests(data, data.places()?)?;
+    contests
+        .iter()
+        .map(|contest| contest.try_map(summary))
+        .collect()
 }
 
 impl Summary {
-    fn of(series: &Series<'_>, ceiling: Option<f64>) -> Result<Self> {
+    fn of(series: &Series<'_>, starts: &[Start<'_>], ceilings: &Stored) -> Result<Self> {
+        let wins = |start: &Start<'_>| Reading::of_wins(&start.rows);
+        let ceiling = mean_over(starts, |start| {
+            let own = ceilings.of_row(&start.problem, &series.variant);
+            Ok(Reading::only_exact(own.map(|ceiling| ceiling.win_rate)))
+        })?;
+        let win_rate = mean_over(starts, wins)?;
+        let each: Vec<Reading> = starts.iter().map(wins).collect::<Result<_>>()?;
+        let ranked = ranked(&each, |own| Merit::of_wins(own.value()));
+        let has_worst = starts.len() > 1 && win_rate.value().is_some();
         Ok(Self {
             variant: series.variant.clone(),
             caption: series.caption.clone(),
             sweeps: series.sweeps.clone(),
-            ceiling,
-            mean_pegs: pooled_pegs(&series.rows)?,
-            games: total(&series.rows, "games")?,
-            win_rate: pooled_wins(&series.rows)?,
+            games: Games::of(starts, "games")?,
+            worst: has_worst.then(|| *ranked[starts.len() - 1]),
+            ceiling: ceiling.exact,
+            win_rate,
+            mean_pegs: mean_over(starts, |start| pooled_pegs(&start.rows))?,
         })
     }
 
@@ -93,25 +109,35 @@ impl Summary {
     }
 }
 
-/// Says under the title how many games each policy played, if any.
-pub fn note_games(figure: &mut Figure, games: f64) {
-    if games > 0.0 {
-        let games = plural(games.round(), "game");
-        figure.add_note(format!("{games} for each policy."));
+impl Games {
+    /// The sums of a `column`.
+    pub fn of(starts: &[Start<'_>], column: &str) -> Result<Self> {
+        let sums = starts.iter().map(|start| total(&start.rows, column));
+        Ok(Self(sums.collect::<Result<_>>()?))
     }
 }
 
-/// The sum of a column that counts games.
-pub fn total(rows: &[TableRow<'_>], column: &str) -> Result<f64> {
-    rows.iter().map(|row| row.amount(column, MOST_GAMES)).sum()
-}
-
-/// The win rate of some rows together.
-pub fn pooled_wins(rows: &[TableRow<'_>]) -> Result<Reading> {
-    let wins = total(rows, "wins")?;
-    let games = total(rows, "games")?;
-    let exact = rows[0].optional_amount("exact_win_rate", 1.0)?;
-    Ok(Reading::of_rate(wins, games, exact))
+/// Says under the title how many games the policies played, if any.
+pub fn note_games<'a>(figure: &mut Figure, mut all: impl Iterator<Item = &'a Games> + Clone) {
+    let counts = all.clone().flat_map(|games| &games.0);
+    let Extent { low, high } = Extent::of(
+        counts
+            .map(|count| count.round())
+            .filter(|&count| count > 0.0),
+    );
+    let mut games = plural(high, "game");
+    if low < high {
+        games = format!("{} to {games}", grouped(low));
+    }
+    let is_of_means = all.any(|games| games.0.len() > 1);
+    let subject = if is_of_means {
+        "policy and start"
+    } else {
+        "policy"
+    };
+    if high > 0.0 {
+        figure.add_note(format!("{games} for each {subject}."));
+    }
 }
 
 /// The mean pegs of some rows together. Each is one seed's, and all played equally many games.

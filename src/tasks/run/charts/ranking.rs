@@ -1,19 +1,18 @@
-//! `win-rate`: the policies in order of their win rates, with their mean pegs beside. With several
-//! starts, their scores over all of them come first.
+//! `win-rate`: the policies in order of their win rates, with their mean pegs beside.
 
 use peglab_engine::error::Result;
 
-use super::ceiling::{self, Standing};
+use super::ceiling;
 use super::list::{strip_height, value_column};
-use super::overall;
 use super::pooling::{Summary, note_games, summaries};
 use crate::render::charts::axis::Axis;
-use crate::render::charts::figure::{Figure, GREY, MOST_PANELS, Mark, Panel, Side, Symbol};
+use crate::render::charts::figure::{
+    BLUE, Figure, GREY, Mark, ORANGE, Panel, SILVER, Side, Symbol,
+};
 use crate::render::charts::reading::{Reading, metric_axis};
 use crate::render::charts::series::Contest;
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::{Metric, ranked};
-use crate::tasks::ceilings::Stored;
 use crate::tasks::outputs::{ChartKind, any_plan};
 use crate::tasks::run::tables::policies::SUMMARY;
 
@@ -27,82 +26,106 @@ pub const CHART: ChartKind = ChartKind {
     suits: any_plan,
 };
 
-/// However many starts share the chart, each may show so many policies.
-const FEWEST_PER_START: usize = 5;
+/// However many lists share the chart, each may show so many policies.
+const FEWEST_PER_LIST: usize = 5;
 
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Win rates, ranked");
-    let contests = summaries(data)?;
-    let ceilings = Stored::read(data.all_tables)?;
-    for contest in &contests {
-        note_games(&mut figure, contest.policies[0].games);
-        ceiling::note_handicap(&mut figure, ceilings.of_problem(&contest.problem));
-    }
-    overall::add_strips(&mut figure, data, &contests, &ceilings)?;
-    // A slide has no room for the single starts as well.
-    if data.has_fixed_size && !figure.strips.is_empty() {
-        return Ok(figure);
-    }
+    let mut contests = summaries(data)?;
+    let policies = contests.iter().flat_map(|contest| &contest.policies);
+    note_games(&mut figure, policies.map(|policy| &policy.games));
+    ceiling::note_handicap(&mut figure, data)?;
 
-    let mut contests = figure.keep_first(contests, MOST_PANELS, "starts");
-    // Many starts share the rows of two, so that the chart stays short enough to take in.
+    // Many lists share the rows of two, so that the chart stays short enough to take in.
     let share = data.top.saturating_mul(2) / contests.len().max(1);
-    let most = share.max(FEWEST_PER_START).min(data.top);
+    let most = share.max(FEWEST_PER_LIST).min(data.top);
     let scope = if contests.len() > 1 {
-        " for each start"
+        " in each list"
     } else {
         ""
     };
     for contest in &mut contests {
         contest.keep_best(&mut figure, most, scope, Summary::merit);
     }
-    let axes = Metric::BOTH.map(|metric| shared_axis(&contests, metric));
+    let mut policies = contests.iter().flat_map(|contest| &contest.policies);
+    let has_means = policies.any(|policy| policy.worst.is_some());
+    let [wins_axis, pegs_axis] = Metric::BOTH.map(|metric| shared_axis(&contests, metric));
     for contest in &contests {
         let ranked = ranked(&contest.policies, Summary::merit);
-
-        let mut panels = Vec::new();
-        for (metric, x) in Metric::BOTH.into_iter().zip(&axes) {
-            // Only the left panel names the policies.
-            let names = ranked.iter().map(|policy| match metric {
-                Metric::WinRate => policy.caption.clone(),
-                Metric::MeanPegs => String::new(),
-            });
-            let rows: Vec<Standing> = ranked
-                .iter()
-                .map(|policy| standing(policy, metric))
-                .collect();
-            let mut all_marks = ceiling::marks(&mut figure, &rows);
-            all_marks.extend(marks(&mut figure, contest, &ranked, metric));
-            let mut panel = Panel::of_list(x.clone(), names, all_marks);
-            let values = rows.iter().map(|row| (row.value, row.is_exact));
-            let mut columns = vec![value_column(&mut figure, "", values, metric)];
-            columns.extend(ceiling::columns(&mut figure, &rows));
-            panel.side = Side::Values(columns);
-            panels.push(panel);
+        let mut panels = vec![panel(
+            &mut figure,
+            contest,
+            &ranked,
+            Metric::WinRate,
+            &wins_axis,
+            has_means,
+        )];
+        if !has_means {
+            panels.push(panel(
+                &mut figure,
+                contest,
+                &ranked,
+                Metric::MeanPegs,
+                &pegs_axis,
+                false,
+            ));
         }
-        figure.add_strip(
-            &contest.problem.to_string(),
-            strip_height(ranked.len()),
-            panels,
-        );
+        figure.add_strip(&contest.heading, strip_height(ranked.len()), panels);
     }
     Ok(figure)
 }
 
-fn standing(policy: &Summary, metric: Metric) -> Standing {
-    let reading = policy.reading(metric);
-    Standing {
-        value: reading.value(),
-        is_exact: reading.exact.is_some(),
-        ceiling: policy.ceiling_of(metric),
+/// With means over starts it also holds the worst start and the pegs, and so takes the whole width.
+fn panel(
+    figure: &mut Figure,
+    contest: &Contest<Summary>,
+    ranked: &[&Summary],
+    metric: Metric,
+    x: &Axis,
+    has_means: bool,
+) -> Panel {
+    // Only the left panel names the policies.
+    let names = ranked.iter().map(|policy| match metric {
+        Metric::WinRate => policy.caption.clone(),
+        Metric::MeanPegs => String::new(),
+    });
+    let mut all_marks = ceiling::marks(figure, ranked, metric);
+    all_marks.extend(marks(figure, contest, ranked, metric));
+
+    let readings = |metric| ranked.iter().map(move |policy| policy.reading(metric));
+    let heading = if has_means { "wins" } else { "" };
+    let mut columns = vec![value_column(figure, heading, readings(metric), metric)];
+    columns.extend(ceiling::columns(figure, ranked, metric));
+    if has_means {
+        let worst = ranked.iter().map(|policy| policy.worst.unwrap_or_default());
+        columns.push(value_column(figure, "worst start", worst, metric));
+        let pegs = Metric::MeanPegs;
+        columns.push(value_column(figure, "pegs left", readings(pegs), pegs));
+    }
+    Panel {
+        side: Side::Values(columns),
+        ..Panel::of_list(x.clone(), names, all_marks)
     }
 }
 
-/// One axis for all problems, so that they can be compared by eye.
+/// One axis for all lists, so that they can be compared by eye. A worst start has no say in whether
+/// it is logarithmic.
 fn shared_axis(contests: &[Contest<Summary>], metric: Metric) -> Axis {
-    let policies = contests.iter().flat_map(|contest| &contest.policies);
-    let readings: Vec<Reading> = policies.flat_map(|policy| policy.on_axis(metric)).collect();
+    let mut readings = Vec::new();
+    for policy in contests.iter().flat_map(|contest| &contest.policies) {
+        readings.extend(policy.on_axis(metric));
+        if let Some(worst) = worst_of(policy, metric) {
+            readings.push(Reading {
+                interval: Some((worst, worst)),
+                ..Reading::default()
+            });
+        }
+    }
     metric_axis(metric, &readings, 6)
+}
+
+fn worst_of(policy: &Summary, metric: Metric) -> Option<f64> {
+    policy.worst.filter(|_| metric == Metric::WinRate)?.value()
 }
 
 fn marks(
@@ -122,7 +145,12 @@ fn marks(
     for (rank, policy) in ranked.iter().enumerate() {
         let at = |value| (value, Axis::height_in_list(rank));
         let reading = policy.reading(metric);
-        reading.mark_sampled(figure, &mut marks, at);
+        if let Some((worst, mean)) = worst_of(policy, metric).zip(reading.value()) {
+            figure.add_key(Symbol::Dot(ORANGE), "worst start");
+            marks.push(Mark::Line(vec![at(worst), at(mean)], SILVER));
+            marks.push(Mark::Dot(at(worst), ORANGE));
+        }
+        reading.mark_sampled(figure, &mut marks, BLUE, at);
         reading.mark_exact(figure, &mut marks, at);
     }
     marks

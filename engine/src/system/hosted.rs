@@ -19,9 +19,10 @@ pub fn free_memory() -> u64 {
         return ASSUMED_FREE;
     };
     system.refresh_memory();
-    let mut free = match system.available_memory() {
+    // On macOS, `available_memory` includes the active pages of other programs.
+    let mut free = match system.total_memory() {
         0 => ASSUMED_FREE,
-        bytes => bytes,
+        total => total.saturating_sub(system.used_memory()),
     };
     let groups = [own_control_group(&mut system), system.cgroup_limits()];
     for group in groups.into_iter().flatten() {

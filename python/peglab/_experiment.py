@@ -69,7 +69,8 @@ def labelled(policies: Policies) -> list[tuple[str, Policy]]:
 def load(folder: PathLike) -> Results:
     """The results that a folder holds."""
     report = Path(folder, "report.md")
-    found = _native.load(os.fspath(folder))
+    with working() as settings:
+        found = _native.load(os.fspath(folder), settings)
     return Results(found, report.read_text(encoding="utf-8", errors="replace") if report.is_file() else None)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._beginnings import Beginnings
 from ._policy import Bools
-from ._problem import BoardLike, Holes, Problem, joined, puzzles
-from ._work import LARGEST, whole
+from ._work import LARGEST
 
 Flags: TypeAlias = NDArray[np.int8]
 Info: TypeAlias = dict[str, Any]
-
-MOST_MOVES = 128
 
 
 @dataclass(frozen=True)
@@ -34,64 +31,72 @@ class View:
 class Games:
     """Some games under one set of rules, which both environments play. `PegSolitaireEnv` explains the rules."""
 
-    def __init__(
-        self,
-        count: int,
-        board: BoardLike = "triangle",
-        start: Holes | None = None,
-        goal: Holes = "any",
-        opening: int | tuple[int, int] = 0,
-        reward: str = "pegs",
-        illegal: str = "end",
-    ) -> None:
+    def __init__(self, count: int, reward: str = "pegs", illegal: str = "end", **beginnings: Any) -> None:
         one_of("reward", reward, ["pegs", "win"])
         self.illegal = one_of("illegal", illegal, ["end", "ignore", "raise"])
-        bounds = tuple(opening) if isinstance(opening, Iterable) else (opening, opening)
-        if len(bounds) != 2:
-            raise ValueError(f"opening is a number of moves, or the fewest and the most; not {opening!r}")
-        fewest = whole("opening", bounds[0], 0, MOST_MOVES)
-        most = whole("the longest opening", bounds[1], fewest, MOST_MOVES)
-        is_random = isinstance(start, str) and start == "random"
-        found = puzzles(board, start="all" if is_random else start, goal=joined(goal))
-        self.setup = ([Problem._of(puzzle) for puzzle in found], count, (fewest, most))
-        self.native = _native.Games(found, count, (fewest, most))
-        self.is_seeded = False
-        self.holes = self.setup[0][0].holes
-        self.jumps = self.setup[0][0].jumps
+        self.beginnings = Beginnings.of(**beginnings)
+        problems = self.beginnings.problems
+        if not any(problem.legal.any() for problem in problems):
+            raise ValueError("an environment needs a start that has a move")
+        self.native = _native.Games(self.beginnings.native, count)
+        self.holes = problems[0].holes
+        self.jumps = problems[0].jumps
         self.reward_for_jump = 1 / (self.holes - 2) if reward == "pegs" else 0.0
-        self.view = View(*self.native.view())
+        self.generator: np.random.Generator | None = None
+        """The environment's generator when the games were last seeded."""
+        self.steps = np.zeros(count, dtype=np.int64)
+        """Those of each game's episode."""
+        self.look()
 
     def __getstate__(self) -> Info:
         return {**vars(self), "native": self.native.save()}
 
     def __setstate__(self, state: Info) -> None:
         vars(self).update(state)
-        problems, count, opening = self.setup
-        self.native = _native.Games([problem._native for problem in problems], count, opening)
+        self.native = _native.Games(self.beginnings.native, len(self.steps))
         self.native.restore(state["native"])
 
     def seed(self, game: int, generator: np.random.Generator) -> None:
-        self.is_seeded = True
         self.native.seed(game, int(generator.integers(LARGEST, dtype=np.uint64, endpoint=True)))
 
-    def reset(self, chosen: Bools) -> None:
-        self.native.reset(chosen)
+    def follow(self, generator: np.random.Generator) -> None:
+        """Seed every game from the environment's ``generator``, if that has been replaced."""
+        if generator is not self.generator:
+            self.generator = generator
+            for game in range(len(self.steps)):
+                self.seed(game, generator)
+
+    def reset(self, chosen: Bools, beginnings: Beginnings) -> None:
+        self.native.reset(chosen, beginnings.native)
+        self.steps[chosen] = 0
+        self.look()
+
+    def look(self) -> None:
         self.view = View(*self.native.view())
+        # An opening may end its game. Gymnasium cannot end an episode at its reset, and drawing another would
+        # flatter the agent. So that episode has one step, with an action for agents that need one to choose.
+        self.must_pass = ~self.view.has_move & (self.steps == 0)
+        self.view.action_mask[self.must_pass, 0] = 1
 
     def step(self, actions: NDArray[np.int64], restarted: Bools) -> tuple[NDArray[np.float64], Bools, Bools]:
         """The rewards, the games that are over, and the illegal actions. The ``restarted`` begin again instead."""
+        passed = self.must_pass & ~restarted
+        idle = restarted | passed
         if self.illegal == "raise":
-            self.refuse_illegal(actions, restarted)
-        moved = self.native.step(actions, restarted)
-        self.reset(restarted)
-        illegal = ~(moved | restarted)
-        over = ~self.view.has_move | illegal if self.illegal == "end" else ~self.view.has_move
-        return moved * (self.reward_for_jump + self.view.won), over, illegal
+            self.refuse_illegal(actions, idle)
+        moved = self.native.step(actions, idle)
+        self.steps += 1
+        self.reset(restarted, self.beginnings)
+        illegal = ~(moved | idle)
+        over = ~(self.view.has_move | restarted)
+        if self.illegal == "end":
+            over |= illegal
+        return moved * self.reward_for_jump + ((moved | passed) & self.view.won), over, illegal
 
-    def refuse_illegal(self, actions: NDArray[np.int64], restarted: Bools) -> None:
+    def refuse_illegal(self, actions: NDArray[np.int64], idle: Bools) -> None:
         within = actions.clip(0, len(self.jumps) - 1)
         legal = (within == actions) & (self.view.action_mask[np.arange(len(actions)), within] == 1)
-        offenders = np.flatnonzero(~legal & ~restarted)
+        offenders = np.flatnonzero(~legal & ~idle)
         if len(offenders) > 0:
             game = int(offenders[0])
             raise ValueError(f"the action {actions[game]} is illegal in\n{self.native.text(game)}")

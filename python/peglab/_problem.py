@@ -6,17 +6,17 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native as _engine
-from ._work import working
+from ._work import whole, working
 
 Holes: TypeAlias = str | int | Iterable[Any]
 BoardLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
-Moves: TypeAlias = str | Iterable[Iterable[int]]
+Moves: TypeAlias = str | SupportsIndex | Iterable[SupportsIndex] | Iterable[Iterable[int]]
 
 # The keys of a board without a lattice.
 LISTED = ("lines", "edges", "places")
@@ -30,7 +30,7 @@ class Problem:
             ``{"edges": [[1, 2], [2, 3]]}``.
         start: The empty hole, or several. By default the centre, else hole 1, or as the board is drawn.
         goal: ``"any"``, ``"start"`` or a hole. For `solve` and `hint`, also several holes or ``"8 pegs"``.
-        pegs: In place of ``start``, the holes that hold pegs, or a bool array with one value for each hole.
+        pegs: In place of ``start``, the holes that hold pegs, or an observation: a 0 or 1 for each hole.
         notation: How those holes are written, such as ``"from-0"``.
     """
 
@@ -43,6 +43,11 @@ class Problem:
         pegs: Holes | None = None,
         notation: str | None = None,
     ) -> None:
+        pegs = unpacked(pegs)
+        if is_observation(pegs):
+            if notation is not None:
+                raise ValueError("an observation begins with hole 1 in every notation; leave out `notation`")
+            pegs = holes_with_pegs(pegs, puzzles(board, pegs="1")[0].holes())
         found = puzzles(board, start=joined(start), goal=joined(goal), pegs=words(pegs), notation=notation)
         if len(found) != 1:
             raise ValueError(
@@ -109,13 +114,38 @@ class Problem:
         return np.array(self._native.symmetries(), dtype=np.int64)
 
     def after(self, moves: Moves, notation: str | None = None) -> Problem:
-        """The rest of the game after ``moves``: a text in any notation, or rows of from, over and to."""
+        """The rest of the game after ``moves``: a text, rows of from, over and to, an action or several."""
+        given = unpacked(moves)
+        if not isinstance(given, str):
+            rows = given if isinstance(given, list) else [given]
+            if not all(isinstance(row, Iterable) for row in rows):
+                if notation is not None:
+                    raise ValueError("an action is an index into `jumps` in every notation; leave out `notation`")
+                rows = self._jumps_of(rows)
+            given = text_of(rows)
         with working() as settings:
-            native, game = self._native.after(text_of(moves), notation, settings)
+            native, game = self._native.after(given, notation, settings)
         later = Problem._of(native)
         later._origin = self._origin
         later._moves = self._moves + json.loads(game)["moves"]
         return later
+
+    def _jumps_of(self, actions: list[Any]) -> list[list[int]]:
+        """The rows of `jumps` for ``actions``, each of which must be legal in its turn."""
+        jumps, pegs = self.jumps, self.pegs
+        rows = []
+        for action in actions:
+            if isinstance(action, bool):
+                raise ValueError("an action is an index into `jumps`, not a mask; `np.flatnonzero` gives those")
+            jump = jumps[whole("an action", action, 0, len(jumps) - 1)]
+            rows.append(jump.tolist())
+            if pegs[jump - 1].tolist() != [True, True, False]:
+                raise ValueError(
+                    f"the action {action}, which is {text_of(rows[-1:])}, is illegal as move {len(rows)}\n"
+                    "help: a list of numbers is a list of actions; write one jump as [[from, over, to]]"
+                )
+            pegs[jump - 1] ^= True
+        return rows
 
     def _keys(self) -> dict[str, Any]:
         """The keys of an experiment on this problem."""
@@ -131,6 +161,10 @@ class Problem:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restored, (self._origin, self._moves)
+
+    def __deepcopy__(self, memo: object) -> Problem:
+        """It never changes. Gymnasium copies an environment's arguments, which may be thousands of problems."""
+        return self
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Problem) and self._facts == other._facts
@@ -159,6 +193,30 @@ def puzzles(board: BoardLike, **keys: Any) -> list[_engine.Puzzle]:
         return _engine.Puzzle.all(plain({"board": board, **keys}), settings)
 
 
+def unpacked(value: Any) -> Any:
+    """Arrays, tensors and other collections as lists, and their scalars as Python's."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [unpacked(item) for item in value]
+    return value
+
+
+def is_observation(pegs: Any) -> bool:
+    """Whether ``pegs`` is a list of 0s and 1s. As holes, any three of those would name one twice."""
+    if not isinstance(pegs, list) or not all(item in (0, 1) for item in pegs):
+        return False
+    return len(pegs) >= 3 or all(isinstance(item, bool) for item in pegs)
+
+
+def holes_with_pegs(observation: Any, holes: int) -> list[int]:
+    if not any(observation):
+        raise ValueError("`pegs` must have at least one peg")
+    if len(observation) != holes:
+        raise ValueError(f"an observation has a 0 or 1 for each of the board's {holes} holes, not {len(observation)}")
+    return [int(index) + 1 for index in np.flatnonzero(observation)]
+
+
 def joined(holes: Holes | None) -> str | None:
     """Holes that belong together, as the command line writes them."""
     listed = words(holes)
@@ -183,10 +241,10 @@ def word_for(hole: Any) -> str:
     return str(hole)
 
 
-def text_of(moves: Moves) -> str:
+def text_of(moves: str | Iterable[Iterable[int]]) -> str:
     if isinstance(moves, str):
         return moves
-    return ", ".join("-".join(str(hole) for hole in move) for move in moves)
+    return ", ".join(move if isinstance(move, str) else "-".join(map(str, move)) for move in moves)
 
 
 def plain(value: Any) -> Any:

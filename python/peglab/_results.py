@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native as _engine
+from ._work import working
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +27,8 @@ class Chart:
     def png(self) -> bytes:
         """The bytes of a PNG file."""
         if not isinstance(self._source, bytes):
-            self._source = self._source.png()
+            with working() as settings:
+                self._source = self._source.png(settings)
         return self._source
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -66,7 +68,8 @@ class Results:
     def charts(self) -> dict[str, Chart]:
         """Every chart, by name."""
         if self._charts is None and self._native is not None:
-            self._charts = {chart.name(): Chart(chart) for chart in self._native.charts()}
+            with working() as settings:
+                self._charts = {chart.name(): Chart(chart) for chart in self._native.charts(settings)}
         return self._charts or {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:

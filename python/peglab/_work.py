@@ -68,16 +68,22 @@ class Listener:
         if time.monotonic() - self.began < PATIENCE or not task or not shows_progress():
             return
         if self.task != (task, total):
-            from tqdm.auto import tqdm
-
             self.close()
             self.task = (task, total)
-            self.bar = tqdm(desc=task, total=total, initial=done, leave=False, unit="", unit_scale=True)
+            self.bar = new_bar(task, done, total)
         self.bar.update(done - self.bar.n)
 
     def close(self) -> None:
         if self.bar is not None:
             self.bar.close()
+
+
+def new_bar(task: str, done: int, total: int) -> Any:
+    from tqdm.auto import tqdm
+
+    # The monitor is a thread that never ends. It only wakes bars that skip updates, which this one does not.
+    unmonitored = type("Bar", (tqdm,), {"monitor_interval": 0})
+    return unmonitored(desc=task, total=total, initial=done, miniters=0, leave=False, unit="", unit_scale=True)
 
 
 def shows_progress() -> bool:

@@ -1,6 +1,9 @@
 //! One long call: the work runs on threads of its own, while the thread that called waits without
 //! the GIL. That one wakes to look for Ctrl-C, to show progress, and to run policies that are Python
 //! functions. So those run where the caller would expect, and may call peglab themselves.
+//!
+//! The threads end with the call, since a process that is forked later would wait for them for ever.
+//! So all that may use `rayon` must be a [`Call`], or it would start the global pool, which never ends.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -11,6 +14,7 @@ use peglab::front::Setting;
 use peglab::{Error, ErrorKind, Limits, Notice, Observer};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
+use rayon::ThreadBuilder;
 
 use crate::function::Question;
 
@@ -127,20 +131,23 @@ impl<'py> Call<'py> {
         if let Some(bytes) = memory {
             limits = limits.with_memory(bytes);
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|cause| {
-            PyRuntimeError::new_err(format!("cannot start the threads: {cause}"))
-        })?;
         let farewell = Farewell(self.line.clone());
         let (raised, outcome) = std::thread::scope(|scope| {
             let worker = scope.spawn(|| {
                 let _farewell = farewell;
-                pool.install(|| work(limits))
+                rayon::ThreadPoolBuilder::new()
+                    .num_threads(threads)
+                    .build_scoped(ThreadBuilder::run, |pool| pool.install(|| work(limits)))
             });
             (self.attend(), worker.join())
         });
         raised?;
-        match outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        let outcome = outcome
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            .map_err(|cause| {
+                PyRuntimeError::new_err(format!("cannot start the threads: {cause}"))
+            })?;
+        match outcome {
             Err(error) if self.line.has_bad_weights.load(Relaxed) => {
                 Err(PyValueError::new_err(message_of(&error)))
             }
@@ -149,6 +156,7 @@ impl<'py> Call<'py> {
     }
 
     /// Serves the workers until they have finished.
+    #[expect(clippy::disallowed_methods)]
     fn attend(&mut self) -> PyResult<()> {
         let py = self.settings.py();
         let mut outcome = Ok(());

@@ -101,10 +101,8 @@ pub fn run(
 }
 
 #[pyfunction]
-pub fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Results> {
-    let results = py
-        .detach(|| peglab::Results::load(folder))
-        .map_err(exception)?;
+pub fn load(folder: PathBuf, settings: Bound<'_, Settings>) -> PyResult<Results> {
+    let results = Call::new(settings).run(|_| peglab::Results::load(folder))?;
     Ok(Results(results))
 }
 
@@ -140,8 +138,8 @@ impl Results {
         self.0.report()
     }
 
-    fn charts(&self, py: Python<'_>) -> PyResult<Vec<Chart>> {
-        let charts = py.detach(|| self.0.charts()).map_err(exception)?;
+    fn charts(&self, settings: Bound<'_, Settings>) -> PyResult<Vec<Chart>> {
+        let charts = Call::new(settings).run(|_| self.0.charts())?;
         Ok(charts.into_iter().map(Chart).collect())
     }
 }
@@ -159,7 +157,7 @@ impl Chart {
         self.0.svg()
     }
 
-    fn png(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        py.detach(|| self.0.png()).map_err(exception)
+    fn png(&self, settings: Bound<'_, Settings>) -> PyResult<Vec<u8>> {
+        Call::new(settings).run(|_| self.0.png())
     }
 }

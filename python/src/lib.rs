@@ -14,6 +14,7 @@ use pyo3::prelude::*;
 
 /// Runs the `peglab` program, and returns its exit status.
 #[pyfunction]
+#[expect(clippy::disallowed_methods, reason = "the process ends with it")]
 fn command_line(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| peglab::front::command_line_with(arguments))
 }
@@ -32,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use super::experiment::{Chart, Results, load, run};
     #[pymodule_export]
-    use super::games::Games;
+    use super::games::{Beginnings, Games};
     #[pymodule_export]
     use super::keywords;
     #[pymodule_export]

@@ -266,8 +266,10 @@ pub fn assert_agree(found: &[Record], expected: &[Record]) {
 
 #[track_caller]
 pub fn assert_has(text: &str, words: &[&str]) {
+    let with_slashes = text.replace(std::path::MAIN_SEPARATOR, "/");
     for word in words {
-        assert!(text.contains(word), "no `{word}` in:\n{text}");
+        let is_there = text.contains(word) || with_slashes.contains(word);
+        assert!(is_there, "no `{word}` in:\n{text}");
     }
 }
 

@@ -7,6 +7,7 @@ mod boards;
 mod changes_of_mind;
 mod charts;
 mod estimating;
+#[cfg(unix)]
 mod external;
 mod games;
 mod growing;

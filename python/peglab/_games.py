@@ -16,6 +16,8 @@ from ._work import LARGEST
 Flags: TypeAlias = NDArray[np.int8]
 Info: TypeAlias = dict[str, Any]
 
+KEYWORDS = ("problem", "board", "start", "pegs", "goal", "opening", "reward", "illegal", "render_mode")
+
 
 @dataclass(frozen=True)
 class View:
@@ -32,6 +34,9 @@ class Games:
     """Some games under one set of rules, which both environments play. `PegSolitaireEnv` explains the rules."""
 
     def __init__(self, count: int, reward: str = "pegs", illegal: str = "end", **beginnings: Any) -> None:
+        for keyword in beginnings:
+            if keyword not in KEYWORDS:
+                raise TypeError(f"the environment has no keyword {keyword!r}; choose from {', '.join(KEYWORDS)}")
         one_of("reward", reward, ["pegs", "win"])
         self.illegal = one_of("illegal", illegal, ["end", "ignore", "raise"])
         self.beginnings = Beginnings.of(**beginnings)

@@ -44,6 +44,8 @@ class Problem:
         notation: str | None = None,
     ) -> None:
         pegs = unpacked(pegs)
+        if isinstance(pegs, list) and any(is_observation(row) and len(row) > 3 for row in pegs):
+            raise ValueError("`pegs` takes one observation; make a Problem of each row")
         if is_observation(pegs):
             if notation is not None:
                 raise ValueError("an observation begins with hole 1 in every notation; leave out `notation`")

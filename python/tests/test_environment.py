@@ -138,6 +138,11 @@ def test_what_cannot_be_honoured_is_refused(make, rules, options, message):
         make(ID, **rules).reset(options=options)
 
 
+def test_an_unknown_keyword_is_refused_with_the_known_ones():
+    with pytest.raises(TypeError, match="no keyword 'bord'; choose from problem, board"):
+        gymnasium.make(ID, bord="english")
+
+
 @pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
 def test_a_replaced_generator_decides_the_next_episodes(make):
     env = make(ID, board="english", start="all", opening=6)
@@ -174,6 +179,8 @@ def test_a_problem_follows_an_episode_by_its_observations_and_actions(triangle):
         triangle.after(-1)
     with pytest.raises(ValueError, match="33 holes, not 15"):
         peglab.Problem("english", pegs=observation)
+    with pytest.raises(ValueError, match="one observation"):
+        peglab.Problem(pegs=[observation] * 2)
 
 
 def test_a_pickled_environment_goes_on_alike():

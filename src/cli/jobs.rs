@@ -15,9 +15,13 @@ use crate::cluster::merge::gather;
 use crate::experiment::Experiment;
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
+use crate::settings::DEFAULT_TOP;
 use crate::settings::Exactness;
 use crate::store::output::Output;
 use crate::tasks::{self, Finished, Kind, Opening, Outcome, job_of};
+
+/// Of a screen of 40 lines, those that a title and the closing notices leave.
+const SCREEN_HEIGHT: usize = 36;
 
 pub fn run(args: &args::Run) -> Result<ExitCode> {
     let limits = args.work.machine.start()?;
@@ -174,7 +178,9 @@ fn carry_out(plan: &Plan, opening: Opening, output: &Output, limits: &Limits) ->
 
 fn show(plan: &Plan, finished: &Finished, folder: &Path, limits: &Limits) -> Result<()> {
     let findings = &finished.findings;
-    let text = findings.document.terminal();
+    // Whoever asks for more policies than usual gets the room for them.
+    let height = SCREEN_HEIGHT.saturating_add(plan.top.saturating_sub(DEFAULT_TOP));
+    let text = findings.document.screen(height);
     match &plan.title {
         Some(title) => print(&format!("{title}\n\n{text}"))?,
         None => print(&text)?,

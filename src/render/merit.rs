@@ -38,6 +38,18 @@ pub struct Leaders {
 
 impl Metric {
     pub const BOTH: [Self; 2] = [Self::WinRate, Self::MeanPegs];
+
+    /// The indices of those of its `values` that are known, best first.
+    pub fn rank(self, values: impl IntoIterator<Item = Option<f64>>) -> Vec<usize> {
+        let values = Vec::from_iter(values);
+        let merit = |value: &Option<f64>| Merit {
+            win_rate: value.filter(|_| self == Self::WinRate),
+            mean_pegs: value.filter(|_| self == Self::MeanPegs),
+        };
+        let mut ranked = best_first(values.iter().map(merit));
+        ranked.retain(|&index| values[index].is_some());
+        ranked
+    }
 }
 
 impl Merit {

@@ -7,6 +7,7 @@
 pub mod charts;
 mod document;
 pub mod json;
+pub mod mean;
 pub mod merit;
 mod model;
 mod picture;
@@ -15,7 +16,7 @@ mod results;
 pub mod words;
 
 pub use charts::{Chart, ChartOptions, Context, Design, Size, draw};
-pub use document::Document;
+pub use document::{Document, SCREEN_WIDTH};
 pub use model::TrainedModel;
 #[cfg(feature = "png")]
 pub use picture::Pixels;

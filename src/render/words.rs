@@ -21,6 +21,8 @@ const NOISE: f64 = 1e-14;
 /// An interval is written with ± if its shorter arm is at least this share of its longer one.
 const EVEN_ENOUGH: f64 = 0.9;
 
+const RAISED_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+
 /// Units of time with their lengths in seconds, longest first.
 const LONG_UNITS: [(&str, f64); 4] = [
     ("year", 365.25 * 86_400.0),
@@ -48,7 +50,7 @@ pub fn is_certain(probability: f64) -> bool {
     probability >= 1.0 - ROUNDING_OF_CERTAINTY
 }
 
-/// A probability to four digits, always in percent: `0.1726 %`, or `2.698e-6 %` where it would be
+/// A probability to four digits, always in percent: `0.1726 %`, or `2.698×10⁻⁶ %` where it would be
 /// mostly zeros. Only a certainty is `100 %`; anything less has the digits that show it, as in `99.996 %`.
 pub fn chance(probability: f64) -> String {
     percent(probability, DIGITS)
@@ -99,7 +101,7 @@ pub fn chance_difference(difference: Estimate) -> String {
     };
     let write = |size: f64| {
         if largest < LEAST_IN_FULL {
-            format!("{:.2e}", 100.0 * size)
+            with_power(&format!("{:.2e}", 100.0 * size))
         } else {
             percentage(size, decimals)
         }
@@ -190,12 +192,25 @@ fn with_interval(estimate: Estimate, is_signed: bool, write: impl Fn(f64) -> Str
 /// To so many significant `digits`.
 fn percent(probability: f64, digits: usize) -> String {
     if probability <= 0.0 {
-        "0".to_string()
+        "0 %".to_string()
     } else if probability < LEAST_IN_FULL {
-        format!("{:.*e} %", digits - 1, 100.0 * probability)
+        with_power(&format!("{:.*e}", digits - 1, 100.0 * probability)) + " %"
     } else {
         let decimals = decimals_for(100.0 * probability, digits);
         format!("{} %", percentage(probability, decimals))
+    }
+}
+
+/// `2.7×10⁻⁶` for `2.7e-6`, and `10⁻⁶` for `1e-6`. Any other number stays as it is.
+pub fn with_power(number: &str) -> String {
+    let Some((factor, exponent)) = number.split_once("e-") else {
+        return number.to_string();
+    };
+    let digits = exponent.chars().filter_map(|digit| digit.to_digit(10));
+    let raised: String = digits.map(|digit| RAISED_DIGITS[digit as usize]).collect();
+    match factor {
+        "1" => format!("10⁻{raised}"),
+        _ => format!("{factor}×10⁻{raised}"),
     }
 }
 
@@ -277,6 +292,10 @@ mod tests {
 
     /// The probability that a text stands for.
     fn read(text: &str) -> f64 {
+        let mut text = text.replace("×10⁻", "e-").replace("10⁻", "1e-");
+        for (digit, raised) in RAISED_DIGITS.into_iter().enumerate() {
+            text = text.replace(raised, &digit.to_string());
+        }
         match text.strip_suffix(" %") {
             Some(percentage) => percentage.parse::<f64>().unwrap() / 100.0,
             None => text.parse().unwrap(),
@@ -332,7 +351,7 @@ mod tests {
     #[test]
     fn an_interval_is_written_in_the_form_that_suits_it() {
         assert_eq!(chance_interval((5.485e-6, 7.293e-5)), "0.0005 % to 0.007 %");
-        assert_eq!(chance_interval((1e-19, 0.01885)), "0 to 1.9 %");
+        assert_eq!(chance_interval((1e-19, 0.01885)), "0 % to 1.9 %");
         assert_eq!(
             mean_pegs_with_error(estimate(2.0, 2.0, 2.0 + 4e-16)),
             "2.000"
@@ -358,7 +377,7 @@ mod tests {
     #[test]
     fn a_sampled_figure_has_only_the_digits_that_are_known() {
         let shown = |hits, trials| flagged_chance(Rate { hits, trials }.estimate());
-        assert_eq!(shown(0, 82_000), "~0");
+        assert_eq!(shown(0, 82_000), "~0 %");
         assert_eq!(shown(1, 82_000), "~0.001 %");
         assert_eq!(shown(3477, 100_000), "~3.48 %");
         assert_eq!(shown(33, 100), "~33 %");
@@ -366,7 +385,7 @@ mod tests {
         assert_eq!(flagged_chance(estimate(0.25, 0.25, 0.25)), "25.00 %");
         assert_eq!(
             flagged_chance(estimate(2.1e-15, 1e-15, 3e-15)),
-            "~2.1e-13 %"
+            "~2.1×10⁻¹³ %"
         );
         assert_eq!(measured_pegs(estimate(3.712, 3.4, 4.0)), "3.7");
     }
@@ -375,7 +394,14 @@ mod tests {
     fn numbers_read_well() {
         assert_eq!(
             [0.0, 2.69776e-8, 0.001_726_355, 0.099_999_9, 0.5, 1.0].map(chance),
-            ["0", "2.698e-6 %", "0.1726 %", "10.00 %", "50.00 %", "100 %"]
+            [
+                "0 %",
+                "2.698×10⁻⁶ %",
+                "0.1726 %",
+                "10.00 %",
+                "50.00 %",
+                "100 %"
+            ]
         );
         assert_eq!(
             [

@@ -1,12 +1,9 @@
 //! How a policy does on one problem, or in the mean over some.
-//!
-//! The rows of a mean share their random numbers, so their errors may all lean one way. Its interval
-//! is therefore the mean of their intervals, in which an exact row has no width: a sum's deviation is
-//! at most the sum of its terms' deviations, however they move together.
 
-use peglab_engine::stats::{Estimate, Interval, weighted_mean};
+use peglab_engine::stats::{Estimate, Interval};
 
 use super::ceilings::{share, write_share};
+use crate::render::mean::Weighted;
 use crate::render::merit::{Merit, Metric};
 use crate::render::words::{
     cell, chance_interval, flag_sampled, flagged_chance, mean_pegs, measured_pegs, true_interval,
@@ -31,21 +28,16 @@ impl Score {
 
     /// A figure is missing if any of `scores` lacks it.
     pub fn weighted_mean(scores: &[Self], weights: &[usize]) -> Self {
-        let mean = |figure: &dyn Fn(&Self) -> Option<f64>| {
-            let figures: Vec<f64> = scores.iter().map(figure).collect::<Option<_>>()?;
-            let weights = weights.iter().map(|&weight| weight as f64);
-            Some(weighted_mean(figures, weights))
-        };
-        let mean_interval = |interval: fn(&Self) -> Option<Interval>| {
-            let low = mean(&|score| Some(interval(score)?.0));
-            low.zip(mean(&|score| Some(interval(score)?.1)))
+        let all = Weighted {
+            rows: scores,
+            weights,
         };
         Self {
-            win_rate: mean(&|score| score.win_rate),
-            win_interval: mean_interval(|score| score.win_interval),
-            mean_pegs: mean(&|score| score.mean_pegs),
-            pegs_interval: mean_interval(|score| score.pegs_interval),
-            ceiling: mean(&|score| score.ceiling),
+            win_rate: all.mean(|score| score.win_rate),
+            win_interval: all.interval(|score| score.win_interval),
+            mean_pegs: all.mean(|score| score.mean_pegs),
+            pegs_interval: all.interval(|score| score.pegs_interval),
+            ceiling: all.mean(|score| score.ceiling),
             is_exact: scores.iter().all(|score| score.is_exact),
         }
     }
@@ -98,7 +90,7 @@ impl Score {
 #[cfg(test)]
 mod tests {
     use peglab_engine::policy::Dice;
-    use peglab_engine::stats::Rate;
+    use peglab_engine::stats::{Rate, weighted_mean};
 
     use super::*;
 

@@ -173,6 +173,13 @@ fn only_takes_a_label_a_name_or_a_spec() {
     // The ranking prints its values: random play wins 0.1726 % of its games.
     assert_has(&ranking("random"), &["\n0.1726 %\n"]);
     assert_eq!(count(&ranking("max-next-moves"), "greedy"), 1);
+
+    let lab = with_results("run --start 1 --games 0 --policy 'maximize(moves - 1..2 * corners)'");
+    let name = "maximize(moves - 1..2 * corners): corners = 2";
+    for only in [name, "corners = 2"] {
+        let ranking = chart(&lab, "win-rate", &ChartOptions::default().only(only));
+        assert!(ranking.contains("50.00 %") && !ranking.contains("18.75 %"));
+    }
 }
 
 #[test]

@@ -130,12 +130,9 @@ fn hint_and_explain_know_which_peg_moved_last() {
     assert_eq!(certain.len(), 1, "{}", ran.out);
     assert!(certain[0].contains("9->2"), "{}", ran.out);
 
-    let ran = lab.ok("explain --policy 'prefer(not same_peg)' --no-charts --out o");
-    assert!(
-        ran.out.contains("by a move of the peg now in"),
-        "{}",
-        ran.out
-    );
+    lab.ok("explain --policy 'prefer(not same_peg)' --no-charts --out o");
+    let report = lab.read("o/report.md");
+    assert!(report.contains("by a move of the peg now in"), "{report}");
 }
 
 #[test]

@@ -23,10 +23,7 @@ fn results(lab: &Lab, folder: &str) -> BTreeMap<String, Vec<u8>> {
 fn with_no_flags_a_model_wins_and_is_tested_on_what_it_has_not_met() {
     let lab = Lab::new();
     let ran = lab.ok("train --no-charts --out m");
-    assert_has(
-        &ran.out,
-        &["`patterns`", "leaves 1.000 pegs and wins 100 %"],
-    );
+    assert_has(&ran.out, &["patterns", "leaves 1.000 pegs and wins 100 %"]);
     let scores = lab.csv("m/scores.csv");
     let mut starts = column(&scores, "start");
     starts.dedup();

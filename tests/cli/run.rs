@@ -45,7 +45,7 @@ fn files_have_the_columns_of_the_interface() {
         &ran.out,
         &[
             "Best at winning: [delayed: at = 10]",
-            "2.680 pegs exactly, against 4.217",
+            "2.680 pegs exactly,\nagainst 4.217",
         ],
     );
     let rows = [
@@ -416,6 +416,16 @@ fn verdicts_leave_out_a_policy_without_figures_and_say_so() {
         &lab.ok(&format!("{run} --policy random")).out,
         &["leave out the policies", "Best at"],
     );
+}
+
+#[test]
+fn a_heat_map_marks_its_sampled_cells() {
+    let text = "start = 1\ngames = 40\nexact = 'never'\npolicies = ['softmax(moves - 2..3 * corners, [0.01, 1])']";
+    let results = peglab::Experiment::parse(text)
+        .unwrap()
+        .run(&peglab::Limits::default());
+    let chart = results.unwrap().chart("sweep").unwrap();
+    assert_eq!(chart.svg().matches(">\n~").count(), 8);
 }
 
 #[test]

@@ -104,3 +104,21 @@ fn differences_have_their_intervals_and_the_table_fits_a_terminal() {
     let tables = ran.out.lines().filter(|line| !line.ends_with('.'));
     assert!(tables.map(|line| line.chars().count()).max() <= Some(100));
 }
+
+#[test]
+fn every_job_fits_a_screen_and_its_report_has_the_rest() {
+    let jobs = [
+        "train --start all --learners 1 --games 5",
+        "explain --start all --policy random --policy max-next-moves",
+        "run --board line6 --start 2 --games 0 --slip 0,0.1,0.2,0.3,0.4 --opening 0..2 --policy 'switch(1..8)'",
+        "run --start 2 --games 20 --slip 5% --seed 0..1 --policy 'epsilon(0.5, max-next-moves)'",
+    ];
+    for job in jobs {
+        let lab = Lab::new();
+        let ran = lab.ok(&format!("{job} --board triangle4 --no-charts --out o"));
+        let widths = ran.out.lines().map(|line| line.chars().count());
+        assert!(widths.clone().count() <= 36, "{}", ran.out);
+        assert!(widths.max() <= Some(100), "{}", ran.out);
+        assert!(lab.read("o/report.md").len() > ran.out.len());
+    }
+}

@@ -5,6 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use crate::render::words::grouped;
+use crate::render::words::with_power;
 
 /// Values that every axis draws at its two ends.
 pub const BEYOND_THE_ENDS: [f64; 2] = [f64::MIN, f64::MAX];
@@ -170,9 +171,9 @@ impl Axis {
         let mut ticks = spacing.ticks(ends, unit);
         if !at_zero.is_empty() {
             let label = if at_zero.iter().any(|&value| value > 0.0) {
-                format!("<{floor:.0e}")
+                format!("<{}", unit.write(floor))
             } else {
-                "0".to_string()
+                unit.write(0.0)
             };
             ticks.insert(0, Tick { value: 0.0, label });
             ends.low = zero_at - margin;
@@ -284,11 +285,8 @@ impl LogSpacing {
 
     /// The ticks whose logarithms lie within `ends`, lowest first.
     fn ticks(&self, ends: Extent, unit: Unit) -> Vec<Tick> {
-        // If one label would be mostly zeros, all are written with exponents.
-        let has_exponents = match unit {
-            Unit::Percent => ends.low < -5.5,
-            Unit::Plain | Unit::Whole => ends.high >= 6.0,
-        };
+        // If one count would be mostly zeros, all are written with exponents.
+        let has_exponents = unit != Unit::Percent && ends.high >= 6.0;
         let lowest = self.logarithms.low.floor() as i32;
         let highest = self.logarithms.high.ceil() as i32;
         let mut ticks = Vec::new();
@@ -315,12 +313,13 @@ impl Unit {
     pub fn write(self, value: f64) -> String {
         let tidy = without_noise(value);
         match (self, tidy.abs()) {
+            (Self::Percent, 0.0 | 1e-5..) => format!("{} %", without_noise(100.0 * value) + 0.0),
+            (Self::Percent, _) => with_power(&format!("{:e}", without_noise(100.0 * value))) + " %",
             (_, 0.0) => "0".to_string(),
-            (Self::Percent, 1e-5..) => format!("{} %", without_noise(100.0 * value)),
             // `grouped` takes a minus sign for a digit.
             (Self::Whole, 1000.0..1e6) => grouped(tidy).replace("-,", "-"),
             (Self::Whole | Self::Plain, 1e-4..1e6) => tidy.to_string(),
-            _ => format!("{tidy:e}"),
+            _ => with_power(&format!("{tidy:e}")),
         }
     }
 }
@@ -369,6 +368,6 @@ mod tests {
         assert!(axis.place(0.5) - axis.place(0.005) > 0.6);
         assert_eq!(axis.place(1e-200), axis.place(0.0));
         assert_eq!(axis.ticks[0].value, 0.0);
-        assert_eq!(axis.ticks[0].label, "<1e-12");
+        assert_eq!(axis.ticks[0].label, "<10⁻¹⁰ %");
     }
 }

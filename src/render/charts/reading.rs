@@ -2,10 +2,11 @@
 
 use peglab_engine::bounds;
 use peglab_engine::error::Result;
-use peglab_engine::stats::{Estimate, Interval, Rate, weighted_mean};
+use peglab_engine::stats::{Estimate, Interval, Rate};
 
 use super::axis::{Axis, Unit};
 use super::figure::{BLUE, Colour, Figure, Mark, Point, Symbol};
+use crate::render::mean::Weighted;
 use crate::render::merit::Metric;
 use crate::render::words::{chance, flag_sampled, mean_pegs, measured_chance, measured_pegs};
 use crate::table::TableRow;
@@ -50,29 +51,17 @@ impl Reading {
         ))
     }
 
-    /// Where only some `readings` are exact, those stand in for their samples. The ends of the interval
-    /// are the means of their ends, which holds however the samples depend on each other.
-    pub fn mean(readings: &[Self], weights: &[f64]) -> Self {
-        if let [only] = readings {
+    /// Where only some `rows` are exact, those stand in for their samples.
+    pub fn mean(rows: &[Self], weights: &[usize]) -> Self {
+        if let [only] = rows {
             return *only;
         }
-        let mean = |readings: &[Self], of: fn(&Self) -> Option<f64>| {
-            let values: Option<Vec<f64>> = readings.iter().map(of).collect();
-            Some(weighted_mean(values?, weights.iter().copied()))
-        };
-        let exact = mean(readings, |own| own.exact);
-        let mut samples = readings.to_vec();
-        for sample in samples.iter_mut().filter(|_| exact.is_none()) {
-            if let Some(known) = sample.exact {
-                sample.sampled = Some(known);
-                sample.interval = Some((known, known));
-            }
-        }
-        let low = mean(&samples, |own| Some(own.interval?.0));
-        let high = mean(&samples, |own| Some(own.interval?.1));
+        let all = Weighted { rows, weights };
+        let exact = all.mean(|own| own.exact);
+        let known = |own: &Self| own.exact.filter(|_| exact.is_none());
         Self {
-            sampled: mean(&samples, |own| own.sampled),
-            interval: low.zip(high),
+            sampled: all.mean(|own| known(own).or(own.sampled)),
+            interval: all.interval(|own| known(own).zip(known(own)).or(own.interval)),
             exact,
         }
     }

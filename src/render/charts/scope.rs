@@ -34,7 +34,7 @@ pub struct Place<'a> {
 /// The rows about one problem of a mean.
 pub struct Start<'a> {
     pub problem: ProblemKey,
-    pub weight: f64,
+    pub weight: usize,
     pub rows: Vec<TableRow<'a>>,
 }
 
@@ -138,10 +138,7 @@ impl Scope {
         let mut starts = Vec::new();
         for group in group_by(rows.iter().copied(), TableRow::problem)? {
             starts.push(Start {
-                weight: self
-                    .weights
-                    .get(&group.key)
-                    .map_or(1.0, |&count| count as f64),
+                weight: self.weights.get(&group.key).copied().unwrap_or(1),
                 problem: group.key,
                 rows: group.items,
             });
@@ -165,7 +162,7 @@ pub fn mean_over<'a>(
     read: impl Fn(&Start<'a>) -> Result<Reading>,
 ) -> Result<Reading> {
     let readings: Vec<Reading> = starts.iter().map(read).collect::<Result<_>>()?;
-    let weights: Vec<f64> = starts.iter().map(|start| start.weight).collect();
+    let weights: Vec<usize> = starts.iter().map(|start| start.weight).collect();
     Ok(Reading::mean(&readings, &weights))
 }
 
@@ -193,7 +190,7 @@ fn heading(starts: &[Start<'_>]) -> String {
     } else {
         "pairs of a start and a goal".to_string()
     };
-    let count: f64 = starts.iter().map(|start| start.weight).sum();
+    let count: usize = starts.iter().map(|start| start.weight).sum();
     format!("{}, mean of {count} {what}", first.board)
 }
 

@@ -30,7 +30,8 @@ pub enum Selection {
 }
 
 impl Selection {
-    /// The rows for which any of `wanted` is the label, the name or the `spec`. Each must fit a row.
+    /// The rows for which any of `wanted` is the label, the name, the swept values or the `spec`.
+    /// Each must fit a row.
     pub fn of(wanted: &[String], tables: &[(&Table, Naming)], roles: &Roles) -> Result<Self> {
         if wanted.is_empty() {
             return Ok(Self::Everything);
@@ -54,7 +55,9 @@ impl Selection {
                 let variant = series.variant;
                 let name = variant.name();
                 let in_report = variant.name_with(&short_names(&series.sweeps));
+                let values = in_report.strip_prefix(&format!("{}: ", variant.label));
                 let aliases = [
+                    values.unwrap_or(&name),
                     &variant.label,
                     &name,
                     &in_report,
@@ -62,7 +65,7 @@ impl Selection {
                     &variant.spec,
                 ];
                 // Every alias is tried, since the user may have given more than one.
-                if aliases.map(|alias| is_wanted(alias)).contains(&true) {
+                if aliases.map(&mut is_wanted).contains(&true) {
                     names.insert(name);
                     specs.insert(variant.spec);
                 }

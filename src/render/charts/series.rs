@@ -7,7 +7,7 @@ use peglab_engine::error::Result;
 use super::figure::Figure;
 use super::group::group_by;
 use super::naming::{Roles, SweepName, caption};
-use crate::render::merit::{Merit, best_first};
+use crate::render::merit::{Merit, shortlisted};
 use crate::render::words::grouped;
 use crate::table::{TableRow, Variant};
 
@@ -111,13 +111,9 @@ impl<T> Contest<T> {
             "Showing {baseline}the best {most} of {others}{scope}."
         ));
 
-        let others = self.policies.split_off(first_other);
-        let best = &best_first(others.iter().map(merit))[..most];
-        for (index, policy) in others.into_iter().enumerate() {
-            if best.contains(&index) {
-                self.policies.push(policy);
-            }
-        }
+        let best = shortlisted(self.policies.iter().map(merit), most, self.has_baseline);
+        let mut is_kept = (0..).map(|index| best.iter().any(|placed| placed.index == index));
+        self.policies.retain(|_| is_kept.next() == Some(true));
     }
 
     pub fn try_map<U>(&self, convert: impl Fn(&T) -> Result<U>) -> Result<Contest<U>> {

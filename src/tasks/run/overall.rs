@@ -1,10 +1,11 @@
 //! One score for each policy over all the starts of a board.
 
 use peglab_engine::game::{Position, Problem, ProblemKey};
-use peglab_engine::stats::{Estimate, are_equal, weighted_mean};
+use peglab_engine::stats::{Estimate, are_equal};
 
 use super::results::{ProblemResult, Row};
 use crate::plan::Plan;
+use crate::render::mean::Weighted;
 use crate::render::merit::Metric;
 use crate::table::Variant;
 use crate::tasks::score::Score;
@@ -82,30 +83,30 @@ impl<'a> BoardResult<'a> {
         worst.map(|(_, score)| score)
     }
 
-    /// The mean of one policy's figure less an `other`'s. Its interval is the mean of the starts', as a [`Score`]'s is.
+    /// The mean of one policy's figure less an `other`'s.
     pub fn difference(&self, policy: usize, other: usize, metric: Metric) -> Option<Estimate> {
-        let mut values = Vec::new();
-        let mut lows = Vec::new();
-        let mut highs = Vec::new();
-        let mut others = Vec::new();
-        for start in self.starts {
-            let other = start.policies[other].pooled();
-            let difference = difference(&start.policies[policy].pooled(), &other, metric)?;
-            let (low, high) = difference.interval?;
-            values.push(difference.value);
-            lows.push(low);
-            highs.push(high);
-            others.push(other.value(metric)?);
-        }
-        let other = self.mean(&others);
+        let of_start = |start: &ProblemResult| {
+            let [own, other] = [policy, other].map(|index| start.policies[index].pooled());
+            difference(&own, &other, metric)
+        };
+        let rows: Vec<Estimate> = self.starts.iter().map(of_start).collect::<Option<_>>()?;
+        let all = Weighted {
+            rows: &rows,
+            weights: &self.weights,
+        };
+        let (low, high) = all.interval(|own| own.interval)?;
         // Gains from some starts may cancel losses from others, but for rounding.
-        let mean = |differences: &[f64]| match self.mean(differences) {
-            mean if are_equal(other + mean, other) => 0.0,
-            mean => mean,
+        let other = self.score(other).estimate(metric)?.value;
+        let tidy = |mean: f64| {
+            if are_equal(other + mean, other) {
+                0.0
+            } else {
+                mean
+            }
         };
         Some(Estimate {
-            value: mean(&values),
-            interval: Some((mean(&lows), mean(&highs))),
+            value: tidy(all.mean(|own| Some(own.value))?),
+            interval: Some((tidy(low), tidy(high))),
         })
     }
 
@@ -127,12 +128,6 @@ impl<'a> BoardResult<'a> {
             scores,
             leaders: Metric::BOTH.map(|metric| metric.leaders(&rows)),
         }
-    }
-
-    /// The weighted mean of a value for each start.
-    pub fn mean(&self, values: &[f64]) -> f64 {
-        let weights = self.weights.iter().map(|&weight| weight as f64);
-        weighted_mean(values.iter().copied(), weights)
     }
 }
 

@@ -292,7 +292,7 @@ impl Metric {
 
     /// Rows with neither games nor odds are left out, and there are no leaders if all are such.
     pub fn leaders(self, rows: &[Row<'_>]) -> Option<Leaders> {
-        let top = self.best_row(rows)?;
+        let top = *self.rank(rows.iter().map(|row| row.value(self))).first()?;
         let mut leaders = Leaders {
             indices: vec![top],
             are_exactly_level: true,
@@ -307,23 +307,6 @@ impl Metric {
             }
         }
         Some(leaders)
-    }
-
-    /// The index of the row with the best value; among equals, the first.
-    fn best_row(self, rows: &[Row<'_>]) -> Option<usize> {
-        let mut best_index = None;
-        let mut best_value = None;
-        for (index, row) in rows.iter().enumerate() {
-            let Some(value) = row.value(self) else {
-                continue;
-            };
-            let beats = |best| self.compare_values(value, best).verdict == Verdict::Better;
-            if best_value.is_none_or(beats) {
-                best_index = Some(index);
-                best_value = Some(value);
-            }
-        }
-        best_index
     }
 }
 

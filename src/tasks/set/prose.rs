@@ -77,7 +77,7 @@ impl SetResult<'_> {
         let mut legend = if means.iter().all(|mean| mean.is_exact) {
             "The figures are exact means over the puzzles.".to_string()
         } else {
-            "The figures are means over the puzzles. A ~ marks those that rest on samples. Intervals are 95 %."
+            "The figures are means over the puzzles.\nA ~ marks those that rest on samples. Intervals are 95 % or wider."
                 .to_string()
         };
         if means.iter().any(|mean| mean.win_rate.is_none()) {

@@ -1,14 +1,16 @@
 //! Which policy is best, in sentences.
 
+use std::cmp::Reverse;
+
 use peglab_engine::input::some_of;
 
 use super::{Contest, Standings};
-use crate::render::Document;
 use crate::render::merit::{Leaders, Metric};
 use crate::render::words::plural;
+use crate::render::{Document, SCREEN_WIDTH};
 
-/// More would crowd the table off the screen.
-const MOST_SENTENCES: usize = 5;
+/// More of the sentences on several contests would crowd the table off the screen.
+const MOST_LINES: usize = 5;
 
 /// What can be said of one contest, on one metric.
 #[derive(PartialEq)]
@@ -38,16 +40,26 @@ impl Standings {
         {
             document.headline(&self.sentence(only));
         }
+        findings.sort_by_key(|finding| Reverse(finding.contests.len()));
         let has_no_win =
             |one: &Finding<'_>| matches!(one.verdict, Verdict::NoWin | Verdict::NoWinSeen);
         if self.contests.len() == 1 || findings.iter().all(has_no_win) {
             findings.extend(of_pegs);
         }
-        let rest = findings.split_off(findings.len().min(MOST_SENTENCES));
-        let mut sentences: Vec<String> = findings.iter().map(|one| self.sentence(one)).collect();
-        if !rest.is_empty() {
-            let count: usize = rest.iter().map(|finding| finding.contests.len()).sum();
-            sentences.push(format!("The table has {}.", plural(count, "more case")));
+        let mut sentences = Vec::new();
+        let mut lines = 0;
+        let mut unsaid = 0;
+        for finding in &findings {
+            let sentence = self.sentence(finding);
+            lines += sentence.chars().count().div_ceil(SCREEN_WIDTH);
+            if lines <= MOST_LINES || sentences.is_empty() || self.contests.len() == 1 {
+                sentences.push(sentence);
+            } else if finding.metric == Metric::WinRate {
+                unsaid += finding.contests.len();
+            }
+        }
+        if unsaid > 0 {
+            sentences.push(format!("The report has {}.", plural(unsaid, "more case")));
         }
         if !sentences.is_empty() {
             document.text(sentences.join("\n"));

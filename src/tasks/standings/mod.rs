@@ -8,7 +8,7 @@ pub use table::Room;
 use peglab_engine::stats::{Interval, are_equal};
 
 use super::score::Score;
-use crate::render::merit::{Leaders, Merit, Metric, best_first};
+use crate::render::merit::{Leaders, Metric};
 use crate::table::Variant;
 
 pub struct Standings {
@@ -87,15 +87,7 @@ fn leaders(
     scores: &[Score],
     difference: impl Fn(usize, usize) -> Option<Interval>,
 ) -> Option<Leaders> {
-    let merit = |score: &Score| match metric {
-        Metric::WinRate => Merit::of_wins(score.win_rate),
-        Metric::MeanPegs => Merit {
-            win_rate: None,
-            ..score.merit()
-        },
-    };
-    let mut ranked = best_first(scores.iter().map(merit));
-    ranked.retain(|&index| scores[index].estimate(metric).is_some());
+    let ranked = metric.rank(scores.iter().map(|own| Some(own.estimate(metric)?.value)));
     let (&top, others) = ranked.split_first()?;
     let mut leaders = Leaders {
         indices: vec![top],

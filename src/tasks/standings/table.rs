@@ -1,13 +1,11 @@
 //! The win rate of each policy in each contest, in one table that fits a screen.
 
 use super::{Contest, Standings};
-use crate::render::Document;
 use crate::render::merit::{Metric, shortlisted};
 use crate::render::words::{cell, chance, plural};
+use crate::render::{Document, SCREEN_WIDTH};
 use crate::tasks::score::Score;
 
-/// The characters in a line of a terminal.
-const WIDTH: usize = 100;
 /// The lines of a table that fit a screen: enough for a sweep from 0 to 0.2 by 0.01.
 const LINES: usize = 21;
 /// A column of figures takes about so many, with the gap after it.
@@ -59,7 +57,7 @@ impl Standings {
         let mut shown = self.shown(top);
         let titles = || self.contests.iter().map(|contest| &contest.title);
         let widest_name = shown.iter().map(|&index| self.names[index].chars().count());
-        let fits_across = widest_name.max().unwrap_or(0) + width(titles()) <= WIDTH;
+        let fits_across = widest_name.max().unwrap_or(0) + width(titles()) <= SCREEN_WIDTH;
         let mut contests = &self.contests[..];
         if fits_across || contests.len() <= shown.len().min(MOST_COLUMNS) {
             let line = |entry: Entry| [vec![entry.name], entry.cells].concat();
@@ -132,7 +130,7 @@ fn list_contests(
     mut entries: Vec<Entry>,
 ) {
     let widest_title = contests.iter().map(|contest| contest.title.chars().count());
-    let room = WIDTH.saturating_sub(widest_title.max().unwrap_or(0));
+    let room = SCREEN_WIDTH.saturating_sub(widest_title.max().unwrap_or(0));
     let mut key = Vec::new();
     if width(entries.iter().map(|entry| &entry.name)) > room {
         let is_long = |entry: &&mut Entry| entry.name.chars().count() + 2 > FIGURE_WIDTH;

@@ -11,25 +11,62 @@ use crate::render::words::{
 };
 use crate::tasks::run::prose::hopeless::name_hopeless;
 
+/// The screen has the curves of one training, or a line for each model of several.
 pub fn of_trainings(trainings: &[Training], settings: &learn::Settings) -> Document {
-    let mut document = Document::default();
-    for training in trainings {
-        document.heading(learn::in_words(&training.problems));
-        if !training.hopeless.is_empty() {
-            document.text(of_hopeless(&training.hopeless, training.problems.len()) + ".");
-        }
-        document.text(introduction(training, settings));
-        if training.problems.len() == 1 {
-            list_curves(&mut document, training);
-        } else {
-            list_mean_curves(&mut document, training);
-        }
-        list_baselines(&mut document, training);
-        for run in &training.runs {
-            list_scores(&mut document, run);
-        }
+    let mut screen = Document::default();
+    if let [only] = trainings {
+        describe(&mut screen, only, settings);
+        return screen;
     }
-    document
+    compare_models(&mut screen, trainings);
+    let mut details = Document::default();
+    for training in trainings {
+        describe(&mut details, training, settings);
+    }
+    screen.add_details(details);
+    screen
+}
+
+fn describe(document: &mut Document, training: &Training, settings: &learn::Settings) {
+    document.heading(learn::in_words(&training.problems));
+    if !training.hopeless.is_empty() {
+        document.text(of_hopeless(&training.hopeless, training.problems.len()) + ".");
+    }
+    document.text(introduction(training, settings));
+    if training.problems.len() == 1 {
+        list_curves(document, training);
+    } else {
+        list_mean_curves(document, training);
+    }
+    list_baselines(document, training);
+    for run in &training.runs {
+        let own = &run.scores[0];
+        document.text(format!(
+            "On {}, with no random moves, {} leaves {} pegs and wins {}.",
+            own.problem,
+            run.model.name(),
+            pegs(own.own),
+            wins(own.own)
+        ));
+        let mut details = Document::default();
+        list_scores(&mut details, run);
+        document.add_details(details);
+    }
+}
+
+fn compare_models(document: &mut Document, trainings: &[Training]) {
+    let line = |run: &Run| {
+        let score = &run.scores[0];
+        [
+            score.problem.to_string(),
+            run.model.name().to_string(),
+            pegs(score.own),
+            wins(score.own),
+        ]
+    };
+    let runs = trainings.iter().flat_map(|training| &training.runs);
+    document.text("The best models, with no random moves. A ~ marks figures from sampled games.");
+    document.table(["problem", "model", "mean pegs", "wins"], runs.map(line));
 }
 
 /// Says which problems of one board are `hopeless`, of the `total` that it has. It lacks a full stop.
@@ -55,8 +92,7 @@ fn introduction(training: &Training, settings: &learn::Settings) -> String {
         }
         (fewest, most) => text += &format!(", after {fewest} to {most} random moves"),
     }
-    text + ". A ~ marks figures from sampled games, where exact odds would have taken too many \
-            positions."
+    text + ".\nA ~ marks figures from sampled games, where exact odds would have taken too many positions."
 }
 
 fn list_curves(document: &mut Document, training: &Training) {
@@ -147,13 +183,6 @@ fn list_scores(document: &mut Document, run: &Run) {
         let games = plural(sampled.games, "game");
         document.text(format!("Each of its figures with a ~ is from {games}."));
     }
-    let own = &run.scores[0];
-    document.text(format!(
-        "On {}, with no random moves, {name} leaves {} pegs and wins {}.",
-        own.problem,
-        pegs(own.own),
-        wins(own.own)
-    ));
 }
 
 fn pegs(evaluation: Evaluation) -> String {

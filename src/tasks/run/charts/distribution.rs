@@ -238,7 +238,7 @@ impl Shares {
 impl Distribution {
     fn of(series: &Series<'_>, starts: &[Start<'_>]) -> Result<Self> {
         let all: Vec<Shares> = starts.iter().map(Shares::of).collect::<Result<_>>()?;
-        let weights: Vec<f64> = starts.iter().map(|start| start.weight).collect();
+        let weights: Vec<usize> = starts.iter().map(|start| start.weight).collect();
         let all_pegs: BTreeSet<&u8> = all.iter().flat_map(|own| own.by_pegs.keys()).collect();
         let mut endings = Vec::new();
         for &pegs in all_pegs {

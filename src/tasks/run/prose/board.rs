@@ -6,6 +6,7 @@ use super::shortlist::Shortlist;
 use super::start;
 use crate::plan::Plan;
 use crate::render::Document;
+use crate::render::mean::Weighted;
 use crate::render::merit::Metric;
 use crate::render::words::{cell, chance, grouped, plural};
 use crate::tasks::run::overall::BoardResult;
@@ -117,7 +118,7 @@ fn legend(board: &BoardResult<'_>) -> String {
         let games = board.starts[0].policies[0].pooled().tally.games();
         let games = plural(games, "game");
         sentences.push(format!(
-            "A ~ marks figures that rest on {games} from a start. Intervals are 95 %."
+            "A ~ marks figures that rest on {games} from a start. Intervals are 95 % or wider."
         ));
     } else if scores().any(|score| score.win_rate.is_none()) {
         sentences
@@ -129,20 +130,21 @@ fn legend(board: &BoardResult<'_>) -> String {
 }
 
 fn tell_of_hopeless_starts(document: &mut Document, board: &BoardResult<'_>) {
-    let mut hopeless = Vec::new();
-    let mut best_rates = Vec::new();
-    for start in board.starts {
-        if start.is_hopeless {
-            hopeless.push(&start.problem);
-        }
-        best_rates.push(if start.is_hopeless { 0.0 } else { 1.0 });
-    }
+    let hopeless = board.starts.iter().filter(|start| start.is_hopeless);
+    let hopeless = Vec::from_iter(hopeless.map(|start| &start.problem));
     if hopeless.is_empty() {
         return;
     }
     let mut text = name_hopeless(&hopeless, board.starts.len()) + ".";
     if hopeless.len() < board.starts.len() {
-        let ceiling = chance(board.mean(&best_rates));
+        let starts = Weighted {
+            rows: board.starts,
+            weights: &board.weights,
+        };
+        let ceiling = cell(
+            starts.mean(|start| Some(f64::from(!start.is_hopeless))),
+            chance,
+        );
         text += &format!(
             "\nSo every policy's worst win rate is 0, and no mean can be above {ceiling}."
         );

@@ -3,8 +3,9 @@
 use peglab_engine::exact::{Blunder, Explanation, LastMove};
 use peglab_engine::game::Problem;
 
-use crate::render::words::chance;
+use crate::render::words::{cell, chance};
 use crate::render::{Document, Picture};
+use crate::tasks::run::results::ProblemResult;
 
 pub fn describe(document: &mut Document, problem: &Problem, spec: &str, explanation: &Explanation) {
     let by_move = &explanation.by_move;
@@ -33,9 +34,39 @@ pub fn describe(document: &mut Document, problem: &Problem, spec: &str, explanat
     if !explanation.blunders.is_empty() {
         document.picture(|| Picture::of_blunders(problem, spec, &explanation.blunders));
     }
-    for blunder in &explanation.blunders {
-        describe_blunder(document, problem, blunder);
+    if let Some((costliest, others)) = explanation.blunders.split_first() {
+        describe_blunder(document, problem, costliest);
+        let mut details = Document::default();
+        for blunder in others {
+            describe_blunder(&mut details, problem, blunder);
+        }
+        document.add_details(details);
     }
+}
+
+/// A line for each explanation, with the move that throws most away.
+pub fn compare(document: &mut Document, results: &[ProblemResult]) {
+    let mut rows = Vec::new();
+    for result in results {
+        for (spec, Explanation { by_move, .. }) in &result.explanations {
+            let losses = by_move.iter().map(|survival| survival.thrown_away);
+            let losses = losses.enumerate().filter(|&(_, lost)| lost > 0.0);
+            let worst = losses.max_by(|one, other| one.1.total_cmp(&other.1));
+            let problem = Some(&result.problem).filter(|_| results.len() > 1);
+            rows.push([
+                cell(problem, ToString::to_string),
+                spec.to_string(),
+                chance(by_move[by_move.len() - 1].still_winnable),
+                cell(worst, |(number, _)| number.to_string()),
+                cell(worst, |(_, lost)| chance(lost)),
+            ]);
+        }
+    }
+    if let [only] = results {
+        document.heading(&only.problem);
+    }
+    let header = ["problem", "policy", "wins", "worst move", "thrown away"];
+    document.table(header, rows);
 }
 
 fn describe_blunder(document: &mut Document, problem: &Problem, blunder: &Blunder) {

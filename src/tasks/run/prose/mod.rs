@@ -37,7 +37,12 @@ pub fn of_results(plan: &Plan, settings: &Settings, results: &[ProblemResult]) -
         describe_each_problem(&mut details, settings, results);
         count_all(&mut details, plan, settings, results);
     } else {
-        let is_the_answer = results.len() == 1 || settings.explain;
+        let explained = results.iter().flat_map(|result| &result.explanations);
+        let has_several = explained.count() > 1;
+        if has_several {
+            explanation::compare(&mut screen, results);
+        }
+        let is_the_answer = results.len() == 1 && !has_several;
         let document = if is_the_answer {
             &mut screen
         } else {
@@ -138,8 +143,5 @@ fn of_handicaps(plan: &Plan, results: &[ProblemResult]) -> String {
     if results.iter().any(|result| !result.ceilings.is_empty()) {
         sentences.push("The ceiling is the best chance that any policy then has.".to_string());
     }
-    sentences.join(
-        "
-",
-    )
+    sentences.join("\n")
 }

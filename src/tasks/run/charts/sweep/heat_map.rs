@@ -6,6 +6,7 @@ use super::parameter::Sweep;
 use crate::render::charts::axis::{Axis, Extent, Unit, WIDE_RATIO, differ_by};
 use crate::render::charts::figure::{ColourScale, Figure, Mark, Panel, Side};
 use crate::render::merit::Metric;
+use crate::render::words::flag_sampled;
 
 // A heat map with more cells than this has no room for numbers in them.
 const MOST_NUMBERED_COLUMNS: usize = 11;
@@ -24,6 +25,13 @@ struct Cell {
     y: usize,
 }
 
+/// What a cell shows.
+#[derive(Clone, Copy)]
+struct Best {
+    value: f64,
+    is_sampled: bool,
+}
+
 /// The `sweep` is no curve.
 pub fn panel(figure: &mut Figure, sweep: &Sweep<'_>, metric: Metric, scale: &ColourScale) -> Panel {
     let (across, up) = (&sweep.parameters[0], &sweep.parameters[1]);
@@ -32,12 +40,15 @@ pub fn panel(figure: &mut Figure, sweep: &Sweep<'_>, metric: Metric, scale: &Col
         figure.add_note("Each cell shows the best over the further sweeps.");
     }
     let cells = best_by_cell(sweep, metric);
-    let values: Vec<f64> = cells.values().copied().collect();
+    let values: Vec<f64> = cells.values().map(|best| best.value).collect();
     let has_numbers =
         across.steps.len() <= MOST_NUMBERED_COLUMNS && up.steps.len() <= MOST_NUMBERED_ROWS;
 
     let mut marks = Vec::new();
-    for (cell, value) in cells {
+    if has_numbers && cells.values().any(|best| best.is_sampled) {
+        figure.add_note("A ~ marks figures that rest on samples.");
+    }
+    for (cell, Best { value, is_sampled }) in cells {
         let x = cell.x as f64;
         let y = cell.y as f64;
         let shade = scale.shade(value);
@@ -47,7 +58,8 @@ pub fn panel(figure: &mut Figure, sweep: &Sweep<'_>, metric: Metric, scale: &Col
             shade.fill,
         ));
         if has_numbers {
-            marks.push(Mark::Text((x, y), cell_text(value, metric), shade.ink));
+            let text = cell_text(value, metric, is_sampled);
+            marks.push(Mark::Text((x, y), text, shade.ink));
         }
     }
     let mut panel = Panel::new(across.axis_of_cells(), up.axis_of_cells(), marks);
@@ -62,21 +74,27 @@ pub fn panel(figure: &mut Figure, sweep: &Sweep<'_>, metric: Metric, scale: &Col
 }
 
 /// Several variants share a cell if more than two numbers are swept.
-fn best_by_cell(sweep: &Sweep<'_>, metric: Metric) -> BTreeMap<Cell, f64> {
+fn best_by_cell(sweep: &Sweep<'_>, metric: Metric) -> BTreeMap<Cell, Best> {
     let mut cells = BTreeMap::new();
     for variant in &sweep.variants {
-        let Some(value) = variant.reading(metric).value() else {
+        let reading = variant.reading(metric);
+        let Some(value) = reading.value() else {
             continue;
         };
         let cell = Cell {
             x: sweep.parameters[0].step_of(variant),
             y: sweep.parameters[1].step_of(variant),
         };
-        let best = cells.entry(cell).or_insert(value);
-        *best = match metric {
-            Metric::WinRate => value.max(*best),
-            Metric::MeanPegs => value.min(*best),
+        let is_sampled = reading.exact.is_none();
+        let own = Best { value, is_sampled };
+        let best = cells.entry(cell).or_insert(own);
+        let is_better = match metric {
+            Metric::WinRate => value > best.value,
+            Metric::MeanPegs => value < best.value,
         };
+        if is_better {
+            *best = own;
+        }
     }
     cells
 }
@@ -84,7 +102,7 @@ fn best_by_cell(sweep: &Sweep<'_>, metric: Metric) -> BTreeMap<Cell, f64> {
 /// One for all of `sweeps`, so that they can be compared by eye.
 pub fn colour_scale(sweeps: &[&Sweep<'_>], metric: Metric) -> ColourScale {
     let cells = sweeps.iter().map(|sweep| best_by_cell(sweep, metric));
-    let values: Vec<f64> = cells.flat_map(BTreeMap::into_values).collect();
+    let values: Vec<f64> = cells.flatten().map(|(_, best)| best.value).collect();
     let mut axis = if metric == Metric::WinRate && differ_by(&values, WIDE_RATIO) {
         Axis::log("", &values, Unit::Percent, 5)
     } else {
@@ -109,21 +127,23 @@ fn heat_map_title(values: Extent, metric: Metric) -> String {
         Metric::WinRate => "win rate in %",
         Metric::MeanPegs => "mean pegs left",
     };
-    let low = cell_text(values.low, metric);
-    let high = cell_text(values.high, metric);
+    let low = cell_text(values.low, metric, false);
+    let high = cell_text(values.high, metric, false);
     format!("{name}, from {low} to {high}")
 }
 
-/// A number short enough for a cell.
-fn cell_text(value: f64, metric: Metric) -> String {
+/// A number short enough for a cell. A sampled one gives a digit up for its `~`.
+fn cell_text(value: f64, metric: Metric, is_sampled: bool) -> String {
     let shown = match metric {
         Metric::WinRate => 100.0 * value,
         Metric::MeanPegs => value,
     };
-    match shown {
-        0.0 => "0".to_string(),
-        ..0.01 => format!("{shown:.0e}"),
-        ..10.0 => format!("{shown:.2}"),
+    let text = match (shown, is_sampled) {
+        (0.0, _) => "0".to_string(),
+        (..0.01, _) => format!("{shown:.0e}"),
+        (..1.0, true) | (..10.0, false) => format!("{shown:.2}"),
+        (10.0.., true) if shown < 99.5 => format!("{shown:.0}"),
         _ => format!("{shown:.1}"),
-    }
+    };
+    flag_sampled(text, is_sampled)
 }

@@ -1,6 +1,4 @@
-"""Train a small agent in the Gymnasium environment, and chart its exact odds beside the built-in rules.
-
-The agent is linear: each peg votes for each jump. It learns by REINFORCE, with NumPy alone.
+"""Train a TD agent on some puzzles, and measure its share of the ceiling on puzzles that it has not seen.
 
     pip install .
     python examples/train_agent.py      # writes results/scratch/agent/
@@ -12,59 +10,65 @@ from numpy.typing import NDArray
 
 import peglab
 
-Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 
-START = 1
-GAMES_AT_ONCE = 512
-ROUNDS = 300
-LEARNING_RATE = 10.0
-
-
-class Agent:
-    def __init__(self, holes: int, jumps: int) -> None:
-        self.votes = np.zeros((holes, jumps))
-
-    def __call__(self, pegs: NDArray[np.bool_], legal: NDArray[np.bool_]) -> Floats:
-        """The chance of each jump in each position. This makes the agent a peglab policy."""
-        scores = pegs @ self.votes
-        weights = np.exp(scores - scores.max(axis=1, keepdims=True)) * legal
-        chances: Floats = weights / weights.sum(axis=1, keepdims=True).clip(min=1e-300)
-        return chances
+SLIP = 0.1  # The chance that a move is random, in training and in the test.
+GAMES_AT_ONCE = 64
+STEPS = 3000
+LEARNING_RATE = 0.03
 
 
-def train(agent: Agent) -> None:
-    games = gymnasium.make_vec("peglab/PegSolitaire-v0", num_envs=GAMES_AT_ONCE, start=START)
-    generator = np.random.default_rng(0)
-    games.reset(seed=0)
-    for _ in range(ROUNDS):
-        pegs, info = games.reset()
-        is_playing = np.ones(GAMES_AT_ONCE, dtype=bool)
-        returns = np.zeros(GAMES_AT_ONCE)
-        steps = []
-        while is_playing.any():
-            chances = agent(pegs, info["action_mask"])
-            actions = (chances.cumsum(axis=1) > generator.random((GAMES_AT_ONCE, 1))).argmax(axis=1)
-            surprise = np.eye(chances.shape[1])[actions] - chances
-            steps.append((pegs, surprise * is_playing[:, None]))
-            pegs, rewards, is_over, _, info = games.step(actions)
-            returns += rewards * is_playing
-            is_playing &= ~is_over
+class Value:
+    """The chance to win from a position. Each window of holes looks up what it sees in a table."""
 
-        # The moves of games that went better than most become likelier.
-        advantages = (returns - returns.mean())[:, None]
-        for pegs, surprise in steps:
-            agent.votes += LEARNING_RATE / GAMES_AT_ONCE * pegs.T @ (advantages * surprise)
+    def __init__(self, board: peglab.Problem, rng: np.random.Generator, windows: int = 8, size: int = 9) -> None:
+        holes = np.array([rng.choice(board.holes, size, replace=False) for _ in range(windows)])
+        self.holes = board.symmetries[:, holes]  # A window and its images share a table.
+        self.tables = np.zeros((windows, 2**size))
+
+    def entries(self, pegs: Bools) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        return np.arange(len(self.tables)), pegs[:, self.holes] @ 2 ** np.arange(self.holes.shape[-1])
+
+    def __call__(self, pegs: Bools) -> NDArray[np.float64]:
+        return np.asarray(1 / (1 + np.exp(-self.tables[self.entries(pegs)].sum(axis=(1, 2)))))
+
+    def learn(self, pegs: Bools, targets: NDArray[np.float64]) -> None:
+        np.add.at(self.tables, self.entries(pegs), LEARNING_RATE * (targets - self(pegs))[:, None, None])
+
+
+def train(value: Value, problems: list[peglab.Problem], rng: np.random.Generator) -> None:
+    """TD(0): move the value of each position towards that of the next, and of the last towards the result."""
+    games = gymnasium.make_vec("peglab/PegSolitaire-v0", num_envs=GAMES_AT_ONCE, problem=problems)
+    changes = np.eye(problems[0].holes, dtype=bool)[problems[0].jumps - 1].any(axis=1)
+    observations, info = games.reset(seed=0)
+    for _ in range(STEPS):
+        pegs, legal = observations.astype(bool), info["action_mask"].astype(bool)
+        rows, actions = np.nonzero(legal)
+        scores = np.full(legal.shape, -1.0)
+        scores[rows, actions] = value(pegs[rows] ^ changes[actions])
+        slips = rng.random((GAMES_AT_ONCE, 1)) < SLIP
+        chosen = np.where(slips, legal * rng.random(legal.shape), scores).argmax(axis=1)
+        value.learn(pegs, np.where(legal.any(axis=1), scores[np.arange(GAMES_AT_ONCE), chosen], info["won"]))
+        observations, _, _, _, info = games.step(chosen)
 
 
 def main() -> None:
-    problem = peglab.Problem("triangle", start=START)
-    agent = Agent(problem.holes, len(problem.jumps))
-    train(agent)
+    board = peglab.Problem("triangle")
+    puzzles = peglab.puzzles(board, size="7..10", count=250).puzzles
+    unseen = puzzles.sample(50, random_state=0)
+    seen = [peglab.Problem("triangle", pegs=pegs) for pegs in puzzles.drop(unseen.index).pegs]
 
-    policies = {"random": "random", "greedy": "max-next-moves", "sax": "sax", "agent": agent}
-    results = peglab.run(problem, policies=policies, out="results/scratch/agent")
-    print(results.summary[["policy", "win_rate", "exact_win_rate", "exact_mean_pegs"]])
-    print("The chart is results/scratch/agent/win-rate.png")
+    rng = np.random.default_rng(0)
+    value = Value(board, rng)
+    train(value, seen, rng)
+
+    policies = {"random": "random", "greedy": "max-next-moves", "agent": peglab.by_value(value)}
+    results = peglab.run(board, puzzles=unseen, policies=policies, slip=SLIP, games=0, out="results/scratch/agent")
+    chances = results.summary.groupby("policy", sort=False).exact_win_rate.mean()
+    ceiling = results.ceilings.win_rate.mean()
+    print(f"On {len(unseen)} unseen puzzles with {SLIP:.0%} slips, no policy wins more than {ceiling:.1%}.")
+    for policy, chance in chances.items():
+        print(f"{policy:>8} wins {chance:5.1%}, which is {chance / ceiling:5.1%} of that")
 
 
 if __name__ == "__main__":

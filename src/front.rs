@@ -1,16 +1,24 @@
 //! What only our own fronts need: the program, the Python package and the page. It may change in
 //! any release.
 
+use std::sync::Arc;
+
+use peglab_engine::error::Result;
 pub use peglab_engine::error::Setting;
+use peglab_engine::game::Problem;
 pub use peglab_engine::policy::Checked;
+use peglab_engine::policy::Policy;
+use peglab_engine::spec::Compiled;
 
 #[cfg(feature = "cli")]
 pub use crate::cli::{main as command_line, main_with as command_line_with};
-pub use crate::experiment::Round;
+pub use crate::experiment::{Round, files_of, overridden, save_files, without_policies};
 #[cfg(feature = "png")]
 pub use crate::render::Pixels;
 pub use crate::render::json;
+pub use crate::settings::handicaps::read_handicap;
 
+use crate::render::TrainedModel;
 use crate::tasks::Kind;
 
 /// The name and the help of each setting of a `kind` of job.
@@ -20,4 +28,30 @@ pub fn keywords(kind: &str) -> Vec<(&'static str, String)> {
         .flat_map(Kind::keys)
         .filter_map(|key| Some((key.name, key.full_help()?)))
         .collect()
+}
+
+/// The `policy` as a run with this `slip` and `opening` plays it, game for game.
+pub fn handicapped(
+    policy: Arc<dyn Policy>,
+    slip: Option<&str>,
+    opening: Option<&str>,
+) -> Result<Arc<dyn Policy>> {
+    let handicap = read_handicap(slip, opening)?;
+    let mut compiled = Compiled {
+        policy,
+        spec: String::new(),
+        runs_program: false,
+    };
+    if slip.is_some() {
+        compiled = compiled.with_slip(handicap.slip);
+    }
+    if opening.is_some() {
+        compiled = compiled.with_opening(handicap.opening);
+    }
+    Ok(compiled.policy)
+}
+
+/// The policy that the `bytes` of a model's file describe, for the board of `problem`.
+pub fn model_policy(name: String, bytes: Vec<u8>, problem: &Problem) -> Result<Arc<dyn Policy>> {
+    TrainedModel::new(name, bytes, problem.clone()).policy()
 }

@@ -10,16 +10,19 @@ Importing it registers the Gymnasium environment ``peglab/PegSolitaire-v0``.
 
 import gymnasium
 
-from ._experiment import enumerate, estimate, explain, load, run, tune
+from ._experiment import enumerate as enumerate  # Not in `__all__`, where it would hide the built-in.
+from ._experiment import estimate, explain, load, puzzles, run, train, tune
 from ._native import VERSION as __version__
-from ._policy import Policy, agent, symmetric
+from ._policy import Model, Policy, agent, best, by_value, symmetric
 from ._problem import Problem
-from ._questions import Odds, Positions, Solution, Tally, hint, odds, play, positions, solve
+from ._questions import Game, Odds, Positions, Solution, Tally, ceiling, game, hint, odds, play, positions, solve
 from ._results import Chart, Results
 from ._work import configure
 
 __all__ = [
     "Chart",
+    "Game",
+    "Model",
     "Odds",
     "Policy",
     "Positions",
@@ -29,18 +32,23 @@ __all__ = [
     "Tally",
     "__version__",
     "agent",
+    "best",
+    "by_value",
+    "ceiling",
     "configure",
-    "enumerate",
     "estimate",
     "explain",
+    "game",
     "hint",
     "load",
     "odds",
     "play",
     "positions",
+    "puzzles",
     "run",
     "solve",
     "symmetric",
+    "train",
     "tune",
 ]
 

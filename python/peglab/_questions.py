@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._policy import Policy, native
+from ._policy import NativePolicy, Policy, native
 from ._problem import Problem, text_of
 from ._work import whole, working
 
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 MOST_GAMES = 10**15
 MOST_POSITIONS = 10**9
+
+Slip: TypeAlias = float | str
+"""The chance that a move is random, as in ``0.05`` or ``"5%"``."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,20 @@ class Tally:
     mean_pegs: float
     pegs_left: dict[int, int]
     """The games that left so many pegs, at the goal or not, wherever there were any."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """One game of a policy. It draws itself in a notebook."""
+
+    moves: list[list[int]]
+    """A row of from, over and to for each move."""
+    won: bool
+    pegs_left: int
+    problem: Problem = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        return self.problem._native.svg(text_of(self.moves) or None)
 
 
 @dataclass(frozen=True)
@@ -81,21 +98,60 @@ def checked(problem: Problem) -> Problem:
     return problem
 
 
-def odds(problem: Problem, policy: Policy) -> Odds:
-    """The exact chance of each ending when ``policy`` plays ``problem``."""
+def handicapped(policy: Policy, slip: Slip | None, opening: int | None) -> tuple[NativePolicy, str | None, str | None]:
+    return native(policy), None if slip is None else str(slip), None if opening is None else str(opening)
+
+
+def odds(problem: Problem, policy: Policy, *, slip: Slip | None = None, opening: int | None = None) -> Odds:
+    """The exact chance of each ending when ``policy`` plays ``problem``.
+
+    The first ``opening`` moves are random, and each later one is with the chance ``slip``.
+    """
     with working() as settings:
-        win, chances = checked(problem)._native.odds(native(policy), settings)
+        win, chances = checked(problem)._native.odds(handicapped(policy, slip, opening), settings)
     pegs_left = {pegs: chance for pegs, chance in enumerate(chances) if chance > 0}
     return Odds(win, sum(pegs * chance for pegs, chance in pegs_left.items()), pegs_left)
 
 
-def play(problem: Problem, policy: Policy, games: int = 100_000, seed: int = 0) -> Tally:
-    """Play the very games that ``peglab run`` plays with this seed."""
-    games = whole("games", games, 1, MOST_GAMES)
+def ceiling(problem: Problem, *, slip: Slip = 0, opening: int = 0) -> float:
+    """The best chance to win that any policy has under this ``slip`` and ``opening``, as for `odds`."""
     with working() as settings:
-        wins, counts = checked(problem)._native.play(native(policy), games, whole("seed", seed), settings)
+        return checked(problem)._native.ceiling(str(slip), str(opening), settings)
+
+
+def play(
+    problem: Problem,
+    policy: Policy,
+    games: int = 100_000,
+    seed: int = 0,
+    *,
+    slip: Slip | None = None,
+    opening: int | None = None,
+) -> Tally:
+    """Play the very games that ``peglab run`` plays with this seed, slip and opening."""
+    games = whole("games", games, 1, MOST_GAMES)
+    player = handicapped(policy, slip, opening)
+    with working() as settings:
+        wins, counts = checked(problem)._native.play(player, games, whole("seed", seed), settings)
     pegs_left = {pegs: count for pegs, count in enumerate(counts) if count > 0}
     return Tally(games, wins, sum(pegs * count for pegs, count in pegs_left.items()) / games, pegs_left)
+
+
+def game(
+    problem: Problem,
+    policy: Policy,
+    seed: int = 0,
+    *,
+    index: int = 0,
+    slip: Slip | None = None,
+    opening: int | None = None,
+) -> Game:
+    """One of the games that `play` plays with this seed: the first, or that of this ``index`` from 0."""
+    index = whole("index", index, 0, MOST_GAMES - 1)
+    player = handicapped(policy, slip, opening)
+    with working() as settings:
+        played = json.loads(checked(problem)._native.game(player, whole("seed", seed), index, settings))
+    return Game(played["moves"], played["won"], len(played["pegs"]), problem)
 
 
 def solve(

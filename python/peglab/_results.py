@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+import base64
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native as _engine
+from ._policy import Model
 from ._work import working
 
 if TYPE_CHECKING:
     import pandas as pd
 
 INT64 = range(-(2**63), 2**63)
+REPORT = "report.md"
+RECORD = "experiment.toml"
+# A line of a report that shows a picture from the report's own folder.
+PICTURE = re.compile(r"^!\[([\w-]+)\]\(([\w-]+)\.(?:png|svg)\)$", re.MULTILINE)
 
 
 class Chart:
@@ -51,13 +59,40 @@ class Chart:
 class Results:
     """What an experiment has found. Each CSV file is an attribute, such as ``summary``, that is a DataFrame."""
 
-    def __init__(self, native: _engine.Results, report: str | None = None) -> None:
-        self.report = native.report() or report or ""
-        """What ``report.md`` says."""
+    def __init__(
+        self, native: _engine.Results, *, has_charts: bool = True, folder: str | os.PathLike[str] | None = None
+    ) -> None:
         self._native: _engine.Results | None = native
         self._names = native.names()
+        self._has_charts = has_charts
         self._tables: dict[str, pd.DataFrame] = {}
         self._charts: dict[str, Chart] | None = None
+        # The files of its folder that the native part cannot write.
+        self._files = {} if folder is None else beside_tables(Path(folder))
+        self.report = native.report() or self._files.get(REPORT, b"").decode(errors="replace")
+        """What ``report.md`` says."""
+        models = native.models() or [item for item in self._files.items() if item[0].startswith("model")]
+        self.models = {name: Model(name, data) for name, data in models}
+        """The models of a training, by the names of their files."""
+
+    @property
+    def model(self) -> Model:
+        """The first model of a training. It is a policy."""
+        if not self.models:
+            raise AttributeError("model")
+        return self.models.get("model.safetensors", next(iter(self.models.values())))
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the folder that ``out=`` would have, but for the checkpoint. What it replaces is set aside."""
+        files = self._all_files()
+        with working() as settings:
+            _engine.save(files, os.fspath(folder), settings)
+
+    def _all_files(self) -> dict[str, bytes]:
+        if self._native is None:
+            return self._files
+        with working() as settings:
+            return {**self._native.files(self._has_charts, settings), **self._files}
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -87,19 +122,44 @@ class Results:
         for own in names:
             if own.replace("-", "_") == name:
                 return self[own]
+        if name == "model":
+            raise AttributeError("these results hold no model; those of `peglab.train` do")
         raise AttributeError(f"these results have no table {name!r}; choose one of {', '.join(names)}")
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *(name.replace("-", "_") for name in self._names)]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_native": None, "_tables": self.tables, "_charts": self.charts}
+        held = {"_tables": self.tables, "_charts": self.charts, "_files": self._all_files()}
+        return {**vars(self), **held, "_native": None}
 
     def __repr__(self) -> str:
         return f"<Results: {', '.join(self._names)}>"
 
     def _repr_markdown_(self) -> str | None:
-        return self.report or None
+        """The report with its pictures; or with the main chart, if it has not been written to a folder."""
+        if PICTURE.search(self.report):
+            return PICTURE.sub(lambda link: inline(link[1], self._files.get(f"{link[2]}.png")), self.report)
+        main = next(iter(self.charts.values()), None) if self._has_charts else None
+        return f"{self.report}\n{inline(main.name, main.png)}" if main else self.report or None
+
+
+def inline(name: str, png: bytes | None) -> str:
+    """Markdown that holds a picture, since a notebook cannot follow a link into the results' folder."""
+    return f"![{name}](data:image/png;base64,{base64.b64encode(png).decode()})" if png else ""
+
+
+def beside_tables(folder: Path) -> dict[str, bytes]:
+    """The report, its pictures, the record and the models in ``folder``. They are read before it can change."""
+
+    def read(paths: Iterable[Path]) -> dict[str, bytes]:
+        return {path.name: path.read_bytes() for path in sorted(paths) if path.is_file()}
+
+    files = read(
+        [folder / REPORT, folder / RECORD, *folder.glob("model*.safetensors"), *folder.glob("learned-*.safetensors")]
+    )
+    links = PICTURE.findall(files.get(REPORT, b"").decode(errors="replace"))
+    return files | read(folder / f"{stem}.{ending}" for _, stem in links for ending in ("png", "svg"))
 
 
 def series(kind: str, cells: list[Any]) -> pd.Series[Any]:

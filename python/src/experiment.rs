@@ -1,50 +1,17 @@
 //! Running experiments, and their tables and charts.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use peglab::{Experiment, Output, Values};
+use peglab::{Experiment, Limits, Output, Problem, Values, front};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyString};
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::call::{Call, Settings, exception};
 use crate::function::GivenPolicy;
-
-/// The text of an experiment file that has these `keys`.
-pub fn to_toml(keys: &Bound<'_, PyAny>) -> PyResult<String> {
-    toml::to_string(&value_of(keys)?).map_err(|cause| PyValueError::new_err(cause.to_string()))
-}
-
-/// From what `peglab._problem.plain` leaves.
-fn value_of(value: &Bound<'_, PyAny>) -> PyResult<toml::Value> {
-    if let Ok(table) = value.cast::<PyDict>() {
-        let mut entries = toml::Table::new();
-        for (key, value) in table {
-            entries.insert(key.to_string(), value_of(&value)?);
-        }
-        return Ok(entries.into());
-    }
-    if let Ok(list) = value.cast::<PyList>() {
-        let mut items = Vec::new();
-        for item in list {
-            items.push(value_of(&item)?);
-        }
-        return Ok(items.into());
-    }
-    Ok(if value.is_instance_of::<PyBool>() {
-        value.extract::<bool>()?.into()
-    } else if value.is_instance_of::<PyFloat>() {
-        value.extract::<f64>()?.into()
-    } else if !value.is_instance_of::<PyString>()
-        && let Ok(number) = value.extract::<i64>()
-    {
-        number.into()
-    } else {
-        // A seed may be too large for TOML's numbers, and is read from a text as well.
-        value.to_string().into()
-    })
-}
+use crate::keys::to_toml;
+use crate::puzzle::Puzzle;
 
 /// Where results are written, and how.
 #[derive(FromPyObject)]
@@ -65,29 +32,61 @@ impl Destination {
     }
 }
 
-/// Runs the experiment in a `file`, or else the one of these `keys`, with more `policies` after its own.
-#[pyfunction]
-pub fn run(
+/// An experiment, and what is to be changed in it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Request<'py> {
+    /// The experiment is in this file, or else has the `keys`.
     file: Option<PathBuf>,
-    keys: &Bound<'_, PyAny>,
+    keys: Bound<'py, PyAny>,
+    /// A set of puzzles, in place of its problems.
+    problems: Option<Vec<Bound<'py, Puzzle>>>,
+    overrides: Bound<'py, PyAny>,
+    /// They take the place of its own, if there are any.
     policies: Vec<(String, GivenPolicy)>,
     allow_external: bool,
+}
+
+#[pyfunction]
+pub fn run(
+    request: Request<'_>,
     destination: Option<Destination>,
     settings: Bound<'_, Settings>,
 ) -> PyResult<Results> {
-    let text = to_toml(keys)?;
+    let Request {
+        file,
+        policies,
+        allow_external,
+        ..
+    } = request;
+    let keys = to_toml(&request.keys)?;
+    let overrides = to_toml(&request.overrides)?;
+    let problems = request.problems.as_deref().map(problems_of).transpose()?;
     let call = Call::new(settings);
     let line = call.line.clone();
     let results = call.run(|limits| {
         let mut experiment = match file {
             Some(path) => Experiment::load(path)?,
-            None => Experiment::parse(&text)?,
+            None => Experiment::parse(&keys)?,
         };
+        if let Some(problems) = problems {
+            experiment = experiment.problems(&problems)?;
+        }
+        experiment = front::overridden(experiment, &overrides)?;
+        if !policies.is_empty() {
+            experiment = front::without_policies(experiment);
+        }
         for (label, policy) in policies {
             experiment = match policy {
                 GivenPolicy::Notation(text) => experiment.policy(&label, &text),
                 GivenPolicy::Function(given) => {
                     experiment.own_policy(&label, given.into_policy(&line))
+                }
+                model @ GivenPolicy::Model { .. } => {
+                    // A model fits one board, and refuses any other.
+                    let puzzles = experiment.puzzles(&Limits::default())?;
+                    let policy = model.for_problem(puzzles[0].problem(), &line)?;
+                    experiment.own_policy(&label, policy)
                 }
             };
         }
@@ -98,6 +97,26 @@ pub fn run(
         }
     })?;
     Ok(Results(results))
+}
+
+fn problems_of(puzzles: &[Bound<'_, Puzzle>]) -> PyResult<Vec<Problem>> {
+    puzzles
+        .iter()
+        .map(|puzzle| puzzle.get().problem().cloned())
+        .collect()
+}
+
+#[pyfunction]
+pub fn save(
+    files: BTreeMap<String, PyBackedBytes>,
+    folder: PathBuf,
+    settings: Bound<'_, Settings>,
+) -> PyResult<()> {
+    let files = files
+        .into_iter()
+        .map(|(name, bytes)| (name, bytes.to_vec()));
+    let files = files.collect();
+    Call::new(settings).run(|limits| front::save_files(&files, &folder, &limits))
 }
 
 #[pyfunction]
@@ -136,6 +155,20 @@ impl Results {
 
     fn report(&self) -> Option<&str> {
         self.0.report()
+    }
+
+    /// The name and the bytes of each.
+    fn models(&self) -> Vec<(&str, &[u8])> {
+        let models = self.0.models().iter();
+        models.map(|model| (model.name(), model.bytes())).collect()
+    }
+
+    fn files(
+        &self,
+        has_charts: bool,
+        settings: Bound<'_, Settings>,
+    ) -> PyResult<BTreeMap<String, Vec<u8>>> {
+        Call::new(settings).run(|_| front::files_of(&self.0, has_charts))
     }
 
     fn charts(&self, settings: Bound<'_, Settings>) -> PyResult<Vec<Chart>> {

@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, SyncSender};
 
 use numpy::{Element, PyArray1, PyArray2, PyArrayMethods};
-use peglab::front::Checked;
+use peglab::front::{Checked, handicapped, model_policy};
 use peglab::{
     Board, Dice, Error, Jump, Player, Policy, Position, Problem, Symmetry, Turn, parse_policy,
 };
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::call::{Line, Message};
 
@@ -21,11 +22,31 @@ const WAY_OUT: &str = "play it as `peglab.agent(act)`, where `act(pegs, legal)` 
 pub enum GivenPolicy {
     Notation(String),
     Function(GivenFunction),
+    Model { name: String, data: PyBackedBytes },
+}
+
+/// A policy, and the slip and the opening that it is to play under.
+#[derive(FromPyObject)]
+pub struct Handicapped(GivenPolicy, Option<String>, Option<String>);
+
+impl Handicapped {
+    pub fn for_problem(
+        self,
+        problem: &Problem,
+        line: &Arc<Line>,
+    ) -> Result<Arc<dyn Policy>, Error> {
+        let Self(policy, slip, opening) = self;
+        handicapped(
+            policy.for_problem(problem, line)?,
+            slip.as_deref(),
+            opening.as_deref(),
+        )
+    }
 }
 
 #[derive(FromPyObject)]
 pub struct GivenFunction {
-    /// It returns a float array of the right shape.
+    /// It takes `pegs`, `legal` and the board's jumps, and returns a float array of the right shape.
     weigh: Py<PyAny>,
     name: String,
     /// Whether it claims the board's symmetries.
@@ -43,6 +64,7 @@ impl GivenPolicy {
         match self {
             Self::Notation(text) => parse_policy(&text, problem),
             Self::Function(given) => Ok(given.into_policy(line)),
+            Self::Model { name, data } => model_policy(name, data.to_vec(), problem),
         }
     }
 }
@@ -116,6 +138,7 @@ impl Policy for Function {
         let (reply, replies) = mpsc::sync_channel(1);
         self.line.send(Message::Question(Question {
             function: Arc::clone(&self.function),
+            board: first.board().clone(),
             rows: turns.len(),
             pegs,
             legal,
@@ -151,6 +174,7 @@ fn are_allowed(turns: &[Turn<'_>], mut weights: &[f64]) -> bool {
 /// One batch, for the thread that may call Python.
 pub struct Question {
     function: Arc<Py<PyAny>>,
+    board: Board,
     rows: usize,
     pegs: Vec<bool>,
     legal: Vec<bool>,
@@ -161,9 +185,15 @@ pub struct Question {
 
 impl Question {
     pub fn answer(self, py: Python<'_>) -> PyResult<()> {
+        let jumps = self.board.jumps();
+        let holes = jumps
+            .iter()
+            .flat_map(|jump| [jump.from, jump.over, jump.to]);
+        let columns = holes.map(|hole| hole.number() as i64 - 1).collect();
         let arguments = (
             matrix(py, self.pegs, self.rows)?,
             matrix(py, self.legal, self.rows)?,
+            matrix(py, columns, jumps.len())?,
         );
         let weights = self.function.bind(py).call1(arguments)?;
         let picked = match weights.cast::<PyArray2<f32>>() {

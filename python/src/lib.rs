@@ -5,6 +5,7 @@ mod call;
 mod experiment;
 mod function;
 mod games;
+mod keys;
 mod puzzle;
 mod rows;
 
@@ -31,7 +32,7 @@ mod _native {
     #[pymodule_export]
     use super::command_line;
     #[pymodule_export]
-    use super::experiment::{Chart, Results, load, run};
+    use super::experiment::{Chart, Results, load, run, save};
     #[pymodule_export]
     use super::games::{Beginnings, Games};
     #[pymodule_export]

@@ -9,8 +9,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::call::{Call, Settings, exception};
-use crate::experiment::to_toml;
-use crate::function::{GivenPolicy, mark_pegs};
+use crate::function::{GivenPolicy, Handicapped, mark_pegs};
+use crate::keys::to_toml;
 
 #[pyclass(frozen)]
 pub struct Puzzle(pub peglab::Puzzle);
@@ -112,7 +112,7 @@ impl Puzzle {
     /// The chance of a win, and of each number of pegs from 0 on.
     fn odds(
         &self,
-        policy: GivenPolicy,
+        policy: Handicapped,
         settings: Bound<'_, Settings>,
     ) -> PyResult<(f64, Vec<f64>)> {
         let problem = self.problem()?;
@@ -127,7 +127,7 @@ impl Puzzle {
     /// The wins, and the games that leave each number of pegs from 0 on.
     fn play(
         &self,
-        policy: GivenPolicy,
+        policy: Handicapped,
         games: u64,
         seed: u64,
         settings: Bound<'_, Settings>,
@@ -141,6 +141,32 @@ impl Puzzle {
         })?;
         let games = (0..=problem.start().pegs()).map(|pegs| tally.pegs_left(pegs));
         Ok((tally.wins(), games.collect()))
+    }
+
+    /// One of the games that `play` plays, as JSON.
+    fn game(
+        &self,
+        policy: Handicapped,
+        seed: u64,
+        index: u64,
+        settings: Bound<'_, Settings>,
+    ) -> PyResult<String> {
+        let problem = self.problem()?;
+        let call = Call::new(settings);
+        let line = call.line.clone();
+        call.run(|limits| {
+            let policy = policy.for_problem(problem, &line)?;
+            let game = peglab::sample_game(problem, &*policy, seed, index, &limits)?;
+            Ok(json::game(&self.0, &game))
+        })
+    }
+
+    fn ceiling(&self, slip: &str, opening: &str, settings: Bound<'_, Settings>) -> PyResult<f64> {
+        let problem = self.problem()?;
+        Call::new(settings).run(|limits| {
+            let handicap = peglab::front::read_handicap(Some(slip), Some(opening))?;
+            peglab::ceiling(problem, handicap.slip, handicap.opening, &limits)
+        })
     }
 
     fn solve(

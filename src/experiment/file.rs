@@ -22,7 +22,7 @@ const DESIGN_KEYS: [&str; 9] = [
     "title", "board", "start", "pegs", "puzzles", "goal", "notation", "sets", "policies",
 ];
 /// Those that only a record needs.
-const RECORD_KEYS: [&str; 4] = ["format", "version", "models", "workdir"];
+pub(super) const RECORD_KEYS: [&str; 4] = ["format", "version", "models", "workdir"];
 
 impl Experiment {
     /// The experiment in the file at `path`, or else the shipped one of that name.
@@ -58,23 +58,27 @@ impl Experiment {
 
     pub(crate) fn read(file: ExperimentFile) -> Result<Self> {
         let table = TomlTable::parse(file.source)?;
-        let format = read_format(&table)?;
-        let kind = read_kind(&table)?;
-        check_keys(&table, kind)?;
         let base = file.folder.unwrap_or_default();
+        Self::of_table(&table, read_kind(&table)?, &base, &file.stem)
+    }
+
+    /// Its paths start from `base`, and a board without a name is called by the `stem` of its file.
+    pub(super) fn of_table(table: &TomlTable, kind: Kind, base: &Path, stem: &str) -> Result<Self> {
+        let format = read_format(table)?;
+        check_keys(table, kind)?;
         let title = table.one("title")?.map(|given| given.parse(input::title));
         let design = Design {
             title: title.transpose()?,
-            problems: read_problems(&table, format, &base, &file.stem)?,
-            sets: read_sets(&table, format)?,
-            policies: read_policies(&table)?,
-            paths: read_paths(&table, &base)?,
+            problems: read_problems(table, format, base, stem)?,
+            sets: read_sets(table, format)?,
+            policies: read_policies(table)?,
+            paths: read_paths(table, base)?,
             allows_external: false,
         };
         Ok(Self {
             kind,
             design,
-            options: read_options(&table, kind)?,
+            options: read_options(table, kind)?,
         })
     }
 }
@@ -84,7 +88,7 @@ fn kinds_with_tables() -> impl Iterator<Item = Kind> {
     Kind::ALL.into_iter().filter(|&kind| kind != Kind::Run)
 }
 
-fn read_kind(table: &TomlTable) -> Result<Kind> {
+pub(super) fn read_kind(table: &TomlTable) -> Result<Kind> {
     let mut found = kinds_with_tables()
         .filter(|&kind| kind != Kind::Puzzles || set_of_puzzles(table).is_none())
         .filter_map(|kind| Some((kind, table.get(kind.name())?)));

@@ -4,12 +4,16 @@
 mod definition;
 mod file;
 mod kinds;
+mod overriding;
 mod puzzle_sets;
 mod rounds;
 mod running;
+mod saving;
 pub mod shipped;
 pub mod stored;
 
 pub use definition::Experiment;
+pub use overriding::{overridden, without_policies};
 pub use rounds::Round;
+pub use saving::{files_of, save_files};
 pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};

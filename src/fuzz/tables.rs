@@ -4,7 +4,8 @@ use peglab_engine::error::Source;
 use proptest::prelude::*;
 
 use crate::damage::{check, damaged, seeded};
-use crate::render::{Context, draw};
+use crate::render::Context;
+use crate::render::charts::draw;
 use crate::table;
 use crate::tasks::catalog;
 

@@ -38,6 +38,15 @@ impl<'a> Record<'a> {
 
     /// The record and its models, as they are to stand in the folder `out`.
     pub fn files(&self, out: &Path) -> Files {
+        self.files_with(|workdir| relative_path(workdir, out))
+    }
+
+    /// The same, for a folder that is not known yet.
+    pub fn files_for_any_folder(&self) -> Files {
+        self.files_with(resolved)
+    }
+
+    fn files_with(&self, way_to: impl FnOnce(&Path) -> PathBuf) -> Files {
         let mut table = self.settings();
         let mut files = Files::new();
         let mut copies = Table::new();
@@ -51,7 +60,7 @@ impl<'a> Record<'a> {
             set(&mut table, "models", copies);
         }
         if self.plan.runs_program() {
-            let workdir = relative_path(sources.workdir(), out);
+            let workdir = way_to(sources.workdir());
             set(&mut table, "workdir", workdir.to_string_lossy().as_ref());
         }
         let text = format!("{RECORD_HEADER}\n{table}");

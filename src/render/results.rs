@@ -7,6 +7,7 @@ use peglab_engine::input::quote;
 
 use super::charts::{self, Chart, ChartOptions, Context, Design};
 use super::document::Document;
+use super::files::complete;
 use super::model::TrainedModel;
 use super::picture::Sheets;
 use crate::table::{self, Files, Table, Tables};
@@ -20,9 +21,18 @@ pub struct Results {
     designs: Vec<&'static Design>,
     context: Context,
     report: Option<String>,
-    headline: Option<String>,
+    /// Results that were loaded have none.
+    account: Option<Account>,
     models: Vec<TrainedModel>,
     sheets: Sheets,
+}
+
+/// What a job tells beside its tables.
+struct Account {
+    title: String,
+    document: Document,
+    /// The files that run it again.
+    record: Files,
 }
 
 /// A table that may be large, and stays in its file until it is asked for.
@@ -41,7 +51,7 @@ impl Results {
             designs,
             context,
             report: None,
-            headline: None,
+            account: None,
             models: Vec::new(),
             sheets: Sheets::default(),
         }
@@ -146,7 +156,7 @@ impl Results {
     /// # Ok::<(), peglab::Error>(())
     /// ```
     pub fn headline(&self) -> Option<&str> {
-        self.headline.as_deref()
+        self.account.as_ref()?.document.only_headline()
     }
 
     /// The first model of a training, which a folder holds as `model.safetensors`.
@@ -184,10 +194,45 @@ impl Results {
         self
     }
 
-    pub(crate) fn with_report(mut self, title: &str, document: &Document) -> Self {
+    pub(crate) fn with_report(mut self, title: &str, document: Document, record: Files) -> Self {
         self.report = Some(document.markdown(title, std::iter::empty()));
-        self.headline = document.only_headline().map(String::from);
+        self.account = Some(Account {
+            title: title.to_string(),
+            document,
+            record,
+        });
         self
+    }
+
+    /// The files of its tables and models, and of any report and record.
+    pub(crate) fn files(&self, has_charts: bool) -> Result<Files> {
+        let mut files = match &self.account {
+            Some(Account {
+                title,
+                document,
+                record,
+            }) => {
+                let charts = has_charts.then_some(&self.context);
+                let mut files = complete(
+                    &self.tables,
+                    &self.designs,
+                    title,
+                    document,
+                    &self.sheets,
+                    charts,
+                )?;
+                files.extend(record.clone());
+                files
+            }
+            None => table::csv_files(&self.tables),
+        };
+        if let Some(stored) = &self.stored {
+            files.insert(stored.file.to_string(), self.table(stored.file)?.csv());
+        }
+        for model in &self.models {
+            files.insert(model.name().to_string(), model.bytes().to_vec());
+        }
+        Ok(files)
     }
 
     /// The chart with this name, such as `sweep`. The error lists the charts that there are.

@@ -116,6 +116,21 @@ pub fn one_opening(field: &mut usize) -> Key<'_> {
     Key::count("opening", field, 0..=MOST_OPENING).flag("N", "Random moves that begin each game")
 }
 
+/// One slip and one opening, as they are written for their keys. What is absent is 0.
+pub fn read_handicap(slip: Option<&str>, opening: Option<&str>) -> Result<Handicap> {
+    let mut handicap = Handicap::default();
+    let keys = [
+        one_slip(&mut handicap.slip),
+        one_opening(&mut handicap.opening),
+    ];
+    for (key, text) in keys.into_iter().zip([slip, opening]) {
+        if let Some(text) = text {
+            (key.set)(&[Given::named(key.declaration.name, text)])?;
+        }
+    }
+    Ok(handicap)
+}
+
 fn read_slips(lists: &[Given]) -> Result<Sweep> {
     read_all(lists, parse_slips)
 }

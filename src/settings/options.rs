@@ -26,6 +26,15 @@ impl Options {
         self.0.retain(|_, values| !values.is_empty());
     }
 
+    /// Takes the values of `later` in place of its own, and of their rivals among the `declared` keys.
+    pub fn override_with(&mut self, later: Self, declared: &[Declaration]) {
+        let given = declared.iter().filter(|key| later.has(key.name));
+        for rival in given.filter_map(|key| key.rival) {
+            self.0.remove(rival);
+        }
+        self.0.extend(later.0);
+    }
+
     pub fn get(&self, name: &str) -> &[Given] {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }

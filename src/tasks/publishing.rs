@@ -7,7 +7,7 @@ use super::catalog::{outputs_of, suited_to};
 use super::findings::{Findings, Outcome, interrupted_name};
 use super::journal::Journal;
 use crate::plan::policies::sweep_roles;
-use crate::plan::record::{Files, RECORD};
+use crate::plan::record::{Files, RECORD, Record};
 use crate::plan::{Plan, joinable_problems};
 use crate::render::{Context, REPORT, Results, complete};
 use crate::store::output::Output;
@@ -90,7 +90,8 @@ impl Findings {
         let designs = suited_to(&self.tables, outputs_of(plan.task.kind()).designs());
         let results = Results::new(self.tables, designs, context_of(plan)?);
         let results = results.with_models(self.models).with_sheets(self.sheets);
-        Ok(results.with_report(title, &self.document))
+        let record = Record::of(plan).files_for_any_folder();
+        Ok(results.with_report(title, self.document, record))
     }
 }
 

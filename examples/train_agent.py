@@ -1,7 +1,7 @@
 """Train a TD agent on some puzzles, and measure its share of the ceiling on puzzles that it has not seen.
 
-    pip install .
-    python examples/train_agent.py      # writes results/scratch/agent/
+pip install .
+python examples/train_agent.py      # writes results/scratch/agent/
 """
 
 import gymnasium
@@ -39,7 +39,7 @@ class Value:
 def train(value: Value, problems: list[peglab.Problem], rng: np.random.Generator) -> None:
     """TD(0): move the value of each position towards that of the next, and of the last towards the result."""
     games = gymnasium.make_vec("peglab/PegSolitaire-v0", num_envs=GAMES_AT_ONCE, problem=problems)
-    changes = np.eye(problems[0].holes, dtype=bool)[problems[0].jumps - 1].any(axis=1)
+    changes = np.array([np.isin(np.arange(problems[0].holes) + 1, jump) for jump in problems[0].jumps])
     observations, info = games.reset(seed=0)
     for _ in range(STEPS):
         pegs, legal = observations.astype(bool), info["action_mask"].astype(bool)

@@ -59,7 +59,10 @@ impl Standings {
             }
         }
         if unsaid > 0 {
-            sentences.push(format!("The report has {}.", plural(unsaid, "more case")));
+            sentences.push(format!(
+                "The verdict differs in {}.",
+                plural(unsaid, "more case")
+            ));
         }
         if !sentences.is_empty() {
             document.text(sentences.join("\n"));

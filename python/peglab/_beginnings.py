@@ -11,7 +11,7 @@ from . import _native
 from ._problem import BoardLike, Holes, Problem, joined, puzzles
 from ._work import whole
 
-Opening: TypeAlias = int | str | tuple[int, int]
+Opening: TypeAlias = int | str | range | tuple[int, int]
 
 MOST_MOVES = 128
 OPTIONS = ("problem", "start", "pegs", "opening")
@@ -95,6 +95,8 @@ def lengths(opening: Opening) -> tuple[int, int]:
     bounds: list[Any]
     if isinstance(opening, str):
         bounds = [int(word) if word.strip().isdecimal() else None for word in opening.split("..")]
+    elif isinstance(opening, range):
+        bounds = [opening[0], opening[-1]] if opening and opening.step == 1 else []
     else:
         bounds = list(opening) if isinstance(opening, Iterable) else [opening]
     if len(bounds) not in (1, 2) or None in bounds:

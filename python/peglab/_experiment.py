@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._policy import Policy, name_of, native
-from ._problem import Problem, joined, plain
+from ._problem import Problem, holes_with_pegs, is_observation, joined, plain, unpacked
 from ._questions import checked
 from ._results import Results
 from ._work import working
@@ -47,6 +47,10 @@ def run(
 def request_for(experiment: object, keys: Mapping[str, Any]) -> dict[str, Any]:
     """An experiment and the ``keys`` that override it, as the library takes them."""
     overrides = {key: as_written(key, value) for key, value in keys.items() if value is not None}
+    if is_observation(pegs := unpacked(overrides.get("pegs"))):
+        if not isinstance(experiment, Problem) or {"board", "notation"} & set(overrides):
+            raise ValueError("an observation belongs to one board\nhelp: run `Problem(board, pegs=observation)`")
+        overrides["pegs"] = holes_with_pegs(pegs, experiment.holes)
     file = None
     own: dict[str, Any] = {}
     if isinstance(experiment, str | os.PathLike):

@@ -50,7 +50,8 @@ def test_starts_and_openings_vary():
     observations, _ = gymnasium.make_vec(ID, 2000, start="all", opening="0..8").reset(seed=1)
     assert set(observations.sum(axis=1)) == set(range(6, 15))
     assert len({row.tobytes() for row in observations if row.sum() == 14}) == 15
-    assert (gymnasium.make_vec(ID, 2000, start="all", opening=(0, 8)).reset(seed=1)[0] == observations).all()
+    for opening in (range(9), (0, 8)):
+        assert (gymnasium.make_vec(ID, 2000, start="all", opening=opening).reset(seed=1)[0] == observations).all()
 
 
 @pytest.mark.parametrize("opening", [9, 13])
@@ -173,6 +174,7 @@ def test_a_problem_follows_an_episode_by_its_observations_and_actions(triangle):
         problem = problem.after(actions[-1])
         assert problem == triangle.after(np.array(actions)) == peglab.Problem(pegs=observation)
         assert problem == peglab.Problem(pegs=observation.astype(float))
+    assert peglab.run(triangle, pegs=observation, policies="random", games=1).summary.start[0] == problem.start
     with pytest.raises(ValueError, match="illegal as move 2"):
         triangle.after([actions[0]] * 2)
     with pytest.raises(ValueError, match="from 0 to 35"):

@@ -24,10 +24,17 @@ def as_array(answer: Any) -> NDArray[Any]:
     if hasattr(answer, "cpu"):
         answer = answer.cpu()
     try:
-        return np.asarray(answer)
+        numbers = np.asarray(answer)
     except ValueError:
         # Its rows differ in length, as lists of the legal moves alone do.
         return np.array(None)
+    if isinstance(answer, list) and numbers.dtype == np.float64:
+        # `tolist()` and `item()` hide that numbers were float32, and have its rounding.
+        with np.errstate(over="ignore", under="ignore"):
+            narrow = numbers.astype(np.float32)
+        if np.array_equal(narrow, numbers, equal_nan=True):
+            return narrow
+    return numbers
 
 
 def described(answer: NDArray[Any]) -> str:

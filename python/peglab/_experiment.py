@@ -63,6 +63,10 @@ def request_for(experiment: object, keys: Mapping[str, Any]) -> dict[str, Any]:
         own = experiment._keys()
     elif experiment is not None:
         raise ValueError(f"an experiment is a name, a path, a dict or a Problem; not {experiment!r}")
+    problems = take_problems(own)
+    problems = take_problems(overrides) or problems
+    if isinstance(own.get("puzzles"), Mapping) and (problems or "puzzles" in overrides):
+        raise ValueError("this experiment makes puzzles, and takes none\nhelp: leave `puzzles=` out")
     if file is None and "board" in overrides:
         own["board"] = overrides.pop("board")
 
@@ -71,10 +75,9 @@ def request_for(experiment: object, keys: Mapping[str, Any]) -> dict[str, Any]:
     if policies is not None and all(isinstance(policy, str) for _, policy in rows):
         overrides["policies"] = dict(rows) if isinstance(policies, Mapping) else [text for _, text in rows]
         rows = []
-    problems = take_problems(own)
     return {
         "file": file,
-        "problems": take_problems(overrides) or problems,
+        "problems": problems,
         "keys": plain(own),
         "overrides": plain(overrides),
         "policies": [(label, native(policy)) for label, policy in rows],
@@ -101,7 +104,7 @@ def take_problems(keys: dict[str, Any]) -> list[_native.Puzzle] | None:
     if isinstance(keys.get("puzzles"), str | os.PathLike | Mapping | None):
         return None
     given = keys.pop("puzzles")
-    for rival in ("start", "pegs"):
+    for rival in ("board", "start", "pegs"):
         if keys.get(rival) is not None:
             raise ValueError(f"`puzzles` cannot stand beside `{rival}`\nhelp: keep one of the two")
     problems = [checked(problem)._native for problem in (given if isinstance(given, Iterable) else [given])]
@@ -176,7 +179,10 @@ def train(problem: Problem, **keys: Any) -> Results:
 
 def puzzles(problem: Problem, **keys: Any) -> Results:
     """Make graded puzzles for the board and the goal of ``problem``: ``puzzles``, and sheets as charts."""
-    return job(problem, keys, puzzles={})
+    own = checked(problem)._keys()
+    if keys.get("goal") != "start":
+        own = {"board": own["board"], "goal": own["goal"]}
+    return run({**own, "puzzles": {}}, **keys)
 
 
 def describe_keywords(command: Callable[..., Results]) -> None:

@@ -69,11 +69,11 @@ def test_the_scores_of_illegal_moves_are_ignored(triangle, mask):
     assert_plays_the_formula(triangle, peglab.best(lambda pegs, legal: np.where(legal, q_values(pegs), mask)))
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_rounding_that_depends_on_the_batch_breaks_no_tie(triangle, dtype):
+@pytest.mark.parametrize(("dtype", "form"), [(np.float32, Tensor), (np.float32, np.ndarray.tolist), (float, np.array)])
+def test_rounding_that_depends_on_the_batch_breaks_no_tie(triangle, dtype, form):
     def value(pegs):
         noise = np.sin(np.arange(len(pegs)) + len(pegs)) * 2 * np.finfo(dtype).eps
-        return (worth(pegs) / 7 + 0.01 + noise).astype(dtype)
+        return form((worth(pegs) / 7 + 0.01 + noise).astype(dtype))
 
     assert_plays_the_formula(triangle, peglab.by_value(value))
 

@@ -68,8 +68,8 @@ def test_solve_and_hint(command):
 
 
 def test_tune_and_estimate(command, tmp_path, triangle):
-    command("tune", "--start", "1", "--terms", "2", "--no-charts", "--out", "t")
-    assert peglab.tune(triangle, terms=2).tuning.equals(peglab.load(tmp_path / "t").tuning)
+    command("tune", "--start", "1", "--terms", "2", "--trials", "500", "--no-charts", "--out", "t")
+    assert peglab.tune(triangle, terms=2, trials=500).tuning.equals(peglab.load(tmp_path / "t").tuning)
     command("estimate", "--start", "1", "--width", "20", "--walks", "30", "--no-charts", "--out", "e")
     assert peglab.estimate(triangle, width=20, walks=30).estimates.equals(peglab.load(tmp_path / "e").estimates)
 

@@ -57,6 +57,7 @@ def test_a_keyword_overrides_a_key_in_a_table_and_its_rival(triangle):
         (peglab.train, {"policies": uniform}, "beside `train`"),
         (peglab.train, {"slip": 0.1}, "not a setting of `train`"),
         (peglab.puzzles, {"games": 5}, "not a setting of `puzzles`"),
+        (peglab.puzzles, {"puzzles": "set.csv"}, "takes none"),
         (peglab.enumerate, {"games": 5}, "set by this call"),
         (peglab.run, {"resume": True}, "out="),
         (peglab.run, {"policies": []}, "empty"),

@@ -45,6 +45,15 @@ impl Experiment {
     /// Plays the puzzles of a table with a column `pegs`, as if it were the file of the key `puzzles`.
     /// A board that is not built in must be set with [`board`](Self::board).
     ///
+    /// ```
+    /// # use peglab::{Experiment, Limits};
+    /// let made = Experiment::default().make_puzzles(3).run(&Limits::default())?;
+    /// let experiment = Experiment::default().games(0).puzzle_table(made.table("puzzles")?)?;
+    /// let results = experiment.run(&Limits::default())?;
+    /// assert_eq!(results.table("set")?.rows().next().unwrap().text("puzzles")?, "3");
+    /// # Ok::<(), peglab::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If the table has no such column, or no rows.
     pub fn puzzle_table(mut self, table: &Table) -> Result<Self> {

@@ -1,30 +1,10 @@
 /** The fields of a tab, and the faults in them. */
 
 import { findOf, make, withCode } from "./dom.js";
-import type { Fault, Setup } from "./protocol.js";
+import type { Fault, Rule, Setup } from "./protocol.js";
 import { sentence } from "./words.js";
 
-type Field = HTMLInputElement | HTMLSelectElement;
-
-/** Each tab opens on Keltch's problem. */
-const KELTCH: Setup = { board: "triangle", start: "5", pegs: "", goal: "" };
-
-export function setupIn(query: URLSearchParams): Setup {
-  const keys = Object.keys(KELTCH);
-  if (!keys.some((key) => query.has(key))) return KELTCH;
-  return {
-    board: query.get("board") ?? KELTCH.board,
-    start: query.get("start") ?? "",
-    pegs: query.get("pegs") ?? "",
-    goal: query.get("goal") ?? "",
-  };
-}
-
-/** The `values` that are not empty, for an address. */
-export function given(values: object): Record<string, string> {
-  const entries = Object.entries(values as Record<string, string>);
-  return Object.fromEntries(entries.filter(([, value]) => value !== ""));
-}
+type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 export class Form {
   readonly element: HTMLElement;
@@ -63,10 +43,15 @@ export class Form {
   setup(): Setup {
     return {
       board: this.get("board"),
+      drawing: this.#field("drawing")?.value ?? "",
       start: this.get("start"),
       pegs: this.get("pegs"),
       goal: this.get("goal"),
     };
+  }
+
+  rule(): Rule {
+    return { policy: this.get("policy"), slip: this.get("slip"), opening: this.get("opening") };
   }
 
   /** Shows `fault` beneath its field. It is false if this form has no such field. */

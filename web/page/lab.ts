@@ -1,11 +1,13 @@
 /** The Lab tab: an experiment, whose games close in on the exact odds as they are played. */
 
-import { go, linkTo } from "./address.js";
+import { given, go, linkTo, type Settings } from "./address.js";
 import { Desk } from "./desk.js";
 import { button, find, findOf, make } from "./dom.js";
-import { Form, given, setupIn } from "./form.js";
+import { Form } from "./form.js";
 import type { Experiment } from "./protocol.js";
 import { Results } from "./results.js";
+import { setupIn } from "./subject.js";
+import type { View } from "./view.js";
 
 /** Brian Keltch's study, as in `experiments/keltch.toml`. */
 const KELTCH = {
@@ -14,7 +16,7 @@ const KELTCH = {
   seed: "2001",
 };
 
-export class Lab {
+export class Lab implements View {
   readonly #form = new Form(find("#lab"));
   readonly #desk = new Desk(this.#form);
   readonly #results = new Results();
@@ -24,11 +26,8 @@ export class Lab {
   constructor() {
     findOf(HTMLFormElement, "#lab form").onsubmit = (event) => {
       event.preventDefault();
-      const { setup, policies, ...settings } = this.#experiment();
       this.#current = "";
-      // An address without a policy would ask for Keltch's.
-      const policy = policies.length > 0 ? policies : "";
-      go(linkTo("lab", { ...given({ ...setup, ...settings }), policy }));
+      go(linkTo("lab", this.read()));
     };
     find("#add").onclick = () => {
       const example = findOf(HTMLSelectElement, "#example").value;
@@ -37,13 +36,23 @@ export class Lab {
     };
   }
 
+  fill(query: URLSearchParams): void {
+    const { setup, policies, ...settings } = experimentIn(query);
+    this.#form.set({ ...setup, ...settings });
+    this.#showPolicies(policies);
+  }
+
+  read(): Settings {
+    const { setup, policies, ...settings } = this.#experiment();
+    // An address without a policy would ask for Keltch's.
+    const policy = policies.length > 0 ? policies : "";
+    return { ...given({ ...setup, ...settings }), policy };
+  }
+
   async show(query: URLSearchParams): Promise<void> {
     const experiment = experimentIn(query);
     if (JSON.stringify(experiment) === this.#current) return;
     this.#current = JSON.stringify(experiment);
-    const { setup, policies, ...settings } = experiment;
-    this.#form.set({ ...setup, ...settings });
-    this.#showPolicies(policies);
     find("#keltch").hidden = this.#current !== JSON.stringify(experimentIn(new URLSearchParams()));
     this.#results.hide();
     const last = await this.#desk.ask("lab", experiment, (round) => {

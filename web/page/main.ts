@@ -1,39 +1,74 @@
 /** The page: three tabs, of which the address chooses one. */
 
-import { currentAddress, followAddress, type Tab, TABS } from "./address.js";
+import {
+  currentAddress,
+  currentDraft,
+  followAddress,
+  go,
+  keepDraft,
+  leftAt,
+  linkTo,
+  type Tab,
+  TABS,
+} from "./address.js";
 import { find, findOf } from "./dom.js";
 import { Lab } from "./lab.js";
 import { showNotation } from "./notation.js";
 import { Play } from "./play.js";
+import { carried } from "./subject.js";
+import type { View } from "./view.js";
 import { Why } from "./why.js";
 
-const views = { play: new Play(), lab: new Lab(), why: new Why() };
+const views: Record<Tab, View> = { play: new Play(), lab: new Lab(), why: new Why() };
 
-/** Where each tab was left. The browser's history keeps it through a reload. */
-const links = (history.state ?? {}) as Partial<Record<Tab, string>>;
+/** What the open tab's fields say when they agree with the address, as a link. */
+let asked = "";
 
-// The tabs that will open on their first questions get the answers ready meanwhile.
-for (const tab of ["lab", "why"] as const) {
-  if (tab !== currentAddress().tab && !links[tab]) void views[tab].show(new URLSearchParams());
-}
-
-followAddress(({ tab, query }) => {
-  links[tab] = location.hash.startsWith(`#${tab}?`) ? location.hash : `#${tab}?`;
-  history.replaceState(links, "");
+followAddress((isOwnMove) => {
+  const { tab, query } = currentAddress();
   for (const other of TABS) {
-    const link = findOf(HTMLAnchorElement, `#${other}-tab`);
-    link.href = links[other] ?? `#${other}?`;
-    link.ariaCurrent = other === tab ? "page" : null;
+    find(`#${other}-tab`).ariaCurrent = other === tab ? "page" : null;
     find(`#${other}`).hidden = other !== tab;
+    if (other !== tab || !isOwnMove) views[other].leave?.();
   }
   document.title = `${find(`#${tab}-tab`).textContent} · peglab`;
-  if (tab !== "play") views.play.leave();
-  void views[tab].show(query);
+  const view = views[tab];
+  view.fill(query);
+  asked = linkTo(tab, view.read());
+  const draft = currentDraft();
+  if (draft) view.fill(draft);
+  showEdits();
+  void view.show(query);
 });
 
-find("#blunders").addEventListener("click", ({ target }) => {
-  if (target instanceof HTMLAnchorElement) scrollTo(0, 0);
+// A button may add or remove a field, so clicks count as edits too.
+for (const type of ["input", "change", "click"]) {
+  find("main").addEventListener(type, () => {
+    const { tab } = currentAddress();
+    const said = linkTo(tab, views[tab].read());
+    keepDraft(said === asked ? null : said);
+    showEdits();
+  });
+}
+
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest('a[href^="#"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(link.getAttribute("href") ?? "");
+  scrollTo(0, 0);
 });
+
+function showEdits(): void {
+  const { tab, query } = currentAddress();
+  const draft = currentDraft();
+  find(`#${tab}`).classList.toggle("edited", draft !== null);
+  for (const other of TABS) {
+    const link = findOf(HTMLAnchorElement, `#${other}-tab`);
+    link.href = carried(draft ?? query, other, leftAt(other));
+  }
+}
+
 find("#notation").addEventListener("toggle", () => void showNotation(), { once: true });
 
 const examples = Array.from(findOf(HTMLSelectElement, "#example").options);

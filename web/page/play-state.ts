@@ -1,8 +1,8 @@
 /** What the address says of a game. */
 
-import { linkTo } from "./address.js";
-import { given, setupIn } from "./form.js";
+import { given, linkTo } from "./address.js";
 import type { Jump, Setup } from "./protocol.js";
+import { setupIn } from "./subject.js";
 import { written } from "./words.js";
 
 export interface State {

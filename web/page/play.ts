@@ -1,6 +1,6 @@
 /** The Play tab: a game, with as much help as the player asks for. */
 
-import { go } from "./address.js";
+import { given, go, type Settings } from "./address.js";
 import { Board } from "./board.js";
 import { Desk } from "./desk.js";
 import { find, findOf, reveal } from "./dom.js";
@@ -10,6 +10,7 @@ import { fromPegs, linkToGame, redone, rewound, type State, stateIn } from "./pl
 import type { Line, Position, Table } from "./protocol.js";
 import { describeRank } from "./rank.js";
 import { showStanding } from "./standing.js";
+import { ruleIn } from "./subject.js";
 import { move, written } from "./words.js";
 
 /** The time between the moves of a game that is being watched. */
@@ -83,10 +84,15 @@ export class Play {
         });
       };
     }
-    addEventListener("popstate", (event) => {
-      // Back and Forward take the game out of the watcher's hands.
-      if (event.isTrusted) this.#pause();
-    });
+  }
+
+  fill(query: URLSearchParams): void {
+    this.#form.set({ ...stateIn(query).setup, ...ruleIn(query) });
+  }
+
+  read(): Settings {
+    const { moves, redo } = this.#state;
+    return given({ ...this.#form.setup(), ...this.#form.rule(), moves, redo });
   }
 
   async show(query: URLSearchParams): Promise<void> {
@@ -94,7 +100,6 @@ export class Play {
     this.#state = stateIn(query);
     this.#position = null;
     this.#chosen = null;
-    this.#form.set(this.#state.setup);
     this.#desk.clear();
     find("#remark").textContent = "";
     const pending = this.#rules.ask("position", this.#table());

@@ -6,9 +6,18 @@ export type Jump = [from: number, over: number, to: number];
 /** A board with its start and goal, in the command line's words. What is empty has its default. */
 export interface Setup {
   board: string;
+  /** The text of a drawing or of a board file, in place of `board`. */
+  drawing: string;
   start: string;
   pegs: string;
   goal: string;
+}
+
+/** A policy, with the chance of a random move and the number of them that it opens with. */
+export interface Rule {
+  policy: string;
+  slip: string;
+  opening: string;
 }
 
 /** A setup, and the moves made so far. */

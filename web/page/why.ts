@@ -1,12 +1,13 @@
 /** The Why tab: where a policy throws the win away. */
 
-import { go, linkTo } from "./address.js";
+import { given, go, linkTo, type Settings } from "./address.js";
 import { barTable } from "./bars.js";
 import { Desk } from "./desk.js";
 import { command, find, findOf, make, reveal } from "./dom.js";
-import { Form, given, setupIn } from "./form.js";
+import { Form } from "./form.js";
 import { fromPegs, linkToGame } from "./play-state.js";
 import type { Blunder, Explanation, Setup } from "./protocol.js";
+import { setupIn } from "./subject.js";
 import { chance, move } from "./words.js";
 
 /** Keltch's greedy rule, which never wins from his start. */
@@ -21,10 +22,17 @@ export class Why {
   constructor() {
     findOf(HTMLFormElement, "#why form").onsubmit = (event) => {
       event.preventDefault();
-      const policy = this.#form.get("policy");
       this.#current = "";
-      go(linkTo("why", { ...given(this.#form.setup()), policy }));
+      go(linkTo("why", this.read()));
     };
+  }
+
+  fill(query: URLSearchParams): void {
+    this.#form.set({ ...setupIn(query), policy: query.get("policy") ?? FIRST_POLICY });
+  }
+
+  read(): Settings {
+    return given({ ...this.#form.setup(), ...this.#form.rule() });
   }
 
   async show(query: URLSearchParams): Promise<void> {
@@ -32,7 +40,6 @@ export class Why {
     const policy = query.get("policy") ?? FIRST_POLICY;
     if (JSON.stringify([setup, policy]) === this.#current) return;
     this.#current = JSON.stringify([setup, policy]);
-    this.#form.set({ ...setup, policy });
     find("#explanation").hidden = true;
     const explanation = await this.#desk.ask("why", { setup, policy });
     if (!explanation) return;

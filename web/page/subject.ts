@@ -1,0 +1,65 @@
+/** The puzzle and the rule, which go with the reader from tab to tab, and links to them. */
+
+import { given, linkTo, type Settings, type Tab } from "./address.js";
+import type { Rule, Setup } from "./protocol.js";
+
+/** The page opens on Keltch's problem. */
+const KELTCH: Setup = { board: "triangle", drawing: "", start: "5", pegs: "", goal: "" };
+/** What a rule is measured against, unless the Lab has a baseline of its own. */
+const BASELINE = "random";
+
+export function setupIn(query: URLSearchParams): Setup {
+  if (!Object.keys(KELTCH).some((key) => query.has(key))) return KELTCH;
+  const drawing = query.get("drawing") ?? "";
+  return {
+    board: drawing === "" ? (query.get("board") ?? KELTCH.board) : "",
+    drawing,
+    start: query.get("start") ?? "",
+    pegs: query.get("pegs") ?? "",
+    goal: query.get("goal") ?? "",
+  };
+}
+
+/** Of several policies, the reader's own rule is the last. It is empty if there is none. */
+export function ruleIn(query: URLSearchParams): Rule {
+  return {
+    policy: query.getAll("policy").at(-1) ?? "",
+    slip: query.get("slip") ?? "",
+    opening: query.get("opening") ?? "",
+  };
+}
+
+/** Whether the moves of a game in one setup are moves in the other. The goal has no say in that. */
+export function haveSameStart(one: Setup, other: Setup): boolean {
+  return (["board", "drawing", "start", "pegs"] as const).every((key) => one[key] === other[key]);
+}
+
+export function linkToWhy(setup: Setup, rule: Rule): string {
+  return linkTo("why", given({ ...setup, ...rule }));
+}
+
+/** Opens Play, where `rule` begins a game at once. */
+export function linkToWatch(setup: Setup, rule: Rule): string {
+  return linkTo("play", given({ ...setup, ...rule, watch: "on" }));
+}
+
+/** The link to `tab` as it was `left`, but with the puzzle and the rule that are open `now`. */
+export function carried(now: URLSearchParams, tab: Tab, left: URLSearchParams): string {
+  const setup = setupIn(now);
+  const { policy, ...noise } = ruleIn(now);
+  const game = haveSameStart(setup, setupIn(left)) ? {} : { moves: "", redo: "", draw: "" };
+  const settings: Settings = given({ ...Object.fromEntries(left), ...setup, ...noise, ...game });
+  const policies = left.getAll("policy");
+  if (policy === "") {
+    settings.policy = policies;
+  } else {
+    settings.policy = tab === "lab" ? endingIn(policy, policies) : policy;
+  }
+  return linkTo(tab, settings);
+}
+
+/** The Lab keeps its baseline and its other policies. */
+function endingIn(policy: string, [baseline = BASELINE, ...others]: string[]): string[] {
+  if (policy === baseline) return [baseline, ...others];
+  return [baseline, ...others.filter((other) => other !== policy), policy];
+}

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use peglab_engine::error::Result;
 pub use peglab_engine::error::Setting;
+use peglab_engine::error::{Result, Source};
 use peglab_engine::game::Problem;
 pub use peglab_engine::policy::Checked;
 use peglab_engine::policy::Policy;
@@ -18,6 +18,7 @@ pub use crate::render::Pixels;
 pub use crate::render::json;
 pub use crate::settings::handicaps::read_handicap;
 
+use crate::plan::boards::read_board_text;
 use crate::render::TrainedModel;
 use crate::tasks::Kind;
 
@@ -28,6 +29,20 @@ pub fn keywords(kind: &str) -> Vec<(&'static str, String)> {
         .flat_map(Kind::keys)
         .filter_map(|key| Some((key.name, key.full_help()?)))
         .collect()
+}
+
+/// The `text` of a drawing or a board file, as the value of an experiment's `board`. Its pegs must
+/// be beyond doubt unless the experiment `has_start` of its own.
+pub fn pasted_board(text: &str, has_start: bool) -> Result<toml::Value> {
+    let source = Source {
+        name: "the drawing".to_string(),
+        text: text.to_string(),
+    };
+    let given = read_board_text(source, "drawing")?;
+    if !has_start {
+        given.usual_start()?;
+    }
+    Ok(given.to_stated_toml())
 }
 
 /// The `policy` as a run with this `slip` and `opening` plays it, game for game.

@@ -44,7 +44,7 @@ const policy = [
 
 const parts: Record<string, string> = {
   "{{policy}}": policy.join("; "),
-  "<!-- {{style}} -->": `<style>${bundle("page/style.css")}${bundle("page/board.css")}</style>`,
+  "<!-- {{style}} -->": `<style>${bundle("page/style.css")}${bundle("page/board.css")}${bundle("page/play.css")}</style>`,
   "{{licences}}": licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
   "<!-- {{scripts}} -->": [
     `<script id="library" type="text/plain">${library}</script>`,

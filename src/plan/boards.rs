@@ -105,6 +105,18 @@ impl GivenBoard {
         }
         table.into()
     }
+
+    /// The same for a user's experiment, where a drawing is not taken on trust: it states its marks.
+    pub fn to_stated_toml(&self) -> toml::Value {
+        let mut value = self.to_toml();
+        if let Some(table) = value.as_table_mut()
+            && table.contains_key("drawing")
+        {
+            let marks = [("peg", "o"), ("empty", "."), ("none", " ")];
+            table.extend(marks.map(|(key, mark)| (key.to_string(), mark.into())));
+        }
+        value
+    }
 }
 
 /// The built-in board of this name, the board of this game ID, or else the file at this path from `base`.

@@ -1,6 +1,6 @@
 /** The library's drawing of a board, made to answer clicks, touches and keys. */
 
-import { findOf } from "./dom.js";
+import { findOf, make } from "./dom.js";
 import type { Jump } from "./protocol.js";
 
 const ARROW_KEYS: Record<string, [x: number, y: number] | undefined> = {
@@ -11,6 +11,7 @@ const ARROW_KEYS: Record<string, [x: number, y: number] | undefined> = {
 };
 /** An arrow key takes a hole straight ahead before a nearer one to the side. */
 const COST_OF_SIDEWAYS = 1.5;
+const HOLE_PARTS = "[data-hole], [data-hole] *";
 const JUMP_MS = 260;
 /** How high a jumping peg rises, where a step between holes is 100. */
 const JUMP_HEIGHT = 45;
@@ -22,6 +23,8 @@ export class Board {
   readonly #element: HTMLElement;
   /** The one hole that the Tab key stops at. */
   #cursor = 1;
+  /** The drawing without its holes and arrows, by which a board is known again. */
+  #wood = "";
 
   constructor(element: HTMLElement, choose: (hole: number | null) => void) {
     this.#element = element;
@@ -46,7 +49,26 @@ export class Board {
     });
   }
 
+  /** On the same board the holes stay the same elements, or a click that has begun would be lost. */
   draw(svg: string): void {
+    const fresh = findOf(SVGElement, "svg", make("div", { innerHTML: svg }));
+    const parts = Array.from(fresh.querySelectorAll(HOLE_PARTS));
+    const arrows = Array.from(fresh.querySelectorAll(".arrow"));
+    for (const loose of fresh.querySelectorAll("[data-hole], .arrow")) loose.remove();
+    const wood = `${String(parts.length)} ${fresh.innerHTML}`;
+    if (wood !== this.#wood) this.#replace(svg);
+    this.#wood = wood;
+
+    const drawing = findOf(SVGElement, "svg", this.#element);
+    drawing.ariaLabel = fresh.ariaLabel;
+    drawing.querySelectorAll(HOLE_PARTS).forEach((part, index) => {
+      for (const { name, value } of parts[index]?.attributes ?? []) part.setAttribute(name, value);
+    });
+    for (const stale of drawing.querySelectorAll(".arrow")) stale.remove();
+    drawing.append(...arrows);
+  }
+
+  #replace(svg: string): void {
     const hadFocus = this.#element.contains(document.activeElement);
     this.#element.innerHTML = svg;
     const drawing = this.#element.firstElementChild;

@@ -1,10 +1,14 @@
 /** The fields of a tab, and the faults in them. */
 
-import { findOf, make, withCode } from "./dom.js";
+import { find, findOf, make, withCode } from "./dom.js";
 import type { Fault, Rule, Setup } from "./protocol.js";
 import { sentence } from "./words.js";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** The menu's entry for a board that is given by its drawing. */
+const PASTED = "";
+const FIRST_DRAWING = "  o o\no o o o\no . o o\n  o o";
 
 export class Form {
   readonly element: HTMLElement;
@@ -18,10 +22,17 @@ export class Form {
     board.addEventListener("change", () => {
       // Holes mean nothing on another board.
       const start = board.selectedOptions[0]?.dataset.start ?? "";
-      this.set({ start, pegs: "", goal: "" });
+      const drawing = board.value === PASTED ? FIRST_DRAWING : "";
+      this.set({ drawing, start, pegs: "", goal: "" });
     });
-    this.#field("start")?.addEventListener("change", () => {
+    this.#field("drawing")?.addEventListener("input", () => {
+      this.set({ start: "", pegs: "" });
+    });
+    this.#field("start")?.addEventListener("input", () => {
       this.set({ pegs: "" });
+    });
+    this.#field("pegs")?.addEventListener("input", () => {
+      this.set({ start: "" });
     });
   }
 
@@ -36,8 +47,14 @@ export class Form {
       if (field instanceof HTMLSelectElement && !offers(field, text)) {
         field.add(new Option(text, text));
       }
-      if (field) field.value = text;
+      // A field that is being typed in keeps its spaces and its caret.
+      if (field && field.value !== text && field.value.trim() !== text) field.value = text;
     }
+    const pegs = this.#field("pegs");
+    const hasPegs = this.get("pegs") !== "" || pegs === document.activeElement;
+    find(".pegs", this.element).hidden = !hasPegs;
+    find(".pasted", this.element).hidden = this.get("board") !== PASTED;
+    this.#field("start")?.setAttribute("placeholder", hasPegs ? "as listed" : "usual");
   }
 
   setup(): Setup {
@@ -62,7 +79,7 @@ export class Form {
     const [before, culprit, after] = fault.place.parts;
     const quote = make("pre", {}, before, make("mark", {}, culprit || " "), after);
     const note = describe(fault);
-    note.prepend(quote);
+    if (quote.textContent.trim() !== "") note.prepend(quote);
     note.id = `${this.element.id}-fault`;
     row.after(note);
     field.setAttribute("aria-invalid", "true");

@@ -1,29 +1,38 @@
 /** The Play tab: a game, with as much help as the player asks for. */
 
-import { given, go, type Settings } from "./address.js";
+import { currentAddress, go, linkTo, type Settings } from "./address.js";
 import { Board } from "./board.js";
 import { Desk } from "./desk.js";
-import { find, findOf, reveal } from "./dom.js";
+import { button, find, reveal, withCode } from "./dom.js";
 import { Engine } from "./engine.js";
 import { Form } from "./form.js";
-import { fromPegs, linkToGame, redone, rewound, type State, stateIn } from "./play-state.js";
-import type { Line, Position, Table } from "./protocol.js";
+import {
+  fromPegs,
+  redone,
+  rewound,
+  settingsOf,
+  type State,
+  stateIn,
+  withSetup,
+} from "./play-state.js";
+import type { Jump, Line, Marks, Position, Reply, Table } from "./protocol.js";
 import { describeRank } from "./rank.js";
-import { showStanding } from "./standing.js";
-import { ruleIn } from "./subject.js";
+import { describeMarks, showStanding } from "./standing.js";
+import { describeRule, FIRST_POLICY, ruleIn, setupIn } from "./subject.js";
+import type { View } from "./view.js";
 import { move, written } from "./words.js";
 
 /** The time between the moves of a game that is being watched. */
 const BEAT_MS = 650;
 
-export class Play {
+export class Play implements View {
   readonly #form = new Form(find("#play"));
   readonly #desk = new Desk(this.#form);
   /** Moves have an engine of their own, so that they never wait for a search. */
   readonly #rules = new Engine();
   readonly #board = new Board(find("#board"), (hole) => {
     this.#pause();
-    void this.#act((position) => {
+    this.#act((position) => {
       this.#choose(position, hole);
     });
   });
@@ -32,13 +41,17 @@ export class Play {
   #position: Position | null = null;
   /** The library's reply to that, while it is awaited. */
   #pending: Promise<unknown> | null = null;
+  /** What the player has asked for and is still to begin, in order. */
+  #queue = Promise.resolve();
   #chosen: number | null = null;
   /** The timer of a game that is being watched. */
   #beat: ReturnType<typeof setInterval> | undefined;
 
   constructor() {
     this.#desk.warm();
-    find("#play .setup").addEventListener("change", () => void this.#changeSetup());
+    find("#play .setup").addEventListener("change", () => {
+      this.#act();
+    });
     find("#play .setup").addEventListener("focusin", () => {
       this.#pause();
     });
@@ -55,8 +68,9 @@ export class Play {
       marks: () => {
         this.#go({ hasMarks: !this.#state.hasMarks });
       },
-      draw: (position) => {
-        this.#drawPegs(position, position.pegs);
+      deal: () => this.#deal(),
+      draw: () => {
+        this.#go({ isDrawing: true });
       },
       clear: (position) => {
         this.#drawPegs(position, [Math.ceil(position.holes / 2)]);
@@ -67,18 +81,18 @@ export class Play {
       },
       mistake: (position) => this.#goToMistake(position),
       solve: async () => {
-        this.#watch(await this.#desk.ask("solution", this.#table()));
+        this.#watch(await this.#desk.ask("solution", this.#table()), "a solution");
       },
       watch: () => this.#watchPolicy(),
       pause: () => undefined,
     };
     for (const [name, action] of Object.entries(actions)) {
-      const button = find(`#${name}`);
-      button.onclick = (event) => {
+      const control = find(`#${name}`);
+      control.onclick = (event) => {
         event.preventDefault();
         if (name !== "marks") this.#pause();
-        void this.#act(async (position) => {
-          if (button.ariaDisabled === "true") return;
+        this.#act(async (position) => {
+          if (control.ariaDisabled === "true") return;
           await action(position);
           if (!document.getElementById("play-fault")) reveal(find("#play .table"));
         });
@@ -87,12 +101,12 @@ export class Play {
   }
 
   fill(query: URLSearchParams): void {
-    this.#form.set({ ...stateIn(query).setup, ...ruleIn(query) });
+    this.#form.set({ ...setupIn(query), ...ruleIn(query) });
   }
 
   read(): Settings {
-    const { moves, redo } = this.#state;
-    return given({ ...this.#form.setup(), ...this.#form.rule(), moves, redo });
+    const state = withSetup(stateIn(currentAddress().query), this.#form.setup());
+    return settingsOf({ ...state, rule: this.#form.rule() });
   }
 
   async show(query: URLSearchParams): Promise<void> {
@@ -102,13 +116,12 @@ export class Play {
     this.#chosen = null;
     this.#desk.clear();
     find("#remark").textContent = "";
-    const pending = this.#rules.ask("position", this.#table());
-    this.#pending = pending;
-    const reply = await pending;
-    if (!reply || this.#pending !== pending) return;
-    this.#pending = null;
+    const reply = await this.#lookAt(this.#state);
+    if (!reply) return;
     find("#rank").replaceChildren();
     find("#play").classList.toggle("broken", "fault" in reply);
+    // A reload may bring back a setup that was typed and never entered.
+    if (!find("#play .setup").contains(document.activeElement)) this.#act();
     if ("fault" in reply) {
       this.#desk.showFault(reply.fault);
       return;
@@ -124,6 +137,7 @@ export class Play {
     }
     if (this.#state.isDrawing) return;
     if (position.legal.length === 0) await this.#showRank(position);
+    else if (query.get("watch") === "on") await this.#watchPolicy("same");
     else if (this.#state.hasMarks) await this.#showMarks();
   }
 
@@ -139,16 +153,52 @@ export class Play {
     find("#pause").hidden = true;
   }
 
-  /** A setup with a fault in it does not cost the game that is on the board. */
-  async #changeSetup(): Promise<void> {
-    const table = { setup: this.#form.setup(), moves: "" };
-    if (await this.#desk.ask("position", table)) this.#go({ ...table, redo: "" });
+  /** The position of a game, or null if another has been asked for meanwhile. */
+  async #lookAt({ setup, moves }: State): Promise<Reply<"position"> | null> {
+    const pending = this.#rules.ask("position", { setup, moves });
+    this.#pending = pending;
+    const reply = await pending;
+    if (this.#pending !== pending) return null;
+    this.#pending = null;
+    return reply;
   }
 
-  /** A player may be quicker than the board is drawn, and then waits for it. */
-  async #act(action: (position: Position) => unknown): Promise<void> {
+  /**
+   * Begins an `action` on the puzzle that the fields say, once that is drawn. A touch may come
+   * before a field has told of its change, and a player may be quicker than the board.
+   */
+  #act(action?: (position: Position) => unknown): void {
+    this.#queue = this.#queue.then(async () => {
+      await this.#drawn();
+      if (!(await this.#takeSetup())) return;
+      await this.#drawn();
+      if (this.#position) void action?.(this.#position);
+    });
+  }
+
+  async #drawn(): Promise<void> {
     while (this.#pending) await this.#pending;
-    if (this.#position) await action(this.#position);
+  }
+
+  /** It is false if the fields have a fault, which does not cost the game that is on the board. */
+  async #takeSetup(): Promise<boolean> {
+    const state = withSetup(this.#state, this.#form.setup());
+    if (state === this.#state) {
+      if (this.#position && find("#play .setup").querySelector("[aria-invalid]"))
+        this.#form.clearFault();
+      return true;
+    }
+    const reply = await this.#lookAt(state);
+    if (!reply) return false;
+    if ("fault" in reply) {
+      this.#desk.clear();
+      this.#desk.showFault(reply.fault);
+      return false;
+    }
+    // What has been typed meanwhile must not be overwritten.
+    if (withSetup(state, this.#form.setup()) !== state) return this.#takeSetup();
+    this.#go(state);
+    return true;
   }
 
   #table(): Table {
@@ -156,19 +206,21 @@ export class Play {
   }
 
   #go(change: Partial<State>, step: "new" | "same" = "new"): void {
-    go(linkToGame({ ...this.#state, ...change }), step);
+    if (currentAddress().tab !== "play") return;
+    const state = { ...this.#state, ...change, rule: this.#form.rule() };
+    go(linkTo("play", settingsOf(state)), step);
   }
 
   #markHoles(): void {
     if (!this.#position) return;
-    const { legal, goal } = this.#position;
+    const { legal, goalHoles } = this.#position;
     const jumps = this.#state.isDrawing ? [] : legal;
     const ofChosen = jumps.filter(([from]) => from === this.#chosen);
     this.#board.mark({
       movable: jumps.map(([from]) => from),
       chosen: this.#chosen === null ? [] : [this.#chosen],
       reachable: ofChosen.map(([, , to]) => to),
-      goal: goal === null ? [] : [goal],
+      goal: goalHoles,
     });
   }
 
@@ -183,8 +235,23 @@ export class Play {
     const [jump, ...others] = legal.filter(
       ([from, , to]) => to === hole && (this.#chosen ?? from) === from,
     );
+    const play = (chosen: Jump): void => {
+      this.#go({ moves: written([...moves, chosen]), redo: "" });
+    };
     if (jump && others.length === 0) {
-      this.#go({ moves: written([...moves, jump]), redo: "" });
+      play(jump);
+      return;
+    }
+    if (jump && others.every(([from]) => from === jump[0])) {
+      // On a graph, one peg may have several ways into a hole.
+      const ways = [jump, ...others].map((way) =>
+        button(`Over ${way[1]}`, () => {
+          play(way);
+          this.#board.focus();
+        }),
+      );
+      find("#remark").replaceChildren("Over which peg? ", ...ways);
+      ways[0]?.focus();
       return;
     }
     const remark = jump ? "More than one peg can jump there." : "That is not a jump.";
@@ -195,20 +262,26 @@ export class Play {
 
   #drawPegs({ goal }: Position, pegs: number[]): void {
     if (pegs.length === 0) return;
-    const { setup, hasMarks } = this.#state;
-    this.#go({ ...fromPegs(setup, pegs, goal), hasMarks, isDrawing: true });
+    this.#go(fromPegs(this.#state, pegs, goal ?? this.#state.setup.goal));
+  }
+
+  async #deal(): Promise<void> {
+    const grade = Number(this.#form.get("grade"));
+    const dealt = await this.#desk.ask("deal", { setup: this.#state.setup, grade, seed: seed() });
+    if (!dealt) return;
+    const game = fromPegs(this.#state, dealt.pegs, dealt.goal ?? "");
+    this.#go({ ...game, grade: String(dealt.grade), par: String(dealt.par), isDrawing: false });
+    if (dealt.grade !== grade) this.#desk.note(`no puzzle of grade ${grade} was found here`);
   }
 
   async #showMarks(): Promise<void> {
-    const marks = await this.#desk.ask("marks", this.#table());
-    if (!marks) return;
-    this.#board.draw(marks.svg);
-    this.#markHoles();
-    find("#advice").append(
-      marks.winning.length === 0
-        ? "No move can win from here."
-        : `Moves that keep the win: ${marks.winning.map(move).join(", ")}.`,
-    );
+    const show = (marks: Marks): void => {
+      this.#board.draw(marks.svg);
+      this.#markHoles();
+      find("#advice").textContent = describeMarks(marks);
+    };
+    const marks = await this.#desk.ask("marks", this.#table(), undefined, show);
+    if (marks) show(marks);
   }
 
   async #showRank(end: Position): Promise<void> {
@@ -235,24 +308,32 @@ export class Play {
     );
   }
 
-  async #watchPolicy(): Promise<void> {
-    const field = findOf(HTMLInputElement, "#play .policy");
-    const policy = field.value.trim() || field.placeholder;
-    const seed = Math.floor(Math.random() * 2 ** 32);
-    const question = { ...this.#table(), policy, seed };
-    this.#watch(await this.#desk.ask("watch", question));
+  async #watchPolicy(step: "new" | "same" = "new"): Promise<void> {
+    const rule = this.#form.rule();
+    rule.policy ||= FIRST_POLICY;
+    const line = await this.#desk.ask("watch", { ...this.#table(), rule, seed: seed() });
+    this.#watch(line, describeRule(rule), step);
   }
 
-  #watch(line: Line | undefined): void {
+  #watch(line: Line | undefined, player: string, step: "new" | "same" = "new"): void {
     if (line?.proof) {
       this.#desk.note(`there is no win from here. The proof is by ${line.proof}`);
     } else if (line) {
-      this.#go({ redo: written(line.moves) });
+      const advance = (change: Partial<State>, step: "new" | "same"): void => {
+        this.#go(change, step);
+        find("#remark").replaceChildren(...withCode(`The moves of ${player}.`));
+        if (this.#state.redo === "") this.#pause();
+      };
+      this.#pause();
       find("#pause").hidden = false;
       this.#beat = setInterval(() => {
-        this.#go(redone(this.#state), "same");
-        if (this.#state.redo === "") this.#pause();
+        advance(redone(this.#state), "same");
       }, BEAT_MS);
+      advance({ redo: written(line.moves) }, step);
     }
   }
+}
+
+function seed(): number {
+  return Math.floor(Math.random() * 2 ** 32);
 }

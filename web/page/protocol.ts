@@ -1,7 +1,7 @@
 /** What the page asks of the library, and what comes back. `../src` has the same shapes in Rust. */
 
-/** The holes that a peg jumps from, over and to. */
-export type Jump = [from: number, over: number, to: number];
+/** The holes that a peg jumps from, over and to. On a graph, a twin may have the same ends. */
+export type Jump = [from: number, over: number, to: number, hasTwin: boolean];
 
 /** A board with its start and goal, in the command line's words. What is empty has its default. */
 export interface Setup {
@@ -28,6 +28,8 @@ export interface Table {
 
 export interface Position {
   svg: string;
+  /** Its name. */
+  puzzle: string;
   holes: number;
   /** The holes that were empty at the start. */
   vacant: number[];
@@ -35,7 +37,26 @@ export interface Position {
   pegs: number[];
   moves: Jump[];
   legal: Jump[];
+  /** The holes that the goal names, and the pegs that meet it. */
+  goalHoles: number[];
+  pegsAtEnd: number;
+  chains: number;
   isWon: boolean;
+}
+
+/** The moves that are proved to keep the win, and how many others are not proved to lose it. */
+export interface Marks {
+  svg: string;
+  winning: Jump[];
+  open: number;
+}
+
+/** Its par is the fewest chains that win it. */
+export interface Dealt {
+  pegs: number[];
+  goal: number | null;
+  grade: number;
+  par: number;
 }
 
 /** Moves to play on with. If a solution has none, the proof says what rules a win out. */
@@ -77,16 +98,22 @@ export interface Round {
 
 export interface Blunder {
   svg: string;
-  pegs: number[];
-  goal: number | null;
+  /** Moves by which the policy comes here, unless none were found. */
+  route: Jump[] | null;
+  /** What the policy minds of the last move, in words. */
+  arrival: string | null;
+  /** Whether the chances are also those of its mirror images. */
+  hasImages: boolean;
   move: number;
   reached: number;
   lost: number;
-  played: Jump;
+  /** Every move that loses, with the chance that the policy plays it. */
+  losing: { jump: Jump; chance: number }[];
   saving: Jump[];
 }
 
 export interface Explanation {
+  puzzle: string;
   /** By the number of moves made, from 0. */
   byMove: { stillWinnable: number; thrownAway: number }[];
   blunders: Blunder[];
@@ -99,13 +126,14 @@ export type Entry = [usage: string, about: string];
 export interface Exchanges {
   notation: [object, { policies: Entry[]; features: Entry[] }];
   position: [Table, Position];
-  marks: [Table, { svg: string; winning: Jump[] }];
+  marks: [Table, Marks];
   mistake: [Table, { index: number; better: Jump } | null];
   solution: [Table, Line];
-  watch: [Table & { policy: string; seed: number }, Line];
+  watch: [Table & { rule: Rule; seed: number }, Line];
   rank: [Table, Rank | null];
+  deal: [{ setup: Setup; grade: number; seed: number }, Dealt];
   lab: [Experiment, Round];
-  why: [{ setup: Setup; policy: string }, Explanation];
+  why: [{ setup: Setup; rule: Rule }, Explanation];
 }
 
 export type Topic = keyof Exchanges;
@@ -130,6 +158,7 @@ export interface Progress {
 }
 
 /** What a worker may say before it replies. */
-export type News = { progress: Progress } | { notice: string } | { round: Round };
+export type News =
+  { progress: Progress } | { notice: string } | { round: Round } | { marks: Marks };
 
 export type Reply<T extends Topic> = { answer: Answer<T> } | { fault: Fault };

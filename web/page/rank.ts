@@ -10,7 +10,7 @@ export function describeRank(rank: Rank, end: Position): HTMLElement[] {
   const bars = rank.pegsLeft.map((size, pegs) => ({
     label: pegs === yours ? `${pegs} (this game)` : String(pegs),
     size,
-    cells: [chance(size)],
+    cells: [share(rank, size)],
     isMarked: pegs === yours,
   }));
   const method =
@@ -27,11 +27,18 @@ export function describeRank(rank: Rank, end: Position): HTMLElement[] {
   ];
 }
 
-function verdict({ win, pegsLeft }: Rank, end: Position): string {
+/** What a sample has not seen may still happen. */
+function share({ games }: Rank, probability: number): string {
+  return games !== null && probability === 0 ? "none" : chance(probability);
+}
+
+function verdict(rank: Rank, end: Position): string {
+  const { win, pegsLeft, games } = rank;
+  if (end.isWon && games !== null && win === 0) return "Random play wins too rarely to be seen.";
   if (end.isWon) return `Random play wins ${chance(win)} of its games.`;
   const sum = (chances: number[]): number => chances.reduce((a, b) => a + b, 0);
   const better = sum(pegsLeft.slice(0, end.pegs.length));
   const same = pegsLeft[end.pegs.length] ?? 0;
   const worse = sum(pegsLeft.slice(end.pegs.length + 1));
-  return `Random play leaves more pegs in ${chance(worse)} of its games, as many in ${chance(same)}, and fewer in ${chance(better)}.`;
+  return `Random play leaves more pegs in ${share(rank, worse)} of its games, as many in ${share(rank, same)}, and fewer in ${share(rank, better)}.`;
 }

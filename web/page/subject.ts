@@ -5,18 +5,21 @@ import type { Rule, Setup } from "./protocol.js";
 
 /** The page opens on Keltch's problem. */
 const KELTCH: Setup = { board: "triangle", drawing: "", start: "5", pegs: "", goal: "" };
+/** Keltch's greedy rule, which never wins from his start. */
+export const FIRST_POLICY = "max-next-moves";
 /** What a rule is measured against, unless the Lab has a baseline of its own. */
 const BASELINE = "random";
 
 export function setupIn(query: URLSearchParams): Setup {
   if (!Object.keys(KELTCH).some((key) => query.has(key))) return KELTCH;
+  const text = (key: string): string => query.get(key)?.trim() ?? "";
   const drawing = query.get("drawing") ?? "";
   return {
-    board: drawing === "" ? (query.get("board") ?? KELTCH.board) : "",
+    board: drawing === "" ? text("board") || KELTCH.board : "",
     drawing,
-    start: query.get("start") ?? "",
-    pegs: query.get("pegs") ?? "",
-    goal: query.get("goal") ?? "",
+    start: text("pegs") === "" ? text("start") : "",
+    pegs: text("pegs"),
+    goal: text("goal"),
   };
 }
 
@@ -34,6 +37,17 @@ export function haveSameStart(one: Setup, other: Setup): boolean {
   return (["board", "drawing", "start", "pegs"] as const).every((key) => one[key] === other[key]);
 }
 
+export function isSamePuzzle(one: Setup, other: Setup): boolean {
+  return haveSameStart(one, other) && one.goal === other.goal;
+}
+
+/** `random`, or `sax with a slip of 5% after 4 random moves`. */
+export function describeRule({ policy, slip, opening }: Rule): string {
+  const slips = slip === "" ? "" : ` with a slip of ${slip}`;
+  const moves = opening === "1" ? "move" : "moves";
+  return `\`${policy}\`${slips}${opening === "" ? "" : ` after ${opening} random ${moves}`}`;
+}
+
 export function linkToWhy(setup: Setup, rule: Rule): string {
   return linkTo("why", given({ ...setup, ...rule }));
 }
@@ -48,7 +62,9 @@ export function carried(now: URLSearchParams, tab: Tab, left: URLSearchParams): 
   const setup = setupIn(now);
   const { policy, ...noise } = ruleIn(now);
   const game = haveSameStart(setup, setupIn(left)) ? {} : { moves: "", redo: "", draw: "" };
-  const settings: Settings = given({ ...Object.fromEntries(left), ...setup, ...noise, ...game });
+  const deal = isSamePuzzle(setup, setupIn(left)) ? {} : { grade: "", par: "" };
+  const changes = { ...setup, ...noise, ...game, ...deal, watch: "" };
+  const settings: Settings = given({ ...Object.fromEntries(left), ...changes });
   const policies = left.getAll("policy");
   if (policy === "") {
     settings.policy = policies;

@@ -3,17 +3,15 @@
 import { given, go, linkTo, type Settings } from "./address.js";
 import { barTable } from "./bars.js";
 import { Desk } from "./desk.js";
-import { command, find, findOf, make, reveal } from "./dom.js";
+import { command, find, findOf, make, reveal, withCode } from "./dom.js";
 import { Form } from "./form.js";
-import { fromPegs, linkToGame } from "./play-state.js";
-import type { Blunder, Explanation, Setup } from "./protocol.js";
-import { setupIn } from "./subject.js";
-import { chance, move } from "./words.js";
+import { linkToPlayOn } from "./play-state.js";
+import type { Blunder, Explanation, Rule, Setup } from "./protocol.js";
+import { describeRule, FIRST_POLICY, linkToWatch, ruleIn, setupIn } from "./subject.js";
+import type { View } from "./view.js";
+import { chance, move, sentence } from "./words.js";
 
-/** Keltch's greedy rule, which never wins from his start. */
-const FIRST_POLICY = "max-next-moves";
-
-export class Why {
+export class Why implements View {
   readonly #form = new Form(find("#why"));
   readonly #desk = new Desk(this.#form);
   /** The question that is under way or on show, as JSON. */
@@ -28,7 +26,7 @@ export class Why {
   }
 
   fill(query: URLSearchParams): void {
-    this.#form.set({ ...setupIn(query), policy: query.get("policy") ?? FIRST_POLICY });
+    this.#form.set({ ...setupIn(query), ...ruleOrFirst(query) });
   }
 
   read(): Settings {
@@ -37,23 +35,30 @@ export class Why {
 
   async show(query: URLSearchParams): Promise<void> {
     const setup = setupIn(query);
-    const policy = query.get("policy") ?? FIRST_POLICY;
-    if (JSON.stringify([setup, policy]) === this.#current) return;
-    this.#current = JSON.stringify([setup, policy]);
+    const rule = ruleOrFirst(query);
+    if (JSON.stringify([setup, rule]) === this.#current) return;
+    this.#current = JSON.stringify([setup, rule]);
     find("#explanation").hidden = true;
-    const explanation = await this.#desk.ask("why", { setup, policy });
+    const explanation = await this.#desk.ask("why", { setup, rule });
     if (!explanation) return;
 
     const { byMove, blunders } = explanation;
     find("#explanation").hidden = false;
+    find("#asked").replaceChildren(...withCode(`${describeRule(rule)} on ${explanation.puzzle}`));
+    findOf(HTMLAnchorElement, "#watch-it").href = linkToWatch(setup, rule);
     find("#verdict").textContent = verdict(explanation);
     find("#by-move").replaceChildren(...(blunders.length > 0 ? [lossesByMove(byMove)] : []));
     find("#costliest").hidden = blunders.length === 0;
     const inOrder = blunders.toSorted((a, b) => a.move - b.move);
-    find("#blunders").replaceChildren(...inOrder.map((blunder) => card(blunder, setup)));
+    find("#blunders").replaceChildren(...inOrder.map((blunder) => card(blunder, setup, rule)));
     find("#same-explanation").replaceChildren(command(explanation.command));
     if (this.#form.element.contains(document.activeElement)) reveal(find("#why .answers"));
   }
+}
+
+function ruleOrFirst(query: URLSearchParams): Rule {
+  const rule = ruleIn(query);
+  return { ...rule, policy: rule.policy || FIRST_POLICY };
 }
 
 function verdict({ byMove, blunders }: Explanation): string {
@@ -81,16 +86,26 @@ function lossesByMove(byMove: Explanation["byMove"]): HTMLElement {
   return barTable(headings, bars.slice(1, lastLoss + 1));
 }
 
-function card(blunder: Blunder, setup: Setup): HTMLElement {
-  const game = { ...fromPegs(setup, blunder.pegs, blunder.goal), hasMarks: true };
-  const { lost, reached, played, saving } = blunder;
+function card(blunder: Blunder, setup: Setup, rule: Rule): HTMLElement {
+  const { lost, reached, losing, saving, arrival, route } = blunder;
+  const played = losing
+    .filter((loss) => loss.chance > 0)
+    .toSorted((a, b) => b.chance - a.chance)
+    .map((loss) => `${move(loss.jump)} (${chance(loss.chance).replace(" ", "\u00a0")})`);
+  const unplayed = losing.filter((loss) => loss.chance === 0).map((loss) => move(loss.jump));
+  const here = blunder.hasImages ? "here or to a mirror image" : "here";
+  const lines = [
+    `${chance(reached)} of games come ${here}, and ${chance(lost)} are lost by the next move`,
+    `it loses by ${played.join(" or ")}`,
+    ...(unplayed.length > 0 ? [`it would also lose by ${unplayed.join(" or ")}`] : []),
+    `to keep the win: ${saving.map(move).join(" or ")}`,
+  ];
   return make(
     "li",
     { className: "card" },
     make("div", { className: "board", innerHTML: blunder.svg }),
-    make("h3", {}, `Move ${blunder.move}: ${move(played)} loses`),
-    make("p", {}, `${chance(reached)} of games come here, and ${chance(lost)} are lost here.`),
-    make("p", {}, `To keep the win: ${saving.map(move).join(" or ")}.`),
-    make("a", { href: linkToGame(game) }, "Play on from here"),
+    make("h3", {}, `Move ${blunder.move}${arrival === null ? "" : `, when ${arrival}`}`),
+    ...lines.map((line) => make("p", {}, sentence(line))),
+    route ? make("a", { href: linkToPlayOn(setup, rule, route) }, "Play on from here") : "",
   );
 }

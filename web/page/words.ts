@@ -20,13 +20,17 @@ export function plural(number: number, noun: string): string {
   return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-export function move([from, , to]: Jump): string {
-  return `${from}\u00a0→\u00a0${to}`;
+export function move(jump: Jump): string {
+  return naming(jump).join("\u00a0→\u00a0");
+}
+
+function naming([from, over, to, hasTwin]: Jump): number[] {
+  return hasTwin ? [from, over, to] : [from, to];
 }
 
 /** `14-5,2-9`: moves as the library reads them, and as they stand in the address. */
 export function written(jumps: Jump[]): string {
-  return jumps.map(([from, , to]) => [from, to].join("-")).join(",");
+  return jumps.map((jump) => naming(jump).join("-")).join(",");
 }
 
 export function sentence(text: string): string {

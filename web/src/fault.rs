@@ -6,7 +6,7 @@ use std::ops::Range;
 use peglab::{Error, ErrorKind};
 use serde::Serialize;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Fault {
     message: String,
     advice: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Fault {
 }
 
 /// A field of a form, whose text is cut in three around what is wrong.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Place {
     field: String,
     parts: [String; 3],

@@ -5,33 +5,23 @@
 
 use std::ops::Range;
 
-use peglab::{Error, Experiment, Limits, Problem, Puzzle};
+use peglab::{Error, Experiment, Limits, Puzzle};
 use serde::Deserialize;
 
 use crate::fault::Fault;
+
+/// An address must hold a pasted board.
+const MOST_DRAWING_BYTES: usize = 20_000;
 
 /// A board with its start and goal, in the command line's words. What is empty has its default.
 #[derive(Deserialize)]
 pub struct Setup {
     board: String,
+    /// The text of a drawing or of a board file, in place of `board`.
+    drawing: String,
     start: String,
     pegs: String,
     goal: String,
-}
-
-impl Setup {
-    /// The same board, with the pegs and the goal of `problem`.
-    pub fn at(&self, problem: &Problem) -> Self {
-        let pegs = problem.start().holes().map(|hole| hole.to_string());
-        Self {
-            board: self.board.clone(),
-            start: String::new(),
-            pegs: Vec::from_iter(pegs).join(","),
-            goal: problem
-                .goal()
-                .map_or(self.goal.clone(), |hole| hole.to_string()),
-        }
-    }
 }
 
 #[derive(Default)]
@@ -39,6 +29,10 @@ pub struct Form {
     pub file: String,
     flags: Vec<String>,
     fields: Vec<Field>,
+    /// The board that a command reads from a pipe.
+    drawing: Option<String>,
+    /// What is wrong with it.
+    fault: Option<Box<Fault>>,
 }
 
 struct Field {
@@ -51,13 +45,32 @@ struct Field {
 impl Form {
     pub fn of(setup: &Setup) -> Self {
         let mut form = Self::default();
-        form.set("board", &setup.board);
+        if setup.drawing.is_empty() {
+            form.set("board", &setup.board);
+        } else {
+            form.fault = form.set_drawing(setup).err();
+        }
         if setup.pegs.is_empty() {
             form.set("start", &setup.start);
         }
         form.set("pegs", &setup.pegs);
         form.set("goal", &setup.goal);
         form
+    }
+
+    fn set_drawing(&mut self, setup: &Setup) -> Result<(), Box<Fault>> {
+        let text = &setup.drawing;
+        if text.len() > MOST_DRAWING_BYTES {
+            let message = format!("a pasted board may have at most {MOST_DRAWING_BYTES} bytes");
+            return Err(Fault::saying(message).at("drawing", "", 0..0));
+        }
+        let has_start = !(setup.start.is_empty() && setup.pegs.is_empty());
+        let board = peglab::front::pasted_board(text, has_start)
+            .map_err(|error| Fault::in_field(error, "drawing", text))?;
+        self.file += &format!("board = {board}\n");
+        self.add_flag("board", "-");
+        self.drawing = Some(text.clone());
+        Ok(())
     }
 
     /// Sets a key of the file, and the flag of the same name.
@@ -107,19 +120,30 @@ impl Form {
         let flags = self.flags.iter().map(String::as_str);
         let words = flags.chain(more.iter().copied());
         let line = shlex::try_join(words.filter(|word| !word.is_empty()));
-        format!("peglab {name} {}", line.unwrap_or_default())
+        let line = format!("peglab {name} {}", line.unwrap_or_default());
+        match self.drawing.as_deref().map(shlex::try_quote) {
+            Some(Ok(drawing)) => format!("printf '%s\\n' {drawing} | {line}"),
+            _ => line,
+        }
     }
 
     pub fn experiment(&self) -> Result<Experiment, Box<Fault>> {
+        if let Some(fault) = &self.fault {
+            return Err(fault.clone());
+        }
         Experiment::parse(&self.file).map_err(|error| self.blame(error))
     }
 
-    pub fn puzzle(&self) -> Result<Puzzle, Box<Fault>> {
+    /// Its puzzle and the name of it. If it has several, as the Lab's may, that is the first.
+    pub fn puzzle(&self) -> Result<(Puzzle, String), Box<Fault>> {
         let puzzles = self.experiment()?.puzzles(&Limits::default());
-        match <[Puzzle; 1]>::try_from(puzzles.map_err(|error| self.blame(error))?) {
-            Ok([puzzle]) => Ok(puzzle),
-            Err(_) => Err(Fault::saying("choose one start and one goal")),
-        }
+        let puzzles = puzzles.map_err(|error| self.blame(error))?;
+        let name = match &puzzles[..] {
+            [] => return Err(Fault::saying("choose one start and one goal")),
+            [only] => only.to_string(),
+            [first, ..] => format!("{first}, the first of {} puzzles", puzzles.len()),
+        };
+        Ok((puzzles[0].clone(), name))
     }
 
     /// Takes an `error` about the file to the field that it points at.

@@ -3,8 +3,12 @@
 
 mod fault;
 mod form;
+mod holes;
 mod lab;
+mod marks;
 mod play;
+mod route;
+mod rule;
 mod watcher;
 mod why;
 
@@ -24,6 +28,7 @@ enum Question {
     Solution(play::Table),
     Watch(play::Watch),
     Rank(play::Table),
+    Deal(play::Deal),
     Lab(lab::Lab),
     Why(why::Why),
 }
@@ -48,6 +53,7 @@ fn answer(question: &str) -> Result<Value, Box<Fault>> {
         Question::Solution(table) => table.solution(),
         Question::Watch(watch) => watch.game(),
         Question::Rank(table) => table.rank(),
+        Question::Deal(deal) => deal.puzzle(),
         Question::Lab(lab) => lab.run(),
         Question::Why(why) => why.explain(),
     }

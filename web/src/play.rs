@@ -1,17 +1,24 @@
 //! Questions about a game in progress.
 
+use std::ops::RangeInclusive;
+
 use peglab::{Aim, Game, Hole, Jump, Picture, Proof, Puzzle};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::fault::Fault;
 use crate::form::{Form, Setup};
+use crate::holes::{jump, jumps, numbers};
+use crate::marks;
+use crate::rule::Rule;
 use crate::watcher::{PATIENCE, limits};
 
 /// From more pegs than the English board starts with, the odds of random play would take too long.
 const MOST_PEGS_FOR_ODDS: usize = 32;
 /// So many games then stand in for them.
 const RANDOM_GAMES: u64 = 500_000;
+/// As for `peglab puzzles`.
+const DEALT_PEGS: RangeInclusive<usize> = 8..=14;
 
 /// A setup, and the moves made so far.
 #[derive(Deserialize)]
@@ -25,7 +32,15 @@ pub struct Table {
 pub struct Watch {
     #[serde(flatten)]
     table: Table,
-    policy: String,
+    rule: Rule,
+    seed: u64,
+}
+
+/// A puzzle that is wanted.
+#[derive(Deserialize)]
+pub struct Deal {
+    setup: Setup,
+    grade: usize,
     seed: u64,
 }
 
@@ -33,6 +48,7 @@ pub struct Watch {
 struct Played {
     form: Form,
     puzzle: Puzzle,
+    name: String,
     game: Game,
     /// The puzzle that is left.
     now: Puzzle,
@@ -41,12 +57,13 @@ struct Played {
 impl Table {
     fn read(&self) -> Result<Played, Box<Fault>> {
         let form = Form::of(&self.setup);
-        let puzzle = form.puzzle()?;
+        let (puzzle, name) = form.puzzle()?;
         let game = puzzle.replay(&self.moves).map_err(Fault::of)?;
         let now = puzzle.after(&game.moves).map_err(Fault::of)?;
         Ok(Played {
             form,
             puzzle,
+            name,
             game,
             now,
         })
@@ -58,36 +75,38 @@ impl Table {
     }
 
     pub fn position(&self) -> Result<Value, Box<Fault>> {
-        let Played { puzzle, game, .. } = self.read()?;
+        let Played {
+            puzzle, name, game, ..
+        } = self.read()?;
         let problem = puzzle.problem();
         let board = problem.board();
         let legal: Vec<Jump> = board.moves(game.end).collect();
         let vacant = board.holes().filter(|&hole| !game.start.has_peg(hole));
         Ok(json!({
             "svg": Picture::bare(board, game.end, &[], &[]).svg(),
+            "puzzle": name,
             "holes": board.holes().len(),
             "vacant": numbers(vacant),
             "goal": problem.goal().map(Hole::number),
             "pegs": numbers(game.end.holes()),
-            "moves": triples(&game.moves),
-            "legal": triples(&legal),
+            "moves": jumps(&game.moves),
+            "legal": jumps(&legal),
+            "goalHoles": numbers(puzzle.goal_holes().holes()),
+            "pegsAtEnd": puzzle.pegs_at_end(),
+            "chains": game.chains().count(),
             "isWon": game.is_won,
         }))
     }
 
     pub fn marks(&self) -> Result<Value, Box<Fault>> {
-        let Played { now, game, .. } = self.read()?;
-        let winning = now.winning_moves(&limits(PATIENCE));
-        let winning = winning.map_err(|error| self.refusal(error, "hint"))?;
-        let picture = Picture::bare(now.problem().board(), game.end, &[], &winning);
-        Ok(json!({"svg": picture.svg(), "winning": triples(&winning)}))
+        Ok(marks::prove(&self.read()?.now))
     }
 
     pub fn mistake(&self) -> Result<Value, Box<Fault>> {
         let Played { puzzle, game, .. } = self.read()?;
         let mistake = puzzle.mistake(&game.moves, &limits(PATIENCE));
         match mistake.map_err(|error| self.refusal(error, "play"))? {
-            Some(mistake) => Ok(json!({"index": mistake.index, "better": triple(mistake.better)})),
+            Some(mistake) => Ok(json!({"index": mistake.index, "better": jump(mistake.better)})),
             None => Ok(Value::Null),
         }
     }
@@ -103,7 +122,7 @@ impl Table {
             _ => "a full search",
         });
         let moves = answer.game.map(|game| game.moves).unwrap_or_default();
-        Ok(json!({"moves": triples(&moves), "proof": proof}))
+        Ok(json!({"moves": jumps(&moves), "proof": proof}))
     }
 
     /// How random play ends from the same start: the chance of a win, and of each number of pegs.
@@ -132,27 +151,38 @@ impl Table {
 
 impl Watch {
     pub fn game(&self) -> Result<Value, Box<Fault>> {
-        let now = self.table.read()?.now;
-        let policy = peglab::parse_policy(&self.policy, now.problem())
-            .map_err(|error| Fault::in_field(error, "policy", &self.policy))?;
-        let mut form = Form::of(&self.table.setup.at(now.problem()));
-        form.set("seed", &self.seed.to_string());
-        form.set("games", "1");
-        let command = form.command("run", &["--policy", &self.policy, "--save-games", "1"]);
+        let Played { mut form, now, .. } = self.table.read()?;
+        let policy = self.rule.policy(now.problem())?;
+        self.rule.write(&mut form);
+        let command = form.command(
+            "run",
+            &["--games", "1", "--exact", "never", "--save-games", "1"],
+        );
         let game = peglab::sample_game(now.problem(), &*policy, self.seed, 0, &limits(PATIENCE))
             .map_err(|error| Fault::of_work(error, &command))?;
-        Ok(json!({"moves": triples(&game.moves), "proof": null}))
+        Ok(json!({"moves": jumps(&game.moves), "proof": null}))
     }
 }
 
-pub fn numbers(holes: impl Iterator<Item = Hole>) -> Value {
-    holes.map(Hole::number).collect()
-}
-
-pub fn triple(jump: Jump) -> Value {
-    numbers([jump.from, jump.over, jump.to].into_iter())
-}
-
-pub fn triples(jumps: &[Jump]) -> Value {
-    jumps.iter().copied().map(triple).collect()
+impl Deal {
+    /// A position with the board and the last hole of the setup.
+    pub fn puzzle(&self) -> Result<Value, Box<Fault>> {
+        let form = Form::of(&self.setup);
+        let (puzzle, _) = form.puzzle()?;
+        let problem = puzzle.problem();
+        let is_roomy = problem.board().holes().len() > *DEALT_PEGS.start();
+        let sizes = if is_roomy {
+            DEALT_PEGS
+        } else {
+            2..=*DEALT_PEGS.end()
+        };
+        let dealt = peglab::deal(problem, sizes, self.grade, self.seed, &limits(PATIENCE))
+            .map_err(|error| Fault::of_work(error, &form.command("puzzles", &[])))?;
+        Ok(json!({
+            "pegs": numbers(dealt.problem.start().holes()),
+            "goal": dealt.problem.goal().map(Hole::number),
+            "grade": dealt.grade,
+            "par": dealt.fewest_chains,
+        }))
+    }
 }

@@ -18,7 +18,7 @@ export function peglab(...words) {
 
 /** Runs a line that the page shows, as a user who pasted it would. */
 export function paste(line) {
-  execFileSync("sh", ["-c", line.replace(/^peglab/, '"$0"'), program], {
+  execFileSync("sh", ["-c", line.replace(/(?<=^|\| )peglab/, '"$0"'), program], {
     cwd: folder,
     stdio: "pipe",
   });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { folder, paste, peglab } from "./binary.js";
-import { open, pegs, press, sees } from "./browser.js";
+import { open, press, sees } from "./browser.js";
 
 const link = (tab, ...settings) => `#${tab}?${new URLSearchParams(settings)}`;
 
@@ -108,29 +108,6 @@ test("text from a link stays text", async (t) => {
   await sees(lab, "same counts");
   assert.equal(await lab.locator("#report pairs").count(), 0);
   assert.match(await lab.locator("#report").textContent(), /moves ?< ?pairs and pairs ?> ?moves/);
-});
-
-test("Why shows where a policy loses, and each position can be played on from", async (t) => {
-  const page = await open(t, "#why");
-  await sees(page, "This policy never wins.");
-  await page.locator("#why").getByLabel("Policy").fill("random");
-  await press(page, "Explain");
-  await sees(page, "This policy wins 0.173 % of its games.");
-  const card = page.locator("#blunders li").first();
-  const shown = await card
-    .locator(".peg, .mover, .taken")
-    .evaluateAll((holes) => holes.map((hole) => Number(hole.dataset.hole)));
-  const saving = await card.locator(".arrow.saving").count();
-  await card.getByRole("link", { name: "Play on from here" }).click();
-  await sees(page, "Moves that keep the win");
-  assert.deepEqual(await pegs(page), shown);
-  assert.equal(await page.locator("#board .arrow.saving").count(), saving);
-});
-
-test("a position from Why keeps the hole that the goal `start` meant", async (t) => {
-  const page = await open(t, "#why?start=1&goal=start&policy=random");
-  await page.getByRole("link", { name: "Play on from here" }).first().click();
-  await sees(page, "Jump pegs until one is left in hole 1.");
 });
 
 test("an experiment without a policy is refused", async (t) => {

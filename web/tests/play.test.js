@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { peglab } from "./binary.js";
+import { paste, peglab } from "./binary.js";
 import { hole, madeMoves, open, pegs, press, sees } from "./browser.js";
 
 const WIN = JSON.parse(peglab("solve", "--start", "5", "--json")).moves;
@@ -124,11 +124,11 @@ test("a link with an illegal move says so, and offers a new game", async (t) => 
 
 test("every board in the menu opens on a game that can be won", async (t) => {
   const page = await open(t);
-  const options = await page.locator('#play [name="board"] option').all();
+  const options = await page.locator('#play [name="board"] option:not([value=""])').all();
   assert.ok(options.length > 10);
   for (const option of options) {
     const board = await option.getAttribute("value");
-    await page.locator("#play").getByLabel("Board").selectOption(board);
+    await page.locator('#play [name="board"]').selectOption(board);
     await page.waitForURL(new RegExp(`board=${board}(&|$)`));
     const start = new URLSearchParams(page.url().split("?")[1]).get("start");
     const flags = start ? ["--start", start] : [];
@@ -155,4 +155,96 @@ test("leaving Play ends its search, which would otherwise take the address back"
   await page.getByRole("link", { name: "Why" }).click();
   await Promise.any(ends);
   assert.match(page.url(), /#why/);
+});
+
+test("a field that is typed in and left by a tap is the puzzle that is solved", async (t) => {
+  const page = await open(t, "", { viewport: { width: 390, height: 844 }, hasTouch: true });
+  const start = page.locator("#play").getByLabel("Empty hole");
+  await start.tap();
+  await start.selectText();
+  await page.keyboard.type("1");
+  await page.getByRole("button", { name: "Watch a solution" }).tap();
+  await madeMoves(page, 1);
+  assert.match(page.url(), /start=1&moves=[46]-1/);
+});
+
+test("a click counts though the marks arrive while the button is down", async (t) => {
+  const page = await open(t, "#play?start=5");
+  await hole(page, 5).hover();
+  await page.mouse.down();
+  await page.locator("#marks").dispatchEvent("click");
+  await sees(page, "Moves that keep the win");
+  await page.mouse.up();
+  await sees(page, "More than one peg can jump there.");
+});
+
+test("a new goal keeps the game, and so does a look at the drawing", async (t) => {
+  const page = await open(t, "#play?start=5&moves=14-5");
+  await page.locator("#play").getByLabel("Last peg in").fill("13");
+  await press(page, "Draw a position");
+  await press(page, "Done");
+  await sees(page, "triangle5 from hole 5 to hole 13");
+  assert.match(page.url(), /goal=13&moves=14-5$/);
+});
+
+test("a dealt puzzle has its grade, and a game in the fewest chains makes par", async (t) => {
+  const page = await open(t, "#play?board=english&goal=start");
+  await page.getByLabel("Grade").selectOption("3");
+  await press(page, "Deal a puzzle");
+  await sees(page, /^Grade 3\. Par is \d+ chains?\./);
+  const dealt = ["--board", "english", "--pegs", (await pegs(page)).join(","), "--goal", "17"];
+  const { moves } = JSON.parse(peglab("solve", "--fewest-chains", "--json", ...dealt));
+  const chains = moves.filter(([from], index) => from !== moves[index - 1]?.[2]).length;
+  await page.goto(`${page.url()}&moves=${written(moves)}`);
+  await sees(page, new RegExp(`Par is ${chains} chains?, and you made it`));
+});
+
+test("on a large board, the moves that are proved so far are marked", async (t) => {
+  const page = await open(t, "#play?board=hexagon127&start=2&marks=on");
+  await page
+    .locator("#board .arrow.saving")
+    .first()
+    .waitFor({ state: "attached", timeout: 90_000 });
+  await sees(page, /keep the win/);
+});
+
+test("a sample without a win does not say that there are none", async (t) => {
+  const french = ["--board", "french", "--start", "1"];
+  const { moves } = JSON.parse(peglab("solve", "--json", ...french));
+  const page = await open(t, `#play?board=french&start=1&moves=${written(moves)}`);
+  await sees(page, "Random play wins too rarely to be seen. This is from 500,000 random games.");
+});
+
+test("a pasted graph is played, and asks which peg a jump goes over", async (t) => {
+  const page = await open(t);
+  await page.locator('#play [name="board"]').selectOption("");
+  await page.locator('#play [name="drawing"]').fill("edges = [[1, 2], [2, 3], [3, 4], [4, 1]]");
+  await page.keyboard.press("Tab");
+  await sees(page, "drawing from hole 1");
+  await hole(page, 1).click();
+  await press(page, "Over 4");
+  await madeMoves(page, 1);
+  assert.deepEqual(await pegs(page), [1, 2]);
+  await page.getByRole("link", { name: "Why" }).click();
+  await sees(page, "max-next-moves on drawing from hole 1");
+  paste(await page.locator("#same-explanation").textContent());
+});
+
+test("no move is dropped, and WebKit's 100 history calls in 10 s are never reached", async (t) => {
+  const page = await open(t, "#play?start=5&moves=14-5");
+  await madeMoves(page, 1);
+  await page.evaluate(() => {
+    window.calls = [];
+    for (const name of ["pushState", "replaceState"]) {
+      const call = history[name].bind(history);
+      history[name] = (...values) => (window.calls.push(performance.now()), call(...values));
+    }
+    for (let turn = 0; turn < 100; turn++) {
+      for (const id of ["undo", "redo"]) document.getElementById(id).click();
+    }
+    document.getElementById("marks").click();
+  });
+  await page.waitForURL(/moves=14-5&marks=on$/);
+  const calls = await page.evaluate(() => window.calls);
+  assert.ok(calls.every((time, index) => index < 100 || time - calls[index - 100] > 10_000));
 });

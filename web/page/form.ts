@@ -106,8 +106,11 @@ function offers(select: HTMLSelectElement, value: string): boolean {
 
 /** What went wrong, and how to put it right. */
 export function describe(fault: Fault): HTMLElement {
-  const lines = [fault.message, ...fault.advice].map((line) =>
-    make("p", {}, ...withCode(sentence(line))),
-  );
+  const lines = [fault.message, ...fault.advice].flatMap((line) => {
+    // What follows the first line is to be copied as it stands: a drawing, or a file's keys.
+    const [words = "", ...rows] = line.split("\n");
+    const lead = make("p", {}, ...withCode(sentence(words)));
+    return rows.length === 0 ? [lead] : [lead, make("pre", {}, rows.join("\n"))];
+  });
   return make("div", { className: "fault", role: "alert" }, ...lines);
 }

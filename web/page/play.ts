@@ -102,6 +102,8 @@ export class Play implements View {
 
   fill(query: URLSearchParams): void {
     this.#form.set({ ...setupIn(query), ...ruleIn(query) });
+    const { grade } = stateIn(query);
+    if (grade !== "" && grade !== this.#state.grade) this.#form.set({ grade });
   }
 
   read(): Settings {

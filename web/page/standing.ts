@@ -46,11 +46,11 @@ export function describeMarks({ winning, open }: Marks): string {
   return `${found} Not settled: ${plural(open, "move")}.`;
 }
 
+/** It stays the same until the game is won, or the board below it would shift between two taps. */
 function title({ puzzle, chains, isWon }: Position, { grade, par }: State): string {
   if (par === "") return puzzle;
   const aim = `${grade === "" ? "" : `Grade ${grade}. `}Par is ${plural(Number(par), "chain")}`;
-  if (chains === 0) return `${aim}. A chain is a run of jumps by one peg.`;
-  if (!isWon) return `${aim}, and you have used ${chains}.`;
+  if (!isWon) return `${aim}. A chain is a run of jumps by one peg.`;
   return chains <= Number(par) ? `${aim}, and you made it.` : `${aim}, and you took ${chains}.`;
 }
 

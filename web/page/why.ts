@@ -9,7 +9,7 @@ import { linkToPlayOn } from "./play-state.js";
 import type { Blunder, Explanation, Rule, Setup } from "./protocol.js";
 import { describeRule, FIRST_POLICY, linkToWatch, ruleIn, setupIn } from "./subject.js";
 import type { View } from "./view.js";
-import { chance, move, sentence } from "./words.js";
+import { chance, either, move, sentence } from "./words.js";
 
 export class Why implements View {
   readonly #form = new Form(find("#why"));
@@ -96,9 +96,9 @@ function card(blunder: Blunder, setup: Setup, rule: Rule): HTMLElement {
   const here = blunder.hasImages ? "here or to a mirror image" : "here";
   const lines = [
     `${chance(reached)} of games come ${here}, and ${chance(lost)} are lost by the next move`,
-    `it loses by ${played.join(" or ")}`,
-    ...(unplayed.length > 0 ? [`it would also lose by ${unplayed.join(" or ")}`] : []),
-    `to keep the win: ${saving.map(move).join(" or ")}`,
+    `it loses by ${either(played)}`,
+    ...(unplayed.length > 0 ? [`it would also lose by ${either(unplayed)}`] : []),
+    `to keep the win: ${either(saving.map(move))}`,
   ];
   return make(
     "li",

@@ -33,7 +33,11 @@ export function written(jumps: Jump[]): string {
   return jumps.map((jump) => naming(jump).join("-")).join(",");
 }
 
+export function either(choices: string[]): string {
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(choices);
+}
+
 export function sentence(text: string): string {
-  const end = /[.?]$/.test(text) ? "" : ".";
+  const end = /[.?:]$/.test(text) ? "" : ".";
   return text.charAt(0).toUpperCase() + text.slice(1) + end;
 }

@@ -24,6 +24,12 @@ pub struct Setup {
     goal: String,
 }
 
+impl Setup {
+    pub fn is_pasted(&self) -> bool {
+        !self.drawing.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub struct Form {
     pub file: String,
@@ -45,10 +51,10 @@ struct Field {
 impl Form {
     pub fn of(setup: &Setup) -> Self {
         let mut form = Self::default();
-        if setup.drawing.is_empty() {
-            form.set("board", &setup.board);
-        } else {
+        if setup.is_pasted() {
             form.fault = form.set_drawing(setup).err();
+        } else {
+            form.set("board", &setup.board);
         }
         if setup.pegs.is_empty() {
             form.set("start", &setup.start);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use peglab::{Aim, Game, Hole, Jump, Picture, Proof, Puzzle};
+use peglab::{Aim, Board, Game, Hole, Jump, Picture, Proof, Puzzle};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -17,8 +17,6 @@ use crate::watcher::{PATIENCE, limits};
 const MOST_PEGS_FOR_ODDS: usize = 32;
 /// So many games then stand in for them.
 const RANDOM_GAMES: u64 = 500_000;
-/// As for `peglab puzzles`.
-const DEALT_PEGS: RangeInclusive<usize> = 8..=14;
 
 /// A setup, and the moves made so far.
 #[derive(Deserialize)]
@@ -105,7 +103,15 @@ impl Table {
     pub fn mistake(&self) -> Result<Value, Box<Fault>> {
         let Played { puzzle, game, .. } = self.read()?;
         let mistake = puzzle.mistake(&game.moves, &limits(PATIENCE));
-        match mistake.map_err(|error| self.refusal(error, "play"))? {
+        // `peglab play` cannot read a board from a pipe.
+        let refusal = |error| {
+            if self.setup.is_pasted() {
+                Fault::saying("the first mistake is too hard to find; try marks and Undo")
+            } else {
+                self.refusal(error, "play")
+            }
+        };
+        match mistake.map_err(refusal)? {
             Some(mistake) => Ok(json!({"index": mistake.index, "better": jump(mistake.better)})),
             None => Ok(Value::Null),
         }
@@ -170,12 +176,7 @@ impl Deal {
         let form = Form::of(&self.setup);
         let (puzzle, _) = form.puzzle()?;
         let problem = puzzle.problem();
-        let is_roomy = problem.board().holes().len() > *DEALT_PEGS.start();
-        let sizes = if is_roomy {
-            DEALT_PEGS
-        } else {
-            2..=*DEALT_PEGS.end()
-        };
+        let sizes = pegs_to_deal(problem.board());
         let dealt = peglab::deal(problem, sizes, self.grade, self.seed, &limits(PATIENCE))
             .map_err(|error| Fault::of_work(error, &form.command("puzzles", &[])))?;
         Ok(json!({
@@ -184,5 +185,14 @@ impl Deal {
             "grade": dealt.grade,
             "par": dealt.fewest_chains,
         }))
+    }
+}
+
+/// As `peglab puzzles` does, but fewer on a large board, where each peg more takes much longer.
+fn pegs_to_deal(board: &Board) -> RangeInclusive<usize> {
+    match board.holes().len() {
+        ..=8 => 2..=7,
+        9..=50 => 8..=14,
+        _ => 8..=10,
     }
 }

@@ -12,7 +12,9 @@ use peglab_engine::spec::Compiled;
 
 #[cfg(feature = "cli")]
 pub use crate::cli::{main as command_line, main_with as command_line_with};
-pub use crate::experiment::{Round, files_of, overridden, save_files, without_policies};
+pub use crate::experiment::{
+    FoundRule, Rounds, Standing, files_of, overridden, save_files, without_policies,
+};
 #[cfg(feature = "png")]
 pub use crate::render::Pixels;
 pub use crate::render::json;

@@ -10,10 +10,12 @@ mod rounds;
 mod running;
 mod saving;
 pub mod shipped;
+mod standing;
 pub mod stored;
 
 pub use definition::Experiment;
 pub use overriding::{overridden, without_policies};
-pub use rounds::Round;
+pub use rounds::{FoundRule, Rounds};
 pub use saving::{files_of, save_files};
 pub use shipped::{ExperimentFile, SHIPPED, TEMPLATE};
+pub use standing::Standing;

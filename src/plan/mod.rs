@@ -41,6 +41,9 @@ pub struct Plan {
     pub precision: Option<Precision>,
     pub seeds: Vec<u64>,
     pub exact: Exactness,
+    /// The most positions for a row's odds or a ceiling, where a front sets that round by round.
+    /// It then also tells of what is missing.
+    pub reach: Option<u64>,
     /// How many of the best policies are shown beside the baseline.
     pub top: usize,
     /// Each policy has a row for each of them, in their order.
@@ -82,6 +85,11 @@ impl Case {
         let found = is_hopeless(&self.problem, limits)?;
         Ok(*self.is_hopeless.get_or_init(|| found))
     }
+
+    /// Whether that search has been made, and has proved it.
+    pub fn is_known_to_be_hopeless(&self) -> bool {
+        self.is_hopeless.get() == Some(&true)
+    }
 }
 
 /// The problems that `distinct` asks for, which may share a row with their images.
@@ -97,6 +105,8 @@ pub fn joinable_problems(design: &Design) -> Result<Vec<ProblemKey>> {
 /// What is known of a policy before it is made to play.
 pub struct PlannedPolicy {
     pub variant: Variant,
+    /// What plays this row when it is given the row's slip and opening.
+    pub rule: String,
     pub states_weights: bool,
     pub runs_program: bool,
 }
@@ -233,6 +243,7 @@ impl Plan {
             precision: outline.precision,
             seeds: outline.seeds.0,
             exact: outline.exact,
+            reach: None,
             top: outline.top,
             handicaps: outline.handicaps,
             task,
@@ -254,13 +265,19 @@ impl Plan {
         self.rule_of_template(&mut compiler)?;
         let mut planned = Vec::new();
         for parsed in &self.parsed {
-            for Entrant { compiled, variant } in parsed.entrants(&mut compiler, &self.handicaps)? {
+            for Entrant {
+                compiled,
+                variant,
+                rule,
+            } in parsed.entrants(&mut compiler, &self.handicaps)?
+            {
                 let states_weights = states_weights(&*compiled.policy);
                 if self.needs_weights && !states_weights {
                     return Err(parsed.text.blame(has_no_weights()));
                 }
                 planned.push(PlannedPolicy {
                     variant,
+                    rule,
                     states_weights,
                     runs_program: compiled.runs_program,
                 });

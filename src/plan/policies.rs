@@ -30,6 +30,8 @@ enum Form {
 pub struct Entrant {
     pub compiled: Compiled,
     pub variant: Variant,
+    /// The policy without the handicap: as it was written, or if it has sweeps with their values.
+    pub rule: String,
 }
 
 /// Parses the policies, each of whose rows comes so many times.
@@ -148,6 +150,11 @@ impl ParsedPolicy {
         let mut entrants = Vec::new();
         for choice in self.choices() {
             let plain = self.compile(compiler, &choice)?;
+            let rule = if choice.is_empty() {
+                self.text.text()
+            } else {
+                &plain.spec
+            };
             for (handicap, compiled) in handicapped(&plain, handicaps) {
                 let mut parameters: Vec<_> = columns.iter().cloned().zip(choice.clone()).collect();
                 parameters.extend(handicaps.parameters(handicap));
@@ -158,7 +165,11 @@ impl ParsedPolicy {
                     sweep_names: Vec::new(),
                 };
                 variant.sweep_names = short_names(&roles.names(&variant));
-                entrants.push(Entrant { compiled, variant });
+                entrants.push(Entrant {
+                    compiled,
+                    variant,
+                    rule: rule.to_string(),
+                });
             }
         }
         Ok(entrants)

@@ -14,7 +14,7 @@
 use peglab_engine::formula::FEATURES;
 use peglab_engine::game::{Game, Jump, Lattice, ProblemKey, Puzzle};
 use peglab_engine::search::{Advice, Aim, Answer, Proof};
-use peglab_engine::spec::POLICIES;
+use peglab_engine::spec::{BUILT_IN_SETS, FUNCTIONS, POLICIES};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -169,8 +169,14 @@ pub fn notation() -> String {
     let features = FEATURES
         .iter()
         .map(|kind| json!([kind.usage(), kind.about]));
-    json!({"policies": Value::from_iter(policies), "features": Value::from_iter(features)})
-        .to_string()
+    let functions = FUNCTIONS.iter().map(|kind| json!([kind.usage, kind.about]));
+    json!({
+        "policies": Value::from_iter(policies),
+        "features": Value::from_iter(features),
+        "functions": Value::from_iter(functions),
+        "sets": BUILT_IN_SETS,
+    })
+    .to_string()
 }
 
 fn moves(moves: &[Jump]) -> Vec<[usize; 3]> {

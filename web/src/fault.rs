@@ -6,6 +6,11 @@ use std::ops::Range;
 use peglab::{Error, ErrorKind};
 use serde::Serialize;
 
+/// From more pegs than the English board starts with, exact work may be too much for any machine.
+pub const MOST_PEGS_FOR_EXACT_WORK: usize = 32;
+/// Advice that names one of these is for a terminal or a file.
+const NOT_IN_A_PAGE: [&str; 4] = ["`peglab ", "experiment", " --", "`[sets]`"];
+
 #[derive(Clone, Default, Serialize)]
 pub struct Fault {
     message: String,
@@ -32,9 +37,11 @@ impl Fault {
 
     pub fn of(error: Error) -> Box<Self> {
         let mut fault = Self::saying(error.message());
-        fault.advice = error.advice();
-        // A page has no other commands to send its reader to.
-        fault.advice.retain(|line| !line.contains("`peglab "));
+        fault.advice = error
+            .advice()
+            .iter()
+            .filter_map(|line| for_a_page(line))
+            .collect();
         fault
     }
 
@@ -54,6 +61,22 @@ impl Fault {
         }
     }
 
+    /// The same for work that may meet every position that follows from so many `pegs`.
+    pub fn of_exact_work(error: Error, command: &str, pegs: usize) -> Box<Self> {
+        let fault = Self::of_work(error, command);
+        if fault.command.is_some() && pegs > MOST_PEGS_FOR_EXACT_WORK {
+            return fault.without_command("try a smaller board, fewer pegs or a simpler rule");
+        }
+        fault
+    }
+
+    /// For work that the program could not be trusted to do either.
+    pub fn without_command(mut self: Box<Self>, advice: &str) -> Box<Self> {
+        self.command = None;
+        self.advice.push(advice.to_string());
+        self
+    }
+
     pub fn too_large(reason: &str, command: &str) -> Box<Self> {
         let mut fault = Self::saying(format!("this is too large for a browser: {reason}"));
         fault.command = Some(command.to_string());
@@ -69,4 +92,11 @@ impl Fault {
         });
         self
     }
+}
+
+/// The clauses of some `advice` that a page's reader can follow, if there are any.
+fn for_a_page(advice: &str) -> Option<String> {
+    let fits = |clause: &&str| !NOT_IN_A_PAGE.iter().any(|words| clause.contains(words));
+    let clauses: Vec<&str> = advice.split("; ").filter(fits).collect();
+    (!clauses.is_empty()).then(|| clauses.join("; "))
 }

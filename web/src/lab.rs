@@ -1,154 +1,202 @@
-//! An experiment, shown round by round as its games accumulate.
+//! An experiment, shown round by round as its games accumulate. Costly exact odds come last.
 
 use std::time::Duration;
 
-use peglab::front::Round;
-use peglab::{ErrorKind, Results};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use peglab::front::{Rounds, Standing};
+use peglab::{Error, ErrorKind, Results};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use web_time::Instant;
 
-use crate::fault::Fault;
+use crate::fault::{Fault, MOST_PEGS_FOR_EXACT_WORK};
 use crate::form::{Form, Setup};
+use crate::pace::{Pace, refusal_of};
+use crate::report::as_html;
 use crate::watcher::{MOST_TIME, limits, tell};
 
 /// The least time between two rounds that are drawn.
 const FRAME: Duration = Duration::from_millis(250);
-/// A round this long tells how long the rest will take.
-const TELLING_ROUND: Duration = Duration::from_secs(1);
+/// Odds within so many positions, as on the triangle, take a moment and come with the first games.
+const QUICK_REACH: u64 = 30_000;
+/// After the games, `auto` looks for the other odds for so long.
+const TIME_FOR_ODDS: Duration = Duration::from_secs(30);
 
 #[derive(Deserialize)]
 pub struct Lab {
     setup: Setup,
     policies: Vec<String>,
+    slip: String,
+    opening: String,
     games: String,
     seed: String,
     exact: String,
 }
 
+/// A run that is under way.
+struct Run<'a> {
+    lab: &'a Lab,
+    form: Form,
+    rounds: Rounds,
+    final_games: u64,
+}
+
 impl Lab {
+    pub fn run(&self) -> Result<Value, Box<Fault>> {
+        let form = self.form(&self.exact);
+        let rounds = Rounds::of(&form.experiment()?, &limits(MOST_TIME));
+        let rounds = rounds.map_err(|error| form.blame(error))?;
+        let mut run = Run {
+            lab: self,
+            form,
+            final_games: rounds.sizes().pop().unwrap_or_default(),
+            rounds,
+        };
+        let results = run.play_games()?;
+        run.add_odds(&results).map_err(|error| run.refusal(error))
+    }
+
     fn form(&self, exact: &str) -> Form {
-        let mut form = Form::of(&self.setup);
+        let mut form = self.form_of_rules(&self.policies);
         form.set("games", &self.games);
         form.set("seed", &self.seed);
         form.set("exact", exact);
-        form.set_policies(&self.policies);
         form
     }
 
-    pub fn run(&self) -> Result<Value, Box<Fault>> {
-        let form = self.form(&self.exact);
-        let command = form.command("run", &[]);
-        let refusal = |error: peglab::Error| match error.kind() {
-            ErrorKind::Input => form.blame(error),
-            _ => Fault::of_work(error, &command),
-        };
-        let experiment = form.experiment()?;
+    fn form_of_rules(&self, policies: &[String]) -> Form {
+        let mut form = Form::of(&self.setup);
+        form.set_policies(policies);
+        form.set("slip", &self.slip);
+        form.set("opening", &self.opening);
+        form
+    }
+}
+
+impl Run<'_> {
+    fn play_games(&mut self) -> Result<Results, Box<Fault>> {
         let limits = limits(MOST_TIME);
-        let mut pace = Pace::new();
+        let mut pace = Pace::new(self.final_games);
         let mut last_drawn: Option<Instant> = None;
-        for round in experiment.run_in_rounds(&limits).map_err(refusal)? {
-            let round = round.map_err(refusal)?;
-            if round.games == round.final_games {
-                return self.show(&round, &form).map_err(refusal);
+        for games in self.rounds.sizes() {
+            pace.begin_round();
+            let results = self.rounds.play(games, QUICK_REACH, &limits);
+            let results = results.map_err(|error| self.refusal(error))?;
+            if games == self.final_games {
+                return Ok(results);
             }
-            let seconds_left = pace.seconds_after(&round);
+            let seconds_left = pace.seconds_after(games);
             if last_drawn.is_none_or(|drawn| drawn.elapsed() >= FRAME) {
-                tell(&json!({ "round": self.show(&round, &form).map_err(refusal)? }));
+                let round = self.show(games, &results);
+                tell(&json!({ "round": round.map_err(Fault::of)? }));
                 last_drawn = Some(Instant::now());
             }
             if seconds_left > MOST_TIME.as_secs_f64() {
-                let reason = format!("it would take some {}", roughly(seconds_left));
-                return Err(Fault::too_large(&reason, &command));
+                return Err(refusal_of(seconds_left, &self.command_for_games()));
             }
-            pace.began = Instant::now();
         }
         Err(Fault::saying("the experiment had no last round"))
     }
 
-    fn show(&self, round: &Round, form: &Form) -> Result<Value, peglab::Error> {
-        let results = &round.results;
+    /// The last round: the `results` of all the games, with whatever else exact work can add.
+    fn add_odds(&mut self, results: &Results) -> Result<Value, Error> {
+        let games = self.final_games;
+        let mut round = self.show(games, results)?;
+        let lacks_ceiling = |row: &Standing| is_left_to_chance(row) && row.ceiling.is_none();
+        let lacks_figure = |row: &Standing| lacks_odds(row) || lacks_ceiling(row);
+        if self.lab.exact == "never" || !self.rounds.standings().iter().any(lacks_figure) {
+            return Ok(round);
+        }
+        round["odds"] = json!("sought");
+        tell(&json!({ "round": round }));
+
+        let time = match self.lab.exact.as_str() {
+            "always" => MOST_TIME,
+            _ => TIME_FOR_ODDS,
+        };
+        let results = match self.rounds.play(games, u64::MAX, &limits(time)) {
+            // The rows that were finished in time keep their odds.
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::Interrupted | ErrorKind::OutOfMemory
+                ) =>
+            {
+                self.rounds.play(games, QUICK_REACH, &limits(MOST_TIME))?
+            }
+            outcome => outcome?,
+        };
+        let mut round = self.show(games, &results)?;
+        if self.rounds.standings().iter().any(lacks_figure) {
+            round["odds"] = json!("given-up");
+            round["commandForOdds"] = json!(self.command_for_odds());
+            if self.rounds.most_pegs() > MOST_PEGS_FOR_EXACT_WORK {
+                // The program might spend long on the same odds, and find none either.
+                round["experiment"] = json!(self.lab.form("never").file);
+                round["command"] = json!(self.command_for_games());
+            }
+        }
+        Ok(round)
+    }
+
+    fn show(&self, games: u64, results: &Results) -> Result<Value, Error> {
         let charts = results.charts()?;
         let charts = charts
             .iter()
             .map(|chart| json!([chart.name(), chart.svg()]));
         let files = results.csv_files();
         let files = files.map(|(name, bytes)| json!([name, String::from_utf8_lossy(bytes)]));
-        let wants_odds = self.exact != "never" && lacks_odds(results)?;
         Ok(json!({
-            "games": round.games,
-            "finalGames": round.final_games,
-            "headline": results.headline(),
+            "games": games,
+            "finalGames": self.final_games,
+            "puzzles": self.rounds.puzzles(),
+            "standings": self.rounds.standings(),
+            "odds": "settled",
             "report": as_html(results.report().unwrap_or_default()),
             "charts": Value::from_iter(charts),
             "files": Value::from_iter(files),
-            "experiment": form.file,
-            "command": form.command("run", &[]),
-            "commandForOdds": wants_odds.then(|| self.form("always").command("run", &[])),
+            "experiment": self.form.file,
+            "command": self.form.command("run", &[]),
+            "commandForOdds": null,
         }))
     }
-}
 
-fn lacks_odds(results: &Results) -> Result<bool, peglab::Error> {
-    for row in results.table("summary")?.rows() {
-        if row.number("exact_win_rate")?.is_none() {
-            return Ok(true);
+    /// On a large board it leaves the odds out, unless they are all that is asked for.
+    fn command_for_games(&self) -> String {
+        if self.rounds.most_pegs() > MOST_PEGS_FOR_EXACT_WORK && self.final_games > 0 {
+            return self.lab.form("never").command("run", &[]);
+        }
+        self.form.command("run", &[])
+    }
+
+    /// What finds the missing odds, or on a large board estimates them.
+    fn command_for_odds(&self) -> Option<String> {
+        if self.rounds.most_pegs() <= MOST_PEGS_FOR_EXACT_WORK {
+            return Some(self.lab.form("always").command("run", &[]));
+        }
+        let mut rows = self.rounds.standings();
+        rows.retain(lacks_odds);
+        let first = rows.first()?;
+        // An estimate takes no sweep of slips or of openings.
+        let is_like_first = |row: &Standing| (row.slip, row.opening) == (first.slip, first.opening);
+        let mut labels: Vec<String> = rows.iter().map(|row| row.label.clone()).collect();
+        labels.dedup();
+        let form = self.lab.form_of_rules(&labels);
+        let command = form.command("estimate", &["--exact", "never"]);
+        rows.iter().all(is_like_first).then_some(command)
+    }
+
+    fn refusal(&self, error: Error) -> Box<Fault> {
+        match error.kind() {
+            ErrorKind::Input => self.form.blame(error),
+            _ => Fault::of_exact_work(error, &self.command_for_games(), self.rounds.most_pegs()),
         }
     }
-    Ok(false)
 }
 
-fn roughly(seconds: f64) -> String {
-    let minutes = seconds / 60.0;
-    let hours = minutes / 60.0;
-    if hours >= 48.0 {
-        format!("{:.0} days", hours / 24.0)
-    } else if hours >= 2.0 {
-        format!("{hours:.0} hours")
-    } else {
-        format!("{minutes:.0} minutes")
-    }
+fn lacks_odds(row: &Standing) -> bool {
+    row.states_weights && row.exact.is_none()
 }
 
-/// Times the rounds.
-struct Pace {
-    began: Instant,
-    games_before: u64,
-}
-
-impl Pace {
-    fn new() -> Self {
-        Self {
-            began: Instant::now(),
-            games_before: 0,
-        }
-    }
-
-    /// How long the rounds after this one will take, or 0 if that cannot be told yet.
-    fn seconds_after(&mut self, round: &Round) -> f64 {
-        let games_before = std::mem::replace(&mut self.games_before, round.games);
-        let time = self.began.elapsed();
-        // The first round also finds the exact odds.
-        if games_before == 0 || time < TELLING_ROUND {
-            return 0.0;
-        }
-        let per_game = time.as_secs_f64() / (round.games - games_before) as f64;
-        per_game * (round.final_games - round.games) as f64
-    }
-}
-
-/// A report without its title. It quotes what a link may have brought, so nothing in it can be
-/// markup, a link or an image.
-fn as_html(report: &str) -> String {
-    let body = report.split_once('\n').map_or("", |(_title, body)| body);
-    let events = Parser::new_ext(body, Options::ENABLE_TABLES).filter_map(|event| match event {
-        Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
-        Event::Start(Tag::Link { .. } | Tag::Image { .. }) => None,
-        Event::End(TagEnd::Link | TagEnd::Image) => None,
-        other => Some(other),
-    });
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
+fn is_left_to_chance(row: &Standing) -> bool {
+    row.slip > 0.0 || row.opening > 0
 }

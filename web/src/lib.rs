@@ -6,9 +6,12 @@ mod form;
 mod holes;
 mod lab;
 mod marks;
+mod pace;
 mod play;
+mod report;
 mod route;
 mod rule;
+mod tune;
 mod watcher;
 mod why;
 
@@ -30,6 +33,7 @@ enum Question {
     Rank(play::Table),
     Deal(play::Deal),
     Lab(lab::Lab),
+    Search(tune::Search),
     Why(why::Why),
 }
 
@@ -55,6 +59,7 @@ fn answer(question: &str) -> Result<Value, Box<Fault>> {
         Question::Rank(table) => table.rank(),
         Question::Deal(deal) => deal.puzzle(),
         Question::Lab(lab) => lab.run(),
+        Question::Search(search) => search.best_rule(),
         Question::Why(why) => why.explain(),
     }
 }

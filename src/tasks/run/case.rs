@@ -11,7 +11,7 @@ use peglab_engine::input::some_of;
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::Policy;
 
-use super::checkpoint::ExactOdds;
+use super::checkpoint::{ExactOdds, PolicyWork};
 use super::games::Games;
 use super::results::{PolicyResult, ProblemResult};
 use super::settings::Settings;
@@ -136,7 +136,11 @@ impl<'a> CaseRun<'a> {
         {
             return Ok(known.clone());
         }
-        let found = ceilings::find(&self.case.problem, &handicaps, self.plan.exact, self.limits)?;
+        let mut limits = self.exact_limits(u64::MAX);
+        if self.plan.reach.is_some() {
+            limits.progress = limits.progress.muted();
+        }
+        let found = ceilings::find(&self.case.problem, &handicaps, self.plan.exact, &limits)?;
         if !found.is_empty() {
             let key = self.key();
             self.journal
@@ -202,28 +206,65 @@ impl<'a> CaseRun<'a> {
             AUTO_POSITIONS
         };
         if self.plan.games == 0 {
-            match self.find_odds_within(of_programs, usual * REACH_WITHOUT_GAMES) {
+            return match self.find_odds_within(of_programs, usual * REACH_WITHOUT_GAMES) {
                 // Going further is a bonus, which must not cost the rows that need less.
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
-                outcome => return outcome,
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    self.find_odds_within(of_programs, usual)
+                }
+                outcome => outcome,
+            };
+        }
+        self.find_odds_that_fit(of_programs, usual)
+    }
+
+    /// A row whose odds need too much memory does without them, and costs no other row its own.
+    fn find_odds_that_fit(&mut self, of_programs: bool, positions: u64) -> Result<()> {
+        let lacks_memory = |outcome: Result<()>| match outcome {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(true),
+            outcome => outcome.map(|()| false),
+        };
+        let due = self.due(of_programs, positions);
+        if !lacks_memory(self.walk(&due, positions))? {
+            return Ok(());
+        }
+        for index in self.due(of_programs, positions) {
+            if due.len() == 1 || lacks_memory(self.walk(&[index], positions))? {
+                let work = &mut self.journal.checkpoint.run.cases[self.index][index];
+                work.give_up_odds_for_memory();
             }
         }
-        self.find_odds_within(of_programs, usual)
+        Ok(())
     }
 
     fn find_odds_within(&mut self, of_programs: bool, positions: u64) -> Result<()> {
-        let problem = &self.case.problem;
+        self.walk(&self.due(of_programs, positions), positions)
+    }
+
+    /// The limits of exact work that may meet so many `positions`, if the plan's reach allows.
+    fn exact_limits(&self, positions: u64) -> Limits {
+        let positions = positions.min(self.plan.reach.unwrap_or(u64::MAX));
+        self.limits.clone().with_fewer_positions(positions)
+    }
+
+    /// The indices of the policies whose odds might be found within so many `positions`.
+    fn due(&self, of_programs: bool, positions: u64) -> Vec<usize> {
+        let positions = self.exact_limits(positions).positions();
         let works = &self.journal.checkpoint.run.cases[self.index];
-        let mut due = Vec::new();
-        for (index, planned) in self.case.policies.iter().enumerate() {
+        let is_due = |&index: &usize| {
+            let planned = &self.case.policies[index];
             let is_wanted = planned.states_weights && planned.runs_program == of_programs;
-            if is_wanted && works[index].may_find_odds(positions) {
-                self.policies[index].prepare(problem, self.limits)?;
-                due.push(index);
-            }
-        }
-        let limits = self.limits.clone().with_fewer_positions(positions);
+            is_wanted && works[index].may_find_odds(positions)
+        };
+        (0..works.len()).filter(is_due).collect()
+    }
+
+    fn walk(&mut self, due: &[usize], positions: u64) -> Result<()> {
+        let problem = &self.case.problem;
         let policies: Vec<&dyn Policy> = due.iter().map(|&index| &*self.policies[index]).collect();
+        for policy in &policies {
+            policy.prepare(problem, self.limits)?;
+        }
+        let limits = self.exact_limits(positions);
         odds_of_each(problem, &policies, &limits, &mut |place, odds| {
             let work = &mut self.journal.checkpoint.run.cases[self.index][due[place]];
             match odds {
@@ -239,32 +280,42 @@ impl<'a> CaseRun<'a> {
 
     fn tell_of_missing_odds(&self) {
         // The report of a set marks what is sampled.
-        if self.plan.is_of_set() {
+        if self.plan.is_of_set() || self.plan.reach.is_some() {
             return;
         }
         let progress = &self.limits.progress;
-        if let Some(lack) = self.lack_of_odds(&ExactOdds::TooManyPositions) {
+        if let Some(lack) = self.lack_of_odds(PolicyWork::lacked_memory) {
+            let notice = format!("{lack}: they need more memory");
+            progress.notice_with(
+                notice,
+                "allow more",
+                Setting::key("memory").rust_item("Limits::with_memory"),
+            );
+        }
+        let met_too_many =
+            |work: &PolicyWork| work.exact == ExactOdds::TooManyPositions && !work.lacked_memory();
+        if let Some(lack) = self.lack_of_odds(met_too_many) {
             let notice = format!("{lack}: too many positions for `exact = \"auto\"`");
             progress.notice_with(notice, "go on", Setting::word("exact", "always"));
         }
-        if let Some(lack) = self.lack_of_odds(&ExactOdds::Unknown) {
+        if let Some(lack) = self.lack_of_odds(|work| work.exact == ExactOdds::Unknown) {
             progress.notice(format!(
                 "{lack}: a policy that searches at random or remembers can only be sampled"
             ));
         }
     }
 
-    /// Names the policies whose odds are in this `state`, for the first problem that has any.
-    fn lack_of_odds(&self, state: &ExactOdds) -> Option<String> {
+    /// Names the policies whose work `is_meant`, for the first problem that has any.
+    fn lack_of_odds(&self, is_meant: impl Fn(&PolicyWork) -> bool) -> Option<String> {
         let works = &self.journal.checkpoint.run.cases[self.index];
         let mut names = Vec::new();
         for (planned, work) in self.case.policies.iter().zip(works) {
-            if work.exact == *state {
+            if is_meant(work) {
                 names.push(format!("`{}`", planned.variant.name()));
             }
         }
         let earlier = &self.journal.checkpoint.run.cases[..self.index];
-        if names.is_empty() || earlier.iter().flatten().any(|work| work.exact == *state) {
+        if names.is_empty() || earlier.iter().flatten().any(is_meant) {
             return None;
         }
         let place = if self.plan.cases.len() > 1 {

@@ -243,6 +243,16 @@ impl PolicyWork {
         }
     }
 
+    /// No positions count as allowed, so that a later run, which may have more memory, tries again.
+    pub fn give_up_odds_for_memory(&mut self) {
+        self.exact = ExactOdds::TooManyPositions;
+        self.positions_allowed = 0;
+    }
+
+    pub fn lacked_memory(&self) -> bool {
+        self.exact == ExactOdds::TooManyPositions && self.positions_allowed == 0
+    }
+
     /// Whether the audited policy would have done this work, in a checkpoint with this `header`.
     pub fn passes<M>(&self, audit: &Audit<'_>, header: &Header<M>) -> Result<bool> {
         let mut rows = Vec::new();

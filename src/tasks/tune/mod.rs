@@ -57,6 +57,12 @@ impl<'a> Tune<'a> {
             winners: OnceCell::new(),
         }
     }
+
+    /// The search on the first board alone, as far as it comes from where the `journal` left it.
+    pub fn search_on(&self, journal: &mut Journal, limits: &Limits) -> Result<Tuning> {
+        let task = searches(self.plan, self.settings)?.swap_remove(0);
+        search(task, 0, journal, limits)
+    }
 }
 
 impl Job for Tune<'_> {
@@ -74,15 +80,8 @@ impl Job for Tune<'_> {
         let mut failures = Vec::new();
         let mut was_stopped = false;
         for (board, task) in searches(self.plan, self.settings)?.into_iter().enumerate() {
-            let logbook = Pages {
-                journal: Mutex::new(journal),
-                board,
-            };
-            let task = Task {
-                logbook: Some(&logbook),
-                ..task
-            };
-            let tuning = tune_within_memory(&task, limits);
+            let name = board_of(&task.starts).to_string();
+            let tuning = search(task, board, journal, limits);
             match tuning.and_then(|tuning| Tuned::with_ceilings(tuning, limits)) {
                 Ok(tuned) => {
                     was_stopped = tuned.tuning.was_stopped;
@@ -91,8 +90,7 @@ impl Job for Tune<'_> {
                 Err(error) if tunings.is_empty() => return Err(error),
                 Err(error) if error.kind() == ErrorKind::Interrupted => was_stopped = true,
                 Err(error) => {
-                    let board = board_of(&task.starts);
-                    failures.push(error.context(format!("no rule was found for {board}")));
+                    failures.push(error.context(format!("no rule was found for {name}")));
                 }
             }
             if was_stopped {
@@ -194,6 +192,19 @@ impl Logbook for Pages<'_> {
         }
         journal.note_progress()
     }
+}
+
+/// The search on the `board` with this index.
+fn search(task: Task<'_>, board: usize, journal: &mut Journal, limits: &Limits) -> Result<Tuning> {
+    let logbook = Pages {
+        journal: Mutex::new(journal),
+        board,
+    };
+    let task = Task {
+        logbook: Some(&logbook),
+        ..task
+    };
+    tune_within_memory(&task, limits)
 }
 
 /// Searches on no more threads than the memory has room for.

@@ -40,10 +40,13 @@ pub struct Rounds {
 
 /// The best rule of a search so far.
 pub struct FoundRule {
+    /// In the notation, without the slip and the opening.
     pub spec: String,
+    /// In words.
     pub sentence: String,
     /// None if no start can be won, so that the rule is to leave few pegs.
     pub win_rate: Option<f64>,
+    /// Whether that is from exact odds, and not from games.
     pub is_exact: bool,
     /// The rules that have been scored.
     pub trials: u64,

@@ -13,17 +13,23 @@ use crate::tasks::run::checkpoint::PolicyWork;
 pub struct Standing {
     /// The rows of one sweep share it.
     pub label: String,
+    /// The label, and the values of its sweeps.
     pub name: String,
     /// What plays this row when it is given the `slip` and the `opening`.
     pub rule: String,
+    /// The chance that a move after the opening is random.
     pub slip: f64,
+    /// The random moves that begin a game.
     pub opening: usize,
     /// Whether it can have exact odds at all.
     pub states_weights: bool,
     /// From all the starts, with all the seeds.
     pub games: u64,
+    /// Among those games.
     pub wins: u64,
+    /// Its chance to win, by its games.
     pub sampled: Option<f64>,
+    /// The same, by its exact odds.
     pub exact: Option<f64>,
     /// The best chance that any policy has.
     pub ceiling: Option<f64>,

@@ -88,7 +88,7 @@ fn a_run_can_be_cut_back_to_any_length_that_no_row_has_passed() {
 fn a_late_failure_names_the_command_that_gets_the_results_out() {
     let lab = Lab::new();
     let run = "run --board english --games 100 --policy random --no-charts --memory 10M";
-    lab.ok(&format!("{run} --shard 1/1 --out shards"));
+    lab.ok(&format!("{run} --exact always --shard 1/1 --out shards"));
     let failed = lab.exits(1, "merge shards --no-charts --memory 10M --out merged");
     assert_has(advice(&failed.err), &["--exact never"]);
     lab.ok(advice(&failed.err));

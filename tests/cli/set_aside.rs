@@ -185,7 +185,8 @@ fn results_join_the_checkpoint_that_an_unfinished_run_has_replaced() {
     lab.ok(RUN);
     let before = shown(&lab, "o");
     let other = "run --board triangle --board english --games 10 --no-charts --memory 10M --out o";
-    assert_has(&lab.exits(1, other).err, &[&set(1)]);
+    let failed = lab.exits(1, &format!("{other} --exact always"));
+    assert_has(&failed.err, &[&set(1)]);
     assert!(shown(&lab, "o")["summary.csv"] == before["summary.csv"]);
     lab.ok(&format!("{other} --resume --exact never"));
     assert_eq!(sets(&lab), [1]);

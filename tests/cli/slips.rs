@@ -123,12 +123,15 @@ fn a_ceiling_is_left_out_where_exact_work_is_not_wanted_or_not_possible() {
     let lab = Lab::new();
     let run = "run --slip 5% --games 100 --no-charts";
     lab.ok(&format!("{run} --exact never --out never"));
-    // Only `auto` may do without it, and the policy's own odds need little.
-    let english = "run --board english --opening 1 --policy 'maximize(spread)' --games 100 \
-                   --memory 4M --no-charts";
+    // Only `auto` may do without it, or without the odds of `random`. The other row's need little.
+    let english = "run --board english --opening 1 --policy random --policy 'maximize(spread)' \
+                   --games 100 --memory 4M --no-charts";
     let ran = lab.ok(&format!("{english} --out auto"));
-    assert_has(&ran.err, &["no ceiling for english"]);
-    assert!(!lab.csv("auto/summary.csv")[0]["exact_win_rate"].is_empty());
+    let notices = ["no ceiling for english", "no exact odds for `random` on"];
+    assert_has(&ran.err, &notices);
+    let rows = lab.csv("auto/summary.csv");
+    assert_eq!(column(&rows, "games"), ["100", "100"]);
+    assert!(rows[0]["exact_win_rate"].is_empty() && !rows[1]["exact_win_rate"].is_empty());
     for out in ["never", "auto"] {
         assert!(!lab.path(out).join("ceilings.csv").exists());
     }

@@ -33,7 +33,7 @@ fn a_finished_checkpoint_holds_all_of_its_results() {
         ("estimate", "estimate", "resuming after 12 walks"),
     ] {
         let line = format!("{command} {folder}/experiment.toml {NO_MEMORY} --no-charts");
-        lab.exits(1, &format!("{line} --out afresh"));
+        lab.exits(1, &format!("{line} --exact always --out afresh"));
         let resumed = lab.ok(&format!("{line} --resume --out {folder}"));
         assert_has(&resumed.err, &[notice]);
         lab.assert_reproduces_but(folder, &fixture(folder), CORRECTED);

@@ -285,12 +285,7 @@ impl<'a> CaseRun<'a> {
         }
         let progress = &self.limits.progress;
         if let Some(lack) = self.lack_of_odds(PolicyWork::lacked_memory) {
-            let notice = format!("{lack}: they need more memory");
-            progress.notice_with(
-                notice,
-                "allow more",
-                Setting::key("memory").rust_item("Limits::with_memory"),
-            );
+            progress.notice(format!("{lack}: they need more memory"));
         }
         let met_too_many =
             |work: &PolicyWork| work.exact == ExactOdds::TooManyPositions && !work.lacked_memory();

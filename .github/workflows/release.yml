@@ -152,10 +152,10 @@ jobs:
         with:
           targets: wasm32-unknown-unknown
       - run: web/build
-      - name: Try it in a browser, beside the program
+      - name: Try it in two browsers, beside the program
         run: |
           cargo build --locked
-          CHROMIUM=$(command -v google-chrome) npm --prefix web test
+          CHROMIUM=$(command -v google-chrome) FIREFOX=$(command -v firefox) npm --prefix web test
       - uses: actions/upload-artifact@v7
         with:
           name: page

@@ -9,6 +9,7 @@ import { buildSync } from "esbuild";
 const OUTPUT = "dist/peglab.html";
 /** Small enough to send by mail. */
 const MOST_BYTES = 4_000_000;
+const STYLES = ["style", "board", "play", "lab"];
 
 function bundle(entry: string): string {
   const { outputFiles } = buildSync({
@@ -44,7 +45,7 @@ const policy = [
 
 const parts: Record<string, string> = {
   "{{policy}}": policy.join("; "),
-  "<!-- {{style}} -->": `<style>${bundle("page/style.css")}${bundle("page/board.css")}${bundle("page/play.css")}</style>`,
+  "<!-- {{style}} -->": `<style>${STYLES.map((name) => bundle(`page/${name}.css`)).join("")}</style>`,
   "{{licences}}": licences.replaceAll("&", "&amp;").replaceAll("<", "&lt;"),
   "<!-- {{scripts}} -->": [
     `<script id="library" type="text/plain">${library}</script>`,

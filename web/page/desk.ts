@@ -3,7 +3,7 @@
 import { button, command, find, make, withCode } from "./dom.js";
 import { Engine } from "./engine.js";
 import { describe, type Form } from "./form.js";
-import type { Answer, Fault, Marks, Progress, Question, Round, Topic } from "./protocol.js";
+import type { Answer, Fault, News, Progress, Question, Topic } from "./protocol.js";
 import { sentence } from "./words.js";
 
 export class Desk {
@@ -36,8 +36,7 @@ export class Desk {
   async ask<T extends Topic>(
     topic: T,
     question: Question<T>,
-    showRound?: (round: Round) => void,
-    showMarks?: (marks: Marks) => void,
+    hear?: (news: News) => void,
   ): Promise<Answer<T> | undefined> {
     this.clear();
     const asked = this.#asked;
@@ -46,8 +45,7 @@ export class Desk {
     const reply = await this.#engine.ask(topic, question, (news) => {
       if ("progress" in news) this.#showProgress(news.progress);
       if ("notice" in news) this.note(news.notice);
-      if ("round" in news) showRound?.(news.round);
-      if ("marks" in news) showMarks?.(news.marks);
+      hear?.(news);
     });
     if (!reply || asked !== this.#asked) return undefined;
     this.#work.hidden = true;

@@ -12,7 +12,10 @@ export const EXAMPLES: Entry[] = [
   ["minimize(distance(start))", "Bring the pegs near the hole that began empty."],
   ['maximize(shape("oo.") - shape("o.o"))', "Many jumps, and few gaps between two pegs."],
   ["maximize(if(pegs > 8, pairs, moves))", "One aim early in the game, and another late."],
-  ["switch(at = 10, before = random, after = max-next-moves)", "At random, then from move 10 greedily."],
+  [
+    "switch(at = 10, before = random, after = max-next-moves)",
+    "At random, then from move 10 greedily.",
+  ],
   ["softmax(moves)", "Any move, but mostly those that leave more."],
   ["lookahead(2)", "Keep the most moves open after two."],
 ];

@@ -2,6 +2,8 @@
 
 import { find, findOf, make, withCode } from "./dom.js";
 import type { Fault, Rule, Setup } from "./protocol.js";
+import { fit, ruleField } from "./rule-field.js";
+import { RuleGuide } from "./rule-guide.js";
 import { sentence } from "./words.js";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
@@ -12,10 +14,23 @@ const FIRST_DRAWING = "  o o\no o o o\no . o o\n  o o";
 
 export class Form {
   readonly element: HTMLElement;
+  readonly #guide: RuleGuide;
 
-  /** Puts the fields of a setup in `element`'s place for them. */
-  constructor(element: HTMLElement) {
+  /**
+   * Puts the fields of a setup and of a rule in `element`'s places for them. A form with several
+   * rules makes their fields itself, and says how to `take` an example.
+   */
+  constructor(element: HTMLElement, take?: (example: string) => void) {
     this.element = element;
+    element.querySelector(".rule")?.append(ruleField("policy"));
+    const replace = (policy: string): void => {
+      this.set({ policy });
+      this.#field("policy")?.focus();
+    };
+    this.#guide = new RuleGuide(find(".guide", element), take ?? replace);
+    find(".setup", element).addEventListener("change", () => {
+      void this.#guide.showBoard(this.setup());
+    });
     const fields = findOf(HTMLTemplateElement, "#setup").content;
     findOf(Element, ".setup", element).prepend(fields.cloneNode(true));
     const board = findOf(HTMLSelectElement, '[name="board"]', element);
@@ -49,7 +64,9 @@ export class Form {
       }
       // A field that is being typed in keeps its spaces and its caret.
       if (field && field.value !== text && field.value.trim() !== text) field.value = text;
+      if (field) fit(field);
     }
+    if ("board" in values) void this.#guide.showBoard(this.setup());
     const pegs = this.#field("pegs");
     const hasPegs = this.get("pegs") !== "" || pegs === document.activeElement;
     find(".pegs", this.element).hidden = !hasPegs;
@@ -80,6 +97,7 @@ export class Form {
     const quote = make("pre", {}, before, make("mark", {}, culprit || " "), after);
     const note = describe(fault);
     if (quote.textContent.trim() !== "") note.prepend(quote);
+    if (field.matches(".policy")) note.append(this.#guide.opener());
     note.id = `${this.element.id}-fault`;
     row.after(note);
     field.setAttribute("aria-invalid", "true");

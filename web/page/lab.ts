@@ -109,7 +109,8 @@ export class Lab implements View {
   }
 
   #row(index: number): HTMLElement {
-    const field = ruleField(`policy-${index}`, `Policy ${index + 1}`);
+    const field = ruleField(`policy-${index}`);
+    field.ariaLabel = `Policy ${index + 1}`;
     const remove = button("×", () => {
       field.value = "";
       this.#form.clearFault();

@@ -13,7 +13,6 @@ import {
 } from "./address.js";
 import { find, findOf } from "./dom.js";
 import { Lab } from "./lab.js";
-import { showNotation } from "./notation.js";
 import { Play } from "./play.js";
 import { carried } from "./subject.js";
 import type { View } from "./view.js";
@@ -67,11 +66,4 @@ function showEdits(): void {
     const link = findOf(HTMLAnchorElement, `#${other}-tab`);
     link.href = carried(draft ?? query, other, leftAt(other));
   }
-}
-
-find("#notation").addEventListener("toggle", () => void showNotation(), { once: true });
-
-const examples = Array.from(findOf(HTMLSelectElement, "#example").options);
-for (const { value, text } of examples) {
-  find("#examples").append(new Option(text, value));
 }

@@ -49,6 +49,7 @@ export class Play implements View {
 
   constructor() {
     this.#desk.warm();
+    find("#play .policy").setAttribute("placeholder", FIRST_POLICY);
     find("#play .setup").addEventListener("change", () => {
       this.#act();
     });
@@ -282,7 +283,9 @@ export class Play implements View {
       this.#markHoles();
       find("#advice").textContent = describeMarks(marks);
     };
-    const marks = await this.#desk.ask("marks", this.#table(), undefined, show);
+    const marks = await this.#desk.ask("marks", this.#table(), (news) => {
+      if ("marks" in news) show(news.marks);
+    });
     if (marks) show(marks);
   }
 

@@ -75,24 +75,59 @@ export interface Rank {
 export interface Experiment {
   setup: Setup;
   policies: string[];
+  slip: string;
+  opening: string;
   games: string;
   seed: string;
   exact: string;
+}
+
+/** One policy, with a value for each sweep. Its chances are means over the starts. */
+export interface Standing {
+  /** The policy as it was written, which the rows of a sweep share. */
+  label: string;
+  /** The label, and after a colon the values of its sweeps. */
+  name: string;
+  /** What plays this row when it is given the slip and the opening. */
+  rule: string;
+  slip: number;
+  opening: number;
+  /** Whether it can have exact odds, and a Why. */
+  statesWeights: boolean;
+  games: number;
+  wins: number;
+  sampled: number | null;
+  exact: number | null;
+  ceiling: number | null;
+}
+
+/** The best rule of a search so far. It has no win rate if no start can be won. */
+export interface Found {
+  policy: string;
+  sentence: string;
+  winRate: number | null;
+  isExact: boolean;
+  trials: number;
+  /** What searches to the end, unless this search did. */
+  command: string | null;
 }
 
 /** An experiment's results after some of its games. */
 export interface Round {
   games: number;
   finalGames: number;
-  /** Which policy wins most, if one sentence says it. */
-  headline: string | null;
+  /** The puzzle, or the puzzles, in words. */
+  puzzles: string;
+  standings: Standing[];
+  /** Exact figures that are costly are sought after the games. */
+  odds: "settled" | "sought" | "given-up";
   /** HTML in which everything that came from the form is text. */
   report: string;
   charts: [name: string, svg: string][];
   files: [name: string, csv: string][];
   experiment: string;
   command: string;
-  /** If exact odds were left out, what might find them. */
+  /** If exact odds were left out, what finds or estimates them. */
   commandForOdds: string | null;
 }
 
@@ -124,7 +159,7 @@ export type Entry = [usage: string, about: string];
 
 /** Each question, with its answer. */
 export interface Exchanges {
-  notation: [object, { policies: Entry[]; features: Entry[] }];
+  notation: [object, Record<"policies" | "features" | "sets" | "functions", Entry[]>];
   position: [Table, Position];
   marks: [Table, Marks];
   mistake: [Table, { index: number; better: Jump } | null];
@@ -133,6 +168,7 @@ export interface Exchanges {
   rank: [Table, Rank | null];
   deal: [{ setup: Setup; grade: number; seed: number }, Dealt];
   lab: [Experiment, Round];
+  search: [{ setup: Setup; slip: string; opening: string }, Found];
   why: [{ setup: Setup; rule: Rule }, Explanation];
 }
 
@@ -159,6 +195,10 @@ export interface Progress {
 
 /** What a worker may say before it replies. */
 export type News =
-  { progress: Progress } | { notice: string } | { round: Round } | { marks: Marks };
+  | { progress: Progress }
+  | { notice: string }
+  | { round: Round }
+  | { found: Found }
+  | { marks: Marks };
 
 export type Reply<T extends Topic> = { answer: Answer<T> } | { fault: Fault };

@@ -9,11 +9,10 @@ const widths = new ResizeObserver((entries) => {
   });
 });
 
-export function ruleField(name: string, label: string): HTMLTextAreaElement {
+export function ruleField(name: string): HTMLTextAreaElement {
   const field = make("textarea", {
     className: "policy",
     name,
-    ariaLabel: label,
     rows: 1,
     autocapitalize: "off",
     enterKeyHint: "go",
@@ -26,7 +25,7 @@ export function ruleField(name: string, label: string): HTMLTextAreaElement {
   field.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
-    field.form?.requestSubmit();
+    field.form?.querySelector<HTMLElement>('button:not([type="button"])')?.click();
   };
   widths.observe(field);
   return field;

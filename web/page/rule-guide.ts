@@ -21,6 +21,7 @@ export class RuleGuide {
   constructor(element: HTMLElement, take: (policy: string) => void) {
     this.#element = element;
     element.append(findOf(HTMLTemplateElement, "#rule-guide").content.cloneNode(true));
+    if (element.matches(".without-board")) find(".board", element).remove();
     const examples = EXAMPLES.map(([policy, about]) => {
       const choice = button(policy, () => {
         take(policy);
@@ -44,6 +45,14 @@ export class RuleGuide {
       // Another tab's guide has taken over, so this one must ask again.
       this.#drawn = "";
     }
+  }
+
+  /** A button that leads to the examples and the catalogs. */
+  opener(): HTMLElement {
+    return button("See how to write a rule", () => {
+      findOf(HTMLDetailsElement, "details", this.#element).open = true;
+      find("summary", this.#element).focus();
+    });
   }
 
   async #fillCatalogs(): Promise<void> {

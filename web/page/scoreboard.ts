@@ -27,7 +27,8 @@ export class Scoreboard {
 
   headline(): (Node | string)[] {
     const { own } = this;
-    const atBest = own.name === own.label ? "" : `, at best (${own.name.slice(own.label.length + 2)}),`;
+    const atBest =
+      own.name === own.label ? "" : `, at best (${own.name.slice(own.label.length + 2)}),`;
     return withCode(`\`${own.label}\`${atBest} ${outcome(own)}.`);
   }
 
@@ -37,7 +38,9 @@ export class Scoreboard {
     const baseline = this.#baseline;
     const gauges = [gauge("Your rule", figure(own), basis(own), "own")];
     if (baseline !== own) {
-      gauges.push(gauge("Baseline", figure(baseline), `\`${baseline.name}\`. ${against(own, baseline)}`));
+      gauges.push(
+        gauge("Baseline", figure(baseline), `\`${baseline.name}\`. ${against(own, baseline)}`),
+      );
     }
     const ceiling = own.ceiling === null ? "not known" : chance(own.ceiling);
     return [...gauges, gauge("Ceiling", ceiling, `The best that any rule can do. ${share(own)}`)];
@@ -54,7 +57,10 @@ export class Scoreboard {
     table.append(make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...rows));
     const rest = this.#rows.length - shown.length;
     if (rest === 0) return [table];
-    return [table, make("p", { className: "quiet" }, `summary.csv has ${plural(rest, "more row")}.`)];
+    return [
+      table,
+      make("p", { className: "quiet" }, `summary.csv has ${plural(rest, "more row")}.`),
+    ];
   }
 
   #row(row: Standing, highest: number, setup: Setup): HTMLElement {
@@ -74,7 +80,11 @@ export class Scoreboard {
       { className: row === this.own ? "marked" : "" },
       make("th", { scope: "row" }, make("code", {}, row.name), bar),
       make("td", { className: "wins" }, figure(row)),
-      make("td", { className: "quiet" }, row.games > 0 ? `${count(row.wins)} of ${count(row.games)}` : ""),
+      make(
+        "td",
+        { className: "quiet" },
+        row.games > 0 ? `${count(row.wins)} of ${count(row.games)}` : "",
+      ),
       make("td", { className: "links" }, ...links),
     );
   }
@@ -120,5 +130,11 @@ function share(row: Standing): string {
 
 function gauge(name: string, value: string, about: string, className = ""): HTMLElement {
   const note = make("dd", {}, ...withCode(about));
-  return make("div", { className }, make("dt", {}, name), make("dd", { className: "value" }, value), note);
+  return make(
+    "div",
+    { className },
+    make("dt", {}, name),
+    make("dd", { className: "value" }, value),
+    note,
+  );
 }

@@ -25,7 +25,8 @@ export class Finding {
     find("#found").hidden = false;
     find("#found-rule").textContent = found.policy;
     find("#found-sentence").textContent = found.sentence;
-    find("#found-score").textContent = `The best of ${plural(found.trials, "rule")}. ${score(found, own)}`;
+    find("#found-score").textContent =
+      `The best of ${plural(found.trials, "rule")}. ${score(found, own)}`;
     const lead = make("p", { className: "quiet" }, "The peglab program searches for longer:");
     patch(find("#search-on"), found.command === null ? [] : [lead, command(found.command)]);
   }

@@ -6,16 +6,14 @@ use peglab::{Aim, Board, Game, Hole, Jump, Picture, Proof, Puzzle};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::fault::Fault;
+use crate::fault::{Fault, MOST_PEGS_FOR_EXACT_WORK};
 use crate::form::{Form, Setup};
 use crate::holes::{jump, jumps, numbers};
 use crate::marks;
 use crate::rule::Rule;
 use crate::watcher::{PATIENCE, limits};
 
-/// From more pegs than the English board starts with, the odds of random play would take too long.
-const MOST_PEGS_FOR_ODDS: usize = 32;
-/// So many games then stand in for them.
+/// So many games stand in for the odds of random play, where those would take too long.
 const RANDOM_GAMES: u64 = 500_000;
 
 /// A setup, and the moves made so far.
@@ -141,7 +139,7 @@ impl Table {
         let refusal = |error| Fault::of_work(error, &command);
         let random = peglab::parse_policy("random", problem).map_err(refusal)?;
         let pegs = problem.start().pegs();
-        if pegs <= MOST_PEGS_FOR_ODDS
+        if pegs <= MOST_PEGS_FOR_EXACT_WORK
             && let Ok(odds) = peglab::odds(problem, &*random, &limits(PATIENCE / 2))
         {
             let chances = Value::from_iter((0..=pegs).map(|left| odds.pegs_left(left)));
@@ -165,7 +163,7 @@ impl Watch {
             &["--games", "1", "--exact", "never", "--save-games", "1"],
         );
         let game = peglab::sample_game(now.problem(), &*policy, self.seed, 0, &limits(PATIENCE))
-            .map_err(|error| Fault::of_work(error, &command))?;
+            .map_err(|error| Fault::of_exact_work(error, &command, now.problem().start().pegs()))?;
         Ok(json!({"moves": jumps(&game.moves), "proof": null}))
     }
 }

@@ -28,7 +28,7 @@ impl Why {
         let policy = self.rule.policy(problem)?;
         self.rule.write(&mut form);
         let command = form.command("explain", &[]);
-        let refusal = |error| Fault::of_work(error, &command);
+        let refusal = |error| Fault::of_exact_work(error, &command, problem.start().pegs());
         let limits = limits(MOST_TIME).with_positions(MOST_POSITIONS);
         let explanation = peglab::explain(problem, &*policy, &limits).map_err(refusal)?;
 

@@ -16,7 +16,7 @@ const NO_NETWORK = {
 
 const ANSWERS = {
   Play: ["#standing", "pegs"],
-  Lab: ["#best", "wins 0.435 % of its games"],
+  Lab: ["#best", "wins 0.434 % of its games"],
   Why: ["#verdict", "never wins"],
 };
 

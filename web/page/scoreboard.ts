@@ -56,11 +56,12 @@ export class Scoreboard {
     const table = make("table", { className: "standings" });
     table.append(make("thead", {}, make("tr", {}, ...headings)), make("tbody", {}, ...rows));
     const rest = this.#rows.length - shown.length;
-    if (rest === 0) return [table];
-    return [
-      table,
-      make("p", { className: "quiet" }, `summary.csv has ${plural(rest, "more row")}.`),
-    ];
+    const notes = [];
+    if (shown.some((row) => row.exact === null && row.wins > 0)) {
+      notes.push("A ~ marks a rate from games alone. The others are exact.");
+    }
+    if (rest > 0) notes.push(`summary.csv has ${plural(rest, "more row")}.`);
+    return [table, ...notes.map((note) => make("p", { className: "quiet" }, note))];
   }
 
   #row(row: Standing, highest: number, setup: Setup): HTMLElement {

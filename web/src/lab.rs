@@ -129,11 +129,6 @@ impl Run<'_> {
         if self.rounds.standings().iter().any(lacks_figure) {
             round["odds"] = json!("given-up");
             round["commandForOdds"] = json!(self.command_for_odds());
-            if self.rounds.most_pegs() > MOST_PEGS_FOR_EXACT_WORK {
-                // The program might spend long on the same odds, and find none either.
-                round["experiment"] = json!(self.lab.form("never").file);
-                round["command"] = json!(self.command_for_games());
-            }
         }
         Ok(round)
     }
@@ -143,6 +138,7 @@ impl Run<'_> {
         let charts = charts
             .iter()
             .map(|chart| json!([chart.name(), chart.svg()]));
+        let form = self.form_to_offer();
         let files = results.csv_files();
         let files = files.map(|(name, bytes)| json!([name, String::from_utf8_lossy(bytes)]));
         Ok(json!({
@@ -154,18 +150,23 @@ impl Run<'_> {
             "report": as_html(results.report().unwrap_or_default()),
             "charts": Value::from_iter(charts),
             "files": Value::from_iter(files),
-            "experiment": self.form.file,
-            "command": self.form.command("run", &[]),
+            "experiment": form.file,
+            "command": form.command("run", &[]),
             "commandForOdds": null,
         }))
     }
 
-    /// On a large board it leaves the odds out, unless they are all that is asked for.
-    fn command_for_games(&self) -> String {
-        if self.rounds.most_pegs() > MOST_PEGS_FOR_EXACT_WORK && self.final_games > 0 {
-            return self.lab.form("never").command("run", &[]);
+    /// For the program. It leaves out odds that may be too much for any machine.
+    fn form_to_offer(&self) -> Form {
+        let is_large = self.rounds.most_pegs() > MOST_PEGS_FOR_EXACT_WORK;
+        if is_large && self.final_games > 0 && self.rounds.standings().iter().any(lacks_odds) {
+            return self.lab.form("never");
         }
-        self.form.command("run", &[])
+        self.lab.form(&self.lab.exact)
+    }
+
+    fn command_for_games(&self) -> String {
+        self.form_to_offer().command("run", &[])
     }
 
     /// What finds the missing odds, or on a large board estimates them.

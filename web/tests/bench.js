@@ -73,6 +73,6 @@ times.sort((a, b) => a - b);
 report(`English marks: the median of ${times.length}`, times[times.length >> 1]);
 report("English marks: the slowest", times.at(-1));
 const english = "?board=english&policy=random";
-report("English: odds of random play", await time(`#lab${english}`, "#played", /games/));
+report("English: odds of random play", await time(`#lab${english}`, "#gauges", /By exact/));
 report("English: why", await time(`#why${english}`, "#verdict", /wins/));
 await browser.close();

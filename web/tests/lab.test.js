@@ -98,7 +98,7 @@ test("games come before odds that are out of reach", async (t) => {
   await sees(page, "minimize(isolated) won none of 100 games.");
   await sees(page, "The games are done.");
   await press(page, "Stop");
-  assert.match((await download(page, "summary.csv")).toString(), /isolated\),0,100,0,/);
+  assert.match((await download(page, "summary.csv")).toString(), /isolated\),2001,100,0,/);
 });
 
 test("the guide has the board and the library's catalogs, and each example plays", async (t) => {

@@ -48,7 +48,6 @@ export class Play implements View {
   #beat: ReturnType<typeof setInterval> | undefined;
 
   constructor() {
-    this.#desk.warm();
     find("#play .policy").setAttribute("placeholder", FIRST_POLICY);
     find("#play .setup").addEventListener("change", () => {
       this.#act();
@@ -118,6 +117,7 @@ export class Play implements View {
     this.#position = null;
     this.#chosen = null;
     this.#desk.clear();
+    this.#desk.warm();
     find("#remark").textContent = "";
     const reply = await this.#lookAt(this.#state);
     if (!reply) return;

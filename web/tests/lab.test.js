@@ -156,7 +156,7 @@ test("on a phone, and with large text, no tab scrolls sideways or cuts a rule of
   }
 });
 
-test("a bad policy is marked at its place, and can be mended", async (t) => {
+test("a bad policy is marked at its place and can be mended, and none at all is refused", async (t) => {
   const page = await open(t, link("lab", ["policy", "random"], ["policy", "maximize(1 + movs)"]));
   const field = page.getByLabel("Policy 2", { exact: true });
   assert.equal(await page.locator(".fault mark").textContent(), "movs");
@@ -166,6 +166,11 @@ test("a bad policy is marked at its place, and can be mended", async (t) => {
   await field.press("Enter");
   await sees(page, "maximize(1 + moves) never wins.");
   assert.equal(await page.getByRole("alert").count(), 0);
+
+  await press(page, "Remove policy 2");
+  await press(page, "Remove policy 1");
+  await press(page, "Run");
+  assert.match(await page.getByRole("alert").textContent(), /polic/);
 });
 
 test("rounds keep the scroll and the focus, Stop keeps what there is, and the lab works on", async (t) => {
@@ -191,7 +196,7 @@ test("rounds keep the scroll and the focus, Stop keeps what there is, and the la
 });
 
 test("work that is too large for the program too is refused without a command", async (t) => {
-  const page = await open(t, link("lab", ["policy", "lookahead(3)"], ["games", "1e14"]));
+  const page = await open(t, link("lab", ["policy", "random"], ["games", "1e14"]));
   await sees(page, "too large for a browser");
   await sees(page, "Ask for fewer games");
   assert.equal(await page.locator(".fault .command").count(), 0);
@@ -216,16 +221,9 @@ test("text from a link stays text", async (t) => {
 
   // A sound policy can look like a tag too.
   const policy = "prefer(moves<pairs and pairs>moves)";
-  const lab = await open(t, link("lab", ["policy", policy], ["games", "10"]));
-  await sees(lab, "same counts");
-  assert.equal(await lab.locator("#report pairs").count(), 0);
-  assert.match(await lab.locator("#report").textContent(), /moves ?< ?pairs and pairs ?> ?moves/);
-});
-
-test("an experiment without a policy is refused", async (t) => {
-  const page = await open(t, link("lab", ["policy", "sax"], ["games", "1"]));
-  await sees(page, /^1 game for each policy$/);
-  await press(page, "Remove policy 1");
-  await press(page, "Run");
-  assert.match(await page.getByRole("alert").textContent(), /polic/);
+  const sound = link("lab", ["policy", policy], ["games", "10"]);
+  await page.evaluate((hash) => (location.hash = hash), sound);
+  await sees(page, "same counts");
+  assert.equal(await page.locator("pairs").count(), 0);
+  assert.match(await page.locator("#report").textContent(), /moves ?< ?pairs and pairs ?> ?moves/);
 });

@@ -19,20 +19,12 @@ test("a whole game is won by clicks, and ranked against random play", async (t) 
   await sees(page, "Random play wins 0.173 % of its games. These are the exact odds.");
 });
 
-test("moves are made by touch on a phone, where the page fits", async (t) => {
+test("moves are made by touch on a phone", async (t) => {
   const page = await open(t, "", { viewport: { width: 360, height: 740 }, hasTouch: true });
   await hole(page, 14).tap();
   await hole(page, 5).tap();
   await madeMoves(page, 1);
-  for (const [tab, text] of [
-    ["Play", "13 pegs left"],
-    ["Lab", "same counts"],
-    ["Why", "costliest"],
-  ]) {
-    await page.getByRole("link", { name: tab, exact: true }).tap();
-    await sees(page, text);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, tab);
-  }
+  await sees(page, "13 pegs left");
 });
 
 test("moves are made by keyboard, and holes have labels", async (t) => {

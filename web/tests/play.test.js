@@ -192,12 +192,11 @@ test("a dealt puzzle has its grade, and a game in the fewest chains makes par", 
 });
 
 test("on a large board, the moves that are proved so far are marked", async (t) => {
-  const page = await open(t, "#play?board=hexagon127&start=2&marks=on");
-  await page
-    .locator("#board .arrow.saving")
-    .first()
-    .waitFor({ state: "attached", timeout: 90_000 });
-  await sees(page, /keep the win/);
+  const game = "board=wiegleb&goal=23&moves=38-23,30-32,23-38,8-23";
+  const page = await open(t, `#play?${game}&marks=on`);
+  await sees(page, /Proved to keep the win: .* Not settled/);
+  await press(page, "Stop");
+  assert.ok((await page.locator("#board .arrow.saving").count()) > 0);
 });
 
 test("a sample without a win does not say that there are none", async (t) => {

@@ -19,7 +19,8 @@ export class Chart {
         download(`${name}.png`, png);
       });
     });
-    const caption = make("figcaption", {}, "Download", asPng, asSvg);
+    for (const save of [asPng, asSvg]) save.title = "Download";
+    const caption = make("figcaption", {}, asPng, asSvg);
     this.element = make("figure", { className: "card chart" }, this.#image, caption);
   }
 

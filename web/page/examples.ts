@@ -1,4 +1,4 @@
-/** Whole rules to begin from, the simplest first. Each plays on every built-in board, in every tab. */
+/** Whole rules to begin from, the simplest first. None is a sweep, so each plays in every tab. */
 
 import type { Entry } from "./protocol.js";
 

@@ -10,6 +10,8 @@ use serde::Serialize;
 pub const MOST_PEGS_FOR_EXACT_WORK: usize = 32;
 /// Advice that names one of these is for a terminal or a file.
 const NOT_IN_A_PAGE: [&str; 4] = ["`peglab ", "experiment", " --", "`[sets]`"];
+/// These need a file or a program. They end the library's list of policies.
+const FOREIGN_POLICIES: [&str; 2] = ["learned", "external"];
 
 #[derive(Clone, Default, Serialize)]
 pub struct Fault {
@@ -84,6 +86,11 @@ impl Fault {
     }
 
     pub fn at(mut self: Box<Self>, field: &str, text: &str, culprit: Range<usize>) -> Box<Self> {
+        let is_called = |name: &&str| text.to_lowercase().contains(&format!("{name}("));
+        if field.starts_with("policy") && FOREIGN_POLICIES.iter().any(is_called) {
+            self.message = "a page has no files or programs for this policy".to_string();
+            self.advice = vec!["play it with the `peglab` program".to_string()];
+        }
         let start = text.floor_char_boundary(culprit.start);
         let end = text.ceil_char_boundary(culprit.end).max(start);
         self.place = Some(Place {
@@ -98,5 +105,6 @@ impl Fault {
 fn for_a_page(advice: &str) -> Option<String> {
     let fits = |clause: &&str| !NOT_IN_A_PAGE.iter().any(|words| clause.contains(words));
     let clauses: Vec<&str> = advice.split("; ").filter(fits).collect();
-    (!clauses.is_empty()).then(|| clauses.join("; "))
+    let foreign = format!(", {}", FOREIGN_POLICIES.join(", "));
+    (!clauses.is_empty()).then(|| clauses.join("; ").replace(&foreign, ""))
 }

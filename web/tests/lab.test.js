@@ -162,6 +162,9 @@ test("a bad policy is marked at its place and can be mended, and none at all is 
   assert.equal(await page.locator(".fault mark").textContent(), "movs");
   assert.equal(await field.getAttribute("aria-invalid"), "true");
   assert.match(await page.getByRole("alert").textContent(), /moves/);
+  await field.fill('learned("model.safetensors")');
+  await field.press("Enter");
+  await sees(page, "A page has no files");
   await field.fill("maximize(1 + moves)");
   await field.press("Enter");
   await sees(page, "maximize(1 + moves) never wins.");

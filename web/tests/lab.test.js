@@ -177,14 +177,38 @@ test("a bad policy is marked at its place and can be mended, and none at all is 
 });
 
 test("rounds keep the scroll and the focus, Stop keeps what there is, and the lab works on", async (t) => {
-  const page = await open(t, link("lab", ["policy", "random"], ["games", "300000000"]));
+  const page = await open(t);
+  // The page hears of a round only when the test says so, however quick the machine is.
+  await page.evaluate(
+    (hash) => {
+      window.rounds = [];
+      const { set } = Object.getOwnPropertyDescriptor(Worker.prototype, "onmessage");
+      Object.defineProperty(Worker.prototype, "onmessage", {
+        set(hear) {
+          set.call(this, (event) => {
+            if (/^."(round|fault)"/.test(event.data)) window.rounds.push(() => hear(event));
+            else hear?.(event);
+          });
+        },
+      });
+      location.hash = hash;
+    },
+    link("lab", ["policy", "random"], ["games", "300000000"]),
+  );
+  await page.waitForFunction(() => window.rounds.length >= 2);
+  const showRound = (index) => page.evaluate((index) => window.rounds[index](), index);
+  await showRound(0);
   await sees(page, "of 300,000,000 games");
   const save = page.getByRole("button", { name: "convergence.svg" });
-  for (const control of [page.getByRole("link", { name: "Why: random" }), save]) {
+  for (const [index, control] of [
+    page.getByRole("link", { name: "Why: random" }),
+    save,
+  ].entries()) {
     await control.focus();
     const before = await control.boundingBox();
     const played = await page.locator("#played").textContent();
-    await page.locator("#played", { hasNotText: played }).waitFor();
+    await showRound(1 - index);
+    assert.notEqual(await page.locator("#played").textContent(), played);
     assert.ok(await control.evaluate((element) => element === document.activeElement));
     assert.ok(Math.abs((await control.boundingBox()).y - before.y) < 2);
   }

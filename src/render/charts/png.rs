@@ -17,7 +17,7 @@ const USUAL_SCALE: f32 = 1.5;
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// The level of compression, from 1 to 9.
-const EFFORT: u8 = 5;
+const EFFORT: u8 = 2;
 
 static OWN_FONT: LazyLock<usvg::Options<'static>> = LazyLock::new(with_own_font);
 
@@ -73,18 +73,15 @@ fn with_direction_marks(svg: &str) -> String {
     svg.replace("\">\n", "\">\u{200e}")
 }
 
-/// `Pixmap` has an encoder of its own, but it is slow. Flat colours need no filter,
-/// and on a white ground no alpha.
+/// `Pixmap` has an encoder of its own, but it is slow. Flat colours need no filter.
 fn encode(pixels: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
-    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_color(png::ColorType::Rgba);
     encoder.set_filter(png::Filter::NoFilter);
     encoder.set_deflate_compression(png::DeflateCompression::Level(EFFORT));
-    let (rgba, _) = pixels.data().as_chunks::<4>();
-    let rgb: Vec<[u8; 3]> = rgba.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(rgb.as_flattened())?;
+    writer.write_image_data(pixels.data())?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -1,5 +1,6 @@
-//! Tests that run the real program. Those that need Python, Slurm or a release build are ignored
-//! by a plain `cargo test`; `.ci/run` runs them all.
+//! Tests from outside: of the real program, and of the public API. They are one crate, so that an
+//! edit links them once. Those that need Python, Slurm or a release build are ignored by a plain
+//! `cargo test`; `.ci/run` runs them all.
 
 mod bad_input;
 mod boards;
@@ -13,6 +14,7 @@ mod games;
 mod growing;
 mod lab;
 mod learning;
+mod library;
 mod listed_boards;
 mod long_runs;
 mod making_puzzles;

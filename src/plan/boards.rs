@@ -187,7 +187,7 @@ fn is_setting(line: &str) -> bool {
 }
 
 /// Whether `line` was meant as TOML, even if it is broken.
-fn is_toml(line: &str) -> bool {
+pub(super) fn is_toml(line: &str) -> bool {
     let line = input::fold(line);
     let start = line.trim_start_matches(['[', '{', '"', '\'']);
     let has_known_key = KEYS.iter().any(|key| start.starts_with(key)) || line.starts_with("[board");
@@ -222,7 +222,7 @@ pub(super) fn keys_and_rows(source: &Source) -> Result<(TomlTable, String)> {
     };
     let table = TomlTable::parse(Source {
         name: source.name.clone(),
-        text: part(true),
+        text: part(true).trim_end().to_string(),
     })?;
     table.allow(&SETTINGS)?;
     Ok((table, part(false)))

@@ -118,6 +118,8 @@ impl Problems {
         let mut seen = HashSet::new();
         let mut repeats = self.of_set(self.set.as_ref()?).ok()?;
         repeats.retain(|one| !seen.insert(one.puzzle.key()));
+        seen.clear();
+        repeats.retain(|one| seen.insert(one.puzzle.key()));
         let names: Vec<String> = repeats.iter().map(|one| one.puzzle.to_string()).collect();
         let notice = format!("a puzzle that comes again counts once: {}", some_of(&names));
         (!names.is_empty()).then_some(notice)

@@ -111,7 +111,11 @@ fn a_rule_is_tuned_over_the_whole_set() {
 fn a_fault_is_named_by_its_place() {
     let lab = Lab::new();
     let too_many = format!("pegs\n{}", "1+2\n".repeat(10_001));
-    let cases: [(&str, &str, &[&str]); 11] = [
+    let long_row = format!("pegs\n1+2\n{}", "1".repeat((1 << 20) + 1));
+    let long_drawing = format!("oo.\n\n{}", format!("{:999}.\n", "o").repeat(1100));
+    let cases: [(&str, &str, &[&str]); 13] = [
+        (&long_row, "", &["p.txt:3", "too long", "1 MiB"]),
+        (&long_drawing, "", &["p.txt:3", "too long"]),
         ("pegs\n1+2\n\n1+99\n", "", &["p.txt:4", "no hole `99`"]),
         ("pegs\n1+2\n14\n", "", &["p.txt:3", "spreadsheet"]),
         ("pegs\n4-Feb\n", "", &["p.txt:2", "a date"]),
@@ -128,4 +132,12 @@ fn a_fault_is_named_by_its_place() {
         lab.write("p.txt", text);
         lab.refuses(&format!("run --puzzles p.txt {flags}"), words);
     }
+}
+
+#[test]
+fn a_puzzle_that_comes_many_times_is_named_once() {
+    let lab = Lab::new();
+    lab.write("p.csv", "pegs\n1+2\n1+2\n1+2\n");
+    let ran = lab.ok(&format!("{RUN} --puzzles p.csv"));
+    assert_has(&ran.err, &["counts once: triangle5 from pegs 1+2\n"]);
 }

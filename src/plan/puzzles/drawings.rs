@@ -9,8 +9,8 @@ use peglab_engine::error::{Error, Result, Source};
 use peglab_engine::game::{Board, Drawing, Position};
 use peglab_engine::input::{Given, listed};
 
-use super::rows::check_count;
-use crate::plan::boards::{keys_and_rows, read_keys, read_name};
+use super::rows::{check_count, check_length};
+use crate::plan::boards::{is_toml, keys_and_rows, read_keys, read_name};
 use crate::settings::TomlTable;
 
 /// A drawing with the shape of one of these is beyond doubt.
@@ -31,24 +31,12 @@ pub struct Drawings {
 }
 
 impl Drawings {
-    pub fn read(source: &Source, default_name: &str) -> Result<Self> {
+    pub fn read(source: &Arc<Source>, default_name: &str) -> Result<Self> {
+        // Telling keys from rows is slow, so a file that is too large is refused before that.
+        blocks(source)?;
         let (keys, text) = keys_and_rows(source)?;
         let name = source.name.clone();
-        let source = Arc::new(Source { name, text });
-        let lines: Vec<&str> = source.text.split_inclusive('\n').collect();
-        let is_blank = |line: &str| line.trim_matches([',', ';', '"']).trim().is_empty();
-        let mut texts = Vec::new();
-        let mut start = 0;
-        for block in lines.chunk_by(|one, next| is_blank(one) == is_blank(next)) {
-            let text = block.concat();
-            if !is_blank(block[0]) {
-                let drawing = text.trim_end();
-                let given = Given::inside(drawing, &source, start..start + drawing.len());
-                check_count(texts.len() + 1).map_err(|error| given.blame(error))?;
-                texts.push(given);
-            }
-            start += text.len();
-        }
+        let texts = blocks(&Arc::new(Source { name, text }))?;
         Ok(Self {
             name: read_name(&keys, default_name)?,
             keys,
@@ -109,6 +97,28 @@ impl Drawings {
             None => Ok((built_in_like(drawn.board), drawn.pegs)),
         }
     }
+}
+
+/// The runs of lines between blank ones. Those that hold keys do not count against the limit.
+fn blocks(source: &Arc<Source>) -> Result<Vec<Given>> {
+    let lines: Vec<&str> = source.text.split_inclusive('\n').collect();
+    let is_blank = |line: &str| line.trim_matches([',', ';', '"']).trim().is_empty();
+    let mut blocks = Vec::new();
+    let mut drawings = 0;
+    let mut start = 0;
+    for block in lines.chunk_by(|one, next| is_blank(one) == is_blank(next)) {
+        let text = block.concat();
+        if !is_blank(block[0]) {
+            let drawing = text.trim_end();
+            let given = Given::inside(drawing, source, start..start + drawing.len());
+            drawings += usize::from(!is_toml(block[0]));
+            let fits = check_count(drawings).and(check_length(drawing));
+            fits.map_err(|error| given.blame(error))?;
+            blocks.push(given);
+        }
+        start += text.len();
+    }
+    Ok(blocks)
 }
 
 /// The index of the board that `text` shows, and its pegs. Each is tried on its own lattice.

@@ -59,6 +59,8 @@ pub fn read_rows(source: &Arc<Source>) -> Result<Option<Rows>> {
                 .within(source, line.clone(), false)
         };
         check_count(rows.len() + 1).map_err(|error| error.within(source, line.clone(), false))?;
+        check_length(record.as_slice())
+            .map_err(|error| error.within(source, line.clone(), false))?;
         if header.len() == 1 {
             // With no other column, `2,4,8` needs no quotes.
             let cells: Vec<&str> = record.iter().filter(|cell| !cell.is_empty()).collect();
@@ -95,6 +97,17 @@ pub fn check_count(puzzles: usize) -> Result<()> {
     if puzzles > bounds::ROWS {
         let message = format!("there are more than {} puzzles", bounds::ROWS);
         return Err(Error::input(message).help("split them among several files"));
+    }
+    Ok(())
+}
+
+/// One puzzle may be as long as a board file.
+pub fn check_length(text: &str) -> Result<()> {
+    if text.len() as u64 > bounds::TEXT_BYTES {
+        let limit = bounds::TEXT_BYTES >> 20;
+        return Err(Error::input("a puzzle is too long").help(format!(
+            "the limit is {limit} MiB; give each puzzle a line, or put blank lines between drawings"
+        )));
     }
     Ok(())
 }

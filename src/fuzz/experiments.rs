@@ -23,6 +23,9 @@ const POLICIES: &[&str] = &[
     "lookahead(2, out_of(4))",
     "prefer(not into(corners, 2..4) and moves >= [1, 2] or same_peg, -count(row(1..2), like(b3)))",
     "minimize(if(pairs != 2, max(1, abs(spread), 3), min(over(column(a..b)), 0)))",
+    "maximize(shape(\"o.o/#?o\") - groups * asymmetry + distance(goal, 2..4) / sax)",
+    "lookahead(2, prefer(towards(start), -from_last))",
+    "epsilon(0.1, learned(\"none\", activation = \"tanh\"))",
 ];
 
 const NUMBERS: &[&str] = &[
@@ -67,12 +70,15 @@ const EXPERIMENTS: &[&str] = &[
     SHIPPED[SHIPPED.len() - 1].1,
 ];
 
-/// Each flag of `tune` and `estimate` has the parser of its key.
-const TUNINGS_AND_ESTIMATES: &[&str] = &[
+/// Each flag of a job has the parser of its key.
+const JOBS: &[&str] = &[
     "[tune]\nterms = 3\nobjective = 'pegs'\nover = 'worst'\nopening = 4\ntrials = '2k'\ngames = 500",
     "[tune]\npolicy = 'prefer(-1..1 * into(top), 0..9 by 0.5 * moves)'\n[sets]\ntop = '1..3'",
     "policies = ['softmax(moves)']\n[estimate]\ncount = true\nprecision = '2%'\nwidth = 200",
     "slip = ['0%..20% by 5%', 0.5]\nopening = '[0, 4]'\n[estimate]\nwalks = 40",
+    "goal = 13\n[puzzles]\nsize = '4..9'\ncount = '1k'\nunique = true",
+    "start = [1, 5]\n[train]\nlearner = ['patterns', 'table']\nopening = '2..4'\none_model = true",
+    "pegs = ['2,4,8', '1+2']\nslip = '5%'\npolicies = ['safest(0.05)']",
     "seed = '1..3'\ngoal = 'all'\n[estimate]\nwalks = 40",
     "precision = 0.1\nsave_games = 3\ntop = 5\nwins_only = true",
     "notation = 'row-column'\npegs = [[2, 1], [3, 1], [4, 2]]\ngoal = [4, 3]",
@@ -82,10 +88,10 @@ fn plan(text: &str) -> Result<Plan> {
     Experiment::parse(text)?.plan()
 }
 
-fn check_policy(text: &str) {
+fn plan_of_policy(text: &str) -> Result<Plan> {
     let mut experiment = Experiment::default();
     experiment.design.replace_policies(vec![text.into()]);
-    check("", |_| experiment.plan());
+    experiment.plan()
 }
 
 /// Whatever is taken must also be written as a record that is taken as the same.
@@ -102,8 +108,11 @@ fn check_experiment(text: &str) {
 
 #[test]
 fn the_samples_are_sound() {
-    for text in [EXPERIMENTS, TUNINGS_AND_ESTIMATES].concat() {
+    for text in [EXPERIMENTS, JOBS].concat() {
         assert!(plan(text).is_ok(), "{text}");
+    }
+    for text in POLICIES.iter().filter(|text| !text.contains("learned")) {
+        assert!(plan_of_policy(text).is_ok(), "{text}");
     }
 }
 
@@ -112,7 +121,7 @@ proptest! {
 
     #[test]
     fn policies(text in damaged(POLICIES)) {
-        check_policy(&text);
+        check("", |_| plan_of_policy(&text));
     }
 
     #[test]
@@ -135,7 +144,7 @@ proptest! {
     }
 
     #[test]
-    fn tunings_and_estimates(text in damaged(TUNINGS_AND_ESTIMATES)) {
+    fn jobs(text in damaged(JOBS)) {
         check_experiment(&text);
     }
 }

@@ -4,4 +4,5 @@
 
 mod experiments;
 mod problems;
+mod stored;
 mod tables;

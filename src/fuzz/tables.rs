@@ -1,4 +1,4 @@
-//! The CSV files that charts are drawn from.
+//! The CSV files that charts are drawn from, and the boards and starts that are chosen in them.
 
 use peglab_engine::error::Source;
 use proptest::prelude::*;
@@ -57,19 +57,24 @@ const TABLES: &[(&str, &str)] = &[
     ),
 ];
 
+const BOARDS_AND_STARTS: &[&str] = &["triangle", "3x4", "1, 5", "a2+b3", "distinct", "all"];
+
+const STARTS: &str =
+    "board,start,goal,hole,wins\ntriangle5,1,any,1,1\ntriangle5,2+5,any,1,0\n3x4,5,any,2,1";
+
 /// The name of a file, and its text.
 fn damaged_table() -> impl Strategy<Value = (&'static str, String)> {
     prop::sample::select(TABLES).prop_flat_map(|(name, text)| (Just(name), damaged(&[text])))
 }
 
-fn check_table(file: &'static str, text: String) {
+fn check_table(file: &'static str, text: String, context: &Context) {
     let schema = catalog::schemas()
         .find(|schema| schema.file == file)
         .unwrap();
     check("", |_| {
         let name = file.to_string();
         let tables = [(file, table::parse(schema, Source { name, text })?)];
-        draw(&catalog::designs(), &tables.into(), &Context::default())
+        draw(&catalog::designs(), &tables.into(), context)
     });
 }
 
@@ -78,6 +83,20 @@ proptest! {
 
     #[test]
     fn tables((name, text) in damaged_table()) {
-        check_table(name, text);
+        check_table(name, text, &Context::default());
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn chosen_boards_and_starts(text in damaged(BOARDS_AND_STARTS)) {
+        let mut contexts: [Context; 2] = Default::default();
+        contexts[0].only_boards.push(text.clone());
+        contexts[1].only_starts.push(text);
+        for context in contexts {
+            check_table("finishes.csv", STARTS.to_string(), &context);
+        }
     }
 }

@@ -8,7 +8,7 @@ const SEEDS: u64 = 20;
 
 /// The one row of an estimate, and the seconds that it took.
 fn estimate(bench: &Bench, arguments: &str) -> (Record, f64) {
-    let command = format!("estimate {arguments} --exact never --no-charts --force --out o");
+    let command = format!("estimate {arguments} --exact never --no-charts --out o");
     let measured = best_of(1, bench.peglab(&command));
     (bench.result("estimates.csv").remove(0), measured.seconds)
 }
@@ -56,7 +56,7 @@ pub fn coverage(bench: &Bench) {
     let mut reliable = 0;
     let mut covering = 0;
     for (problem, widths) in problems {
-        let exact = format!("run {problem} --games 0 --no-charts --force --out o");
+        let exact = format!("run {problem} --games 0 --no-charts --out o");
         best_of(1, bench.peglab(&exact));
         let truth = numbers(&bench.result("summary.csv"), "exact_win_rate")[0];
         for width in widths {

@@ -86,7 +86,7 @@ pub fn ceiling(bench: &Bench) {
 }
 
 pub fn french(bench: &Bench) {
-    let run = best_of(1, bench.peglab("enumerate --board french --force --out o"));
+    let run = best_of(1, bench.peglab("enumerate --board french --out o"));
     let levels = numbers(&bench.result("moves.csv"), "positions_up_to_symmetry");
     // Bell's figures.
     assert_eq!(

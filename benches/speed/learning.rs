@@ -4,11 +4,11 @@ use crate::harness::{Bench, best_of, numbers, repository};
 
 /// Trains with these `flags`, and gives the least chance to win from the `problems` after an `opening`.
 fn train_and_test(bench: &Bench, problems: &str, flags: &str, opening: usize) -> f64 {
-    let line = format!("train {problems} {flags} --no-charts --force --out m");
+    let line = format!("train {problems} {flags} --no-charts --out m");
     let seconds = best_of(1, bench.peglab(&line)).seconds;
     let test = format!(
         "run {problems} --opening {opening} --policy 'learned(\"m/model.safetensors\")' \
-         --games 20000 --seed 7 --exact never --no-charts --force --out o"
+         --games 20000 --seed 7 --exact never --no-charts --out o"
     );
     best_of(1, bench.peglab(&test));
     let wins = numbers(&bench.result("summary.csv"), "win_rate");
@@ -31,7 +31,7 @@ pub fn playing(bench: &Bench) {
     let seconds_for_each = |policy: &str, games: f64| {
         let line = format!(
             "run --board english --opening 8 --policy '{policy}' --games {games} \
-             --exact never --no-charts --force --out o"
+             --exact never --no-charts --out o"
         );
         best_of(3, bench.peglab(&line)).seconds / games
     };

@@ -141,7 +141,7 @@ pub fn hints(bench: &Bench) {
 }
 
 pub fn wins_only(bench: &Bench) {
-    let line = "enumerate --board english --goal centre --no-charts --force --out o";
+    let line = "enumerate --board english --goal centre --no-charts --out o";
     let full = best_of(2, bench.peglab(line));
     let winnable: f64 = numbers(&bench.result("moves.csv"), "winnable_positions")
         .iter()

@@ -34,7 +34,6 @@ pub const SHIPPED: &[(&str, &str)] = shipped![
     "needle",
     "rare",
     "learning",
-    "english-network",
     "english-patterns"
 ];
 

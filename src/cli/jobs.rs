@@ -135,7 +135,7 @@ pub fn merge(args: &args::Merge) -> Result<ExitCode> {
     let mut experiment = experiment.allow_external(args.trust.allow_external);
     args.settings.apply(&mut experiment, &[Kind::Run]);
     let plan = args.skips.apply(experiment).plan()?;
-    let joined = shards.join(job_of(&plan).in_shards()?, &limits)?;
+    let joined = shards.join(&*job_of(&plan), &limits)?;
     let opening = Opening::Merged(Box::new(joined));
     carry_out(&plan, opening, &args.work.output(Path::new("")), &limits)
 }

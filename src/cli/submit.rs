@@ -37,14 +37,7 @@ pub fn submit(args: &args::Submit) -> Result<()> {
     };
     let progress = &limits.progress;
     let job = job_of(&plan);
-    let submission = Submission::new(
-        job.in_shards()?,
-        &output,
-        shards,
-        &queueing,
-        &commands,
-        progress,
-    )?;
+    let submission = Submission::new(&*job, &output, shards, &queueing, &commands, progress)?;
     if args.dry_run {
         return print(&submission.describe()?);
     }

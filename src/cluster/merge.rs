@@ -13,7 +13,7 @@ use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
 use crate::settings::as_ranges;
 use crate::store::checkpoint::CHECKPOINT;
-use crate::tasks::{Checkpoint, Resumable};
+use crate::tasks::{Checkpoint, Job};
 
 /// The shards of one run: each of them once, finished, and in order.
 pub struct Shards(Vec<StoredShard>);
@@ -60,7 +60,7 @@ impl Shards {
     }
 
     /// All their games that its policies would play, as the work so far on `job`.
-    pub fn join(&self, job: &dyn Resumable, limits: &Limits) -> Result<Checkpoint> {
+    pub fn join(&self, job: &dyn Job, limits: &Limits) -> Result<Checkpoint> {
         let mut whole = job.no_work(None);
         let mut parts = Vec::new();
         for stored in &self.0 {

@@ -42,7 +42,7 @@ pub fn job_of(plan: &Plan) -> Box<dyn Job + '_> {
 
 /// The checkpoint from which all of `plan` is still to do.
 pub fn no_work(plan: &Plan) -> Checkpoint {
-    job_of(plan).resumable().no_work(None)
+    job_of(plan).no_work(None)
 }
 
 /// Does the work of `plan` from this `opening`, and puts its results in the `output` folder.
@@ -54,12 +54,11 @@ pub fn carry_out(
     limits: &Limits,
 ) -> Result<Finished> {
     let job = job_of(plan);
-    let resumable = job.resumable();
     let is_whole = opening.shard().is_none();
     let mut folder = Folder::lock(&output.folder_of(opening.shard()), &limits.progress)?;
     folder.recognize(catalog::file_names());
     let resumed_with = opening.resumed_with();
-    let start = opening.start(resumable, folder.path(), output, limits)?;
+    let start = opening.start(&*job, folder.path(), output, limits)?;
 
     let record = Record::of(plan).files(folder.path());
     let mut writes: Vec<String> = record.keys().cloned().collect();
@@ -83,7 +82,7 @@ pub fn carry_out(
             journal.commit(record)?;
             String::new()
         };
-        let amount = resumable.amount(journal.checkpoint.games_played());
+        let amount = job.amount(journal.checkpoint.games_played());
         Ok(Finished {
             findings,
             report,

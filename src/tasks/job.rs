@@ -13,8 +13,10 @@ use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::Document;
 
-/// One kind of work on a checked plan.
+/// One kind of work on a checked plan. It is saved in a checkpoint, and so can be resumed.
 pub trait Job {
+    fn plan(&self) -> &Plan;
+
     /// Refuses settings that do not suit the plan's problems or policies.
     fn check(&self) -> Result<()> {
         Ok(())
@@ -38,28 +40,13 @@ pub trait Job {
         error
     }
 
-    /// Itself, as work that is saved in a checkpoint.
-    fn resumable(&self) -> &dyn Resumable;
-
-    /// The same, for work that is done in shards.
-    fn in_shards(&self) -> Result<&dyn Resumable> {
-        Ok(self.resumable())
-    }
-}
-
-pub fn has_no_shards() -> Error {
-    Error::input("this kind of job has no shards").help("give a run or an estimate")
-}
-
-/// A job whose work is saved in a checkpoint, and so can be resumed, or shared among shards.
-pub trait Resumable {
-    fn plan(&self) -> &Plan;
-
     /// Its checkpoint before any work is done.
     fn no_work(&self, shard: Option<Shard>) -> Checkpoint;
 
     /// Whether it asks nothing of its policies but a fixed number of games or walks.
-    fn only_samples(&self) -> bool;
+    fn only_samples(&self) -> bool {
+        false
+    }
 
     fn vetter<'a>(&'a self, limits: &'a Limits) -> Vetter<'a> {
         Vetter {
@@ -78,7 +65,9 @@ pub trait Resumable {
     }
 
     /// Refuses unless it has a fixed amount of work for shards to share.
-    fn check_shards(&self) -> Result<()>;
+    fn check_shards(&self) -> Result<()> {
+        Err(Error::input("this kind of job has no shards").help("give a run or an estimate"))
+    }
 
     /// The file that shows that its shards have been merged.
     fn main_table(&self) -> &'static str;

@@ -34,7 +34,7 @@ mod vetting;
 pub use carrying_out::{Finished, carry_out, job_of, no_work};
 pub use checkpoint::Checkpoint;
 pub use findings::{Findings, Outcome};
-pub use job::{Job, Resumable};
+pub use job::Job;
 pub use journal::Journal;
 pub use kind::{Kind, Task};
 pub use opening::Opening;

@@ -6,7 +6,7 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::limits::Limits;
 
 use super::checkpoint::Checkpoint;
-use super::job::{Job, Resumable};
+use super::job::Job;
 use crate::plan::shard::Shard;
 use crate::store::folder::Effect;
 use crate::store::output::Output;
@@ -35,7 +35,7 @@ impl Opening {
         let Some(shard) = shard else {
             return Ok(Self::Whole);
         };
-        job.in_shards()?.check_shards()?;
+        job.check_shards()?;
         Ok(Self::Shard(shard))
     }
 
@@ -57,7 +57,7 @@ impl Opening {
     /// Looks at what the locked `folder` holds.
     pub fn start(
         self,
-        job: &dyn Resumable,
+        job: &dyn Job,
         folder: &Path,
         output: &Output,
         limits: &Limits,
@@ -91,7 +91,7 @@ impl Start {
 }
 
 fn resume(
-    job: &dyn Resumable,
+    job: &dyn Job,
     mut wanted: Checkpoint,
     folder: &Path,
     output: &Output,
@@ -139,7 +139,7 @@ fn cannot_resume(obstacle: &str, fits_in_part: bool) -> Error {
 }
 
 fn after_merging(
-    job: &dyn Resumable,
+    job: &dyn Job,
     mut merged: Checkpoint,
     folder: &Path,
     limits: &Limits,
@@ -163,7 +163,7 @@ fn after_merging(
 
 /// Saves a shard from fitting the guides that those beside its `folder` have fitted.
 fn borrow_designs(
-    job: &dyn Resumable,
+    job: &dyn Job,
     checkpoint: &mut Checkpoint,
     folder: &Path,
     limits: &Limits,

@@ -29,13 +29,13 @@ use peglab_engine::limits::Progress;
 use crate::plan::record::{Files, RECORD, Record};
 use crate::store::folder::{Change, Effect, Folder, Transaction};
 use crate::store::output::Output;
-use crate::tasks::Resumable;
+use crate::tasks::Job;
 
 /// The folder, inside the results, of the scripts, the logs and the experiment that the jobs read.
 const FOLDER: &str = "slurm";
 
 pub struct Submission<'a> {
-    job: &'a dyn Resumable,
+    job: &'a dyn Job,
     out: PathBuf,
     logs: PathBuf,
     shards: u64,
@@ -64,7 +64,7 @@ struct Agenda<'a> {
 
 impl<'a> Submission<'a> {
     pub fn new(
-        job: &'a dyn Resumable,
+        job: &'a dyn Job,
         output: &Output,
         shards: u64,
         queueing: &'a Queueing,

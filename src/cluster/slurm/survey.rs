@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::plan::Plan;
 use crate::plan::record::RECORD;
 use crate::plan::shard::Shard;
-use crate::tasks::{Checkpoint, Resumable};
+use crate::tasks::{Checkpoint, Job};
 
 /// What a folder holds, as against one part of a plan.
 pub enum Work {
@@ -71,7 +71,7 @@ impl Work {
 
 impl Survey {
     /// Looks in `out` for so many `shards` of `job`, and reads each checkpoint once.
-    pub fn take(out: &Path, job: &dyn Resumable, shards: u64) -> Self {
+    pub fn take(out: &Path, job: &dyn Job, shards: u64) -> Self {
         let mut unfinished: BTreeSet<u64> = (1..=shards).collect();
         let mut others = Vec::new();
         let mut wanted = job.no_work(None);

@@ -27,7 +27,7 @@ use std::path::Path;
 use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::limits::Limits;
 
-use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
+use super::{Checkpoint, Findings, Job, Journal, Outcome};
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::{Document, plural};
@@ -79,12 +79,6 @@ impl Job for Estimate<'_> {
         Ok(findings)
     }
 
-    fn resumable(&self) -> &dyn Resumable {
-        self
-    }
-}
-
-impl Resumable for Estimate<'_> {
     fn plan(&self) -> &Plan {
         self.plan
     }

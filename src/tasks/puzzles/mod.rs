@@ -15,7 +15,7 @@ use peglab_engine::puzzles::make;
 
 use super::checkpoint::Checkpoint;
 use super::findings::{Findings, Outcome};
-use super::job::{Job, Resumable, has_no_shards};
+use super::job::Job;
 use super::journal::Journal;
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
@@ -105,31 +105,17 @@ impl Job for Puzzles<'_> {
         Ok(findings)
     }
 
-    fn resumable(&self) -> &dyn Resumable {
-        self
-    }
-}
-
-/// It saves no work, so it always starts afresh.
-impl Resumable for Puzzles<'_> {
     fn plan(&self) -> &Plan {
         self.plan
     }
 
+    /// It saves no work, so it always starts afresh.
     fn no_work(&self, shard: Option<Shard>) -> Checkpoint {
         Checkpoint::empty(self.plan, shard)
     }
 
-    fn only_samples(&self) -> bool {
-        false
-    }
-
     fn amount(&self, _games: u64) -> Option<String> {
         None
-    }
-
-    fn check_shards(&self) -> Result<()> {
-        Err(has_no_shards())
     }
 
     fn main_table(&self) -> &'static str {

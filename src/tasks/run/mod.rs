@@ -33,7 +33,7 @@ use peglab_engine::error::{Error, Result, Setting};
 use peglab_engine::input::some_of;
 use peglab_engine::limits::Limits;
 
-use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable, ceilings};
+use super::{Checkpoint, Findings, Job, Journal, Outcome, ceilings};
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::{Document, picture_files, plural};
@@ -105,12 +105,6 @@ impl Job for Run<'_> {
         Ok(findings)
     }
 
-    fn resumable(&self) -> &dyn Resumable {
-        self
-    }
-}
-
-impl Resumable for Run<'_> {
     fn plan(&self) -> &Plan {
         self.plan
     }

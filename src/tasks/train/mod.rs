@@ -29,8 +29,7 @@ use peglab_engine::limits::Limits;
 use peglab_engine::search::is_hopeless;
 
 use super::findings::interrupted_name;
-use super::job::has_no_shards;
-use super::{Checkpoint, Findings, Job, Journal, Resumable};
+use super::{Checkpoint, Findings, Job, Journal};
 use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
 use crate::render::{TrainedModel, plural};
@@ -83,16 +82,6 @@ impl Job for Train<'_> {
         }
     }
 
-    fn resumable(&self) -> &dyn Resumable {
-        self
-    }
-
-    fn in_shards(&self) -> Result<&dyn Resumable> {
-        Err(has_no_shards())
-    }
-}
-
-impl Resumable for Train<'_> {
     fn plan(&self) -> &Plan {
         self.plan
     }
@@ -103,16 +92,8 @@ impl Resumable for Train<'_> {
         checkpoint
     }
 
-    fn only_samples(&self) -> bool {
-        false
-    }
-
     fn amount(&self, games: u64) -> Option<String> {
         Some(plural(games, "game"))
-    }
-
-    fn check_shards(&self) -> Result<()> {
-        Err(has_no_shards())
     }
 
     fn main_table(&self) -> &'static str {

@@ -28,8 +28,7 @@ use peglab_engine::limits::Limits;
 use peglab_engine::tune::{Logbook, Scores, Start, Task, Tuning, tune};
 
 use super::ceilings::drop_if_empty;
-use super::job::has_no_shards;
-use super::{Checkpoint, Findings, Job, Journal, Outcome, Resumable};
+use super::{Checkpoint, Findings, Job, Journal, Outcome};
 use crate::plan::Plan;
 use crate::plan::shard::Shard;
 use crate::render::{Document, plural};
@@ -128,16 +127,6 @@ impl Job for Tune<'_> {
         }
     }
 
-    fn resumable(&self) -> &dyn Resumable {
-        self
-    }
-
-    fn in_shards(&self) -> Result<&dyn Resumable> {
-        Err(has_no_shards())
-    }
-}
-
-impl Resumable for Tune<'_> {
     fn plan(&self) -> &Plan {
         self.plan
     }
@@ -149,16 +138,8 @@ impl Resumable for Tune<'_> {
         checkpoint
     }
 
-    fn only_samples(&self) -> bool {
-        false
-    }
-
     fn amount(&self, rules: u64) -> Option<String> {
         Some(plural(rules, "rule"))
-    }
-
-    fn check_shards(&self) -> Result<()> {
-        Err(has_no_shards())
     }
 
     fn main_table(&self) -> &'static str {

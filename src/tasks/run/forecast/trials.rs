@@ -1,4 +1,4 @@
-//! What a run would cost, from a few seconds of trials.
+//! Trying a little of each part of a run, within a budget of time.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -13,11 +13,8 @@ use peglab_engine::game::Problem;
 use peglab_engine::limits::Limits;
 use peglab_engine::policy::Policy;
 use peglab_engine::sample::Sampler;
-use peglab_engine::stats::milestones;
 use peglab_engine::system::Instant;
 
-use super::Settings;
-use super::tables::asked::has_ceilings;
 use crate::plan::shard::Shard;
 use crate::plan::{Case, Plan};
 use crate::settings::Exactness;
@@ -31,22 +28,6 @@ const ODDS_TRIAL: RangeInclusive<Duration> = Duration::from_millis(100)..=Durati
 const LONG_TRIAL: Duration = Duration::from_millis(10);
 /// Each trial plays so many times the games of the one before.
 const TRIAL_GROWTH: u64 = 4;
-
-pub struct Forecast {
-    /// By problem, then by policy.
-    pub rows: Vec<Vec<RowForecast>>,
-    /// By problem, if the plan enumerates.
-    pub censuses: Vec<Attempt>,
-    /// By problem, if the plan has any.
-    pub ceilings: Vec<Attempt>,
-    /// For each row. A run that stops at a precision may need fewer than its plan allows.
-    pub games: u64,
-    pub seconds: f64,
-    /// The part of that which the exact odds take.
-    pub seconds_for_odds: f64,
-    /// Some of the work could not be timed, so that it will take longer.
-    pub is_partial: bool,
-}
 
 #[derive(Clone, Default)]
 pub struct RowForecast {
@@ -64,153 +45,48 @@ pub struct Attempt {
     pub is_partial: bool,
 }
 
-/// Tries a little of the plan, or of one shard of it. Runs no other program.
-pub fn forecast(
-    plan: &Plan,
-    settings: &Settings,
-    shard: Option<Shard>,
-    limits: &Limits,
-) -> Result<Forecast> {
-    let games = Shard::games_of(shard, plan.games);
-    let mut trials = Trials {
-        limits,
-        games: (games.end - games.start) * plan.seeds.len() as u64,
-        most_positions: most_positions(plan).filter(|_| shard.is_none()),
-        odds_trial: (BUDGET / plan.rows().max(1) as u32 * plan.seeds.len() as u32)
-            .clamp(*ODDS_TRIAL.start(), *ODDS_TRIAL.end()),
-        on_odds: Duration::ZERO,
-        on_timing_odds: Duration::ZERO,
-        odds_found_in: Duration::ZERO,
-        odds_to_come: Vec::new(),
-        on_games: Duration::ZERO,
-        on_censuses: Duration::ZERO,
-        on_ceilings: Duration::ZERO,
-        has_all_odds: true,
-    };
-    let mut rows = Vec::new();
-    let mut censuses = Vec::new();
-    let mut ceilings = Vec::new();
-    for case in &plan.cases {
-        let policies = plan.make_policies(case)?;
-        let mut forecasts = vec![RowForecast::default(); policies.len()];
-        trials.try_odds(case, &policies, &mut forecasts)?;
-        if case.problem.possible_finishes().is_empty() {
-            for row in &mut forecasts {
-                row.win = Some(0.0);
-            }
-        }
-        trials.try_games(case, &policies, &mut forecasts)?;
-        if (settings.enumerate || settings.wins_only) && shard.is_none() {
-            censuses.push(trials.try_census(&case.problem, settings.wins_only)?);
-        }
-        if has_ceilings(plan) && shard.is_none() {
-            ceilings.push(trials.try_ceilings(&case.problem, plan)?);
-        }
-        // A trial takes any stop for the end of its time.
-        limits.progress.check_running()?;
-        rows.push(forecasts);
-    }
-
-    let games = likely_games(plan, &rows).unwrap_or(plan.games);
-    if games < plan.games {
-        for seconds in rows.iter_mut().flatten().flat_map(|row| &mut row.seconds) {
-            *seconds *= games as f64 / plan.games as f64;
-        }
-    }
-    let mut seconds =
-        seconds_of_games(&rows) + (trials.on_censuses + trials.on_ceilings).as_secs_f64();
-    let mut is_partial = settings.explain;
-    for row in rows.iter().flatten() {
-        is_partial |= row.is_partial || row.seconds.is_none();
-    }
-    let mut seconds_for_odds = 0.0;
-    if trials.most_positions.is_some() {
-        seconds_for_odds = trials.odds_found_in.as_secs_f64() + sum_by_mean(&trials.odds_to_come);
-        seconds += seconds_for_odds;
-        is_partial |= !trials.has_all_odds;
-    }
-    Ok(Forecast {
-        rows,
-        censuses,
-        ceilings,
-        games,
-        seconds,
-        seconds_for_odds,
-        is_partial,
-    })
-}
-
-/// After which a row's exact odds are given up, if they are wanted.
-fn most_positions(plan: &Plan) -> Option<u64> {
-    match plan.exact {
-        Exactness::Never => None,
-        Exactness::Always => Some(u64::MAX),
-        Exactness::Auto if plan.games == 0 => Some(AUTO_POSITIONS * REACH_WITHOUT_GAMES),
-        Exactness::Auto => Some(AUTO_POSITIONS),
-    }
-}
-
-impl Forecast {
-    /// Whether some work was too slow to time, so that the whole is only a lower bound.
-    pub fn is_lower_bound(&self) -> bool {
-        self.rows.iter().flatten().any(|row| row.is_partial)
-            || self
-                .censuses
-                .iter()
-                .chain(&self.ceilings)
-                .any(|walk| walk.is_partial)
-    }
-}
-
-/// Where a run will stop for its precision, if it has one and every win rate is known.
-fn likely_games(plan: &Plan, rows: &[Vec<RowForecast>]) -> Option<u64> {
-    let precision = plan.precision?;
-    let mut needed = 0.0_f64;
-    for row in rows.iter().flatten() {
-        needed = needed.max(precision.games_needed(row.win?).unwrap_or(0.0));
-    }
-    milestones(plan.games).find(|&games| games as f64 >= needed)
-}
-
-/// A row that was not timed counts as the mean of those that were, but in a lower bound as nothing.
-fn seconds_of_games(rows: &[Vec<RowForecast>]) -> f64 {
-    let all = rows.iter().flatten();
-    let seconds: Vec<Option<f64>> = all.clone().map(|row| row.seconds).collect();
-    if all.clone().any(|row| row.is_partial) {
-        return seconds.iter().flatten().sum();
-    }
-    sum_by_mean(&seconds)
-}
-
-/// A missing time counts as the mean of the others.
-fn sum_by_mean(seconds: &[Option<f64>]) -> f64 {
-    let timed = seconds.iter().flatten();
-    timed.clone().sum::<f64>() / timed.count().max(1) as f64 * seconds.len() as f64
-}
-
-struct Trials<'a> {
+pub struct Trials<'a> {
     limits: &'a Limits,
     /// That each policy is to play, over all seeds.
     games: u64,
     /// For each row's odds, if the run will look for any.
-    most_positions: Option<u64>,
+    pub most_positions: Option<u64>,
     /// For timing each row's odds.
     odds_trial: Duration,
     /// The time that the odds found so far took.
-    odds_found_in: Duration,
+    pub odds_found_in: Duration,
     /// The seconds for those of each other row, if there was time to tell.
-    odds_to_come: Vec<Option<f64>>,
+    pub odds_to_come: Vec<Option<f64>>,
     /// The time spent so far.
     on_odds: Duration,
     on_timing_odds: Duration,
     on_games: Duration,
-    on_censuses: Duration,
-    on_ceilings: Duration,
-    has_all_odds: bool,
+    pub on_censuses: Duration,
+    pub on_ceilings: Duration,
+    pub has_all_odds: bool,
 }
 
-impl Trials<'_> {
-    fn try_odds(
+impl<'a> Trials<'a> {
+    pub fn new(plan: &Plan, shard: Option<Shard>, limits: &'a Limits) -> Self {
+        let games = Shard::games_of(shard, plan.games);
+        Self {
+            limits,
+            games: (games.end - games.start) * plan.seeds.len() as u64,
+            most_positions: most_positions(plan).filter(|_| shard.is_none()),
+            odds_trial: (BUDGET / plan.rows().max(1) as u32 * plan.seeds.len() as u32)
+                .clamp(*ODDS_TRIAL.start(), *ODDS_TRIAL.end()),
+            on_odds: Duration::ZERO,
+            on_timing_odds: Duration::ZERO,
+            odds_found_in: Duration::ZERO,
+            odds_to_come: Vec::new(),
+            on_games: Duration::ZERO,
+            on_censuses: Duration::ZERO,
+            on_ceilings: Duration::ZERO,
+            has_all_odds: true,
+        }
+    }
+
+    pub fn try_odds(
         &mut self,
         case: &Case,
         policies: &[Arc<dyn Policy>],
@@ -276,7 +152,7 @@ impl Trials<'_> {
         Ok(())
     }
 
-    fn try_census(&mut self, problem: &Problem, wins_only: bool) -> Result<Attempt> {
+    pub fn try_census(&mut self, problem: &Problem, wins_only: bool) -> Result<Attempt> {
         let began = Instant::now();
         let limits = self.within(BUDGET.saturating_sub(self.on_censuses));
         let is_partial = if wins_only {
@@ -291,7 +167,7 @@ impl Trials<'_> {
         })
     }
 
-    fn try_ceilings(&mut self, problem: &Problem, plan: &Plan) -> Result<Attempt> {
+    pub fn try_ceilings(&mut self, problem: &Problem, plan: &Plan) -> Result<Attempt> {
         let began = Instant::now();
         let limits = self.within(BUDGET.saturating_sub(self.on_ceilings));
         let found = if_in_time(ceilings(problem, &plan.handicaps.each(), &limits))?;
@@ -302,7 +178,7 @@ impl Trials<'_> {
         })
     }
 
-    fn try_games(
+    pub fn try_games(
         &mut self,
         case: &Case,
         policies: &[Arc<dyn Policy>],
@@ -389,21 +265,12 @@ fn if_in_time<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_lower_bound_counts_nothing_for_rows_that_were_not_timed() {
-        let row = |seconds, is_partial| RowForecast {
-            win: None,
-            seconds,
-            is_partial,
-        };
-        let untimed = row(None, false);
-        let estimate = vec![row(Some(10.0), false), untimed.clone()];
-        assert_eq!(seconds_of_games(&[estimate]), 20.0);
-        let bound = vec![row(Some(10.0), true), untimed];
-        assert_eq!(seconds_of_games(&[bound]), 10.0);
+/// After which a row's exact odds are given up, if they are wanted.
+fn most_positions(plan: &Plan) -> Option<u64> {
+    match plan.exact {
+        Exactness::Never => None,
+        Exactness::Always => Some(u64::MAX),
+        Exactness::Auto if plan.games == 0 => Some(AUTO_POSITIONS * REACH_WITHOUT_GAMES),
+        Exactness::Auto => Some(AUTO_POSITIONS),
     }
 }

@@ -22,7 +22,7 @@ pub use files::{REPORT, complete};
 pub use model::TrainedModel;
 #[cfg(feature = "png")]
 pub use picture::Pixels;
-pub use picture::{Picture, Sheets};
+pub use picture::{Outline, Picture, Sheets};
 pub use proof::{reason, show_proof};
 pub use results::Results;
 pub use words::{chance, grouped, pegs_left, plural};

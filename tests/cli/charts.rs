@@ -278,12 +278,18 @@ fn panels_that_are_compared_share_their_scale() {
 }
 
 #[test]
-fn people_are_shown_only_on_their_board() {
-    for (board, has_people) in [("triangle5", true), ("triangle4", false)] {
+fn people_are_shown_only_on_their_board_and_without_an_opening() {
+    for (board, opening, has_people) in [
+        ("triangle5", 0, true),
+        ("triangle5", 2, false),
+        ("triangle4", 0, false),
+    ] {
         let lab = with_results(&format!(
-            "train --board {board} --start 2 --learner table --learners 1 --games 5"
+            "train --board {board} --start 2 --opening {opening} --learner table --learners 1 --games 5"
         ));
         let svg = chart(&lab, "learning", &ChartOptions::default());
         assert_eq!(svg.contains("people"), has_people, "{board}");
+        assert_eq!(svg.contains("up to 2 random moves"), opening == 2);
+        assert!(!svg.contains("intervals"), "one learner has none");
     }
 }

@@ -8,6 +8,7 @@ mod animation;
 mod board;
 mod card;
 mod frame;
+mod outline;
 mod plain;
 mod point;
 mod sheets;
@@ -25,6 +26,7 @@ use peglab_engine::game::{Board, Game, Jump, Position, Problem};
 
 use super::words::{chance, pegs_left, plural};
 use frame::Frame;
+pub use outline::Outline;
 pub use sheets::Sheets;
 
 /// A drawing of a position or of a game.

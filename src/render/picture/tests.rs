@@ -67,3 +67,18 @@ fn pixels_have_one_size_for_a_board_and_show_its_pegs() {
         assert!(blue(&three) > 3_000, "{name}");
     }
 }
+
+#[test]
+fn a_ring_laid_out_in_a_row_is_closed_by_a_track_that_clears_its_holes() {
+    let file = "lines = [[1, 2, 3, 4, 1, 2]]\nplaces = [[0, 0], [1, 0], [2, 0], [3, 0]]";
+    let source = peglab_engine::error::Source {
+        name: "ring".to_string(),
+        text: file.to_string(),
+    };
+    let ring = crate::plan::boards::read_board_text(source, "ring").unwrap();
+    let outline = Outline::of(&ring.board);
+    let (_, (_, row)) = outline.centres[0];
+    let leaves_row = |track: &&Vec<(f64, f64)>| track.iter().any(|(_, y)| (y - row).abs() > 0.5);
+    assert_eq!(outline.tracks.len(), 4);
+    assert_eq!(outline.tracks.iter().filter(leaves_row).count(), 1);
+}

@@ -48,7 +48,7 @@ impl Curve {
         early.blend(late, share)
     }
 
-    fn outline(self) -> impl Iterator<Item = Point> {
+    pub fn outline(self) -> impl Iterator<Item = Point> {
         (0..=PIECES).map(move |piece| self.at(f64::from(piece) / f64::from(PIECES)))
     }
 
@@ -124,8 +124,12 @@ impl Tracks {
         curves.flat_map(|curve| [&mut curve.from, &mut curve.control, &mut curve.to])
     }
 
+    pub fn curves(&self) -> impl Iterator<Item = Curve> {
+        self.0.values().copied()
+    }
+
     /// Points all along the tracks.
     pub fn points(&self) -> impl Iterator<Item = Point> {
-        self.0.values().copied().flat_map(Curve::outline)
+        self.curves().flat_map(Curve::outline)
     }
 }

@@ -2,7 +2,7 @@
 
 use peglab_engine::error::Result;
 
-use super::tables::{BASELINES, LEARNING};
+use super::tables::{BASELINES, LEARNING, SCORES};
 use crate::render::charts::axis::{Axis, BEYOND_THE_ENDS, Unit};
 use crate::render::charts::figure::{Figure, GREY, INK, Mark, PALETTE, Panel, Span, Symbol};
 use crate::render::charts::group::{Group, group_by};
@@ -10,6 +10,7 @@ use crate::render::charts::reading::{MOST_GAMES, MOST_PEGS, Reading};
 use crate::render::charts::scope::Scope;
 use crate::render::charts::{Data, Design, Naming};
 use crate::render::merit::Metric;
+use crate::render::plural;
 use crate::table::TableRow;
 use crate::tasks::outputs::{ChartKind, any_plan};
 
@@ -25,7 +26,7 @@ pub const CHART: ChartKind = ChartKind {
 
 const STRIP_HEIGHT: i32 = 440;
 
-// The pegs that people leave on the triangle, after 10 to 20 games.
+// The pegs that people leave on the triangle, after 10 to 20 games. They make every move themselves.
 const PEOPLE_BOARD: &str = "triangle5";
 const PEOPLE_LOW: f64 = 2.0;
 const PEOPLE_HIGH: f64 = 3.0;
@@ -48,7 +49,13 @@ struct Curves {
 
 fn design(data: &Data<'_>) -> Result<Figure> {
     let mut figure = Figure::new("Learning curves");
-    figure.add_note("Means over the learners, with 95 % intervals for the pegs left.");
+    let opening = longest_opening(data)?;
+    if opening > 0.0 {
+        let moves = plural(opening, "random move");
+        figure.add_note(format!(
+            "Games open with up to {moves}, which may already lose them."
+        ));
+    }
     let baselines = match data.all_tables.get(BASELINES.schema.file) {
         Some(table) => data.scope.together(table)?,
         None => Vec::new(),
@@ -57,7 +64,7 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     let mut pegs_heights = vec![1.0];
     let mut wins_heights = vec![0.0];
     for place in data.places()? {
-        let has_people = place.rows[0].text("board")? == PEOPLE_BOARD;
+        let has_people = opening == 0.0 && place.rows[0].text("board")? == PEOPLE_BOARD;
         let own_baselines = baselines.iter().filter(|own| own.heading == place.heading);
         let baseline_rows = own_baselines.flat_map(|own| &own.rows).copied();
         let mut training = Training {
@@ -94,6 +101,19 @@ fn design(data: &Data<'_>) -> Result<Figure> {
     Ok(figure)
 }
 
+/// Of those that the learners trained on, which their curves begin with too.
+fn longest_opening(data: &Data<'_>) -> Result<f64> {
+    let mut longest = 0.0_f64;
+    if let Some(scores) = data.all_tables.get(SCORES.schema.file) {
+        for row in data.scope.rows(scores) {
+            if row.text("is_trained_on")? == "true" {
+                longest = longest.max(row.amount("opening", MOST_PEGS)?);
+            }
+        }
+    }
+    Ok(longest)
+}
+
 fn add_people(figure: &mut Figure, pegs: &mut Curves) {
     let people = BEYOND_THE_ENDS.map(|x| Span {
         x,
@@ -123,6 +143,9 @@ fn curves(figure: &mut Figure, training: &Training<'_>, metric: Metric) -> Resul
             points.extend(mean.sampled.map(|height| (x, height)));
             band.extend(mean.interval.map(|(low, high)| Span { x, low, high }));
             curves.heights.extend(mean.values().chain(mean.bounds()));
+        }
+        if band.iter().any(|span| span.low < span.high) {
+            figure.add_note("Means over the learners, with 95 % intervals for the pegs left.");
         }
         figure.add_key(Symbol::Line(colour), learner.key);
         curves.marks.push(Mark::Band(band, colour));

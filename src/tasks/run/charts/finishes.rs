@@ -1,11 +1,12 @@
 //! `finishes`: a picture of the board, with each hole shaded by the wins that end in it.
 
 use peglab_engine::error::Result;
-use peglab_engine::game::{Board, Hole};
+use peglab_engine::game::Hole;
 
 use super::census::{MOST_COUNT, PanelSize, panel_per_problem};
+use crate::render::Outline;
 use crate::render::charts::axis::{Axis, Extent};
-use crate::render::charts::figure::{Figure, GREY, Mark, ORANGE, PALE, Panel, Point, Shade};
+use crate::render::charts::figure::{Figure, GREY, Mark, ORANGE, PALE, Panel, SILVER, Shade};
 use crate::render::charts::reading::MOST_PEGS;
 use crate::render::charts::{Context, Data, Design, Naming};
 use crate::render::words::{chance, grouped};
@@ -76,9 +77,10 @@ fn panel(rows: &[TableRow<'_>], size: PanelSize, context: &Context) -> Result<Op
     let start_holes = board.hole_set(&problem.start).ok();
     let has_numbers = size == PanelSize::Large || board.size() <= MOST_NUMBERED_HOLES;
 
-    let mut marks = links(&board);
-    for hole in board.holes() {
-        let (x, y) = centre(&board, hole);
+    let outline = Outline::of(&board);
+    let tracks = outline.tracks.iter().cloned();
+    let mut marks: Vec<Mark> = tracks.map(|track| Mark::Line(track, SILVER)).collect();
+    for &(hole, (x, y)) in &outline.centres {
         let wins = finishes.wins_in(hole);
         let shade = finishes.shade(wins);
         if start_holes.is_some_and(|holes| holes.has_peg(hole)) {
@@ -100,21 +102,7 @@ fn panel(rows: &[TableRow<'_>], size: PanelSize, context: &Context) -> Result<Op
             marks.push(Mark::Text((x, y), hole.to_string(), shade.ink));
         }
     }
-    Ok(Some(picture(&board, marks)))
-}
-
-/// A line between each two neighbours, where no lattice shows which those are.
-fn links(board: &Board) -> Vec<Mark> {
-    let mut marks = Vec::new();
-    for hole in board.holes().filter(|_| board.lattice().is_none()) {
-        for later in board.neighbours(hole).holes().filter(|&other| other > hole) {
-            marks.push(Mark::Line(
-                vec![centre(board, hole), centre(board, later)],
-                PALE,
-            ));
-        }
-    }
-    marks
+    Ok(Some(picture(&outline, marks)))
 }
 
 impl Finishes {
@@ -157,8 +145,8 @@ impl Finishes {
 }
 
 /// A square panel around the board.
-fn picture(board: &Board, marks: Vec<Mark>) -> Panel {
-    let (xs, ys): (Vec<f64>, Vec<f64>) = board.holes().map(|hole| centre(board, hole)).unzip();
+fn picture(outline: &Outline, marks: Vec<Mark>) -> Panel {
+    let (xs, ys): (Vec<f64>, Vec<f64>) = outline.points().unzip();
     let across = Extent::of(xs);
     let up = Extent::of(ys);
     let half_side = across.length().max(up.length()) / 2.0 + BORDER;
@@ -171,10 +159,4 @@ fn picture(board: &Board, marks: Vec<Mark>) -> Panel {
         least_height: (2.0 * half_side * LEAST_STEP) as i32,
         ..Panel::new(axis(across), axis(up), marks)
     }
-}
-
-/// A chart's axis points upwards.
-fn centre(board: &Board, hole: Hole) -> Point {
-    let (right, down) = board.centre_on_paper(hole);
-    (right, -down)
 }

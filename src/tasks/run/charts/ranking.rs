@@ -93,7 +93,12 @@ fn panel(
     all_marks.extend(marks(figure, contest, ranked, metric));
 
     let readings = |metric| ranked.iter().map(move |policy| policy.reading(metric));
-    let heading = if has_means { "wins" } else { "" };
+    let has_ceilings = ranked.iter().any(|row| row.ceiling_of(metric).is_some());
+    let heading = if has_means || has_ceilings {
+        "wins"
+    } else {
+        ""
+    };
     let mut columns = vec![value_column(figure, heading, readings(metric), metric)];
     columns.extend(ceiling::columns(figure, ranked, metric));
     if has_means {

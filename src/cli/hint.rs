@@ -75,7 +75,7 @@ pub fn describe(
         } else {
             "scores and chances"
         };
-        text += &format!(" The {figures} are those of {spec}.");
+        text += &format!("\nThe {figures} are those of {spec}.");
     }
     document.text(text);
     document.table(HEADER, advice.iter().map(|advice| row(puzzle, advice)));

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use peglab_engine::error::{Result, Setting};
+use peglab_engine::game::{Problem, ProblemKey};
 use peglab_engine::limits::Limits;
 
 use super::args;
@@ -92,12 +93,30 @@ pub fn train(args: &args::Train) -> Result<ExitCode> {
     let plan = chosen.experiment.plan()?;
     let status = carry_out(&plan, Opening::Whole, &output, &limits)?;
     let model = output.folder.join("model.safetensors");
-    limits.progress.notice(format!(
-        "`run --policy 'learned(\"{}\")'` plays the model, which was trained on {}",
-        model.display(),
-        plan.cases[0].problem.board().name()
-    ));
+    limits
+        .progress
+        .notice(how_to_play(&model, &plan.cases[0].problem));
     Ok(status)
+}
+
+/// The command that plays a `model` on the `problem` that it has learned.
+fn how_to_play(model: &Path, problem: &Problem) -> String {
+    let ProblemKey { board, start, goal } = problem.key();
+    let board = if problem.board().is_built_in() {
+        &board
+    } else {
+        "BOARD"
+    };
+    let policy = format!("learned(\"{}\")", model.display());
+    let mut words = vec!["peglab", "run", "--board", board, "--start", &start];
+    if problem.goal().is_some() {
+        words.extend(["--goal", &goal]);
+    }
+    words.extend(["--policy", &policy]);
+    format!(
+        "to play the model: {}",
+        shlex::try_join(words).unwrap_or_default()
+    )
 }
 
 pub fn tune(args: &args::Tune) -> Result<ExitCode> {

@@ -47,7 +47,7 @@ pub fn list(topic: Option<&str>, board: Option<&str>) -> Result<()> {
             topic(&mut document)?;
         }
     }
-    print(&document.terminal())
+    print(&document.screen(usize::MAX))
 }
 
 fn boards(document: &mut Document) -> Result<()> {
@@ -111,7 +111,7 @@ fn policies(document: &mut Document) -> Result<()> {
         .iter()
         .map(|kind| [kind.usage(), kind.about.to_string()]);
     document.heading("Policies");
-    document.table(["policy", "plays"], rows);
+    document.glossary(["policy", "plays"], rows);
     document.text(
         "Ties are broken at random. \
          Any number but a hole can be swept: 1..13, 0..1 by 0.1, [1, 5, 10].",
@@ -125,7 +125,7 @@ fn features(document: &mut Document) -> Result<()> {
         rows.push([kind.usage(), kind.about.to_string()]);
     }
     document.heading("Features");
-    document.table(["feature", "measures"], rows);
+    document.glossary(["feature", "measures"], rows);
     document.text(
         "They describe the position after the move, or the move itself. HOLES is a list of holes (5, b3), \
          ranges (1..3), the names under [sets] in an experiment, and these:",

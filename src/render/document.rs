@@ -14,6 +14,8 @@ const COLUMN_GAP: u16 = 2;
 
 /// The characters in a line of a screen.
 pub const SCREEN_WIDTH: usize = 100;
+/// A glossary sets no meaning beside a wider term.
+const WIDEST_TERM: usize = 24;
 /// A table that is cut to fit a screen keeps so many rows, and so many columns of figures.
 const FEWEST_ROWS: usize = 6;
 const FEWEST_FIGURES: usize = 3;
@@ -130,6 +132,24 @@ impl Document {
         }));
     }
 
+    /// Terms and their meanings, within the width of a screen. A long term has a line to itself.
+    pub fn glossary(&mut self, header: [&str; 2], rows: impl IntoIterator<Item = [String; 2]>) {
+        let rows = Vec::from_iter([header.map(String::from)].into_iter().chain(rows));
+        let widths = rows.iter().map(|[term, _]| term.chars().count());
+        let widest = widths.filter(|&width| width <= WIDEST_TERM).max();
+        let indent = widest.unwrap_or(0) + usize::from(COLUMN_GAP);
+        let new_line = format!("\n{:indent$}", "");
+        let entry = |[term, meaning]: &[String; 2]| {
+            let meaning = wrapped(meaning, SCREEN_WIDTH - indent).replace('\n', &new_line);
+            if term.chars().count() > WIDEST_TERM {
+                format!("{term}{new_line}{meaning}")
+            } else {
+                format!("{term:indent$}{meaning}")
+            }
+        };
+        self.drawing(Vec::from_iter(rows.iter().map(entry)).join("\n"));
+    }
+
     pub fn terminal(&self) -> String {
         let blocks: Vec<String> = self.without_details().filter_map(Block::terminal).collect();
         blocks.join("\n\n")
@@ -142,7 +162,7 @@ impl Document {
         loop {
             let cut = |block: &Block| match block {
                 Block::Grid(grid) => Some(grid.screen(rows)),
-                Block::Text(text) => Some(wrapped(text)),
+                Block::Text(text) => Some(wrapped(text, SCREEN_WIDTH)),
                 _ => block.terminal(),
             };
             let blocks: Vec<String> = self.without_details().filter_map(cut).collect();
@@ -276,10 +296,10 @@ impl Grid {
 }
 
 /// Broken between words. What is to be pasted belongs in a drawing, which stays whole.
-fn wrapped(text: &str) -> String {
+fn wrapped(text: &str, width: usize) -> String {
     let mut lines = Vec::new();
     for mut rest in text.trim_end().lines() {
-        while let Some((end, _)) = rest.char_indices().nth(SCREEN_WIDTH)
+        while let Some((end, _)) = rest.char_indices().nth(width)
             && let Some(space) = last_break(rest, end)
         {
             lines.push(&rest[..space]);
@@ -370,7 +390,10 @@ mod tests {
     #[test]
     fn prose_breaks_between_words_but_not_before_a_unit() {
         let long = "é".repeat(SCREEN_WIDTH - 2);
-        assert_eq!(wrapped(&format!("{long} 5 %")), format!("{long}\n5 %"));
+        assert_eq!(
+            wrapped(&format!("{long} 5 %"), SCREEN_WIDTH),
+            format!("{long}\n5 %")
+        );
     }
 
     #[test]

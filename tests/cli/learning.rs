@@ -376,15 +376,6 @@ fn a_run_neither_removes_its_model_nor_resumes_with_another() {
 }
 
 #[test]
-fn a_training_says_how_to_play_its_model() {
-    let lab = Lab::new();
-    let ran = lab.ok("train --learners 1 --games 1 --no-charts --out o");
-    let command = ran.err.split('`').nth(1).unwrap();
-    assert_has(command, &["learned(", "model.safetensors"]);
-    lab.ok(&format!("{command} --games 10 --no-charts"));
-}
-
-#[test]
 fn a_foreign_network_needs_its_activation_except_in_a_stored_record() {
     let lab = Lab::new();
     let stored = |name: &str| repository(&format!("tests/fixtures/format-2/models/{name}"));
@@ -415,4 +406,16 @@ fn a_foreign_network_needs_its_activation_except_in_a_stored_record() {
     let old = lab.csv("old/summary.csv");
     assert_eq!(old[0]["spec"], "learned(file = \"pytorch.safetensors\")");
     assert_eq!(old[0]["exact_mean_pegs"], rows[0]["exact_mean_pegs"]);
+}
+
+#[test]
+fn a_training_says_how_to_play_its_model() {
+    let lab = Lab::new();
+    let trained = lab.ok("train --board 3x4 --start 2 --goal 2 --games 5 --no-charts --out m");
+    let (_, command) = trained
+        .err
+        .split_once("to play the model: peglab ")
+        .unwrap();
+    let played = lab.ok(&format!("{} --games 0 --no-charts", command.trim_end()));
+    assert_has(&played.out, &["3x4 from hole 2 to hole 2"]);
 }

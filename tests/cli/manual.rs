@@ -85,12 +85,14 @@ fn the_manual_names_every_policy_feature_and_experiment() {
         ("experiments", "results/README.md"),
     ] {
         let listed = lab.ok(&format!("list {topic}")).out;
+        assert!(listed.lines().all(|line| line.chars().count() <= 100));
         let names = listed
             .split("\n\n")
             .nth(1)
             .unwrap()
             .lines()
             .skip(1)
+            .filter(|line| !line.starts_with(' '))
             .map(|line| line.split("  ").next().unwrap());
         let names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
         assert!(names.len() >= 10);

@@ -32,7 +32,8 @@ pub enum Command {
     /// Play seeded games, and set them beside their exact odds
     #[command(after_help = examples!(
         "run keltch",
-        "run --start 1 --policy random --policy 'maximize(moves - 0..3 * corners)'"
+        "run --start 1 --policy random --policy 'maximize(moves - 0..3 * corners)'",
+        "run --start 1 --slip 5%   # beside the ceiling: the best that any policy can then do"
     ))]
     Run(Run),
 

@@ -20,6 +20,7 @@ pub fn describe(document: &mut Document, problem: &Problem, order: &Order, set: 
             ["grade", "random play wins", "puzzles", "pegs", "par"],
             (1..=GRADES).map(|grade| row(grade, &set.puzzles)),
         );
+        document.text("Par is the fewest turns, where a turn is one or more jumps by one peg.");
     }
 }
 
@@ -69,7 +70,7 @@ fn row(grade: usize, puzzles: &[GradedPuzzle]) -> [String; 5] {
     };
     let chance = match GAMES_PER_WIN.get(grade - 1) {
         Some(games) => format!("at least 1 in {games}"),
-        None => "less".to_string(),
+        None => "less often".to_string(),
     };
     [
         grade.to_string(),

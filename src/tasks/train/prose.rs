@@ -11,6 +11,9 @@ use crate::render::words::{
 };
 use crate::tasks::run::prose::hopeless::name_hopeless;
 
+const SAMPLED: &str =
+    "A ~ marks figures from sampled games, where exact odds would have taken too many positions.";
+
 /// The screen has the curves of one training, or a line for each model of several.
 pub fn of_trainings(trainings: &[Training], settings: &learn::Settings) -> Document {
     let mut screen = Document::default();
@@ -65,7 +68,11 @@ fn compare_models(document: &mut Document, trainings: &[Training]) {
         ]
     };
     let runs = trainings.iter().flat_map(|training| &training.runs);
-    document.text("The best models, with no random moves. A ~ marks figures from sampled games.");
+    let mut text = "The best models, with no random moves.".to_string();
+    if runs.clone().any(|run| run.scores[0].own.is_sampled) {
+        text = format!("{text}\n{SAMPLED}");
+    }
+    document.text(text);
     document.table(["problem", "model", "mean pegs", "wins"], runs.map(line));
 }
 
@@ -92,7 +99,21 @@ fn introduction(training: &Training, settings: &learn::Settings) -> String {
         }
         (fewest, most) => text += &format!(", after {fewest} to {most} random moves"),
     }
-    text + ".\nA ~ marks figures from sampled games, where exact odds would have taken too many positions."
+    text += ".";
+    if has_samples(training) {
+        text = format!("{text}\n{SAMPLED}");
+    }
+    text
+}
+
+/// Among the figures that the screen shows.
+fn has_samples(training: &Training) -> bool {
+    let of_run = |run: &Run| {
+        let mut points = run.curves.iter().flatten();
+        run.scores[0].own.is_sampled || points.any(|point| point.is_sampled)
+    };
+    let mut baselines = training.baselines.iter().flatten();
+    training.runs.iter().any(of_run) || baselines.any(|baseline| baseline.is_sampled)
 }
 
 fn list_curves(document: &mut Document, training: &Training) {
@@ -182,6 +203,13 @@ fn list_scores(document: &mut Document, run: &Run) {
     if let Some(sampled) = run.scores.iter().find(|score| score.games > 0) {
         let games = plural(sampled.games, "game");
         document.text(format!("Each of its figures with a ~ is from {games}."));
+    } else if run
+        .scores
+        .iter()
+        .flat_map(|score| score.baselines)
+        .any(|baseline| baseline.is_sampled)
+    {
+        document.text(SAMPLED);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The policies against the boards, and against the slips and openings of a sweep.
 
 use peglab_engine::formula::Formula;
+use peglab_engine::input::some_of;
 
 use super::board::heading;
 use crate::plan::Plan;
@@ -12,10 +13,14 @@ use crate::tasks::standings::{Room, Standings};
 pub fn describe(document: &mut Document, plan: &Plan, boards: &[BoardResult<'_>]) {
     let standings = standings(plan, boards);
     let has_starts = boards.iter().any(|board| board.starts.len() > 1);
-    let (introduction, file) = match (plan.is_of_set(), has_starts) {
-        (true, _) => ("Win rates, as means over the puzzles:", "set.csv"),
-        (false, true) => ("Win rates, as means over the starts:", "overall.csv"),
-        (false, false) => ("Win rates:", "summary.csv"),
+    let (scope, file) = match (plan.is_of_set(), has_starts) {
+        (true, _) => (", as means over the puzzles".to_string(), "set.csv"),
+        (false, true) => (", as means over the starts".to_string(), "overall.csv"),
+        (false, false) if boards.len() == 1 => (String::new(), "summary.csv"),
+        (false, false) => {
+            let problems: Vec<String> = boards.iter().map(heading).collect();
+            (format!(" on {}", some_of(&problems)), "summary.csv")
+        }
     };
     let subject = if boards.len() > 1 { "board" } else { "with" };
     if let [only] = boards
@@ -24,7 +29,7 @@ pub fn describe(document: &mut Document, plan: &Plan, boards: &[BoardResult<'_>]
         document.heading(heading(only));
     }
     standings.name_the_best(document);
-    document.text(introduction);
+    document.text(format!("Win rates{scope}:"));
     standings.tabulate(document, Room::on_screen(subject, plan.top, file));
 }
 

@@ -7,7 +7,7 @@ use crate::lab::{Lab, assert_has, column, finish, number, repository};
 #[test]
 fn the_quick_shipped_experiments_give_their_committed_results() {
     let lab = Lab::new();
-    for name in ["keltch", "starts", "butler"] {
+    for name in ["keltch", "starts", "butler", "fallible"] {
         assert_has(
             &lab.ok(&format!("run {name} --no-charts")).err,
             &["built-in"],

@@ -70,6 +70,18 @@ fn a_stored_training_is_resumed_and_its_patterns_play_as_they_did() {
 }
 
 #[test]
+fn stored_learners_go_on_to_the_model_of_a_plain_training() {
+    let lab = with_fixtures();
+    let line = "train unfinished/experiment.toml --no-charts";
+    lab.ok(&format!("{line} --out plain"));
+    let resumed = lab.ok(&format!("{line} --resume --out unfinished"));
+    assert_has(&resumed.err, &["resuming after 26,000 games"]);
+    assert_eq!(lab.tables("unfinished"), lab.tables("plain"));
+    let model = |folder| std::fs::read(lab.path(folder).join("model.safetensors")).unwrap();
+    assert_eq!(model("unfinished"), model("plain"));
+}
+
+#[test]
 fn stored_puzzles_are_played_and_their_record_runs() {
     let lab = with_fixtures();
     lab.ok("run --puzzles puzzles/puzzles.csv --policy random --games 0 --no-charts --out o");

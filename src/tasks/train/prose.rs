@@ -35,13 +35,6 @@ fn describe(document: &mut Document, training: &Training, settings: &learn::Sett
     if !training.hopeless.is_empty() {
         document.text(of_hopeless(&training.hopeless, training.problems.len()) + ".");
     }
-    document.text(introduction(training, settings));
-    if training.problems.len() == 1 {
-        list_curves(document, training);
-    } else {
-        list_mean_curves(document, training);
-    }
-    list_baselines(document, training);
     for run in &training.runs {
         let own = &run.scores[0];
         document.text(format!(
@@ -51,6 +44,15 @@ fn describe(document: &mut Document, training: &Training, settings: &learn::Sett
             pegs(own.own),
             wins(own.own)
         ));
+    }
+    document.text(introduction(training, settings));
+    if training.problems.len() == 1 {
+        list_curves(document, training);
+    } else {
+        list_mean_curves(document, training);
+    }
+    list_baselines(document, training);
+    for run in &training.runs {
         let mut details = Document::default();
         list_scores(&mut details, run);
         document.add_details(details);
@@ -170,7 +172,7 @@ fn list_baselines(document: &mut Document, training: &Training) {
 fn list_scores(document: &mut Document, run: &Run) {
     let name = run.model.name();
     document.text(format!(
-        "{name} is the best `{}` learner's model. Its own wins after so many random moves, beside \
+        "{name} is the best {} learner's model. Its own wins after so many random moves, beside \
          those of the baselines and the ceiling, which is the best chance that any policy has:",
         run.kind.name()
     ));

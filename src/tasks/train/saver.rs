@@ -22,6 +22,7 @@ use crate::tasks::findings::interrupted_name;
 
 /// A line with a seal, a line with the name of a model, and the state of that model's trainer.
 pub const STATE: &str = "checkpoint.bin";
+const STATE_FORMAT: &str = "1";
 
 /// A model that has played all its games.
 pub struct Graduate {
@@ -175,9 +176,9 @@ impl<'a> Saver<'a> {
         }
     }
 
-    /// The line that shows `content` to be whole, of this training, and by this release.
+    /// The line that shows `content` to be whole, of this training, and in this format.
     fn seal(&mut self, content: &[u8]) -> Vec<u8> {
-        let mut parts = vec![env!("CARGO_PKG_VERSION").as_bytes(), content];
+        let mut parts = vec![STATE_FORMAT.as_bytes(), content];
         parts.extend(self.learned().settings.values().map(String::as_bytes));
         format!("{}\n", digest(parts)).into_bytes()
     }

@@ -154,7 +154,10 @@ impl Found<'_> {
                 let Group { outer, end } = visits.groups[group];
                 let games = done..parents.len().min(end - first);
                 done = games.end;
-                self.add_flows(&flows, GameSet::within(games), parents);
+                walk.cpu.run(
+                    #[inline(always)]
+                    || self.add_flows(&flows, GameSet::within(games), parents),
+                );
                 if first + done == end {
                     self.make_routes(&walk.layout, outer);
                     group += 1;
@@ -165,6 +168,7 @@ impl Found<'_> {
     }
 
     /// Adds the moves of some `games` of a row, whose inner pegs are the `parents`.
+    #[inline(always)]
     fn add_flows(&mut self, flows: &Flows<'_, '_>, games: GameSet, parents: &[InnerPegs]) {
         for (jump, played) in self.by_jump.iter_mut().enumerate() {
             let (players, chances) = flows.along(jump);

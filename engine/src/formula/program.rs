@@ -64,6 +64,8 @@ pub enum Gap {
 }
 
 #[derive(Clone, PartialEq)]
+// A plain tag is quicker to dispatch on than one that is folded into a field.
+#[repr(u8)]
 pub enum Step<N> {
     /// What all the moves of a position share: a number for each peg before the move, and a weight
     /// on the offset of each count.

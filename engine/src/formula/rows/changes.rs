@@ -106,7 +106,11 @@ impl Changes {
     fn find_values(&mut self, geometry: &Geometry, positions: &Positions) {
         let [moves, isolated, pairs] = &mut self.before;
         if self.needs.values[Count::Moves as usize] {
-            *moves = total(&positions.legal, 1, |legal, _, game| legal[game] & 1);
+            *moves = if positions.is_crowded().has_any() {
+                total(&positions.legal, 1, |legal, _, game| legal[game] & 1)
+            } else {
+                Row::of(|game| positions.moves[game].into())
+            };
         }
         if self.needs.values[Count::Isolated as usize] {
             *isolated = total(&self.company_of_pegs, 1, |company, _, game| {
@@ -174,6 +178,8 @@ impl Changes {
                 let neighbour = &pegs[neighbour];
                 company.count(|game| neighbour[game]);
             }
+            let has_peg = &pegs[hole];
+            self.company_of_pegs[hole] = Row::of(|game| company[game] | !has_peg[game]);
             self.company[hole] = company;
         }
     }
@@ -195,18 +201,15 @@ impl Changes {
 
     #[inline(always)]
     fn find_isolations(&mut self, geometry: &Geometry, pegs: &[Row<Mask>]) {
-        for (hole, has_peg) in pegs.iter().enumerate() {
-            let company = &self.company[hole];
-            self.company_of_pegs[hole] = Row::of(|game| company[game] | !has_peg[game]);
-        }
         for (hole, links) in geometry.holes.iter().enumerate() {
             let (company, has_peg) = (&self.company[hole], &pegs[hole]);
-            // The pegs next to it that have no neighbour elsewhere.
-            let own_peg = Row::of(|game| has_peg[game] & 1);
+            // The pegs next to it that have no neighbour elsewhere. Their company is just 1 less than
+            // this, and that of no other is less.
+            let enough = Row::of(|game| 1_u8.wrapping_sub(has_peg[game]));
             let mut dependants = Row::splat(0);
             for &neighbour in &links.neighbours {
                 let theirs = &self.company_of_pegs[neighbour];
-                dependants.count(|game| mask(theirs[game] == own_peg[game]));
+                dependants.add(|game| enough[game].saturating_sub(theirs[game]));
             }
             self.isolations[hole] = Row::of(|game| {
                 // A peg that goes is not left hanging itself, and one that lands may be alone.

@@ -80,6 +80,10 @@ impl<'a> Measures<'a> {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.iter().all(Option::is_none)
+    }
+
     /// The values of the feature with this `index`. They mean nothing where the line allows no jump.
     #[inline(always)]
     pub fn by_line(&self, index: usize) -> &[Row<i32>] {

@@ -68,11 +68,6 @@ impl Positions {
         std::array::from_fn(|game| Position::from_bits(bits(game)))
     }
 
-    pub fn of_game(&self, game: usize) -> Position {
-        let holes = (0..self.pegs.len()).filter(|&hole| self.pegs[hole][game] != 0);
-        holes.map(Hole::at).collect()
-    }
-
     pub fn landing(&self, game: usize) -> Option<Hole> {
         let index = self.landings[game];
         (index != NOWHERE).then(|| Hole::at(index.into()))

@@ -55,13 +55,13 @@ impl<'a, W: Word> Registers<'a, W> {
 
     /// Runs the steps for these `lines`, or with none the steps that all lines share.
     #[inline(always)]
-    fn run(&mut self, facts: &Facts<'_>, lines: Option<&[usize; LINES]>) {
+    fn run(&mut self, facts: &Facts<'_>, lines: Option<&[usize]>) {
         let mut narrower = Narrower::default();
-        self.bytes.run(self.cpu, facts, lines, narrower);
+        self.bytes.run(self.cpu, facts, lines, &narrower);
         narrower.bytes = &self.bytes.blocks;
-        self.shorts.run(self.cpu, facts, lines, narrower);
+        self.shorts.run(self.cpu, facts, lines, &narrower);
         narrower.shorts = &self.shorts.blocks;
-        self.wide.run(self.cpu, facts, lines, narrower);
+        self.wide.run(self.cpu, facts, lines, &narrower);
     }
 
     /// Keeps the outputs that have just been found for `lines`, and the highest first key so far.
@@ -116,9 +116,7 @@ impl<W: Word> Machine for Registers<'_, W> {
         self.highest.fill(Row::splat(W::LOWEST));
         self.run(&facts, None);
         for lines in positions.live.chunks(LINES) {
-            // The last few are filled up with their first.
-            let filled = std::array::from_fn(|slot| *lines.get(slot).unwrap_or(&lines[0]));
-            self.run(&facts, Some(&filled));
+            self.run(&facts, Some(lines));
             self.cpu.run(
                 #[inline(always)]
                 || self.keep_outputs(lines, &positions.legal),

@@ -108,6 +108,17 @@ impl Row<u8> {
     }
 }
 
+impl Row<u16> {
+    /// For each game, `yes` where the `condition` holds and else `no`.
+    #[inline(always)]
+    pub fn either(condition: &Row<Mask>, yes: &Self, no: &Self) -> Self {
+        Self::of(|game| {
+            let condition = condition[game] as i8 as u16;
+            (yes[game] & condition) | (no[game] & !condition)
+        })
+    }
+}
+
 impl<T> Index<usize> for Row<T> {
     type Output = T;
 

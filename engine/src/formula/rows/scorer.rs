@@ -78,7 +78,9 @@ impl<'a> Scorer<'a> {
         limits: &Limits,
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
-        self.measures.find(self.cpu, positions, limits)?;
+        if !self.measures.is_empty() {
+            self.measures.find(self.cpu, positions, limits)?;
+        }
         let facts = Facts {
             geometry: self.geometry,
             positions,

@@ -15,7 +15,7 @@ use crate::formula::features::Count;
 use crate::formula::program::{Binary, Program, Register, Step, Unary, Width};
 
 /// Lines that a step is done for at once.
-pub const LINES: usize = 4;
+pub const LINES: usize = 8;
 
 /// One register.
 pub type Block<W> = [Row<W>; LINES];
@@ -50,10 +50,14 @@ struct Pass<W> {
     step: Step<W>,
     /// More terms of a sum, which are read straight from their bytes.
     counts: Vec<(W, Count)>,
+    /// And those that are read from the stage of bytes, which spares widening them first.
+    bytes: Vec<(W, Register)>,
     /// What is done to a sum before it is stored.
     then: Option<Unary>,
     /// Whether it widens a byte.
     reads_bytes: bool,
+    /// Whether it is a product whose second factor is 0 or 1.
+    is_by_truth: bool,
 }
 
 impl<W: Word> Pass<W> {
@@ -64,8 +68,22 @@ impl<W: Word> Pass<W> {
             step: program.steps[register].map(W::of_long),
             counts: Vec::new(),
             then: None,
+            bytes: Vec::new(),
             reads_bytes: false,
+            is_by_truth: false,
         };
+        if let Step::Binary(Binary::Multiply, factors) = &mut pass.step {
+            let is_truth = |&factor: &Register| {
+                matches!(
+                    program.steps[factor],
+                    Step::SamePeg | Step::Unary(Unary::IsPositive | Unary::IsZero, _)
+                )
+            };
+            if is_truth(&factors[0]) {
+                factors.reverse();
+            }
+            pass.is_by_truth = is_truth(&factors[1]);
+        }
         if let Step::Widen(operand) = pass.step {
             pass.reads_bytes = program.widths[operand] == Width::I8;
         }
@@ -81,14 +99,23 @@ impl<W: Word> Pass<W> {
                     Step::Widen(operand) => operand,
                     _ => term,
                 };
-                let Step::Count(count) = program.steps[source] else {
-                    return true;
-                };
-                pass.counts.push((weight, count));
+                match program.steps[source] {
+                    Step::Count(count) => pass.counts.push((weight, count)),
+                    _ if source != term && program.widths[source] == Width::I8 => {
+                        pass.bytes.push((weight, source));
+                    }
+                    _ => return true,
+                }
                 false
             });
         }
         pass
+    }
+
+    /// The registers that it reads.
+    fn operands(&mut self) -> impl Iterator<Item = Register> {
+        let of_step = self.step.operands().into_iter().map(|own| *own);
+        of_step.chain(self.bytes.iter().map(|&(_, own)| own))
     }
 }
 
@@ -108,7 +135,7 @@ impl<W: Word> Stage<W> {
                 Step::Sum { by_jump, .. } => by_jump.iter().any(|own| *own != by_jump[0]),
                 _ => false,
             };
-            let reads_shared = pass.step.operands().iter().all(|own| is_shared[**own]);
+            let reads_shared = pass.operands().all(|own| is_shared[own]);
             is_shared.push(reads_shared && !reads_the_line && pass.counts.is_empty());
             passes.push(pass);
         }
@@ -117,8 +144,7 @@ impl<W: Word> Stage<W> {
         program.outputs.iter().for_each(|&own| is_read[own] = true);
         for pass in passes.iter_mut().rev() {
             if is_read[pass.register] {
-                let operands = pass.step.operands().into_iter();
-                operands.for_each(|own| is_read[*own] = true);
+                pass.operands().for_each(|own| is_read[own] = true);
             }
         }
         passes.retain(|pass| is_read[pass.register] && takes(pass.register));
@@ -132,14 +158,14 @@ impl<W: Word> Stage<W> {
         }
     }
 
-    /// Runs the steps for these `lines`, or with none the shared steps.
+    /// Runs the steps for up to [`LINES`] `lines`, or with none the shared steps.
     #[inline(always)]
     pub fn run(
         &mut self,
         cpu: Cpu,
         facts: &Facts<'_>,
-        lines: Option<&[usize; LINES]>,
-        narrower: Narrower<'_>,
+        lines: Option<&[usize]>,
+        narrower: &Narrower<'_>,
     ) {
         let steps = match lines {
             Some(_) => &self.by_line,
@@ -147,7 +173,7 @@ impl<W: Word> Stage<W> {
         };
         if !steps.is_empty() && !facts.positions.live.is_empty() {
             let lines = lines.unwrap_or(&[0; LINES]);
-            Self::run_steps(cpu, steps, &mut self.blocks, &narrower, facts, lines);
+            Self::run_steps(cpu, steps, &mut self.blocks, narrower, facts, lines);
         }
     }
 
@@ -158,7 +184,7 @@ impl<W: Word> Stage<W> {
         blocks: &mut [Block<W>],
         narrower: &Narrower<'_>,
         facts: &Facts<'_>,
-        lines: &[usize; LINES],
+        lines: &[usize],
     ) {
         cpu.run(
             #[inline(always)]
@@ -179,8 +205,9 @@ fn run<W: Word>(
     done: &[Block<W>],
     narrower: &Narrower<'_>,
     facts: Facts<'_>,
-    lines: &[usize; LINES],
+    lines: &[usize],
 ) {
+    let block = &mut block[..lines.len()];
     let slots = block.iter_mut().zip(lines.iter().copied());
     match pass.step {
         Step::Base {
@@ -229,6 +256,12 @@ fn run<W: Word>(
                     let changes = &facts.changes.by_count[count as usize][line];
                     add_times(&mut sum, weight, |game| W::from(changes[game] as i8));
                 }
+                if size_of::<W>() > 1 {
+                    for &(weight, term) in &pass.bytes {
+                        let term = &narrower.bytes[term][slot];
+                        add_times(&mut sum, weight, |game| W::from(term[game]));
+                    }
+                }
                 match pass.then {
                     Some(operation) => unary(row, operation, &sum),
                     None => *row = sum,
@@ -243,6 +276,10 @@ fn run<W: Word>(
         Step::Binary(operation, [one, other]) => {
             let operands = [&done[one], &done[other]];
             match operation {
+                // Vectors multiply bytes slowly.
+                Binary::Multiply if size_of::<W>() == 1 && pass.is_by_truth => {
+                    each(block, operands, |[one, truth]| one.times_truth(truth));
+                }
                 Binary::Multiply => each(block, operands, |[one, other]| one.times(other)),
                 Binary::Max => each(block, operands, |[one, other]| one.greater(other)),
                 Binary::Quotient(_) => each(block, operands, |[one, other]| one.quotient(other)),
@@ -252,7 +289,7 @@ fn run<W: Word>(
         Step::Select([test, yes, no]) => {
             let operands = [&done[test], &done[yes], &done[no]];
             each(block, operands, |[test, yes, no]| {
-                no.plus(test.times(yes.minus(no)))
+                no.plus(yes.minus(no).times_truth(test))
             });
         }
         Step::Widen(operand) => {
@@ -299,11 +336,11 @@ fn unary<W: Word>(row: &mut Row<W>, operation: Unary, own: &Row<W>) {
 /// Sets each value of `block` to the `operation` of those in the same place of the `operands`.
 #[inline(always)]
 fn each<W: Word, V: Word, const N: usize>(
-    block: &mut Block<W>,
+    block: &mut [Row<W>],
     operands: [&Block<V>; N],
     operation: impl Fn([V; N]) -> W,
 ) {
-    for (slot, row) in block.iter_mut().enumerate() {
+    for (slot, row) in (0..LINES).zip(block) {
         row.set(
             #[inline(always)]
             |game| {

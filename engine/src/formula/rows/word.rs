@@ -15,6 +15,8 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
+    /// As [`Self::times`], by a `truth` that is 0 or 1.
+    fn times_truth(self, truth: Self) -> Self;
     /// Without its lowest so many `bits`.
     fn high(self, bits: u32) -> Self;
     /// Some number that is in the same order as the quotient.
@@ -67,6 +69,11 @@ macro_rules! integer_word {
             #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn times_truth(self, truth: Self) -> Self {
+                self & truth.wrapping_neg()
             }
 
             #[inline(always)]
@@ -136,6 +143,11 @@ impl Word for f64 {
     #[inline(always)]
     fn times(self, other: Self) -> Self {
         self * other
+    }
+
+    #[inline(always)]
+    fn times_truth(self, truth: Self) -> Self {
+        self * truth
     }
 
     #[inline(always)]

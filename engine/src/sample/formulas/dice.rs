@@ -1,17 +1,21 @@
 //! The dice of every game of a round. They must give the very same draws as [`Dice`].
 
-use crate::formula::rows::{GAMES, Mask, Row};
+use crate::formula::rows::{Mask, Row, YES, mask};
 use crate::policy::{Dice, Seed};
 
-/// Added to a spare half, to tell it from none.
-const HAS_SPARE: u32 = Dice::RANGE;
+/// Multiplying by this undoes [`Dice::MULTIPLIER`].
+const INVERSE: u64 = 0xc097_ef87_329e_28a5;
+const _: () = assert!(INVERSE.wrapping_mul(Dice::MULTIPLIER) == 1);
 
-#[derive(Clone)]
 pub struct RoundDice {
     seed: Seed,
+    /// The state that gave each generator's last output. Either kind of draw is one product away.
     states: Row<u64>,
-    /// The half of an output that no draw has used yet, plus [`HAS_SPARE`]; or else 0.
-    spares: Row<u32>,
+    /// The half of an output that no draw has used yet, where there is one.
+    spares: Row<u16>,
+    has_spare: Row<Mask>,
+    /// The kind of each game's last roll.
+    was_uniform: Row<Mask>,
 }
 
 impl RoundDice {
@@ -19,8 +23,12 @@ impl RoundDice {
     pub fn new(seed: Seed, first: u64) -> Self {
         Self {
             seed,
-            states: Row::of(|game| seed.dice(first.wrapping_add(game as u64)).state()),
+            states: Row::of(|game| {
+                step_back(seed, seed.dice(first.wrapping_add(game as u64)).state())
+            }),
             spares: Row::splat(0),
+            has_spare: Row::splat(0),
+            was_uniform: Row::splat(0),
         }
     }
 
@@ -28,36 +36,63 @@ impl RoundDice {
     /// others, the highest 16 bits of [`Dice::fraction`], which takes two outputs.
     #[inline(always)]
     pub fn roll(&mut self, is_uniform: impl Fn(usize) -> Mask) -> Row<u16> {
-        let increment = self.seed.increment();
-        let step = |state: u64| state.wrapping_mul(Dice::MULTIPLIER).wrapping_add(increment);
-        let mut bits = Row::splat(0);
-        for game in 0..GAMES {
-            let is_uniform = is_uniform(game) != 0;
-            let spare = self.spares[game];
-            let state = self.states[game];
-            let source = if is_uniform { state } else { step(state) };
-            let output = output_of(source);
-            let high_half = output >> Dice::BITS;
+        let is_uniform = Row::of(is_uniform);
+        let uses_spare = Row::of(|game| is_uniform[game] & self.has_spare[game]);
+        let once = [Dice::MULTIPLIER, self.seed.increment()];
+        let twice = [once[0].wrapping_mul(once[0]), step(once[1], once)];
+        self.states.update(|state, game| {
+            let either =
+                |condition: Mask, yes: u64, no: u64| no ^ ((yes ^ no) & condition as i8 as u64);
+            let part = |part: usize| either(is_uniform[game], once[part], twice[part]);
+            either(uses_spare[game], state, step(state, [part(0), part(1)]))
+        });
+        let outputs = Row::of(|game| output_of(self.states[game]));
+        let low = Row::of(|game| outputs[game] as u16);
+        let high = Row::of(|game| (outputs[game] >> Dice::BITS) as u16);
 
-            let uses_spare = is_uniform & (spare != 0);
-            let fresh = if is_uniform { output } else { high_half };
-            bits[game] = if uses_spare { spare } else { fresh } as u16;
-            self.states[game] = if uses_spare { state } else { step(source) };
-            let new_spare = if uses_spare { 0 } else { high_half | HAS_SPARE };
-            self.spares[game] = if is_uniform { new_spare } else { spare };
-        }
+        let fresh = Row::either(&is_uniform, &low, &high);
+        let bits = Row::either(&uses_spare, &self.spares, &fresh);
+        let leaves_spare = Row::of(|game| is_uniform[game] & !uses_spare[game]);
+        self.spares = Row::either(&leaves_spare, &high, &self.spares);
+        self.was_uniform = is_uniform;
+        self.has_spare.update(|has, game| has ^ is_uniform[game]);
         bits
     }
 
     pub fn of_game(&self, game: usize) -> Dice {
-        let spare_half = self.spares[game].checked_sub(HAS_SPARE);
-        self.seed.dice_at(self.states[game], spare_half)
+        let state = step(self.states[game], [Dice::MULTIPLIER, self.seed.increment()]);
+        let spare_half = (self.has_spare[game] == YES).then(|| self.spares[game].into());
+        self.seed.dice_at(state, spare_half)
+    }
+
+    /// The dice of one game as they were before the last roll.
+    pub fn before_roll(&self, game: usize) -> Dice {
+        let (last, spare) = (self.states[game], self.spares[game].into());
+        let has_spare = self.has_spare[game] == YES;
+        match self.was_uniform[game] {
+            0 => self
+                .seed
+                .dice_at(step_back(self.seed, last), has_spare.then_some(spare)),
+            _ if has_spare => self.seed.dice_at(last, None),
+            _ => self.seed.dice_at(self.of_game(game).state(), Some(spare)),
+        }
     }
 
     pub fn set_game(&mut self, game: usize, dice: &Dice) {
-        self.states[game] = dice.state();
-        self.spares[game] = dice.spare_half().map_or(0, |half| half | HAS_SPARE);
+        self.states[game] = step_back(self.seed, dice.state());
+        self.spares[game] = dice.spare_half().unwrap_or(0) as u16;
+        self.has_spare[game] = mask(dice.spare_half().is_some());
     }
+}
+
+#[inline(always)]
+fn step(state: u64, [multiplier, increment]: [u64; 2]) -> u64 {
+    state.wrapping_mul(multiplier).wrapping_add(increment)
+}
+
+#[inline(always)]
+fn step_back(seed: Seed, state: u64) -> u64 {
+    state.wrapping_sub(seed.increment()).wrapping_mul(INVERSE)
 }
 
 /// PCG32's output function.

@@ -96,7 +96,7 @@ pub fn by_weights(
     drawn
 }
 
-/// Measures line after line, and counts those that end past the fraction.
+/// Measures line after line, counts those that end past the fraction, and finds the nearest such end.
 #[inline(always)]
 fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: bool) -> Drawn {
     let Ruler {
@@ -104,12 +104,12 @@ fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: boo
         by_noise,
         ..
     } = ruler;
-    // The ends run from `i16::MIN`, since vectors compare signed numbers.
-    let low = Row::of(|game| ruler.low[game] as i16 ^ i16::MIN);
-    let high = Row::of(|game| ruler.high[game] as i16 ^ i16::MIN);
-    let mut end = Row::splat(i16::MIN);
+    // The ends wrap around, so that just past `low` is the least number. Vectors compare signed ones.
+    let from_low = |length: u16, game| (length.wrapping_add(!ruler.low[game]) as i16) ^ i16::MIN;
+    let start = Row::of(|game| from_low(0, game));
+    let mut end = start;
+    let mut nearest = Row::splat(i16::MAX);
     let mut past_low = Row::<u16>::splat(0);
-    let mut past_high = Row::<u16>::splat(0);
     for (weight, is_legal) in weights.iter().zip(legal) {
         // Left to itself the compiler widens this row before the loop, and multiplies in 32 bits.
         let per_weight = black_box(per_weight);
@@ -118,12 +118,14 @@ fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: boo
             let by_noise = |game| by_noise[game] as i16 & i16::from(is_legal[game] as i8);
             end.update(|end, game| end.wrapping_add(by_noise(game)));
         }
-        past_low.update(|count, game| count.wrapping_add((end[game] > low[game]).into()));
-        past_high.update(|count, game| count.wrapping_add((end[game] > high[game]).into()));
+        past_low.update(|count, game| count.wrapping_add((end[game] < start[game]).into()));
+        nearest.update(|least, game| least.min(end[game]));
     }
     Drawn {
         lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game])),
-        is_in_doubt: Row::of(|game| mask(past_low[game] != past_high[game])),
+        is_in_doubt: Row::of(|game| {
+            mask(nearest[game] < from_low(ruler.high[game].wrapping_add(1), game))
+        }),
     }
 }
 
@@ -170,21 +172,12 @@ impl Ruler {
         let is_uniform = weights.is_uniform;
         Self {
             // The high half of twice the full weight is 1.
-            per_weight: either(is_uniform, &Row::splat(2), &per_weight),
-            by_noise: either(is_uniform, &Row::splat(0), &by_noise),
-            low: either(is_uniform, &nth, &low),
-            high: either(is_uniform, &nth, &high),
+            per_weight: Row::either(is_uniform, &Row::splat(2), &per_weight),
+            by_noise: Row::either(is_uniform, &Row::splat(0), &by_noise),
+            low: Row::either(is_uniform, &nth, &low),
+            high: Row::either(is_uniform, &nth, &high),
         }
     }
-}
-
-/// For each game, `yes` where the `condition` holds and else `no`.
-#[inline(always)]
-fn either(condition: &Row<Mask>, yes: &Row<u16>, no: &Row<u16>) -> Row<u16> {
-    Row::of(|game| {
-        let condition = condition[game] as i8 as u16;
-        (yes[game] & condition) | (no[game] & !condition)
-    })
 }
 
 /// Whether [`Dice::below`] might reject these bits, as it does once in thousands of draws.

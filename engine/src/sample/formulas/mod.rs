@@ -13,6 +13,9 @@
 //! The first moves, which have few positions, are looked up in an [`Opening`] instead. A game
 //! that comes to a move of `optimal` is handed back unfinished.
 //!
+//! A move costs as much however few games make it. So a round breaks up once half of its games are
+//! over, and the others wait to make up new rounds with games that stopped at the same move.
+//!
 //! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
 //! those is made again from exact weights, so the games are the very same as in plain play.
 
@@ -24,6 +27,7 @@ mod softmax;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use dice::RoundDice;
@@ -96,134 +100,180 @@ impl FormulaPolicy {
         games: &mut Games<'_>,
         limits: &Limits,
     ) -> Result<Vec<LiveGame>> {
-        let mut unfinished = Vec::new();
-        let mut round = Round::new(self, opening, cpu);
-        for first in games.indices.clone().step_by(GAMES) {
-            limits.progress.check_running()?;
-            let wanted = (games.indices.end - first).min(GAMES as u64) as usize;
-            let (pegs_left, dice) = round.play(games.seed, first, wanted, limits)?;
-            let reached = self.hands_over.then(|| round.reached());
-            for game in 0..wanted {
-                let index = first + game as u64;
-                if let Some(reached) = &reached
-                    && round.positions.moves[game] > 0
-                {
-                    unfinished.push(LiveGame {
-                        index,
-                        state: reached[game].into(),
-                        dice: dice.of_game(game),
-                    });
-                    continue;
+        let (seed, indices) = (games.seed, games.indices.clone());
+        let on_end = &mut |index, position| games.end(index, problem.outcome(position));
+        let round = Round::new(self, seed, cpu);
+        self.play_out(round, opening, indices, limits, on_end)
+    }
+
+    /// As [`Self::play`]. It tells `on_end` the index and last position of each game that ends.
+    fn play_out(
+        &self,
+        mut round: Round<'_>,
+        opening: &Opening,
+        indices: Range<u64>,
+        limits: &Limits,
+        on_end: &mut impl FnMut(u64, Position),
+    ) -> Result<Vec<LiveGame>> {
+        // By the number of moves that they have made.
+        let mut waiting = Vec::new();
+        let last = self.by_move.len().max(opening.moves);
+        waiting.resize_with(last + 1, Vec::new);
+        for first in indices.clone().step_by(GAMES) {
+            let end = indices.end.min(first.saturating_add(GAMES as u64));
+            round.open(opening, first..end);
+            let stopped = round.play(opening.moves, limits)?;
+            round.break_up(&mut waiting[stopped], stopped < last, on_end);
+            // Games wait until they fill a round, unless no more will come.
+            let fewest = if end == indices.end { 1 } else { GAMES };
+            for moves in opening.moves..last {
+                while waiting[moves].len() >= fewest {
+                    let others = waiting[moves].len().saturating_sub(GAMES);
+                    round.resume(&waiting[moves][others..]);
+                    waiting[moves].truncate(others);
+                    let stopped = round.play(moves, limits)?;
+                    round.break_up(&mut waiting[stopped], stopped < last, on_end);
                 }
-                let outcome = match pegs_left[game] {
-                    1 => problem.outcome(round.positions.of_game(game)),
-                    pegs => pegs.into(),
-                };
-                games.end(index, outcome);
             }
         }
-        Ok(unfinished)
+        Ok(waiting.swap_remove(last))
     }
 }
 
 /// The room that rounds are played in.
 struct Round<'a> {
     policy: &'a FormulaPolicy,
-    opening: &'a Opening,
+    seed: Seed,
     cpu: Cpu,
     geometry: &'a Geometry,
     /// One for each part of the policy.
     movers: Vec<Mover<'a>>,
+    /// The index of each game that is being played.
+    indices: Vec<u64>,
     positions: Positions,
+    dice: RoundDice,
 }
 
 impl<'a> Round<'a> {
-    fn new(policy: &'a FormulaPolicy, opening: &'a Opening, cpu: Cpu) -> Self {
+    fn new(policy: &'a FormulaPolicy, seed: Seed, cpu: Cpu) -> Self {
         let geometry = policy.parts[0].rubric.geometry();
         let mover_of = |part: &'a Part| Mover::new(part, cpu);
         Self {
             policy,
-            opening,
+            seed,
             cpu,
             geometry,
             movers: policy.parts.iter().map(mover_of).collect(),
+            indices: Vec::new(),
             positions: Positions::new(geometry),
+            dice: RoundDice::new(seed, 0),
         }
     }
 
-    /// Plays so many `games` from the index `first` on, and returns the pegs that each leaves,
-    /// and their dice.
-    fn play(
-        &mut self,
-        seed: Seed,
-        first: u64,
-        games: usize,
-        limits: &Limits,
-    ) -> Result<(Row<u8>, RoundDice)> {
-        let mut dice = RoundDice::new(seed, first);
-        let reached = self.open(&mut dice);
-        let geometry = self.geometry;
-        let positions = &mut self.positions;
-        let mut pegs = self.cpu.run(
-            #[inline(always)]
-            || {
-                let wanted = reached[..games].iter();
-                positions.set(wanted.map(|state| (state.position, state.landing())));
-                Row::of(|game| reached[game].position.pegs() as u8)
-            },
-        );
-        for &part in self.policy.by_move.iter().skip(self.opening.moves) {
+    /// Begins the games with these `indices`, and makes the moves of the `opening`.
+    fn open(&mut self, opening: &Opening, indices: Range<u64>) {
+        self.dice = RoundDice::new(self.seed, indices.start);
+        self.indices = indices.collect();
+        let dice = &mut self.dice;
+        let mut places = Row::splat(opening.start());
+        for _ in 0..opening.moves {
             self.cpu.run(
                 #[inline(always)]
                 || {
-                    positions.find_moves(geometry);
-                    pegs.add(|game| mask(positions.moves[game] > 0));
+                    let bits = dice.roll(|game| mask(places[game].is_uniform));
+                    let entries = Row::of(
+                        #[inline(always)]
+                        |game| opening.likely_entry(places[game], bits[game]),
+                    );
+                    for (game, place) in places.0.iter_mut().enumerate() {
+                        let quickly = opening.after_bits(*place, entries[game], bits[game]);
+                        *place = quickly.unwrap_or_else(|| {
+                            let mut own_dice = dice.before_roll(game);
+                            let next = opening.after_move(*place, &mut own_dice);
+                            dice.set_game(game, &own_dice);
+                            next
+                        });
+                    }
                 },
             );
-            if positions.live.is_empty() {
-                break;
-            }
-            let lines = self.movers[part].draw(positions, &mut dice, limits)?;
+        }
+        self.set_states(|game| opening.state(places[game]));
+    }
+
+    fn resume(&mut self, games: &[LiveGame]) {
+        self.indices = games.iter().map(|game| game.index).collect();
+        for (game, own) in games.iter().enumerate() {
+            self.dice.set_game(game, &own.dice);
+        }
+        self.set_states(|game| games[game].state);
+    }
+
+    fn set_states(&mut self, state_of: impl Fn(usize) -> State) {
+        let states = (0..self.indices.len()).map(state_of);
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                self.positions
+                    .set(states.map(|own| (own.position, own.landing())))
+            },
+        );
+    }
+
+    /// Plays on from so many `moves` until the round should break up, and returns the moves made by then.
+    fn play(&mut self, mut moves: usize, limits: &Limits) -> Result<usize> {
+        limits.progress.check_running()?;
+        let (geometry, positions) = (self.geometry, &mut self.positions);
+        loop {
+            let going_on = self.cpu.run(
+                #[inline(always)]
+                || {
+                    positions.find_moves(geometry);
+                    let can_move = Row::of(|game| u8::from(positions.moves[game] > 0));
+                    can_move.0.into_iter().fold(0, u8::wrapping_add)
+                },
+            );
+            let is_worth_it = 2 * usize::from(going_on) > self.indices.len();
+            let Some(&part) = self.policy.by_move.get(moves).filter(|_| is_worth_it) else {
+                return Ok(moves);
+            };
+            let lines = self.movers[part].draw(positions, &mut self.dice, limits)?;
             self.cpu.run(
                 #[inline(always)]
                 || positions.jump(geometry, &lines),
             );
+            moves += 1;
         }
-        Ok((pegs, dice))
     }
 
-    /// Where each game stands after the opening.
-    fn open(&self, dice: &mut RoundDice) -> [State; GAMES] {
-        let opening = self.opening;
-        let mut places = Row::splat(opening.start());
-        for _ in 0..opening.moves {
-            let dice_before = dice.clone();
-            let is_uniform = Row::of(|game| mask(opening.is_uniform(places[game])));
-            let bits = self.cpu.run(
-                #[inline(always)]
-                || dice.roll(|game| is_uniform[game]),
-            );
-            for (game, place) in places.0.iter_mut().enumerate() {
-                let quickly = opening.after_bits(*place, is_uniform[game] != 0, bits[game]);
-                *place = quickly.unwrap_or_else(|| {
-                    let mut own_dice = dice_before.of_game(game);
-                    let next = opening.after_move(*place, &mut own_dice);
-                    dice.set_game(game, &own_dice);
-                    next
+    /// Ends the games that have no move. The others are `waiting`, with their landings if they `stay`
+    /// in this kernel.
+    fn break_up(
+        &self,
+        waiting: &mut Vec<LiveGame>,
+        stay: bool,
+        on_end: &mut impl FnMut(u64, Position),
+    ) {
+        let positions = &self.positions;
+        let reached = self.cpu.run(
+            #[inline(always)]
+            || positions.by_game(),
+        );
+        for (game, &index) in self.indices.iter().enumerate() {
+            let position = reached[game];
+            if positions.moves[game] > 0 {
+                let landing = positions.landing(game).filter(|_| stay);
+                let last_move = landing.map(Recall::landing_in);
+                waiting.push(LiveGame {
+                    index,
+                    state: State {
+                        position,
+                        last_move,
+                    },
+                    dice: self.dice.of_game(game),
                 });
+            } else {
+                on_end(index, position);
             }
         }
-        places.0.map(|place| opening.state(place))
-    }
-
-    /// The position of each game. It also finds their moves.
-    fn reached(&mut self) -> [Position; GAMES] {
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                self.positions.find_moves(self.geometry);
-                self.positions.by_game()
-            },
-        )
     }
 }

@@ -71,7 +71,6 @@ impl<'a> Mover<'a> {
         limits: &Limits,
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
-        let dice_before = dice.clone();
         let (best, weights) = (&self.judge.best, &mut self.weights);
         let totals = self.judge.softmax().map(|ranked| match &self.whole_gaps {
             Some(gaps) => gaps.weigh(self.cpu, ranked, positions, weights),
@@ -85,7 +84,7 @@ impl<'a> Mover<'a> {
             || self.draw_roughly(positions, totals.as_ref(), dice),
         );
         for game in is_in_doubt.games() {
-            let mut own_dice = dice_before.of_game(game);
+            let mut own_dice = dice.before_roll(game);
             lines[game] = self.draw_exactly(positions, game, &mut own_dice);
             dice.set_game(game, &own_dice);
         }

@@ -1,10 +1,8 @@
 //! The weights of a softmax in 16 bits, for every move of every game.
 
-use std::hint::black_box;
-
 use crate::cpu::Cpu;
 use crate::formula::Program;
-use crate::formula::rows::{Mask, Positions, Row, high_half};
+use crate::formula::rows::{GAMES, Mask, Positions, Row, high_half};
 use crate::policy::Softmax;
 use crate::sample::dispatch::WorkInLanes;
 use crate::sample::lanes::{ByteTable, Lanes};
@@ -114,33 +112,41 @@ impl WholeGaps {
 
     #[inline(always)]
     fn weights(&self, lanes: impl Lanes, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
-        const LOWEST_DIGIT: u8 = BASE as u8 - 1;
         let gaps = Row::of(|game| gaps[game].min(self.widest));
-        let mut byte = Row::of(|game| gaps[game] as u8);
-        let digits = Row::of(|game| (byte[game] & LOWEST_DIGIT) | !is_legal[game]);
-        let mut weights = factors(lanes, &self.tables[0], &digits);
-        for (place, tables) in self.tables.iter().enumerate().skip(1) {
-            if place.is_multiple_of(2) {
-                byte = Row::of(|game| (gaps[game] >> u8::BITS) as u8);
-            } else {
-                byte.update(|own, _| own >> DIGIT_BITS);
-            }
-            let factors = factors(lanes, tables, &Row::of(|game| byte[game] & LOWEST_DIGIT));
-            // Left to itself the compiler would multiply in 32 bits.
-            let factors = black_box(&factors);
+        let mut weights = factors(lanes, &self.tables[0], &gaps);
+        let mut rest = gaps;
+        for tables in &self.tables[1..] {
+            rest.update(|gap, _| gap >> DIGIT_BITS);
+            let factors = factors(lanes, tables, &rest);
             weights.update(|weight, game| high_half(weight, factors[game]));
         }
-        weights
+        Row::of(|game| weights[game] & is_legal[game] as i8 as u16)
     }
 }
 
-/// The factor of each game's digit; 0 for 255.
+/// The factor of the lowest digit of each game's gap.
+///
+/// Vectors are slow to narrow and widen. So two games that are half a row apart share 16 bits.
 #[inline(always)]
-fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], digits: &Row<u8>) -> Row<u16> {
+fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16>) -> Row<u16> {
+    const HALF: usize = GAMES / 2;
+    const LOW_BYTE: u16 = u8::MAX as u16;
+    let digit = |game: usize| gaps[game] % BASE as u16;
+    let mut digits = Row::splat(0);
+    for (game, pair) in digits.0.as_chunks_mut().0.iter_mut().enumerate() {
+        *pair = (digit(game) | digit(game + HALF) << u8::BITS).to_le_bytes();
+    }
     let (mut low, mut high) = (Row::splat(0), Row::splat(0));
-    lanes.flip_by_table(&mut low, of_low, digits);
-    lanes.flip_by_table(&mut high, of_high, digits);
-    Row::of(|game| u16::from(high[game]) << u8::BITS | u16::from(low[game]))
+    lanes.flip_by_table(&mut low, of_low, &digits);
+    lanes.flip_by_table(&mut high, of_high, &digits);
+    let mut factors = Row::splat(0);
+    for game in 0..HALF {
+        let pair = |bytes: &Row<u8>| u16::from_le_bytes(bytes.0.as_chunks().0[game]);
+        let (low, high) = (pair(&low), pair(&high));
+        factors[game] = high << u8::BITS | (low & LOW_BYTE);
+        factors[game + HALF] = (high & !LOW_BYTE) | low >> u8::BITS;
+    }
+    factors
 }
 
 impl WorkInLanes<Work<'_>> for WholeGaps {
@@ -148,13 +154,19 @@ impl WorkInLanes<Work<'_>> for WholeGaps {
         lanes.run(
             #[inline(always)]
             || {
-                let mut total = Row::<u32>::splat(0);
+                // Sums in 16 bits wrap, and those of the high bytes tell how often.
+                let mut sums = Row::<u16>::splat(0);
+                let mut of_high = Row::<u16>::splat(0);
                 for (row, is_legal) in work.rows.iter_mut().zip(work.legal) {
                     let weights = self.weights(lanes, row, is_legal);
-                    total.update(|sum, game| sum.wrapping_add(weights[game].into()));
+                    sums.update(|sum, game| sum.wrapping_add(weights[game]));
+                    of_high.update(|sum, game| sum.wrapping_add(weights[game] >> u8::BITS));
                     *row = weights;
                 }
-                *work.total = total;
+                *work.total = Row::of(|game| {
+                    let high = u32::from(of_high[game]) << u8::BITS;
+                    high + u32::from(sums[game].wrapping_sub(high as u16))
+                });
             },
         );
     }

@@ -36,17 +36,15 @@ fn check_games(problem: &Problem, text: &str, seed: u64, games: usize) -> bool {
     let openings = [0, 40].map(|size| Opening::new(schedule, size, Limits::none()).unwrap());
     let each_way = Cpu::available().map(|cpu| (cpu, &openings[0]));
     for (cpu, opening) in each_way.chain([(Cpu::chosen().unwrap(), &openings[1])]) {
-        let mut round = Round::new(&compiled, opening, cpu);
-        for first in (0..expected.len()).step_by(GAMES) {
-            let wanted = GAMES.min(games - first);
-            let (pegs, _) = round
-                .play(seed, first as u64, wanted, Limits::none())
-                .unwrap();
-            for game in 0..wanted {
-                let end = round.positions.of_game(game);
-                assert_eq!(end, expected[first + game], "{text}, {problem}, {cpu:?}");
-                assert_eq!(usize::from(pegs[game]), end.pegs());
-            }
+        let mut ends = vec![None; games];
+        let on_end = &mut |game, end| assert!(ends[game as usize].replace(end).is_none());
+        let round = Round::new(&compiled, seed, cpu);
+        let indices = 0..games as u64;
+        compiled
+            .play_out(round, opening, indices, Limits::none(), on_end)
+            .unwrap();
+        for (end, &expected) in ends.into_iter().zip(&expected) {
+            assert_eq!(end, Some(expected), "{text}, {problem}, {cpu:?}");
         }
     }
     true

@@ -1,4 +1,4 @@
-# On a tag such as v0.2.0: builds the Python wheels, the source distribution, the `peglab` program and
+# On a tag such as v0.3.0: builds the Python wheels, the source distribution, the `peglab` program and
 # the page, tries each, and attaches them to the tag's GitHub release. Nothing goes to a registry.
 # Started by hand on a branch, it builds and tries them, and makes no release.
 #

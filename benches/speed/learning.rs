@@ -30,16 +30,16 @@ pub fn training(bench: &Bench) {
 pub fn playing(bench: &Bench) {
     let seconds_for_each = |policy: &str, games: f64| {
         let line = format!(
-            "run --board english --opening 8 --policy '{policy}' --games {games} \
+            "run --board english --policy '{policy}' --games {games} \
              --exact never --no-charts --out o"
         );
         best_of(3, bench.peglab(&line)).seconds / games
     };
     let baseline = seconds_for_each("max-next-moves", 2e7);
     let model = repository("results/english-patterns/model.safetensors");
-    let seconds = seconds_for_each(&format!("learned({model:?})"), 1e6);
-    // The ceiling is 50.3 %.
-    assert!(numbers(&bench.result("summary.csv"), "win_rate")[0] > 0.45);
+    // Without slips it reaches so few positions that its games come from a table.
+    let seconds = seconds_for_each(&format!("epsilon(0.1, learned({model:?}))"), 1e6);
+    assert!(numbers(&bench.result("summary.csv"), "win_rate")[0] > 0.5);
     println!(
         "the English model: {:.0} games/s, {:.0}x the time of max-next-moves",
         1.0 / seconds,

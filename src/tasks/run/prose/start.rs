@@ -9,7 +9,7 @@ use crate::render::words::{
 use crate::tasks::run::results::{PolicyResult, ProblemResult};
 use crate::tasks::score::Score;
 
-const HEADER: [&str; 9] = [
+const HEADER: [&str; 8] = [
     "wins",
     "interval",
     "exact wins",
@@ -18,13 +18,16 @@ const HEADER: [&str; 9] = [
     "mean pegs",
     "exact pegs",
     "fit p",
-    "seeds covering",
 ];
 
 pub fn tabulate(document: &mut Document, result: &ProblemResult, shortlist: &Shortlist<'_>) {
     let cells = |index: usize| cells(&result.policies[index], result.score(index));
     shortlist.table(document, HEADER, cells, "summary.csv");
-    let legend = [games_played(&result.policies[0]), basis_of_verdicts(result)];
+    let legend = [
+        games_played(&result.policies[0]),
+        coverage(&result.policies),
+        basis_of_verdicts(result),
+    ];
     let legend: Vec<String> = legend.into_iter().flatten().collect();
     if !legend.is_empty() {
         document.text(legend.join("\n"));
@@ -43,25 +46,34 @@ fn cells(policy: &PolicyResult, score: Score) -> [String; HEADER.len()] {
         cell(row.sampled(Metric::MeanPegs), mean_pegs_with_error),
         cell(row.exactly(Metric::MeanPegs), mean_pegs),
         cell(row.fit(), |p_value| format!("{p_value:.2}")),
-        coverage(policy).unwrap_or_default(),
     ]
 }
 
-/// How many of several seeds have an interval that covers the exact win rate, such as `19 of 20`.
-fn coverage(policy: &PolicyResult) -> Option<String> {
-    let seeds = policy.played.len();
-    if seeds < 2 {
-        return None;
-    }
+fn coverage(policies: &[PolicyResult]) -> Option<String> {
+    let seeds = Some(policies[0].played.len()).filter(|&seeds| seeds > 1)?;
+    let counts: Vec<usize> = policies.iter().filter_map(covering_seeds).collect();
+    let (fewest, most) = (counts.iter().min()?, counts.iter().max()?);
+    let share = if fewest == most {
+        format!("{most} of {seeds} seeds")
+    } else {
+        format!("{fewest} to {most} of {seeds} seeds, by the policy")
+    };
+    Some(format!(
+        "The exact win rate is within the interval of {share}."
+    ))
+}
+
+/// How many seeds have an interval that covers the exact win rate.
+fn covering_seeds(policy: &PolicyResult) -> Option<usize> {
     let exact = policy.exact.as_ref()?.win();
     let mut covering = 0;
-    for seed in 0..seeds {
+    for seed in 0..policy.played.len() {
         let (low, high) = policy.row(seed).sampled(Metric::WinRate)?.interval?;
         if (low..=high).contains(&exact) {
             covering += 1;
         }
     }
-    Some(format!("{covering} of {seeds}"))
+    Some(covering)
 }
 
 fn games_played(policy: &PolicyResult) -> Option<String> {

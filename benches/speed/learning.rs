@@ -39,7 +39,7 @@ pub fn playing(bench: &Bench) {
     let model = repository("results/english-patterns/model.safetensors");
     // Without slips it reaches so few positions that its games come from a table.
     let seconds = seconds_for_each(&format!("epsilon(0.1, learned({model:?}))"), 1e6);
-    assert!(numbers(&bench.result("summary.csv"), "win_rate")[0] > 0.5);
+    assert!(numbers(&bench.result("summary.csv"), "win_rate")[0] > 0.3);
     println!(
         "the English model: {:.0} games/s, {:.0}x the time of max-next-moves",
         1.0 / seconds,

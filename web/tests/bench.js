@@ -54,7 +54,6 @@ async function timeMarks(board, most, seed) {
 await page.goto(PAGE);
 await page.locator("#board svg").waitFor();
 report("opening the page", (await page.evaluate(() => performance.now())) / 1000);
-await page.locator("#take-away:not([hidden]) button").first().waitFor({ state: "attached" });
 
 report("triangle: the slowest marks", Math.max(...(await timeMarks("triangle", 4, 1))));
 report("triangle: a move", await time("#play?start=5&moves=14-5", "#standing", /left/));

@@ -4,6 +4,7 @@ use peglab_engine::exact::Handicap;
 use serde::Serialize;
 
 use crate::plan::Plan;
+use crate::render::mean::Weighted;
 use crate::tasks::Checkpoint;
 use crate::tasks::run::checkpoint::PolicyWork;
 
@@ -39,11 +40,16 @@ pub struct Standing {
 pub fn standings(plan: &Plan, checkpoint: &Checkpoint) -> Vec<Standing> {
     let handicaps = plan.handicaps.each();
     let cases = &checkpoint.run.cases;
+    let indices = Vec::from_iter(0..cases.len());
+    let weights = Vec::from_iter(plan.cases.iter().map(|case| case.stands_for.len()));
+    let starts = Weighted {
+        rows: &indices,
+        weights: &weights,
+    };
     let mut rows = Vec::new();
     for (index, planned) in plan.cases[0].policies.iter().enumerate() {
         let handicap = handicaps[index % handicaps.len()];
         let works = || cases.iter().map(|works| &works[index]);
-        let ceilings = (0..cases.len()).map(|case| ceiling(plan, checkpoint, case, handicap));
         rows.push(Standing {
             label: planned.variant.label.clone(),
             name: planned.variant.name(),
@@ -53,9 +59,9 @@ pub fn standings(plan: &Plan, checkpoint: &Checkpoint) -> Vec<Standing> {
             states_weights: planned.states_weights,
             games: works().map(games).sum(),
             wins: works().map(wins).sum(),
-            sampled: mean(plan, works().map(sampled)),
-            exact: mean(plan, works().map(exact)),
-            ceiling: mean(plan, ceilings),
+            sampled: starts.mean(|&case| sampled(&cases[case][index])),
+            exact: starts.mean(|&case| exact(&cases[case][index])),
+            ceiling: starts.mean(|&case| ceiling(plan, checkpoint, case, handicap)),
         });
     }
     rows
@@ -93,13 +99,4 @@ fn ceiling(plan: &Plan, checkpoint: &Checkpoint, case: usize, handicap: Handicap
     }
     let shows_a_win = |work: &PolicyWork| wins(work) > 0 || exact(work) > Some(0.0);
     (handicap == Handicap::default() && run.cases[case].iter().any(shows_a_win)).then_some(1.0)
-}
-
-/// Of a figure for each problem, if none is missing.
-fn mean(plan: &Plan, figures: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    let weights = || plan.cases.iter().map(|case| case.stands_for.len() as f64);
-    let terms = figures
-        .zip(weights())
-        .map(|(figure, weight)| Some(figure? * weight));
-    Some(terms.sum::<Option<f64>>()? / weights().sum::<f64>())
 }

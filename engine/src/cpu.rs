@@ -2,13 +2,17 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::Level;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
+
 use crate::error::{Error, Result};
 use crate::input;
 
 /// The instructions that hot code can be compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InstructionSet {
-    /// Only those that every processor of the target has.
+    /// Vectors of 128 bits, which nearly every processor has.
     Portable,
     Avx2,
     Avx512,
@@ -21,32 +25,27 @@ const NAMED_SETS: [(&str, InstructionSet); 3] = [
     ("avx512", InstructionSet::Avx512),
 ];
 
-impl InstructionSet {
-    fn is_supported(self) -> bool {
-        match self {
-            Self::Portable => true,
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2 => avx2::is_detected(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => avx512::is_detected(),
-            #[cfg(not(target_arch = "x86_64"))]
-            Self::Avx2 | Self::Avx512 => false,
-        }
-    }
-}
-
-/// An instruction set that this processor has been seen to support. Unsafe code relies on that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cpu(InstructionSet);
+/// An instruction set that this processor has been seen to support.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu(Level);
 
 impl Cpu {
     /// `None` if this processor lacks `set`.
+    #[cfg(target_arch = "x86_64")]
     pub fn with(set: InstructionSet) -> Option<Self> {
-        if set.is_supported() {
-            Some(Self(set))
-        } else {
-            None
-        }
+        let best = Level::new();
+        let level = match set {
+            InstructionSet::Portable => Some(best.as_sse4_2().map_or(best, Simd::level)),
+            InstructionSet::Avx2 => best.as_avx2().map(Simd::level),
+            InstructionSet::Avx512 => best.as_avx512().map(Simd::level),
+        };
+        level.map(Self)
+    }
+
+    /// `None` if this processor lacks `set`.
+    #[cfg(not(target_arch = "x86_64"))]
+    pub fn with(set: InstructionSet) -> Option<Self> {
+        (set == InstructionSet::Portable).then_some(Self(Level::baseline()))
     }
 
     /// Every set that this processor supports, slowest first.
@@ -67,7 +66,7 @@ impl Cpu {
         let name = value.to_string_lossy();
         if matches!(input::fold(&name).as_str(), "" | "auto") {
             let fastest = Self::available().last();
-            return Ok(fastest.unwrap_or(Self(InstructionSet::Portable)));
+            return Ok(fastest.unwrap_or(Self(Level::baseline())));
         }
         let set = input::choose("PEGLAB_SIMD value", &name, &NAMED_SETS)?;
         Self::with(set).ok_or_else(|| {
@@ -77,7 +76,10 @@ impl Cpu {
         })
     }
 
-    pub fn instruction_set(self) -> InstructionSet {
+    /// For [`fearless_simd::dispatch`], in the few loops whose instructions the compiler does not
+    /// find by itself.
+    #[inline(always)]
+    pub fn level(self) -> Level {
         self.0
     }
 
@@ -86,37 +88,11 @@ impl Cpu {
     #[inline(always)]
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         match self.0 {
-            // SAFETY: a `Cpu` is only made for a set whose features were detected.
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => unsafe { avx2::run(work) },
-            // SAFETY: as above.
+            Level::Avx2(simd) => simd.vectorize(work),
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => unsafe { avx512::run(work) },
+            Level::Avx512(simd) => simd.vectorize(work),
             _ => work(),
         }
     }
 }
-
-/// Makes a module that detects an instruction set and runs code compiled for it. One list of
-/// features serves both, so that they cannot disagree.
-macro_rules! x86_instruction_set {
-    ($name:ident: $($feature:tt),+) => {
-        #[cfg(target_arch = "x86_64")]
-        pub(crate) mod $name {
-            pub fn is_detected() -> bool {
-                $(std::arch::is_x86_feature_detected!($feature))&&+
-            }
-
-            $(#[target_feature(enable = $feature)])+
-            pub fn run<R>(work: impl FnOnce() -> R) -> R {
-                work()
-            }
-        }
-    };
-}
-
-x86_instruction_set!(avx2: "avx2", "bmi1", "bmi2", "popcnt");
-x86_instruction_set!(
-    avx512: "bmi1", "bmi2", "popcnt",
-    "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq"
-);

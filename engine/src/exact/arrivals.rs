@@ -18,7 +18,7 @@
 
 use super::chosen::Chosen;
 use super::gather::DraftPage;
-use super::layout::{InnerMap, InnerPegs, Layout};
+use super::layout::{InnerMap, Layout};
 use super::route::Route;
 use super::sums::Sums;
 use crate::game::{IDENTITY, Jump, Position};
@@ -57,7 +57,8 @@ impl Arrivals<'_> {
         arrivals.sort_by_key(|arrival| (arrival.last_move.is_none(), arrival.last_move));
         for into_block in arrivals.chunk_by(|a, b| a.last_move == b.last_move) {
             for arrival in into_block {
-                self.add_children(arrival, sums);
+                let (route, then) = (arrival.route, self.layout.inner_map(arrival.symmetry));
+                self.chosen[route.page()].add_children(self.layout, route, then, sums);
             }
             let last_move = into_block[0].last_move;
             draft.append(&self.maps_keeping(last_move, &symmetries), sums);
@@ -81,18 +82,6 @@ impl Arrivals<'_> {
         }
     }
 
-    fn add_children(&self, arrival: &Arrival<'_>, sums: &mut Sums<f64>) {
-        let route = arrival.route;
-        let flips = route.jump(self.layout).inner_flips;
-        let first_map = route.inner_map(self.layout);
-        let second_map = self.layout.inner_map(arrival.symmetry);
-        let moves = self.chosen[route.page()].moves[route.span()].iter();
-        sums.add_all(moves.map(|played| {
-            let child = image(second_map, image(first_map, played.parent ^ flips));
-            (child, played.chance)
-        }));
-    }
-
     /// What those of `symmetries` that keep `last_move` do to inner pegs.
     fn maps_keeping(&self, last_move: Option<Jump>, symmetries: &[usize]) -> Vec<&InnerMap> {
         let mut maps = Vec::new();
@@ -103,9 +92,4 @@ impl Arrivals<'_> {
         }
         maps
     }
-}
-
-#[inline(always)]
-fn image(map: Option<&InnerMap>, inner: InnerPegs) -> InnerPegs {
-    map.map_or(inner, |map| map.of(inner))
 }

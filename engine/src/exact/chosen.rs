@@ -4,22 +4,26 @@
 //! So the answers are sorted into a list for each jump, and at the end of a block each list that
 //! is not empty becomes a route. Blocks that differ only in their last move are taken as one.
 
-use super::layout::{InnerPegs, Layout};
+use super::layout::{InnerMap, InnerPegs, Layout};
 use super::level::{BlockContents, Page};
-use super::onward::Onward;
-use super::route::PageRoutes;
+use super::onward::{Onward, sort_by_sequels};
+use super::route::{PageRoutes, Route, RouteKind};
+use super::shares::{DraftShares, Shares};
+use super::sums::Sums;
 use super::visits::{Group, Visits};
 use super::walk::Walk;
 use crate::error::Result;
-use crate::formula::rows::GAMES;
+use crate::formula::rows::{GAMES, GameSet};
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
-use crate::policy::{Batch, Chances, Flows, GameSet, Recall, Rule, State, Way};
+use crate::policy::{Batch, Chances, Flows, Rule, State, Way};
 
 /// The moves that a policy plays out of a page.
 pub struct Chosen {
     /// One route's moves after another's.
-    pub moves: Vec<ChosenMove>,
+    moves: Vec<ChosenMove>,
+    /// Those that need no list.
+    shares: Option<Shares>,
     /// The chance that the game ends in this page.
     pub ended: f64,
     _memory: Reserved,
@@ -28,11 +32,50 @@ pub struct Chosen {
 /// One move on a route. It is packed, since a wide level has tens of millions.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-pub struct ChosenMove {
+struct ChosenMove {
     /// The inner pegs before the move.
-    pub parent: InnerPegs,
+    parent: InnerPegs,
     /// The chance that a game comes to the position and then makes this move.
-    pub chance: f64,
+    chance: f64,
+}
+
+impl Chosen {
+    /// Adds the children on one of its routes, after the route's own symmetry and `then` another.
+    #[inline(never)]
+    pub fn add_children(
+        &self,
+        layout: &Layout,
+        route: &Route,
+        then: Option<&InnerMap>,
+        sums: &mut Sums<f64>,
+    ) {
+        match (route.inner_map(layout), then) {
+            (None, None) => self.add_images(layout, route, |child| child, sums),
+            (Some(map), None) | (None, Some(map)) => {
+                self.add_images(layout, route, |child| map.of(child), sums);
+            }
+            (Some(first), Some(second)) => {
+                self.add_images(layout, route, |own| second.of(first.of(own)), sums);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_images(
+        &self,
+        layout: &Layout,
+        route: &Route,
+        image: impl Fn(InnerPegs) -> InnerPegs,
+        sums: &mut Sums<f64>,
+    ) {
+        let flips = route.jump(layout).inner_flips;
+        let child = |parent: InnerPegs| image(parent ^ flips);
+        if let (RouteKind::OfWords, Some(shares)) = (route.kind(), &self.shares) {
+            return shares.add_children(route.span(), child, sums);
+        }
+        let moves = self.moves[route.span()].iter();
+        sums.add_all(moves.map(|played| (child(played.parent), played.chance)));
+    }
 }
 
 /// Asks a policy about one page after another, in buffers that are used again.
@@ -44,11 +87,11 @@ pub struct Chooser<'a> {
 }
 
 impl<'a> Chooser<'a> {
-    /// The policy of the next move will `recall` so much of these.
-    pub fn new(walk: &'a Walk<'a, f64>, way: Way<'a>, recall: Recall) -> Self {
+    /// The policy of the next move may recall only those of these that go `onward`.
+    pub fn new(walk: &'a Walk<'a, f64>, way: Way<'a>, onward: Option<&'a Onward>) -> Self {
         let found = Found {
             by_jump: vec![Vec::new(); walk.layout.jumps.len()],
-            onward: (recall == Recall::Onward).then(|| Onward::new(&walk.layout)),
+            onward,
             ..Found::default()
         };
         Self {
@@ -63,6 +106,7 @@ impl<'a> Chooser<'a> {
     pub fn choose(&mut self, page_index: usize, page: &Page<f64>) -> Result<(Chosen, PageRoutes)> {
         let (walk, found) = (self.walk, &mut self.found);
         found.begin_page(page_index);
+        let mut shares = None;
         match &mut self.way {
             &mut Way::Rule(rule) => {
                 match walk.layout.board.lines().count().div_ceil(LINES_PER_WORD) {
@@ -74,16 +118,15 @@ impl<'a> Chooser<'a> {
             Way::Chances(chances) => {
                 self.visits.read(walk, page)?;
                 match chances.flows() {
-                    Some(flows) => found.add_by_flows(walk, &self.visits, flows)?,
+                    Some(flows) => shares = found.add_by_flows(walk, &self.visits, flows)?,
                     None => found.add_by_asking(walk, &self.visits, chances)?,
                 }
             }
         }
-        let mut moves = std::mem::take(&mut found.moves);
-        moves.shrink_to_fit();
         let chosen = Chosen {
-            _memory: walk.limits.reserve(size_of_val(&moves[..]))?,
-            moves,
+            _memory: walk.limits.reserve(size_of_val(&found.moves[..]))?,
+            moves: found.moves.clone(),
+            shares,
             ended: found.ended,
         };
         let routes = std::mem::take(&mut found.routes);
@@ -95,13 +138,14 @@ impl<'a> Chooser<'a> {
 #[derive(Default)]
 struct Found<'a> {
     /// If the next policy recalls only the moves whose peg can go on.
-    onward: Option<Onward<'a>>,
+    onward: Option<&'a Onward>,
     /// The moves that have no route yet.
     by_jump: Vec<Vec<ChosenMove>>,
     /// The moves out of the earlier blocks.
     moves: Vec<ChosenMove>,
     /// The routes of those moves.
     routes: PageRoutes,
+    shares: DraftShares,
     ended: f64,
 }
 
@@ -139,15 +183,19 @@ impl Found<'_> {
         walk: &Walk<'_, f64>,
         visits: &Visits,
         mut flows: Flows<'_, '_>,
-    ) -> Result<()> {
+    ) -> Result<Option<Shares>> {
+        self.shares.begin(&walk.layout, visits.inners.len());
         let mut group = 0;
         for (first, parents) in (0..).step_by(GAMES).zip(visits.inners.chunks(GAMES)) {
             let visited = visits.within(first..first + parents.len());
             flows.find(visited, walk.limits)?;
-            for game in flows.ended().games().filter(|&game| game < parents.len()) {
+            for game in flows.ended.games().filter(|&game| game < parents.len()) {
                 for visit in visited.visits_of(game) {
                     self.ended += visit.mass;
                 }
+            }
+            if let Some(own) = &flows.first {
+                self.shares.add_row(own, parents.len());
             }
             let mut done = 0;
             while done < parents.len() {
@@ -164,21 +212,23 @@ impl Found<'_> {
                 }
             }
         }
-        Ok(())
+        let (has_noise, routes) = (flows.noise > 0.0, &mut self.routes);
+        let finish = || {
+            self.shares
+                .finish(walk, visits, has_noise, self.onward, routes)
+        };
+        flows.first.is_some().then(finish).transpose()
     }
 
     /// Adds the moves of some `games` of a row, whose inner pegs are the `parents`.
     #[inline(always)]
     fn add_flows(&mut self, flows: &Flows<'_, '_>, games: GameSet, parents: &[InnerPegs]) {
-        for (jump, played) in self.by_jump.iter_mut().enumerate() {
-            let (players, chances) = flows.along(jump);
-            let players = players.intersection(games);
-            if !players.is_empty() {
-                played.extend(players.games().map(|game| ChosenMove {
-                    parent: parents[game],
-                    chance: chances[game],
-                }));
-            }
+        for stream in &flows.streams {
+            let (players, chances) = (stream.players.intersection(games), flows.masses(stream));
+            self.by_jump[stream.jump].extend(players.games().map(|game| ChosenMove {
+                parent: parents[game],
+                chance: chances[game],
+            }));
         }
     }
 
@@ -256,24 +306,24 @@ impl Found<'_> {
     /// Makes a route of each jump that was played from positions with these outer pegs.
     fn make_routes(&mut self, layout: &Layout, outer: Position) {
         self.routes.begin_block(layout, outer);
-        self.moves.reserve(self.by_jump.iter().map(Vec::len).sum());
         for (jump, played) in self.by_jump.iter_mut().enumerate() {
             if played.is_empty() {
                 continue;
             }
             let first = self.moves.len();
-            self.moves.append(played);
-            let (end, new) = (self.moves.len(), &mut self.moves[first..]);
-            let recalled = match &self.onward {
-                Some(onward) => first + onward.put_first(jump, outer, new, |own| own.parent),
-                None => end,
-            };
-            if first < recalled {
-                self.routes.add(layout, jump, first..recalled);
-            }
-            if recalled < end {
-                self.routes.add_forgotten(layout, jump, recalled..end);
-            }
+            self.moves.extend_from_slice(played);
+            let end = self.moves.len();
+            let recalled = self.onward.map_or(end, |onward| {
+                let (sequels, new) = (
+                    onward.sequels(layout, jump, outer),
+                    &mut self.moves[first..],
+                );
+                first + sort_by_sequels(&sequels, played, new, |own| own.parent)
+            });
+            played.clear();
+            let spans = [first..recalled, recalled..end];
+            self.routes
+                .add_by_recall(layout, jump, spans, RouteKind::Plain);
         }
     }
 }

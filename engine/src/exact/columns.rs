@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::limits::{Limits, Reserved};
 
 /// The positions that one word of a column covers.
-const WORD: usize = u64::BITS as usize;
+pub const WORD: usize = u64::BITS as usize;
 /// A last column, all ones, that stands in for an outer hole. Those are tested block by block.
 const ALL_ONES: usize = MAX_INNER_HOLES;
 
@@ -41,6 +41,22 @@ pub struct Allowing {
     pub first: usize,
     /// Bit `n` is set if the position at `first + n` allows it.
     pub mask: u64,
+}
+
+/// A question about three columns.
+pub struct Test<'a> {
+    one_peg: &'a [u64],
+    other_peg: &'a [u64],
+    empty: &'a [u64],
+    invert: u64,
+}
+
+impl Test<'_> {
+    /// A bit for each position of this `row` of words that passes it.
+    #[inline(always)]
+    pub fn word(&self, row: usize) -> u64 {
+        self.one_peg[row] & self.other_peg[row] & (self.empty[row] ^ self.invert)
+    }
 }
 
 impl Columns {
@@ -74,26 +90,30 @@ impl Columns {
         &self.words[column * self.height..][..self.height]
     }
 
+    /// Whether just these `pegs` are in these `holes`: two pegs at most, and one empty hole.
+    #[inline(always)]
+    pub fn test(&self, holes: InnerPegs, pegs: InnerPegs) -> Test<'_> {
+        let empty = holes ^ pegs;
+        Test {
+            one_peg: self.lowest_column(pegs),
+            other_peg: self.lowest_column(pegs & pegs.wrapping_sub(1)),
+            empty: self.lowest_column(empty),
+            // If no inner hole must be empty, the ones must stay ones.
+            invert: if empty == 0 { 0 } else { u64::MAX },
+        }
+    }
+
     /// The positions within `span` whose inner pegs allow `jump`.
     #[inline(always)]
     pub fn allowing(&self, jump: &SplitJump, span: Range<usize>) -> impl Iterator<Item = Allowing> {
-        let takes = jump.inner_takes;
-        let takes_but_lowest = takes & takes.wrapping_sub(1);
-        let lands = jump.inner_flips ^ takes;
-        let one_peg = self.lowest_column(takes);
-        let other_peg = self.lowest_column(takes_but_lowest);
-        let landing = self.lowest_column(lands);
-        // An inner landing hole must be empty. For an outer one, the ones must stay ones.
-        let invert = if lands == 0 { 0 } else { u64::MAX };
-
+        let is_legal = self.test(jump.inner_flips, jump.inner_takes);
         (span.start / WORD..span.end.div_ceil(WORD)).map(move |row| {
             let first = WORD * row;
             let from_start = u64::MAX << span.start.saturating_sub(first);
             let before_end = u64::MAX >> (first + WORD).saturating_sub(span.end);
-            let legal = one_peg[row] & other_peg[row] & (landing[row] ^ invert);
             Allowing {
                 first,
-                mask: legal & from_start & before_end,
+                mask: is_legal.word(row) & from_start & before_end,
             }
         })
     }

@@ -23,7 +23,7 @@
 //!   C    o o | . . . o o | . o    0.3
 //! ```
 //!
-//! **Moves** (`columns`, or `chosen` for a policy). The jump 1->3 needs pegs in 1 and 2, which is
+//! **Moves** (`columns`, or `chosen` and `shares` for a policy). The jump 1->3 needs pegs in 1 and 2, which is
 //! tested once for the whole block, and needs hole 3 empty, which holds for B and C.
 //!
 //! **Routes** (`route`). The jump changes the outer pegs of B and C alike, so both children lie in
@@ -67,6 +67,7 @@ mod meeting;
 mod odds;
 mod onward;
 mod route;
+mod shares;
 mod sift;
 mod step;
 mod sums;

@@ -1,55 +1,74 @@
 //! Telling the moves after which the same peg can jump again from those after which it cannot.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
-use super::layout::{InnerPegs, Layout, SplitJump};
+use super::layout::{InnerPegs, Layout};
 use crate::game::{Jump, Position};
 
-pub struct Onward<'a> {
-    layout: &'a Layout,
-    /// By jump, those that its peg may make next.
-    by_jump: Vec<SmallVec<[&'a SplitJump; 4]>>,
+pub struct Onward {
+    /// By jump, the indices of those that its peg may make next.
+    by_jump: Vec<Vec<usize>>,
 }
 
-impl<'a> Onward<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
+/// A jump that can follow another, as what it asks of the inner pegs before both.
+pub struct Sequel {
+    pub holes: InnerPegs,
+    pub pegs: InnerPegs,
+}
+
+pub type Sequels = SmallVec<[Sequel; 6]>;
+
+impl Onward {
+    pub fn new(layout: &Layout) -> Self {
         let board = &layout.board;
         let after = |last: &Jump| {
             let jumps = board.lines().jumps_from(last.to).iter();
             let possible = jumps.filter(|next| next.over != last.over);
-            let indices = possible.filter_map(|&next| board.jump_index(next));
-            indices.map(|index| &layout.jumps[index]).collect()
+            possible
+                .filter_map(|&next| board.jump_index(next))
+                .collect()
         };
         Self {
-            layout,
             by_jump: board.jumps().iter().map(after).collect(),
         }
     }
 
-    /// Puts those `moves` first whose peg can go on, and returns their number. All are the `jump`
-    /// with this index, from these `outer` pegs and the inner pegs that `parent_of` gives.
-    pub fn put_first<M>(
-        &self,
-        jump: usize,
-        outer: Position,
-        moves: &mut [M],
-        parent_of: impl Fn(&M) -> InnerPegs,
-    ) -> usize {
-        let made = &self.layout.jumps[jump];
-        let mut possible = self.by_jump[jump].clone();
-        possible.retain(|next| next.suits_outer(made.outer_after(outer)));
-        let (possible, flips) = (&possible[..], made.inner_flips);
-        let mut count = 0;
-        // No branch depends on the pegs, since the processor could not predict it.
-        for place in 0..moves.len() {
-            let child = parent_of(&moves[place]) ^ flips;
-            let mut can_go_on = false;
-            for next in possible {
-                can_go_on |= next.suits_inner(child);
-            }
-            moves.swap(count, place);
-            count += usize::from(can_go_on);
-        }
-        count
+    /// Those that the `jump` with this index may have, from these `outer` pegs.
+    pub fn sequels(&self, layout: &Layout, jump: usize, outer: Position) -> Sequels {
+        let made = &layout.jumps[jump];
+        let all = self.by_jump[jump].iter().map(|&next| &layout.jumps[next]);
+        let landing = made.inner_flips ^ made.inner_takes;
+        let possible = all.filter(|next| {
+            let suits_made =
+                (next.inner_takes ^ landing) & next.inner_flips & made.inner_flips == 0;
+            suits_made && next.suits_outer(made.outer_after(outer))
+        });
+        Sequels::from_iter(possible.map(|next| Sequel {
+            holes: next.inner_flips & !made.inner_flips,
+            pegs: next.inner_takes & !made.inner_flips,
+        }))
     }
+}
+
+/// Copies `moves` to `sorted`, with those first that have one of the `sequels`, and returns their number.
+pub fn sort_by_sequels<M: Copy>(
+    sequels: &[Sequel],
+    moves: &[M],
+    sorted: &mut [M],
+    parent_of: impl Fn(M) -> InnerPegs,
+) -> usize {
+    let (mut low, mut high) = (0, moves.len());
+    // No branch depends on the pegs, since the processor could not predict it.
+    for &own in moves {
+        let mut can_go_on = false;
+        for sequel in sequels {
+            can_go_on |= parent_of(own) & sequel.holes == sequel.pegs;
+        }
+        high -= usize::from(!can_go_on);
+        sorted[select_unpredictable(can_go_on, low, high)] = own;
+        low += usize::from(can_go_on);
+    }
+    low
 }

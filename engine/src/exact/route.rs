@@ -14,8 +14,12 @@ use crate::limits::{Charged, Limits, Reserved};
 const TASK_WORK: usize = 1 << 16;
 /// What starting on a route costs, in the same unit.
 const ROUTE_WORK: usize = 8;
+/// And about what a word of moves does.
+const WORD_WORK: usize = 16;
 /// Added to the jump of a route whose children are to have no last move.
 const FORGOTTEN: u16 = 1 << 15;
+/// And to that of one of the kind [`RouteKind::OfWords`].
+const OF_WORDS: u16 = 1 << 14;
 const HOLES_PER_WORD: usize = u64::BITS as usize;
 
 /// All moves by one jump out of one block. They lead into one block of the next level.
@@ -32,6 +36,15 @@ pub struct Route {
     symmetry: u16,
 }
 
+/// What the span of a route is a part of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RouteKind {
+    /// The positions of its page, or the list of moves that a policy has chosen there.
+    Plain,
+    /// The words of its page's [`Shares`](super::shares::Shares).
+    OfWords,
+}
+
 impl Route {
     /// No two routes have the same, so masses are always added in the same order.
     #[inline(always)]
@@ -46,7 +59,7 @@ impl Route {
     }
 
     /// Where its parents are. If every legal move is made, that is the whole block's part of the
-    /// page. If a policy chooses, it is the route's own part of the page's chosen moves.
+    /// page. If a policy chooses, it is the route's own part of what was chosen there.
     #[inline(always)]
     pub fn span(&self) -> Range<usize> {
         self.span.start as usize..self.span.end as usize
@@ -54,13 +67,26 @@ impl Route {
 
     #[inline(always)]
     pub fn jump<'a>(&self, layout: &'a Layout) -> &'a SplitJump {
-        &layout.jumps[usize::from(self.jump & !FORGOTTEN)]
+        &layout.jumps[self.jump_index()]
+    }
+
+    #[inline(always)]
+    fn jump_index(&self) -> usize {
+        usize::from(self.jump & !(FORGOTTEN | OF_WORDS))
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> RouteKind {
+        match self.jump & OF_WORDS {
+            0 => RouteKind::Plain,
+            _ => RouteKind::OfWords,
+        }
     }
 
     /// The jump as the children show it, which is after the route's symmetry, unless it is forgotten.
     pub fn last_move(&self, layout: &Layout) -> Option<Jump> {
         (self.jump & FORGOTTEN == 0).then(|| {
-            let jump = layout.board.jumps()[usize::from(self.jump)];
+            let jump = layout.board.jumps()[self.jump_index()];
             layout.symmetry(usize::from(self.symmetry)).of_jump(jump)
         })
     }
@@ -116,11 +142,21 @@ impl PageRoutes {
         });
     }
 
-    /// The same for moves that the next policy cannot tell from having no last move.
-    pub fn add_forgotten(&mut self, layout: &Layout, jump: usize, span: Range<usize>) {
-        self.add(layout, jump, span);
-        if let Some(route) = self.routes.last_mut() {
-            route.jump |= FORGOTTEN;
+    /// The same for the moves that the next policy recalls, and then for those that it cannot tell from
+    /// having no last move. Either of their `spans` may be empty.
+    pub fn add_by_recall(
+        &mut self,
+        layout: &Layout,
+        jump: usize,
+        spans: [Range<usize>; 2],
+        kind: RouteKind,
+    ) {
+        let of_kind = OF_WORDS * u16::from(kind == RouteKind::OfWords);
+        for (span, flags) in spans.into_iter().zip([of_kind, of_kind | FORGOTTEN]) {
+            if !span.is_empty() {
+                self.add(layout, jump, span);
+                self.routes.last_mut().expect("it was added").jump |= flags;
+            }
         }
     }
 
@@ -213,7 +249,11 @@ impl Routes {
         for (_, into_block) in self.by_target(&self.routes) {
             task.end += into_block.len();
             for route in into_block {
-                work += ROUTE_WORK + route.span.len();
+                work += ROUTE_WORK
+                    + match route.kind() {
+                        RouteKind::Plain => route.span.len(),
+                        RouteKind::OfWords => route.span.len() * WORD_WORK,
+                    };
             }
             if work >= TASK_WORK || task.end == self.routes.len() {
                 tasks.push(&self.routes[task.clone()]);

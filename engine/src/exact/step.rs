@@ -19,6 +19,7 @@ use super::chosen::{Chooser, Chosen};
 use super::columns::{Allowing, Columns};
 use super::gather::{gather, gather_by};
 use super::level::{Level, Mass, Page};
+use super::onward::Onward;
 use super::route::{PageRoutes, Route, Routes};
 use super::sums::Sums;
 use super::walk::Walk;
@@ -168,7 +169,9 @@ impl Walk<'_, f64> {
             return self.step_sharing(level, positions_met, |mass, moves| mass / moves as f64);
         }
         let recall = schedule.recall_after(pegs);
-        self.step_by_mover(&level, positions_met, schedule.mover(pegs), recall)
+        let moves = self.chosen_moves(&level, schedule.mover(pegs), recall)?;
+        drop(level);
+        self.make_chosen(&moves, pegs, positions_met, recall)
     }
 
     /// Makes each move with the chance that `mover` gives it. The new level keeps as much of the
@@ -181,14 +184,21 @@ impl Walk<'_, f64> {
         recall: Recall,
     ) -> Result<Step<f64>> {
         let moves = self.chosen_moves(level, mover, recall)?;
+        self.make_chosen(&moves, level.pegs, positions_met, recall)
+    }
+
+    /// Makes the `moves` out of a level of so many `pegs`.
+    fn make_chosen(
+        &self,
+        moves: &Moves<Chosen>,
+        pegs: usize,
+        positions_met: u64,
+        recall: Recall,
+    ) -> Result<Step<f64>> {
         let pages = if recall == Recall::Nothing {
-            gather(
-                self,
-                &moves.routes,
-                positions_met,
-                #[inline(always)]
-                |route, sums| self.add_chosen_children(route, &moves.by_page[route.page()], sums),
-            )?
+            gather(self, &moves.routes, positions_met, |route, sums| {
+                moves.by_page[route.page()].add_children(&self.layout, route, None, sums);
+            })?
         } else {
             let arrivals = Arrivals {
                 layout: &self.layout,
@@ -208,7 +218,7 @@ impl Walk<'_, f64> {
         Ok(Step {
             ended: ended_by_page.fold(0.0, f64::plus),
             next: Level {
-                pegs: level.pegs - 1,
+                pegs: pegs - 1,
                 pages,
             },
         })
@@ -232,22 +242,11 @@ impl Walk<'_, f64> {
             Some(rubric) => Way::Chances(Chances::by_rubric(rubric, mover.noise(), self.cpu)),
             None => mover.way(board, positions, self.cpu),
         };
+        let onward = (recall == Recall::Onward).then(|| Onward::new(&self.layout));
         let pages = level.pages.par_iter().enumerate().map_init(
-            || Chooser::new(self, way(), recall),
+            || Chooser::new(self, way(), onward.as_ref()),
             |chooser, (index, page)| chooser.choose(index, page),
         );
         Moves::new(pages.collect::<Result<_>>()?, self.limits)
-    }
-
-    #[inline(always)]
-    fn add_chosen_children(&self, route: &Route, chosen: &Chosen, sums: &mut Sums<f64>) {
-        let flips = route.jump(&self.layout).inner_flips;
-        let moves = chosen.moves[route.span()].iter();
-        match route.inner_map(&self.layout) {
-            None => sums.add_all(moves.map(|played| (played.parent ^ flips, played.chance))),
-            Some(map) => {
-                sums.add_all(moves.map(|played| (map.of(played.parent ^ flips), played.chance)));
-            }
-        }
     }
 }

@@ -30,6 +30,18 @@ pub struct Visits {
     starts: Vec<u32>,
     /// Those of a group are where its blocks are in the page.
     visits: Vec<Visit>,
+    room: Room,
+}
+
+/// For joining the blocks of one group.
+#[derive(Default)]
+struct Room {
+    /// By visit, the number of its position.
+    numbers: Vec<u32>,
+    /// By number: the position, how many visits it has, and the place for the next of them.
+    distinct: Vec<InnerPegs>,
+    counts: Vec<f64>,
+    places: Vec<u32>,
 }
 
 /// The positions that have the same outer pegs.
@@ -85,29 +97,45 @@ impl Visits {
         let first = blocks[0].span().start;
         let inners = &page.inners[first..blocks[blocks.len() - 1].span().end];
 
+        let Room {
+            numbers,
+            distinct,
+            counts,
+            places,
+        } = &mut self.room;
+        numbers.clear();
+        distinct.clear();
+        counts.clear();
+        places.clear();
+
         // With a mass of 1 for each visit, the sums count them, and number the positions.
         let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
         sums.add_all(inners.iter().map(|&inner| (inner, 1.0)));
-        let numbers: Vec<u32> = inners.iter().map(|&inner| sums.place_of(inner)).collect();
-        let (mut distinct, mut counts) = (Vec::new(), Vec::new());
-        sums.drain_into(&mut distinct, &mut counts);
+        numbers.extend(inners.iter().map(|&inner| sums.place_of(inner)));
+        sums.drain_into(distinct, counts);
         walk.spare_sums.put_back(sums);
 
-        let mut by_count = vec![Vec::new(); blocks.len() + 1];
-        for (number, &count) in (0_u32..).zip(&counts) {
-            by_count[count as u32 as usize].push(number);
+        // By count, the next place for a position and for its visits.
+        let mut next = vec![(0, 0); blocks.len() + 1];
+        counts
+            .iter()
+            .for_each(|&count| next[count as u32 as usize].0 += 1);
+        let mut end = (self.inners.len(), first as u32);
+        for (count, own) in (0..).zip(&mut next) {
+            let positions = own.0;
+            *own = end;
+            end = (end.0 + positions, end.1 + count * positions as u32);
         }
-        // By number, the place for the position's next visit.
-        let mut places = vec![0; distinct.len()];
-        let mut end = first as u32;
-        for (count, numbers) in (0_u32..).zip(&by_count) {
-            for &number in numbers {
-                places[number as usize] = end;
-                end += count;
-                self.inners.push(distinct[number as usize]);
-                self.starts.push(end);
-            }
-        }
+        self.inners.resize(end.0, 0);
+        self.starts.resize(end.0 + 1, 0);
+        places.extend(distinct.iter().zip(&*counts).map(|(&inner, &count)| {
+            let count = count as u32;
+            let (position, visit) = next[count as usize];
+            next[count as usize] = (position + 1, visit + count);
+            self.inners[position] = inner;
+            self.starts[position + 1] = visit + count;
+            visit
+        }));
 
         for block in blocks {
             let last_move = block.last_move;

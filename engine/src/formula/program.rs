@@ -27,7 +27,7 @@ pub type Outputs = SmallVec<[i128; 4]>;
 
 pub struct Program {
     pub(super) board: Board,
-    pub(super) steps: Vec<Step<i128>>,
+    pub(super) steps: Vec<Step>,
     /// By step, the word that it is worked in. Only a [`Step::Widen`] reads a narrower one.
     pub(super) widths: Vec<Width>,
     pub(super) outputs: Vec<Register>,
@@ -58,30 +58,26 @@ pub enum Width {
 pub enum Gap {
     /// The keys are the digits of one number, and each but the first has so many bits.
     Digits { bits: u32 },
-    /// The one key is followed by a numerator and a denominator. Only if it `is_close` does the
-    /// difference of two keys come near enough to draw by.
-    Quotient { is_close: bool },
+    /// The one key is followed by a numerator and a denominator.
+    Quotient,
 }
 
 #[derive(Clone, PartialEq)]
-// A plain tag is quicker to dispatch on than one that is folded into a field.
-#[repr(u8)]
-pub enum Step<N> {
+pub enum Step {
     /// What all the moves of a position share: a number for each peg before the move, and a weight
     /// on the offset of each count.
     Base {
-        by_hole: Vec<N>,
-        by_count: [N; 3],
+        by_hole: Vec<i128>,
+        by_count: [i128; 3],
     },
     /// The count after the move, less an *offset* that all the moves of its position share.
     Count(Count),
-    SamePeg,
     /// The feature with this index.
     Measure(usize),
     Sum {
-        by_jump: Vec<N>,
+        by_jump: Vec<i128>,
         /// Weights, and what they multiply.
-        terms: Vec<(N, Register)>,
+        terms: Vec<(i128, Register)>,
     },
     Unary(Unary, Register),
     Binary(Binary, [Register; 2]),
@@ -175,7 +171,6 @@ impl Program {
                     before.holes().map(|hole| by_hole[hole.index()]).sum()
                 }
                 Step::Count(count) => measure(&count.feature()),
-                Step::SamePeg => measure(&Feature::SamePeg),
                 Step::Measure(feature) => measure(&self.features[feature]),
                 Step::Sum {
                     ref by_jump,
@@ -209,7 +204,7 @@ impl Program {
                 // Most gaps are small, and a processor converts those at once.
                 i64::try_from(gap).map_or_else(|_| gap as f64, |small| small as f64)
             }
-            Gap::Quotient { .. } => {
+            Gap::Quotient => {
                 let lead = best(1) * own(2) - own(1) * best(2);
                 match best(2) * own(2) {
                     0 if lead == 0 && best(1).signum() == own(1).signum() => 0.0,
@@ -245,43 +240,15 @@ impl Width {
     }
 }
 
-impl<N: Copy> Step<N> {
+impl Step {
     /// The registers that it reads.
-    pub fn operands(&mut self) -> Vec<&mut Register> {
+    pub(super) fn operands(&mut self) -> Vec<&mut Register> {
         match self {
-            Self::Base { .. } | Self::Count(_) | Self::SamePeg | Self::Measure(_) => Vec::new(),
+            Self::Base { .. } | Self::Count(_) | Self::Measure(_) => Vec::new(),
             Self::Sum { terms, .. } => terms.iter_mut().map(|(_, term)| term).collect(),
             Self::Unary(_, operand) | Self::Widen(operand) => vec![operand],
             Self::Binary(_, operands) => operands.iter_mut().collect(),
             Self::Select(operands) => operands.iter_mut().collect(),
-        }
-    }
-
-    /// The same step in another kind of number.
-    pub fn map<M>(&self, convert: impl Fn(N) -> M) -> Step<M> {
-        let each = |numbers: &[N]| numbers.iter().map(|&number| convert(number)).collect();
-        match *self {
-            Self::Base {
-                ref by_hole,
-                by_count,
-            } => Step::Base {
-                by_hole: each(by_hole),
-                by_count: by_count.map(&convert),
-            },
-            Self::Count(count) => Step::Count(count),
-            Self::SamePeg => Step::SamePeg,
-            Self::Measure(feature) => Step::Measure(feature),
-            Self::Sum {
-                ref by_jump,
-                ref terms,
-            } => Step::Sum {
-                by_jump: each(by_jump),
-                terms: Vec::from_iter(terms.iter().map(|&(weight, term)| (convert(weight), term))),
-            },
-            Self::Unary(operation, operand) => Step::Unary(operation, operand),
-            Self::Binary(operation, operands) => Step::Binary(operation, operands),
-            Self::Select(operands) => Step::Select(operands),
-            Self::Widen(operand) => Step::Widen(operand),
         }
     }
 }

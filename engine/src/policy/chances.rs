@@ -26,7 +26,7 @@ enum Source<'a> {
 impl<'a> Chances<'a> {
     pub fn by_rubric(rubric: &'a Rubric, noise: f64, cpu: Cpu) -> Self {
         Self(Source::Rubric {
-            judge: Box::new(Judge::new(rubric, cpu)),
+            judge: Box::new(Judge::for_flows(rubric, cpu)),
             positions: Box::new(Positions::new(rubric.geometry())),
             noise,
         })

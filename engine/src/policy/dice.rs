@@ -58,6 +58,7 @@ impl Seed {
     }
 
     /// The dice of the game with this index, from 0.
+    #[inline]
     pub fn dice(self, game: u64) -> Dice {
         Dice {
             generator: self.generator(game),
@@ -66,6 +67,7 @@ impl Seed {
     }
 
     /// Dice that have been in use, from their `state` and `spare_half`.
+    #[inline]
     pub fn dice_at(self, state: u64, spare_half: Option<u32>) -> Dice {
         Dice {
             generator: Pcg32::from_state(state, self.stream),
@@ -170,10 +172,12 @@ impl Dice {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn state(&self) -> u64 {
         self.generator.state()
     }
 
+    #[inline]
     pub(crate) fn spare_half(&self) -> Option<u32> {
         self.spare_half
     }

@@ -1,25 +1,32 @@
 //! The mass that leaves each of 128 positions by each move, for the exact walk.
 //!
 //! Games may have come to a position by several last moves that the policy tells apart. Each is a
-//! *visit*. One pass judges the first visit of every position, the next the second, and so on, and
-//! what they send along each line is added up in rows:
+//! *visit*. One pass judges the first visit of every position, the next the second, and so on. Noise, and
+//! the visits that agree with the first, make up the [`FirstFlows`]. The other games of a pass that play one
+//! jump are a [`Stream`]. With a noise of 0.25 and four moves:
 //!
 //! ```text
-//!   visit              best lines    line 1    line 2    line 3
-//!   landed in 5, 0.2   1             0.2
-//!   no last move, 0.6  1, 3          0.3                 0.3
-//!   flow                             0.5                 0.3
+//!   visit              best lines    to any    more to best    stream
+//!   no last move, 0.4  1, 3          0.025     0.15
+//!   landed in 5, 0.2   1, 3          0.0125    0.075
+//!   landed in 6, 0.2   2             0.0125                    0.15 along line 2
 //! ```
+//!
+//! A softmax has a chance for each move. So there all is added up in one stream for each jump.
 
-use super::game_set::GameSet;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
 use super::judge::{Judge, Mixture};
 use crate::error::Result;
-use crate::formula::rows::{Mask, Positions, Row, mask};
+use crate::formula::rows::{GAMES, GameSet, Mask, Positions, Row, Word, mask};
 use crate::game::{Jump, Position};
 use crate::limits::Limits;
 
 /// The games that have come to a position by one last move, as far as the policy recalls it.
 #[derive(Clone, Copy, Default)]
+// A large block has more of them than the cache holds.
+#[repr(C, packed(4))]
 pub struct Visit {
     pub last_move: Option<Jump>,
     pub mass: f64,
@@ -42,24 +49,56 @@ impl<'a> Visited<'a> {
     }
 }
 
+/// The games that send some mass along one jump.
+pub struct Stream {
+    pub jump: usize,
+    pub players: GameSet,
+    /// The place of their masses.
+    row: usize,
+}
+
+/// What each game sends along any of its moves, and along the best ones of its first visit.
+pub struct FirstFlows {
+    pub to_any: Row<f64>,
+    pub more_to_best: Row<f64>,
+    /// By line.
+    pub best: Vec<GameSet>,
+}
+
 pub struct Flows<'r, 'a> {
     judge: &'r mut Judge<'a>,
     positions: &'r mut Positions,
-    noise: f64,
-    /// By line. Both hold nonsense where it is not legal.
+    pub noise: f64,
+    /// A softmax has none.
+    pub first: Option<FirstFlows>,
+    pub streams: Vec<Stream>,
+    /// The games that have no move, and those past the last position.
+    pub ended: GameSet,
+    /// By pass, or for a softmax by line.
     masses: Vec<Row<f64>>,
+    /// By line, for a softmax.
     weights: Vec<Row<f64>>,
-    /// By jump, the games that send some mass along it.
-    players: Vec<GameSet>,
+    /// By line: the games in which it is among the best in this pass, and those that would jump backwards.
+    best: Vec<GameSet>,
+    backward: Vec<GameSet>,
 }
 
 impl<'r, 'a> Flows<'r, 'a> {
     pub(super) fn new(judge: &'r mut Judge<'a>, positions: &'r mut Positions, noise: f64) -> Self {
         let lines = positions.legal.len();
+        let sets = || vec![GameSet::default(); lines];
         Self {
-            masses: Row::table(lines),
+            streams: Vec::new(),
+            ended: GameSet::default(),
+            masses: Vec::new(),
             weights: Row::table(if judge.rubric.is_softmax { lines } else { 0 }),
-            players: vec![GameSet::default(); 2 * lines],
+            first: (!judge.rubric.is_softmax).then(|| FirstFlows {
+                to_any: Row::splat(0.0),
+                more_to_best: Row::splat(0.0),
+                best: sets(),
+            }),
+            best: sets(),
+            backward: sets(),
             judge,
             positions,
             noise,
@@ -75,66 +114,99 @@ impl<'r, 'a> Flows<'r, 'a> {
                 let games = visited.positions.iter().map(|&position| (position, None));
                 self.positions.set(games);
                 self.positions.find_moves(geometry);
-                self.masses.fill(Row::splat(0.0));
+                self.streams.clear();
+                self.masses.clear();
+                self.masses.resize(self.weights.len(), Row::splat(0.0));
                 count(&self.positions.legal)
             },
         );
-        let games = 0..visited.positions.len();
-        let passes = games.clone().map(|game| visited.visits_of(game).len());
+        let passes = visited.starts.windows(2).map(|ends| ends[1] - ends[0]);
         for pass in 0..passes.max().unwrap_or(0) {
             limits.progress.check_running()?;
-            let mut masses = Row::splat(0.0);
-            for game in games.clone() {
-                if let Some(visit) = visited.visits_of(game).get(pass) {
-                    let landing = visit.last_move.map(|last| last.to);
-                    self.positions.set_landing(game, landing);
-                    masses[game] = visit.mass;
+            let masses = self.begin_pass(visited, pass);
+            match pass {
+                0 => self.judge.hear(self.positions, limits)?,
+                _ => self.judge.hear_again(self.positions, limits)?,
+            }
+            match self.judge.soften(self.positions, &mut self.weights) {
+                Some(totals) => cpu.run(
+                    #[inline(always)]
+                    || self.share_by_weights(&masses, &moves, &totals),
+                ),
+                None => {
+                    dispatch!(cpu.level(), simd => self.share_among_best(simd, pass, &masses, &moves))
                 }
             }
-            self.judge.hear(self.positions, limits)?;
-            let totals = self.judge.soften(self.positions, &mut self.weights);
-            cpu.run(
-                #[inline(always)]
-                || match &totals {
-                    Some(totals) => self.share_by_weights(&masses, &moves, totals),
-                    None => self.share_among_best(&masses, &moves),
-                },
-            );
         }
-        cpu.run(
-            #[inline(always)]
-            || self.find_players(),
-        );
+        dispatch!(cpu.level(), simd => self.finish(simd));
         Ok(())
     }
 
-    /// The games that have no move, and those past the last position.
-    pub fn ended(&self) -> GameSet {
-        GameSet::of(&Row::of(|game| mask(self.positions.moves[game] == 0)))
+    /// What each game of a `stream` sends along it.
+    #[inline(always)]
+    pub fn masses(&self, stream: &Stream) -> &Row<f64> {
+        &self.masses[stream.row]
     }
 
-    /// The games that send some mass along the `jump` with this index, and how much each sends.
-    #[inline]
-    pub fn along(&self, jump: usize) -> (GameSet, &Row<f64>) {
-        (self.players[jump], &self.masses[jump / 2])
+    /// Sets the landings of the visits of this `pass`, and returns their masses.
+    fn begin_pass(&mut self, visited: Visited<'_>, pass: u32) -> Row<f64> {
+        let mut masses = Row::splat(0.0);
+        for (game, ends) in (0..GAMES).zip(visited.starts.windows(2)) {
+            if pass < ends[1] - ends[0] {
+                // One with no last move is listed last. Most others are likely to agree with it.
+                let visit = &visited.visits[(ends[1] - 1 - pass) as usize];
+                let landing = visit.last_move.map(|last| last.to);
+                self.positions.set_landing(game, landing);
+                masses[game] = visit.mass;
+            }
+        }
+        masses
     }
 
     #[inline(always)]
-    fn share_among_best(&mut self, masses: &Row<f64>, moves: &Row<u16>) {
-        let best = count(&self.judge.best);
-        let (mut to_best, mut to_other) = (Row::splat(0), Row::splat(0));
-        for game in 0..masses.0.len() {
-            let mixture = Mixture::new(self.noise, moves[game].into(), best[game].into());
-            to_best[game] = (masses[game] * mixture.of(1.0)).to_bits();
-            to_other[game] = (masses[game] * mixture.of(0.0)).to_bits();
+    fn share_among_best(
+        &mut self,
+        simd: impl Simd,
+        pass: u32,
+        masses: &Row<f64>,
+        moves: &Row<u16>,
+    ) {
+        let first = self.first.as_mut().expect("it is no softmax");
+        let (noise, best) = (self.noise, count(&self.judge.best));
+        let to_any = Row::of(|game| masses[game] * (noise / f64::from(moves[game])));
+        let to_best = Row::of(|game| masses[game] * ((1.0 - noise) / f64::from(best[game])));
+        for (set, is_best) in self.best.iter_mut().zip(&self.judge.best) {
+            *set = GameSet::of(simd, is_best);
         }
-        for &line in &self.positions.live {
-            let is_best = self.judge.best[line];
-            self.masses[line].update(|sum, game| {
-                // As arithmetic, since the compiler would make a choice into a gather.
-                let is_best = is_best[game] as i8 as u64;
-                sum + f64::from_bits((to_best[game] & is_best) | (to_other[game] & !is_best))
-            });
+        if pass == 0 {
+            (first.to_any, first.more_to_best) = (to_any, to_best);
+            return first.best.copy_from_slice(&self.best);
+        }
+        let mut differing = GameSet::default();
+        for (own, &first) in self.best.iter().zip(&first.best) {
+            differing = differing
+                .union(own.without(first))
+                .union(first.without(*own));
+        }
+        let differs = differing.masks(simd);
+        first.to_any.update(|sum, game| sum + to_any[game]);
+        (first.more_to_best)
+            .update(|sum, game| sum + f64::either(differs[game], 0.0, to_best[game]));
+
+        let has_mass = GameSet::of(simd, &Row::of(|game| mask(to_best[game] > 0.0)));
+        let senders = differing.intersection(has_mass);
+        if !senders.is_empty() {
+            if self.masses.is_empty() {
+                self.find_backward(simd);
+            }
+            for line in 0..self.best.len() {
+                self.add_streams(
+                    line,
+                    self.best[line].intersection(senders),
+                    self.masses.len(),
+                );
+            }
+            self.masses.push(to_best);
         }
     }
 
@@ -149,15 +221,36 @@ impl<'r, 'a> Flows<'r, 'a> {
     }
 
     #[inline(always)]
-    fn find_players(&mut self) {
+    fn finish(&mut self, simd: impl Simd) {
+        let moves = &self.positions.moves;
+        self.ended = GameSet::of(simd, &Row::of(|game| mask(moves[game] == 0)));
+        if self.judge.rubric.is_softmax {
+            self.find_backward(simd);
+            for line in 0..self.masses.len() {
+                let (is_legal, masses) = (&self.positions.legal[line], &self.masses[line]);
+                let is_played = Row::of(|game| is_legal[game] & mask(masses[game] > 0.0));
+                self.add_streams(line, GameSet::of(simd, &is_played), line);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_backward(&mut self, simd: impl Simd) {
         let lines = &self.judge.rubric.geometry().lines;
-        self.players.fill(GameSet::default());
-        for &line in &self.positions.live {
-            let (is_legal, masses) = (&self.positions.legal[line], &self.masses[line]);
-            let players = GameSet::of(&Row::of(|game| is_legal[game] & mask(masses[game] > 0.0)));
-            let backward = GameSet::of(&self.positions.pegs[lines[line].last]);
-            self.players[2 * line] = players.without(backward);
-            self.players[2 * line + 1] = players.intersection(backward);
+        for (set, line) in self.backward.iter_mut().zip(lines) {
+            *set = GameSet::of(simd, &self.positions.pegs[line.last]);
+        }
+    }
+
+    /// Adds those of the two jumps along a `line`, whose masses are in this `row`.
+    #[inline(always)]
+    fn add_streams(&mut self, line: usize, players: GameSet, row: usize) {
+        let backward = self.backward[line];
+        let by_direction = [players.without(backward), players.intersection(backward)];
+        for (jump, players) in (2 * line..).zip(by_direction) {
+            if !players.is_empty() {
+                self.streams.push(Stream { jump, players, row });
+            }
         }
     }
 }
@@ -166,8 +259,12 @@ impl<'r, 'a> Flows<'r, 'a> {
 #[inline(always)]
 fn count(lines: &[Row<Mask>]) -> Row<u16> {
     let mut counts = Row::<u16>::splat(0);
-    for line in lines {
-        counts.update(|count, game| count.wrapping_add((line[game] & 1).into()));
+    for some in lines.chunks(u8::MAX.into()) {
+        let mut part = Row::<u8>::splat(0);
+        for line in some {
+            part.count(|game| line[game]);
+        }
+        counts.update(|count, game| count.wrapping_add(part[game].into()));
     }
     counts
 }

@@ -7,7 +7,7 @@ use super::rubric::Rubric;
 use super::softmax::Softmax;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Mask, Positions, Row, Scorer, YES, transposed};
+use crate::formula::rows::{AllGaps, GAMES, Mask, Memory, Positions, Row, Scorer, YES, transposed};
 use crate::game::{LINES_PER_WORD, Position, bits};
 use crate::limits::Limits;
 
@@ -43,10 +43,22 @@ struct Listing {
 impl<'a> Judge<'a> {
     /// The program of `rubric` must fit rows.
     pub fn new(rubric: &'a Rubric, cpu: Cpu) -> Self {
+        Self::with_memory(rubric, Memory::Small, cpu)
+    }
+
+    /// One that can also [hear again](Self::hear_again).
+    pub fn for_flows(rubric: &'a Rubric, cpu: Cpu) -> Self {
+        match rubric.program.uses_last_move() {
+            true => Self::with_memory(rubric, Memory::KeepsAll, cpu),
+            false => Self::new(rubric, cpu),
+        }
+    }
+
+    fn with_memory(rubric: &'a Rubric, memory: Memory, cpu: Cpu) -> Self {
         let (program, geometry) = (&rubric.program, rubric.geometry());
         let means = match rubric.depth {
-            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, cpu))),
-            1 => Means::Moves(Box::new(Scorer::new(program, geometry, cpu))),
+            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, memory, cpu))),
+            1 => Means::Moves(Box::new(Scorer::new(program, geometry, memory, cpu))),
             2 => Means::Replies(Box::new(Replies::new(program, geometry, cpu))),
             _ => Means::Lines(Lookahead::new(program, Some((geometry, cpu)))),
         };
@@ -63,7 +75,7 @@ impl<'a> Judge<'a> {
         let best = &mut self.best;
         match &mut self.means {
             Means::Moves(scorer) => scorer.rank(positions, best, limits),
-            Means::Softmax(softmax) => softmax.rank(positions, best, limits),
+            Means::Softmax(softmax) => softmax.scorer.rank(positions, best, limits),
             Means::Replies(replies) => {
                 replies.rank(positions, &by_game(positions, self.cpu), best, limits)
             }
@@ -80,10 +92,21 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// What more it has heard, if its rubric is a softmax.
-    pub fn softmax(&self) -> Option<&Softmax<'a>> {
-        match &self.means {
-            Means::Softmax(softmax) => Some(softmax),
+    /// The same, for the positions that it last heard with other landings.
+    pub fn hear_again(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
+        match &mut self.means {
+            _ if !self.rubric.program.uses_last_move() => {}
+            Means::Moves(scorer) => scorer.rank_again(positions, &mut self.best),
+            Means::Softmax(softmax) => softmax.scorer.rank_again(positions, &mut self.best),
+            Means::Replies(_) | Means::Lines(_) => self.hear(positions, limits)?,
+        }
+        Ok(())
+    }
+
+    /// The gaps that it has heard, if its rubric is a softmax. The `room` has a row for each line.
+    pub fn all_gaps<'g>(&'g mut self, room: &'g mut [Row<u16>]) -> Option<AllGaps<'g>> {
+        match &mut self.means {
+            Means::Softmax(softmax) => Some(softmax.scorer.machine.all_gaps(room)),
             _ => None,
         }
     }
@@ -95,7 +118,7 @@ impl<'a> Judge<'a> {
         weights: &mut [Row<f64>],
     ) -> Option<Row<f64>> {
         match &mut self.means {
-            Means::Softmax(softmax) => Some(softmax.weigh_lines(positions, &self.best, weights)),
+            Means::Softmax(softmax) => Some(softmax.weigh_lines(positions, weights)),
             _ => None,
         }
     }

@@ -8,18 +8,15 @@
 //! | `successors` | the kernel for any policy that reaches few positions |
 //! | `rules` | the kernel for `random` and the `next-moves` rules, on any board |
 //! | `formulas` | the kernel for policies that go by formulas |
-//! | `lanes` | the vector operations of the first two that the compiler does not find by itself |
-//! | `portable`, `x86`, `dispatch` | those operations on each processor, and choosing one |
+//! | `row_dice` | the dice of the first two |
 
-mod dispatch;
 mod first_win;
 mod formulas;
 mod groups;
 mod kernel;
-mod lanes;
 #[cfg(test)]
 mod pinned_tests;
-mod portable;
+mod row_dice;
 mod rules;
 mod sampler;
 mod successors;
@@ -28,8 +25,6 @@ mod tally;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 pub use first_win::{FirstWin, first_win};
 pub use groups::{GroupSums, PooledSums};

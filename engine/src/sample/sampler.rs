@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::dispatch::WorkInLanes;
 use super::formulas::FormulaPolicy;
 use super::kernel::{Games, LiveGame};
 use super::rules::RulePolicy;
-use super::successors::{Opening, SuccessorTable};
+use super::successors::{Opening, Reach, SuccessorTable};
 use super::{GroupSums, Tally};
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -22,8 +21,10 @@ const KERNEL_GAMES_PER_POSITION: u64 = 1000;
 /// It costs as much as a few games in the formulas' kernel, so at this rate a table that turns out
 /// too large wastes little of the time.
 const FORMULA_GAMES_PER_POSITION: u64 = 200;
-/// A position of an opening is repaid by so many games.
-const GAMES_PER_OPENING_POSITION: u64 = 200;
+/// A position of an opening is repaid if so many games come to it.
+const VISITS_PER_OPENING_POSITION: f64 = 100.0;
+/// With less likely positions, an opening would outgrow the cache.
+const LEAST_CHANCE_IN_OPENING: f64 = 1e-4;
 /// A table for a board as small as the 15-hole triangle is tried for fewer games.
 const SMALL_TABLE_POSITIONS: u64 = 5000;
 const FORMULA_GAMES_PER_SMALL_POSITION: u64 = 20;
@@ -49,7 +50,7 @@ pub(super) enum Method {
     Table(SuccessorTable),
     /// Work each move out from line bits.
     Rules(RulePolicy),
-    /// Look the first moves up, and work the rest out from formulas, or ask `optimal` for them.
+    /// Look the likeliest moves up, and work the rest out from formulas, or ask `optimal` for them.
     Formulas(Opening, FormulaPolicy),
     /// Play many games move by move, so that the policy is asked for weights in batches.
     Weights,
@@ -94,8 +95,12 @@ impl Method {
         let Some(formulas) = FormulaPolicy::new(schedule) else {
             return Ok(None);
         };
-        let most_positions = (games / GAMES_PER_OPENING_POSITION).min(MOST_CACHED_POSITIONS);
-        let opening = Opening::new(schedule, most_positions, limits)?;
+        let reach = Reach {
+            least_chance: (VISITS_PER_OPENING_POSITION / games as f64).max(LEAST_CHANCE_IN_OPENING),
+            most_positions: MOST_CACHED_POSITIONS,
+            most_moves: formulas.moves(),
+        };
+        let opening = Opening::new(schedule, &reach, limits)?;
         Ok(Some(Self::Formulas(opening, formulas)))
     }
 
@@ -226,7 +231,7 @@ impl<'a> Sampler<'a> {
     fn play_task(&self, mut games: Games<'_>) -> Result<()> {
         match &self.method {
             Method::Table(table) => table.play(self.cpu, games),
-            Method::Rules(rules) => rules.work_on(self.cpu, games),
+            Method::Rules(rules) => rules.play(self.cpu, games),
             Method::Formulas(opening, formulas) => {
                 let problem = self.schedule.problem;
                 let live = formulas.play(self.cpu, problem, opening, &mut games, self.limits)?;

@@ -5,9 +5,26 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::formulas::FormulaPolicy;
+use super::successors::{Opening, Reach};
 use crate::bounds;
 use crate::game::{Board, Hole, Position, Problem};
-use crate::policy::Dice;
+use crate::limits::Limits;
+use crate::policy::{Dice, Schedule};
+
+/// A small one of the positions that have this chance at least.
+pub(super) fn opening(
+    schedule: &Schedule<'_>,
+    policy: &FormulaPolicy,
+    least_chance: f64,
+) -> Opening {
+    let reach = Reach {
+        least_chance,
+        most_positions: 100,
+        most_moves: policy.moves(),
+    };
+    Opening::new(schedule, &reach, Limits::none()).unwrap()
+}
 
 /// `triangle15` or a diagonal `11x11`. The start is nearly full, or has a few pegs in the highest
 /// holes, and the goal is among those.

@@ -12,8 +12,8 @@ use rand_pcg::Pcg32;
 use super::formulas::FormulaPolicy;
 use super::rules::RulePolicy;
 use super::sampler::Method;
-use super::successors::{Opening, SuccessorTable};
-use super::testing::{any_large_problem, crowded_problem, hub_problem};
+use super::successors::SuccessorTable;
+use super::testing::{any_large_problem, crowded_problem, hub_problem, opening};
 use super::*;
 use crate::cpu::{Cpu, InstructionSet};
 use crate::game::Board;
@@ -25,7 +25,7 @@ use crate::{ErrorKind, Observer, odds, parse_policy};
 
 /// Enough for a table of any policy on the 15-hole triangle.
 const TABLE_POSITIONS: u64 = 5000;
-/// The lanes of the widest vector.
+/// The words of 32 bits in the widest vector.
 const MOST_LANES: u64 = 16;
 
 fn triangle() -> Problem {
@@ -55,7 +55,7 @@ fn methods(problem: &Problem, policy: &dyn Policy, limits: &Limits) -> Vec<Metho
         methods.push(Method::Rules(rules));
     }
     if let Some(formulas) = FormulaPolicy::new(schedule) {
-        let opening = Opening::new(schedule, 10, Limits::none()).unwrap();
+        let opening = opening(schedule, &formulas, 0.05);
         methods.push(Method::Formulas(opening, formulas));
     }
     methods

@@ -9,6 +9,7 @@ use super::odds::{on_threads, sweep};
 use super::sprawling;
 use crate::error::{ErrorKind, Result};
 use crate::exact::{LastMove, WIN};
+use crate::formula::testing::{any_formula, parse_if_allowed};
 use crate::game::testing::{any_problem, naive_moves, seeded};
 use crate::game::{Board, Jump, Position, Problem, Symmetry};
 use crate::limits::Limits;
@@ -287,17 +288,42 @@ fn wide_problem() -> Problem {
 #[test]
 fn formulas_in_rows_have_the_odds_of_their_weights() {
     let problem = wide_problem();
-    let limits = Limits::default();
     for text in [
         "softmax(2 * same_peg + moves)",
         "epsilon(0.2, softmax(from_last / (1 + isolated)))",
         "epsilon(0.1, prefer(moves, -same_peg))",
         "lookahead(2, same_peg)",
+        "maximize(same_peg * pairs - abs(spread - 9))",
+        "epsilon(1, maximize(same_peg))",
+        "epsilon(0.1, maximize(if(pegs > 9, same_peg, moves * pairs) / (1 + isolated)))",
+        "epsilon(0.1, maximize(moves / (pairs + 1) + same_peg * spread / (edges + 1)))",
     ] {
-        let policy = parse_policy(text, &problem).unwrap();
-        let in_rows = odds(&problem, &*policy, &limits).unwrap();
-        let weighed = odds(&problem, &Opaque(&*policy), &limits).unwrap();
-        assert_all_equal(in_rows.by_outcome(), weighed.by_outcome());
+        check_rows(&problem, &*parse_policy(text, &problem).unwrap());
+    }
+}
+
+fn check_rows(problem: &Problem, policy: &dyn Policy) {
+    let limits = Limits::default();
+    let in_rows = odds(problem, policy, &limits).unwrap();
+    let weighed = odds(problem, &Opaque(policy), &limits).unwrap();
+    assert_all_equal(in_rows.by_outcome(), weighed.by_outcome());
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn random_formulas_of_the_last_move_have_the_odds_of_their_weights(
+        formulas in [any_formula(), any_formula()],
+        manner in "maximize|softmax",
+        noise in "0|0\\.2",
+    ) {
+        let problem = Problem::parse("triangle", "4", "any").unwrap();
+        let [steady, late] = formulas;
+        let text = format!("epsilon({noise}, {manner}(({steady}) + same_peg * ({late})))");
+        if let Some(policy) = parse_if_allowed(&text, &problem) {
+            check_rows(&problem, &*policy);
+        }
     }
 }
 

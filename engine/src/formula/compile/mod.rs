@@ -41,8 +41,6 @@ use sum::{Range, Sum};
 const MOST_BITS: u64 = 112;
 /// Digits of fewer bits would be too many to be worth it.
 const FEWEST_DIGIT_BITS: u64 = 16;
-/// The most that rounding may move the exponent of a weight, in a draw that does not look again.
-const CLOSE_EXPONENT: f64 = 1e-6;
 
 /// What a program's keys will be used for.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,6 +107,9 @@ pub fn compile(
         width,
         features: Vec::new(),
     };
+    if keys.is_empty() {
+        program.widest_gap = Some(0);
+    }
     if let (Purpose::Softmax(temperature), [key]) = (purpose, &keys[..]) {
         let decay = (&key.unit / decimal(temperature)).to_f64();
         program.decay = decay.unwrap_or(0.0).clamp(f64::MIN_POSITIVE, f64::MAX);
@@ -125,10 +126,7 @@ pub fn compile(
             let quotient = Binary::Quotient(key.bits_after_point(&graph) as u32);
             let register = writer.push(Step::Binary(quotient, parts), widest);
             program.outputs.push(register);
-            let size = graph.range(&key.above).size().to_f64();
-            let rounding = size.unwrap_or(f64::INFINITY) * 2.0 * f64::EPSILON;
-            let is_close = rounding * program.decay < CLOSE_EXPONENT;
-            program.gap = Gap::Quotient { is_close };
+            program.gap = Gap::Quotient;
             parts_of_quotient = Some(parts);
         } else if let Some(bits) = key.digit_bits(&graph, scope).filter(|_| width.is_some()) {
             let digits = write_digits(&mut writer, &key.above, scope, bits);
@@ -238,7 +236,9 @@ fn width_of(key: &Key, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Opt
         let mut below = key.below.iter();
         peak <= width.bits() && below.all(|below| holds_quotient(width, below))
     };
-    Width::ALL.into_iter().find(holds)
+    // A softmax whose gaps pass 16 bits is weighed in floats.
+    let is_of_use = |&width: &Width| width != Width::I32 || !matches!(purpose, Purpose::Softmax(_));
+    Width::ALL.into_iter().filter(is_of_use).find(holds)
 }
 
 /// `keys`, with each that is a sum made a part of the one before it wherever the word has room.

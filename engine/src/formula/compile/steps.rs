@@ -12,7 +12,7 @@ pub struct Writer<'a> {
     graph: &'a Graph<'a>,
     /// The word of the outputs, and of all steps that 16 bits do not hold.
     pub widest: Width,
-    pub steps: Vec<Step<i128>>,
+    pub steps: Vec<Step>,
     /// By step.
     pub widths: Vec<Width>,
     /// Those that the steps depend on.
@@ -43,7 +43,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds a step, in the widest of its `own` word and those of its operands.
-    pub fn push(&mut self, mut step: Step<i128>, own: Width) -> Register {
+    pub fn push(&mut self, mut step: Step, own: Width) -> Register {
         let operands = step.operands();
         let widths = operands.iter().map(|operand| self.widths[**operand]);
         let width = widths.fold(own, Width::max);
@@ -161,10 +161,9 @@ impl<'a> Writer<'a> {
         register
     }
 
-    fn step_of(&self, feature: &Feature) -> Step<i128> {
+    fn step_of(&self, feature: &Feature) -> Step {
         match feature.form(self.graph.board) {
             Form::Count(count) => Step::Count(count),
-            _ if *feature == Feature::SamePeg => Step::SamePeg,
             _ => {
                 let index = self.features.iter().position(|own| own == feature);
                 Step::Measure(index.expect("it has been noted"))

@@ -7,6 +7,7 @@
 //!
 //! A turn and the turn back leave equally many pegs unmatched, so only one is counted.
 
+use super::digits::Digits;
 use super::geometry::Geometry;
 use super::positions::Positions;
 use super::row::{Row, either};
@@ -49,7 +50,7 @@ impl Asymmetry {
     }
 
     #[inline(always)]
-    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, by_line: &mut [Row<i32>]) {
+    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, values: &mut Digits) {
         let pegs = &positions.pegs[..];
         let highest = if self.images.is_empty() { 0 } else { u8::MAX };
         self.least.fill(Row::splat(highest));
@@ -85,8 +86,7 @@ impl Asymmetry {
             }
         }
         for &index in &positions.live {
-            let least = self.least[index];
-            by_line[index].set(|game| least[game].into());
+            values.set_line(index, &self.least[index]);
         }
     }
 }

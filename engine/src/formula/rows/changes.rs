@@ -47,7 +47,7 @@ pub struct Changes {
     /// By `Count`, its value before the move.
     pub before: [Row<i16>; 3],
     /// By `Count`, and then by line. They mean nothing where the line allows no jump.
-    pub by_count: [Vec<Row<Change>>; 3],
+    pub by_count: [Vec<Row<i8>>; 3],
     /// By hole: the slope of `moves`.
     slopes: Vec<Row<Change>>,
     /// By hole: the pegs next to it.
@@ -165,7 +165,7 @@ impl Changes {
             let is_backward = &pegs[line.last];
             *row = Row::of(|game| {
                 let of_ends = negated_if(is_backward[game], forward[game]);
-                of_ends.wrapping_sub(middle[game]).wrapping_add(2)
+                of_ends.wrapping_sub(middle[game]).wrapping_add(2) as i8
             });
         }
     }
@@ -194,7 +194,7 @@ impl Changes {
             let is_backward = &pegs[line.last];
             *row = Row::of(|game| {
                 let forward = last[game].wrapping_sub(first[game]);
-                negated_if(is_backward[game], forward).wrapping_sub(middle[game])
+                negated_if(is_backward[game], forward).wrapping_sub(middle[game]) as i8
             });
         }
     }
@@ -245,14 +245,14 @@ impl Changes {
                     either(is_beside_landing, is_spared, u8::from(company[game] == 2))
                 });
             }
-            self.by_count[Count::Isolated as usize][index] = change;
+            self.by_count[Count::Isolated as usize][index] = change.signed();
         }
     }
 
     /// Corrects the changes of the `line` with this `index` for its `tangle`.
     #[inline(always)]
     fn untangle(&mut self, index: usize, line: &Line, tangle: &Tangle, pegs: &[Row<Mask>]) {
-        let [moves, isolated, pairs] = self.by_count.each_mut().map(|rows| &mut rows[index]);
+        let [mut moves, mut isolated, mut pairs] = [Row::<Change>::splat(0); 3];
         let is_backward = &pegs[line.last];
         for &hole in &tangle.past_ends {
             let far = &pegs[hole];
@@ -271,6 +271,9 @@ impl Changes {
             let (first, last) = (&self.company[line.first], &self.company[line.last]);
             isolated.count(|game| mask(either(is_backward[game], first[game], last[game]) == 2));
             pairs.subtract(|_| 1);
+        }
+        for (rows, corrections) in self.by_count.iter_mut().zip([moves, isolated, pairs]) {
+            rows[index].update(|change, game| change.wrapping_add(corrections[game] as i8));
         }
     }
 }

@@ -1,8 +1,9 @@
-//! The steps from each game's last landing to where the jump along each line begins.
+//! The features of the last move: `same_peg` and `from_last`.
 //!
-//! Each game looks its landing up in a table, which vectors cannot do for it. So an entry has the steps
+//! For the second, each game looks its landing up in a table, which vectors cannot do for it. So an entry has the steps
 //! to four holes, and vectors take those apart.
 
+use super::digits::Digits;
 use super::geometry::Geometry;
 use super::positions::Positions;
 use super::row::{Row, either};
@@ -36,7 +37,7 @@ impl Landings {
     }
 
     #[inline(always)]
-    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, by_line: &mut [Row<i32>]) {
+    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, values: &mut Digits) {
         for (table, rows) in self.tables.iter().zip(self.steps.chunks_mut(HOLES_AT_ONCE)) {
             let mut entries = Row::of(|game| table[usize::from(positions.landings[game])]);
             for row in rows {
@@ -49,7 +50,19 @@ impl Landings {
             let (first, last) = (&self.steps[line.first], &self.steps[line.last]);
             let is_backward = &positions.pegs[line.last];
             let steps = Row::of(|game| either(is_backward[game], last[game], first[game]));
-            by_line[index].set(|game| steps[game].into());
+            values.set_line(index, &steps);
         }
+    }
+}
+
+/// If the peg that has landed is at an end of a legal line, it is the one that jumps.
+#[inline(always)]
+pub fn find_same_peg(geometry: &Geometry, positions: &Positions, values: &mut Digits) {
+    let landings = positions.landings;
+    for &index in &positions.live {
+        let line = &geometry.lines[index];
+        let (first, last) = (line.first as u8, line.last as u8);
+        let is_same = |game: usize| (landings[game] == first) | (landings[game] == last);
+        values.set_line(index, &Row::of(|game| is_same(game).into()));
     }
 }

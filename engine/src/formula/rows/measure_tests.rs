@@ -5,6 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::chains::Chains;
+use super::digits::Digits;
 use super::measures::Measures;
 use super::planes::{Plane, Planes};
 use super::tally::Tally;
@@ -61,7 +62,7 @@ fn check(board: &Board, features: &[Feature], by_game: &[Position]) {
                 let expected = feature.measure(board, candidate);
                 assert!(range.contains(&expected), "{feature:?}");
                 for measures in &by_cpu {
-                    let found = i64::from(measures.by_line(place)[index / 2][game]);
+                    let found = measures.digits(place).get(index / 2, game);
                     assert_eq!(found, expected, "{feature:?}: jump {index} in {position}");
                 }
             }
@@ -83,6 +84,7 @@ fn check_random(board: &Board, games: usize, seed: u64) {
         Feature::Groups,
         Feature::Asymmetry,
         Feature::FromLast,
+        Feature::SamePeg,
     ];
     for drawing in ["o.o", "oo/.#", "ooo/.oo"] {
         features.push(Feature::Shape(
@@ -144,7 +146,7 @@ fn a_count_can_pass_16_bits() {
     for added in 0..70_000 {
         tally.add(Plane::splat(if added < 5 { 0b11 } else { 0b01 }));
     }
-    let mut by_line = Row::table(3);
-    planes.unslice(tally.finish(), 0, &positions.live, &mut by_line);
-    assert_eq!([by_line[0][0], by_line[2][0]], [70_000, 5]);
+    let mut values = Digits(vec![Row::table(3); 3]);
+    planes.unslice(tally.finish(), 0, &positions.live, &mut values);
+    assert_eq!([values.get(0, 0), values.get(2, 0)], [70_000, 5]);
 }

@@ -5,12 +5,12 @@
 
 use super::asymmetry::Asymmetry;
 use super::chains::Chains;
+use super::digits::Digits;
 use super::geometry::Geometry;
 use super::groups::Groups;
-use super::landings::Landings;
+use super::landings::{Landings, find_same_peg};
 use super::planes::Planes;
 use super::positions::Positions;
-use super::row::Row;
 use super::shapes::ShapeChanges;
 use super::tally::Tally;
 use crate::cpu::Cpu;
@@ -37,7 +37,7 @@ struct Measure<'a> {
     method: Method<'a>,
     /// Whether the method has failed in this round.
     has_given_up: bool,
-    by_line: Vec<Row<i32>>,
+    values: Digits,
 }
 
 enum Method<'a> {
@@ -58,6 +58,7 @@ enum Direct {
     Shape(ShapeChanges),
     Asymmetry(Asymmetry),
     Landings(Landings),
+    SamePeg,
 }
 
 impl<'a> Measures<'a> {
@@ -67,7 +68,7 @@ impl<'a> Measures<'a> {
             feature,
             method: Method::new(board, feature),
             has_given_up: false,
-            by_line: Row::table(geometry.lines.len()),
+            values: Digits::new(feature, board),
         };
         let all = Vec::from_iter(features.iter().map(|own| own.map(measure)));
         let mut methods = all.iter().flatten().map(|own| &own.method);
@@ -80,30 +81,16 @@ impl<'a> Measures<'a> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.all.iter().all(Option::is_none)
-    }
-
-    /// The values of the feature with this `index`. They mean nothing where the line allows no jump.
+    /// The values of the feature with this `index`.
     #[inline(always)]
-    pub fn by_line(&self, index: usize) -> &[Row<i32>] {
-        &self.all[index].as_ref().expect("it is measured").by_line
+    pub fn digits(&self, index: usize) -> &Digits {
+        &self.all[index].as_ref().expect("it is measured").values
     }
 
     pub fn find(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
         for measure in self.all.iter_mut().flatten() {
             measure.has_given_up = false;
-            if let Method::Direct(direct) = &mut measure.method {
-                let (geometry, by_line) = (self.geometry, &mut measure.by_line);
-                cpu.run(
-                    #[inline(always)]
-                    || match direct {
-                        Direct::Shape(own) => own.find(geometry, positions, by_line),
-                        Direct::Asymmetry(own) => own.find(geometry, positions, by_line),
-                        Direct::Landings(own) => own.find(geometry, positions, by_line),
-                    },
-                );
-            }
+            measure.find_directly(cpu, self.geometry, positions);
         }
         self.find_on_planes(cpu, positions, limits)?;
         for measure in self.all.iter_mut().flatten() {
@@ -112,6 +99,15 @@ impl<'a> Measures<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Measures again what depends on the landings.
+    pub fn find_landings(&mut self, cpu: Cpu, positions: &Positions) {
+        for measure in self.all.iter_mut().flatten() {
+            if measure.feature.uses_last_move() {
+                measure.find_directly(cpu, self.geometry, positions);
+            }
+        }
     }
 
     fn find_on_planes(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
@@ -156,12 +152,29 @@ impl<'a> Method<'a> {
             Feature::Asymmetry => Self::Direct(Direct::Asymmetry(Asymmetry::new(board))),
             Feature::Sax => Self::Sax,
             Feature::FromLast => Self::Direct(Direct::Landings(Landings::new(board))),
+            Feature::SamePeg => Self::Direct(Direct::SamePeg),
             _ => unreachable!("{feature:?} has a step of its own"),
         }
     }
 }
 
 impl Measure<'_> {
+    /// Measures all the moves, if that needs no planes.
+    fn find_directly(&mut self, cpu: Cpu, geometry: &Geometry, positions: &Positions) {
+        let (Method::Direct(direct), values) = (&mut self.method, &mut self.values) else {
+            return;
+        };
+        cpu.run(
+            #[inline(always)]
+            || match direct {
+                Direct::Shape(own) => own.find(geometry, positions, values),
+                Direct::Asymmetry(own) => own.find(geometry, positions, values),
+                Direct::Landings(own) => own.find(geometry, positions, values),
+                Direct::SamePeg => find_same_peg(geometry, positions, values),
+            },
+        );
+    }
+
     /// Measures the moves in `planes`, which lie along the `live` lines.
     #[inline(always)]
     fn find_batch(
@@ -189,11 +202,11 @@ impl Measure<'_> {
             Method::Groups(groups) => groups.count(planes, tally),
             Method::Sax => {
                 count_sax(planes, tally);
-                lowest = *sax::RANGE.start() as i32;
+                lowest = *sax::RANGE.start() as i8;
             }
             Method::Direct(_) => return Ok(()),
         }
-        planes.unslice(tally.finish(), lowest, live, &mut self.by_line);
+        planes.unslice(tally.finish(), lowest, live, &mut self.values);
         Ok(())
     }
 
@@ -209,7 +222,8 @@ impl Measure<'_> {
                 limits.progress.check_running()?;
                 let candidate =
                     Candidate::new(position, positions.landing(game), lines.jumps[index]);
-                self.by_line[index / 2][game] = self.feature.measure(board, candidate) as i32;
+                let value = self.feature.measure(board, candidate);
+                self.values.set(index / 2, game, value);
             }
         }
         Ok(())

@@ -12,6 +12,7 @@
 //! So "a peg in 3 and none in 2" is one AND for all moves of all games. The moves for which a word
 //! has no room are left for the next *batch*.
 
+use super::digits::{DIGIT_BITS, Digits};
 use super::geometry::Geometry;
 use super::positions::Positions;
 use super::row::{GAMES, Mask, Row, mask};
@@ -134,22 +135,19 @@ impl Planes {
         self.is_last = seen.0.iter().fold(0, |most, &own| own.max(most)) <= LANES as i16;
     }
 
-    /// Gives each move of the batch `lowest` plus the number that has these binary `digits`, lowest
-    /// first. The batches must come in order.
+    /// Gives each move of the batch `lowest` plus the number that has these `bits`, lowest first. The
+    /// batches must come in order.
     #[inline(always)]
-    pub fn unslice(&self, digits: &[Plane], lowest: i32, live: &[usize], values: &mut [Row<i32>]) {
-        let (low, high) = digits.split_at(digits.len().min(LANES));
-        for &line in live {
-            let (lane, values) = (&self.by_line[line], &mut values[line]);
-            let low = read(low, lane);
-            if self.batch == 0 {
-                values.set(|game| lowest.wrapping_add(low[game].into()));
-            } else {
-                values.update(|value, game| value.wrapping_add(low[game].into()));
-            }
-            if !high.is_empty() {
-                let high = read(high, lane);
-                values.update(|value, game| value.wrapping_add(i32::from(high[game]) << LANES));
+    pub fn unslice(&self, bits: &[Plane], lowest: i8, live: &[usize], values: &mut Digits) {
+        let mut by_place = bits.chunks(DIGIT_BITS);
+        for by_line in &mut values.0 {
+            let bits = by_place.next().unwrap_or_default();
+            for &line in live {
+                let (own, digits) = (read(bits, &self.by_line[line]), &mut by_line[line]);
+                if self.batch == 0 {
+                    *digits = Row::splat(lowest);
+                }
+                digits.update(|digit, game| digit.wrapping_add(own[game] as i8));
             }
         }
     }
@@ -160,13 +158,13 @@ fn all_lanes(is_true: Mask) -> u16 {
     is_true as i8 as u16
 }
 
-/// The number that up to 16 `digits` hold in one `lane` of each game; 0 where it has none.
+/// The number that some `bits` hold in one `lane` of each game; 0 where it has none.
 #[inline(always)]
-fn read(digits: &[Plane], lane: &Plane) -> Row<u16> {
-    let mut number = Row::splat(0);
-    for (place, digit) in digits.iter().enumerate() {
-        let (own, weight) = (digit.and(lane), 1 << place);
-        number = number.or(&Row::of(|game| if own[game] == 0 { 0 } else { weight }));
+fn read(bits: &[Plane], lane: &Plane) -> Row<u16> {
+    let mut number = Row::<u16>::splat(0);
+    for bit in bits.iter().rev() {
+        let own = bit.and(lane);
+        number.update(|number, game| number.wrapping_add(number) | own[game].min(1));
     }
     number
 }

@@ -2,6 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
+
 /// Games that are played side by side: enough to fill several vectors with bytes, and few enough
 /// that the rows of a board stay in the first cache.
 pub const GAMES: usize = 128;
@@ -9,6 +12,9 @@ pub const GAMES: usize = 128;
 /// A truth value that can be used in arithmetic. As a number, [`YES`] is −1.
 pub type Mask = u8;
 pub const YES: Mask = u8::MAX;
+
+/// As many bytes as one instruction can choose among, on every processor that has vectors.
+pub type ByteTable = [u8; 16];
 
 #[inline(always)]
 pub fn mask(is_true: bool) -> Mask {
@@ -59,6 +65,17 @@ impl<T: Copy + Default> Row<T> {
         self.update(|_, game| value_of(game));
     }
 
+    /// As [`Self::set`], from other rows that the compiler cannot tell apart from this one.
+    #[inline(always)]
+    pub fn fill(&mut self, value_of: impl Fn(usize) -> T) {
+        // A narrow row is made in the processor's registers, which spares a test for overlap.
+        if const { size_of::<T>() <= size_of::<u16>() } {
+            *self = Self::of(value_of);
+        } else {
+            self.set(value_of);
+        }
+    }
+
     /// Replaces each value by `changed(value, game)`.
     #[inline(always)]
     pub fn update(&mut self, changed: impl Fn(T, usize) -> T) {
@@ -91,6 +108,35 @@ impl Row<u8> {
         self.update(|own, game| own | other[game]);
     }
 
+    #[inline(always)]
+    pub fn signed(&self) -> Row<i8> {
+        Row::of(|game| self[game] as i8)
+    }
+
+    /// The vector in this `place`.
+    #[inline(always)]
+    pub fn part<S: Simd>(&self, simd: S, place: usize) -> S::u8s {
+        S::u8s::from_slice(simd, &self.0[place * S::u8s::LEN..][..S::u8s::LEN])
+    }
+
+    /// The same, for a row of masks.
+    #[inline(always)]
+    pub fn mask_part<S: Simd>(&self, simd: S, place: usize) -> S::mask8s {
+        self.part(simd, place).cast_signed().simd_lt(0)
+    }
+
+    /// The entries of `table` that it has the indices of.
+    #[inline(always)]
+    pub fn look_up<S: Simd>(&self, simd: S, table: &ByteTable) -> Self {
+        let table = S::u8s::block_splat(u8x16::load_array_ref(simd, table));
+        let mut entries = *self;
+        for part in entries.0.chunks_exact_mut(S::u8s::LEN) {
+            let indices = S::u8s::from_slice(simd, part);
+            table.swizzle_dyn_within_blocks(indices).store_slice(part);
+        }
+        entries
+    }
+
     /// The games whose mask is [`YES`], of which there should be few.
     pub fn games(&self) -> impl Iterator<Item = usize> {
         const AT_ONCE: usize = 16;
@@ -102,9 +148,11 @@ impl Row<u8> {
 
     #[inline(always)]
     pub fn has_any(&self) -> bool {
-        let (words, _) = self.0.as_chunks();
-        let words = words.iter().map(|&bytes| u64::from_ne_bytes(bytes));
-        words.fold(0, |all, word| all | word) != 0
+        let mut all = 0;
+        for game in 0..GAMES {
+            all |= self[game];
+        }
+        all != 0
     }
 }
 

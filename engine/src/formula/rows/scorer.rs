@@ -1,16 +1,18 @@
 //! One program, with the room to rank the moves of 128 positions by it.
 
+use super::by_line::ByLine;
 use super::changes::{Changes, LARGEST_CHANGE, Needs};
 use super::geometry::Geometry;
+use super::machine::{Facts, Machine, Memory};
 use super::measures::Measures;
+use super::packed::Packed;
+use super::pass::Reach;
 use super::positions::Positions;
-use super::registers::{Machine, Registers};
 use super::row::{Mask, Row};
-use super::stage::Facts;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::features::Count;
-use crate::formula::program::{Gap, Program, Step, Width};
+use crate::formula::program::{Program, Step, Width};
 use crate::limits::Limits;
 
 pub struct Scorer<'a> {
@@ -24,23 +26,17 @@ pub struct Scorer<'a> {
 impl Program {
     /// Whether a [`Scorer`] can run it. Its numbers may be too long, or its graph too dense.
     pub fn fits_rows(&self) -> bool {
-        let fits_a_byte = |step: &Step<i128>| match step {
+        let fits_a_byte = |step: &Step| match step {
             Step::Count(count) => count.reach(&self.board) <= LARGEST_CHANGE,
             _ => true,
         };
         self.width.is_some() && self.steps.iter().all(fits_a_byte)
     }
-
-    /// Whether the exponents of a [`Scorer`] are within a millionth of the truth, but for their
-    /// rounding to 32 bits.
-    pub fn has_close_exponents(&self) -> bool {
-        !matches!(self.gap, Gap::Quotient { is_close: false })
-    }
 }
 
 impl<'a> Scorer<'a> {
     /// `program` must [fit rows](Program::fits_rows).
-    pub fn new(program: &'a Program, geometry: &'a Geometry, cpu: Cpu) -> Self {
+    pub fn new(program: &'a Program, geometry: &'a Geometry, memory: Memory, cpu: Cpu) -> Self {
         let mut needs = Needs::default();
         let mut measured = vec![None; program.features.len()];
         for step in &program.steps {
@@ -55,11 +51,12 @@ impl<'a> Scorer<'a> {
                 _ => {}
             }
         }
-        let machine: Box<dyn Machine> = match program.width.expect("it fits rows") {
-            Width::I8 => Box::new(Registers::<i8>::new(program, cpu)),
-            Width::I16 => Box::new(Registers::<i16>::new(program, cpu)),
-            Width::I32 => Box::new(Registers::<i32>::new(program, cpu)),
-            Width::F64 => Box::new(Registers::<f64>::new(program, cpu)),
+        let width = program.width.expect("it fits rows");
+        let machine: Box<dyn Machine> = match width {
+            Width::I8 => Box::new(ByLine::<i8>::new(program, width, memory, cpu)),
+            Width::I16 => Box::new(ByLine::<i16>::new(program, width, memory, cpu)),
+            Width::I32 => Box::new(ByLine::<i32>::new(program, width, memory, cpu)),
+            Width::F64 => Box::new(Packed::new(program, memory, cpu)),
         };
         Self {
             cpu,
@@ -78,16 +75,26 @@ impl<'a> Scorer<'a> {
         limits: &Limits,
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
-        if !self.measures.is_empty() {
-            self.measures.find(self.cpu, positions, limits)?;
-        }
+        self.measures.find(self.cpu, positions, limits)?;
+        self.run(positions, Reach::Move, best);
+        Ok(())
+    }
+
+    /// The same, for the positions that it last ranked with other landings. It must
+    /// [keep all](Memory::KeepsAll).
+    pub fn rank_again(&mut self, positions: &Positions, best: &mut [Row<Mask>]) {
+        self.measures.find_landings(self.cpu, positions);
+        self.run(positions, Reach::LastMove, best);
+    }
+
+    fn run(&mut self, positions: &Positions, change: Reach, best: &mut [Row<Mask>]) {
         let facts = Facts {
             geometry: self.geometry,
             positions,
             changes: &self.changes,
             measures: &self.measures,
+            change,
         };
         self.machine.rank(facts, best);
-        Ok(())
     }
 }

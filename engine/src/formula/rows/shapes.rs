@@ -10,6 +10,7 @@
 //! fit         o . o    4 and 5      +1      −1
 //! ```
 
+use super::digits::Digits;
 use super::geometry::Geometry;
 use super::positions::Positions;
 use super::row::{Mask, Row, YES, either};
@@ -62,7 +63,7 @@ impl ShapeChanges {
     }
 
     #[inline(always)]
-    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, by_line: &mut [Row<i32>]) {
+    pub fn find(&mut self, geometry: &Geometry, positions: &Positions, values: &mut Digits) {
         let meeting = &mut self.meeting[..Condition::COUNT];
         for (hole, &pegs) in positions.pegs.iter().enumerate() {
             meeting[Condition::peg(hole).index()] = pegs;
@@ -85,7 +86,7 @@ impl ShapeChanges {
                 let [forward, backward] = term.gains;
                 after.add(|game| is_met[game] & either(is_backward[game], backward, forward));
             }
-            by_line[index].set(|game| after[game].into());
+            values.set_line(index, &after);
         }
     }
 }

@@ -1,372 +1,272 @@
-//! A program's steps as loops over rows, in one kind of word.
-//!
-//! Each step is done for a few lines at once, so that choosing it costs little beside doing it, and
-//! all the registers still stay in the first cache. Steps that are the same for every line, as those
-//! of `pegs > 12` are, are done only once.
+//! Making the passes of one width, each for a few rows, or *slots*, at once.
 
-use super::changes::Changes;
-use super::geometry::Geometry;
-use super::measures::Measures;
-use super::positions::Positions;
-use super::row::{Row, mask};
+use super::machine::Facts;
+use super::pass::{Input, Pass, Reach, Room, Source, Work};
+use super::plan::Plan;
+use super::row::{GAMES, Row, mask};
 use super::word::Word;
 use crate::cpu::Cpu;
-use crate::formula::features::Count;
-use crate::formula::program::{Binary, Program, Register, Step, Unary, Width};
+use crate::formula::program::{Binary, Unary, Width};
 
-/// Lines that a step is done for at once.
-pub const LINES: usize = 8;
+/// By room, a row for each slot, or one for all. Those of other stages have none.
+pub type Rooms<W> = [Vec<Row<W>>];
 
-/// One register.
-pub type Block<W> = [Row<W>; LINES];
-
-/// All that the steps read.
-#[derive(Clone, Copy)]
-pub struct Facts<'a> {
-    pub geometry: &'a Geometry,
-    pub positions: &'a Positions,
-    pub changes: &'a Changes,
-    pub measures: &'a Measures<'a>,
+/// The moves that some rows stand for.
+pub trait Slots {
+    fn count(&self) -> usize;
+    /// By slot.
+    fn input<'a>(&'a self, input: Input) -> impl Fn(usize) -> &'a [i8; GAMES];
+    /// Sets `row` to the value of each move's game.
+    fn spread<W: Word>(&self, slot: usize, values: &Row<W>, row: &mut Row<W>);
+    /// Sets `row` to `to` plus the value of each move's jump.
+    fn add_by_jump<W: Word>(&self, slot: usize, to: &Row<W>, values: &[i64], row: &mut Row<W>);
 }
 
-/// The registers of the narrower stages, which have run before.
-#[derive(Clone, Copy, Default)]
-pub struct Narrower<'a> {
-    pub bytes: &'a [Block<i8>],
-    pub shorts: &'a [Block<i16>],
-}
-
-/// The steps of a program that have one width.
 #[derive(Default)]
 pub struct Stage<W> {
-    shared: Vec<Pass<W>>,
-    by_line: Vec<Pass<W>>,
-    pub blocks: Vec<Block<W>>,
+    /// Those that reach only the position.
+    shared: Vec<(Room, Pass)>,
+    others: Vec<(Room, Pass)>,
+    pub rooms: Vec<Vec<Row<W>>>,
 }
 
-/// What fills one register. A sum takes in its neighbours, which spares a pass over the rows for each.
-struct Pass<W> {
-    register: Register,
-    step: Step<W>,
-    /// More terms of a sum, which are read straight from their bytes.
-    counts: Vec<(W, Count)>,
-    /// And those that are read from the stage of bytes, which spares widening them first.
-    bytes: Vec<(W, Register)>,
-    /// What is done to a sum before it is stored.
-    then: Option<Unary>,
-    /// Whether it widens a byte.
-    reads_bytes: bool,
-    /// Whether it is a product whose second factor is 0 or 1.
-    is_by_truth: bool,
-}
-
-impl<W: Word> Pass<W> {
-    /// For the step with this `register`.
-    fn new(program: &Program, register: Register) -> Self {
-        let mut pass = Self {
-            register,
-            step: program.steps[register].map(W::of_long),
-            counts: Vec::new(),
-            then: None,
-            bytes: Vec::new(),
-            reads_bytes: false,
-            is_by_truth: false,
-        };
-        if let Step::Binary(Binary::Multiply, factors) = &mut pass.step {
-            let is_truth = |&factor: &Register| {
-                matches!(
-                    program.steps[factor],
-                    Step::SamePeg | Step::Unary(Unary::IsPositive | Unary::IsZero, _)
-                )
-            };
-            if is_truth(&factors[0]) {
-                factors.reverse();
-            }
-            pass.is_by_truth = is_truth(&factors[1]);
-        }
-        if let Step::Widen(operand) = pass.step {
-            pass.reads_bytes = program.widths[operand] == Width::I8;
-        }
-        if let Step::Unary(operation, operand) = pass.step
-            && let sum @ Step::Sum { .. } = &program.steps[operand]
-        {
-            pass.step = sum.map(W::of_long);
-            pass.then = Some(operation);
-        }
-        if let Step::Sum { terms, .. } = &mut pass.step {
-            terms.retain(|&(weight, term)| {
-                let source = match program.steps[term] {
-                    Step::Widen(operand) => operand,
-                    _ => term,
-                };
-                match program.steps[source] {
-                    Step::Count(count) => pass.counts.push((weight, count)),
-                    _ if source != term && program.widths[source] == Width::I8 => {
-                        pass.bytes.push((weight, source));
-                    }
-                    _ => return true,
-                }
-                false
-            });
-        }
-        pass
-    }
-
-    /// The registers that it reads.
-    fn operands(&mut self) -> impl Iterator<Item = Register> {
-        let of_step = self.step.operands().into_iter().map(|own| *own);
-        of_step.chain(self.bytes.iter().map(|&(_, own)| own))
-    }
+/// All that one pass can read.
+struct Operands<'a, W, S> {
+    facts: &'a Facts<'a>,
+    slots: &'a S,
+    own: &'a Rooms<W>,
+    shorts: &'a Rooms<i16>,
 }
 
 impl<W: Word> Stage<W> {
-    /// For the steps of this `width`, and with none for no step.
-    pub fn new(program: &Program, width: Option<Width>) -> Self {
-        let takes = |register: Register| Some(program.widths[register]) == width;
-        if !(0..program.steps.len()).any(takes) {
-            return Self::default();
-        }
-        let mut passes = Vec::new();
-        let mut is_shared: Vec<bool> = Vec::new();
-        for register in 0..program.steps.len() {
-            let mut pass = Pass::<W>::new(program, register);
-            let reads_the_line = match &pass.step {
-                Step::Count(_) | Step::SamePeg | Step::Measure(_) => true,
-                Step::Sum { by_jump, .. } => by_jump.iter().any(|own| *own != by_jump[0]),
-                _ => false,
-            };
-            let reads_shared = pass.operands().all(|own| is_shared[own]);
-            is_shared.push(reads_shared && !reads_the_line && pass.counts.is_empty());
-            passes.push(pass);
-        }
-        // Going backwards, a pass is known to be needed before it is met.
-        let mut is_read = vec![false; passes.len()];
-        program.outputs.iter().for_each(|&own| is_read[own] = true);
-        for pass in passes.iter_mut().rev() {
-            if is_read[pass.register] {
-                pass.operands().for_each(|own| is_read[own] = true);
+    /// For the passes of `plan` that have this `width`, and up to so many `slots`.
+    pub fn new(plan: &Plan, width: Width, slots: usize) -> Self {
+        let mut stage = Self::default();
+        stage.rooms.resize(plan.passes.len(), Vec::new());
+        for (room, pass) in plan.passes.iter().filter(|own| own.1.width == width) {
+            let is_shared = pass.reach == Reach::Position;
+            stage.rooms[*room].resize(if is_shared { 1 } else { slots }, Row::splat(W::default()));
+            match pass.work {
+                Work::Constant(value) => stage.rooms[*room][0] = Row::splat(W::of_long(value)),
+                _ if is_shared => stage.shared.push((*room, pass.clone())),
+                _ => stage.others.push((*room, pass.clone())),
             }
         }
-        passes.retain(|pass| is_read[pass.register] && takes(pass.register));
-
-        let registers = passes.last().map_or(0, |last| last.register + 1);
-        let (shared, by_line) = passes.into_iter().partition(|own| is_shared[own.register]);
-        Self {
-            shared,
-            by_line,
-            blocks: vec![[Row::splat(W::default()); LINES]; registers],
-        }
+        stage
     }
 
-    /// Runs the steps for up to [`LINES`] `lines`, or with none the shared steps.
-    #[inline(always)]
+    pub fn inputs(&self) -> impl Iterator<Item = Input> {
+        self.others.iter().filter_map(|(_, pass)| pass.work.input())
+    }
+
+    /// Makes the passes that must follow a change of this `reach`, which narrower stages must have made.
+    /// A change of the position is followed by one of the move.
+    #[inline(never)]
     pub fn run(
         &mut self,
         cpu: Cpu,
+        reach: Reach,
         facts: &Facts<'_>,
-        lines: Option<&[usize]>,
-        narrower: &Narrower<'_>,
+        slots: &impl Slots,
+        shorts: &Rooms<i16>,
     ) {
-        let steps = match lines {
-            Some(_) => &self.by_line,
-            None => &self.shared,
+        let (passes, count) = match reach {
+            Reach::Position => (&self.shared, 1),
+            Reach::Move | Reach::LastMove => (&self.others, slots.count()),
         };
-        if !steps.is_empty() && !facts.positions.live.is_empty() {
-            let lines = lines.unwrap_or(&[0; LINES]);
-            Self::run_steps(cpu, steps, &mut self.blocks, narrower, facts, lines);
+        if passes.is_empty() {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn run_steps(
-        cpu: Cpu,
-        steps: &[Pass<W>],
-        blocks: &mut [Block<W>],
-        narrower: &Narrower<'_>,
-        facts: &Facts<'_>,
-        lines: &[usize],
-    ) {
         cpu.run(
             #[inline(always)]
             || {
-                for pass in steps {
-                    let (done, rest) = blocks.split_at_mut(pass.register);
-                    run(pass, &mut rest[0], done, narrower, *facts, lines);
+                for (room, pass) in passes.iter().filter(|own| own.1.reach >= reach) {
+                    let mut rows = std::mem::take(&mut self.rooms[*room]);
+                    let operands = Operands {
+                        facts,
+                        slots,
+                        own: &self.rooms,
+                        shorts,
+                    };
+                    operands.run(&pass.work, &mut rows[..count]);
+                    self.rooms[*room] = rows;
                 }
             },
         );
     }
 }
 
-#[inline(always)]
-fn run<W: Word>(
-    pass: &Pass<W>,
-    block: &mut Block<W>,
-    done: &[Block<W>],
-    narrower: &Narrower<'_>,
-    facts: Facts<'_>,
-    lines: &[usize],
-) {
-    let block = &mut block[..lines.len()];
-    let slots = block.iter_mut().zip(lines.iter().copied());
-    match pass.step {
-        Step::Base {
-            ref by_hole,
-            by_count,
-        } => block.fill(base(by_hole, by_count, facts)),
-        Step::Count(count) => {
-            let by_line = &facts.changes.by_count[count as usize];
-            for (row, line) in slots {
-                let changes = &by_line[line];
-                *row = Row::of(|game| W::from(changes[game] as i8));
-            }
-        }
-        Step::SamePeg => {
-            // If the peg that has landed is at an end of a legal line, it is the one that jumps.
-            let landings = &facts.positions.landings;
-            for (row, line) in slots {
-                let line = &facts.geometry.lines[line];
-                let (first, last) = (line.first as u8, line.last as u8);
-                *row = Row::of(|game| truth((landings[game] == first) | (landings[game] == last)));
-            }
-        }
-        Step::Measure(feature) => {
-            let by_line = facts.measures.by_line(feature);
-            for (row, line) in slots {
-                let values = &by_line[line];
-                *row = Row::of(|game| W::of(values[game]));
-            }
-        }
-        Step::Sum {
-            ref by_jump,
-            ref terms,
-        } => {
-            for (slot, (row, line)) in slots.enumerate() {
-                let [forward, backward] = [by_jump[2 * line], by_jump[2 * line + 1]];
-                let mut sum = Row::splat(forward);
-                if backward != forward {
-                    let is_backward = &facts.positions.pegs[facts.geometry.lines[line].last];
-                    sum = Row::of(|game| W::either(is_backward[game], backward, forward));
-                }
-                for &(weight, term) in terms {
-                    let term = &done[term][slot];
-                    add_times(&mut sum, weight, |game| term[game]);
-                }
-                for &(weight, count) in &pass.counts {
-                    let changes = &facts.changes.by_count[count as usize][line];
-                    add_times(&mut sum, weight, |game| W::from(changes[game] as i8));
-                }
-                if size_of::<W>() > 1 {
-                    for &(weight, term) in &pass.bytes {
-                        let term = &narrower.bytes[term][slot];
-                        add_times(&mut sum, weight, |game| W::from(term[game]));
-                    }
-                }
-                match pass.then {
-                    Some(operation) => unary(row, operation, &sum),
-                    None => *row = sum,
+impl<W: Word, S: Slots> Operands<'_, W, S> {
+    const IS_BYTE: bool = size_of::<W>() == 1;
+    const IS_WIDE: bool = size_of::<W>() > size_of::<i16>();
+
+    #[inline(always)]
+    fn run(&self, work: &Work, rows: &mut [Row<W>]) {
+        let own = |room: Room| values(&self.own[room]);
+        let shorts = |room: Room| values(&self.shorts[room]);
+        let widened = |short: i16| W::of(short.into());
+        match *work {
+            Work::Constant(_) => {}
+            Work::Base {
+                ref by_hole,
+                by_count,
+            } => rows[0] = self.base(by_hole, by_count),
+            Work::Spread(room) => {
+                for (slot, row) in rows.iter_mut().enumerate() {
+                    self.slots.spread(slot, &self.own[room][0], row);
                 }
             }
-        }
-        Step::Unary(operation, operand) => {
-            for (row, operand) in block.iter_mut().zip(&done[operand]) {
-                unary(row, operation, operand);
-            }
-        }
-        Step::Binary(operation, [one, other]) => {
-            let operands = [&done[one], &done[other]];
-            match operation {
-                // Vectors multiply bytes slowly.
-                Binary::Multiply if size_of::<W>() == 1 && pass.is_by_truth => {
-                    each(block, operands, |[one, truth]| one.times_truth(truth));
+            Work::Widen(Source::Bytes(input)) => map(rows, self.slots.input(input), W::from),
+            Work::Widen(Source::Shorts(room)) if Self::IS_WIDE => map(rows, shorts(room), widened),
+            Work::Add { to, weight, term } => match term {
+                Source::Bytes(input) => {
+                    add(rows, own(to), weight, self.slots.input(input), W::from)
                 }
-                Binary::Multiply => each(block, operands, |[one, other]| one.times(other)),
-                Binary::Max => each(block, operands, |[one, other]| one.greater(other)),
-                Binary::Quotient(_) => each(block, operands, |[one, other]| one.quotient(other)),
+                Source::Shorts(room) if Self::IS_WIDE => {
+                    add(rows, own(to), weight, shorts(room), widened);
+                }
+                Source::Shorts(room) | Source::Own(room) => {
+                    add(rows, own(to), weight, own(room), |term| term);
+                }
+            },
+            Work::AddByJump { to, ref by_jump } => {
+                let to = by_slot(&self.own[to]);
+                for (slot, row) in rows.iter_mut().enumerate() {
+                    self.slots.add_by_jump(slot, to(slot), by_jump, row);
+                }
             }
-        }
-        // As arithmetic, since the compiler would make a choice into a gather.
-        Step::Select([test, yes, no]) => {
-            let operands = [&done[test], &done[yes], &done[no]];
-            each(block, operands, |[test, yes, no]| {
-                no.plus(yes.minus(no).times_truth(test))
-            });
-        }
-        Step::Widen(operand) => {
-            if pass.reads_bytes {
-                each(block, [&narrower.bytes[operand]], |[own]| W::from(own));
-            } else if size_of::<W>() > size_of::<i16>() {
-                each(block, [&narrower.shorts[operand]], |[own]| {
-                    W::of(own.into())
-                });
+            Work::Unary(operation, room) => unary(rows, operation, own(room)),
+            // Vectors multiply bytes slowly.
+            Work::TimesTruth([one, truth]) if Self::IS_BYTE => {
+                zip(rows, own(one), own(truth), W::times_truth);
             }
+            Work::TimesTruth([one, other]) | Work::Binary(Binary::Multiply, [one, other]) => {
+                zip(rows, own(one), own(other), W::times);
+            }
+            Work::Binary(Binary::Max, [one, other]) => zip(rows, own(one), own(other), W::greater),
+            Work::Binary(Binary::Quotient(_), [above, below]) if Self::IS_WIDE => {
+                zip(rows, own(above), own(below), W::quotient);
+            }
+            Work::OfShorts(Binary::Multiply, [one, other]) if Self::IS_WIDE => {
+                let product = |one: i16, other: i16| W::of(i32::from(one) * i32::from(other));
+                zip(rows, shorts(one), shorts(other), product);
+            }
+            Work::OfShorts(Binary::Quotient(_), [above, below]) if Self::IS_WIDE => {
+                let quotient = |above, below| widened(above).quotient(widened(below));
+                zip(rows, shorts(above), shorts(below), quotient);
+            }
+            Work::Select([test, yes, no]) => {
+                let (test, yes, no) = (own(test), own(yes), own(no));
+                for (slot, row) in rows.iter_mut().enumerate() {
+                    let (test, yes, no) = (test(slot), yes(slot), no(slot));
+                    // As arithmetic, since the compiler would make a choice into a gather.
+                    row.fill(|at| no[at].plus(yes[at].minus(no[at]).times_truth(test[at])));
+                }
+            }
+            _ => unreachable!("no plan has this work in this word"),
         }
     }
+
+    #[inline(always)]
+    fn base(&self, by_hole: &[i64], by_count: [i64; 3]) -> Row<W> {
+        let zero = W::default();
+        let mut sum = Row::splat(zero);
+        for (&value, pegs) in by_hole.iter().zip(&self.facts.positions.pegs) {
+            if value != 0 {
+                let value = W::of_long(value);
+                sum.update(|sum, game| sum.plus(W::either(pegs[game], value, zero)));
+            }
+        }
+        for (&weight, offsets) in by_count.iter().zip(&self.facts.changes.before) {
+            if weight != 0 {
+                let weight = W::of_long(weight);
+                sum.update(|sum, game| sum.plus(weight.times(W::of(offsets[game].into()))));
+            }
+        }
+        sum
+    }
+}
+
+/// The row of each slot in a room.
+#[inline(always)]
+pub fn by_slot<'a, T>(rows: &'a [Row<T>]) -> impl Fn(usize) -> &'a Row<T> {
+    let last = rows
+        .len()
+        .checked_sub(1)
+        .expect("the room is of this stage");
+    #[inline(always)]
+    move |slot| &rows[slot.min(last)]
+}
+
+#[inline(always)]
+fn values<'a, T>(rows: &'a [Row<T>]) -> impl Fn(usize) -> &'a [T; GAMES] {
+    let rows = by_slot(rows);
+    #[inline(always)]
+    move |slot| &rows(slot).0
 }
 
 /// Vectors multiply bytes slowly, so there the commonest weights are told apart.
 #[inline(always)]
-fn add_times<W: Word>(sum: &mut Row<W>, weight: W, term: impl Fn(usize) -> W) {
-    let is_byte = size_of::<W>() == 1;
-    if is_byte && weight == W::of(1) {
-        sum.update(|sum, game| sum.plus(term(game)));
-    } else if is_byte && weight == W::of(-1) {
-        sum.update(|sum, game| sum.minus(term(game)));
-    } else {
-        sum.update(|sum, game| sum.plus(weight.times(term(game))));
-    }
-}
-
-#[inline(always)]
-fn truth<W: Word>(is_true: bool) -> W {
-    W::either(mask(is_true), W::of(1), W::default())
-}
-
-#[inline(always)]
-fn unary<W: Word>(row: &mut Row<W>, operation: Unary, own: &Row<W>) {
-    let zero = W::default();
-    *row = match operation {
-        Unary::IsPositive => Row::of(|game| truth(own[game] > zero)),
-        Unary::IsZero => Row::of(|game| truth(own[game] == zero)),
-        Unary::Abs => Row::of(|game| own[game].greater(zero.minus(own[game]))),
-        Unary::High(bits) => Row::of(|game| own[game].high(bits)),
-    };
-}
-
-/// Sets each value of `block` to the `operation` of those in the same place of the `operands`.
-#[inline(always)]
-fn each<W: Word, V: Word, const N: usize>(
-    block: &mut [Row<W>],
-    operands: [&Block<V>; N],
-    operation: impl Fn([V; N]) -> W,
+fn add<'a, W: Word, V: Word>(
+    rows: &mut [Row<W>],
+    to: impl Fn(usize) -> &'a [W; GAMES],
+    weight: i64,
+    terms: impl Fn(usize) -> &'a [V; GAMES],
+    widened: impl Fn(V) -> W,
 ) {
-    for (slot, row) in (0..LINES).zip(block) {
-        row.set(
-            #[inline(always)]
-            |game| {
-                let mut values = [V::default(); N];
-                for index in 0..N {
-                    values[index] = operands[index][slot][game];
-                }
-                operation(values)
-            },
-        );
+    let is_byte = const { size_of::<W>() == 1 };
+    if is_byte && weight == 1 {
+        zip(rows, to, terms, |to, term| to.plus(widened(term)));
+    } else if is_byte && weight == -1 {
+        zip(rows, to, terms, |to, term| to.minus(widened(term)));
+    } else {
+        let weight = W::of_long(weight);
+        zip(rows, to, terms, |to, term| {
+            to.plus(weight.times(widened(term)))
+        });
     }
 }
 
 #[inline(always)]
-fn base<W: Word>(by_hole: &[W], by_count: [W; 3], facts: Facts<'_>) -> Row<W> {
+fn unary<'a, W: Word>(
+    rows: &mut [Row<W>],
+    operation: Unary,
+    values: impl Fn(usize) -> &'a [W; GAMES],
+) {
     let zero = W::default();
-    let mut sum = Row::splat(zero);
-    for (&value, pegs) in by_hole.iter().zip(&facts.positions.pegs) {
-        if value != zero {
-            sum.update(|sum, game| sum.plus(W::either(pegs[game], value, zero)));
+    let truth = |is_true| W::either(mask(is_true), W::of(1), zero);
+    match operation {
+        Unary::IsPositive => map(rows, values, |own| truth(own > zero)),
+        Unary::IsZero => map(rows, values, |own| truth(own == zero)),
+        Unary::Abs => map(rows, values, |own| own.greater(zero.minus(own))),
+        Unary::High(bits) if const { size_of::<W>() == size_of::<f64>() } => {
+            map(rows, values, |own| own.high(bits));
         }
+        Unary::High(_) => unreachable!("only the widest word is cut into digits"),
     }
-    for (&weight, offsets) in by_count.iter().zip(&facts.changes.before) {
-        if weight != zero {
-            sum.update(|sum, game| sum.plus(weight.times(W::of(offsets[game].into()))));
-        }
+}
+
+#[inline(always)]
+fn map<'a, W: Word, V: Word>(
+    rows: &mut [Row<W>],
+    values: impl Fn(usize) -> &'a [V; GAMES],
+    operation: impl Fn(V) -> W,
+) {
+    for (slot, row) in rows.iter_mut().enumerate() {
+        let values = values(slot);
+        row.fill(|at| operation(values[at]));
     }
-    sum
+}
+
+#[inline(always)]
+fn zip<'a, W: Word, U: Word, V: Word>(
+    rows: &mut [Row<W>],
+    ones: impl Fn(usize) -> &'a [U; GAMES],
+    others: impl Fn(usize) -> &'a [V; GAMES],
+    operation: impl Fn(U, V) -> W,
+) {
+    for (slot, row) in rows.iter_mut().enumerate() {
+        let (ones, others) = (ones(slot), others(slot));
+        row.fill(|at| operation(ones[at], others[at]));
+    }
 }

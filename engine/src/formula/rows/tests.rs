@@ -42,7 +42,7 @@ fn check_counts(board: &Board, seed: u64) {
                 let expected = count.feature().measure(board, candidate) - before;
                 let found = changes.by_count[count as usize][index / 2][game];
                 assert_eq!(
-                    found, expected as u8,
+                    found, expected as i8,
                     "jump {index} with pegs in {position}"
                 );
                 assert!(expected.abs() <= reach);

@@ -7,7 +7,7 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     /// No key is lower.
     const LOWEST: Self;
 
-    fn of_long(number: i128) -> Self;
+    fn of_long(number: i64) -> Self;
     fn of(number: i32) -> Self;
     fn whole(self) -> i64;
     /// `yes` where the mask says so, and else `no`.
@@ -23,8 +23,6 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     fn quotient(self, below: Self) -> Self;
     /// A whole number that is in the same order as a key.
     fn order(self) -> i64;
-    /// The product of this gap between two keys with `factor`, roughly.
-    fn scaled(self, factor: f64) -> f32;
 
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
@@ -33,11 +31,12 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
 }
 
 macro_rules! integer_word {
-    ($type:ty, $gap:ty) => {
+    ($type:ty) => {
         impl Word for $type {
             const LOWEST: Self = Self::MIN;
 
-            fn of_long(number: i128) -> Self {
+            #[inline(always)]
+            fn of_long(number: i64) -> Self {
                 number as Self
             }
 
@@ -93,24 +92,20 @@ macro_rules! integer_word {
             fn order(self) -> i64 {
                 self.into()
             }
-
-            #[inline(always)]
-            fn scaled(self, factor: f64) -> f32 {
-                self as $gap as f32 * (factor as f32).min(f32::MAX)
-            }
         }
     };
 }
 
-integer_word!(i8, u8);
-integer_word!(i16, i16);
-integer_word!(i32, i32);
+integer_word!(i8);
+integer_word!(i16);
+integer_word!(i32);
 
 /// Vectors multiply and compare these faster than integers of 64 bits.
 impl Word for f64 {
     const LOWEST: Self = Self::NEG_INFINITY;
 
-    fn of_long(number: i128) -> Self {
+    #[inline(always)]
+    fn of_long(number: i64) -> Self {
         number as Self
     }
 
@@ -173,10 +168,5 @@ impl Word for f64 {
     fn order(self) -> i64 {
         let bits = (self + 0.0).to_bits() as i64;
         bits ^ ((bits >> 63) & i64::MAX)
-    }
-
-    #[inline(always)]
-    fn scaled(self, factor: f64) -> f32 {
-        (self * factor) as f32
     }
 }

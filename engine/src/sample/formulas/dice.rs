@@ -2,6 +2,7 @@
 
 use crate::formula::rows::{Mask, Row, YES, mask};
 use crate::policy::{Dice, Seed};
+use crate::sample::row_dice::{output_of, step};
 
 /// Multiplying by this undoes [`Dice::MULTIPLIER`].
 const INVERSE: u64 = 0xc097_ef87_329e_28a5;
@@ -19,13 +20,11 @@ pub struct RoundDice {
 }
 
 impl RoundDice {
-    /// The fresh dice of the games from the index `first` on.
-    pub fn new(seed: Seed, first: u64) -> Self {
+    /// Each game has yet to be [set](Self::set_game).
+    pub fn new(seed: Seed) -> Self {
         Self {
             seed,
-            states: Row::of(|game| {
-                step_back(seed, seed.dice(first.wrapping_add(game as u64)).state())
-            }),
+            states: Row::splat(0),
             spares: Row::splat(0),
             has_spare: Row::splat(0),
             was_uniform: Row::splat(0),
@@ -86,18 +85,6 @@ impl RoundDice {
 }
 
 #[inline(always)]
-fn step(state: u64, [multiplier, increment]: [u64; 2]) -> u64 {
-    state.wrapping_mul(multiplier).wrapping_add(increment)
-}
-
-#[inline(always)]
 fn step_back(seed: Seed, state: u64) -> u64 {
     state.wrapping_sub(seed.increment()).wrapping_mul(INVERSE)
-}
-
-/// PCG32's output function.
-#[inline(always)]
-fn output_of(state: u64) -> u32 {
-    let xorshifted = ((state ^ (state >> 18)) >> 27) as u32;
-    xorshifted.rotate_right((state >> 59) as u32)
 }

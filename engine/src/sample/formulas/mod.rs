@@ -10,8 +10,8 @@
 //! | draw a line | `dice`, `draw`, `halving` |
 //! | jump along it | `formula::rows` |
 //!
-//! The first moves, which have few positions, are looked up in an [`Opening`] instead. A game
-//! that comes to a move of `optimal` is handed back unfinished.
+//! For as long as a game keeps to likely positions, it looks its moves up in an [`Opening`] instead.
+//! A game that comes to a move of `optimal` is handed back unfinished.
 //!
 //! A move costs as much however few games make it. So a round breaks up once half of its games are
 //! over, and the others wait to make up new rounds with games that stopped at the same move.
@@ -37,7 +37,7 @@ use super::kernel::{Games, LiveGame};
 use super::successors::Opening;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Geometry, Positions, Row, mask};
+use crate::formula::rows::{GAMES, Geometry, Positions, Row};
 use crate::game::{Position, Problem};
 use crate::limits::Limits;
 use crate::policy::{Recall, Schedule, Seed, State};
@@ -90,8 +90,13 @@ impl FormulaPolicy {
         })
     }
 
+    /// The most moves that it makes in a game.
+    pub fn moves(&self) -> usize {
+        self.by_move.len()
+    }
+
     /// Plays `games`, and returns those that it hands over, which are all at the same move. The
-    /// `opening` is of the policy and the `problem` that this was compiled for.
+    /// `opening` is of the policy and the `problem` that this was compiled for, and makes no more moves.
     pub fn play(
         &self,
         cpu: Cpu,
@@ -115,27 +120,27 @@ impl FormulaPolicy {
         limits: &Limits,
         on_end: &mut impl FnMut(u64, Position),
     ) -> Result<Vec<LiveGame>> {
+        let mut in_opening = opening.begin(round.seed, indices);
         // By the number of moves that they have made.
         let mut waiting = Vec::new();
-        let last = self.by_move.len().max(opening.moves);
+        let last = self.moves();
         waiting.resize_with(last + 1, Vec::new);
-        for first in indices.clone().step_by(GAMES) {
-            let end = indices.end.min(first.saturating_add(GAMES as u64));
-            round.open(opening, first..end);
-            let stopped = round.play(opening.moves, limits)?;
-            round.break_up(&mut waiting[stopped], stopped < last, on_end);
-            // Games wait until they fill a round, unless no more will come.
-            let fewest = if end == indices.end { 1 } else { GAMES };
-            for moves in opening.moves..last {
-                while waiting[moves].len() >= fewest {
-                    let others = waiting[moves].len().saturating_sub(GAMES);
-                    round.resume(&waiting[moves][others..]);
-                    waiting[moves].truncate(others);
-                    let stopped = round.play(moves, limits)?;
-                    round.break_up(&mut waiting[stopped], stopped < last, on_end);
+        for moves in 0..last {
+            opening.advance(round.cpu, &mut in_opening, &mut waiting[moves], on_end);
+            for games in std::mem::take(&mut waiting[moves]).chunks(GAMES) {
+                let mut end = last;
+                if games.len() < GAMES {
+                    // It stops where others can join it.
+                    let has_others =
+                        |&at: &usize| !in_opening.is_empty() || !waiting[at].is_empty();
+                    end = (moves + 1..last).find(has_others).unwrap_or(last);
                 }
+                round.resume(games);
+                let stopped = round.play(moves..end, limits)?;
+                round.break_up(&mut waiting[stopped], stopped < last, on_end);
             }
         }
+        opening.advance(round.cpu, &mut in_opening, &mut waiting[last], on_end);
         Ok(waiting.swap_remove(last))
     }
 }
@@ -166,61 +171,28 @@ impl<'a> Round<'a> {
             movers: policy.parts.iter().map(mover_of).collect(),
             indices: Vec::new(),
             positions: Positions::new(geometry),
-            dice: RoundDice::new(seed, 0),
+            dice: RoundDice::new(seed),
         }
-    }
-
-    /// Begins the games with these `indices`, and makes the moves of the `opening`.
-    fn open(&mut self, opening: &Opening, indices: Range<u64>) {
-        self.dice = RoundDice::new(self.seed, indices.start);
-        self.indices = indices.collect();
-        let dice = &mut self.dice;
-        let mut places = Row::splat(opening.start());
-        for _ in 0..opening.moves {
-            self.cpu.run(
-                #[inline(always)]
-                || {
-                    let bits = dice.roll(|game| mask(places[game].is_uniform));
-                    let entries = Row::of(
-                        #[inline(always)]
-                        |game| opening.likely_entry(places[game], bits[game]),
-                    );
-                    for (game, place) in places.0.iter_mut().enumerate() {
-                        let quickly = opening.after_bits(*place, entries[game], bits[game]);
-                        *place = quickly.unwrap_or_else(|| {
-                            let mut own_dice = dice.before_roll(game);
-                            let next = opening.after_move(*place, &mut own_dice);
-                            dice.set_game(game, &own_dice);
-                            next
-                        });
-                    }
-                },
-            );
-        }
-        self.set_states(|game| opening.state(places[game]));
     }
 
     fn resume(&mut self, games: &[LiveGame]) {
-        self.indices = games.iter().map(|game| game.index).collect();
+        self.indices.clear();
+        self.indices.extend(games.iter().map(|game| game.index));
         for (game, own) in games.iter().enumerate() {
             self.dice.set_game(game, &own.dice);
         }
-        self.set_states(|game| games[game].state);
-    }
-
-    fn set_states(&mut self, state_of: impl Fn(usize) -> State) {
-        let states = (0..self.indices.len()).map(state_of);
+        let states = games
+            .iter()
+            .map(|own| (own.state.position, own.state.landing()));
         self.cpu.run(
             #[inline(always)]
-            || {
-                self.positions
-                    .set(states.map(|own| (own.position, own.landing())))
-            },
+            || self.positions.set(states),
         );
     }
 
-    /// Plays on from so many `moves` until the round should break up, and returns the moves made by then.
-    fn play(&mut self, mut moves: usize, limits: &Limits) -> Result<usize> {
+    /// Makes the moves with these `indices` until the round should break up, and returns the index of the next.
+    fn play(&mut self, indices: Range<usize>, limits: &Limits) -> Result<usize> {
+        let mut moves = indices.start;
         limits.progress.check_running()?;
         let (geometry, positions) = (self.geometry, &mut self.positions);
         loop {
@@ -232,10 +204,10 @@ impl<'a> Round<'a> {
                     can_move.0.into_iter().fold(0, u8::wrapping_add)
                 },
             );
-            let is_worth_it = 2 * usize::from(going_on) > self.indices.len();
-            let Some(&part) = self.policy.by_move.get(moves).filter(|_| is_worth_it) else {
+            if moves == indices.end || 2 * usize::from(going_on) <= self.indices.len() {
                 return Ok(moves);
-            };
+            }
+            let part = self.policy.by_move[moves];
             let lines = self.movers[part].draw(positions, &mut self.dice, limits)?;
             self.cpu.run(
                 #[inline(always)]

@@ -9,7 +9,7 @@ use super::softmax::{
 };
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{Mask, Positions, Row, YES, mask};
+use crate::formula::rows::{AllGaps, Mask, Positions, Row, YES, mask};
 use crate::limits::Limits;
 use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 
@@ -40,7 +40,7 @@ pub struct Mover<'a> {
     cpu: Cpu,
     part: &'a Part,
     judge: Judge<'a>,
-    whole_gaps: Option<WholeGaps>,
+    whole_gaps: WholeGaps,
     /// By line, for a softmax.
     weights: Vec<Row<u16>>,
     /// Room for the moves of one game, and for their exact weights.
@@ -71,10 +71,10 @@ impl<'a> Mover<'a> {
         limits: &Limits,
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
-        let (best, weights) = (&self.judge.best, &mut self.weights);
-        let totals = self.judge.softmax().map(|ranked| match &self.whole_gaps {
-            Some(gaps) => gaps.weigh(self.cpu, ranked, positions, weights),
-            None => softmax::weigh(self.cpu, ranked, positions, best, weights),
+        let gaps = self.judge.all_gaps(&mut self.weights);
+        let totals = gaps.map(|gaps| match gaps {
+            AllGaps::Whole(rows) => self.whole_gaps.weigh(self.cpu, rows, &positions.legal),
+            AllGaps::Packed(gaps) => softmax::weigh(self.cpu, gaps),
         });
         let Drawn {
             mut lines,
@@ -113,7 +113,7 @@ impl<'a> Mover<'a> {
                 None if self.part.noise == 0.0 => draw::among_equals(&self.judge.best, &best, dice),
                 _ => self.draw_by_weights(positions, &best, totals, dice),
             };
-            if !(is_clear && self.judge.rubric.program.has_close_exponents()) {
+            if !is_clear {
                 drawn.is_in_doubt = Row::splat(YES);
             }
         }

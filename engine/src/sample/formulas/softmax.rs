@@ -1,11 +1,10 @@
 //! The weights of a softmax in 16 bits, for every move of every game.
 
+use fearless_simd::prelude::*;
+
 use crate::cpu::Cpu;
 use crate::formula::Program;
-use crate::formula::rows::{GAMES, Mask, Positions, Row, high_half};
-use crate::policy::Softmax;
-use crate::sample::dispatch::WorkInLanes;
-use crate::sample::lanes::{ByteTable, Lanes};
+use crate::formula::rows::{ByteTable, GAMES, Mask, PackedGaps, Row, high_half, mask};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
@@ -47,22 +46,17 @@ pub struct Totals {
 pub struct WholeGaps {
     /// Any wider gap counts as this.
     widest: u16,
+    /// The exponent of a gap of 1, if any weight may be near 1 or near underflow.
+    doubtful_decay: Option<f64>,
     /// By digit, the lowest first: the low bytes of its factors, and the high ones.
     tables: Vec<[ByteTable; 2]>,
 }
 
-/// Gaps by line, which become weights, and the sum of those.
-struct Work<'a> {
-    rows: &'a mut [Row<u16>],
-    legal: &'a [Row<Mask>],
-    total: &'a mut Row<u32>,
-}
-
 impl WholeGaps {
-    /// `None` unless `program` has such gaps, and no weight is near 1 or near underflow.
-    pub fn of(program: &Program) -> Option<Self> {
+    /// It is of no use unless `program` has such gaps.
+    pub fn of(program: &Program) -> Self {
         let decay = program.decay;
-        let widest = f64::from(program.widest_gap?);
+        let widest = f64::from(program.widest_gap.unwrap_or(0));
         let is_clear = decay > LEAST_EXPONENT.into() && decay * widest < UNDERFLOW[0].into();
         let widest = (f64::from(VANISHING_EXPONENT) / decay).ceil().min(widest) as u16;
         let factor = |gap: usize| {
@@ -73,32 +67,31 @@ impl WholeGaps {
             [0, 1].map(|byte| std::array::from_fn(|digit| factor(digit << shift)[byte]))
         };
         let shifts = (0..=widest.max(1).ilog2()).step_by(DIGIT_BITS as usize);
-        is_clear.then(|| Self {
+        Self {
             widest,
+            doubtful_decay: (!is_clear).then_some(decay),
             tables: shifts.map(tables_at).collect(),
-        })
+        }
     }
 
-    /// As [`weigh`].
-    pub fn weigh(
-        &self,
-        cpu: Cpu,
-        softmax: &Softmax<'_>,
-        positions: &Positions,
-        weights: &mut [Row<u16>],
-    ) -> Totals {
-        softmax.whole_gaps(weights);
-        let mut total = Row::splat(0);
-        let work = Work {
-            rows: weights,
-            legal: &positions.legal,
-            total: &mut total,
-        };
-        self.work_on(cpu, work);
+    /// Turns the gaps in `rows`, by line, into weights.
+    pub fn weigh(&self, cpu: Cpu, rows: &mut [Row<u16>], legal: &[Row<Mask>]) -> Totals {
+        let mut nearest = Row::splat(f32::NAN);
+        if let Some(decay) = self.doubtful_decay {
+            cpu.run(
+                #[inline(always)]
+                || nearest = least_exponents(rows, legal, decay),
+            );
+        }
+        fearless_simd::dispatch!(cpu.level(), simd => {
+            for (row, is_legal) in rows.iter_mut().zip(legal) {
+                self.weigh_line(simd, row, is_legal);
+            }
+        });
         Totals {
-            weight: total,
+            weight: totals(cpu, rows),
             error: self.error(),
-            nearest: Row::splat(f32::NAN),
+            nearest,
         }
     }
 
@@ -111,16 +104,15 @@ impl WholeGaps {
     }
 
     #[inline(always)]
-    fn weights(&self, lanes: impl Lanes, gaps: &Row<u16>, is_legal: &Row<Mask>) -> Row<u16> {
-        let gaps = Row::of(|game| gaps[game].min(self.widest));
-        let mut weights = factors(lanes, &self.tables[0], &gaps);
-        let mut rest = gaps;
+    fn weigh_line<S: Simd>(&self, simd: S, row: &mut Row<u16>, is_legal: &Row<Mask>) {
+        let mut rest = Row::of(|game| row[game].min(self.widest));
+        let mut weights = factors(simd, &self.tables[0], &rest);
         for tables in &self.tables[1..] {
             rest.update(|gap, _| gap >> DIGIT_BITS);
-            let factors = factors(lanes, tables, &rest);
+            let factors = factors(simd, tables, &rest);
             weights.update(|weight, game| high_half(weight, factors[game]));
         }
-        Row::of(|game| weights[game] & is_legal[game] as i8 as u16)
+        row.set(|game| weights[game] & is_legal[game] as i8 as u16);
     }
 }
 
@@ -128,7 +120,7 @@ impl WholeGaps {
 ///
 /// Vectors are slow to narrow and widen. So two games that are half a row apart share 16 bits.
 #[inline(always)]
-fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16>) -> Row<u16> {
+fn factors(simd: impl Simd, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16>) -> Row<u16> {
     const HALF: usize = GAMES / 2;
     const LOW_BYTE: u16 = u8::MAX as u16;
     let digit = |game: usize| gaps[game] % BASE as u16;
@@ -136,9 +128,7 @@ fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16
     for (game, pair) in digits.0.as_chunks_mut().0.iter_mut().enumerate() {
         *pair = (digit(game) | digit(game + HALF) << u8::BITS).to_le_bytes();
     }
-    let (mut low, mut high) = (Row::splat(0), Row::splat(0));
-    lanes.flip_by_table(&mut low, of_low, &digits);
-    lanes.flip_by_table(&mut high, of_high, &digits);
+    let (low, high) = (digits.look_up(simd, of_low), digits.look_up(simd, of_high));
     let mut factors = Row::splat(0);
     for game in 0..HALF {
         let pair = |bytes: &Row<u8>| u16::from_le_bytes(bytes.0.as_chunks().0[game]);
@@ -149,61 +139,80 @@ fn factors(lanes: impl Lanes, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16
     factors
 }
 
-impl WorkInLanes<Work<'_>> for WholeGaps {
-    fn work_in<L: Lanes>(&self, lanes: L, work: Work<'_>) {
-        lanes.run(
-            #[inline(always)]
-            || {
-                // Sums in 16 bits wrap, and those of the high bytes tell how often.
-                let mut sums = Row::<u16>::splat(0);
-                let mut of_high = Row::<u16>::splat(0);
-                for (row, is_legal) in work.rows.iter_mut().zip(work.legal) {
-                    let weights = self.weights(lanes, row, is_legal);
-                    sums.update(|sum, game| sum.wrapping_add(weights[game]));
-                    of_high.update(|sum, game| sum.wrapping_add(weights[game] >> u8::BITS));
-                    *row = weights;
-                }
-                *work.total = Row::of(|game| {
-                    let high = u32::from(of_high[game]) << u8::BITS;
-                    high + u32::from(sums[game].wrapping_sub(high as u16))
-                });
-            },
-        );
+/// [`Totals::nearest`] for whole `gaps`.
+#[inline(always)]
+fn least_exponents(gaps: &[Row<u16>], legal: &[Row<Mask>], decay: f64) -> Row<f32> {
+    // Less 1, the gap of a best move is the highest number.
+    let mut least = Row::splat(u16::MAX);
+    for (gaps, is_legal) in gaps.iter().zip(legal) {
+        let own = |game: usize| gaps[game].wrapping_sub(1) | !is_legal[game] as i8 as u16;
+        least.update(|least, game| least.min(own(game)));
     }
+    Row::of(|game| match least[game] {
+        u16::MAX => f32::NAN,
+        less_one => ((f64::from(less_one) + 1.0) * decay) as f32,
+    })
 }
 
-/// Sets `weights`, by line, for the `positions` that `softmax` has ranked, and their `best` lines.
-pub fn weigh(
-    cpu: Cpu,
-    softmax: &Softmax<'_>,
-    positions: &Positions,
-    best: &[Row<Mask>],
-    weights: &mut [Row<u16>],
-) -> Totals {
-    let mut total = Row::<u32>::splat(0);
-    // Floats that are not negative are in the order of their bits, and the highest bits are a NaN.
-    let mut nearest = Row::splat(u32::MAX);
-    let mut exponents = Row::splat(0.0);
-    weights.fill(Row::splat(0));
-    for &line in &positions.live {
-        softmax.exponents(line, &mut exponents);
-        let (is_legal, is_best) = (&positions.legal[line], &best[line]);
-        let row = &mut weights[line];
-        cpu.run(
+/// Each game's sum of `weights`.
+fn totals(cpu: Cpu, weights: &[Row<u16>]) -> Row<u32> {
+    cpu.run(
+        #[inline(always)]
+        || {
+            let mut totals = Row::<u32>::splat(0);
+            // Sums in 16 bits wrap, and those of the high bytes tell how often.
+            for rows in weights.chunks(1 << u8::BITS) {
+                let mut sums = Row::<u16>::splat(0);
+                let mut of_high = Row::<u16>::splat(0);
+                for row in rows {
+                    sums.update(|sum, game| sum.wrapping_add(row[game]));
+                    of_high.update(|sum, game| sum.wrapping_add(row[game] >> u8::BITS));
+                }
+                totals.update(|total, game| {
+                    let high = u32::from(of_high[game]) << u8::BITS;
+                    let low = sums[game].wrapping_sub(high as u16);
+                    total.wrapping_add(high).wrapping_add(low.into())
+                });
+            }
+            totals
+        },
+    )
+}
+
+/// Fills the room of any other `gaps` with weights, by line.
+pub fn weigh(cpu: Cpu, gaps: PackedGaps<'_>) -> Totals {
+    let mut has_doubts = false;
+    gaps.room.fill(Row::splat(0));
+    for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
+        let (weights, is_doubtful) = cpu.run(
             #[inline(always)]
             || {
-                let wide = |mask: u8| mask as i8 as u32;
-                let own = Row::of(|game| weight_at(exponents[game]) & wide(is_legal[game]));
-                total.update(|sum, game| sum.wrapping_add(own[game]));
-                row.set(|game| own[game] as u16);
-                nearest.update(|least, game| {
-                    least.min(exponents[game].to_bits() | wide(is_best[game] | !is_legal[game]))
-                });
+                let exponents = Row::of(|own| exponents[own] as f32);
+                let is_clear = |own: f32| (LEAST_EXPONENT <= own) & (own <= UNDERFLOW[0]);
+                let moves = gaps.packing.games(row).len() as u8;
+                let is_rival = Row::of(|own| !is_best[own] & mask((own as u8) < moves));
+                (
+                    Row::of(|own| weight_at(exponents[own]) as u16),
+                    Row::of(|own| is_rival[own] & mask(!is_clear(exponents[own]))).has_any(),
+                )
             },
         );
+        gaps.packing.unpack(row, &weights, gaps.room);
+        has_doubts |= is_doubtful;
+    }
+    // Floats that are not negative are in the order of their bits, and the highest bits are a NaN.
+    let mut nearest = Row::splat(u32::MAX);
+    if has_doubts {
+        for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
+            for (own, &game) in gaps.packing.games(row).iter().enumerate() {
+                let least = &mut nearest[game.into()];
+                *least =
+                    ((exponents[own] as f32).to_bits() | is_best[own] as i8 as u32).min(*least);
+            }
+        }
     }
     Totals {
-        weight: total,
+        weight: totals(cpu, gaps.room),
         error: SERIES_ERROR,
         nearest: Row::of(|game| f32::from_bits(nearest[game])),
     }
@@ -255,7 +264,7 @@ mod tests {
             let policy = parse_policy(&text, &problem).unwrap();
             let recipe = Mover::of(&*policy, 1).recipe.unwrap();
             let program = &recipe.rubric(problem.board()).unwrap().program;
-            let whole_gaps = WholeGaps::of(program).unwrap();
+            let whole_gaps = WholeGaps::of(program);
             assert_eq!(whole_gaps.tables.len(), digits, "{text}");
 
             let gaps = 0..=program.widest_gap.unwrap();
@@ -263,12 +272,8 @@ mod tests {
             let place = |gap: u16| (usize::from(gap) / GAMES, usize::from(gap) % GAMES);
             gaps.clone()
                 .for_each(|gap| rows[place(gap).0][place(gap).1] = gap);
-            let work = Work {
-                legal: &vec![Row::splat(YES); rows.len()],
-                rows: &mut rows,
-                total: &mut Row::splat(0),
-            };
-            whole_gaps.work_on(Cpu::chosen().unwrap(), work);
+            let legal = vec![Row::splat(YES); rows.len()];
+            whole_gaps.weigh(Cpu::chosen().unwrap(), &mut rows, &legal);
             // Each product is of a fraction of 2^16, which scales all weights alike.
             let full = f64::from(FULL_WEIGHT);
             let full = full * (full / (full + 1.0)).powi(digits as i32 - 1);

@@ -7,7 +7,7 @@ use crate::formula::testing::{any_policy, parse_if_allowed};
 use crate::game::testing::{any_listed_problem, any_problem, seeded};
 use crate::policy::{Dice, PolicyPlayer, play_out};
 use crate::sample::Tally;
-use crate::sample::testing::{any_large_problem, crowded_problem, hub_problem};
+use crate::sample::testing::{any_large_problem, crowded_problem, hub_problem, opening};
 use crate::{parse_policy, play};
 
 /// Checks that every game of so many `rounds` ends in the very position of plain play, with each
@@ -33,7 +33,7 @@ fn check_games(problem: &Problem, text: &str, seed: u64, games: usize) -> bool {
         play_out(problem, &mut player, &mut dice, Limits::none(), |_| {}).unwrap()
     };
     let expected: Vec<Position> = (0..games).map(plain_end).collect();
-    let openings = [0, 40].map(|size| Opening::new(schedule, size, Limits::none()).unwrap());
+    let openings = [2.0, 0.01].map(|least_chance| opening(schedule, &compiled, least_chance));
     let each_way = Cpu::available().map(|cpu| (cpu, &openings[0]));
     for (cpu, opening) in each_way.chain([(Cpu::chosen().unwrap(), &openings[1])]) {
         let mut ends = vec![None; games];
@@ -81,6 +81,21 @@ fn the_usual_formulas_suit_the_kernel_and_play_the_same_games() {
             4,
         ),
         ("epsilon(1e-12, epsilon(0.3, softmax(moves / isolated)))", 1),
+        ("maximize(moves / (isolated + 1) + same_peg)", 2),
+        ("maximize(moves * spread - pairs * isolated)", 1),
+        (
+            "maximize(moves / pairs + isolated / (corners + 1) - edges / (moves + 2))",
+            2,
+        ),
+        (
+            "prefer(same_peg * spread / pairs, 1e6 * moves / (edges - 9), -groups)",
+            1,
+        ),
+        (
+            "epsilon(0.1, softmax(moves * pairs / (isolated - 1) + same_peg, 2))",
+            4,
+        ),
+        ("softmax(moves / (pairs + 1), 0.0004)", 2),
         ("softmax(1e30 * moves - corners)", 2),
         ("softmax(moves, 1e20)", 1),
         ("softmax(745.1 * moves)", 1),

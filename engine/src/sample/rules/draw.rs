@@ -1,4 +1,4 @@
-//! Drawing one candidate in every game of a round, just as [`Dice::below`] does.
+//! Drawing one candidate in every game of a round, just as [`Dice::below`](crate::Dice::below) does.
 //!
 //! Say a game's candidates are these three bytes, and its draw is 3:
 //!
@@ -12,23 +12,17 @@
 
 use std::hint::black_box;
 
-use rand::Rng;
-use rand_pcg::Pcg32;
-
 use super::line_bits::{BYTE, Lines};
-use crate::formula::rows::{GAMES, Row, high_half, mask};
-use crate::policy::{Dice, Seed, reject_biased};
+use crate::formula::rows::{Row, high_half, mask};
+use crate::policy::Seed;
+use crate::sample::row_dice::RowDice;
 
 /// The count of a game with so many candidates, or more.
 const CROWD: u8 = u8::MAX;
 
 /// The dice of a round, and the room to count its candidates in.
 pub struct Drawer {
-    seed: Seed,
-    /// The state of each game's generator.
-    states: Row<u64>,
-    /// One output of a generator serves two moves: its low half, and then its high half.
-    halves: [Row<u16>; 2],
+    pub dice: RowDice,
     /// For each byte of the candidates, how many come before it.
     before: Vec<Row<u8>>,
 }
@@ -37,19 +31,8 @@ impl Drawer {
     /// For candidates of so many `bytes`.
     pub fn new(seed: Seed, bytes: usize) -> Self {
         Self {
-            seed,
-            states: Row::splat(0),
-            halves: [Row::splat(0); 2],
+            dice: RowDice::new(seed),
             before: Row::table(bytes),
-        }
-    }
-
-    /// Takes the fresh dice of consecutive games.
-    #[inline(always)]
-    pub fn begin(&mut self, first_game: u64) {
-        for game in 0..GAMES {
-            let index = first_game.wrapping_add(game as u64);
-            self.states[game] = self.seed.generator(index).state();
         }
     }
 
@@ -68,15 +51,12 @@ impl Drawer {
     /// once for each move, in order.
     #[inline(always)]
     pub fn draw(&mut self, move_index: usize, candidates: &[Row<u8>], counts: &Row<u8>) -> Lines {
-        if move_index.is_multiple_of(2) {
-            self.roll();
-        }
-        let bits = &self.halves[move_index % 2];
+        let outputs = self.dice.roll(move_index);
+        let bits = Row::of(|game| outputs[game] as u16);
         // Left to itself the compiler would multiply in 32 bits.
         let factors = Row::of(|game| u16::from(counts[game]));
         let factors = black_box(&factors);
         let draws = Row::of(|game| high_half(bits[game], factors[game]) as u8);
-        // Only a product whose low half is below the count can be biased.
         let is_in_doubt = Row::of(|game| {
             let low_half = bits[game].wrapping_mul(factors[game]);
             mask(low_half < factors[game]) | mask(counts[game] == CROWD)
@@ -88,22 +68,12 @@ impl Drawer {
             .update(|byte, game| byte | (Lines::NONE & mask(counts[game] == 0)));
         if is_in_doubt.has_any() {
             for game in is_in_doubt.games() {
-                let line = self.draw_singly(move_index, candidates, game);
+                let line = self.draw_singly(candidates, game);
                 lines.bytes[game] = (line / BYTE) as u8;
                 lines.places[game] = (line % BYTE) as u8;
             }
         }
         lines
-    }
-
-    #[inline(always)]
-    fn roll(&mut self) {
-        let [low, high] = &mut self.halves;
-        for game in 0..GAMES {
-            let output = self.seed.resume(&mut self.states[game], Pcg32::next_u32);
-            low[game] = output as u16;
-            high[game] = (output >> Dice::BITS) as u16;
-        }
     }
 
     /// Each game's line that has `n` of its `candidates` before it.
@@ -127,15 +97,12 @@ impl Drawer {
 
     /// The line of one `game` whose draw may be biased, or whose count does not fit in a byte.
     #[cold]
-    fn draw_singly(&mut self, move_index: usize, candidates: &[Row<u8>], game: usize) -> usize {
+    fn draw_singly(&mut self, candidates: &[Row<u8>], game: usize) -> usize {
         let count = candidates.iter().map(|byte| byte[game].count_ones()).sum();
-        let product = u32::from(self.halves[move_index % 2][game]) * count;
-        let unbiased = self.seed.resume(&mut self.states[game], |generator| {
-            reject_biased(generator, product, count)
-        });
+        let draw = self.dice.draw_singly(game, count);
         let is_candidate = |line: &usize| candidates[line / BYTE][game] >> (line % BYTE) & 1 == 1;
         let mut lines = (0..candidates.len() * BYTE).filter(is_candidate);
-        let drawn = lines.nth((unbiased >> Dice::BITS) as usize);
+        let drawn = lines.nth(draw as usize);
         drawn.expect("a draw is below the count")
     }
 }

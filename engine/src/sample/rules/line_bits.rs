@@ -22,14 +22,16 @@
 //!
 //! Each set is cut into bytes, lowest lines first, and each byte has a row.
 
-use crate::formula::rows::{Mask, Row, mask};
+use fearless_simd::prelude::*;
+
+use crate::cpu::Cpu;
+use crate::formula::rows::{ByteTable, Mask, Row, mask};
 use crate::game::{Position, Problem, WORDS};
-use crate::sample::lanes::{ByteTable, Lanes};
 
 /// The lines in a byte.
 pub const BYTE: usize = 8;
-/// The lines whose effects one look-up can choose among.
-const BLOCK: usize = size_of::<ByteTable>();
+/// The lines whose effects one look-up can choose among. Its last entry is for all the others.
+const BLOCK: usize = size_of::<ByteTable>() - 1;
 
 /// A value for each byte of `middles` and of `ends`, in that order.
 pub type LineSets<T> = Vec<[T; 2]>;
@@ -112,11 +114,11 @@ fn encode(problem: &Problem, position: Position) -> LineSets<u8> {
 fn flips_of(effects: &[LineSets<u8>], byte: usize, set: usize) -> Vec<Flips> {
     let mut all = Vec::new();
     for (block, effects) in effects.chunks(BLOCK).enumerate() {
-        let mut by_line = [0; BLOCK];
+        let mut by_line = ByteTable::default();
         for (flips, effect) in by_line.iter_mut().zip(effects) {
             *flips = effect[byte][set];
         }
-        if by_line != [0; BLOCK] {
+        if by_line != ByteTable::default() {
             all.push(Flips { block, by_line });
         }
     }
@@ -127,7 +129,7 @@ fn flips_of(effects: &[LineSets<u8>], byte: usize, set: usize) -> Vec<Flips> {
 pub struct Positions<'a> {
     tables: &'a LineBits,
     pub sets: LineSets<Row<u8>>,
-    /// By block, the index in it of the line that each game jumps along, or 255.
+    /// By block, the index in it of the line that each game jumps along, or [`BLOCK`].
     indices: Vec<Row<u8>>,
 }
 
@@ -160,19 +162,28 @@ impl<'a> Positions<'a> {
 
     /// Makes each game jump along its own line, if it has one.
     #[inline(always)]
-    pub fn jump<L: Lanes>(&mut self, lanes: L, lines: &Lines) {
-        // A block is two bytes.
-        let own_blocks = Row::of(|game| lines.bytes[game] / 2);
-        let in_block = Row::of(|game| (lines.bytes[game] % 2) << 3 | lines.places[game]);
-        for (block, indices) in (0..).zip(&mut self.indices) {
-            *indices = Row::of(|game| in_block[game] | mask(own_blocks[game] != block));
+    pub fn jump(&mut self, cpu: Cpu, lines: &Lines) {
+        for (first, indices) in (0..).step_by(BLOCK).zip(&mut self.indices) {
+            let (first_byte, first_place) = ((first / BYTE) as u8, (first % BYTE) as u8);
+            *indices = Row::of(|game| {
+                // A block lies in three bytes at most.
+                let byte = lines.bytes[game].wrapping_sub(first_byte).min(3);
+                let index = (byte << BYTE.ilog2() | lines.places[game]).wrapping_sub(first_place);
+                index.min(BLOCK as u8)
+            });
         }
+        fearless_simd::dispatch!(cpu.level(), simd => self.flip(simd));
+    }
+
+    #[inline(always)]
+    fn flip<S: Simd>(&mut self, simd: S) {
         let rows = self.sets.as_flattened_mut();
         for (row, all_flips) in rows.iter_mut().zip(self.tables.flips.as_flattened()) {
             // A copy can stay in registers.
             let mut flipped = *row;
             for flips in all_flips {
-                lanes.flip_by_table(&mut flipped, &flips.by_line, &self.indices[flips.block]);
+                let effects = self.indices[flips.block].look_up(simd, &flips.by_line);
+                flipped.update(|bits, game| bits ^ effects[game]);
             }
             *row = flipped;
         }

@@ -1,8 +1,8 @@
 //! The kernel for `random`, `max-next-moves`, `min-next-moves` and switches among them.
 //!
 //! It plays a *round* of 128 games in lockstep, and keeps them in [`Row`]s of a byte for each game.
-//! So even a vector of 128 bits serves 16 games. The compiler makes the vector code, but for the one
-//! instruction in [`Lanes::flip_by_table`]. One move is:
+//! So even a vector of 128 bits serves 16 games. The compiler makes the vector code, but for the
+//! look-ups of a jump. One move is:
 //!
 //! | step | module |
 //! | --- | --- |
@@ -20,9 +20,8 @@ use line_bits::{LineBits, Positions};
 use replies::{Replies, Touches};
 
 use super::Tally;
-use super::dispatch::WorkInLanes;
 use super::kernel::Games;
-use super::lanes::Lanes;
+use crate::cpu::Cpu;
 use crate::formula::rows::{GAMES, Row, mask};
 use crate::policy::{Mover, Rule, Schedule};
 
@@ -49,8 +48,15 @@ impl RulePolicy {
         })
     }
 
+    pub fn play(&self, cpu: Cpu, games: Games<'_>) {
+        cpu.run(
+            #[inline(always)]
+            || self.play_rounds(cpu, games),
+        );
+    }
+
     #[inline(always)]
-    fn play_rounds<L: Lanes>(&self, lanes: L, mut games: Games<'_>) {
+    fn play_rounds(&self, cpu: Cpu, mut games: Games<'_>) {
         let mut positions = Positions::new(&self.line_bits);
         let mut candidates = Row::table(self.line_bits.bytes());
         let mut replies = Replies::new(&self.touches);
@@ -59,7 +65,7 @@ impl RulePolicy {
         for first in games.indices.clone().step_by(GAMES) {
             let wanted = (games.indices.end - first).min(GAMES as u64) as usize;
             positions.start(wanted);
-            drawer.begin(first);
+            drawer.dice.begin(first);
             let mut pegs = Row::splat(games.tally.start_pegs() as u8);
             for (move_index, rule) in self.rules.iter().enumerate() {
                 positions.find_legal(&mut candidates);
@@ -73,7 +79,7 @@ impl RulePolicy {
                 }
                 pegs.subtract(|game| counts[game].min(1));
                 let lines = drawer.draw(move_index, &candidates, &counts);
-                positions.jump(lanes, &lines);
+                positions.jump(cpu, &lines);
             }
 
             let is_goal_filled = positions.is_goal_filled();
@@ -85,14 +91,5 @@ impl RulePolicy {
                 games.end(first + game as u64, outcomes[game].into());
             }
         }
-    }
-}
-
-impl WorkInLanes<Games<'_>> for RulePolicy {
-    fn work_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
-        lanes.run(
-            #[inline(always)]
-            || self.play_rounds(lanes, games),
-        );
     }
 }

@@ -1,95 +1,90 @@
 //! Playing many games at once from a table whose moves are all equally likely.
 //!
-//! A game lives in one *lane* of a vector. A vector of games is a *group*, and [`GROUPS`] groups make
-//! a *round*: 128 games with AVX-512, 64 with AVX2 and 8 otherwise. The games of a round move in
-//! lockstep, which changes two things:
+//! The 128 games of a *round* move in lockstep, which changes two things:
 //!
-//! - A game that is over stays where it is, with no moves, until all of the round are over. Lanes
+//! - A game that is over stays where it is, with no moves, until all of the round are over. Places
 //!   that the last round does not need start as games that are lost.
 //! - No game need be looked at singly. Each move takes one peg, so the tally follows from how many
 //!   games made each move: see [`Survivors`].
 
-use super::draw::LaneDice;
-use super::{COUNT_BITS, COUNT_MASK, Node, SuccessorTable};
+use super::{COUNT_BITS, COUNT_MASK, MOST_ENTRIES, Node, SuccessorTable};
 use crate::bounds;
+use crate::formula::rows::{GAMES, Row};
+use crate::policy::Dice;
 use crate::sample::Tally;
-use crate::sample::dispatch::WorkInLanes;
 use crate::sample::kernel::Games;
-use crate::sample::lanes::{GROUPS, Groups, Lanes};
+use crate::sample::row_dice::RowDice;
 
 /// No board has more holes than this, so no game has as many moves.
 const MOST_PEGS: usize = bounds::HOLES;
 
-/// The lanes of the widest vector.
-const MOST_LANES: usize = 16;
-
-impl WorkInLanes<Games<'_>> for SuccessorTable {
-    fn work_in<L: Lanes>(&self, lanes: L, games: Games<'_>) {
-        lanes.run(
-            #[inline(always)]
-            || play_rounds(lanes, self, games),
-        );
-    }
-}
-
 /// The start must have a move.
 #[inline(always)]
-fn play_rounds<L: Lanes>(lanes: L, table: &SuccessorTable, mut games: Games<'_>) {
+pub fn play(table: &SuccessorTable, mut games: Games<'_>) {
     let moves_to_win = games.tally.start_pegs() - 1;
-    let start = lanes.splat(table.start.pack().into());
-    let lost = lanes.splat(Node::ending(1).pack().into());
-
+    let (start, lost) = (table.start.pack(), Node::ending(1).pack());
     let mut survivors = Survivors::new(games.indices.end - games.indices.start);
-    let mut dice = LaneDice::new(lanes, games.seed);
-    let mut nodes = [lost; GROUPS];
-    let mut counts = [lanes.splat(0); GROUPS];
-    let mut draws = [lanes.splat(0); GROUPS];
+    let mut dice = RowDice::new(games.seed);
 
-    for first_of_round in games.indices.clone().step_by(GROUPS * L::COUNT) {
-        for (group, node) in nodes.iter_mut().enumerate() {
-            let first_game = first_of_round.saturating_add((group * L::COUNT) as u64);
-            let games_left = games.indices.end.saturating_sub(first_game);
-            *node = lanes.select(lanes.first_lanes(games_left), start, lost);
-            dice.begin(group, first_game);
-        }
+    for first in games.indices.clone().step_by(GAMES) {
+        let wanted = (games.indices.end - first).min(GAMES as u64) as usize;
+        let mut nodes = Row::splat(start);
+        nodes.0[wanted..].fill(lost);
+        dice.begin(first);
         for (move_index, made_move) in survivors.made_move[..moves_to_win].iter_mut().enumerate() {
-            let mut moving = 0;
-            for (&node, count) in nodes.iter().zip(&mut counts) {
-                *count = lanes.and(node, lanes.splat(COUNT_MASK.into()));
-                moving += lanes.count_true(lanes.is_positive(*count));
-            }
+            let moving = count(&nodes, |node| node & COUNT_MASK > 0);
             if moving == 0 {
                 break;
             }
             *made_move += moving;
-            dice.draw(move_index, &counts, &mut draws);
-            for (node, &draw) in nodes.iter_mut().zip(&draws) {
-                let first = lanes.shift_down(*node, COUNT_BITS);
-                *node = lanes.gather(&table.entries, lanes.add(first, draw));
-            }
+            let drawn = draw_entries(&nodes, &mut dice, move_index);
+            look_up(&table.entries, &drawn, &mut nodes);
         }
-        for &node in &nodes {
-            // A win is the lowest outcome.
-            survivors.wins += lanes.count_true(lanes.less(node, lost));
-        }
+        // A win is the lowest outcome.
+        survivors.wins += count(&nodes, |node| node < lost);
         if let Some(outcomes) = &mut games.outcomes {
-            let outcomes = &mut outcomes[(first_of_round - games.indices.start) as usize..];
-            write_outcomes(lanes, &nodes, outcomes);
+            let own = Row::of(|game| (nodes[game] >> COUNT_BITS) as u8);
+            let place = (first - games.indices.start) as usize;
+            outcomes[place..][..wanted].copy_from_slice(&own.0[..wanted]);
         }
     }
     survivors.add_to(games.tally);
 }
 
-/// Writes the outcomes of a finished round, as far as there is room for them.
+/// The length of `entries` is a power of two, so the mask changes no index, and spares a check of each.
 #[inline(always)]
-fn write_outcomes<L: Lanes>(lanes: L, nodes: &Groups<L::Words>, outcomes: &mut [u8]) {
-    let mut all = [0; GROUPS * MOST_LANES];
-    for (group, &node) in nodes.iter().enumerate() {
-        let outcome = lanes.shift_down(node, COUNT_BITS);
-        lanes.write_bytes(outcome, &mut all[group * L::COUNT..]);
+fn look_up(entries: &[u32], indices: &Row<u32>, found: &mut Row<u32>) {
+    let last = ((entries.len() - 1) % MOST_ENTRIES) as u32;
+    let entries = &entries[..last as usize + 1];
+    found.set(|game| entries[(indices[game] & last) as usize]);
+}
+
+/// How many of the packed `nodes` pass a `test`.
+#[inline(always)]
+fn count(nodes: &Row<u32>, test: impl Fn(u32) -> bool) -> u64 {
+    let mut count: u32 = 0;
+    for game in 0..GAMES {
+        count = count.wrapping_add(test(nodes[game]).into());
     }
-    let wanted = outcomes.len().min(GROUPS * L::COUNT);
-    outcomes[..wanted].copy_from_slice(&all[..wanted]);
+    count.into()
+}
+
+/// One entry of each of the packed `nodes`.
+#[inline(always)]
+fn draw_entries(nodes: &Row<u32>, dice: &mut RowDice, move_index: usize) -> Row<u32> {
+    let bits = dice.roll(move_index);
+    let first = |game: usize| nodes[game] >> COUNT_BITS;
+    let count = |game: usize| nodes[game] & COUNT_MASK;
+    let product = |game: usize| (bits[game] % Dice::RANGE).wrapping_mul(count(game));
+    // It is negative where the product may be biased.
+    let leeway = Row::of(|game| (product(game) % Dice::RANGE).wrapping_sub(count(game)) as i32);
+    let mut entries = Row::of(|game| first(game).wrapping_add(product(game) >> Dice::BITS));
+    if leeway.0.iter().fold(0, |signs, own| signs | own) < 0 {
+        for game in (0..GAMES).filter(|&game| leeway[game] < 0) {
+            entries[game] = first(game) + dice.draw_singly(game, count(game));
+        }
+    }
+    entries
 }
 
 /// How many games got how far.

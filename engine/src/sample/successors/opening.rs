@@ -1,151 +1,138 @@
-//! A table of the first moves, for a policy that reaches too many positions for a whole one.
+//! A table of the likeliest positions, for a policy that reaches too many for a whole one.
+//!
+//! A rule with few slips keeps to narrow paths. So a small table takes most of its games a long way,
+//! though each leaves it at a move of its own.
 
-use std::hint::black_box;
 use std::ops::Range;
 
-use super::{Builder, Node, SuccessorTable, UNIFORM, is_too_large};
+use super::builder::{Builder, Met, is_too_large};
+use super::{SuccessorTable, Travellers};
+use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{Mask, mask};
-use crate::limits::Limits;
-use crate::policy::{Dice, Schedule, State};
+use crate::game::Position;
+use crate::limits::{Charged, Limits};
+use crate::policy::{Schedule, Seed, State};
+use crate::sample::kernel::LiveGame;
 
-/// Moves that one step of a search compares.
-const AT_ONCE: usize = 16;
-
-/// Where a game leaves its table, the node holds the number of a position in place of an outcome.
+/// Where a game leaves its table, the node holds the number of an exit in place of an outcome.
 pub struct Opening {
     table: SuccessorTable,
-    /// Beside each entry of the table.
-    choices: Vec<Choice>,
-    /// The start of the bits of each choice, and then [`AT_ONCE`] more.
-    starts: Vec<u16>,
-    /// By number.
-    positions: Vec<State>,
-    /// How many moves it makes in a game that lasts so long.
-    pub moves: usize,
+    exits: Charged<Vec<Exit>>,
 }
 
-/// Where a game stands in an [`Opening`].
-#[derive(Clone, Copy, Default)]
-pub struct Place {
-    node: u32,
-    /// Whether its moves are equally likely, and so are drawn by [`Dice::below`].
-    pub is_uniform: bool,
+struct Exit {
+    state: State,
+    is_over: bool,
 }
 
-/// One move from a place.
-#[derive(Clone, Default)]
-struct Choice {
-    /// A draw whose first 16 bits are among these is sure to pick it.
-    bits: Range<u16>,
-    next: Place,
+/// Which positions an [`Opening`] holds, as far as memory has room for them.
+pub struct Reach {
+    pub least_chance: f64,
+    pub most_positions: u64,
+    pub most_moves: usize,
 }
 
 impl Opening {
-    /// As many moves as `most_positions` and the memory have room for, which may be none.
-    pub fn new(schedule: &Schedule<'_>, most_positions: u64, limits: &Limits) -> Result<Self> {
-        let limits = limits.clone().with_positions(most_positions);
+    pub fn new(schedule: &Schedule<'_>, reach: &Reach, limits: &Limits) -> Result<Self> {
+        let limits = limits.clone().with_positions(reach.most_positions);
+        let board = schedule.problem.board();
         let mut builder = Builder::new(schedule);
-        let mut level = vec![schedule.start()];
-        let mut positions = vec![schedule.start()];
-        let mut moves = 0;
+        let mut exits = Charged::<Vec<Exit>>::default();
+        let mut level = builder.first_level();
+        let mut moves_made = 0;
         while !level.is_empty() {
-            level = match builder.add_level(&level, &limits) {
-                Err(error) if is_too_large(&error) => break,
+            let moves = |met: &Met| board.count_moves(met.state.position);
+            let (likely, mut left): (Vec<Met>, Vec<Met>) = level.iter().partition(|met| {
+                moves_made < reach.most_moves && met.chance >= reach.least_chance && moves(met) > 0
+            });
+            // There must be room for all of the next level to be exits.
+            let most_exits = left.len() + likely.iter().map(moves).sum::<usize>();
+            let room = exits.make_room(most_exits, &limits);
+            level = match room.and_then(|()| builder.add_level(&likely, &limits)) {
+                Err(error) if is_too_large(&error) => {
+                    left.extend(likely);
+                    Vec::new()
+                }
                 next => next?,
             };
-            positions.extend(&level);
-            moves += 1;
-        }
-        builder.nodes.resize(positions.len(), 0);
-        let mut runs = Vec::new();
-        for (number, packed) in builder.nodes.iter_mut().enumerate() {
-            match Node::unpack(*packed) {
-                Node { count: 0, .. } => *packed = Node::ending(number).pack(),
-                Node { first, count } => runs.push(first..first + count),
+            for met in &left {
+                builder.stop_at(met, exits.len());
+                exits.push(Exit {
+                    state: met.state,
+                    is_over: moves(met) == 0,
+                });
             }
+            moves_made += 1;
         }
         let table = builder.finish();
-        let mut choices = vec![Choice::default(); schedule.problem.outcomes()];
-        choices.extend(runs.into_iter().flat_map(|run| table.choices(run)));
-        let starts = choices.iter().map(|choice| choice.bits.start);
-        Ok(Self {
-            starts: starts.chain([0; AT_ONCE]).collect(),
-            table,
-            choices,
-            positions,
-            moves,
-        })
+        Ok(Self { table, exits })
     }
 
-    pub fn start(&self) -> Place {
-        self.table.place(self.table.start)
+    /// The games with these `indices`, at the start.
+    pub fn begin(&self, seed: Seed, indices: Range<u64>) -> Travellers<'_> {
+        Travellers::new(&self.table, seed, indices)
     }
 
-    /// The only entry that a draw which begins with these 16 `bits` may be sure to pick.
-    #[inline(always)]
-    pub fn likely_entry(&self, place: Place, bits: u16) -> usize {
-        let Node { first, count } = Node::unpack(place.node);
-        let mut entry = first;
-        let mut passed = 1;
-        while passed < count {
-            let starts = &self.starts[first + passed..][..AT_ONCE];
-            let is_later: [Mask; AT_ONCE] = std::array::from_fn(|place| mask(starts[place] > bits));
-            // Left to itself the compiler would join these bytes one by one.
-            let reached = u128::from_le_bytes(*black_box(&is_later)).trailing_zeros() / u8::BITS;
-            entry += (reached as usize).min(count - passed);
-            passed += AT_ONCE;
+    /// Makes one move in each of the `games` that it can. Of the others, it tells `on_end` the index and
+    /// the last position of those that are over, and the rest are `leaving`.
+    pub fn advance(
+        &self,
+        cpu: Cpu,
+        games: &mut Travellers<'_>,
+        leaving: &mut Vec<LiveGame>,
+        on_end: &mut impl FnMut(u64, Position),
+    ) {
+        for stop in games.stops() {
+            let (index, dice) = (stop.index, stop.dice);
+            match self.exits[stop.outcome] {
+                Exit { state, is_over } if is_over => on_end(index, state.position),
+                Exit { state, .. } => leaving.push(LiveGame { index, state, dice }),
+            }
         }
-        entry
-    }
-
-    /// Where a move leads, if the first 16 `bits` that its draw reads are sure to pick this `entry`.
-    #[inline(always)]
-    pub fn after_bits(&self, place: Place, entry: usize, bits: u16) -> Option<Place> {
-        if Node::unpack(place.node).count == 0 {
-            return Some(place);
-        }
-        let choice = &self.choices[entry];
-        choice.bits.contains(&bits).then_some(choice.next)
-    }
-
-    /// Where a move leads, from a `place` that has one.
-    pub fn after_move(&self, place: Place, dice: &mut Dice) -> Place {
-        let next = self.table.after_move(Node::unpack(place.node), dice);
-        self.table.place(next)
-    }
-
-    /// That of a game which has made all its [`moves`](Self::moves), or is over.
-    #[inline(always)]
-    pub fn state(&self, place: Place) -> State {
-        self.positions[Node::unpack(place.node).first]
+        games.advance(cpu);
     }
 }
 
-impl SuccessorTable {
-    fn place(&self, node: Node) -> Place {
-        let first = self.running_weights.get(node.first);
-        Place {
-            node: node.pack(),
-            is_uniform: first.is_none_or(|&weight| weight == UNIFORM),
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Problem, parse_policy};
+
+    /// By move, how many of 1,000 English games leave an opening there.
+    fn leaving_by_move(text: &str, most_positions: u64) -> Vec<usize> {
+        let problem = Problem::parse("english", "centre", "any").unwrap();
+        let policy = parse_policy(text, &problem).unwrap();
+        let reach = Reach {
+            least_chance: 0.001,
+            most_positions,
+            most_moves: 20,
+        };
+        let opening = Opening::new(&Schedule::new(&problem, &*policy), &reach, Limits::none());
+        let (opening, cpu) = (opening.unwrap(), Cpu::chosen().unwrap());
+        let mut games = opening.begin(Seed::new(0), 0..1000);
+        let mut counts = Vec::new();
+        while !games.is_empty() {
+            let mut leaving = Vec::new();
+            opening.advance(cpu, &mut games, &mut leaving, &mut |_, _| {});
+            assert!(
+                leaving
+                    .iter()
+                    .all(|own| own.state.position.pegs() == 32 - counts.len())
+            );
+            counts.push(leaving.len());
         }
+        counts
     }
 
-    /// Those of the position that has this `run` of entries.
-    fn choices(&self, run: Range<usize>) -> impl Iterator<Item = Choice> {
-        let Range { start, end } = run;
-        let sum_to = move |entry: usize| match self.running_weights.get(entry) {
-            Some(&sum) if sum != UNIFORM => sum,
-            _ => (entry + 1 - start) as f64,
-        };
-        let mut last_end: u16 = 0;
-        run.map(move |entry| {
-            let own_end = (sum_to(entry) / sum_to(end - 1) * f64::from(Dice::RANGE)) as u16;
-            // Bits next to an end may be rounded across it, or be rejected as biased.
-            let bits = last_end.saturating_add(2)..own_end.saturating_sub(1);
-            last_end = own_end;
-            let next = self.place(Node::unpack(self.entries[entry]));
-            Choice { bits, next }
-        })
+    #[test]
+    fn games_stay_for_as_long_as_they_keep_to_likely_positions() {
+        let narrow = "prefer(moves, -spread, pairs, towards(1), towards(7))";
+        assert_eq!(leaving_by_move(narrow, 10_000)[20], 1000);
+
+        let with_slips = leaving_by_move(&format!("epsilon(0.05, {narrow})"), 10_000);
+        assert!(with_slips[20] > 250 && with_slips[10] > 0, "{with_slips:?}");
+        assert!(leaving_by_move("random", 10_000).len() < 10);
+        // There is room for the start and the four positions after it.
+        assert_eq!(leaving_by_move("random", 5), [0, 0, 1000]);
     }
 }

@@ -1,0 +1,84 @@
+//! Some of the games of a row, for work that is done game by game.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::row::{GAMES, Mask, Row, YES};
+
+const _: () = assert!(GAMES == u128::BITS as usize);
+
+/// A bit for each game.
+#[derive(Clone, Copy, Default)]
+pub struct GameSet(u128);
+
+impl GameSet {
+    #[inline(always)]
+    pub fn of<S: Simd>(simd: S, row: &Row<Mask>) -> Self {
+        let mut bits = 0;
+        for part in 0..GAMES / S::u8s::LEN {
+            bits |= u128::from(row.mask_part(simd, part).to_bitmask()) << (part * S::u8s::LEN);
+        }
+        Self(bits)
+    }
+
+    /// The inverse of [`Self::of`].
+    #[inline(always)]
+    pub fn masks<S: Simd>(self, simd: S) -> Row<Mask> {
+        let mut row = Row::splat(0);
+        for (place, part) in row.0.chunks_exact_mut(S::u8s::LEN).enumerate() {
+            let own = S::mask8s::from_bitmask(simd, (self.0 >> (place * S::u8s::LEN)) as u64);
+            let masks = own.select(S::u8s::splat(simd, YES), S::u8s::splat(simd, 0));
+            masks.store_slice(part);
+        }
+        row
+    }
+
+    /// `games` must not be empty.
+    #[inline]
+    pub fn within(games: Range<usize>) -> Self {
+        Self(u128::MAX >> (GAMES - games.len()) << games.start)
+    }
+
+    #[inline(always)]
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[inline(always)]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Its bits, the lower first.
+    #[inline(always)]
+    pub fn words(self) -> [u64; 2] {
+        [self.0 as u64, (self.0 >> u64::BITS) as u64]
+    }
+
+    #[inline(always)]
+    pub fn count_before(self, game: usize) -> usize {
+        (self.0 & !(u128::MAX << game)).count_ones() as usize
+    }
+
+    /// In order. Their number is known beforehand, so a list that they extend checks its room once.
+    #[inline(always)]
+    pub fn games(self) -> impl Iterator<Item = usize> {
+        let mut rest = self.0;
+        (0..rest.count_ones()).map(move |_| {
+            let game = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            game % GAMES
+        })
+    }
+}

@@ -1,5 +1,7 @@
 //! Formulas beside the built-in rules.
 
+use peglab::Dice;
+
 use crate::harness::{Bench, assert_close, best_of, numbers};
 use crate::sampler::{kernels, play};
 
@@ -7,29 +9,35 @@ use crate::sampler::{kernels, play};
 const LONG: &str =
     "if(pegs > 12, moves * (isolated == 0), -abs(pairs - 5)) + max(same_peg, corners / pegs)";
 
+/// Its numbers need 64 bits.
+const QUOTIENTS: &str = "moves / pairs + isolated / (corners + 1) - edges / (moves + 2)";
+
 /// Each is played under `epsilon(0.1, …)`, for so many games.
-const POLICIES: [(&str, f64); 19] = [
+const POLICIES: [(&str, f64); 22] = [
     ("maximize(moves - 2 * corners)", 2e6),
     ("maximize(moves + 0 * chain)", 2e6),
     ("prefer(isolated == 0, moves)", 2e6),
     ("maximize(if(pegs > 12, moves, -isolated))", 2e6),
     ("maximize(pairs / pegs)", 2e6),
-    ("maximize(LONG)", 1e6),
+    ("maximize(LONG)", 2e6),
+    ("maximize(moves / (isolated + 1) + same_peg)", 2e6),
+    ("maximize(QUOTIENTS)", 2e6),
+    ("softmax(QUOTIENTS)", 2e6),
     (
         "softmax(0.7 * moves - 1.3 * isolated + 0.4 * pairs - spread / 3)",
-        1e6,
+        2e6,
     ),
     (
         "maximize(0.7123456789012345 * moves - 1.3123456789012345 * isolated)",
-        1e6,
+        2e6,
     ),
-    ("maximize(moves - shape(\"o.o\"))", 1e6),
-    ("maximize(moves + shape(\"oo/o.\"))", 1e6),
-    ("maximize(moves - 2 * groups)", 1e6),
-    ("maximize(moves - asymmetry)", 1e6),
+    ("maximize(moves - shape(\"o.o\"))", 2e6),
+    ("maximize(moves + shape(\"oo/o.\"))", 2e6),
+    ("maximize(moves - 2 * groups)", 2e6),
+    ("maximize(moves - asymmetry)", 2e6),
     ("maximize(moves - distance(start))", 2e6),
     ("maximize(moves + towards(centre))", 2e6),
-    ("maximize(moves - from_last)", 1e6),
+    ("maximize(moves - from_last)", 2e6),
     ("maximize(moves + chain)", 2e5),
     ("maximize(moves + purges)", 2e5),
     ("lookahead(2)", 2e5),
@@ -44,44 +52,86 @@ const ENDGAMES: [&str; 3] = [
 ];
 
 fn with_slips(policy: &str) -> String {
-    format!("epsilon(0.1, {})", policy.replace("LONG", LONG))
+    let policy = policy.replace("LONG", LONG).replace("QUOTIENTS", QUOTIENTS);
+    format!("epsilon(0.1, {policy})")
+}
+
+fn seconds_for_each(bench: &Bench, board: &str, policy: &str, games: f64, kernel: &str) -> f64 {
+    let flags = format!("--board {board} --policy '{policy}'");
+    play(bench, &flags, games, kernel).seconds / games
+}
+
+/// How many times as long a game takes as an English one of `max-next-moves`. That is timed again
+/// just before, since the speed of a machine drifts.
+fn ratio(bench: &Bench, board: &str, policy: &str, games: f64, kernel: &str) -> f64 {
+    let baseline = seconds_for_each(bench, "english", "max-next-moves", 2e6, kernel);
+    seconds_for_each(bench, board, policy, games, kernel) / baseline
 }
 
 pub fn games(bench: &Bench) {
-    let seconds_for_each = |problem: &str, policy: &str, games: f64, kernel: &str| {
-        let flags = format!("--board {problem} --policy '{policy}'");
-        play(bench, &flags, games, kernel).seconds / games
-    };
-    let mut counts_by_policy = Vec::new();
-    for kernel in kernels(bench) {
-        let baseline = seconds_for_each("english", "max-next-moves", 4e6, kernel);
-        println!("{kernel}: max-next-moves {:.1} M games/s", 1e-6 / baseline);
-        for (index, (policy, games)) in POLICIES.into_iter().enumerate() {
-            let seconds = seconds_for_each("english", &with_slips(policy), games, kernel);
-            println!("  {policy}: {:.1}x", seconds / baseline);
-
-            let counts = numbers(&bench.result("distribution.csv"), "count");
-            counts_by_policy.push(counts.clone());
-            assert_eq!(counts, counts_by_policy[index], "{policy} with {kernel}");
+    let on_english = POLICIES.map(|(policy, games)| (policy, "english", with_slips(policy), games));
+    let on_french = ENDGAMES.map(|policy| (policy, "french", policy.to_string(), 1e6));
+    for (name, board, policy, games) in on_english.into_iter().chain(on_french) {
+        let mut counts = Vec::new();
+        for kernel in kernels(bench) {
+            print!(
+                "{kernel} {:4.1}x  ",
+                ratio(bench, board, &policy, games, kernel)
+            );
+            counts.push(numbers(&bench.result("distribution.csv"), "count"));
         }
-        let triangle = seconds_for_each("triangle", &with_slips("max-next-moves"), 4e6, kernel);
-        let sax = seconds_for_each(
-            "triangle",
-            &with_slips("maximize(moves + sax)"),
-            4e6,
-            kernel,
-        );
-        println!(
-            "  triangle, maximize(moves + sax): {:.1}x its max-next-moves",
-            sax / triangle
-        );
-        for (index, policy) in (POLICIES.len()..).zip(ENDGAMES) {
-            let seconds = seconds_for_each("french", policy, 1e6, kernel);
-            println!("  French, {policy}: {:.1}x", seconds / baseline);
+        println!("{board}: {name}");
+        assert!(counts.iter().all(|own| *own == counts[0]), "{name}");
+    }
+}
 
-            let counts = numbers(&bench.result("distribution.csv"), "count");
-            counts_by_policy.push(counts.clone());
-            assert_eq!(counts, counts_by_policy[index], "{policy} with {kernel}");
+/// A formula of exactly so many `steps`, each of which is a feature, a number or an operation.
+fn any_formula(steps: usize, dice: &mut Dice) -> String {
+    const FEATURES: [&str; 9] = [
+        "moves", "isolated", "pairs", "corners", "edges", "interior", "spread", "pegs", "same_peg",
+    ];
+    const NUMBERS: [&str; 6] = ["1", "2", "3", "12", "0.5", "0.3"];
+    const JOINS: [&str; 12] = [
+        "+", "+", "+", "-", "-", "-", "*", "*", "/", ">", "min", "max",
+    ];
+    let mut one_of = |words: &[&'static str]| words[dice.below(words.len())];
+    let (feature, number, join) = (one_of(&FEATURES), one_of(&NUMBERS), one_of(&JOINS));
+    match steps {
+        1 if dice.below(4) == 0 => return number.to_string(),
+        1 => return feature.to_string(),
+        2 => return format!("abs({feature})"),
+        _ => {}
+    }
+    if steps >= 6 && dice.below(6) == 0 {
+        let yes = 1 + dice.below(steps - 5);
+        let [yes, no] = [yes, steps - 4 - yes].map(|own| any_formula(own, dice));
+        return format!("if({feature} > {number}, {yes}, {no})");
+    }
+    // Parts of an odd length can do without `abs`.
+    let left = 1 + 2 * dice.below((steps - 1) / 2);
+    let [left, right] = [left, steps - 1 - left].map(|own| any_formula(own, dice));
+    match join {
+        "min" | "max" => format!("{join}({left}, {right})"),
+        _ => format!("({left} {join} {right})"),
+    }
+}
+
+pub fn random_formulas(bench: &Bench) {
+    const COUNT: u64 = 40;
+    let formulas =
+        Vec::from_iter((0..COUNT).map(|index| any_formula(20, &mut Dice::new(0, index))));
+    for kernel in kernels(bench).into_iter().filter(|&own| own != "off") {
+        let mut ratios = Vec::new();
+        for formula in &formulas {
+            let policy = with_slips(&format!("maximize({formula})"));
+            ratios.push((ratio(bench, "english", &policy, 2e6, kernel), formula));
+        }
+        ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let median = ratios[ratios.len() / 2].0;
+        let within = ratios.partition_point(|own| own.0 <= 4.0);
+        println!("{kernel}: median {median:.1}x; {within} of {COUNT} within 4x");
+        for (ratio, formula) in &ratios[within.min(ratios.len() - 1)..] {
+            println!("  {ratio:.1}x {formula}");
         }
     }
 }
@@ -92,16 +142,19 @@ pub fn odds(bench: &Bench) {
         best_of(3, bench.peglab(&line)).seconds
     };
     let chances = || numbers(&bench.result("distribution.csv"), "exact_probability");
-    let random = seconds("random");
+    seconds("random");
     let of_random = chances();
     seconds(&with_slips("maximize(moves * (pegs > 40) + (pairs >= 0))"));
     assert_close(&chances(), &of_random);
     for policy in [
-        "softmax(moves)",
         "prefer(isolated == 0, moves)",
+        "softmax(moves)",
+        "maximize(QUOTIENTS)",
+        "softmax(QUOTIENTS)",
         "maximize(LONG)",
+        "maximize(QUOTIENTS + same_peg)",
     ] {
-        let own = seconds(&with_slips(policy));
+        let (random, own) = (seconds("random"), seconds(&with_slips(policy)));
         println!("{policy}: {own:.2} s, {:.1}x random", own / random);
     }
 }

@@ -17,11 +17,12 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 25] = [
+const PARTS: [Part; 26] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
     ("formulas", formulas::games),
+    ("random-formulas", formulas::random_formulas),
     ("formula-odds", formulas::odds),
     ("keltch", sampler::keltch),
     ("exact", exact::against_plain),

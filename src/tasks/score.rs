@@ -6,7 +6,8 @@ use super::ceilings::{share, write_share};
 use crate::render::mean::Weighted;
 use crate::render::merit::{Merit, Metric};
 use crate::render::words::{
-    cell, chance_interval, flag_sampled, flagged_chance, mean_pegs, measured_pegs, true_interval,
+    cell, chance_interval, flag_sampled, flagged_chance, mean_pegs, measured_chance, measured_pegs,
+    true_interval,
 };
 
 #[derive(Clone, Copy, Default)]
@@ -57,12 +58,20 @@ impl Score {
         Some(Estimate { value, interval })
     }
 
-    /// A figure with the digits that it has, and a `~` if it is sampled.
+    /// A figure with the digits that it has, and whether it is sampled.
+    pub fn figure(&self, metric: Metric) -> Option<(String, bool)> {
+        let estimate = self.estimate(metric)?;
+        Some(match metric {
+            Metric::WinRate => (measured_chance(estimate), true_interval(estimate).is_some()),
+            Metric::MeanPegs if self.is_exact => (mean_pegs(estimate.value), false),
+            Metric::MeanPegs => (measured_pegs(estimate), true),
+        })
+    }
+
+    /// The same, with a `~` if it is sampled.
     pub fn cell(&self, metric: Metric) -> String {
-        cell(self.estimate(metric), |estimate| match metric {
-            Metric::WinRate => flagged_chance(estimate),
-            Metric::MeanPegs if self.is_exact => mean_pegs(estimate.value),
-            Metric::MeanPegs => flag_sampled(measured_pegs(estimate), true),
+        cell(self.figure(metric), |(text, is_sampled)| {
+            flag_sampled(text, is_sampled)
         })
     }
 

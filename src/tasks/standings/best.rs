@@ -147,15 +147,15 @@ impl Standings {
             Metric::WinRate => (of_wins.as_ref()?, ""),
             Metric::MeanPegs => (of_pegs.as_ref()?, " pegs"),
         };
-        let figure = |index: usize| contest.scores[index].cell(metric);
-        let best = figure(leaders.indices[0]);
-        let mut text = match best.strip_prefix('~') {
-            Some(sampled) => format!(", about {sampled}{unit}"),
-            None => format!(", {best}{unit} exactly"),
+        let figure = |index: usize| contest.scores[index].figure(metric);
+        let mut text = match figure(leaders.indices[0])? {
+            (best, true) => format!(", about {best}{unit}"),
+            (best, false) => format!(", {best}{unit} exactly"),
         };
-        let baseline = figure(0).replace('~', "about ");
-        if self.has_baseline && !leaders.indices.contains(&0) && !baseline.is_empty() {
-            text += &format!(", against {baseline} for the baseline");
+        let is_behind = self.has_baseline && !leaders.indices.contains(&0);
+        if let Some((baseline, is_sampled)) = figure(0).filter(|_| is_behind) {
+            let about = if is_sampled { "about " } else { "" };
+            text += &format!(", against {about}{baseline} for the baseline");
         }
         Some(text)
     }

@@ -126,21 +126,30 @@ impl FormulaPolicy {
         let last = self.moves();
         waiting.resize_with(last + 1, Vec::new);
         for moves in 0..last {
-            opening.advance(round.cpu, &mut in_opening, &mut waiting[moves], on_end);
-            for games in std::mem::take(&mut waiting[moves]).chunks(GAMES) {
+            loop {
+                opening.let_out(&mut in_opening, GAMES, &mut waiting[moves], on_end);
+                let games = &waiting[moves];
                 let mut end = last;
-                if games.len() < GAMES {
-                    // It stops where others can join it.
-                    let has_others =
-                        |&at: &usize| !in_opening.is_empty() || !waiting[at].is_empty();
-                    end = (moves + 1..last).find(has_others).unwrap_or(last);
+                match games.len() {
+                    0 => break,
+                    GAMES.. => {}
+                    // A round that is not full stops where others can join it.
+                    _ if !in_opening.is_empty() => end = moves + 1,
+                    _ => {
+                        end = (moves + 1..last)
+                            .find(|&at| !waiting[at].is_empty())
+                            .unwrap_or(last)
+                    }
                 }
-                round.resume(games);
+                let others = games.len().saturating_sub(GAMES);
+                round.resume(&games[others..]);
+                waiting[moves].truncate(others);
                 let stopped = round.play(moves..end, limits)?;
                 round.break_up(&mut waiting[stopped], stopped < last, on_end);
             }
+            in_opening.advance(round.cpu);
         }
-        opening.advance(round.cpu, &mut in_opening, &mut waiting[last], on_end);
+        opening.let_out(&mut in_opening, usize::MAX, &mut waiting[last], on_end);
         Ok(waiting.swap_remove(last))
     }
 }

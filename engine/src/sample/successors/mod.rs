@@ -119,7 +119,7 @@ impl SuccessorTable {
         let mut travellers = Travellers::new(self, games.seed, games.indices.clone());
         while !travellers.is_empty() {
             travellers.advance(cpu);
-            for stop in travellers.stops() {
+            while let Some(stop) = travellers.next_stop() {
                 games.end(stop.index, stop.outcome);
             }
         }

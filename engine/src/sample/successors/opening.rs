@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use super::builder::{Builder, Met, is_too_large};
 use super::{SuccessorTable, Travellers};
-use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::{Charged, Limits};
@@ -73,29 +72,31 @@ impl Opening {
         Travellers::new(&self.table, seed, indices)
     }
 
-    /// Makes one move in each of the `games` that it can. Of the others, it tells `on_end` the index and
-    /// the last position of those that are over, and the rest are `leaving`.
-    pub fn advance(
+    /// Takes out the `games` that can go no further, until so `many` are `leaving`. It tells `on_end` the
+    /// index and the last position of those that are over.
+    pub fn let_out(
         &self,
-        cpu: Cpu,
         games: &mut Travellers<'_>,
+        many: usize,
         leaving: &mut Vec<LiveGame>,
         on_end: &mut impl FnMut(u64, Position),
     ) {
-        for stop in games.stops() {
+        while leaving.len() < many
+            && let Some(stop) = games.next_stop()
+        {
             let (index, dice) = (stop.index, stop.dice);
             match self.exits[stop.outcome] {
                 Exit { state, is_over } if is_over => on_end(index, state.position),
                 Exit { state, .. } => leaving.push(LiveGame { index, state, dice }),
             }
         }
-        games.advance(cpu);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cpu::Cpu;
     use crate::{Problem, parse_policy};
 
     /// By move, how many of 1,000 English games leave an opening there.
@@ -113,7 +114,8 @@ mod tests {
         let mut counts = Vec::new();
         while !games.is_empty() {
             let mut leaving = Vec::new();
-            opening.advance(cpu, &mut games, &mut leaving, &mut |_, _| {});
+            opening.let_out(&mut games, usize::MAX, &mut leaving, &mut |_, _| {});
+            games.advance(cpu);
             assert!(
                 leaving
                     .iter()

@@ -92,9 +92,10 @@ impl<'a> Travellers<'a> {
         self.games.is_empty() && self.stopped.is_empty()
     }
 
-    /// Takes out the games that have no move.
-    pub fn stops(&mut self) -> impl Iterator<Item = Stop> {
-        self.stopped.drain(..).map(|game| Stop {
+    /// Takes out one of the games that have no move.
+    #[inline]
+    pub fn next_stop(&mut self) -> Option<Stop> {
+        self.stopped.pop().map(|game| Stop {
             index: self.first_game + u64::from(game.number),
             outcome: Node::unpack(game.node).first,
             dice: self.seed.dice_at(game.state, game.spare_half),

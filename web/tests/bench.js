@@ -71,6 +71,10 @@ for (let seed = 1; seed <= GAMES; seed++) {
 times.sort((a, b) => a - b);
 report(`English marks: the median of ${times.length}`, times[times.length >> 1]);
 report("English marks: the slowest", times.at(-1));
+for (const policy of ["random", "max-next-moves", "prefer(isolated == 0, moves)"]) {
+  const address = `#lab?board=english&policy=${policy}&games=1000000&exact=never`;
+  report(`English: games of ${policy}`, await time(address, "#played", /^1,000,000 games/));
+}
 const english = "?board=english&policy=random";
 report("English: odds of random play", await time(`#lab${english}`, "#gauges", /By exact/));
 report("English: why", await time(`#why${english}`, "#verdict", /wins/));

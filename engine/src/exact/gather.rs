@@ -51,11 +51,11 @@ pub fn gather_by<T: Mass>(
     add_blocks: impl Fn(Position, &[Route], &mut Sums<T>, &mut DraftPage<T>) + Sync,
 ) -> Result<Vec<Page<T>>> {
     let positions_met = AtomicU64::new(positions_met);
-    let run_task = |task: &[Route]| {
+    let run_task = |draft: &mut DraftPage<T>, task: &[Route]| {
         let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
-        let mut draft = DraftPage::default();
+        draft.clear();
         for (outer, to_outer) in routes.by_target(task) {
-            add_blocks(outer, to_outer, &mut sums, &mut draft);
+            add_blocks(outer, to_outer, &mut sums, draft);
         }
         walk.spare_sums.put_back(sums);
         debug_assert!(
@@ -68,7 +68,8 @@ pub fn gather_by<T: Mass>(
         walk.limits.check_positions(earlier + new)?;
         Page::new(&draft.blocks, &draft.inners, &draft.masses, walk.limits)
     };
-    routes.tasks().into_par_iter().map(run_task).collect()
+    let tasks = routes.tasks().into_par_iter();
+    tasks.map_init(DraftPage::default, run_task).collect()
 }
 
 /// A page that is still growing. The positions after its last block make up an open one.
@@ -101,6 +102,12 @@ impl<T: Mass> DraftPage<T> {
         if !span.is_empty() {
             self.blocks.push(Block::new(outer, last_move, span));
         }
+    }
+
+    fn clear(&mut self) {
+        self.blocks.clear();
+        self.inners.clear();
+        self.masses.clear();
     }
 
     fn open_block(&self) -> Range<usize> {

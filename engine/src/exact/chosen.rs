@@ -3,6 +3,8 @@
 //! A policy answers position by position, but a route is one jump's moves out of a whole block.
 //! So the answers are sorted into a list for each jump, and at the end of a block each list that
 //! is not empty becomes a route. Blocks that differ only in their last move are taken as one.
+//!
+//! Most moves of a formula need no list: see [`shares`](super::shares).
 
 use super::layout::{InnerMap, InnerPegs, Layout};
 use super::level::{BlockContents, Page};
@@ -314,10 +316,8 @@ impl Found<'_> {
             self.moves.extend_from_slice(played);
             let end = self.moves.len();
             let recalled = self.onward.map_or(end, |onward| {
-                let (sequels, new) = (
-                    onward.sequels(layout, jump, outer),
-                    &mut self.moves[first..],
-                );
+                let sequels = onward.sequels(layout, jump, outer);
+                let new = &mut self.moves[first..];
                 first + sort_by_sequels(&sequels, played, new, |own| own.parent)
             });
             played.clear();

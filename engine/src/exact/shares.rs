@@ -4,6 +4,8 @@
 //! rest. So its moves need not be listed one by one. [`Columns`] find them as in random play, 64 positions
 //! at a time, and one more column for each line tells the best.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::columns::{Allowing, Columns, Test, WORD};
@@ -155,7 +157,7 @@ impl Shares {
     #[inline(always)]
     pub fn add_children(
         &self,
-        span: std::ops::Range<usize>,
+        span: Range<usize>,
         child: impl Fn(InnerPegs) -> InnerPegs,
         sums: &mut Sums<f64>,
     ) {

@@ -1,6 +1,6 @@
 //! The random stream of one game, and the one way to draw from it.
 //!
-//! Seeded games depend on every detail here. The vector kernels repeat it lane by lane.
+//! Seeded games depend on every detail here. The vector kernels repeat it for each game.
 //!
 //! A draw among `count` equal choices is Lemire's method: multiply 16 random bits by `count`, and
 //! take the high half of the product. With 3 choices, the 65,536 values of the bits fall 21,846,
@@ -27,7 +27,7 @@ impl Seed {
     /// What SplitMix64 adds to its counter at each step.
     pub const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
     /// The multipliers of its hash.
-    pub const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
+    const MIXERS: [u64; 2] = [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb];
 
     pub fn new(seed: u64) -> Self {
         let key = Self::mix(seed.wrapping_add(Self::STRIDE));

@@ -74,7 +74,7 @@ pub struct Flows<'r, 'a> {
     pub streams: Vec<Stream>,
     /// The games that have no move, and those past the last position.
     pub ended: GameSet,
-    /// By pass, or for a softmax by line.
+    /// For each pass that has streams, or for a softmax by line.
     masses: Vec<Row<f64>>,
     /// By line, for a softmax.
     weights: Vec<Row<f64>>,
@@ -133,9 +133,9 @@ impl<'r, 'a> Flows<'r, 'a> {
                     #[inline(always)]
                     || self.share_by_weights(&masses, &moves, &totals),
                 ),
-                None => {
-                    dispatch!(cpu.level(), simd => self.share_among_best(simd, pass, &masses, &moves))
-                }
+                None => dispatch!(cpu.level(), simd => {
+                    self.share_among_best(simd, pass, &masses, &moves)
+                }),
             }
         }
         dispatch!(cpu.level(), simd => self.finish(simd));
@@ -183,15 +183,13 @@ impl<'r, 'a> Flows<'r, 'a> {
             return first.best.copy_from_slice(&self.best);
         }
         let mut differing = GameSet::default();
-        for (own, &first) in self.best.iter().zip(&first.best) {
-            differing = differing
-                .union(own.without(first))
-                .union(first.without(*own));
+        for (&own, &first) in self.best.iter().zip(&first.best) {
+            differing = differing.union(own.without(first).union(first.without(own)));
         }
         let differs = differing.masks(simd);
+        let if_agreeing = |game: usize| f64::either(differs[game], 0.0, to_best[game]);
         first.to_any.update(|sum, game| sum + to_any[game]);
-        (first.more_to_best)
-            .update(|sum, game| sum + f64::either(differs[game], 0.0, to_best[game]));
+        first.more_to_best.update(|sum, own| sum + if_agreeing(own));
 
         let has_mass = GameSet::of(simd, &Row::of(|game| mask(to_best[game] > 0.0)));
         let senders = differing.intersection(has_mass);
@@ -200,11 +198,8 @@ impl<'r, 'a> Flows<'r, 'a> {
                 self.find_backward(simd);
             }
             for line in 0..self.best.len() {
-                self.add_streams(
-                    line,
-                    self.best[line].intersection(senders),
-                    self.masses.len(),
-                );
+                let players = self.best[line].intersection(senders);
+                self.add_streams(line, players, self.masses.len());
             }
             self.masses.push(to_best);
         }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::formulas::FormulaPolicy;
 use super::kernel::{Games, LiveGame};
 use super::rules::RulePolicy;
-use super::successors::{Opening, Reach, SuccessorTable};
+use super::successors::{Extent, Opening, SuccessorTable};
 use super::{GroupSums, Tally};
 use crate::cpu::Cpu;
 use crate::error::Result;
@@ -95,12 +95,13 @@ impl Method {
         let Some(formulas) = FormulaPolicy::new(schedule) else {
             return Ok(None);
         };
-        let reach = Reach {
-            least_chance: (VISITS_PER_OPENING_POSITION / games as f64).max(LEAST_CHANCE_IN_OPENING),
+        let repaying_chance = VISITS_PER_OPENING_POSITION / games as f64;
+        let extent = Extent {
+            least_chance: repaying_chance.max(LEAST_CHANCE_IN_OPENING),
             most_positions: MOST_CACHED_POSITIONS,
             most_moves: formulas.moves(),
         };
-        let opening = Opening::new(schedule, &reach, limits)?;
+        let opening = Opening::new(schedule, &extent, limits)?;
         Ok(Some(Self::Formulas(opening, formulas)))
     }
 

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::formulas::FormulaPolicy;
-use super::successors::{Opening, Reach};
+use super::successors::{Extent, Opening};
 use crate::bounds;
 use crate::game::{Board, Hole, Position, Problem};
 use crate::limits::Limits;
@@ -18,12 +18,12 @@ pub(super) fn opening(
     policy: &FormulaPolicy,
     least_chance: f64,
 ) -> Opening {
-    let reach = Reach {
+    let extent = Extent {
         least_chance,
         most_positions: 100,
         most_moves: policy.moves(),
     };
-    Opening::new(schedule, &reach, Limits::none()).unwrap()
+    Opening::new(schedule, &extent, Limits::none()).unwrap()
 }
 
 /// `triangle15` or a diagonal `11x11`. The start is nearly full, or has a few pegs in the highest

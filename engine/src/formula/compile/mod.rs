@@ -236,7 +236,7 @@ fn width_of(key: &Key, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Opt
         let mut below = key.below.iter();
         peak <= width.bits() && below.all(|below| holds_quotient(width, below))
     };
-    // A softmax whose gaps pass 16 bits is weighed in floats.
+    // A softmax whose gaps pass 16 bits is weighed in floats, by the packed machine.
     let is_of_use = |&width: &Width| width != Width::I32 || !matches!(purpose, Purpose::Softmax(_));
     Width::ALL.into_iter().filter(is_of_use).find(holds)
 }

@@ -1,6 +1,6 @@
 //! What runs a program's passes, and compares the keys that they give.
 //!
-//! Only a fifth of the lines or so allow a jump. While the numbers are narrow, it is still quickest to
+//! Only a fifth of the lines or so allow a jump. While the numbers fit 32 bits, it is still quickest to
 //! score them all, `by_line`. Wider ones repay laying the legal moves end to end first, `packed`.
 
 use super::changes::Changes;

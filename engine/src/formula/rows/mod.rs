@@ -18,6 +18,8 @@ mod by_line;
 mod chains;
 mod changes;
 mod digits;
+mod exponents;
+mod feed;
 mod game_set;
 mod geometry;
 mod groups;

@@ -2,19 +2,17 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
-
-use super::game_set::GameSet;
-use super::lines::{LINES, Lines};
+use super::exponents::Ranked;
+use super::feed::{Feed, Moves};
+use super::lines::LINES;
 use super::machine::{AllGaps, Facts, Machine, Memory, PackedGaps, find_gaps};
-use super::packing::{Column, Packing};
-use super::pass::{Input, Reach, Room};
+use super::pass::{Reach, Room};
 use super::plan::Plan;
 use super::row::{GAMES, Mask, Row, YES, mask};
-use super::stage::{Slots, Stage, by_slot};
+use super::stage::{Stage, by_slot};
 use super::word::Word;
 use crate::cpu::Cpu;
-use crate::formula::program::{Gap, Program, Width};
+use crate::formula::program::{Program, Width};
 
 /// Rows of moves that a pass is made for at once, where memory is small.
 const ROWS: usize = 4;
@@ -36,38 +34,18 @@ pub struct Packed<'a> {
     highest: Vec<Row<f64>>,
 }
 
-/// The inputs of the wider stages.
-struct Feed {
-    bytes: Stage<i8>,
-    slots: usize,
-    packing: Packing,
-    columns: Vec<(Input, Column)>,
-    /// The inputs that a change of the last move can change.
-    by_landing: Vec<Input>,
-}
-
-/// Some rows of moves.
-struct Moves<'a> {
-    feed: &'a Feed,
-    rows: Range<usize>,
-}
-
 impl<'a> Packed<'a> {
     pub fn new(program: &'a Program, memory: Memory, cpu: Cpu) -> Self {
         let lines = program.board.lines().count();
         let plan = Plan::new(program, true);
-        let [by_line, slots] = [LINES, ROWS].map(|few| memory.slots(few, program));
-        let bytes = Stage::new(&plan, Width::I8, by_line);
-        let shorts = Stage::new(&plan, Width::I16, slots);
-        let wide = Stage::new(&plan, Width::F64, slots);
-        let inputs = Vec::from_iter(shorts.inputs().chain(wide.inputs()));
+        let slots = memory.slots(ROWS, program);
         Self {
             program,
             cpu,
-            feed: Feed::new(bytes, by_line, &inputs, plan.by_landing, lines),
+            feed: Feed::new(&plan, lines, memory.slots(LINES, program)),
             slots,
-            shorts,
-            wide,
+            shorts: Stage::new(&plan, Width::I16, slots),
+            wide: Stage::new(&plan, Width::F64, slots),
             rooms: plan.outputs,
             outputs: vec![Vec::new(); program.outputs.len()],
             is_best: Vec::new(),
@@ -132,57 +110,6 @@ impl<'a> Packed<'a> {
     }
 }
 
-impl Packed<'_> {
-    /// Sets the `exponents`, for keys that are the digits of one number in this `base`.
-    fn find_gaps_of_digits(&mut self, base: f64) {
-        let (packing, decay) = (&self.feed.packing, self.program.decay);
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                let mut best = Row::splat(0.0);
-                for (row, gaps) in self.exponents.iter_mut().enumerate() {
-                    *gaps = Row::splat(0.0);
-                    for (rows, highest) in self.outputs.iter().zip(&self.highest) {
-                        packing.by_game(row, highest, &mut best);
-                        let keys = &rows[row];
-                        gaps.update(|gap, own| gap * base + (best[own] - keys[own]));
-                    }
-                    gaps.update(|gap, _| gap * decay);
-                }
-            },
-        );
-    }
-
-    /// The same for a key that is followed by its numerator and its denominator.
-    fn find_gaps_of_quotients(&mut self) {
-        let (packing, decay) = (&self.feed.packing, self.program.decay);
-        let (above, below) = (&self.outputs[1], &self.outputs[2]);
-        let mut by_game = [Row::splat(0.0); 2];
-        each_best(self.cpu, packing, &self.is_best, |index| {
-            let (game, row, own) = (packing.place(index).1, index / GAMES, index % GAMES);
-            (by_game[0][game], by_game[1][game]) = (above[row][own], below[row][own]);
-        });
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                let [mut best_above, mut best_below] = [Row::splat(0.0); 2];
-                for (row, exponents) in self.exponents.iter_mut().enumerate() {
-                    packing.by_game(row, &by_game[0], &mut best_above);
-                    packing.by_game(row, &by_game[1], &mut best_below);
-                    let (above, below, is_best) = (&above[row], &below[row], &self.is_best[row]);
-                    exponents.set(|own| {
-                        let lead = best_above[own] * below[own] - above[own] * best_below[own];
-                        let gap = lead / (best_below[own] * below[own]);
-                        // Between infinities that is 0 / 0, and they are equal if both are the best.
-                        let gap = if gap >= 0.0 { gap } else { f64::INFINITY };
-                        f64::either(is_best[own], 0.0, gap * decay)
-                    });
-                }
-            },
-        );
-    }
-}
-
 /// Raises the `highest` of each of the `games` to the key beside it.
 #[inline(never)]
 fn raise(highest: &mut Row<f64>, games: &[u8], keys: &Row<f64>) {
@@ -192,17 +119,6 @@ fn raise(highest: &mut Row<f64>, games: &[u8], keys: &Row<f64>) {
     }
 }
 
-/// Tells `on_move` the index of each move that `is_best`.
-#[inline(always)]
-fn each_best(cpu: Cpu, packing: &Packing, is_best: &[Row<Mask>], mut on_move: impl FnMut(usize)) {
-    dispatch!(cpu.level(), simd => for (row, is_best) in is_best.iter().enumerate() {
-        let moves = GameSet::within(0..packing.games(row).len());
-        for own in GameSet::of(simd, is_best).intersection(moves).games() {
-            on_move(row * GAMES + own);
-        }
-    });
-}
-
 impl Machine for Packed<'_> {
     fn rank(&mut self, facts: Facts<'_>, best: &mut [Row<Mask>]) {
         self.feed.find(self.cpu, &facts);
@@ -210,7 +126,7 @@ impl Machine for Packed<'_> {
         self.keep_best();
         best.fill(Row::splat(0));
         let packing = &self.feed.packing;
-        each_best(self.cpu, packing, &self.is_best, |index| {
+        packing.each_marked(self.cpu, &self.is_best, |index| {
             let (line, game) = packing.place(index);
             best[line][game] = YES;
         });
@@ -230,91 +146,19 @@ impl Machine for Packed<'_> {
     }
 
     fn all_gaps<'a>(&'a mut self, room: &'a mut [Row<u16>]) -> AllGaps<'a> {
-        self.exponents
-            .resize(self.feed.packing.rows(), Row::splat(0.0));
-        match self.program.gap {
-            Gap::Digits { bits } => self.find_gaps_of_digits((1_u64 << bits) as f64),
-            Gap::Quotient => self.find_gaps_of_quotients(),
-        }
+        let ranked = Ranked {
+            cpu: self.cpu,
+            packing: &self.feed.packing,
+            outputs: &self.outputs,
+            highest: &self.highest,
+            is_best: &self.is_best,
+        };
+        ranked.find_exponents(self.program, &mut self.exponents);
         AllGaps::Packed(PackedGaps {
             packing: &self.feed.packing,
             exponents: &self.exponents,
             is_best: &self.is_best,
             room,
         })
-    }
-}
-
-impl Feed {
-    /// Some of the `inputs` may be the same.
-    fn new(
-        bytes: Stage<i8>,
-        slots: usize,
-        inputs: &[Input],
-        by_landing: Vec<Input>,
-        lines: usize,
-    ) -> Self {
-        let packing = Packing::new(lines);
-        let mut columns = Vec::new();
-        for (place, input) in inputs.iter().enumerate() {
-            if !inputs[..place].contains(input) {
-                columns.push((*input, packing.column()));
-            }
-        }
-        Self {
-            bytes,
-            slots,
-            packing,
-            columns,
-            by_landing,
-        }
-    }
-
-    fn find(&mut self, cpu: Cpu, facts: &Facts<'_>) {
-        if facts.change == Reach::Move {
-            self.packing.find(cpu, facts.geometry, facts.positions);
-            let slots = Lines::new(facts, &[], &[]);
-            self.bytes.run(cpu, Reach::Position, facts, &slots, &[]);
-        }
-        for lines in facts.positions.live.chunks(self.slots) {
-            let slots = Lines::new(facts, lines, &[]);
-            self.bytes.run(cpu, facts.change, facts, &slots, &[]);
-            let slots = Lines::new(facts, lines, &self.bytes.rooms);
-            dispatch!(cpu.level(), simd => {
-                for (input, column) in &mut self.columns {
-                    if facts.change == Reach::Move || self.by_landing.contains(input) {
-                        self.packing.pack(simd, lines, slots.input(*input), column);
-                    }
-                }
-            });
-        }
-    }
-}
-
-impl Slots for Moves<'_> {
-    #[inline(always)]
-    fn count(&self) -> usize {
-        self.rows.len()
-    }
-
-    #[inline(always)]
-    fn input<'a>(&'a self, input: Input) -> impl Fn(usize) -> &'a [i8; GAMES] {
-        let mut columns = self.feed.columns.iter();
-        let (_, column) = columns.find(|own| own.0 == input).expect("it is fed");
-        #[inline(always)]
-        |slot| column.row(self.rows.start + slot)
-    }
-
-    #[inline(always)]
-    fn spread<W: Word>(&self, slot: usize, values: &Row<W>, row: &mut Row<W>) {
-        self.feed
-            .packing
-            .by_game(self.rows.start + slot, values, row);
-    }
-
-    #[inline(never)]
-    fn add_by_jump<W: Word>(&self, slot: usize, to: &Row<W>, values: &[i64], row: &mut Row<W>) {
-        let jumps = self.feed.packing.jumps(self.rows.start + slot);
-        row.set(|own| to[own].plus(W::of_long(values[usize::from(jumps[own])])));
     }
 }

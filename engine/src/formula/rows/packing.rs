@@ -176,6 +176,17 @@ impl Packing {
         }
     }
 
+    /// Tells `on_move` the index of each move that `is_marked`.
+    #[inline(always)]
+    pub fn each_marked(&self, cpu: Cpu, is_marked: &[Row<Mask>], mut on_move: impl FnMut(usize)) {
+        dispatch!(cpu.level(), simd => for (row, is_marked) in is_marked.iter().enumerate() {
+            let moves = GameSet::within(0..self.games(row).len());
+            for own in GameSet::of(simd, is_marked).intersection(moves).games() {
+                on_move(row * GAMES + own);
+            }
+        });
+    }
+
     /// The jump of each move in a `row`.
     #[inline(always)]
     pub fn jumps(&self, row: usize) -> &[u16; GAMES] {

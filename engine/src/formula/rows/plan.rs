@@ -19,8 +19,6 @@ pub struct Plan {
     /// The narrowest first.
     pub passes: Vec<(Room, Pass)>,
     pub outputs: Vec<Room>,
-    /// The inputs that reach the last move.
-    pub by_landing: Vec<Input>,
 }
 
 /// Until it is done, each pass has a room of its own, which is its index.
@@ -48,16 +46,10 @@ impl Plan {
         let outputs = program.outputs.iter().map(|&own| planner.rooms[own]);
         let mut plan = Self {
             outputs: outputs.collect(),
-            by_landing: Vec::new(),
             passes: planner.passes.into_iter().enumerate().collect(),
         };
         plan.passes.sort_by_key(|(_, pass)| pass.width);
         plan.share_rooms();
-        let late = plan
-            .passes
-            .iter()
-            .filter(|own| own.1.reach == Reach::LastMove);
-        plan.by_landing = late.filter_map(|own| own.1.work.input()).collect();
         plan
     }
 

@@ -55,10 +55,6 @@ impl<W: Word> Stage<W> {
         stage
     }
 
-    pub fn inputs(&self) -> impl Iterator<Item = Input> {
-        self.others.iter().filter_map(|(_, pass)| pass.work.input())
-    }
-
     /// Makes the passes that must follow a change of this `reach`, which narrower stages must have made.
     /// A change of the position is followed by one of the move.
     #[inline(never)]

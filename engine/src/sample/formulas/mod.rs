@@ -6,7 +6,7 @@
 //! | step | module |
 //! | --- | --- |
 //! | find the legal lines, and the best of them | `formula::rows`, through a [`Judge`](crate::policy) |
-//! | give each a weight | `mover`, `softmax` |
+//! | give each a weight | `mover`, `softmax`, `whole_gaps` |
 //! | draw a line | `dice`, `draw`, `halving` |
 //! | jump along it | `formula::rows` |
 //!
@@ -26,6 +26,7 @@ mod mover;
 mod softmax;
 #[cfg(test)]
 mod tests;
+mod whole_gaps;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -129,18 +130,13 @@ impl FormulaPolicy {
             loop {
                 opening.let_out(&mut in_opening, GAMES, &mut waiting[moves], on_end);
                 let games = &waiting[moves];
-                let mut end = last;
-                match games.len() {
+                // A round that is not full stops where others can join it.
+                let has_others = |&at: &usize| !(in_opening.is_empty() && waiting[at].is_empty());
+                let end = match games.len() {
                     0 => break,
-                    GAMES.. => {}
-                    // A round that is not full stops where others can join it.
-                    _ if !in_opening.is_empty() => end = moves + 1,
-                    _ => {
-                        end = (moves + 1..last)
-                            .find(|&at| !waiting[at].is_empty())
-                            .unwrap_or(last)
-                    }
-                }
+                    GAMES.. => last,
+                    _ => (moves + 1..last).find(has_others).unwrap_or(last),
+                };
                 let others = games.len().saturating_sub(GAMES);
                 round.resume(&games[others..]);
                 waiting[moves].truncate(others);

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::dice::RoundDice;
 use super::draw::{self, ByLine, Drawn, Weights};
-use super::softmax::{
-    self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, WeightError, WholeGaps,
-};
+use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, WeightError};
+use super::whole_gaps::WholeGaps;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::rows::{AllGaps, Mask, Positions, Row, YES, mask};

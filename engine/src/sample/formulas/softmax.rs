@@ -1,22 +1,16 @@
-//! The weights of a softmax in 16 bits, for every move of every game.
-
-use fearless_simd::prelude::*;
+//! The weights of a softmax in 16 bits, for every move of every game. Most come from `whole_gaps`.
 
 use crate::cpu::Cpu;
-use crate::formula::Program;
-use crate::formula::rows::{ByteTable, GAMES, Mask, PackedGaps, Row, high_half, mask};
+use crate::formula::rows::{PackedGaps, Row, mask};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
 /// A weight whose exponent is so far below 0 rounds to 0.
-const VANISHING_EXPONENT: f32 = 12.0;
+pub const VANISHING_EXPONENT: f32 = 12.0;
 /// `exp(-x)` is 0 in floating point for some `x` between these, and beyond.
 pub const UNDERFLOW: [f32; 2] = [745.0, 746.0];
 /// A weight whose exponent is nearer to 0 might be taken for the best.
 pub const LEAST_EXPONENT: f32 = 1e-5;
-/// The values of a digit of a gap: as many as one look-up can choose among.
-const BASE: usize = size_of::<ByteTable>();
-const DIGIT_BITS: u32 = BASE.ilog2();
 
 /// A weight is within `absolute` of its true value times some factor. The factors of any two moves
 /// differ by the share `relative` at most.
@@ -41,121 +35,8 @@ pub struct Totals {
     pub nearest: Row<f32>,
 }
 
-/// A softmax whose gaps are whole numbers of 16 bits. Each hexadecimal digit of a gap gives one factor of
-/// its weight.
-pub struct WholeGaps {
-    /// Any wider gap counts as this.
-    widest: u16,
-    /// The exponent of a gap of 1, if any weight may be near 1 or near underflow.
-    doubtful_decay: Option<f64>,
-    /// By digit, the lowest first: the low bytes of its factors, and the high ones.
-    tables: Vec<[ByteTable; 2]>,
-}
-
-impl WholeGaps {
-    /// It is of no use unless `program` has such gaps.
-    pub fn of(program: &Program) -> Self {
-        let decay = program.decay;
-        let widest = f64::from(program.widest_gap.unwrap_or(0));
-        let is_clear = decay > LEAST_EXPONENT.into() && decay * widest < UNDERFLOW[0].into();
-        let widest = (f64::from(VANISHING_EXPONENT) / decay).ceil().min(widest) as u16;
-        let factor = |gap: usize| {
-            let exact = f64::from(FULL_WEIGHT) * libm::exp(-decay * gap as f64);
-            (exact.round() as u16).to_le_bytes()
-        };
-        let tables_at = |shift: u32| {
-            [0, 1].map(|byte| std::array::from_fn(|digit| factor(digit << shift)[byte]))
-        };
-        let shifts = (0..=widest.max(1).ilog2()).step_by(DIGIT_BITS as usize);
-        Self {
-            widest,
-            doubtful_decay: (!is_clear).then_some(decay),
-            tables: shifts.map(tables_at).collect(),
-        }
-    }
-
-    /// Turns the gaps in `rows`, by line, into weights.
-    pub fn weigh(&self, cpu: Cpu, rows: &mut [Row<u16>], legal: &[Row<Mask>]) -> Totals {
-        let mut nearest = Row::splat(f32::NAN);
-        if let Some(decay) = self.doubtful_decay {
-            cpu.run(
-                #[inline(always)]
-                || nearest = least_exponents(rows, legal, decay),
-            );
-        }
-        fearless_simd::dispatch!(cpu.level(), simd => {
-            for (row, is_legal) in rows.iter_mut().zip(legal) {
-                self.weigh_line(simd, row, is_legal);
-            }
-        });
-        Totals {
-            weight: totals(cpu, rows),
-            error: self.error(),
-            nearest,
-        }
-    }
-
-    /// Each factor is rounded, and each product is rounded down.
-    fn error(&self) -> WeightError {
-        WeightError {
-            absolute: 1.5 * self.tables.len() as f32 - 1.0,
-            relative: 0.0,
-        }
-    }
-
-    #[inline(always)]
-    fn weigh_line<S: Simd>(&self, simd: S, row: &mut Row<u16>, is_legal: &Row<Mask>) {
-        let mut rest = Row::of(|game| row[game].min(self.widest));
-        let mut weights = factors(simd, &self.tables[0], &rest);
-        for tables in &self.tables[1..] {
-            rest.update(|gap, _| gap >> DIGIT_BITS);
-            let factors = factors(simd, tables, &rest);
-            weights.update(|weight, game| high_half(weight, factors[game]));
-        }
-        row.set(|game| weights[game] & is_legal[game] as i8 as u16);
-    }
-}
-
-/// The factor of the lowest digit of each game's gap.
-///
-/// Vectors are slow to narrow and widen. So two games that are half a row apart share 16 bits.
-#[inline(always)]
-fn factors(simd: impl Simd, [of_low, of_high]: &[ByteTable; 2], gaps: &Row<u16>) -> Row<u16> {
-    const HALF: usize = GAMES / 2;
-    const LOW_BYTE: u16 = u8::MAX as u16;
-    let digit = |game: usize| gaps[game] % BASE as u16;
-    let mut digits = Row::splat(0);
-    for (game, pair) in digits.0.as_chunks_mut().0.iter_mut().enumerate() {
-        *pair = (digit(game) | digit(game + HALF) << u8::BITS).to_le_bytes();
-    }
-    let (low, high) = (digits.look_up(simd, of_low), digits.look_up(simd, of_high));
-    let mut factors = Row::splat(0);
-    for game in 0..HALF {
-        let pair = |bytes: &Row<u8>| u16::from_le_bytes(bytes.0.as_chunks().0[game]);
-        let (low, high) = (pair(&low), pair(&high));
-        factors[game] = high << u8::BITS | (low & LOW_BYTE);
-        factors[game + HALF] = (high & !LOW_BYTE) | low >> u8::BITS;
-    }
-    factors
-}
-
-/// [`Totals::nearest`] for whole `gaps`.
-#[inline(always)]
-fn least_exponents(gaps: &[Row<u16>], legal: &[Row<Mask>], decay: f64) -> Row<f32> {
-    // Less 1, the gap of a best move is the highest number.
-    let mut least = Row::splat(u16::MAX);
-    for (gaps, is_legal) in gaps.iter().zip(legal) {
-        let own = |game: usize| gaps[game].wrapping_sub(1) | !is_legal[game] as i8 as u16;
-        least.update(|least, game| least.min(own(game)));
-    }
-    Row::of(|game| match least[game] {
-        u16::MAX => f32::NAN,
-        less_one => ((f64::from(less_one) + 1.0) * decay) as f32,
-    })
-}
-
 /// Each game's sum of `weights`.
-fn totals(cpu: Cpu, weights: &[Row<u16>]) -> Row<u32> {
+pub fn totals(cpu: Cpu, weights: &[Row<u16>]) -> Row<u32> {
     cpu.run(
         #[inline(always)]
         || {
@@ -179,7 +60,7 @@ fn totals(cpu: Cpu, weights: &[Row<u16>]) -> Row<u32> {
     )
 }
 
-/// Fills the room of any other `gaps` with weights, by line.
+/// Fills the room of `gaps` with weights, by line.
 pub fn weigh(cpu: Cpu, gaps: PackedGaps<'_>) -> Totals {
     let mut has_doubts = false;
     gaps.room.fill(Row::splat(0));
@@ -188,34 +69,40 @@ pub fn weigh(cpu: Cpu, gaps: PackedGaps<'_>) -> Totals {
             #[inline(always)]
             || {
                 let exponents = Row::of(|own| exponents[own] as f32);
-                let is_clear = |own: f32| (LEAST_EXPONENT <= own) & (own <= UNDERFLOW[0]);
+                let is_extreme = |own: f32| mask(own < LEAST_EXPONENT) | mask(own > UNDERFLOW[0]);
                 let moves = gaps.packing.games(row).len() as u8;
                 let is_rival = Row::of(|own| !is_best[own] & mask((own as u8) < moves));
                 (
                     Row::of(|own| weight_at(exponents[own]) as u16),
-                    Row::of(|own| is_rival[own] & mask(!is_clear(exponents[own]))).has_any(),
+                    Row::of(|own| is_rival[own] & is_extreme(exponents[own])).has_any(),
                 )
             },
         );
         gaps.packing.unpack(row, &weights, gaps.room);
         has_doubts |= is_doubtful;
     }
-    // Floats that are not negative are in the order of their bits, and the highest bits are a NaN.
-    let mut nearest = Row::splat(u32::MAX);
-    if has_doubts {
-        for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
-            for (own, &game) in gaps.packing.games(row).iter().enumerate() {
-                let least = &mut nearest[game.into()];
-                *least =
-                    ((exponents[own] as f32).to_bits() | is_best[own] as i8 as u32).min(*least);
-            }
-        }
-    }
     Totals {
         weight: totals(cpu, gaps.room),
         error: SERIES_ERROR,
-        nearest: Row::of(|game| f32::from_bits(nearest[game])),
+        nearest: if has_doubts {
+            least_exponents(&gaps)
+        } else {
+            Row::splat(f32::NAN)
+        },
     }
+}
+
+/// [`Totals::nearest`].
+fn least_exponents(gaps: &PackedGaps<'_>) -> Row<f32> {
+    let mut least = Row::splat(f32::NAN);
+    for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
+        for (own, &game) in gaps.packing.games(row).iter().enumerate() {
+            if is_best[own] == 0 {
+                least[game.into()] = least[game.into()].min(exponents[own] as f32);
+            }
+        }
+    }
+    least
 }
 
 /// [`FULL_WEIGHT`] times `exp(-exponent)`, in operations that vectors have.
@@ -251,40 +138,6 @@ fn weight_at(exponent: f32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formula::rows::{GAMES, YES};
-    use crate::policy::Mover;
-    use crate::{Problem, parse_policy};
-
-    #[test]
-    fn the_factors_of_a_whole_gap_are_within_their_stated_error() {
-        let problem = Problem::parse("english", "centre", "any").unwrap();
-        for (temperature, digits) in [(1, 1), (9, 2), (30, 3), (900, 4)] {
-            let weight = temperature.min(500) - 1;
-            let text = format!("softmax({weight} * moves + pairs, {temperature})");
-            let policy = parse_policy(&text, &problem).unwrap();
-            let recipe = Mover::of(&*policy, 1).recipe.unwrap();
-            let program = &recipe.rubric(problem.board()).unwrap().program;
-            let whole_gaps = WholeGaps::of(program);
-            assert_eq!(whole_gaps.tables.len(), digits, "{text}");
-
-            let gaps = 0..=program.widest_gap.unwrap();
-            let mut rows = Row::table(gaps.len().div_ceil(GAMES));
-            let place = |gap: u16| (usize::from(gap) / GAMES, usize::from(gap) % GAMES);
-            gaps.clone()
-                .for_each(|gap| rows[place(gap).0][place(gap).1] = gap);
-            let legal = vec![Row::splat(YES); rows.len()];
-            whole_gaps.weigh(Cpu::chosen().unwrap(), &mut rows, &legal);
-            // Each product is of a fraction of 2^16, which scales all weights alike.
-            let full = f64::from(FULL_WEIGHT);
-            let full = full * (full / (full + 1.0)).powi(digits as i32 - 1);
-            for gap in gaps {
-                let truth = full * (-program.decay * f64::from(gap)).exp();
-                let found = f64::from(rows[place(gap).0][place(gap).1]);
-                let error = whole_gaps.error().absolute.into();
-                assert!((found - truth).abs() <= error, "{text} at {gap}");
-            }
-        }
-    }
 
     #[test]
     fn a_weight_is_within_its_stated_error() {

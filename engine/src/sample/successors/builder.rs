@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{COUNT_MASK, MOST_ENTRIES, Node, SuccessorTable, UNIFORM, weighted};
+use super::table::{COUNT_MASK, MOST_ENTRIES, Node, SuccessorTable, UNIFORM};
+use super::weighted;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Jump;
 use crate::limits::{Limits, Reserved};
@@ -104,7 +105,6 @@ impl<'a> Builder<'a> {
             states: Vec::new(),
             places: FxHashMap::default(),
         };
-        next.places.reserve(entries - self.running_weights.len());
         for (met, successors) in level.iter().zip(batches.iter().flatten()) {
             self.add_state(met, successors, &mut next);
         }

@@ -7,7 +7,7 @@
 //! - No game need be looked at singly. Each move takes one peg, so the tally follows from how many
 //!   games made each move: see [`Survivors`].
 
-use super::{COUNT_BITS, COUNT_MASK, MOST_ENTRIES, Node, SuccessorTable};
+use super::table::{COUNT_BITS, COUNT_MASK, MOST_ENTRIES, Node, SuccessorTable};
 use crate::bounds;
 use crate::formula::rows::{GAMES, Row};
 use crate::policy::Dice;

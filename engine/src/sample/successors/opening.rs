@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::builder::{Builder, Met, is_too_large};
-use super::{SuccessorTable, Travellers};
+use super::table::SuccessorTable;
+use super::weighted::Travellers;
 use crate::error::Result;
 use crate::game::Position;
 use crate::limits::{Charged, Limits};
@@ -25,15 +26,15 @@ struct Exit {
 }
 
 /// Which positions an [`Opening`] holds, as far as memory has room for them.
-pub struct Reach {
+pub struct Extent {
     pub least_chance: f64,
     pub most_positions: u64,
     pub most_moves: usize,
 }
 
 impl Opening {
-    pub fn new(schedule: &Schedule<'_>, reach: &Reach, limits: &Limits) -> Result<Self> {
-        let limits = limits.clone().with_positions(reach.most_positions);
+    pub fn new(schedule: &Schedule<'_>, extent: &Extent, limits: &Limits) -> Result<Self> {
+        let limits = limits.clone().with_positions(extent.most_positions);
         let board = schedule.problem.board();
         let mut builder = Builder::new(schedule);
         let mut exits = Charged::<Vec<Exit>>::default();
@@ -42,7 +43,9 @@ impl Opening {
         while !level.is_empty() {
             let moves = |met: &Met| board.count_moves(met.state.position);
             let (likely, mut left): (Vec<Met>, Vec<Met>) = level.iter().partition(|met| {
-                moves_made < reach.most_moves && met.chance >= reach.least_chance && moves(met) > 0
+                moves_made < extent.most_moves
+                    && met.chance >= extent.least_chance
+                    && moves(met) > 0
             });
             // There must be room for all of the next level to be exits.
             let most_exits = left.len() + likely.iter().map(moves).sum::<usize>();
@@ -103,12 +106,12 @@ mod tests {
     fn leaving_by_move(text: &str, most_positions: u64) -> Vec<usize> {
         let problem = Problem::parse("english", "centre", "any").unwrap();
         let policy = parse_policy(text, &problem).unwrap();
-        let reach = Reach {
+        let extent = Extent {
             least_chance: 0.001,
             most_positions,
             most_moves: 20,
         };
-        let opening = Opening::new(&Schedule::new(&problem, &*policy), &reach, Limits::none());
+        let opening = Opening::new(&Schedule::new(&problem, &*policy), &extent, Limits::none());
         let (opening, cpu) = (opening.unwrap(), Cpu::chosen().unwrap());
         let mut games = opening.begin(Seed::new(0), 0..1000);
         let mut counts = Vec::new();

@@ -10,7 +10,7 @@ use fearless_simd::{dispatch, u16x16};
 use rand::Rng;
 use rand_pcg::Pcg32;
 
-use super::{Node, SuccessorTable, UNIFORM};
+use super::table::{Node, SuccessorTable, UNIFORM};
 use crate::cpu::Cpu;
 use crate::policy::{Dice, Seed};
 

@@ -36,8 +36,8 @@ pub struct Program {
     pub(super) gap: Gap,
     /// What a gap of 1 is worth in the only formula, as a multiple of the temperature.
     pub decay: f64,
-    /// A bound on the gaps of a softmax, if they are whole numbers that 16 bits hold.
-    pub widest_gap: Option<u16>,
+    /// A bound on the gaps of a softmax, if they are whole numbers that 32 bits hold.
+    pub widest_gap: Option<u32>,
     /// `None` if no word that vectors have can hold its numbers.
     pub(super) width: Option<Width>,
     /// Those that can change a key.
@@ -219,12 +219,12 @@ impl Program {
 impl Width {
     pub const ALL: [Self; 4] = [Self::I8, Self::I16, Self::I32, Self::F64];
 
-    /// Numbers of so many bits fit, and so does the gap between two, if a byte is read without sign.
+    /// Numbers of so many bits fit, and so does the gap between two, if it is read without sign.
     pub fn bits(self) -> u64 {
         match self {
             Self::I8 => 7,
-            Self::I16 => 14,
-            Self::I32 => 30,
+            Self::I16 => 15,
+            Self::I32 => 31,
             Self::F64 => 51,
         }
     }

@@ -8,7 +8,7 @@ use super::recall::State;
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::Positions;
+use crate::formula::rows::{Demands, Positions};
 use crate::game::Problem;
 use crate::limits::Limits;
 
@@ -25,8 +25,12 @@ enum Source<'a> {
 
 impl<'a> Chances<'a> {
     pub fn by_rubric(rubric: &'a Rubric, noise: f64, cpu: Cpu) -> Self {
+        let demands = Demands {
+            ranks_again: rubric.program.uses_last_move(),
+            has_exact_gaps: rubric.is_softmax,
+        };
         Self(Source::Rubric {
-            judge: Box::new(Judge::for_flows(rubric, cpu)),
+            judge: Box::new(Judge::with_demands(rubric, demands, cpu)),
             positions: Box::new(Positions::new(rubric.geometry())),
             noise,
         })

@@ -7,7 +7,9 @@ use super::rubric::Rubric;
 use super::softmax::Softmax;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{AllGaps, GAMES, Mask, Memory, Positions, Row, Scorer, YES, transposed};
+use crate::formula::rows::{
+    AllGaps, Demands, GAMES, Mask, Positions, Row, Scorer, YES, transposed,
+};
 use crate::game::{LINES_PER_WORD, Position, bits};
 use crate::limits::Limits;
 
@@ -43,22 +45,14 @@ struct Listing {
 impl<'a> Judge<'a> {
     /// The program of `rubric` must fit rows.
     pub fn new(rubric: &'a Rubric, cpu: Cpu) -> Self {
-        Self::with_memory(rubric, Memory::Small, cpu)
+        Self::with_demands(rubric, Demands::default(), cpu)
     }
 
-    /// One that can also [hear again](Self::hear_again).
-    pub fn for_flows(rubric: &'a Rubric, cpu: Cpu) -> Self {
-        match rubric.program.uses_last_move() {
-            true => Self::with_memory(rubric, Memory::KeepsAll, cpu),
-            false => Self::new(rubric, cpu),
-        }
-    }
-
-    fn with_memory(rubric: &'a Rubric, memory: Memory, cpu: Cpu) -> Self {
+    pub fn with_demands(rubric: &'a Rubric, demands: Demands, cpu: Cpu) -> Self {
         let (program, geometry) = (&rubric.program, rubric.geometry());
         let means = match rubric.depth {
-            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, memory, cpu))),
-            1 => Means::Moves(Box::new(Scorer::new(program, geometry, memory, cpu))),
+            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, demands, cpu))),
+            1 => Means::Moves(Box::new(Scorer::new(program, geometry, demands, cpu))),
             2 => Means::Replies(Box::new(Replies::new(program, geometry, cpu))),
             _ => Means::Lines(Lookahead::new(program, Some((geometry, cpu)))),
         };
@@ -92,7 +86,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// The same, for the positions that it last heard with other landings.
+    /// The same, for the positions that it last heard with other landings. If its rubric looks at
+    /// those, it must be one that [ranks again](Demands::ranks_again).
     pub fn hear_again(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
         match &mut self.means {
             _ if !self.rubric.program.uses_last_move() => {}
@@ -103,10 +98,11 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    /// The gaps that it has heard, if its rubric is a softmax. The `room` has a row for each line.
-    pub fn all_gaps<'g>(&'g mut self, room: &'g mut [Row<u16>]) -> Option<AllGaps<'g>> {
+    /// The gaps that it has heard, if its rubric is a softmax. The `room` has a row for each line,
+    /// and whole gaps are without their lowest so many `bits`.
+    pub fn all_gaps<'g>(&'g mut self, bits: u32, room: &'g mut [Row<u16>]) -> Option<AllGaps<'g>> {
         match &mut self.means {
-            Means::Softmax(softmax) => Some(softmax.scorer.machine.all_gaps(room)),
+            Means::Softmax(softmax) => Some(softmax.scorer.machine.all_gaps(bits, room)),
             _ => None,
         }
     }

@@ -21,7 +21,7 @@ use super::recall::State;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::Program;
-use crate::formula::rows::{GAMES, Geometry, Mask, Memory, Positions, Row, Scorer, YES, mask};
+use crate::formula::rows::{Demands, GAMES, Geometry, Mask, Positions, Row, Scorer, YES, mask};
 use crate::game::{LINES_PER_WORD, Lines, Position, bits};
 use crate::limits::Limits;
 
@@ -59,7 +59,7 @@ impl<'a> Replies<'a> {
             cpu,
             geometry,
             lines: program.board().lines(),
-            scorer: Scorer::new(program, geometry, Memory::Small, cpu),
+            scorer: Scorer::new(program, geometry, Demands::default(), cpu),
             memo: Memo::new(geometry.lines.len()),
             pass: Positions::new(geometry),
             best_in_pass: Row::table(geometry.lines.len()),

@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
-use crate::formula::rows::{AllGaps, GameSet, Memory, PackedGaps, Positions, Row, Scorer};
+use crate::formula::rows::{AllGaps, Demands, GameSet, PackedGaps, Positions, Row, Scorer};
 
 /// The weights of so many whole gaps are kept once they have been worked out.
 const KEPT_WEIGHTS: usize = 1024;
@@ -25,10 +25,10 @@ struct Kept<'a> {
 }
 
 impl<'a> Softmax<'a> {
-    pub(super) fn new(rubric: &'a Rubric, memory: Memory, cpu: Cpu) -> Self {
+    pub(super) fn new(rubric: &'a Rubric, demands: Demands, cpu: Cpu) -> Self {
         Self {
             cpu,
-            scorer: Scorer::new(&rubric.program, rubric.geometry(), memory, cpu),
+            scorer: Scorer::new(&rubric.program, rubric.geometry(), demands, cpu),
             kept: Kept {
                 rubric,
                 by_gap: vec![-1.0; KEPT_WEIGHTS],
@@ -60,7 +60,7 @@ impl<'a> Softmax<'a> {
         positions: &Positions,
         weights: &mut [Row<f64>],
     ) -> Row<f64> {
-        let gaps = match self.scorer.machine.all_gaps(&mut self.gaps) {
+        let gaps = match self.scorer.machine.all_gaps(0, &mut self.gaps) {
             AllGaps::Whole(gaps) => gaps,
             AllGaps::Packed(gaps) => return weigh_packed(self.cpu, &gaps, weights),
         };

@@ -125,12 +125,8 @@ impl Tally {
         self.0[outcome] += 1;
     }
 
-    pub(super) fn add_wins(&mut self, games: u64) {
-        self.0[Self::WIN] += games;
-    }
-
-    pub(super) fn add_losses(&mut self, pegs_left: usize, games: u64) {
-        debug_assert_ne!(pegs_left, Self::WIN);
-        self.0[pegs_left] += games;
+    #[inline]
+    pub(super) fn add_games(&mut self, outcome: usize, games: u64) {
+        self.0[outcome] += games;
     }
 }

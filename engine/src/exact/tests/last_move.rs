@@ -294,6 +294,7 @@ fn formulas_in_rows_have_the_odds_of_their_weights() {
         "epsilon(0.1, prefer(moves, -same_peg))",
         "lookahead(2, same_peg)",
         "maximize(same_peg * pairs - abs(spread - 9))",
+        "softmax(0.7123 * moves - 1.3109 * same_peg * isolated)",
         "epsilon(1, maximize(same_peg))",
         "epsilon(0.1, maximize(if(pegs > 9, same_peg, moves * pairs) / (1 + isolated)))",
         "epsilon(0.1, maximize(moves / (pairs + 1) + same_peg * spread / (edges + 1)))",

@@ -114,8 +114,8 @@ pub fn compile(
         let decay = (&key.unit / decimal(temperature)).to_f64();
         program.decay = decay.unwrap_or(0.0).clamp(f64::MIN_POSITIVE, f64::MAX);
         let Range { low, high } = graph.range_within(&key.above, scope);
-        let is_narrow = width.is_some_and(|width| width <= Width::I16);
-        program.widest_gap = (high - low).to_u16().filter(|_| is_narrow);
+        let is_narrow = width.is_some_and(|width| width <= Width::I32);
+        program.widest_gap = (high - low).to_u32().filter(|_| is_narrow);
     }
     let widest = width.unwrap_or(Width::F64);
     let mut writer = Writer::new(&graph, widest);
@@ -236,9 +236,7 @@ fn width_of(key: &Key, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Opt
         let mut below = key.below.iter();
         peak <= width.bits() && below.all(|below| holds_quotient(width, below))
     };
-    // A softmax whose gaps pass 16 bits is weighed in floats, by the packed machine.
-    let is_of_use = |&width: &Width| width != Width::I32 || !matches!(purpose, Purpose::Softmax(_));
-    Width::ALL.into_iter().filter(is_of_use).find(holds)
+    Width::ALL.into_iter().find(holds)
 }
 
 /// `keys`, with each that is a sum made a part of the one before it wherever the word has room.

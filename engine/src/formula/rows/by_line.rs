@@ -1,7 +1,7 @@
 //! The machine for narrow numbers. It scores every line in every game, and masks out the nonsense.
 
 use super::lines::{LINES, Lines};
-use super::machine::{AllGaps, Facts, Machine, Memory, find_gaps};
+use super::machine::{AllGaps, Demands, Facts, Machine, find_gaps};
 use super::pass::{Reach, Room};
 use super::plan::Plan;
 use super::positions::Positions;
@@ -29,9 +29,9 @@ pub struct ByLine<'a, W> {
 
 impl<'a, W: Word> ByLine<'a, W> {
     /// `W` is the word of this `width`.
-    pub fn new(program: &'a Program, width: Width, memory: Memory, cpu: Cpu) -> Self {
+    pub fn new(program: &'a Program, width: Width, demands: Demands, cpu: Cpu) -> Self {
         let plan = Plan::new(program, false);
-        let slots = memory.slots(LINES, program);
+        let slots = demands.slots(LINES, program);
         let by_line = |_| Row::table(program.board.lines().count());
         let mut machine = Self {
             program,
@@ -139,7 +139,7 @@ impl<W: Word> Machine for ByLine<'_, W> {
         find_gaps(self.program, output, best, jumps, gaps);
     }
 
-    fn all_gaps<'a>(&'a mut self, room: &'a mut [Row<u16>]) -> AllGaps<'a> {
+    fn all_gaps<'a>(&'a mut self, bits: u32, room: &'a mut [Row<u16>]) -> AllGaps<'a> {
         let (Some(by_line), Some(highest)) = (self.outputs.first(), self.highest.first()) else {
             room.fill(Row::splat(0));
             return AllGaps::Whole(room);
@@ -148,9 +148,14 @@ impl<W: Word> Machine for ByLine<'_, W> {
             #[inline(always)]
             || {
                 for (gaps, keys) in room.iter_mut().zip(by_line) {
-                    let low_bits = |key: W| key.whole() as u16;
-                    *gaps =
-                        Row::of(|game| low_bits(highest[game]).wrapping_sub(low_bits(keys[game])));
+                    *gaps = Row::of(|game| {
+                        let (best, own) = (highest[game].whole(), keys[game].whole());
+                        if const { size_of::<W>() <= size_of::<u16>() } {
+                            return (best as u16).wrapping_sub(own as u16);
+                        }
+                        let gap = (best as u32).wrapping_sub(own as u32);
+                        gap.wrapping_shr(bits).min(u16::MAX.into()) as u16
+                    });
                 }
             },
         );

@@ -7,7 +7,7 @@ use super::stage::{Rooms, Slots};
 use super::word::Word;
 use crate::bounds;
 
-/// The lines that a pass is made for at once, where memory is small.
+/// The lines that a pass is made for at once, unless the machine ranks again.
 pub const LINES: usize = 20;
 
 /// The place of each slot in a room of one row, and in one that has a row for each.

@@ -21,25 +21,25 @@ pub struct Facts<'a> {
     pub changes: &'a Changes,
     pub measures: &'a Measures<'a>,
     /// What has changed since the last ranking: the moves, or only the last move. Only a machine that
-    /// [keeps all](Memory::KeepsAll) can follow that.
+    /// [ranks again](Demands::ranks_again) can follow that.
     pub change: Reach,
 }
 
-/// How much a machine holds at once.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Memory {
-    /// The values of a few rows, which stay in the first cache.
-    Small,
-    /// Those of all the moves, so that it can rank them again after other last moves.
-    KeepsAll,
+/// What a machine must be able to do, beside ranking. Each makes it slower.
+#[derive(Clone, Copy, Default)]
+pub struct Demands {
+    /// To rank the same moves again after other last moves.
+    pub ranks_again: bool,
+    /// To give [all the gaps](Machine::all_gaps) without losing a bit of them.
+    pub has_exact_gaps: bool,
 }
 
-impl Memory {
-    /// The slots of a stage: so many if it is small, and else a row for each line of `program`.
+impl Demands {
+    /// The slots of a stage. A `few` stay in the first cache, but to rank again it must keep all the moves.
     pub fn slots(self, few: usize, program: &Program) -> usize {
-        match self {
-            Self::Small => few,
-            Self::KeepsAll => program.board.lines().count().max(1),
+        match self.ranks_again {
+            true => program.board.lines().count().max(1),
+            false => few,
         }
     }
 }
@@ -56,11 +56,13 @@ pub trait Machine {
     fn gaps(&self, game: usize, best: usize, jumps: &[u16], gaps: &mut [f64]);
 
     /// The gaps of a softmax for every move. It may use the `room`, which has a row for each line.
-    fn all_gaps<'a>(&'a mut self, room: &'a mut [Row<u16>]) -> AllGaps<'a>;
+    /// Whole ones are without their lowest so many `bits`.
+    fn all_gaps<'a>(&'a mut self, bits: u32, room: &'a mut [Row<u16>]) -> AllGaps<'a>;
 }
 
 pub enum AllGaps<'a> {
-    /// By line, for a program that has a [widest gap](Program::widest_gap).
+    /// By line, for a program that has a [widest gap](Program::widest_gap). Any that 16 bits do not hold
+    /// is the highest number.
     Whole(&'a mut [Row<u16>]),
     Packed(PackedGaps<'a>),
 }

@@ -46,7 +46,7 @@ mod word;
 
 pub use game_set::GameSet;
 pub use geometry::Geometry;
-pub use machine::{AllGaps, Memory, PackedGaps};
+pub use machine::{AllGaps, Demands, PackedGaps};
 pub use positions::{Positions, nth_line, transposed};
 pub use row::{ByteTable, GAMES, Mask, Row, YES, either, high_half, mask};
 pub use scorer::Scorer;

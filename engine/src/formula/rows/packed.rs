@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::exponents::Ranked;
 use super::feed::{Feed, Moves};
 use super::lines::LINES;
-use super::machine::{AllGaps, Facts, Machine, Memory, PackedGaps, find_gaps};
+use super::machine::{AllGaps, Demands, Facts, Machine, PackedGaps, find_gaps};
 use super::pass::{Reach, Room};
 use super::plan::Plan;
 use super::row::{GAMES, Mask, Row, YES, mask};
@@ -14,7 +14,7 @@ use super::word::Word;
 use crate::cpu::Cpu;
 use crate::formula::program::{Program, Width};
 
-/// Rows of moves that a pass is made for at once, where memory is small.
+/// Rows of moves that a pass is made for at once, unless the machine ranks again.
 const ROWS: usize = 4;
 
 pub struct Packed<'a> {
@@ -35,14 +35,14 @@ pub struct Packed<'a> {
 }
 
 impl<'a> Packed<'a> {
-    pub fn new(program: &'a Program, memory: Memory, cpu: Cpu) -> Self {
+    pub fn new(program: &'a Program, demands: Demands, cpu: Cpu) -> Self {
         let lines = program.board.lines().count();
         let plan = Plan::new(program, true);
-        let slots = memory.slots(ROWS, program);
+        let slots = demands.slots(ROWS, program);
         Self {
             program,
             cpu,
-            feed: Feed::new(&plan, lines, memory.slots(LINES, program)),
+            feed: Feed::new(&plan, lines, demands.slots(LINES, program)),
             slots,
             shorts: Stage::new(&plan, Width::I16, slots),
             wide: Stage::new(&plan, Width::F64, slots),
@@ -145,7 +145,7 @@ impl Machine for Packed<'_> {
         find_gaps(self.program, output, best, jumps, gaps);
     }
 
-    fn all_gaps<'a>(&'a mut self, room: &'a mut [Row<u16>]) -> AllGaps<'a> {
+    fn all_gaps<'a>(&'a mut self, _: u32, room: &'a mut [Row<u16>]) -> AllGaps<'a> {
         let ranked = Ranked {
             cpu: self.cpu,
             packing: &self.feed.packing,

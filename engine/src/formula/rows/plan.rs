@@ -127,7 +127,7 @@ impl Planner<'_> {
 
     /// The room of a `register`, all of whose operands have theirs.
     fn write(&mut self, register: Register) -> Room {
-        let width = self.program.widths[register];
+        let width = self.width(register);
         let work = match self.program.steps[register] {
             Step::Base {
                 ref by_hole,
@@ -229,6 +229,13 @@ impl Planner<'_> {
         }
     }
 
+    fn width(&self, register: Register) -> Width {
+        match self.program.widths[register] {
+            Width::I32 if self.is_packed => Width::F64,
+            own => own,
+        }
+    }
+
     /// The register that this one is a wider copy of, or else itself.
     fn narrowest(&self, register: Register) -> Register {
         match self.program.steps[register] {
@@ -248,7 +255,7 @@ impl Planner<'_> {
                 let weighted = |place| (1_i64 << (DIGIT_BITS * place), digit(place));
                 return (0..places).map(weighted).collect();
             }
-            _ => match program.widths[register] {
+            _ => match self.width(register) {
                 own if own == width => Source::Own(self.rooms[register]),
                 Width::I8 => Source::Bytes(Input::Room(self.rooms[register])),
                 _ => Source::Shorts(self.rooms[register]),

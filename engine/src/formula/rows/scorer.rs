@@ -3,7 +3,7 @@
 use super::by_line::ByLine;
 use super::changes::{Changes, LARGEST_CHANGE, Needs};
 use super::geometry::Geometry;
-use super::machine::{Facts, Machine, Memory};
+use super::machine::{Demands, Facts, Machine};
 use super::measures::Measures;
 use super::packed::Packed;
 use super::pass::Reach;
@@ -36,7 +36,7 @@ impl Program {
 
 impl<'a> Scorer<'a> {
     /// `program` must [fit rows](Program::fits_rows).
-    pub fn new(program: &'a Program, geometry: &'a Geometry, memory: Memory, cpu: Cpu) -> Self {
+    pub fn new(program: &'a Program, geometry: &'a Geometry, demands: Demands, cpu: Cpu) -> Self {
         let mut needs = Needs::default();
         let mut measured = vec![None; program.features.len()];
         for step in &program.steps {
@@ -52,11 +52,14 @@ impl<'a> Scorer<'a> {
             }
         }
         let width = program.width.expect("it fits rows");
+        let needs_floats = demands.has_exact_gaps && program.widest_gap > Some(u16::MAX.into());
         let machine: Box<dyn Machine> = match width {
-            Width::I8 => Box::new(ByLine::<i8>::new(program, width, memory, cpu)),
-            Width::I16 => Box::new(ByLine::<i16>::new(program, width, memory, cpu)),
-            Width::I32 => Box::new(ByLine::<i32>::new(program, width, memory, cpu)),
-            Width::F64 => Box::new(Packed::new(program, memory, cpu)),
+            Width::I8 => Box::new(ByLine::<i8>::new(program, width, demands, cpu)),
+            Width::I16 => Box::new(ByLine::<i16>::new(program, width, demands, cpu)),
+            Width::I32 if !needs_floats => {
+                Box::new(ByLine::<i32>::new(program, width, demands, cpu))
+            }
+            Width::I32 | Width::F64 => Box::new(Packed::new(program, demands, cpu)),
         };
         Self {
             cpu,
@@ -81,7 +84,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// The same, for the positions that it last ranked with other landings. It must
-    /// [keep all](Memory::KeepsAll).
+    /// [be able to](Demands::ranks_again).
     pub fn rank_again(&mut self, positions: &Positions, best: &mut [Row<Mask>]) {
         self.measures.find_landings(self.cpu, positions);
         self.run(positions, Reach::LastMove, best);

@@ -8,7 +8,7 @@ use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, Weigh
 use super::whole_gaps::WholeGaps;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{AllGaps, Mask, Positions, Row, YES, mask};
+use crate::formula::rows::{AllGaps, Demands, Mask, Positions, Row, YES, mask};
 use crate::limits::Limits;
 use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 
@@ -39,7 +39,7 @@ pub struct Mover<'a> {
     cpu: Cpu,
     part: &'a Part,
     judge: Judge<'a>,
-    whole_gaps: WholeGaps,
+    whole_gaps: Option<WholeGaps>,
     /// By line, for a softmax.
     weights: Vec<Row<u16>>,
     /// Room for the moves of one game, and for their exact weights.
@@ -51,11 +51,16 @@ impl<'a> Mover<'a> {
     pub fn new(part: &'a Part, cpu: Cpu) -> Self {
         let rubric = &*part.rubric;
         let lines = rubric.geometry().lines.len();
+        let whole_gaps = WholeGaps::of(&rubric.program);
+        let demands = Demands {
+            has_exact_gaps: rubric.is_softmax && whole_gaps.is_none(),
+            ranks_again: false,
+        };
         Self {
             cpu,
             part,
-            judge: Judge::new(rubric, cpu),
-            whole_gaps: WholeGaps::of(&rubric.program),
+            judge: Judge::with_demands(rubric, demands, cpu),
+            whole_gaps,
             weights: Row::table(if rubric.is_softmax { lines } else { 0 }),
             jumps: vec![0; lines],
             exact_weights: vec![0.0; lines],
@@ -70,9 +75,13 @@ impl<'a> Mover<'a> {
         limits: &Limits,
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
-        let gaps = self.judge.all_gaps(&mut self.weights);
+        let lost_bits = self.whole_gaps.as_ref().map_or(0, |own| own.lost_bits);
+        let gaps = self.judge.all_gaps(lost_bits, &mut self.weights);
         let totals = gaps.map(|gaps| match gaps {
-            AllGaps::Whole(rows) => self.whole_gaps.weigh(self.cpu, rows, &positions.legal),
+            AllGaps::Whole(rows) => {
+                let whole_gaps = self.whole_gaps.as_ref().expect("no others were demanded");
+                whole_gaps.weigh(self.cpu, rows, &positions.legal)
+            }
             AllGaps::Packed(gaps) => softmax::weigh(self.cpu, gaps),
         });
         let Drawn {

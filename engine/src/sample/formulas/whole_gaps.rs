@@ -1,5 +1,5 @@
-//! The weights of a softmax whose gaps are whole numbers of 16 bits. Each hexadecimal digit of a gap gives
-//! one factor of its weight.
+//! The weights of a softmax whose gaps are whole numbers. Each hexadecimal digit of a gap gives one factor
+//! of its weight. A gap of more than 16 bits loses its lowest, where they make little difference.
 
 use fearless_simd::prelude::*;
 
@@ -17,6 +17,9 @@ const DIGIT_BITS: u32 = BASE.ilog2();
 pub struct WholeGaps {
     /// Any wider gap counts as this.
     widest: u16,
+    /// The lowest bits that gaps must come without, and the most that those could take off a weight.
+    pub lost_bits: u32,
+    lost_share: f32,
     /// The exponent of a gap of 1, if any weight may be near 1 or near underflow.
     doubtful_decay: Option<f64>,
     /// By digit, the lowest first: the low bytes of its factors, and the high ones.
@@ -24,12 +27,19 @@ pub struct WholeGaps {
 }
 
 impl WholeGaps {
-    /// It is of no use unless `program` has such gaps.
-    pub fn of(program: &Program) -> Self {
-        let decay = program.decay;
-        let widest = f64::from(program.widest_gap.unwrap_or(0));
+    /// `None` unless `program` has such gaps, and 16 bits of them tell enough.
+    pub fn of(program: &Program) -> Option<Self> {
+        let (mut decay, mut widest) = (program.decay, f64::from(program.widest_gap?));
         let is_clear = decay > LEAST_EXPONENT.into() && decay * widest < UNDERFLOW[0].into();
-        let widest = (f64::from(VANISHING_EXPONENT) / decay).ceil().min(widest) as u16;
+        if !is_clear && widest > u16::MAX.into() {
+            return None;
+        }
+        widest = widest.min((f64::from(VANISHING_EXPONENT) / decay).ceil());
+        let mut lost_bits = 0;
+        while widest > u16::MAX.into() {
+            (decay, widest, lost_bits) = (2.0 * decay, (widest / 2.0).ceil(), lost_bits + 1);
+        }
+        let widest = widest as u16;
         let factor = |gap: usize| {
             let exact = f64::from(FULL_WEIGHT) * libm::exp(-decay * gap as f64);
             (exact.round() as u16).to_le_bytes()
@@ -38,11 +48,13 @@ impl WholeGaps {
             [0, 1].map(|byte| std::array::from_fn(|digit| factor(digit << shift)[byte]))
         };
         let shifts = (0..=widest.max(1).ilog2()).step_by(DIGIT_BITS as usize);
-        Self {
+        Some(Self {
             widest,
+            lost_bits,
+            lost_share: libm::expm1(decay - program.decay) as f32,
             doubtful_decay: (!is_clear).then_some(decay),
             tables: shifts.map(tables_at).collect(),
-        }
+        })
     }
 
     /// Turns the gaps in `rows`, by line, into weights.
@@ -70,7 +82,7 @@ impl WholeGaps {
     fn error(&self) -> WeightError {
         WeightError {
             absolute: 1.5 * self.tables.len() as f32 - 1.0,
-            relative: 0.0,
+            relative: self.lost_share,
         }
     }
 
@@ -141,10 +153,10 @@ mod tests {
             let policy = parse_policy(&text, &problem).unwrap();
             let recipe = Mover::of(&*policy, 1).recipe.unwrap();
             let program = &recipe.rubric(problem.board()).unwrap().program;
-            let whole_gaps = WholeGaps::of(program);
+            let whole_gaps = WholeGaps::of(program).unwrap();
             assert_eq!(whole_gaps.tables.len(), digits, "{text}");
 
-            let gaps = 0..=program.widest_gap.unwrap();
+            let gaps = 0..=u16::try_from(program.widest_gap.unwrap()).unwrap();
             let mut rows = Row::table(gaps.len().div_ceil(GAMES));
             let place = |gap: u16| (usize::from(gap) / GAMES, usize::from(gap) % GAMES);
             gaps.clone()

@@ -63,8 +63,7 @@ impl RulePolicy {
         let mut drawer = Drawer::new(games.seed, candidates.len());
 
         for first in games.indices.clone().step_by(GAMES) {
-            let wanted = (games.indices.end - first).min(GAMES as u64) as usize;
-            positions.start(wanted);
+            positions.start(games.round_from(first));
             drawer.dice.begin(first);
             let mut pegs = Row::splat(games.tally.start_pegs() as u8);
             for (move_index, rule) in self.rules.iter().enumerate() {
@@ -87,9 +86,7 @@ impl RulePolicy {
                 let is_won = is_goal_filled[game] & mask(pegs[game] == 1) != 0;
                 if is_won { Tally::WIN as u8 } else { pegs[game] }
             });
-            for game in 0..wanted {
-                games.end(first + game as u64, outcomes[game].into());
-            }
+            games.end_round(first, &outcomes);
         }
     }
 }

@@ -48,8 +48,7 @@ impl SuccessorTable {
     }
 
     pub fn play(&self, cpu: Cpu, mut games: Games<'_>) {
-        // The loop in lockstep draws only among equal weights, and needs a start of two pegs or more.
-        if self.running_weights.is_empty() && self.start.count > 0 {
+        if self.running_weights.is_empty() {
             return cpu.run(
                 #[inline(always)]
                 || lockstep::play(self, games),

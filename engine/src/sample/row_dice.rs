@@ -4,10 +4,13 @@
 use crate::formula::rows::{GAMES, Row};
 use crate::policy::{Dice, Seed, reject_biased};
 
+const PAIRS: usize = GAMES / 2;
+
 pub struct RowDice {
     seed: Seed,
-    /// The state of each game's generator.
-    states: Row<u64>,
+    /// The state of each generator: those of the even games, and those of the odd. Vectors are slow to
+    /// narrow, and so the outputs of two games share 64 bits from the start.
+    states: [[u64; PAIRS]; 2],
     /// One output of a generator serves two moves: its low half, and then its high half.
     outputs: Row<u32>,
 }
@@ -16,7 +19,7 @@ impl RowDice {
     pub fn new(seed: Seed) -> Self {
         Self {
             seed,
-            states: Row::splat(0),
+            states: [[0; PAIRS]; 2],
             outputs: Row::splat(0),
         }
     }
@@ -24,9 +27,11 @@ impl RowDice {
     /// Takes the fresh dice of consecutive games.
     #[inline(always)]
     pub fn begin(&mut self, first_game: u64) {
-        for game in 0..GAMES {
-            let index = first_game.wrapping_add(game as u64);
-            self.states[game] = self.seed.generator(index).state();
+        for (first, states) in (0..).zip(&mut self.states) {
+            for (pair, state) in (0..).zip(states) {
+                let index = first_game.wrapping_add(first + 2 * pair);
+                *state = self.seed.generator(index).state();
+            }
         }
     }
 
@@ -35,8 +40,21 @@ impl RowDice {
     pub fn roll(&mut self, move_index: usize) -> &Row<u32> {
         if move_index.is_multiple_of(2) {
             let once = [Dice::MULTIPLIER, self.seed.increment()];
-            self.outputs.set(|game| output_of(self.states[game]));
-            self.states.update(|state, _| step(state, once));
+            let [even, odd] = &mut self.states;
+            let mut parts = [[[0; size_of::<u64>()]; PAIRS]; 2];
+            for pair in 0..PAIRS {
+                let (low, high) = (parts_of(even[pair]), parts_of(odd[pair]));
+                for part in 0..parts.len() {
+                    let both = u64::from(low[part]) | u64::from(high[part]) << u32::BITS;
+                    parts[part][pair] = both.to_le_bytes();
+                }
+                (even[pair], odd[pair]) = (step(even[pair], once), step(odd[pair], once));
+            }
+            let part = |part: usize, game: usize| {
+                u32::from_le_bytes(parts[part].as_flattened().as_chunks().0[game])
+            };
+            self.outputs
+                .set(|game| part(0, game).rotate_right(part(1, game)));
         } else {
             self.outputs.update(|output, _| output >> Dice::BITS);
         }
@@ -50,9 +68,11 @@ impl RowDice {
     #[cold]
     pub fn draw_singly(&mut self, game: usize, count: u32) -> u32 {
         let product = self.outputs[game] % Dice::RANGE * count;
-        let unbiased = self.seed.resume(&mut self.states[game], |generator| {
-            reject_biased(generator, product, count)
-        });
+        let unbiased = self
+            .seed
+            .resume(&mut self.states[game % 2][game / 2], |generator| {
+                reject_biased(generator, product, count)
+            });
         unbiased >> Dice::BITS
     }
 }
@@ -62,9 +82,8 @@ pub fn step(state: u64, [multiplier, increment]: [u64; 2]) -> u64 {
     state.wrapping_mul(multiplier).wrapping_add(increment)
 }
 
-/// PCG32's output function.
+/// PCG32's output is the first of these, rotated by the second.
 #[inline(always)]
-pub fn output_of(state: u64) -> u32 {
-    let xorshifted = ((state ^ (state >> 18)) >> 27) as u32;
-    xorshifted.rotate_right((state >> 59) as u32)
+pub fn parts_of(state: u64) -> [u32; 2] {
+    [((state ^ (state >> 18)) >> 27) as u32, (state >> 59) as u32]
 }

@@ -2,7 +2,7 @@
 
 use crate::formula::rows::{Mask, Row, YES, mask};
 use crate::policy::{Dice, Seed};
-use crate::sample::row_dice::{output_of, step};
+use crate::sample::row_dice::{parts_of, step};
 
 /// Multiplying by this undoes [`Dice::MULTIPLIER`].
 const INVERSE: u64 = 0xc097_ef87_329e_28a5;
@@ -45,7 +45,10 @@ impl RoundDice {
             let part = |part: usize| either(is_uniform[game], once[part], twice[part]);
             either(uses_spare[game], state, step(state, [part(0), part(1)]))
         });
-        let outputs = Row::of(|game| output_of(self.states[game]));
+        let outputs = Row::of(|game| {
+            let [bits, rotation] = parts_of(self.states[game]);
+            bits.rotate_right(rotation)
+        });
         let low = Row::of(|game| outputs[game] as u16);
         let high = Row::of(|game| (outputs[game] >> Dice::BITS) as u16);
 

@@ -10,7 +10,7 @@ use super::packing::{Column, Packing};
 use super::pass::{Input, Reach};
 use super::plan::Plan;
 use super::row::{GAMES, Row};
-use super::stage::{Slots, Stage};
+use super::stage::{Slots, Stage, by_slot};
 use super::word::Word;
 use crate::cpu::Cpu;
 use crate::formula::program::Width;
@@ -98,8 +98,11 @@ impl Slots for Moves<'_> {
     }
 
     #[inline(never)]
-    fn add_by_jump<W: Word>(&self, slot: usize, to: &Row<W>, values: &[i64], row: &mut Row<W>) {
-        let jumps = self.feed.packing.jumps(self.rows.start + slot);
-        row.set(|own| to[own].plus(W::of_long(values[usize::from(jumps[own])])));
+    fn add_by_jump<W: Word>(&self, to: &[Row<W>], values: &[i64], rows: &mut [Row<W>]) {
+        let to = by_slot(to);
+        for (slot, row) in rows.iter_mut().enumerate() {
+            let (to, jumps) = (to(slot), self.feed.packing.jumps(self.rows.start + slot));
+            row.set(|own| to[own].plus(W::of_long(values[usize::from(jumps[own])])));
+        }
     }
 }

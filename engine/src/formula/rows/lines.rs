@@ -3,7 +3,7 @@
 use super::machine::Facts;
 use super::pass::Input;
 use super::row::{GAMES, Row};
-use super::stage::{Rooms, Slots};
+use super::stage::{Rooms, Slots, by_slot};
 use super::word::Word;
 use crate::bounds;
 
@@ -63,11 +63,15 @@ impl Slots for Lines<'_> {
     }
 
     #[inline(always)]
-    fn add_by_jump<W: Word>(&self, slot: usize, to: &Row<W>, values: &[i64], row: &mut Row<W>) {
-        let line = self.lines[slot];
-        let [forward, backward] = values.as_chunks().0[line];
-        let (forward, backward) = (W::of_long(forward), W::of_long(backward));
-        let is_backward = &self.facts.positions.pegs[self.facts.geometry.lines[line].last];
-        row.fill(|game| to[game].plus(W::either(is_backward[game], backward, forward)));
+    fn add_by_jump<W: Word>(&self, to: &[Row<W>], values: &[i64], rows: &mut [Row<W>]) {
+        let (to, pegs) = (by_slot(to), &self.facts.positions.pegs[..]);
+        let holes = &self.facts.geometry.lines[..];
+        let values = &values.as_chunks().0[..holes.len()];
+        for (slot, (row, &line)) in rows.iter_mut().zip(self.lines).enumerate() {
+            let (to, is_backward) = (to(slot), &pegs[holes[line].last]);
+            let [forward, backward] = values[line];
+            let (forward, backward) = (W::of_long(forward), W::of_long(backward));
+            row.fill(|game| to[game].plus(W::either(is_backward[game], backward, forward)));
+        }
     }
 }

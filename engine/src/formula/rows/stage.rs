@@ -18,8 +18,8 @@ pub trait Slots {
     fn input<'a>(&'a self, input: Input) -> impl Fn(usize) -> &'a [i8; GAMES];
     /// Sets `row` to the value of each move's game.
     fn spread<W: Word>(&self, slot: usize, values: &Row<W>, row: &mut Row<W>);
-    /// Sets `row` to `to` plus the value of each move's jump.
-    fn add_by_jump<W: Word>(&self, slot: usize, to: &Row<W>, values: &[i64], row: &mut Row<W>);
+    /// Sets `rows` to those of the room `to`, plus the value of each move's jump.
+    fn add_by_jump<W: Word>(&self, to: &[Row<W>], values: &[i64], rows: &mut [Row<W>]);
 }
 
 #[derive(Default)]
@@ -126,10 +126,7 @@ impl<W: Word, S: Slots> Operands<'_, W, S> {
                 }
             },
             Work::AddByJump { to, ref by_jump } => {
-                let to = by_slot(&self.own[to]);
-                for (slot, row) in rows.iter_mut().enumerate() {
-                    self.slots.add_by_jump(slot, to(slot), by_jump, row);
-                }
+                self.slots.add_by_jump(&self.own[to], by_jump, rows);
             }
             Work::Unary(operation, room) => unary(rows, operation, own(room)),
             // Vectors multiply bytes slowly.

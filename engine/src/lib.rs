@@ -22,6 +22,7 @@ pub mod policy;
 pub mod puzzles;
 pub mod sample;
 pub mod search;
+mod sorting;
 pub mod spec;
 pub mod stats;
 pub mod system;

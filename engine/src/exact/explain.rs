@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::game::{Hole, Jump, Position, Problem};
 use crate::limits::Limits;
 use crate::policy::{Batch, Mover, Policy, Recall, Schedule, State};
+use crate::sorting::SharedSort;
 
 /// How many of the costliest positions are kept.
 const BLUNDERS_KEPT: usize = 5;
@@ -226,7 +227,7 @@ fn blunder_in(position: Position, reached: f64, mut moves: Vec<JudgedMove>) -> O
     if lost == 0.0 {
         return None;
     }
-    moves.sort_by_key(|judged| (judged.jump.from, judged.jump.to));
+    moves.order_by_key(|judged| (judged.jump.from, judged.jump.to));
     Some(Blunder {
         position,
         last_move: LastMove::Any,
@@ -237,6 +238,6 @@ fn blunder_in(position: Position, reached: f64, mut moves: Vec<JudgedMove>) -> O
 }
 
 fn keep_worst(blunders: &mut Vec<Blunder>) {
-    blunders.sort_by(|a, b| b.lost.total_cmp(&a.lost));
+    blunders.order_by(|a, b| b.lost.total_cmp(&a.lost));
     blunders.truncate(BLUNDERS_KEPT);
 }

@@ -8,6 +8,7 @@ use crate::game::{
     Board, ByteMap, Contact, Group, Hole, IDENTITY, Image, Jump, LINES_PER_WORD, Position, Span,
     Symmetry, WORDS,
 };
+use crate::sorting::SharedSort;
 
 /// The most inner holes, so that their pegs fill three bytes.
 pub const MAX_INNER_HOLES: usize = 24;
@@ -301,7 +302,7 @@ impl InnerHoles {
         let whole_board: Position = board.holes().collect();
         let distance = |hole: Hole| board.squared_distance(hole, whole_board);
         let mut nearest_first: Vec<Hole> = board.holes().collect();
-        nearest_first.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        nearest_first.order_by(|&a, &b| distance(a).total_cmp(&distance(b)));
 
         let mut chosen = Self::default();
         for hole in nearest_first {

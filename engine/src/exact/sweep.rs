@@ -32,6 +32,7 @@ use crate::error::{ErrorKind, Result};
 use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
 use crate::policy::{Policy, Schedule};
+use crate::sorting::SharedSort;
 
 /// Takes the place of a row among the policies, and its odds or the lack of them.
 type Report<'a> = dyn FnMut(usize, Result<Odds>) -> Result<()> + 'a;
@@ -141,7 +142,7 @@ fn forks(rows: Vec<Row<'_>>, pegs: usize) -> Vec<Vec<Row<'_>>> {
         a.schedule.mover(pegs) == b.schedule.mover(pegs)
             && a.schedule.recall_after(pegs) == b.schedule.recall_after(pegs)
     });
-    forks.sort_by_key(|rows| (is_quick(&rows[0].schedule, pegs), rows.len()));
+    forks.order_by_key(|rows| (is_quick(&rows[0].schedule, pegs), rows.len()));
     forks
 }
 

@@ -2,6 +2,7 @@
 
 use super::lattice::Cell;
 use super::{Board, Hole, Jump, Position};
+use crate::sorting::SharedSort;
 
 /// Sets of holes whose pegs every jump changes alike, as far as odd and even go.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ impl Colouring {
         for mut candidates in [Self::diagonals(board), Self::any_others(board)] {
             // One that is enough by itself comes first.
             candidates
-                .sort_by_key(|own| left.iter().filter(|&&win| own.allows(start, win)).count());
+                .order_by_key(|own| left.iter().filter(|&&win| own.allows(start, win)).count());
             for colouring in candidates {
                 let before = left.len();
                 left.retain(|&win| colouring.allows(start, win));

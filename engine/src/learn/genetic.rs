@@ -11,6 +11,7 @@ use super::{Environment, Learner, ValueFunction};
 use crate::error::Result;
 use crate::limits::Reserved;
 use crate::policy::Dice;
+use crate::sorting::SharedSort;
 
 /// The chance that one weight of an offspring mutates.
 const MUTATION_CHANCE: f64 = 0.25;
@@ -67,7 +68,7 @@ impl GeneticLearner {
     /// Keeps the fittest, and fills the rest with mutated crosses of tournament winners.
     fn breed(&mut self, mutation_size: f32) {
         self.population
-            .sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+            .order_by(|a, b| b.fitness.total_cmp(&a.fitness));
         let ranked = self.population.clone();
         let dice = &mut self.dice;
         for offspring in &mut self.population[1..] {

@@ -10,6 +10,7 @@ use super::programme::{self, Programme};
 use crate::error::Result;
 use crate::game::{Board, Position};
 use crate::limits::Limits;
+use crate::sorting::SharedSort;
 
 /// Functions whose totals are added up side by side.
 const LANES: usize = 32;
@@ -176,7 +177,7 @@ impl Pool {
             let mut rated: Vec<(usize, Test)> =
                 tests.into_iter().map(|test| (merit(&test), test)).collect();
             rated.retain(|(merit, _)| *merit >= FEWEST_RULED_OUT);
-            rated.sort_by_key(|(merit, _)| *merit);
+            rated.order_by_key(|(merit, _)| *merit);
             let Some((_, best)) = rated.pop() else {
                 return;
             };

@@ -30,6 +30,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Position, Problem};
 use crate::limits::{Charged, Limits};
 use crate::policy::Seed;
+use crate::sorting::SharedSort;
 
 /// A search from n pegs costs about 2^n, and so a level of the endings may be as large, up to this n.
 const MOST_PEGS_THAT_PAY: usize = 19;
@@ -178,7 +179,7 @@ impl<'a> Breeder<'a> {
         {
             generation.add(candidate, width, self.limits)?;
         }
-        easiest.sort_by(|one, other| other.chance.total_cmp(&one.chance));
+        easiest.order_by(|one, other| other.chance.total_cmp(&one.chance));
         easiest.truncate(room_for_easiest(width));
         generation.easiest = easiest;
 
@@ -211,7 +212,7 @@ impl<'a> Breeder<'a> {
         generation.is_partial |= parents.is_partial || has_untried || too_large > 0;
         for grade in &mut generation.by_grade {
             // Not by `lot` alone, which has just decided who was tried.
-            grade.sort_by_key(|candidate| Seed::mix(self.lot(candidate.position)));
+            grade.order_by_key(|candidate| Seed::mix(self.lot(candidate.position)));
         }
         Ok(generation)
     }

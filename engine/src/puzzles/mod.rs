@@ -23,6 +23,7 @@ use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::{Board, Problem};
 use crate::limits::Limits;
+use crate::sorting::SharedSort;
 use breeding::Breeder;
 use gauge::Gauge;
 use generation::{Candidate, Generation};
@@ -186,7 +187,7 @@ fn spread(generations: &[Generation], count: usize) -> Vec<Candidate> {
         of_grade[grade] += 1;
         of_size[size] += 1;
     }
-    chosen.sort_by(|one, other| {
+    chosen.order_by(|one, other| {
         let by_size = one.position.pegs().cmp(&other.position.pegs());
         other.chance.total_cmp(&one.chance).then(by_size)
     });

@@ -8,6 +8,7 @@ use crate::exact::odds;
 use crate::game::{Goal, Jump, Position, Problem, Puzzle};
 use crate::limits::Limits;
 use crate::policy::{Batch, Policy, Schedule, Turn};
+use crate::sorting::SharedSort;
 
 /// What one legal move leads to, from [`hint`].
 #[derive(Clone, Debug, PartialEq)]
@@ -116,7 +117,7 @@ impl Puzzle {
                 scores: scores.get(index).cloned().unwrap_or_default(),
             });
         }
-        advice.sort_by(better_first);
+        advice.order_by(better_first);
         Ok(advice)
     }
 

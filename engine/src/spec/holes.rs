@@ -11,6 +11,7 @@ use crate::bounds;
 use crate::error::{Error, Result};
 use crate::game::{Board, Hole, Notation, Position, Problem};
 use crate::input::{self, fold, quote, unknown};
+use crate::sorting::SharedSort;
 
 /// How each set that every board has is written, and what it holds.
 pub const BUILT_IN_SETS: [[&str; 2]; 8] = [
@@ -256,7 +257,7 @@ fn rows(board: &Board, item: &Item) -> Result<RangeInclusive<usize>> {
 fn columns(board: &Board, item: &Item) -> Result<Vec<String>> {
     board.lattice_for("the set `column`", LIST_THEM)?;
     let mut all: Vec<String> = board.holes().map(|hole| column_of(board, hole)).collect();
-    all.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    all.order_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     all.dedup();
     let places = item.places(|word| {
         let place = all.iter().position(|letters| *letters == fold(word));

@@ -2,6 +2,8 @@
 
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
+use crate::sorting::SharedSort;
+
 /// The most that the chance can be that a sound run, of however many rows, is failed.
 const FALSE_ALARM: f64 = 1e-6;
 /// The fewest games expected in a bin of the fit test.
@@ -50,7 +52,7 @@ pub fn fit(counts: &[u64], chances: &[f64]) -> f64 {
 
 /// Joins outcomes, the rarest first, into bins that each expect at least [`FULL_BIN`] games.
 fn pool_rare(mut outcomes: Vec<Bin>) -> Vec<Bin> {
-    outcomes.sort_by(|a, b| a.expected.total_cmp(&b.expected));
+    outcomes.order_by(|a, b| a.expected.total_cmp(&b.expected));
     let mut bins = Vec::new();
     let mut filling = Bin::default();
     for outcome in outcomes {

@@ -14,6 +14,8 @@ pub use rate::Rate;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
+use crate::sorting::SharedSort;
+
 /// A two-sided 95 % interval ends at this quantile.
 const UPPER_QUANTILE: f64 = 0.975;
 /// That quantile of the normal distribution.
@@ -97,7 +99,7 @@ fn two_sided_p_value(distance: f64, standard_error: f64, freedom: f64) -> f64 {
 /// each must pass a limit that is shared among those left, and the first to fail ends the search.
 pub fn significant(family: &[Difference]) -> Vec<bool> {
     let mut order: Vec<usize> = (0..family.len()).collect();
-    order.sort_by(|&a, &b| family[a].p_value.total_cmp(&family[b].p_value));
+    order.order_by(|&a, &b| family[a].p_value.total_cmp(&family[b].p_value));
     let mut is_real = vec![false; family.len()];
     for (rank, index) in order.into_iter().enumerate() {
         let Difference { estimate, p_value } = family[index];

@@ -18,6 +18,7 @@ use crate::game::{Problem, Symmetry};
 use crate::limits::Limits;
 use crate::policy::Shared;
 use crate::search::is_hopeless;
+use crate::sorting::SharedSort;
 use crate::spec::{Compiler, Template};
 use crate::system::Instant;
 
@@ -131,7 +132,7 @@ fn ranked(
     for (place, qualifier) in places.into_iter().zip(qualifiers) {
         pairs.extend(place.map(|finalist| (finalist, qualifier)));
     }
-    pairs.sort_by(|(first, first_qualifier), (second, second_qualifier)| {
+    pairs.order_by(|(first, first_qualifier), (second, second_qualifier)| {
         let by_weights = first_qualifier
             .complexity
             .order(&second_qualifier.complexity);
@@ -147,7 +148,7 @@ fn ranked(
             kept.push((finalist, sameness));
         }
     }
-    kept.sort_by(|(first, _), (second, _)| merit(second).total_cmp(&merit(first)));
+    kept.order_by(|(first, _), (second, _)| merit(second).total_cmp(&merit(first)));
     kept.into_iter().map(|(finalist, _)| finalist).collect()
 }
 

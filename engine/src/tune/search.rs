@@ -19,6 +19,7 @@ use super::unless::unless;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{Charged, Limits};
 use crate::policy::Dice;
+use crate::sorting::SharedSort;
 use crate::system::Instant;
 
 /// The rules that new ones are bred from.
@@ -313,7 +314,7 @@ impl<'a, S: Space> Search<'a, S> {
             complexity: self.space.complexity(rule),
         };
         let mut passed: Vec<Scored<S::Rule>> = passed.iter().map(scored).collect();
-        passed.sort_by(Scored::best_first);
+        passed.order_by(Scored::best_first);
         self.was_stopped |= self.limits.progress.check_running().is_err();
         let limits = if self.was_stopped {
             self.limits.only_until(Instant::now() + GRACE)
@@ -328,7 +329,7 @@ impl<'a, S: Space> Search<'a, S> {
             }
         }
         self.parents.extend(passed);
-        self.parents.sort_by(most_promising_first);
+        self.parents.order_by(most_promising_first);
         self.parents.dedup_by(|a, b| a.rule == b.rule);
         self.parents.truncate(PARENTS);
         Ok(())

@@ -116,7 +116,7 @@ impl Range {
         let [a, b] = [&other.low, &other.high].map(|end| &self.low * end);
         let [c, d] = [&other.low, &other.high].map(|end| &self.high * end);
         let mut products = [a, b, c, d];
-        products.sort();
+        products.sort_unstable();
         let [low, _, _, high] = products;
         Self { low, high }
     }

@@ -14,6 +14,7 @@ use super::digits::{DIGIT_BITS, Digits};
 use super::pass::{Input, Pass, Reach, Room, Source, Work};
 use crate::formula::features::Feature;
 use crate::formula::program::{Binary, Program, Register, Step, Unary, Width};
+use crate::sorting::SharedSort;
 
 pub struct Plan {
     /// The narrowest first.
@@ -48,7 +49,7 @@ impl Plan {
             outputs: outputs.collect(),
             passes: planner.passes.into_iter().enumerate().collect(),
         };
-        plan.passes.sort_by_key(|(_, pass)| pass.width);
+        plan.passes.order_by_key(|(_, pass)| pass.width);
         plan.share_rooms();
         plan
     }
@@ -185,7 +186,7 @@ impl Planner<'_> {
             let parts = self.sources(term, width).into_iter();
             sources.extend(parts.map(|(own, source)| (weight as i64 * own, source)));
         }
-        sources.sort_by_key(|&(weight, source)| {
+        sources.order_by_key(|&(weight, source)| {
             let is_own = matches!(source, Source::Own(_));
             (self.reach(source), weight != 1, !is_own)
         });

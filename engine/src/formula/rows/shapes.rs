@@ -16,6 +16,7 @@ use super::positions::Positions;
 use super::row::{Mask, Row, YES, either};
 use crate::formula::places::{Arrangement, Condition};
 use crate::game::{Board, Jump, Position};
+use crate::sorting::SharedSort;
 
 /// With more conditions than these to look at for each line, planes are quicker.
 const CONDITIONS_FOR_A_LINE: usize = 64;
@@ -108,7 +109,7 @@ impl Touching {
             }
         }
         // A processor foresees loops best if those of one length come together.
-        changed.sort_by_key(|&(conditions, ..)| conditions);
+        changed.order_by_key(|&(conditions, ..)| conditions);
         let mut touching = Self::default();
         for (conditions, rest, gains) in changed {
             touching.terms.push(Term { conditions, gains });

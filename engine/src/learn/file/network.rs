@@ -11,6 +11,7 @@ use crate::game::Board;
 use crate::input::quote;
 use crate::learn::floats::Floats;
 use crate::learn::mlp::{Activation, Layer, Mlp};
+use crate::sorting::SharedSort;
 
 const WEIGHT: &str = "weight";
 const BIAS: &str = "bias";
@@ -155,7 +156,7 @@ fn layer_prefixes(tensors: &Tensors) -> Result<Vec<&str>> {
         )));
     }
     // After equal stems, the shorter number is the smaller.
-    prefixes.sort_by_key(|&prefix| (prefix.len(), prefix));
+    prefixes.order_by_key(|&prefix| (prefix.len(), prefix));
     Ok(prefixes)
 }
 

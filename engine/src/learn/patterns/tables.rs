@@ -89,8 +89,8 @@ impl Layout {
     pub fn has_symmetry(&self, symmetry: &Symmetry) -> bool {
         let mut own = self.list.clone();
         let mut images: Vec<Window> = own.iter().map(|window| window.image(symmetry)).collect();
-        own.sort();
-        images.sort();
+        own.sort_unstable();
+        images.sort_unstable();
         own == images
     }
 }

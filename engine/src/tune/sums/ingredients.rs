@@ -7,6 +7,7 @@ use crate::formula::{Candidate, Feature, Formula, Operator};
 use crate::game::{Board, Problem};
 use crate::limits::Limits;
 use crate::policy::{Dice, Mover, Rubric, State};
+use crate::sorting::SharedSort;
 use crate::spec::parse_policy;
 use crate::tune::course::Course;
 
@@ -218,7 +219,7 @@ impl Ingredients {
         let is_minimized = sum.iter().all(|term| term.weight < 0);
         let is_subtracted = |term: &Term| term.weight < 0 && !is_minimized;
         let mut terms = sum.clone();
-        terms.sort_by_key(is_subtracted);
+        terms.order_by_key(is_subtracted);
 
         let mut formula = String::new();
         for term in &terms {

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::ingredients::{Sum, Term};
 use crate::policy::{Dice, Seed};
+use crate::sorting::SharedSort;
 use crate::tune::contest::{Bar, Verdict};
 
 struct Member {
@@ -73,7 +74,7 @@ impl Pools {
 
     pub fn admit(&mut self, mut passed: Vec<(Sum, Verdict)>) {
         // The shorter sums set records for the longer.
-        passed.sort_by_key(|(sum, _)| sum.len());
+        passed.order_by_key(|(sum, _)| sum.len());
         for (sum, verdict) in passed {
             if verdict.merit >= self.bar(&sum).merit {
                 let kind = kind_of(&sum);

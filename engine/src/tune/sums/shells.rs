@@ -9,6 +9,7 @@
 //! ```
 
 use super::ingredients::{Ingredients, Sum, Term};
+use crate::sorting::SharedSort;
 
 /// The largest weight.
 pub const HEAVIEST: i8 = 9;
@@ -38,7 +39,7 @@ impl Shell {
                 }
             }
         }
-        shells.sort_by(|a, b| a.cost(ingredients).total_cmp(&b.cost(ingredients)));
+        shells.order_by(|a, b| a.cost(ingredients).total_cmp(&b.cost(ingredients)));
         shells
     }
 

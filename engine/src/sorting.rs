@@ -1,7 +1,7 @@
 //! Sorting where its speed does not matter.
 //!
-//! The standard library compiles a whole sort for each comparison that it is given, and those came to a
-//! twelfth of the engine's code. These sort the items' places instead, so they all share one.
+//! The standard library compiles a whole sort for each comparison that it is given, which slows the
+//! build. These sort the items' places instead, so they all share one.
 
 use std::cmp::Ordering;
 

@@ -4,7 +4,9 @@ use fearless_simd::dispatch;
 
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
-use crate::formula::rows::{AllGaps, Demands, GameSet, PackedGaps, Positions, Row, Scorer};
+use crate::formula::rows::{
+    AllGaps, DOUBLE_ROUNDER, Demands, GameSet, PackedGaps, Positions, Row, Scorer,
+};
 
 /// The weights of so many whole gaps are kept once they have been worked out.
 const KEPT_WEIGHTS: usize = 1024;
@@ -112,8 +114,6 @@ fn weigh_packed(cpu: Cpu, gaps: &PackedGaps<'_>, by_line: &mut [Row<f64>]) -> Ro
 #[inline(always)]
 fn decayed(exponent: f64) -> f64 {
     use std::f64::consts::{LN_2, LOG2_E};
-    /// Adding this to a float rounds it, and leaves the whole number in its lowest bits.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
     /// From here on the answer is 0.
     const VANISHING: f64 = 746.0;
     /// Those of the series: 1 over each factorial, the highest first.
@@ -132,8 +132,8 @@ fn decayed(exponent: f64) -> f64 {
     } else {
         VANISHING
     };
-    let rounded = exponent * LOG2_E + ROUNDER;
-    let rest = (rounded - ROUNDER) * LN_2 - exponent;
+    let rounded = exponent * LOG2_E + DOUBLE_ROUNDER;
+    let rest = (rounded - DOUBLE_ROUNDER) * LN_2 - exponent;
     let mut series = COEFFICIENTS[0];
     for coefficient in &COEFFICIENTS[1..] {
         series = series * rest + coefficient;

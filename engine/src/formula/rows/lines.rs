@@ -22,10 +22,10 @@ static IN_ORDER: [usize; bounds::LINES] = {
 };
 
 pub struct Lines<'a> {
-    pub facts: &'a Facts<'a>,
-    pub lines: &'a [usize],
+    facts: &'a Facts<'a>,
+    lines: &'a [usize],
     /// Those of the stage of bytes, once that has run.
-    pub bytes: &'a Rooms<i8>,
+    bytes: &'a Rooms<i8>,
 }
 
 impl<'a> Lines<'a> {

@@ -48,6 +48,8 @@ pub use game_set::GameSet;
 pub use geometry::Geometry;
 pub use machine::{AllGaps, Demands, PackedGaps};
 pub use positions::{Positions, nth_line, transposed};
-pub use row::{ByteTable, GAMES, Mask, Row, YES, either, high_half, mask};
+pub use row::{
+    ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, either, high_half, mask,
+};
 pub use scorer::Scorer;
 pub use word::Word;

@@ -13,6 +13,11 @@ pub const GAMES: usize = 128;
 pub type Mask = u8;
 pub const YES: Mask = u8::MAX;
 
+/// Adding one of these to a float rounds it, and leaves the whole number in its lowest bits. Not every
+/// processor has a vector instruction for that.
+pub const SINGLE_ROUNDER: f32 = (3 << 22) as f32;
+pub const DOUBLE_ROUNDER: f64 = (3_u64 << 51) as f64;
+
 /// As many bytes as one instruction can choose among, on every processor that has vectors.
 pub type ByteTable = [u8; 16];
 

@@ -1,6 +1,6 @@
 //! The kinds of number that rows are worked in. A vector holds more of a narrower one.
 
-use super::row::Mask;
+use super::row::{DOUBLE_ROUNDER, Mask};
 
 /// Whole numbers, as far as the compiler has shown them to fit. Beyond that the results are nonsense.
 pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
@@ -147,10 +147,8 @@ impl Word for f64 {
 
     #[inline(always)]
     fn high(self, bits: u32) -> Self {
-        // Adding this rounds to a whole number, on processors that have no instruction for `floor`.
-        const ROUNDER: f64 = (3_u64 << 51) as f64;
         let shifted = self * (1.0 / 1_u64.wrapping_shl(bits) as f64);
-        let nearest = (shifted + ROUNDER) - ROUNDER;
+        let nearest = (shifted + DOUBLE_ROUNDER) - DOUBLE_ROUNDER;
         if nearest > shifted {
             nearest - 1.0
         } else {

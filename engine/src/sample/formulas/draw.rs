@@ -18,7 +18,7 @@ use std::hint::black_box;
 use super::dice::RoundDice;
 use super::halving::{self, Lengths};
 use super::softmax::{FULL_WEIGHT, WeightError};
-use crate::formula::rows::{Mask, Row, YES, high_half, mask, nth_line};
+use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_line};
 use crate::policy::Dice;
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
@@ -189,6 +189,5 @@ fn may_be_biased(bits: u16, count: u8) -> Mask {
 /// The nearest whole number, if that fits. Unlike a cast, this is one vector instruction.
 #[inline(always)]
 fn rounded(number: f32) -> u16 {
-    const ROUNDER: f32 = (3 << 22) as f32;
-    (number + ROUNDER).to_bits() as u16
+    (number + SINGLE_ROUNDER).to_bits() as u16
 }

@@ -1,7 +1,7 @@
 //! The weights of a softmax in 16 bits, for every move of every game. Most come from `whole_gaps`.
 
 use crate::cpu::Cpu;
-use crate::formula::rows::{PackedGaps, Row, mask};
+use crate::formula::rows::{PackedGaps, Row, SINGLE_ROUNDER, mask};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
@@ -112,8 +112,6 @@ fn least_exponents(gaps: &PackedGaps<'_>) -> Row<f32> {
 #[inline(always)]
 fn weight_at(exponent: f32) -> u32 {
     use std::f32::consts::LOG2_E;
-    /// Adding this to a float rounds it, and leaves the whole number in its lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
     /// For 2^x, the highest power first. They are fitted so that the worst error is least.
     const SERIES: [f32; 5] = [0.009_582_85, 0.055_906_42, 0.240_240_99, 0.693_124_2, 1.0];
 
@@ -123,8 +121,8 @@ fn weight_at(exponent: f32) -> u32 {
         VANISHING_EXPONENT
     };
     let halvings = exponent * LOG2_E;
-    let rounded = halvings + ROUNDER;
-    let rest = (rounded - ROUNDER) - halvings;
+    let rounded = halvings + SINGLE_ROUNDER;
+    let rest = (rounded - SINGLE_ROUNDER) - halvings;
     let full = f32::from(FULL_WEIGHT);
     let mut unhalved = SERIES[0] * full;
     for coefficient in &SERIES[1..] {
@@ -132,7 +130,7 @@ fn weight_at(exponent: f32) -> u32 {
     }
     let halved = rounded.to_bits() << (f32::MANTISSA_DIGITS - 1);
     let weight = f32::from_bits(unhalved.to_bits().wrapping_sub(halved));
-    (weight + ROUNDER).to_bits() & u32::from(u16::MAX)
+    (weight + SINGLE_ROUNDER).to_bits() & u32::from(u16::MAX)
 }
 
 #[cfg(test)]

@@ -227,10 +227,12 @@ impl Found<'_> {
     fn add_flows(&mut self, flows: &Flows<'_, '_>, games: GameSet, parents: &[InnerPegs]) {
         for stream in &flows.streams {
             let (players, chances) = (stream.players.intersection(games), flows.masses(stream));
-            self.by_jump[stream.jump].extend(players.games().map(|game| ChosenMove {
-                parent: parents[game],
-                chance: chances[game],
-            }));
+            for game in players.games() {
+                self.by_jump[flows.slots().jump(stream.slot, game)].push(ChosenMove {
+                    parent: parents[game],
+                    chance: chances[game],
+                });
+            }
         }
     }
 

@@ -227,7 +227,8 @@ impl Feature {
             Self::Moves => 0..=board.lines().count() as i64,
             // The peg that has jumped is always there.
             Self::PegsIn(own) => i64::from(*own == board.full())..=own.pegs() as i64,
-            Self::Isolated => 0..=holes,
+            // Each is a group.
+            Self::Isolated => 0..=most_groups(board),
             Self::Pairs => 0..=pairs(board, board.full()),
             Self::Sum { by_hole, .. } | Self::Distance(by_hole) => {
                 let lowest = by_hole.iter().map(|&own| own.min(0)).sum();

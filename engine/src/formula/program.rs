@@ -99,8 +99,9 @@ pub enum Unary {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Binary {
     Multiply,
+    Min,
     Max,
-    /// Some number that is in the same order as the quotient. In whole numbers that is the quotient
+    /// Some number that is in the same order as the quotient, where 0 / 0 is 0. In whole numbers that is the quotient
     /// with so many bits after the point.
     Quotient(u32),
 }
@@ -268,6 +269,7 @@ impl Binary {
     fn of(self, one: i128, other: i128) -> i128 {
         match self {
             Self::Multiply => one * other,
+            Self::Min => one.min(other),
             Self::Max => one.max(other),
             Self::Quotient(_) if other == 0 => one.signum() * i128::MAX,
             Self::Quotient(bits) => (one << bits).div_euclid(other),

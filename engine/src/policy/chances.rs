@@ -8,7 +8,7 @@ use super::recall::State;
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{Demands, Positions};
+use crate::formula::rows::Positions;
 use crate::game::Problem;
 use crate::limits::Limits;
 
@@ -25,12 +25,8 @@ enum Source<'a> {
 
 impl<'a> Chances<'a> {
     pub fn by_rubric(rubric: &'a Rubric, noise: f64, cpu: Cpu) -> Self {
-        let demands = Demands {
-            ranks_again: rubric.program.uses_last_move(),
-            has_exact_gaps: rubric.is_softmax,
-        };
         Self(Source::Rubric {
-            judge: Box::new(Judge::with_demands(rubric, demands, cpu)),
+            judge: Box::new(Judge::new(rubric, cpu)),
             positions: Box::new(Positions::new(rubric.geometry())),
             noise,
         })

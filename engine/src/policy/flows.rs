@@ -2,24 +2,24 @@
 //!
 //! Games may have come to a position by several last moves that the policy tells apart. Each is a
 //! *visit*. One pass judges the first visit of every position, the next the second, and so on. Noise, and
-//! the visits that agree with the first, make up the [`FirstFlows`]. The other games of a pass that play one
-//! jump are a [`Stream`]. With a noise of 0.25 and four moves:
+//! the visits that agree with the first, make up the [`FirstFlows`]. The other games of a pass that play the move
+//! of one slot are a [`Stream`]. With a noise of 0.25 and four moves:
 //!
 //! ```text
-//!   visit              best lines    to any    more to best    stream
+//!   visit              best slots    to any    more to best    stream
 //!   no last move, 0.4  1, 3          0.025     0.15
 //!   landed in 5, 0.2   1, 3          0.0125    0.075
-//!   landed in 6, 0.2   2             0.0125                    0.15 along line 2
+//!   landed in 6, 0.2   2             0.0125                    0.15 by slot 2
 //! ```
 //!
-//! A softmax has a chance for each move. So there all is added up in one stream for each jump.
+//! A softmax has a chance for each move. So there all is added up in one stream for each slot.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::judge::{Judge, Mixture};
 use crate::error::Result;
-use crate::formula::rows::{GAMES, GameSet, Mask, Positions, Row, Word, mask};
+use crate::formula::rows::{GAMES, GameSet, Mask, Positions, Row, Slots, Word, mask};
 use crate::game::{Jump, Position};
 use crate::limits::Limits;
 
@@ -49,9 +49,9 @@ impl<'a> Visited<'a> {
     }
 }
 
-/// The games that send some mass along one jump.
+/// The games that send some mass along the move in one slot.
 pub struct Stream {
-    pub jump: usize,
+    pub slot: usize,
     pub players: GameSet,
     /// The place of their masses.
     row: usize,
@@ -74,31 +74,28 @@ pub struct Flows<'r, 'a> {
     pub streams: Vec<Stream>,
     /// The games that have no move, and those past the last position.
     pub ended: GameSet,
-    /// For each pass that has streams, or for a softmax by line.
+    /// For each pass that has streams, or for a softmax by slot.
     masses: Vec<Row<f64>>,
-    /// By line, for a softmax.
+    /// By slot, for a softmax.
     weights: Vec<Row<f64>>,
-    /// By line: the games in which it is among the best in this pass, and those that would jump backwards.
-    best: Vec<GameSet>,
-    backward: Vec<GameSet>,
+    /// By slot, whether its move is among the best in the first pass.
+    first_best: Vec<Row<Mask>>,
 }
 
 impl<'r, 'a> Flows<'r, 'a> {
     pub(super) fn new(judge: &'r mut Judge<'a>, positions: &'r mut Positions, noise: f64) -> Self {
-        let lines = positions.legal.len();
-        let sets = || vec![GameSet::default(); lines];
+        let lines = judge.rubric.geometry().lines.len();
         Self {
             streams: Vec::new(),
             ended: GameSet::default(),
             masses: Vec::new(),
-            weights: Row::table(if judge.rubric.is_softmax { lines } else { 0 }),
+            weights: Vec::new(),
             first: (!judge.rubric.is_softmax).then(|| FirstFlows {
                 to_any: Row::splat(0.0),
                 more_to_best: Row::splat(0.0),
-                best: sets(),
+                best: vec![GameSet::default(); lines],
             }),
-            best: sets(),
-            backward: sets(),
+            first_best: Vec::new(),
             judge,
             positions,
             noise,
@@ -108,18 +105,18 @@ impl<'r, 'a> Flows<'r, 'a> {
     /// Finds the flows out of one row of positions. It is quickest if they have equally many visits.
     pub fn find(&mut self, visited: Visited<'_>, limits: &Limits) -> Result<()> {
         let (cpu, geometry) = (self.judge.cpu, self.judge.rubric.geometry());
-        let moves = cpu.run(
+        let games = visited.positions.iter().map(|&position| (position, None));
+        cpu.run(
             #[inline(always)]
-            || {
-                let games = visited.positions.iter().map(|&position| (position, None));
-                self.positions.set(games);
-                self.positions.find_moves(geometry);
-                self.streams.clear();
-                self.masses.clear();
-                self.masses.resize(self.weights.len(), Row::splat(0.0));
-                count(&self.positions.legal)
-            },
+            || self.positions.set(games),
         );
+        self.positions.find_moves(cpu, geometry);
+        self.streams.clear();
+        self.masses.clear();
+        if self.judge.rubric.is_softmax {
+            self.masses.resize(self.slots().count(), Row::splat(0.0));
+            self.weights.resize(self.slots().count(), Row::splat(0.0));
+        }
         let passes = visited.starts.windows(2).map(|ends| ends[1] - ends[0]);
         for pass in 0..passes.max().unwrap_or(0) {
             limits.progress.check_running()?;
@@ -131,15 +128,20 @@ impl<'r, 'a> Flows<'r, 'a> {
             match self.judge.soften(self.positions, &mut self.weights) {
                 Some(totals) => cpu.run(
                     #[inline(always)]
-                    || self.share_by_weights(&masses, &moves, &totals),
+                    || self.share_by_weights(&masses, &totals),
                 ),
                 None => dispatch!(cpu.level(), simd => {
-                    self.share_among_best(simd, pass, &masses, &moves)
+                    self.share_among_best(simd, pass, &masses)
                 }),
             }
         }
         dispatch!(cpu.level(), simd => self.finish(simd));
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &Slots {
+        &self.positions.slots
     }
 
     /// What each game of a `stream` sends along it.
@@ -164,100 +166,69 @@ impl<'r, 'a> Flows<'r, 'a> {
     }
 
     #[inline(always)]
-    fn share_among_best(
-        &mut self,
-        simd: impl Simd,
-        pass: u32,
-        masses: &Row<f64>,
-        moves: &Row<u16>,
-    ) {
+    fn share_among_best(&mut self, simd: impl Simd, pass: u32, masses: &Row<f64>) {
         let first = self.first.as_mut().expect("it is no softmax");
-        let (noise, best) = (self.noise, count(&self.judge.best));
-        let to_any = Row::of(|game| masses[game] * (noise / f64::from(moves[game])));
-        let to_best = Row::of(|game| masses[game] * ((1.0 - noise) / f64::from(best[game])));
-        for (set, is_best) in self.best.iter_mut().zip(&self.judge.best) {
-            *set = GameSet::of(simd, is_best);
-        }
+        let (slots, best) = (&self.positions.slots, &self.judge.best);
+        let (noise, counts) = (self.noise, count(best));
+        let to_any = Row::of(|game| masses[game] * (noise / f64::from(slots.moves[game])));
+        let to_best = Row::of(|game| masses[game] * ((1.0 - noise) / f64::from(counts[game])));
         if pass == 0 {
             (first.to_any, first.more_to_best) = (to_any, to_best);
-            return first.best.copy_from_slice(&self.best);
+            self.first_best.clone_from(best);
+            return slots.unpack(simd, best, &mut first.best);
         }
-        let mut differing = GameSet::default();
-        for (&own, &first) in self.best.iter().zip(&first.best) {
-            differing = differing.union(own.without(first).union(first.without(own)));
+        let mut differs = Row::<Mask>::splat(0);
+        for (own, first) in best.iter().zip(&self.first_best) {
+            differs.update(|so_far, game| so_far | (own[game] ^ first[game]));
         }
-        let differs = differing.masks(simd);
         let if_agreeing = |game: usize| f64::either(differs[game], 0.0, to_best[game]);
         first.to_any.update(|sum, game| sum + to_any[game]);
         first.more_to_best.update(|sum, own| sum + if_agreeing(own));
 
-        let has_mass = GameSet::of(simd, &Row::of(|game| mask(to_best[game] > 0.0)));
-        let senders = differing.intersection(has_mass);
+        let has_mass = Row::of(|game| mask(to_best[game] > 0.0));
+        let senders = GameSet::of(simd, &Row::of(|game| differs[game] & has_mass[game]));
         if !senders.is_empty() {
-            if self.masses.is_empty() {
-                self.find_backward(simd);
-            }
-            for line in 0..self.best.len() {
-                let players = self.best[line].intersection(senders);
-                self.add_streams(line, players, self.masses.len());
+            let row = self.masses.len();
+            for (slot, is_best) in best.iter().enumerate() {
+                let players = GameSet::of(simd, is_best).intersection(senders);
+                self.streams.push(Stream { slot, players, row });
             }
             self.masses.push(to_best);
         }
     }
 
     #[inline(always)]
-    fn share_by_weights(&mut self, masses: &Row<f64>, moves: &Row<u16>, totals: &Row<f64>) {
+    fn share_by_weights(&mut self, masses: &Row<f64>, totals: &Row<f64>) {
+        let moves = &self.positions.slots.moves;
         let mixtures = Row::of(|game| Mixture::new(self.noise, moves[game].into(), totals[game]));
-        for &line in &self.positions.live {
-            let weights = &self.weights[line];
-            let flow = Row::of(|game| masses[game] * mixtures[game].of(weights[game]));
-            self.masses[line].update(|sum, game| sum + flow[game]);
+        for (sums, weights) in self.masses.iter_mut().zip(&self.weights) {
+            sums.update(|sum, game| sum + masses[game] * mixtures[game].of(weights[game]));
         }
     }
 
     #[inline(always)]
     fn finish(&mut self, simd: impl Simd) {
-        let moves = &self.positions.moves;
+        let Positions { moves, slots, .. } = &*self.positions;
         self.ended = GameSet::of(simd, &Row::of(|game| mask(moves[game] == 0)));
         if self.judge.rubric.is_softmax {
-            self.find_backward(simd);
-            for line in 0..self.masses.len() {
-                let (is_legal, masses) = (&self.positions.legal[line], &self.masses[line]);
-                let is_played = Row::of(|game| is_legal[game] & mask(masses[game] > 0.0));
-                self.add_streams(line, GameSet::of(simd, &is_played), line);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn find_backward(&mut self, simd: impl Simd) {
-        let lines = &self.judge.rubric.geometry().lines;
-        for (set, line) in self.backward.iter_mut().zip(lines) {
-            *set = GameSet::of(simd, &self.positions.pegs[line.last]);
-        }
-    }
-
-    /// Adds those of the two jumps along a `line`, whose masses are in this `row`.
-    #[inline(always)]
-    fn add_streams(&mut self, line: usize, players: GameSet, row: usize) {
-        let backward = self.backward[line];
-        let by_direction = [players.without(backward), players.intersection(backward)];
-        for (jump, players) in (2 * line..).zip(by_direction) {
-            if !players.is_empty() {
-                self.streams.push(Stream { jump, players, row });
+            for (slot, (is_filled, masses)) in slots.is_filled.iter().zip(&self.masses).enumerate()
+            {
+                let is_played = Row::of(|game| is_filled[game] & mask(masses[game] > 0.0));
+                let (players, row) = (GameSet::of(simd, &is_played), slot);
+                self.streams.push(Stream { slot, players, row });
             }
         }
     }
 }
 
-/// How many of these `lines` each game has. A byte may be too small for that.
+/// How many of these `slots` each game has. A byte may be too small for that.
 #[inline(always)]
-fn count(lines: &[Row<Mask>]) -> Row<u16> {
+fn count(slots: &[Row<Mask>]) -> Row<u16> {
     let mut counts = Row::<u16>::splat(0);
-    for some in lines.chunks(u8::MAX.into()) {
+    for some in slots.chunks(u8::MAX.into()) {
         let mut part = Row::<u8>::splat(0);
-        for line in some {
-            part.count(|game| line[game]);
+        for slot in some {
+            part.count(|game| slot[game]);
         }
         counts.update(|count, game| count.wrapping_add(part[game].into()));
     }

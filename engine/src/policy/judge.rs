@@ -7,17 +7,15 @@ use super::rubric::Rubric;
 use super::softmax::Softmax;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{
-    AllGaps, Demands, GAMES, Mask, Positions, Row, Scorer, YES, transposed,
-};
-use crate::game::{LINES_PER_WORD, Position, bits};
+use crate::formula::rows::{GAMES, Machine, Mask, Positions, Row, Scorer, YES};
+use crate::game::Position;
 use crate::limits::Limits;
 
 pub struct Judge<'a> {
     pub rubric: &'a Rubric,
     pub(super) cpu: Cpu,
     means: Means<'a>,
-    /// By line, whether it is among the best in the positions that were last heard.
+    /// By slot, whether its move is among the best in the positions that were last heard.
     pub best: Vec<Row<Mask>>,
 }
 
@@ -28,31 +26,13 @@ enum Means<'a> {
     Lines(Lookahead<'a>),
 }
 
-/// One word of lines, with a bit for each, in every game.
-struct Word {
-    legal: Row<u64>,
-    best: Row<u64>,
-}
-
-/// The legal moves of one game.
-struct Listing {
-    count: usize,
-    /// Both have room for every line.
-    jumps: Vec<u16>,
-    weights: Vec<f64>,
-}
-
 impl<'a> Judge<'a> {
     /// The program of `rubric` must fit rows.
     pub fn new(rubric: &'a Rubric, cpu: Cpu) -> Self {
-        Self::with_demands(rubric, Demands::default(), cpu)
-    }
-
-    pub fn with_demands(rubric: &'a Rubric, demands: Demands, cpu: Cpu) -> Self {
         let (program, geometry) = (&rubric.program, rubric.geometry());
         let means = match rubric.depth {
-            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, demands, cpu))),
-            1 => Means::Moves(Box::new(Scorer::new(program, geometry, demands, cpu))),
+            _ if rubric.is_softmax => Means::Softmax(Box::new(Softmax::new(rubric, cpu))),
+            1 => Means::Moves(Box::new(Scorer::new(program, geometry, cpu))),
             2 => Means::Replies(Box::new(Replies::new(program, geometry, cpu))),
             _ => Means::Lines(Lookahead::new(program, Some((geometry, cpu)))),
         };
@@ -60,7 +40,7 @@ impl<'a> Judge<'a> {
             rubric,
             cpu,
             means,
-            best: Row::table(geometry.lines.len()),
+            best: Vec::new(),
         }
     }
 
@@ -79,15 +59,18 @@ impl<'a> Judge<'a> {
                     position: by_game[game],
                     last_move: positions.landing(game).map(Recall::landing_in),
                 });
-                best.fill(Row::splat(0));
-                let on_best = &mut |game: usize, jump: usize| best[jump / 2][game] = YES;
+                best.clear();
+                best.resize(positions.slots.count(), Row::splat(0));
+                let on_best = &mut |game: usize, jump: usize| {
+                    let earlier = positions.legal[..jump / 2].iter();
+                    best[earlier.filter(|is_legal| is_legal[game] != 0).count()][game] = YES;
+                };
                 lookahead.rank(&roots, self.rubric.depth, limits, on_best)
             }
         }
     }
 
-    /// The same, for the positions that it last heard with other landings. If its rubric looks at
-    /// those, it must be one that [ranks again](Demands::ranks_again).
+    /// The same, for the positions that it last heard with other landings.
     pub fn hear_again(&mut self, positions: &Positions, limits: &Limits) -> Result<()> {
         match &mut self.means {
             _ if !self.rubric.program.uses_last_move() => {}
@@ -98,39 +81,39 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    /// The gaps that it has heard, if its rubric is a softmax. The `room` has a row for each line,
-    /// and whole gaps are without their lowest so many `bits`.
-    pub fn all_gaps<'g>(&'g mut self, bits: u32, room: &'g mut [Row<u16>]) -> Option<AllGaps<'g>> {
-        match &mut self.means {
-            Means::Softmax(softmax) => Some(softmax.scorer.machine.all_gaps(bits, room)),
+    /// What has the gaps that it has heard, if its rubric is a softmax.
+    pub fn gaps(&self) -> Option<&dyn Machine> {
+        match &self.means {
+            Means::Softmax(softmax) => Some(&*softmax.scorer.machine),
             _ => None,
         }
     }
 
-    /// As [`Softmax::weigh_lines`]. `None` if its rubric is no softmax, so that only the best count.
+    /// As [`Softmax::weigh_all`]. `None` if its rubric is no softmax, so that only the best count.
     pub(super) fn soften(
-        &mut self,
+        &self,
         positions: &Positions,
         weights: &mut [Row<f64>],
     ) -> Option<Row<f64>> {
-        match &mut self.means {
-            Means::Softmax(softmax) => Some(softmax.weigh_lines(positions, weights)),
+        let is_filled = &positions.slots.is_filled;
+        match &self.means {
+            Means::Softmax(softmax) => Some(softmax.weigh_all(is_filled, &self.best, weights)),
             _ => None,
         }
     }
 
-    /// Sets the exact `weights` of the legal `jumps` of one game that it has heard.
+    /// Sets the exact `weights` of all the moves of one game that it has heard.
     #[inline]
-    pub fn weigh(&mut self, game: usize, jumps: &[u16], weights: &mut [f64]) {
-        let mut best_line = 0;
-        for (weight, &jump) in weights.iter_mut().zip(jumps) {
-            let line = usize::from(jump / 2);
-            let is_best = self.best[line][game] != 0;
-            *weight = is_best.into();
-            best_line = std::hint::select_unpredictable(is_best, line, best_line);
+    pub fn weigh(&mut self, game: usize, weights: &mut [f64]) {
+        let mut best = 0;
+        for (slot, (weight, is_best)) in weights.iter_mut().zip(&self.best).enumerate() {
+            *weight = (is_best[game] & 1).into();
+            best = std::hint::select_unpredictable(is_best[game] != 0, slot, best);
         }
-        if let Means::Softmax(softmax) = &mut self.means {
-            softmax.weigh(game, best_line, jumps, weights);
+        if let Means::Softmax(softmax) = &mut self.means
+            && !weights.is_empty()
+        {
+            softmax.weigh(game, best, weights);
         }
     }
 
@@ -144,79 +127,27 @@ impl<'a> Judge<'a> {
         limits: &Limits,
         mut on_position: impl FnMut(usize, &[u16], &[f64]) -> Result<()>,
     ) -> Result<()> {
-        let mut moves = Listing {
-            count: 0,
-            jumps: vec![0; self.best.len()],
-            weights: vec![0.0; self.best.len()],
-        };
+        let lines = self.rubric.geometry().lines.len();
+        let (mut jumps, mut weights) = (vec![0; lines], vec![0.0; lines]);
         for (first, states) in (0..).step_by(GAMES).zip(states.chunks(GAMES)) {
             limits.progress.check_running()?;
             State::set_rows(states, positions, self.rubric.geometry(), self.cpu);
             self.hear(positions, limits)?;
-            let words = self.words(positions);
-            for (game, state) in states.iter().enumerate() {
-                self.list(&words, game, state.position, noise, &mut moves);
-                let count = moves.count;
-                on_position(first + game, &moves.jumps[..count], &moves.weights[..count])?;
+            let slots = &positions.slots;
+            for (game, &moves) in slots.moves.0[..states.len()].iter().enumerate() {
+                let (jumps, weights) = (&mut jumps[..moves.into()], &mut weights[..moves.into()]);
+                for (slot, jump) in jumps.iter_mut().enumerate() {
+                    *jump = slots.jump(slot, game) as u16;
+                }
+                self.weigh(game, weights);
+                if let Some(noise) = noise {
+                    let mixture = Mixture::new(noise, moves.into(), weights.iter().sum());
+                    weights.iter_mut().for_each(|own| *own = mixture.of(*own));
+                }
+                on_position(first + game, jumps, weights)?;
             }
         }
         Ok(())
-    }
-
-    /// All the lines of the `positions` that it has heard.
-    fn words(&self, positions: &Positions) -> Vec<Word> {
-        let word = |(legal, best)| {
-            self.cpu.run(
-                #[inline(always)]
-                || Word {
-                    legal: transposed(legal),
-                    best: transposed(best),
-                },
-            )
-        };
-        let legal = positions.legal.chunks(LINES_PER_WORD);
-        let best = self.best.chunks(LINES_PER_WORD);
-        legal.zip(best).map(word).collect()
-    }
-
-    /// Lists the `moves` of one game, which is in this `position`.
-    fn list(
-        &mut self,
-        words: &[Word],
-        game: usize,
-        position: Position,
-        noise: Option<f64>,
-        moves: &mut Listing,
-    ) {
-        let lines = self.rubric.board().lines();
-        let count: u32 = words.iter().map(|own| own.legal[game].count_ones()).sum();
-        let best: u32 = words.iter().map(|own| own.best[game].count_ones()).sum();
-        let mixture_for =
-            |total| noise.map_or(Mixture::NONE, |own| Mixture::new(own, count, total));
-        moves.count = count as usize;
-        let jumps = &mut moves.jumps[..moves.count];
-        let weights = &mut moves.weights[..moves.count];
-
-        let mixture = mixture_for(best.into());
-        let (mut place, mut best_line) = (0, 0);
-        for (first, word) in (0..).step_by(LINES_PER_WORD).zip(words) {
-            let is_best = word.best[game];
-            if is_best != 0 {
-                best_line = first + is_best.trailing_zeros() as usize;
-            }
-            for bit in bits(word.legal[game]) {
-                jumps[place] = lines.jump_along(first + bit, position) as u16;
-                weights[place] = mixture.of(f64::from((is_best >> bit) as u8 & 1));
-                place += 1;
-            }
-        }
-        if let Means::Softmax(softmax) = &mut self.means
-            && count > 0
-        {
-            softmax.weigh(game, best_line, jumps, weights);
-            let mixture = mixture_for(weights.iter().sum());
-            weights.iter_mut().for_each(|own| *own = mixture.of(*own));
-        }
     }
 }
 
@@ -235,12 +166,6 @@ pub struct Mixture {
 }
 
 impl Mixture {
-    /// Leaves a weight as it is.
-    const NONE: Self = Self {
-        by_chance: 0.0,
-        by_weight: 1.0,
-    };
-
     #[inline(always)]
     pub fn new(noise: f64, moves: u32, total_weight: f64) -> Self {
         Self {

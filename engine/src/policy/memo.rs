@@ -1,4 +1,4 @@
-//! The best lines of the positions that were searched lately, since games repeat them.
+//! The best moves of the positions that were searched lately, since games repeat them.
 
 use std::hint::black_box;
 
@@ -18,7 +18,7 @@ const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Each position has one slot, and takes it from whichever position had it before.
 pub struct Memo {
-    /// Slot after slot: a position, and then a bit for each line. All zeros are true of an empty board.
+    /// Slot after slot: a position, and then a bit for each of its moves. All zeros are true of an empty board.
     words: Vec<u64>,
     width: usize,
     bits: u32,
@@ -53,15 +53,15 @@ impl Memo {
         ([slot[0], slot[1]] == position.words()).then_some(&slot[KEY..])
     }
 
-    /// An empty set of lines for `position`, to be filled.
+    /// An empty set of moves for `position`, to be filled.
     #[inline]
     pub fn insert(&mut self, position: Position) -> &mut [u64] {
         self.insertions += 1;
         let first = self.slot_of(position);
-        let (key, lines) = self.words[first..][..self.width].split_at_mut(KEY);
+        let (key, moves) = self.words[first..][..self.width].split_at_mut(KEY);
         key.copy_from_slice(&position.words());
-        lines.fill(0);
-        lines
+        moves.fill(0);
+        moves
     }
 
     /// Gets more slots, if it has had more positions than slots and `limits` allow.

@@ -94,11 +94,9 @@ impl State {
     pub(super) fn set_rows(states: &[Self], rows: &mut Positions, geometry: &Geometry, cpu: Cpu) {
         cpu.run(
             #[inline(always)]
-            || {
-                rows.set(states.iter().map(|own| (own.position, own.landing())));
-                rows.find_moves(geometry);
-            },
+            || rows.set(states.iter().map(|own| (own.position, own.landing()))),
         );
+        rows.find_moves(cpu, geometry);
     }
 
     /// Whether it looks the same after `symmetry`.

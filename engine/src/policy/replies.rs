@@ -21,7 +21,7 @@ use super::recall::State;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::Program;
-use crate::formula::rows::{Demands, GAMES, Geometry, Mask, Positions, Row, Scorer, YES, mask};
+use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, Scorer, YES, mask};
 use crate::game::{LINES_PER_WORD, Lines, Position, bits};
 use crate::limits::Limits;
 
@@ -31,25 +31,18 @@ pub struct Replies<'a> {
     lines: &'a Lines,
     scorer: Scorer<'a>,
     memo: Memo,
-    /// The positions of one pass, and by line their best moves.
+    /// The positions of one pass, and by slot their best moves.
     pass: Positions,
     best_in_pass: Vec<Row<Mask>>,
     /// By position that was searched, its children.
     families: Vec<Range<usize>>,
     children: Vec<State>,
-    /// By child.
-    origins: Vec<Origin>,
+    /// By child, the index of its family.
+    origins: Vec<u8>,
     /// By child, whether it has a reply and none of its family has a better one.
     is_best: Vec<bool>,
     /// By key and then by child, a number in the order of its best reply's key.
     keys: Vec<Vec<i64>>,
-}
-
-/// The move that leads to a child.
-#[derive(Clone, Copy)]
-struct Origin {
-    family: u8,
-    line: u16,
 }
 
 impl<'a> Replies<'a> {
@@ -59,10 +52,10 @@ impl<'a> Replies<'a> {
             cpu,
             geometry,
             lines: program.board().lines(),
-            scorer: Scorer::new(program, geometry, Demands::default(), cpu),
+            scorer: Scorer::new(program, geometry, cpu),
             memo: Memo::new(geometry.lines.len()),
             pass: Positions::new(geometry),
-            best_in_pass: Row::table(geometry.lines.len()),
+            best_in_pass: Vec::new(),
             families: Vec::new(),
             children: Vec::new(),
             origins: Vec::new(),
@@ -71,17 +64,18 @@ impl<'a> Replies<'a> {
         }
     }
 
-    /// Sets `best`, by line, to the moves of `positions` that begin a best line of up to two.
+    /// Sets `best`, by slot, to the moves of `positions` that begin a best line of up to two.
     /// They are also given `by_game`.
     pub fn rank(
         &mut self,
         positions: &Positions,
         by_game: &[Position; GAMES],
-        best: &mut [Row<Mask>],
+        best: &mut Vec<Row<Mask>>,
         limits: &Limits,
     ) -> Result<()> {
         let mut is_ending = Row::of(|game| mask(positions.moves[game] > 0));
-        best.fill(Row::splat(0));
+        best.clear();
+        best.resize(positions.slots.count(), Row::splat(0));
         let mut mark = |game: usize, words: &[u64]| {
             for (first, &word) in (0..).step_by(LINES_PER_WORD).zip(words) {
                 for bit in bits(word) {
@@ -103,15 +97,11 @@ impl<'a> Replies<'a> {
         self.search(&mut unknown.iter().map(|&game| by_game[game]), limits)?;
         for (&game, family) in unknown.iter().zip(&self.families) {
             let words = self.memo.insert(by_game[game]);
-            let (origins, is_best) = (&self.origins[family.clone()], &self.is_best[family.clone()]);
-            for (index, word) in words.iter_mut().enumerate() {
-                let bit = |(origin, &is_best): (&Origin, &bool)| {
-                    let line = usize::from(origin.line);
-                    let is_here = line / LINES_PER_WORD == index;
-                    u64::from(is_best & is_here) << (line % LINES_PER_WORD)
-                };
-                let members = origins.iter().zip(is_best).map(bit);
-                *word = members.fold(0, |all, own| all | own);
+            let is_best = &self.is_best[family.clone()];
+            for (word, is_best) in words.iter_mut().zip(is_best.chunks(LINES_PER_WORD)) {
+                *word = is_best
+                    .iter()
+                    .rfold(0, |all, &own| all << 1 | u64::from(own));
             }
             mark(game, words);
         }
@@ -178,8 +168,7 @@ impl<'a> Replies<'a> {
                     position: lines.after_jump(jump, parent),
                     last_move: Some(lines.jumps[jump]),
                 });
-                let line = (jump / 2) as u16;
-                self.origins.push(Origin { family, line });
+                self.origins.push(family);
             }
             self.families.push(first..self.children.len());
         }
@@ -212,16 +201,16 @@ impl<'a> Replies<'a> {
 
 /// Of the children that are kept, keeps those with the highest of `keys` in each family. Its loops
 /// run across families, since the processor could not predict their ends.
-fn keep_highest(keys: &[i64], origins: &[Origin], is_kept: &mut [bool]) {
+fn keep_highest(keys: &[i64], origins: &[u8], is_kept: &mut [bool]) {
     let mut by_family = [i64::MIN; GAMES];
     let (mut family, mut most) = (0, i64::MIN);
-    for ((&key, origin), &is_kept) in keys.iter().zip(origins).zip(&*is_kept) {
-        most = select_unpredictable(origin.family == family, most, i64::MIN);
+    for ((&key, &origin), &is_kept) in keys.iter().zip(origins).zip(&*is_kept) {
+        most = select_unpredictable(origin == family, most, i64::MIN);
         most = most.max(select_unpredictable(is_kept, key, i64::MIN));
-        family = origin.family;
+        family = origin;
         by_family[usize::from(family)] = most;
     }
-    for ((&key, origin), is_kept) in keys.iter().zip(origins).zip(is_kept) {
-        *is_kept &= key == by_family[usize::from(origin.family)];
+    for ((&key, &origin), is_kept) in keys.iter().zip(origins).zip(is_kept) {
+        *is_kept &= key == by_family[usize::from(origin)];
     }
 }

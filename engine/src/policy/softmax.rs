@@ -1,12 +1,8 @@
 //! The weights of a softmax in 128 positions at once.
 
-use fearless_simd::dispatch;
-
 use super::rubric::Rubric;
 use crate::cpu::Cpu;
-use crate::formula::rows::{
-    AllGaps, DOUBLE_ROUNDER, Demands, GameSet, PackedGaps, Positions, Row, Scorer,
-};
+use crate::formula::rows::{DOUBLE_ROUNDER, Mask, Row, Scorer, Word};
 
 /// The weights of so many whole gaps are kept once they have been worked out.
 const KEPT_WEIGHTS: usize = 1024;
@@ -16,8 +12,6 @@ pub struct Softmax<'a> {
     cpu: Cpu,
     pub scorer: Scorer<'a>,
     kept: Kept<'a>,
-    /// By line, if they are whole.
-    gaps: Vec<Row<u16>>,
 }
 
 struct Kept<'a> {
@@ -27,54 +21,46 @@ struct Kept<'a> {
 }
 
 impl<'a> Softmax<'a> {
-    pub(super) fn new(rubric: &'a Rubric, demands: Demands, cpu: Cpu) -> Self {
+    pub(super) fn new(rubric: &'a Rubric, cpu: Cpu) -> Self {
         Self {
             cpu,
-            scorer: Scorer::new(&rubric.program, rubric.geometry(), demands, cpu),
+            scorer: Scorer::new(&rubric.program, rubric.geometry(), cpu),
             kept: Kept {
                 rubric,
                 by_gap: vec![-1.0; KEPT_WEIGHTS],
             },
-            gaps: Row::table(rubric.geometry().lines.len()),
         }
     }
 
-    /// Sets the exact `weights` of the legal `jumps` of one game, given one of its best lines.
+    /// Sets the exact `weights` of the moves of one game, given the slot of one of its `best`.
     #[inline]
-    pub(super) fn weigh(
-        &mut self,
-        game: usize,
-        best_line: usize,
-        jumps: &[u16],
-        weights: &mut [f64],
-    ) {
-        self.scorer.machine.gaps(game, best_line, jumps, weights);
+    pub(super) fn weigh(&mut self, game: usize, best: usize, weights: &mut [f64]) {
+        self.scorer.machine.gaps(game, best, weights);
         for weight in weights {
             *weight = self.kept.weight_at(*weight);
         }
     }
 
-    /// Sets the `weights` of all games, by line, where that is legal. Returns their totals.
-    ///
-    /// Unless the gaps are whole, their last bits may differ from those of [`Self::weigh`].
-    pub(super) fn weigh_lines(
-        &mut self,
-        positions: &Positions,
+    /// Sets the `weights` of all games, by slot, and returns their totals. Their last bits may differ
+    /// from those of [`Self::weigh`].
+    pub(super) fn weigh_all(
+        &self,
+        is_filled: &[Row<Mask>],
+        best: &[Row<Mask>],
         weights: &mut [Row<f64>],
     ) -> Row<f64> {
-        let gaps = match self.scorer.machine.all_gaps(0, &mut self.gaps) {
-            AllGaps::Whole(gaps) => gaps,
-            AllGaps::Packed(gaps) => return weigh_packed(self.cpu, &gaps, weights),
-        };
-        let mut totals = Row::splat(0.0);
-        dispatch!(self.cpu.level(), simd => for &line in &positions.live {
-            for game in GameSet::of(simd, &positions.legal[line]).games() {
-                let weight = self.kept.weight_at(gaps[line][game].into());
-                weights[line][game] = weight;
-                totals[game] += weight;
-            }
-        });
-        totals
+        self.scorer.machine.exponents(best, weights);
+        self.cpu.run(
+            #[inline(always)]
+            || {
+                let mut totals = Row::splat(0.0);
+                for (weights, is_filled) in weights.iter_mut().zip(is_filled) {
+                    weights.update(|own, game| f64::either(is_filled[game], decayed(own), 0.0));
+                    totals.update(|total, game| total + weights[game]);
+                }
+                totals
+            },
+        )
     }
 }
 
@@ -92,22 +78,6 @@ impl Kept<'_> {
             _ => self.rubric.weight_at(gap),
         }
     }
-}
-
-/// As [`Softmax::weigh_lines`].
-fn weigh_packed(cpu: Cpu, gaps: &PackedGaps<'_>, by_line: &mut [Row<f64>]) -> Row<f64> {
-    let (mut totals, mut weights) = (Row::splat(0.0), Row::splat(0.0));
-    for (row, exponents) in gaps.exponents.iter().enumerate() {
-        cpu.run(
-            #[inline(always)]
-            || weights.set(|own| decayed(exponents[own])),
-        );
-        gaps.packing.unpack(row, &weights, by_line);
-        for (&game, weight) in gaps.packing.games(row).iter().zip(&weights.0) {
-            totals[game.into()] += weight;
-        }
-    }
-    totals
 }
 
 /// `exp(-exponent)`, in operations that vectors have: a power of 2, times a series for the rest.

@@ -8,7 +8,7 @@ use super::Figures;
 use super::contest::{Bar, Contest, Verdict};
 use super::course::{Course, Rubrics};
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, high_half, mask, nth_line};
+use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, high_half, mask, nth_slot};
 use crate::limits::Limits;
 use crate::policy::{Judge, Seed};
 
@@ -36,7 +36,7 @@ struct Track<'a> {
     /// One for each part of the rule.
     judges: Vec<Judge<'a>>,
     positions: Positions,
-    /// By line, whether a game draws its move among it.
+    /// By slot, whether a game draws its move among it.
     candidates: Vec<Row<Mask>>,
     moves: u64,
 }
@@ -99,7 +99,7 @@ impl<'a> Track<'a> {
             geometry,
             judges: judges.collect(),
             positions: Positions::new(geometry),
-            candidates: Row::table(geometry.lines.len()),
+            candidates: Vec::new(),
             moves: 0,
         }
     }
@@ -119,14 +119,9 @@ impl<'a> Track<'a> {
         let seed = Seed::new(contest.seed_of(course.starts[0]));
         let mut pegs = Row::splat(course.pegs() as u8);
         for (made, &part) in self.rubrics.by_move.iter().enumerate() {
-            contest.cpu.run(
-                #[inline(always)]
-                || {
-                    self.positions.find_moves(self.geometry);
-                    pegs.add(|game| mask(self.positions.moves[game] > 0));
-                },
-            );
-            if self.positions.live.is_empty() {
+            self.positions.find_moves(contest.cpu, self.geometry);
+            pegs.add(|game| mask(self.positions.moves[game] > 0));
+            if self.positions.slots.count() == 0 {
                 break;
             }
             self.moves += 1;
@@ -165,14 +160,18 @@ impl<'a> Track<'a> {
             fractions[game] = bits as u16;
         }
         let mut counts = Row::<u8>::splat(0);
-        let lines = self.positions.legal.iter().zip(&self.judges[part].best);
-        for (candidates, (legal, best)) in self.candidates.iter_mut().zip(lines) {
-            let is_candidate = Row::of(|game| legal[game] & (best[game] | slips[game]));
+        let slots = &self.positions.slots;
+        self.candidates.clone_from(&slots.is_filled);
+        // A judge that has not heard these positions is not asked, since all their games slip.
+        let mut best = self.judges[part].best.iter();
+        for candidates in &mut self.candidates {
+            let best = best.next().unwrap_or(&slips);
+            let is_candidate = Row::of(|game| candidates[game] & (best[game] | slips[game]));
             counts.update(|count, game| count.saturating_add(is_candidate[game] & 1));
             *candidates = is_candidate;
         }
         let nth = Row::of(|game| high_half(fractions[game], counts[game].into()) as u8);
-        let lines = nth_line(&self.candidates, &nth);
+        let lines = slots.lines(&nth_slot(&self.candidates, &nth));
         self.positions.jump(self.geometry, &lines);
     }
 }

@@ -5,7 +5,8 @@
 //! pairs / pegs + 1            (pairs + pegs) / pegs
 //! ```
 //!
-//! A denominator is never negative. It is 0 for an infinity, and then the numerator is not.
+//! A denominator is never negative. It is 0 for an infinity. 0 / 0 stands for 0, and takes steps to
+//! *settle*, so that is put off until a sum or an inverse needs it.
 
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -24,18 +25,33 @@ const MOST_BITS: u64 = 4096;
 pub struct Fraction {
     pub above: Sum,
     pub below: Sum,
+    /// Whether it may be 0 / 0.
+    is_unsettled: bool,
 }
 
 impl Fraction {
-    /// In its lowest terms, as far as constant factors go.
+    /// A settled one in its lowest terms, as far as constant factors go.
     fn new(above: &Sum, below: &Sum) -> Self {
         let (_, [above, below]) = factor_both(above, below);
-        Self { above, below }
+        Self {
+            above,
+            below,
+            is_unsettled: false,
+        }
     }
 
     fn whole(above: Sum) -> Self {
-        let below = Sum::number(1);
-        Self { above, below }
+        Self::new(&above, &Sum::number(1))
+    }
+
+    fn unsettled_if(self, is_unsettled: bool) -> Self {
+        if self.above.content().is_zero() {
+            return Self::whole(self.above);
+        }
+        Self {
+            is_unsettled,
+            ..self
+        }
     }
 
     fn negated(self) -> Self {
@@ -52,10 +68,10 @@ impl Graph<'_> {
                 let (above, below) = decimal(*number).into_raw();
                 Some(Fraction::new(&Sum::number(above), &Sum::number(below)))
             }
-            Formula::Feature { feature, .. } => Some(Fraction {
-                above: self.feature(feature),
-                below: Sum::number(feature.divisor()),
-            }),
+            Formula::Feature { feature, .. } => {
+                let divisor = Sum::number(feature.divisor());
+                Some(Fraction::new(&self.feature(feature), &divisor))
+            }
             Formula::Negated(inner) => Some(self.fraction(inner)?.negated()),
             Formula::Terms { first, rest } => {
                 let mut so_far = self.fraction(first)?;
@@ -130,7 +146,8 @@ impl Graph<'_> {
                 }
                 most
             }
-            Function::Abs => Fraction::new(&self.abs(&first.above), &first.below),
+            Function::Abs => Fraction::new(&self.abs(&first.above), &first.below)
+                .unsettled_if(first.is_unsettled),
         };
         self.if_short(result)
     }
@@ -164,6 +181,7 @@ impl Graph<'_> {
     }
 
     fn add(&mut self, one: &Fraction, other: &Fraction) -> Fraction {
+        let [one, other] = &[one, other].map(|own| self.settled(own));
         if let Some(([above, other_above], below)) = self.over_one_denominator(one, other) {
             return Fraction::new(&above.plus(&other_above), &below);
         }
@@ -177,36 +195,38 @@ impl Graph<'_> {
         let are_infinite = self.is_zero(&one.below.clone().plus(&other.below));
         let signs = self.sign(&one.above).plus(&self.sign(&other.above));
         let above = above.plus(&self.multiply(&are_infinite, &signs));
-        self.settled(&above, &below)
+        Fraction::new(&above, &below).unsettled_if(true)
     }
 
     fn product(&mut self, one: &Fraction, other: &Fraction) -> Fraction {
         let above = self.multiply(&one.above, &other.above);
         let below = self.multiply(&one.below, &other.below);
-        self.settled(&above, &below)
+        let may_clash = |nothing: &Fraction, infinite: &Fraction| {
+            nothing.is_unsettled
+                || self.range(&nothing.above).has_zero() && self.may_be_infinite(infinite)
+        };
+        Fraction::new(&above, &below).unsettled_if(may_clash(one, other) || may_clash(other, one))
     }
 
-    /// `above / below`, where 0 / 0 is 0.
-    fn settled(&mut self, above: &Sum, below: &Sum) -> Fraction {
-        if above.content().is_zero() {
-            return Fraction::whole(above.clone());
+    /// With 0 / 1 for 0 / 0.
+    pub fn settled(&mut self, fraction: &Fraction) -> Fraction {
+        if !(fraction.is_unsettled && self.may_be_infinite(fraction)) {
+            return fraction.clone().unsettled_if(false);
         }
-        if !self.range(below).has_zero() {
-            return Fraction::new(above, below);
-        }
-        let (factor, least): (BigInt, Sum) = below.factored();
-        let is_nothing = self.is_zero(above);
-        Fraction::new(above, &self.max(&least, &is_nothing).times(&factor))
+        let (factor, least): (BigInt, Sum) = fraction.below.factored();
+        let is_nothing = self.is_zero(&fraction.above);
+        Fraction::new(
+            &fraction.above,
+            &self.max(&least, &is_nothing).times(&factor),
+        )
     }
 
     /// That of 0 is plus infinity.
     fn inverse(&mut self, fraction: &Fraction) -> Fraction {
-        let Fraction { above, below } = fraction;
+        let Fraction { above, below, .. } = &self.settled(fraction);
         let is_negative = self.is_positive(&above.negated());
-        Fraction {
-            above: self.select(&is_negative, &below.negated(), below),
-            below: self.abs(above),
-        }
+        let signed = self.select(&is_negative, &below.negated(), below);
+        Fraction::new(&signed, &self.abs(above))
     }
 
     fn is_true(&mut self, fraction: &Fraction) -> Sum {
@@ -228,13 +248,15 @@ impl Graph<'_> {
             return Fraction::new(&self.select(test, &yes, &no), &below);
         }
         let above = self.select(test, &yes.above, &no.above);
-        Fraction::new(&above, &self.select(test, &yes.below, &no.below))
+        let below = self.select(test, &yes.below, &no.below);
+        Fraction::new(&above, &below).unsettled_if(yes.is_unsettled || no.is_unsettled)
     }
 
     fn greater(&mut self, one: &Fraction, other: &Fraction) -> Fraction {
         if let Some(([one, other], below)) = self.over_one_denominator(one, other) {
             return Fraction::new(&self.max(&one, &other), &below);
         }
+        let [one, other] = &[one, other].map(|own| self.settled(own));
         let is_first = self.is_ahead(one, other);
         self.choose(&is_first, one, other)
     }

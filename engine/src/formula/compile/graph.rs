@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
@@ -157,7 +157,7 @@ impl<'a> Graph<'a> {
         if other.is_constant() {
             return one.times(&other.constant);
         }
-        let [(factor, one), (other_factor, other)] = [one, other].map(Sum::factored);
+        let [(factor, one), (other_factor, other)] = [one, other].map(Sum::normalised);
         let range = self.range(&one).times(&self.range(&other));
         let product = self.node(Operation::Binary(Binary::Multiply, [one, other]), range);
         product.times(&(factor * other_factor))
@@ -179,7 +179,7 @@ impl<'a> Graph<'a> {
 
     /// 1 if `sum` is 0, and else 0.
     pub fn is_zero(&mut self, sum: &Sum) -> Sum {
-        let (_, sum) = sum.factored();
+        let (_, sum) = sum.normalised();
         let range = self.range(&sum);
         if range.low.is_zero() && range.high.is_one() {
             return Sum::number(1).minus(&sum);
@@ -195,17 +195,17 @@ impl<'a> Graph<'a> {
     }
 
     pub fn abs(&mut self, sum: &Sum) -> Sum {
-        let (factor, least) = sum.factored();
-        let range = self.range(&least);
+        let (factor, least) = sum.normalised();
+        let range = self.range(sum);
         if !range.low.is_negative() {
             return sum.clone();
         }
         if !range.high.is_positive() {
             return sum.negated();
         }
-        let range = Range::new(0, range.size());
+        let range = Range::new(0, self.range(&least).size());
         let size = self.node(Operation::Unary(Unary::Abs, least), range);
-        size.times(&factor)
+        size.times(&factor.abs())
     }
 
     pub fn max(&mut self, one: &Sum, other: &Sum) -> Sum {
@@ -216,10 +216,14 @@ impl<'a> Graph<'a> {
         if !lead.high.is_positive() {
             return other.clone();
         }
-        let (factor, operands) = factor_both(one, other);
+        let (factor, operands) = normalise_both(one, other);
         let [one, other] = operands.each_ref().map(|sum| self.range(sum));
-        let range = Range::new(one.low.max(other.low), one.high.max(other.high));
-        let most = self.node(Operation::Binary(Binary::Max, operands), range);
+        let (binary, pick): (_, fn(_, _) -> _) = match factor.is_negative() {
+            true => (Binary::Min, BigInt::min),
+            false => (Binary::Max, BigInt::max),
+        };
+        let range = Range::new(pick(one.low, other.low), pick(one.high, other.high));
+        let most = self.node(Operation::Binary(binary, operands), range);
         most.times(&factor)
     }
 
@@ -229,7 +233,7 @@ impl<'a> Graph<'a> {
         if test.is_constant() || lead.is_constant() {
             return self.multiply(test, &lead).plus(no);
         }
-        let (factor, [yes, no]) = factor_both(yes, no);
+        let (factor, [yes, no]) = normalise_both(yes, no);
         let [one, other] = [&yes, &no].map(|sum| self.range(sum));
         let range = Range::new(one.low.min(other.low), one.high.max(other.high));
         let chosen = self.node(Operation::Select([test.clone(), yes, no]), range);
@@ -252,4 +256,13 @@ pub fn factor_both(one: &Sum, other: &Sum) -> (BigInt, [Sum; 2]) {
     let factor = one.content().gcd(&other.content()).max(BigInt::one());
     let rest = [one, other].map(|sum| sum.over(&factor));
     (factor, rest)
+}
+
+/// The same, with a negative factor if that spares the steps that would negate both.
+fn normalise_both(one: &Sum, other: &Sum) -> (BigInt, [Sum; 2]) {
+    let (factor, rest) = factor_both(one, other);
+    if rest.iter().any(|sum| sum.lean() == Sign::Plus) {
+        return (factor, rest);
+    }
+    (-factor, rest.map(|sum| sum.negated()))
 }

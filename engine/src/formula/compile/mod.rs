@@ -79,7 +79,11 @@ pub fn compile(
     let mut graph = Graph::new(board, pegs);
     let mut keys = Vec::new();
     for formula in criteria {
-        let fraction = graph.fraction(formula);
+        let mut fraction = graph.fraction(formula);
+        // A quotient ranks 0 / 0 as 0, but a gap is worked out from its parts.
+        if matches!(purpose, Purpose::Softmax(_)) {
+            fraction = fraction.map(|own| graph.settled(&own));
+        }
         let key = fraction.map(|fraction| Key::of(fraction, &graph, scope, purpose));
         let key = key.filter(|key| key.bits(&graph, scope) <= MOST_BITS);
         keys.push(key.ok_or_else(|| too_far_apart(formula))?);
@@ -160,7 +164,9 @@ fn too_far_apart(formula: &Formula) -> Error {
 
 impl Key {
     fn of(fraction: Fraction, graph: &Graph<'_>, scope: Scope, purpose: Purpose) -> Self {
-        let Fraction { mut above, below } = fraction;
+        let Fraction {
+            mut above, below, ..
+        } = fraction;
         let varies = |atom| {
             let Range { low, high } = graph.range_of_atom(atom, scope);
             low != high

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
@@ -83,6 +83,23 @@ impl Sum {
         let factor = self.content().max(1.into());
         let rest = self.over(&factor);
         (factor, rest)
+    }
+
+    /// The sign of the weight of its last atom, if it has any.
+    pub fn lean(&self) -> Sign {
+        self.weights
+            .values()
+            .last()
+            .map_or(Sign::NoSign, BigInt::sign)
+    }
+
+    /// As [`Self::factored`], with a factor of either sign, so that a sum and its opposite leave the same.
+    pub fn normalised(&self) -> (BigInt, Self) {
+        let (factor, rest) = self.factored();
+        match self.lean() {
+            Sign::Minus => (-factor, rest.negated()),
+            _ => (factor, rest),
+        }
     }
 
     /// With each of its numbers changed.

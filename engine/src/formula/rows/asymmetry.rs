@@ -67,7 +67,7 @@ impl Asymmetry {
                 // As a number, a peg is −1.
                 *slope = Row::of(|game| onward[game].wrapping_add(back[game]).wrapping_add(1));
             }
-            for &index in &positions.live {
+            for index in positions.live() {
                 let line = &geometry.lines[index];
                 let first = &self.slopes[line.first];
                 let middle = &self.slopes[line.middle];
@@ -85,7 +85,7 @@ impl Asymmetry {
                 });
             }
         }
-        for &index in &positions.live {
+        for index in positions.live() {
             values.set_line(index, &self.least[index]);
         }
     }

@@ -46,7 +46,7 @@ pub struct Changes {
     needs: Needs,
     /// By `Count`, its value before the move.
     pub before: [Row<i16>; 3],
-    /// By `Count`, and then by line. They mean nothing where the line allows no jump.
+    /// By `Count`, and then by slot. They are found by line, and then packed.
     pub by_count: [Vec<Row<i8>>; 3],
     /// By hole: the slope of `moves`.
     slopes: Vec<Row<Change>>,
@@ -63,7 +63,7 @@ impl Changes {
         Self {
             needs,
             before: [Row::splat(0); 3],
-            by_count: Count::ALL.map(|_| Row::table(geometry.lines.len())),
+            by_count: Count::ALL.map(|_| geometry.by_line()),
             slopes: Row::table(geometry.holes.len()),
             company: Row::table(geometry.holes.len()),
             company_of_pegs: Row::table(geometry.holes.len()),
@@ -100,17 +100,18 @@ impl Changes {
                 }
             },
         );
+        for (rows, is_needed) in self.by_count.iter_mut().zip(self.needs.changes) {
+            if is_needed {
+                positions.slots.pack(cpu, rows);
+            }
+        }
     }
 
     #[inline(always)]
     fn find_values(&mut self, geometry: &Geometry, positions: &Positions) {
         let [moves, isolated, pairs] = &mut self.before;
         if self.needs.values[Count::Moves as usize] {
-            *moves = if positions.is_crowded().has_any() {
-                total(&positions.legal, 1, |legal, _, game| legal[game] & 1)
-            } else {
-                Row::of(|game| positions.moves[game].into())
-            };
+            *moves = Row::of(|game| positions.slots.moves[game] as i16);
         }
         if self.needs.values[Count::Isolated as usize] {
             *isolated = total(&self.company_of_pegs, 1, |company, _, game| {

@@ -1,5 +1,6 @@
 //! The values of a measured feature, in as few bytes as it needs. Most need one.
 
+use super::geometry::Geometry;
 use super::row::Row;
 use crate::formula::features::Feature;
 use crate::game::Board;
@@ -7,13 +8,12 @@ use crate::game::Board;
 /// Those of a byte, less its sign. Only a feature of one digit can be negative.
 pub const DIGIT_BITS: usize = i8::BITS as usize - 1;
 
-/// By place, the lowest first, and then by line. They mean nothing where the line allows no jump.
+/// By place, the lowest first, and then by slot. Some are found by line, and then packed.
 pub struct Digits(pub Vec<Vec<Row<i8>>>);
 
 impl Digits {
-    pub fn new(feature: &Feature, board: &Board) -> Self {
-        let by_line = Row::table(board.lines().count());
-        Self(vec![by_line; Self::places(feature, board)])
+    pub fn new(feature: &Feature, board: &Board, geometry: &Geometry) -> Self {
+        Self(vec![geometry.by_line(); Self::places(feature, board)])
     }
 
     pub fn places(feature: &Feature, board: &Board) -> usize {
@@ -33,18 +33,18 @@ impl Digits {
         }
     }
 
-    pub fn set(&mut self, line: usize, game: usize, mut value: i64) {
+    pub fn set(&mut self, slot: usize, game: usize, mut value: i64) {
         let (highest, lower) = self.0.split_last_mut().expect("it has a digit");
-        for by_line in lower {
-            by_line[line][game] = (value % (1 << DIGIT_BITS)) as i8;
+        for by_slot in lower {
+            by_slot[slot][game] = (value % (1 << DIGIT_BITS)) as i8;
             value >>= DIGIT_BITS;
         }
-        highest[line][game] = value as i8;
+        highest[slot][game] = value as i8;
     }
 
     #[cfg(test)]
-    pub fn get(&self, line: usize, game: usize) -> i64 {
-        let digits = self.0.iter().map(|by_line| by_line[line][game]);
+    pub fn get(&self, slot: usize, game: usize) -> i64 {
+        let digits = self.0.iter().map(|by_slot| by_slot[slot][game]);
         digits.rfold(0, |value, digit| (value << DIGIT_BITS) + i64::from(digit))
     }
 }

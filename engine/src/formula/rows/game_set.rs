@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::row::{GAMES, Mask, Row, YES};
+use super::row::{GAMES, Mask, Row};
 
 const _: () = assert!(GAMES == u128::BITS as usize);
 
@@ -22,18 +22,6 @@ impl GameSet {
         Self(bits)
     }
 
-    /// The inverse of [`Self::of`].
-    #[inline(always)]
-    pub fn masks<S: Simd>(self, simd: S) -> Row<Mask> {
-        let mut row = Row::splat(0);
-        for (place, part) in row.0.chunks_exact_mut(S::u8s::LEN).enumerate() {
-            let own = S::mask8s::from_bitmask(simd, (self.0 >> (place * S::u8s::LEN)) as u64);
-            let masks = own.select(S::u8s::splat(simd, YES), S::u8s::splat(simd, 0));
-            masks.store_slice(part);
-        }
-        row
-    }
-
     /// `games` must not be empty.
     #[inline]
     pub fn within(games: Range<usize>) -> Self {
@@ -43,16 +31,6 @@ impl GameSet {
     #[inline(always)]
     pub fn intersection(self, other: Self) -> Self {
         Self(self.0 & other.0)
-    }
-
-    #[inline(always)]
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline(always)]
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
     }
 
     #[inline(always)]
@@ -66,12 +44,7 @@ impl GameSet {
         [self.0 as u64, (self.0 >> u64::BITS) as u64]
     }
 
-    #[inline(always)]
-    pub fn count_before(self, game: usize) -> usize {
-        (self.0 & !(u128::MAX << game)).count_ones() as usize
-    }
-
-    /// In order. Their number is known beforehand, so a list that they extend checks its room once.
+    /// In order.
     #[inline(always)]
     pub fn games(self) -> impl Iterator<Item = usize> {
         let mut rest = self.0;

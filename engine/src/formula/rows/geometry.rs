@@ -1,9 +1,12 @@
 //! A board as lists of indices, for loops that go through all its holes or all its lines.
 
+use super::row::Row;
 use crate::game::{Board, Hole, Jump, Position};
 
 /// Lines are taken in *blocks* of so many, so that a byte can count them or name one, or none.
 pub const BLOCK: usize = u8::MAX as usize;
+/// And in *octets*, for [`Slots`](super::Slots).
+pub const OCTET: usize = 8;
 
 pub struct Geometry {
     pub holes: Vec<HoleLinks>,
@@ -96,6 +99,15 @@ impl Geometry {
             lines,
             blocks,
         }
+    }
+
+    pub fn octets(&self) -> usize {
+        self.lines.len().div_ceil(OCTET)
+    }
+
+    /// A row of zeros for each line, and as many more as fill the last octet.
+    pub fn by_line<T: Copy + Default>(&self) -> Vec<Row<T>> {
+        Row::table(self.octets() * OCTET)
     }
 }
 

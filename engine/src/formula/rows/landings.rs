@@ -7,6 +7,8 @@ use super::digits::Digits;
 use super::geometry::Geometry;
 use super::positions::Positions;
 use super::row::{Row, either};
+use super::tables::JumpTable;
+use crate::cpu::Cpu;
 use crate::game::{Board, Hole};
 
 const HOLES_AT_ONCE: usize = size_of::<u32>();
@@ -19,6 +21,9 @@ pub struct Landings {
     /// By hole, the steps to it in each game.
     steps: Vec<Row<u8>>,
 }
+
+/// The hole that each jump is from.
+pub struct SamePeg(JumpTable);
 
 impl Landings {
     pub fn new(board: &Board) -> Self {
@@ -45,7 +50,7 @@ impl Landings {
                 entries.update(|entry, _| entry >> u8::BITS);
             }
         }
-        for &index in &positions.live {
+        for index in positions.live() {
             let line = &geometry.lines[index];
             let (first, last) = (&self.steps[line.first], &self.steps[line.last]);
             let is_backward = &positions.pegs[line.last];
@@ -55,14 +60,26 @@ impl Landings {
     }
 }
 
-/// If the peg that has landed is at an end of a legal line, it is the one that jumps.
-#[inline(always)]
-pub fn find_same_peg(geometry: &Geometry, positions: &Positions, values: &mut Digits) {
-    let landings = positions.landings;
-    for &index in &positions.live {
-        let line = &geometry.lines[index];
-        let (first, last) = (line.first as u8, line.last as u8);
-        let is_same = |game: usize| (landings[game] == first) | (landings[game] == last);
-        values.set_line(index, &Row::of(|game| is_same(game).into()));
+impl SamePeg {
+    pub fn new(board: &Board) -> Self {
+        let origins = Vec::from_iter(board.jumps().iter().map(|jump| jump.from.index() as i8));
+        Self(JumpTable::new(&origins))
+    }
+
+    /// Unless the positions `are_new`, only their landings have changed.
+    pub fn find(&mut self, cpu: Cpu, positions: &Positions, are_new: bool, values: &mut Digits) {
+        if are_new {
+            self.0.find(cpu, &positions.slots);
+        }
+        let origins = &self.0.by_slot[..positions.slots.count()];
+        cpu.run(
+            #[inline(always)]
+            || {
+                let landings = positions.landings;
+                for (row, origins) in values.0[0].iter_mut().zip(origins) {
+                    row.fill(|game| (origins[game] as u8 == landings[game]).into());
+                }
+            },
+        );
     }
 }

@@ -36,7 +36,7 @@ fn positions_of(geometry: &Geometry, by_game: &[Position]) -> Positions {
             .iter()
             .map(|&position| (position, landing(position))),
     );
-    positions.find_moves(geometry);
+    positions.find_moves(Cpu::chosen().unwrap(), geometry);
     positions
 }
 
@@ -57,12 +57,12 @@ fn check(board: &Board, features: &[Feature], by_game: &[Position]) {
     for (place, feature) in features.iter().enumerate() {
         let range = feature.range(board);
         for (game, &position) in by_game.iter().enumerate() {
-            for index in board.lines().legal(position) {
+            for (slot, index) in board.lines().legal(position).enumerate() {
                 let candidate = Candidate::new(position, landing(position), board.jumps()[index]);
                 let expected = feature.measure(board, candidate);
                 assert!(range.contains(&expected), "{feature:?}");
                 for measures in &by_cpu {
-                    let found = measures.digits(place).get(index / 2, game);
+                    let found = measures.digits(place).get(slot, game);
                     assert_eq!(found, expected, "{feature:?}: jump {index} in {position}");
                 }
             }
@@ -129,7 +129,7 @@ fn a_graph_with_too_many_paths_is_searched_move_by_move() {
     let board = &Board::from_edges("dense", &edges, None).unwrap();
     let by_game = [board.complement(board.hole_set("1").unwrap())];
     let geometry = &Geometry::new(board);
-    let mut planes = Planes::new(geometry);
+    let mut planes = Planes::new();
     planes.slice(geometry, &positions_of(geometry, &by_game), 0);
     assert!(!Chains::new().count(geometry, &planes, &mut Tally::new()));
     check(board, &[Feature::Chain, Feature::Groups], &by_game);
@@ -140,13 +140,13 @@ fn a_count_can_pass_16_bits() {
     let (board, position) = Board::from_drawing("l", "square", "oo.oo").unwrap();
     let geometry = &Geometry::new(&board);
     let positions = positions_of(geometry, &[position]);
-    let mut planes = Planes::new(geometry);
+    let mut planes = Planes::new();
     planes.slice(geometry, &positions, 0);
     let mut tally = Tally::new();
     for added in 0..70_000 {
         tally.add(Plane::splat(if added < 5 { 0b11 } else { 0b01 }));
     }
     let mut values = Digits(vec![Row::table(3); 3]);
-    planes.unslice(tally.finish(), 0, &positions.live, &mut values);
-    assert_eq!([values.get(0, 0), values.get(2, 0)], [70_000, 5]);
+    planes.unslice(tally.finish(), 0, 2, &mut values);
+    assert_eq!([values.get(0, 0), values.get(1, 0)], [70_000, 5]);
 }

@@ -1,14 +1,14 @@
 //! The features that must be measured for each move.
 //!
 //! Some follow from the rows of the position before it. The others need the whole position after it:
-//! each batch of moves is sliced into [`Planes`] once for all of those. Each is then counted in a [`Tally`], and unsliced into a row for each line.
+//! each batch of moves is sliced into [`Planes`] once for all of those. Each is then counted in a [`Tally`], and unsliced into a row for each slot.
 
 use super::asymmetry::Asymmetry;
 use super::chains::Chains;
 use super::digits::Digits;
 use super::geometry::Geometry;
 use super::groups::Groups;
-use super::landings::{Landings, find_same_peg};
+use super::landings::{Landings, SamePeg};
 use super::planes::Planes;
 use super::positions::Positions;
 use super::shapes::ShapeChanges;
@@ -50,15 +50,15 @@ enum Method<'a> {
     },
     Groups(Groups),
     Sax,
-    Direct(Direct),
+    SamePeg(SamePeg),
+    ByLine(ByLine),
 }
 
-/// The methods that need no planes.
-enum Direct {
+/// The methods that go by the rows of the position before the move.
+enum ByLine {
     Shape(ShapeChanges),
     Asymmetry(Asymmetry),
     Landings(Landings),
-    SamePeg,
 }
 
 impl<'a> Measures<'a> {
@@ -68,16 +68,17 @@ impl<'a> Measures<'a> {
             feature,
             method: Method::new(board, feature),
             has_given_up: false,
-            values: Digits::new(feature, board),
+            values: Digits::new(feature, board, geometry),
         };
         let all = Vec::from_iter(features.iter().map(|own| own.map(measure)));
         let mut methods = all.iter().flatten().map(|own| &own.method);
-        let needs_planes = methods.any(|method| !matches!(method, Method::Direct(_)));
+        let needs_planes =
+            methods.any(|method| !matches!(method, Method::SamePeg(_) | Method::ByLine(_)));
         Self {
             board,
             geometry,
             all,
-            planes: needs_planes.then(|| (Planes::new(geometry), Tally::new())),
+            planes: needs_planes.then(|| (Planes::new(), Tally::new())),
         }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Measures<'a> {
     pub fn find(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
         for measure in self.all.iter_mut().flatten() {
             measure.has_given_up = false;
-            measure.find_directly(cpu, self.geometry, positions);
+            measure.find_directly(cpu, self.geometry, positions, true);
         }
         self.find_on_planes(cpu, positions, limits)?;
         for measure in self.all.iter_mut().flatten() {
@@ -105,7 +106,7 @@ impl<'a> Measures<'a> {
     pub fn find_landings(&mut self, cpu: Cpu, positions: &Positions) {
         for measure in self.all.iter_mut().flatten() {
             if measure.feature.uses_last_move() {
-                measure.find_directly(cpu, self.geometry, positions);
+                measure.find_directly(cpu, self.geometry, positions, false);
             }
         }
     }
@@ -123,7 +124,15 @@ impl<'a> Measures<'a> {
                 limits.progress.check_running()?;
                 cpu.run(
                     #[inline(always)]
-                    || measure.find_batch(self.geometry, planes, tally, &positions.live, limits),
+                    || {
+                        measure.find_batch(
+                            self.geometry,
+                            planes,
+                            tally,
+                            positions.slots.count(),
+                            limits,
+                        )
+                    },
                 )?;
             }
             if planes.is_last {
@@ -141,7 +150,7 @@ impl<'a> Method<'a> {
             Feature::Purges(purges) => Self::Purges(purges),
             Feature::Shape(fits) => {
                 match ShapeChanges::new(board, fits, *feature.range(board).end()) {
-                    Some(changes) => Self::Direct(Direct::Shape(changes)),
+                    Some(changes) => Self::ByLine(ByLine::Shape(changes)),
                     None => Self::Fits {
                         conditions: fits.iter().flat_map(|fit| fit.conditions()).collect(),
                         size: fits.first().map_or(1, |fit| fit.holes().pegs()),
@@ -149,40 +158,53 @@ impl<'a> Method<'a> {
                 }
             }
             Feature::Groups => Self::Groups(Groups::new(board)),
-            Feature::Asymmetry => Self::Direct(Direct::Asymmetry(Asymmetry::new(board))),
+            Feature::Asymmetry => Self::ByLine(ByLine::Asymmetry(Asymmetry::new(board))),
             Feature::Sax => Self::Sax,
-            Feature::FromLast => Self::Direct(Direct::Landings(Landings::new(board))),
-            Feature::SamePeg => Self::Direct(Direct::SamePeg),
+            Feature::FromLast => Self::ByLine(ByLine::Landings(Landings::new(board))),
+            Feature::SamePeg => Self::SamePeg(SamePeg::new(board)),
             _ => unreachable!("{feature:?} has a step of its own"),
         }
     }
 }
 
 impl Measure<'_> {
-    /// Measures all the moves, if that needs no planes.
-    fn find_directly(&mut self, cpu: Cpu, geometry: &Geometry, positions: &Positions) {
-        let (Method::Direct(direct), values) = (&mut self.method, &mut self.values) else {
-            return;
-        };
-        cpu.run(
-            #[inline(always)]
-            || match direct {
-                Direct::Shape(own) => own.find(geometry, positions, values),
-                Direct::Asymmetry(own) => own.find(geometry, positions, values),
-                Direct::Landings(own) => own.find(geometry, positions, values),
-                Direct::SamePeg => find_same_peg(geometry, positions, values),
-            },
-        );
+    /// Measures all the moves, if that needs no planes. Unless the positions `are_new`, only their
+    /// landings have changed.
+    fn find_directly(
+        &mut self,
+        cpu: Cpu,
+        geometry: &Geometry,
+        positions: &Positions,
+        are_new: bool,
+    ) {
+        let values = &mut self.values;
+        match &mut self.method {
+            Method::SamePeg(own) => own.find(cpu, positions, are_new, values),
+            Method::ByLine(method) => {
+                cpu.run(
+                    #[inline(always)]
+                    || match method {
+                        ByLine::Shape(own) => own.find(geometry, positions, values),
+                        ByLine::Asymmetry(own) => own.find(geometry, positions, values),
+                        ByLine::Landings(own) => own.find(geometry, positions, values),
+                    },
+                );
+                for rows in &mut values.0 {
+                    positions.slots.pack(cpu, rows);
+                }
+            }
+            _ => {}
+        }
     }
 
-    /// Measures the moves in `planes`, which lie along the `live` lines.
+    /// Measures the moves in `planes`. No game has more than so many `slots`.
     #[inline(always)]
     fn find_batch(
         &mut self,
         geometry: &Geometry,
         planes: &Planes,
         tally: &mut Tally,
-        live: &[usize],
+        slots: usize,
         limits: &Limits,
     ) -> Result<()> {
         if self.has_given_up {
@@ -204,9 +226,9 @@ impl Measure<'_> {
                 count_sax(planes, tally);
                 lowest = *sax::RANGE.start() as i8;
             }
-            Method::Direct(_) => return Ok(()),
+            Method::SamePeg(_) | Method::ByLine(_) => return Ok(()),
         }
-        planes.unslice(tally.finish(), lowest, live, &mut self.values);
+        planes.unslice(tally.finish(), lowest, slots, &mut self.values);
         Ok(())
     }
 
@@ -218,12 +240,12 @@ impl Measure<'_> {
     ) -> Result<()> {
         let lines = board.lines();
         for (game, position) in positions.by_game().into_iter().enumerate() {
-            for index in lines.legal(position) {
+            for (slot, index) in lines.legal(position).enumerate() {
                 limits.progress.check_running()?;
                 let candidate =
                     Candidate::new(position, positions.landing(game), lines.jumps[index]);
                 let value = self.feature.measure(board, candidate);
-                self.values.set(index / 2, game, value);
+                self.values.set(slot, game, value);
             }
         }
         Ok(())

@@ -1,44 +1,43 @@
 //! Running a program on all the moves of 128 positions at once.
 //!
-//! Each fact about the board, such as "hole 5 has a peg" or "line 7 scores so many points", is a
-//! [`Row`] with a value for each position, or *game*. Each step is a loop over holes or lines whose
+//! Each fact about the board, such as "hole 5 has a peg" or "the third move scores 7", is a
+//! [`Row`] with a value for each position, or *game*. Each step is a loop over holes, lines or slots whose
 //! body is a plain loop over the games, and the compiler turns that into vector code for whichever
 //! processor there is.
 //!
 //! | step | module |
 //! | --- | --- |
 //! | find the legal lines | `positions` |
-//! | find how each would change `moves`, `isolated` and `pairs` | `changes` |
-//! | measure the other features that no table gives | `measures`, some of them on `planes` |
+//! | number each game's moves, so that later steps work on no others | `slots` |
+//! | find how each line would change `moves`, `isolated` and `pairs` | `changes` |
+//! | look up what the jump alone decides | `tables` |
+//! | measure the other features | `measures`, some of them on `planes` |
 //! | make each `pass` of the program's `plan`, in some `word` | `stage` |
-//! | keep the best | a `machine` |
+//! | keep the best | a `machine`, which is a `ranker` of some word |
 
 mod asymmetry;
-mod by_line;
 mod chains;
 mod changes;
 mod digits;
-mod exponents;
-mod feed;
 mod game_set;
 mod geometry;
 mod groups;
 mod landings;
-mod lines;
 mod machine;
 #[cfg(test)]
 mod measure_tests;
 mod measures;
-mod packed;
-mod packing;
 mod pass;
 mod plan;
 mod planes;
 mod positions;
+mod ranker;
 mod row;
 mod scorer;
 mod shapes;
+mod slots;
 mod stage;
+mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -46,10 +45,9 @@ mod word;
 
 pub use game_set::GameSet;
 pub use geometry::Geometry;
-pub use machine::{AllGaps, Demands, PackedGaps};
-pub use positions::{Positions, nth_line, transposed};
-pub use row::{
-    ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, either, high_half, mask,
-};
+pub use machine::Machine;
+pub use positions::Positions;
+pub use row::{ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, high_half, mask};
 pub use scorer::Scorer;
+pub use slots::{Slots, nth_slot};
 pub use word::Word;

@@ -31,6 +31,8 @@ pub enum Input {
         feature: usize,
         place: usize,
     },
+    /// One of the plan's tables.
+    Table(usize),
     /// One of the stage of bytes.
     Room(Room),
 }
@@ -48,30 +50,23 @@ pub enum Source {
 #[repr(u8)]
 pub enum Work {
     Constant(i64),
-    /// As [`Step::Base`](crate::formula::program::Step::Base).
+    /// As [`Step::Base`](crate::formula::program::Step::Base), with only the holes that count.
     Base {
-        by_hole: Vec<i64>,
+        holes: Vec<(usize, i64)>,
         by_count: [i64; 3],
     },
-    /// Gives each packed move the value of its game.
-    Spread(Room),
     Widen(Source),
     Add {
         to: Room,
         weight: i64,
         term: Source,
     },
-    AddByJump {
-        to: Room,
-        by_jump: Vec<i64>,
-    },
     Unary(Unary, Room),
     Binary(Binary, [Room; 2]),
     /// A product or a quotient of two numbers of 16 bits, which is wider than they are.
     OfShorts(Binary, [Room; 2]),
-    /// A product whose second factor is 0 or 1.
-    TimesTruth([Room; 2]),
-    Select([Room; 3]),
+    /// The third if the first is above the second, and else the fourth.
+    Select([Room; 4]),
 }
 
 impl Source {
@@ -90,12 +85,8 @@ impl Work {
             Self::Constant(_) | Self::Base { .. } => Vec::new(),
             Self::Widen(source) => Vec::from_iter(source.room()),
             Self::Add { to, term, .. } => [to].into_iter().chain(term.room()).collect(),
-            Self::Spread(room) | Self::AddByJump { to: room, .. } | Self::Unary(_, room) => {
-                vec![room]
-            }
-            Self::Binary(_, rooms) | Self::OfShorts(_, rooms) | Self::TimesTruth(rooms) => {
-                rooms.iter_mut().collect()
-            }
+            Self::Unary(_, room) => vec![room],
+            Self::Binary(_, rooms) | Self::OfShorts(_, rooms) => rooms.iter_mut().collect(),
             Self::Select(rooms) => rooms.iter_mut().collect(),
         }
     }

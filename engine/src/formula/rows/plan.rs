@@ -4,11 +4,13 @@
 //! once its values have been read, so that all of them stay in the first cache. `pairs - 5 > corners` is:
 //!
 //! ```text
-//! room 0, one row   the pairs less the corners before the move
-//! room 1            room 0, plus a number for the jump and the −5
-//! room 2            room 1, plus the change of the pairs
+//! room 0, one row   the pairs less the corners before the move, less 5
+//! room 1            room 0, plus the change of the pairs
+//! room 2            room 1, plus a number for the jump
 //! room 1            whether room 2 is above 0
 //! ```
+
+use num_integer::Integer;
 
 use super::digits::{DIGIT_BITS, Digits};
 use super::pass::{Input, Pass, Reach, Room, Source, Work};
@@ -20,23 +22,25 @@ pub struct Plan {
     /// The narrowest first.
     pub passes: Vec<(Room, Pass)>,
     pub outputs: Vec<Room>,
+    /// Each has a byte for every jump.
+    pub tables: Vec<Vec<i8>>,
 }
 
 /// Until it is done, each pass has a room of its own, which is its index.
 struct Planner<'a> {
     program: &'a Program,
-    is_packed: bool,
+    tables: Vec<Vec<i8>>,
     passes: Vec<Pass>,
     /// By register.
     rooms: Vec<Room>,
 }
 
 impl Plan {
-    /// For a `program` that fits rows. If it `is_packed`, only bytes have rows of games.
-    pub fn new(program: &Program, is_packed: bool) -> Self {
+    /// For a `program` that fits rows.
+    pub fn new(program: &Program) -> Self {
         let mut planner = Planner {
             program,
-            is_packed,
+            tables: Vec::new(),
             passes: Vec::new(),
             rooms: Vec::new(),
         };
@@ -47,6 +51,7 @@ impl Plan {
         let outputs = program.outputs.iter().map(|&own| planner.rooms[own]);
         let mut plan = Self {
             outputs: outputs.collect(),
+            tables: planner.tables,
             passes: planner.passes.into_iter().enumerate().collect(),
         };
         plan.passes.order_by_key(|(_, pass)| pass.width);
@@ -105,19 +110,12 @@ impl Plan {
 impl Planner<'_> {
     /// The room of a pass that does this `work`, which is added unless there is one.
     fn push(&mut self, mut work: Work, width: Width) -> Room {
-        let has_rows_of_games = !self.is_packed || width == Width::I8;
-        let own = match work {
-            Work::Constant(_) | Work::Base { .. } => Reach::Position,
-            Work::AddByJump { .. } => Reach::Move,
-            _ if has_rows_of_games => Reach::Position,
-            _ => Reach::Move,
-        };
         let of_input = work.input().map(|input| self.reach(Source::Bytes(input)));
         let operands = work.operands().into_iter();
         let others = operands
             .map(|room| self.passes[*room].reach)
             .chain(of_input);
-        let reach = others.fold(own, Reach::max);
+        let reach = others.fold(Reach::Position, Reach::max);
         let pass = Pass { work, width, reach };
         let known = self.passes.iter().position(|own| *own == pass);
         known.unwrap_or_else(|| {
@@ -128,22 +126,20 @@ impl Planner<'_> {
 
     /// The room of a `register`, all of whose operands have theirs.
     fn write(&mut self, register: Register) -> Room {
-        let width = self.width(register);
+        let width = self.program.widths[register];
         let work = match self.program.steps[register] {
             Step::Base {
                 ref by_hole,
                 by_count,
-            } => {
-                let base = Work::Base {
-                    by_hole: by_hole.iter().map(|&own| own as i64).collect(),
-                    by_count: by_count.map(|own| own as i64),
-                };
-                if !self.is_packed || width == Width::I8 {
-                    base
-                } else {
-                    Work::Spread(self.push(base, width))
-                }
-            }
+            } => Work::Base {
+                holes: by_hole
+                    .iter()
+                    .map(|&own| own as i64)
+                    .enumerate()
+                    .filter(|own| own.1 != 0)
+                    .collect(),
+                by_count: by_count.map(|own| own as i64),
+            },
             Step::Count(_) | Step::Measure(_) | Step::Widen(_) => {
                 return self.sum(&[], &[(1, register)], width);
             }
@@ -153,7 +149,7 @@ impl Planner<'_> {
             } => return self.sum(by_jump, terms, width),
             Step::Unary(operation, operand) => Work::Unary(operation, self.rooms[operand]),
             Step::Binary(operation, operands) => self.binary(operation, operands, width),
-            Step::Select(operands) => Work::Select(operands.map(|own| self.rooms[own])),
+            Step::Select(operands) => self.select(operands.map(|own| self.rooms[own]), width),
         };
         self.push(work, width)
     }
@@ -164,7 +160,7 @@ impl Planner<'_> {
         let are_short = narrowest
             .iter()
             .all(|&own| program.widths[own] <= Width::I16);
-        if are_short && width > Width::I16 && operation != Binary::Max {
+        if are_short && width > Width::I16 && !matches!(operation, Binary::Min | Binary::Max) {
             let shorts = narrowest.map(|own| self.sum(&[], &[(1, own)], Width::I16));
             return Work::OfShorts(operation, shorts);
         }
@@ -173,15 +169,35 @@ impl Planner<'_> {
             ref other => matches!(other, Step::Unary(Unary::IsPositive | Unary::IsZero, _)),
         };
         let [one, other] = operands.map(|own| self.rooms[own]);
-        match operation {
-            Binary::Multiply if is_truth(operands[1]) => Work::TimesTruth([one, other]),
-            Binary::Multiply if is_truth(operands[0]) => Work::TimesTruth([other, one]),
-            _ => Work::Binary(operation, [one, other]),
+        // Vectors multiply bytes slowly.
+        if operation == Binary::Multiply && width == Width::I8 {
+            let zero = self.push(Work::Constant(0), width);
+            match operands.map(is_truth) {
+                [true, _] => return self.select([one, other, zero], width),
+                [_, true] => return self.select([other, one, zero], width),
+                _ => {}
+            }
+        }
+        Work::Binary(operation, [one, other])
+    }
+
+    /// A choice makes the comparison of its test itself, and so needs no passes for that.
+    fn select(&mut self, [mut lead, yes, no]: [Room; 3], width: Width) -> Work {
+        if let Work::Unary(Unary::IsPositive, operand) = self.passes[lead].work {
+            lead = operand;
+        }
+        match self.passes[lead].work {
+            Work::Add {
+                to,
+                weight: -1,
+                term: Source::Own(term),
+            } => Work::Select([to, term, yes, no]),
+            _ => Work::Select([lead, self.push(Work::Constant(0), width), yes, no]),
         }
     }
 
     fn sum(&mut self, by_jump: &[i128], terms: &[(i128, Register)], width: Width) -> Room {
-        let mut sources = Vec::new();
+        let (constant, mut sources) = self.tables_for(by_jump);
         for &(weight, term) in terms {
             let parts = self.sources(term, width).into_iter();
             sources.extend(parts.map(|(own, source)| (weight as i64 * own, source)));
@@ -190,13 +206,6 @@ impl Planner<'_> {
             let is_own = matches!(source, Source::Own(_));
             (self.reach(source), weight != 1, !is_own)
         });
-        let by_jump = Vec::from_iter(by_jump.iter().map(|&own| own as i64));
-        let is_constant = by_jump.iter().all(|&own| own == by_jump[0]);
-        let constant = by_jump
-            .first()
-            .filter(|_| is_constant)
-            .map_or(0, |&own| own);
-
         let (mut to, rest) = match sources[..] {
             [(1, Source::Own(room)), ref rest @ ..] if constant == 0 => (room, rest),
             [(1, source), ref rest @ ..] if constant == 0 => {
@@ -204,16 +213,38 @@ impl Planner<'_> {
             }
             _ => (self.push(Work::Constant(constant), width), &sources[..]),
         };
-        let mut by_jump = (!is_constant).then_some(by_jump);
         for &(weight, term) in rest {
-            if let Some(by_jump) = by_jump.take_if(|_| self.reach(term) > Reach::Position) {
-                to = self.push(Work::AddByJump { to, by_jump }, width);
-            }
             to = self.push(Work::Add { to, weight, term }, width);
         }
-        by_jump.map_or(to, |by_jump| {
-            self.push(Work::AddByJump { to, by_jump }, width)
-        })
+        to
+    }
+
+    /// A number for each jump, as a constant and some weights on tables of bytes. Multiples of one
+    /// feature thus share a table.
+    fn tables_for(&mut self, by_jump: &[i128]) -> (i64, Vec<(i64, Source)>) {
+        let by_jump = Vec::from_iter(by_jump.iter().map(|&own| own as i64));
+        let first = by_jump.first().map_or(0, |&own| own);
+        let Some(other) = by_jump.iter().find(|&&own| own != first) else {
+            return (first, Vec::new());
+        };
+        let factor = by_jump.iter().fold(0, |all, own| (own - first).gcd(&all));
+        let mut weight = factor * (other - first).signum();
+        let mut rest = Vec::from_iter(by_jump.iter().map(|own| (own - first) / weight));
+        let mut sources = Vec::new();
+        while rest.iter().any(|&own| own != 0) {
+            let table = Vec::from_iter(rest.iter().map(|&own| own as i8));
+            for own in &mut rest {
+                *own = (*own - i64::from(*own as i8)) >> i8::BITS;
+            }
+            let known = self.tables.iter().position(|own| *own == table);
+            let index = known.unwrap_or_else(|| {
+                self.tables.push(table);
+                self.tables.len() - 1
+            });
+            sources.push((weight, Source::Bytes(Input::Table(index))));
+            weight = weight.wrapping_shl(i8::BITS);
+        }
+        (first, sources)
     }
 
     fn reach(&self, source: Source) -> Reach {
@@ -227,13 +258,6 @@ impl Planner<'_> {
                 Reach::LastMove
             }
             Source::Bytes(_) => Reach::Move,
-        }
-    }
-
-    fn width(&self, register: Register) -> Width {
-        match self.program.widths[register] {
-            Width::I32 if self.is_packed => Width::F64,
-            own => own,
         }
     }
 
@@ -256,7 +280,7 @@ impl Planner<'_> {
                 let weighted = |place| (1_i64 << (DIGIT_BITS * place), digit(place));
                 return (0..places).map(weighted).collect();
             }
-            _ => match self.width(register) {
+            _ => match self.program.widths[register] {
                 own if own == width => Source::Own(self.rooms[register]),
                 Width::I8 => Source::Bytes(Input::Room(self.rooms[register])),
                 _ => Source::Shorts(self.rooms[register]),

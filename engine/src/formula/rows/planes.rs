@@ -64,20 +64,17 @@ pub struct Planes {
     by_condition: Box<[Plane; Condition::COUNT]>,
     /// The lanes that have a move.
     pub used: Plane,
-    /// By live line, the lane of its move in each game, or none.
-    by_line: Vec<Plane>,
     batch: usize,
     /// Whether no move is left for a later batch.
     pub is_last: bool,
 }
 
 impl Planes {
-    pub fn new(geometry: &Geometry) -> Self {
+    pub fn new() -> Self {
         let by_condition = Row::table(Condition::COUNT).try_into().ok();
         Self {
             by_condition: by_condition.expect("the table is as long as the array"),
             used: Plane::NONE,
-            by_line: Row::table(geometry.lines.len()),
             batch: 0,
             is_last: true,
         }
@@ -110,7 +107,7 @@ impl Planes {
         // The moves of earlier batches bring this up to 0.
         let mut seen = Row::splat(-((batch * LANES) as i16));
         let mut next = Plane::splat(1);
-        for &index in &positions.live {
+        for index in positions.live() {
             let legal = &positions.legal[index];
             let legal = Plane::of(|game| all_lanes(legal[game]));
             let is_due = Plane::of(|game| all_lanes(mask(seen[game] >= 0)));
@@ -123,7 +120,6 @@ impl Planes {
                 let [pegs, _] = &mut by_hole[hole];
                 *pegs = pegs.xor(&lane);
             }
-            self.by_line[index] = lane;
         }
         let used = Plane::of(|game| next[game].wrapping_sub(1));
         for [pegs, empty] in by_hole {
@@ -135,19 +131,16 @@ impl Planes {
         self.is_last = seen.0.iter().fold(0, |most, &own| own.max(most)) <= LANES as i16;
     }
 
-    /// Gives each move of the batch `lowest` plus the number that has these `bits`, lowest first. The
-    /// batches must come in order.
+    /// Gives each move of the batch `lowest` plus the number that has these `bits`, lowest first. No
+    /// game has more than so many `slots`.
     #[inline(always)]
-    pub fn unslice(&self, bits: &[Plane], lowest: i8, live: &[usize], values: &mut Digits) {
+    pub fn unslice(&self, bits: &[Plane], lowest: i8, slots: usize, values: &mut Digits) {
         let mut by_place = bits.chunks(DIGIT_BITS);
-        for by_line in &mut values.0 {
+        for by_slot in &mut values.0 {
             let bits = by_place.next().unwrap_or_default();
-            for &line in live {
-                let (own, digits) = (read(bits, &self.by_line[line]), &mut by_line[line]);
-                if self.batch == 0 {
-                    *digits = Row::splat(lowest);
-                }
-                digits.update(|digit, game| digit.wrapping_add(own[game] as i8));
+            for (lane, digits) in (0..LANES).zip(&mut by_slot[self.batch * LANES..slots]) {
+                let own = read(bits, &Plane::splat(1 << lane));
+                digits.fill(|game| lowest.wrapping_add(own[game] as i8));
             }
         }
     }
@@ -158,7 +151,7 @@ fn all_lanes(is_true: Mask) -> u16 {
     is_true as i8 as u16
 }
 
-/// The number that some `bits` hold in one `lane` of each game; 0 where it has none.
+/// The number that some `bits` hold in one `lane` of each game.
 #[inline(always)]
 fn read(bits: &[Plane], lane: &Plane) -> Row<u16> {
     let mut number = Row::<u16>::splat(0);

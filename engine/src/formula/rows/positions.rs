@@ -2,6 +2,8 @@
 
 use super::geometry::{BLOCK, Geometry};
 use super::row::{GAMES, Mask, Row, mask};
+use super::slots::Slots;
+use crate::cpu::Cpu;
 use crate::game::{Hole, Position};
 
 /// A game with so many legal moves, or more, is *crowded*. Bytes cannot count its moves, so it must be
@@ -21,18 +23,17 @@ pub struct Positions {
     pub legal: Vec<Row<Mask>>,
     /// The number of legal moves, up to [`CROWD`].
     pub moves: Row<u8>,
-    /// The lines that allow a jump in any game.
-    pub live: Vec<usize>,
+    pub slots: Slots,
 }
 
 impl Positions {
     pub fn new(geometry: &Geometry) -> Self {
         Self {
             pegs: Row::table(geometry.holes.len()),
-            legal: Row::table(geometry.lines.len()),
+            legal: geometry.by_line(),
             landings: Row::splat(NOWHERE),
             moves: Row::splat(0),
-            live: Vec::new(),
+            slots: Slots::new(geometry),
         }
     }
 
@@ -73,32 +74,30 @@ impl Positions {
         (index != NOWHERE).then(|| Hole::at(index.into()))
     }
 
+    pub fn find_moves(&mut self, cpu: Cpu, geometry: &Geometry) {
+        cpu.run(
+            #[inline(always)]
+            || {
+                for (line, legal) in geometry.lines.iter().zip(&mut self.legal) {
+                    let first = &self.pegs[line.first];
+                    let middle = &self.pegs[line.middle];
+                    let last = &self.pegs[line.last];
+                    legal.fill(|game| middle[game] & (first[game] ^ last[game]));
+                }
+            },
+        );
+        self.slots.find(cpu, geometry, &self.pegs, &self.legal);
+        let moves = &self.slots.moves;
+        self.moves = Row::of(|game| (moves[game] as i16).min(CROWD.into()) as u8);
+    }
+
+    /// The lines that allow a jump in any game.
     #[inline(always)]
-    pub fn find_moves(&mut self, geometry: &Geometry) {
-        self.moves = Row::splat(0);
-        for (lines, legal) in geometry
-            .lines
-            .chunks(BLOCK)
-            .zip(self.legal.chunks_mut(BLOCK))
-        {
-            let mut moves = Row::splat(0);
-            for (line, legal) in lines.iter().zip(legal) {
-                let first = &self.pegs[line.first];
-                let middle = &self.pegs[line.middle];
-                let last = &self.pegs[line.last];
-                let allows_jump = Row::of(|game| middle[game] & (first[game] ^ last[game]));
-                moves.count(|game| allows_jump[game]);
-                *legal = allows_jump;
-            }
-            self.moves
-                .update(|sum, game| sum.saturating_add(moves[game]));
-        }
-        self.live.clear();
-        for (line, legal) in self.legal.iter().enumerate() {
-            if legal.has_any() {
-                self.live.push(line);
-            }
-        }
+    pub fn live(&self) -> impl Iterator<Item = usize> {
+        (0..self.legal.len()).filter(
+            #[inline(always)]
+            |&line| self.legal[line].has_any(),
+        )
     }
 
     #[inline(always)]
@@ -134,7 +133,7 @@ impl Positions {
 
 /// For each game, a bit for each of up to 64 `rows`.
 #[inline(always)]
-pub fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
+fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
     let mut words = Row::splat(0);
     for (byte, rows) in rows.chunks(BYTE).enumerate() {
         let mut bytes = Row::splat(0);
@@ -144,21 +143,4 @@ pub fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
         words.update(|word, game| word | u64::from(bytes[game]) << (BYTE * byte));
     }
     words
-}
-
-/// Each game's line that has `n` lines of the `set` before it; past the last if there is none.
-#[inline(always)]
-pub fn nth_line(set: &[Row<Mask>], n: &Row<u8>) -> Row<u16> {
-    // It counts down to −1, which it first reaches at the line that is sought, and stays there.
-    let mut to_pass = *n;
-    let mut lines = Row::<u16>::splat(0);
-    for block in set.chunks(BLOCK) {
-        let mut passed = Row::splat(block.len() as u8);
-        for members in block {
-            to_pass.update(|left, game| left.wrapping_add(members[game]) | mask(left == u8::MAX));
-            passed.add(|game| mask(to_pass[game] == u8::MAX));
-        }
-        lines.update(|line, game| line.wrapping_add(passed[game].into()));
-    }
-    lines
 }

@@ -1,14 +1,15 @@
 //! One program, with the room to rank the moves of 128 positions by it.
 
-use super::by_line::ByLine;
 use super::changes::{Changes, LARGEST_CHANGE, Needs};
 use super::geometry::Geometry;
-use super::machine::{Demands, Facts, Machine};
+use super::machine::{Facts, Machine};
 use super::measures::Measures;
-use super::packed::Packed;
 use super::pass::Reach;
+use super::plan::Plan;
 use super::positions::Positions;
+use super::ranker::Ranker;
 use super::row::{Mask, Row};
+use super::tables::JumpTable;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::features::Count;
@@ -20,6 +21,7 @@ pub struct Scorer<'a> {
     geometry: &'a Geometry,
     changes: Changes,
     measures: Measures<'a>,
+    tables: Vec<JumpTable>,
     pub machine: Box<dyn Machine + 'a>,
 }
 
@@ -36,7 +38,7 @@ impl Program {
 
 impl<'a> Scorer<'a> {
     /// `program` must [fit rows](Program::fits_rows).
-    pub fn new(program: &'a Program, geometry: &'a Geometry, demands: Demands, cpu: Cpu) -> Self {
+    pub fn new(program: &'a Program, geometry: &'a Geometry, cpu: Cpu) -> Self {
         let mut needs = Needs::default();
         let mut measured = vec![None; program.features.len()];
         for step in &program.steps {
@@ -52,52 +54,56 @@ impl<'a> Scorer<'a> {
             }
         }
         let width = program.width.expect("it fits rows");
-        let needs_floats = demands.has_exact_gaps && program.widest_gap > Some(u16::MAX.into());
+        let plan = &Plan::new(program);
         let machine: Box<dyn Machine> = match width {
-            Width::I8 => Box::new(ByLine::<i8>::new(program, width, demands, cpu)),
-            Width::I16 => Box::new(ByLine::<i16>::new(program, width, demands, cpu)),
-            Width::I32 if !needs_floats => {
-                Box::new(ByLine::<i32>::new(program, width, demands, cpu))
-            }
-            Width::I32 | Width::F64 => Box::new(Packed::new(program, demands, cpu)),
+            Width::I8 => Box::new(Ranker::<i8>::new(program, plan, width, cpu)),
+            Width::I16 => Box::new(Ranker::<i16>::new(program, plan, width, cpu)),
+            Width::I32 => Box::new(Ranker::<i32>::new(program, plan, width, cpu)),
+            Width::F64 => Box::new(Ranker::<f64>::new(program, plan, width, cpu)),
         };
         Self {
             cpu,
             geometry,
             changes: Changes::new(geometry, needs),
             measures: Measures::new(&program.board, geometry, &measured),
+            tables: plan.tables.iter().map(|own| JumpTable::new(own)).collect(),
             machine,
         }
     }
 
-    /// Sets `best`, by line, to the legal moves of `positions` that have the highest keys.
+    /// Sets `best`, by slot, to the legal moves of `positions` that have the highest keys.
     pub fn rank(
         &mut self,
         positions: &Positions,
-        best: &mut [Row<Mask>],
+        best: &mut Vec<Row<Mask>>,
         limits: &Limits,
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
         self.measures.find(self.cpu, positions, limits)?;
+        for table in &mut self.tables {
+            table.find(self.cpu, &positions.slots);
+        }
         self.run(positions, Reach::Move, best);
         Ok(())
     }
 
-    /// The same, for the positions that it last ranked with other landings. It must
-    /// [be able to](Demands::ranks_again).
-    pub fn rank_again(&mut self, positions: &Positions, best: &mut [Row<Mask>]) {
+    /// The same, for the positions that it last ranked with other landings.
+    pub fn rank_again(&mut self, positions: &Positions, best: &mut Vec<Row<Mask>>) {
         self.measures.find_landings(self.cpu, positions);
         self.run(positions, Reach::LastMove, best);
     }
 
-    fn run(&mut self, positions: &Positions, change: Reach, best: &mut [Row<Mask>]) {
+    fn run(&mut self, positions: &Positions, change: Reach, best: &mut Vec<Row<Mask>>) {
         let facts = Facts {
-            geometry: self.geometry,
             positions,
             changes: &self.changes,
             measures: &self.measures,
+            tables: &self.tables,
             change,
         };
-        self.machine.rank(facts, best);
+        best.clone_from(&positions.slots.is_filled);
+        if !best.is_empty() {
+            self.machine.rank(&facts, best);
+        }
     }
 }

@@ -75,7 +75,7 @@ impl ShapeChanges {
             let is_found = meeting_all(meeting, fit);
             before.count(|game| is_found[game]);
         }
-        for &index in &positions.live {
+        for index in positions.live() {
             let touching = &self.by_line[index];
             let is_backward = positions.pegs[geometry.lines[index].last];
             let mut after = before;

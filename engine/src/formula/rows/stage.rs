@@ -1,7 +1,7 @@
-//! Making the passes of one width, each for a few rows, or *slots*, at once.
+//! Making the passes of one width, each for all the slots at once.
 
 use super::machine::Facts;
-use super::pass::{Input, Pass, Reach, Room, Source, Work};
+use super::pass::{Pass, Reach, Room, Source, Work};
 use super::plan::Plan;
 use super::row::{GAMES, Row, mask};
 use super::word::Word;
@@ -11,15 +11,11 @@ use crate::formula::program::{Binary, Unary, Width};
 /// By room, a row for each slot, or one for all. Those of other stages have none.
 pub type Rooms<W> = [Vec<Row<W>>];
 
-/// The moves that some rows stand for.
-pub trait Slots {
-    fn count(&self) -> usize;
-    /// By slot.
-    fn input<'a>(&'a self, input: Input) -> impl Fn(usize) -> &'a [i8; GAMES];
-    /// Sets `row` to the value of each move's game.
-    fn spread<W: Word>(&self, slot: usize, values: &Row<W>, row: &mut Row<W>);
-    /// Sets `rows` to those of the room `to`, plus the value of each move's jump.
-    fn add_by_jump<W: Word>(&self, to: &[Row<W>], values: &[i64], rows: &mut [Row<W>]);
+/// The rooms of the stages before one.
+#[derive(Clone, Copy, Default)]
+pub struct Narrower<'a> {
+    pub bytes: &'a Rooms<i8>,
+    pub shorts: &'a Rooms<i16>,
 }
 
 #[derive(Default)]
@@ -28,24 +24,25 @@ pub struct Stage<W> {
     shared: Vec<(Room, Pass)>,
     others: Vec<(Room, Pass)>,
     pub rooms: Vec<Vec<Row<W>>>,
+    /// Those that the rooms have rows for.
+    slots: usize,
 }
 
 /// All that one pass can read.
-struct Operands<'a, W, S> {
+struct Operands<'a, W> {
     facts: &'a Facts<'a>,
-    slots: &'a S,
+    narrower: Narrower<'a>,
     own: &'a Rooms<W>,
-    shorts: &'a Rooms<i16>,
 }
 
 impl<W: Word> Stage<W> {
-    /// For the passes of `plan` that have this `width`, and up to so many `slots`.
-    pub fn new(plan: &Plan, width: Width, slots: usize) -> Self {
+    /// For the passes of `plan` that have this `width`.
+    pub fn new(plan: &Plan, width: Width) -> Self {
         let mut stage = Self::default();
         stage.rooms.resize(plan.passes.len(), Vec::new());
         for (room, pass) in plan.passes.iter().filter(|own| own.1.width == width) {
             let is_shared = pass.reach == Reach::Position;
-            stage.rooms[*room].resize(if is_shared { 1 } else { slots }, Row::splat(W::default()));
+            stage.rooms[*room].resize(1, Row::splat(W::default()));
             match pass.work {
                 Work::Constant(value) => stage.rooms[*room][0] = Row::splat(W::of_long(value)),
                 _ if is_shared => stage.shared.push((*room, pass.clone())),
@@ -58,17 +55,17 @@ impl<W: Word> Stage<W> {
     /// Makes the passes that must follow a change of this `reach`, which narrower stages must have made.
     /// A change of the position is followed by one of the move.
     #[inline(never)]
-    pub fn run(
-        &mut self,
-        cpu: Cpu,
-        reach: Reach,
-        facts: &Facts<'_>,
-        slots: &impl Slots,
-        shorts: &Rooms<i16>,
-    ) {
+    pub fn run(&mut self, cpu: Cpu, reach: Reach, facts: &Facts<'_>, narrower: Narrower<'_>) {
+        let slots = facts.positions.slots.count();
+        if slots > self.slots {
+            self.slots = slots;
+            for (room, _) in &self.others {
+                self.rooms[*room].resize(slots, Row::splat(W::default()));
+            }
+        }
         let (passes, count) = match reach {
             Reach::Position => (&self.shared, 1),
-            Reach::Move | Reach::LastMove => (&self.others, slots.count()),
+            Reach::Move | Reach::LastMove => (&self.others, slots),
         };
         if passes.is_empty() {
             return;
@@ -76,48 +73,41 @@ impl<W: Word> Stage<W> {
         cpu.run(
             #[inline(always)]
             || {
+                let mut rows = Vec::new();
                 for (room, pass) in passes.iter().filter(|own| own.1.reach >= reach) {
-                    let mut rows = std::mem::take(&mut self.rooms[*room]);
+                    std::mem::swap(&mut rows, &mut self.rooms[*room]);
                     let operands = Operands {
                         facts,
-                        slots,
+                        narrower,
                         own: &self.rooms,
-                        shorts,
                     };
                     operands.run(&pass.work, &mut rows[..count]);
-                    self.rooms[*room] = rows;
+                    std::mem::swap(&mut rows, &mut self.rooms[*room]);
                 }
             },
         );
     }
 }
 
-impl<W: Word, S: Slots> Operands<'_, W, S> {
-    const IS_BYTE: bool = size_of::<W>() == 1;
+impl<W: Word> Operands<'_, W> {
     const IS_WIDE: bool = size_of::<W>() > size_of::<i16>();
 
     #[inline(always)]
     fn run(&self, work: &Work, rows: &mut [Row<W>]) {
         let own = |room: Room| values(&self.own[room]);
-        let shorts = |room: Room| values(&self.shorts[room]);
+        let shorts = |room: Room| values(&self.narrower.shorts[room]);
+        let bytes = |input| values(self.facts.input(input, self.narrower.bytes));
         let widened = |short: i16| W::of(short.into());
         match *work {
             Work::Constant(_) => {}
             Work::Base {
-                ref by_hole,
+                ref holes,
                 by_count,
-            } => rows[0] = self.base(by_hole, by_count),
-            Work::Spread(room) => {
-                for (slot, row) in rows.iter_mut().enumerate() {
-                    self.slots.spread(slot, &self.own[room][0], row);
-                }
-            }
-            Work::Widen(Source::Bytes(input)) => map(rows, self.slots.input(input), W::from),
+            } => rows[0] = self.base(holes, by_count),
+            Work::Widen(Source::Bytes(input)) => map(rows, bytes(input), W::from),
             Work::Widen(Source::Shorts(room)) if Self::IS_WIDE => map(rows, shorts(room), widened),
             Work::Add { to, weight, term } => match term {
-                Source::Bytes(input) => {
-                    add(rows, own(to), weight, self.slots.input(input), W::from)
-                }
+                Source::Bytes(input) => add(rows, own(to), weight, bytes(input), W::from),
                 Source::Shorts(room) if Self::IS_WIDE => {
                     add(rows, own(to), weight, shorts(room), widened);
                 }
@@ -125,17 +115,11 @@ impl<W: Word, S: Slots> Operands<'_, W, S> {
                     add(rows, own(to), weight, own(room), |term| term);
                 }
             },
-            Work::AddByJump { to, ref by_jump } => {
-                self.slots.add_by_jump(&self.own[to], by_jump, rows);
-            }
             Work::Unary(operation, room) => unary(rows, operation, own(room)),
-            // Vectors multiply bytes slowly.
-            Work::TimesTruth([one, truth]) if Self::IS_BYTE => {
-                zip(rows, own(one), own(truth), W::times_truth);
+            Work::Binary(Binary::Multiply, [one, other]) => {
+                zip(rows, own(one), own(other), W::times)
             }
-            Work::TimesTruth([one, other]) | Work::Binary(Binary::Multiply, [one, other]) => {
-                zip(rows, own(one), own(other), W::times);
-            }
+            Work::Binary(Binary::Min, [one, other]) => zip(rows, own(one), own(other), W::lesser),
             Work::Binary(Binary::Max, [one, other]) => zip(rows, own(one), own(other), W::greater),
             Work::Binary(Binary::Quotient(_), [above, below]) if Self::IS_WIDE => {
                 zip(rows, own(above), own(below), W::quotient);
@@ -148,12 +132,15 @@ impl<W: Word, S: Slots> Operands<'_, W, S> {
                 let quotient = |above, below| widened(above).quotient(widened(below));
                 zip(rows, shorts(above), shorts(below), quotient);
             }
-            Work::Select([test, yes, no]) => {
-                let (test, yes, no) = (own(test), own(yes), own(no));
+            Work::Select([left, right, yes, no]) => {
+                let (left, right, yes, no) = (own(left), own(right), own(yes), own(no));
                 for (slot, row) in rows.iter_mut().enumerate() {
-                    let (test, yes, no) = (test(slot), yes(slot), no(slot));
+                    let (left, right, yes, no) = (left(slot), right(slot), yes(slot), no(slot));
                     // As arithmetic, since the compiler would make a choice into a gather.
-                    row.fill(|at| no[at].plus(yes[at].minus(no[at]).times_truth(test[at])));
+                    row.fill(|at| {
+                        let is_ahead = mask(left[at] > right[at]);
+                        no[at].plus(W::either(is_ahead, yes[at].minus(no[at]), W::default()))
+                    });
                 }
             }
             _ => unreachable!("no plan has this work in this word"),
@@ -161,14 +148,12 @@ impl<W: Word, S: Slots> Operands<'_, W, S> {
     }
 
     #[inline(always)]
-    fn base(&self, by_hole: &[i64], by_count: [i64; 3]) -> Row<W> {
+    fn base(&self, holes: &[(usize, i64)], by_count: [i64; 3]) -> Row<W> {
         let zero = W::default();
         let mut sum = Row::splat(zero);
-        for (&value, pegs) in by_hole.iter().zip(&self.facts.positions.pegs) {
-            if value != 0 {
-                let value = W::of_long(value);
-                sum.update(|sum, game| sum.plus(W::either(pegs[game], value, zero)));
-            }
+        for &(hole, value) in holes {
+            let (pegs, value) = (&self.facts.positions.pegs[hole], W::of_long(value));
+            sum.update(|sum, game| sum.plus(W::either(pegs[game], value, zero)));
         }
         for (&weight, offsets) in by_count.iter().zip(&self.facts.changes.before) {
             if weight != 0 {

@@ -24,7 +24,7 @@ fn check_counts(board: &Board, seed: u64) {
     let geometry = &Geometry::new(board);
     let mut positions = Positions::new(geometry);
     positions.set(by_game.iter().map(|&position| (position, None)));
-    positions.find_moves(geometry);
+    positions.find_moves(Cpu::chosen().unwrap(), geometry);
     assert_eq!(positions.by_game()[..by_game.len()], by_game);
 
     let needs = Needs {
@@ -36,11 +36,12 @@ fn check_counts(board: &Board, seed: u64) {
     for count in Count::ALL {
         let reach = count.reach(board).into();
         for (game, &position) in by_game.iter().enumerate() {
-            for index in board.lines().legal(position) {
+            for (slot, index) in board.lines().legal(position).enumerate() {
+                assert_eq!(positions.slots.jump(slot, game), index);
                 let candidate = Candidate::new(position, None, board.jumps()[index]);
                 let before = i64::from(changes.before[count as usize][game]);
                 let expected = count.feature().measure(board, candidate) - before;
-                let found = changes.by_count[count as usize][index / 2][game];
+                let found = changes.by_count[count as usize][slot][game];
                 assert_eq!(
                     found, expected as i8,
                     "jump {index} with pegs in {position}"

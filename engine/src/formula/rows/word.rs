@@ -1,9 +1,9 @@
 //! The kinds of number that rows are worked in. A vector holds more of a narrower one.
 
-use super::row::{DOUBLE_ROUNDER, Mask};
+use super::row::{DOUBLE_ROUNDER, Mask, mask};
 
 /// Whole numbers, as far as the compiler has shown them to fit. Beyond that the results are nonsense.
-pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
+pub trait Word: Copy + Default + PartialOrd + From<i8> + Into<f64> + Send + 'static {
     /// No key is lower.
     const LOWEST: Self;
 
@@ -15,11 +15,9 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
-    /// As [`Self::times`], by a `truth` that is 0 or 1.
-    fn times_truth(self, truth: Self) -> Self;
     /// Without its lowest so many `bits`.
     fn high(self, bits: u32) -> Self;
-    /// Some number that is in the same order as the quotient.
+    /// Some number that is in the same order as the quotient, where 0 / 0 is 0.
     fn quotient(self, below: Self) -> Self;
     /// A whole number that is in the same order as a key.
     fn order(self) -> i64;
@@ -27,6 +25,11 @@ pub trait Word: Copy + Default + PartialOrd + From<i8> + Send + 'static {
     #[inline(always)]
     fn greater(self, other: Self) -> Self {
         if self > other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        if self < other { self } else { other }
     }
 }
 
@@ -71,11 +74,6 @@ macro_rules! integer_word {
             }
 
             #[inline(always)]
-            fn times_truth(self, truth: Self) -> Self {
-                self & truth.wrapping_neg()
-            }
-
-            #[inline(always)]
             fn high(self, bits: u32) -> Self {
                 self.wrapping_shr(bits)
             }
@@ -84,7 +82,7 @@ macro_rules! integer_word {
             /// All 32 are needed, so no program with a quotient is given fewer.
             #[inline(always)]
             fn quotient(self, below: Self) -> Self {
-                let bits = (self as f32 / below as f32).to_bits() as i32;
+                let bits = (self as f32 / below as f32).to_bits() as i32 & -i32::from(self != 0);
                 (bits ^ ((bits >> 31) & i32::MAX)) as Self
             }
 
@@ -141,11 +139,6 @@ impl Word for f64 {
     }
 
     #[inline(always)]
-    fn times_truth(self, truth: Self) -> Self {
-        self * truth
-    }
-
-    #[inline(always)]
     fn high(self, bits: u32) -> Self {
         let shifted = self * (1.0 / 1_u64.wrapping_shl(bits) as f64);
         let nearest = (shifted + DOUBLE_ROUNDER) - DOUBLE_ROUNDER;
@@ -159,7 +152,7 @@ impl Word for f64 {
     /// Adding 0 makes a negative zero positive.
     #[inline(always)]
     fn quotient(self, below: Self) -> Self {
-        self / (below + 0.0)
+        Self::either(mask(self == 0.0), 0.0, self / (below + 0.0))
     }
 
     #[inline(always)]

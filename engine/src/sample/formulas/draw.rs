@@ -16,9 +16,8 @@
 use std::hint::black_box;
 
 use super::dice::RoundDice;
-use super::halving::{self, Lengths};
-use super::softmax::{FULL_WEIGHT, WeightError};
-use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_line};
+use super::softmax::WeightError;
+use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_slot};
 use crate::policy::Dice;
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
@@ -27,20 +26,13 @@ const WHOLE: f32 = 64_000.0;
 const SCALE: f32 = Dice::RANGE as f32;
 
 pub struct Drawn {
-    /// Past the last line for a game that is over.
-    pub lines: Row<u16>,
+    pub slots: Row<u8>,
     pub is_in_doubt: Row<Mask>,
-}
-
-pub enum ByLine<'a> {
-    Weights(&'a [Row<u16>]),
-    /// These have the full weight, and the others none.
-    Best(&'a [Row<Mask>]),
 }
 
 /// The weights of a round's moves, which are then mixed with some `noise`.
 pub struct Weights<'a> {
-    pub by_line: ByLine<'a>,
+    pub by_slot: &'a [Row<u16>],
     pub total: &'a Row<u32>,
     pub error: WeightError,
     /// The number of moves that have a weight.
@@ -58,12 +50,12 @@ pub fn among_equals(candidates: &[Row<Mask>], counts: &Row<u8>, dice: &mut Round
     let bits = dice.roll(|_| YES);
     let nth = Row::of(|game| high_half(bits[game], counts[game].into()) as u8);
     Drawn {
-        lines: nth_line(candidates, &nth),
+        slots: nth_slot(candidates, &nth),
         is_in_doubt: Row::of(|game| may_be_biased(bits[game], counts[game])),
     }
 }
 
-/// Draws one of each game's `legal` lines, of which there are `moves`.
+/// Draws one of each game's `legal` moves, of which there are `moves`.
 #[inline(always)]
 pub fn by_weights(
     weights: &Weights<'_>,
@@ -73,20 +65,7 @@ pub fn by_weights(
 ) -> Drawn {
     let bits = dice.roll(|game| weights.is_uniform[game]);
     let ruler = Ruler::new(weights, moves, &bits);
-    let mut drawn = match weights.by_line {
-        ByLine::Weights(by_line) => scan(&ruler, by_line, legal, weights.noise > 0.0),
-        ByLine::Best(best) => {
-            let lengths = Lengths {
-                of_any: &ruler.by_noise,
-                more_for_best: &Row::of(|game| high_half(FULL_WEIGHT, ruler.per_weight[game])),
-            };
-            let found = halving::find(legal, best, &lengths, &ruler.high);
-            Drawn {
-                lines: Row::of(|game| found.lines[game] | mask(moves[game] == 0) as i8 as u16),
-                is_in_doubt: Row::of(|game| mask(found.starts[game] > ruler.low[game])),
-            }
-        }
-    };
+    let mut drawn = scan(&ruler, weights.by_slot, legal, weights.noise > 0.0);
     drawn.is_in_doubt.update(|is_near_an_end, game| {
         let is_biased = may_be_biased(bits[game], weights.best[game]);
         let is_near_zero = mask(ruler.low[game] == 0);
@@ -96,7 +75,7 @@ pub fn by_weights(
     drawn
 }
 
-/// Measures line after line, counts those that end past the fraction, and finds the nearest such end.
+/// Measures move after move, counts those that end past the fraction, and finds the nearest such end.
 #[inline(always)]
 fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: bool) -> Drawn {
     let Ruler {
@@ -122,7 +101,7 @@ fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: boo
         nearest.update(|least, game| least.min(end[game]));
     }
     Drawn {
-        lines: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game])),
+        slots: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game]) as u8),
         is_in_doubt: Row::of(|game| {
             mask(nearest[game] < from_low(ruler.high[game].wrapping_add(1), game))
         }),

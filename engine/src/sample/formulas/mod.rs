@@ -5,10 +5,10 @@
 //!
 //! | step | module |
 //! | --- | --- |
-//! | find the legal lines, and the best of them | `formula::rows`, through a [`Judge`](crate::policy) |
+//! | find the legal moves, and the best of them | `formula::rows`, through a [`Judge`](crate::policy) |
 //! | give each a weight | `mover`, `softmax`, `whole_gaps` |
-//! | draw a line | `dice`, `draw`, `halving` |
-//! | jump along it | `formula::rows` |
+//! | draw one | `dice`, `draw` |
+//! | make it | `formula::rows` |
 //!
 //! For as long as a game keeps to likely positions, it looks its moves up in an [`Opening`] instead.
 //! A game that comes to a move of `optimal` is handed back unfinished.
@@ -21,7 +21,6 @@
 
 mod dice;
 mod draw;
-mod halving;
 mod mover;
 mod softmax;
 #[cfg(test)]
@@ -201,14 +200,9 @@ impl<'a> Round<'a> {
         limits.progress.check_running()?;
         let (geometry, positions) = (self.geometry, &mut self.positions);
         loop {
-            let going_on = self.cpu.run(
-                #[inline(always)]
-                || {
-                    positions.find_moves(geometry);
-                    let can_move = Row::of(|game| u8::from(positions.moves[game] > 0));
-                    can_move.0.into_iter().fold(0, u8::wrapping_add)
-                },
-            );
+            positions.find_moves(self.cpu, geometry);
+            let can_move = Row::of(|game| u8::from(positions.moves[game] > 0));
+            let going_on = can_move.0.into_iter().fold(0, u8::wrapping_add);
             if moves == indices.end || 2 * usize::from(going_on) <= self.indices.len() {
                 return Ok(moves);
             }

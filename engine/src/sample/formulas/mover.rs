@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::dice::RoundDice;
-use super::draw::{self, ByLine, Drawn, Weights};
+use super::draw::{self, Drawn, Weights};
 use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, WeightError};
 use super::whole_gaps::WholeGaps;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{AllGaps, Demands, Mask, Positions, Row, YES, mask};
+use crate::formula::rows::{Mask, Positions, Row, YES, mask};
 use crate::limits::Limits;
 use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
 
@@ -40,10 +40,11 @@ pub struct Mover<'a> {
     part: &'a Part,
     judge: Judge<'a>,
     whole_gaps: Option<WholeGaps>,
-    /// By line, for a softmax.
+    /// By slot.
     weights: Vec<Row<u16>>,
-    /// Room for the moves of one game, and for their exact weights.
-    jumps: Vec<u16>,
+    /// By slot, for a softmax that has no whole gaps.
+    exponents: Vec<Row<f64>>,
+    /// Room for those of one game.
     exact_weights: Vec<f64>,
 }
 
@@ -51,18 +52,13 @@ impl<'a> Mover<'a> {
     pub fn new(part: &'a Part, cpu: Cpu) -> Self {
         let rubric = &*part.rubric;
         let lines = rubric.geometry().lines.len();
-        let whole_gaps = WholeGaps::of(&rubric.program);
-        let demands = Demands {
-            has_exact_gaps: rubric.is_softmax && whole_gaps.is_none(),
-            ranks_again: false,
-        };
         Self {
             cpu,
             part,
-            judge: Judge::with_demands(rubric, demands, cpu),
-            whole_gaps,
-            weights: Row::table(if rubric.is_softmax { lines } else { 0 }),
-            jumps: vec![0; lines],
+            judge: Judge::new(rubric, cpu),
+            whole_gaps: WholeGaps::of(&rubric.program),
+            weights: Vec::new(),
+            exponents: Vec::new(),
             exact_weights: vec![0.0; lines],
         }
     }
@@ -75,21 +71,13 @@ impl<'a> Mover<'a> {
         limits: &Limits,
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
-        let lost_bits = self.whole_gaps.as_ref().map_or(0, |own| own.lost_bits);
-        let gaps = self.judge.all_gaps(lost_bits, &mut self.weights);
-        let totals = gaps.map(|gaps| match gaps {
-            AllGaps::Whole(rows) => {
-                let whole_gaps = self.whole_gaps.as_ref().expect("no others were demanded");
-                whole_gaps.weigh(self.cpu, rows, &positions.legal)
-            }
-            AllGaps::Packed(gaps) => softmax::weigh(self.cpu, gaps),
-        });
-        let Drawn {
-            mut lines,
-            is_in_doubt,
-        } = self.cpu.run(
+        let totals = self.soften(positions);
+        let (mut lines, is_in_doubt) = self.cpu.run(
             #[inline(always)]
-            || self.draw_roughly(positions, totals.as_ref(), dice),
+            || {
+                let drawn = self.draw_roughly(positions, totals.as_ref(), dice);
+                (positions.slots.lines(&drawn.slots), drawn.is_in_doubt)
+            },
         );
         for game in is_in_doubt.games() {
             let mut own_dice = dice.before_roll(game);
@@ -97,6 +85,27 @@ impl<'a> Mover<'a> {
             dice.set_game(game, &own_dice);
         }
         Ok(lines)
+    }
+
+    /// Sets the weights of a softmax that has been heard. `None` for any other rubric.
+    fn soften(&mut self, positions: &Positions) -> Option<Totals> {
+        let legal = &positions.slots.is_filled;
+        self.weights.resize(legal.len(), Row::splat(0));
+        let machine = self.judge.gaps()?;
+        if let Some(whole_gaps) = &self.whole_gaps {
+            machine.whole_gaps(whole_gaps.lost_bits, &mut self.weights);
+            return Some(whole_gaps.weigh(self.cpu, &mut self.weights, legal));
+        }
+        let best = &self.judge.best;
+        self.exponents.resize(legal.len(), Row::splat(0.0));
+        machine.exponents(best, &mut self.exponents);
+        Some(softmax::weigh(
+            self.cpu,
+            &self.exponents,
+            legal,
+            best,
+            &mut self.weights,
+        ))
     }
 
     /// `totals` are those of a softmax.
@@ -115,7 +124,7 @@ impl<'a> Mover<'a> {
             self.part.noise == 0.0 || (LEAST_NOISE..1.0 - LEAST_NOISE).contains(&self.part.noise);
         let mut drawn;
         if self.part.noises.contains(&1.0) {
-            drawn = draw::among_equals(&positions.legal, &positions.moves, dice);
+            drawn = draw::among_equals(&positions.slots.is_filled, &positions.moves, dice);
         } else {
             drawn = match totals {
                 None if self.part.noise == 0.0 => draw::among_equals(&self.judge.best, &best, dice),
@@ -143,7 +152,7 @@ impl<'a> Mover<'a> {
     ) -> Drawn {
         let mut is_uniform = Row::of(|game| mask(best[game] == positions.moves[game]));
         let mut is_unsure: Row<Mask> = Row::splat(0);
-        let (by_line, total, weighted, error) = if let Some(Totals {
+        let (total, weighted, error) = if let Some(Totals {
             weight,
             error,
             nearest,
@@ -156,23 +165,16 @@ impl<'a> Mover<'a> {
                 let may_vanish = |game: usize| mask(nearest[game] > UNDERFLOW[0]);
                 is_unsure.update(|is, game| is | (may_vanish(game) & !is_uniform[game]));
             }
-            (
-                ByLine::Weights(&self.weights),
-                *weight,
-                &positions.moves,
-                *error,
-            )
+            (*weight, &positions.moves, *error)
         } else {
+            for (weights, is_best) in self.weights.iter_mut().zip(&self.judge.best) {
+                weights.fill(|game| FULL_WEIGHT & is_best[game] as i8 as u16);
+            }
             let total = Row::of(|game| u32::from(best[game]).wrapping_mul(FULL_WEIGHT.into()));
-            (
-                ByLine::Best(&self.judge.best),
-                total,
-                best,
-                WeightError::default(),
-            )
+            (total, best, WeightError::default())
         };
         let weights = Weights {
-            by_line,
+            by_slot: &self.weights,
             total: &total,
             error,
             weighted,
@@ -180,25 +182,20 @@ impl<'a> Mover<'a> {
             is_uniform: &is_uniform,
             noise: self.part.noise as f32,
         };
-        let mut drawn = draw::by_weights(&weights, &positions.legal, &positions.moves, dice);
+        let mut drawn =
+            draw::by_weights(&weights, &positions.slots.is_filled, &positions.moves, dice);
         drawn.is_in_doubt.mark(&is_unsure);
         drawn
     }
 
     /// The line that plain play draws in one `game`, from the very same weights.
     fn draw_exactly(&mut self, positions: &Positions, game: usize, dice: &mut Dice) -> u16 {
-        let mut moves = 0;
-        for &line in &positions.live {
-            // Either of a line's two jumps stands for it. One that is not legal is overwritten.
-            self.jumps[moves] = 2 * line as u16;
-            moves += usize::from(positions.legal[line][game] & 1);
-        }
-        let weights = &mut self.exact_weights[..moves];
-        self.judge.weigh(game, &self.jumps[..moves], weights);
+        let weights = &mut self.exact_weights[..positions.slots.moves[game].into()];
+        self.judge.weigh(game, weights);
         for &rate in &self.part.noises {
             add_noise(rate, weights);
             scale_to_one(weights);
         }
-        self.jumps[dice.pick(weights)] / 2
+        positions.slots.jump(dice.pick(weights), game) as u16 / 2
     }
 }

@@ -1,7 +1,7 @@
 //! The weights of a softmax in 16 bits, for every move of every game. Most come from `whole_gaps`.
 
 use crate::cpu::Cpu;
-use crate::formula::rows::{PackedGaps, Row, SINGLE_ROUNDER, mask};
+use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER};
 
 /// The weight of a best move.
 pub const FULL_WEIGHT: u16 = u16::MAX;
@@ -11,6 +11,8 @@ pub const VANISHING_EXPONENT: f32 = 12.0;
 pub const UNDERFLOW: [f32; 2] = [745.0, 746.0];
 /// A weight whose exponent is nearer to 0 might be taken for the best.
 pub const LEAST_EXPONENT: f32 = 1e-5;
+/// The bits of a NaN, which are above those of any other float.
+const NO_RIVAL: u32 = u32::MAX;
 
 /// A weight is within `absolute` of its true value times some factor. The factors of any two moves
 /// differ by the share `relative` at most.
@@ -60,49 +62,36 @@ pub fn totals(cpu: Cpu, weights: &[Row<u16>]) -> Row<u32> {
     )
 }
 
-/// Fills the room of `gaps` with weights, by line.
-pub fn weigh(cpu: Cpu, gaps: PackedGaps<'_>) -> Totals {
-    let mut has_doubts = false;
-    gaps.room.fill(Row::splat(0));
-    for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
-        let (weights, is_doubtful) = cpu.run(
-            #[inline(always)]
-            || {
-                let exponents = Row::of(|own| exponents[own] as f32);
-                let is_extreme = |own: f32| mask(own < LEAST_EXPONENT) | mask(own > UNDERFLOW[0]);
-                let moves = gaps.packing.games(row).len() as u8;
-                let is_rival = Row::of(|own| !is_best[own] & mask((own as u8) < moves));
-                (
-                    Row::of(|own| weight_at(exponents[own]) as u16),
-                    Row::of(|own| is_rival[own] & is_extreme(exponents[own])).has_any(),
-                )
-            },
-        );
-        gaps.packing.unpack(row, &weights, gaps.room);
-        has_doubts |= is_doubtful;
-    }
-    Totals {
-        weight: totals(cpu, gaps.room),
-        error: SERIES_ERROR,
-        nearest: if has_doubts {
-            least_exponents(&gaps)
-        } else {
-            Row::splat(f32::NAN)
-        },
-    }
-}
-
-/// [`Totals::nearest`].
-fn least_exponents(gaps: &PackedGaps<'_>) -> Row<f32> {
-    let mut least = Row::splat(f32::NAN);
-    for (row, (exponents, is_best)) in gaps.exponents.iter().zip(gaps.is_best).enumerate() {
-        for (own, &game) in gaps.packing.games(row).iter().enumerate() {
-            if is_best[own] == 0 {
-                least[game.into()] = least[game.into()].min(exponents[own] as f32);
+/// Sets the `weights` of the `legal` moves from their `exponents`. All are by slot.
+pub fn weigh(
+    cpu: Cpu,
+    exponents: &[Row<f64>],
+    legal: &[Row<Mask>],
+    best: &[Row<Mask>],
+    weights: &mut [Row<u16>],
+) -> Totals {
+    let mut least = Row::splat(NO_RIVAL);
+    cpu.run(
+        #[inline(always)]
+        || {
+            for (slot, (weights, exponents)) in weights.iter_mut().zip(exponents).enumerate() {
+                let (is_legal, is_best) = (&legal[slot], &best[slot]);
+                let exponents = Row::of(|game| exponents[game] as f32);
+                weights
+                    .fill(|game| weight_at(exponents[game]) as u16 & is_legal[game] as i8 as u16);
+                // Floats without a sign are in the order of their bits.
+                least.update(|least, game| {
+                    let is_no_rival = (is_best[game] | !is_legal[game]) as i8 as u32;
+                    least.min(exponents[game].abs().to_bits() | is_no_rival)
+                });
             }
-        }
+        },
+    );
+    Totals {
+        weight: totals(cpu, weights),
+        error: SERIES_ERROR,
+        nearest: Row::of(|game| f32::from_bits(least[game])),
     }
-    least
 }
 
 /// [`FULL_WEIGHT`] times `exp(-exponent)`, in operations that vectors have.

@@ -57,7 +57,7 @@ impl WholeGaps {
         })
     }
 
-    /// Turns the gaps in `rows`, by line, into weights.
+    /// Turns the gaps in `rows`, by slot, into weights.
     pub fn weigh(&self, cpu: Cpu, rows: &mut [Row<u16>], legal: &[Row<Mask>]) -> Totals {
         let mut nearest = Row::splat(f32::NAN);
         if let Some(decay) = self.doubtful_decay {
@@ -68,7 +68,7 @@ impl WholeGaps {
         }
         fearless_simd::dispatch!(cpu.level(), simd => {
             for (row, is_legal) in rows.iter_mut().zip(legal) {
-                self.weigh_line(simd, row, is_legal);
+                self.weigh_slot(simd, row, is_legal);
             }
         });
         Totals {
@@ -87,7 +87,7 @@ impl WholeGaps {
     }
 
     #[inline(always)]
-    fn weigh_line<S: Simd>(&self, simd: S, row: &mut Row<u16>, is_legal: &Row<Mask>) {
+    fn weigh_slot<S: Simd>(&self, simd: S, row: &mut Row<u16>, is_legal: &Row<Mask>) {
         let mut rest = Row::of(|game| row[game].min(self.widest));
         let mut weights = factors(simd, &self.tables[0], &rest);
         for tables in &self.tables[1..] {

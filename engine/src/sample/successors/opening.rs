@@ -3,13 +3,14 @@
 //! A rule with few slips keeps to narrow paths. So a small table takes most of its games a long way,
 //! though each leaves it at a move of its own.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::builder::{Builder, Met, is_too_large};
 use super::table::SuccessorTable;
 use super::weighted::Travellers;
 use crate::error::Result;
-use crate::game::Position;
+use crate::game::{Jump, Position};
 use crate::limits::{Charged, Limits};
 use crate::policy::{Schedule, Seed, State};
 use crate::sample::kernel::LiveGame;
@@ -20,8 +21,11 @@ pub struct Opening {
     exits: Charged<Vec<Exit>>,
 }
 
+/// It holds the parts of a [`State`], so that two fill a line of the cache.
+#[repr(align(32))]
 struct Exit {
-    state: State,
+    position: Position,
+    last_move: Option<Jump>,
     is_over: bool,
 }
 
@@ -60,7 +64,8 @@ impl Opening {
             for met in &left {
                 builder.stop_at(met, exits.len());
                 exits.push(Exit {
-                    state: met.state,
+                    position: met.state.position,
+                    last_move: met.state.last_move,
                     is_over: moves(met) == 0,
                 });
             }
@@ -84,13 +89,26 @@ impl Opening {
         leaving: &mut Vec<LiveGame>,
         on_end: &mut impl FnMut(u64, Position),
     ) {
+        // This brings their exits into the cache all at once.
+        let exits = games.next_outcomes(many).map(|own| &self.exits[own]);
+        black_box(exits.fold(false, |all, exit| all ^ exit.is_over));
         while leaving.len() < many
             && let Some(stop) = games.next_stop()
         {
             let (index, dice) = (stop.index, stop.dice);
-            match self.exits[stop.outcome] {
-                Exit { state, is_over } if is_over => on_end(index, state.position),
-                Exit { state, .. } => leaving.push(LiveGame { index, state, dice }),
+            let Exit {
+                position,
+                last_move,
+                is_over,
+            } = self.exits[stop.outcome];
+            if is_over {
+                on_end(index, position);
+            } else {
+                let state = State {
+                    position,
+                    last_move,
+                };
+                leaving.push(LiveGame { index, state, dice });
             }
         }
     }

@@ -3,6 +3,7 @@
 //! All the games make one move before any makes the next, so that the look-ups of many are under way
 //! at once. The highest 16 bits of a draw nearly always decide it, and one vector compares them with 16 moves.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -16,6 +17,8 @@ use crate::policy::{Dice, Seed};
 
 /// Moves that one step of a search compares.
 const AT_ONCE: usize = 16;
+/// Games whose look-ups are under way at once.
+const FETCHED_TOGETHER: usize = 256;
 /// The end of every move of a position whose moves are equally likely.
 const NO_END: u16 = 0;
 /// Bits that are so near below an end may have been rounded across it.
@@ -102,23 +105,38 @@ impl<'a> Travellers<'a> {
         })
     }
 
+    /// The outcomes of the next stops, up to so `many`.
+    pub fn next_outcomes(&self, many: usize) -> impl Iterator<Item = usize> {
+        let games = self.stopped.iter().rev().take(many);
+        games.map(|game| Node::unpack(game.node).first)
+    }
+
     /// Makes a move in each of the others.
     pub fn advance(&mut self, cpu: Cpu) {
         let (table, seed) = (self.table, self.seed);
         let (entries, ends) = (&table.entries[..], &table.ends[..]);
-        // Backwards, so that a game which takes the place of one that stops has had its move.
-        let mut left = self.games.len();
-        dispatch!(cpu.level(), simd => while left > 0 {
-            let stop = self.games[..left].iter_mut().rposition(
-                #[inline(always)]
-                |game| {
-                    game.node = entries[table.draw(simd, ends, seed, game)];
-                    Node::unpack(game.node).count == 0
-                },
+        // Each loop leaves the next to wait for what it fetches, so that it never waits itself.
+        for games in self.games.chunks_mut(FETCHED_TOGETHER) {
+            let first_end = |game: &Traveller| ends.get(Node::unpack(game.node).first);
+            black_box(
+                games
+                    .iter()
+                    .filter_map(first_end)
+                    .fold(0, |all, end| all ^ end),
             );
-            self.stopped.extend(stop.map(|place| self.games.swap_remove(place)));
-            left = stop.unwrap_or(0);
-        });
+            dispatch!(cpu.level(), simd => for game in &mut *games {
+                game.node = table.draw(simd, ends, seed, game) as u32;
+            });
+            for game in games {
+                game.node = entries[game.node as usize];
+            }
+        }
+        // Backwards, so that a game which takes the place of one that stops is known to go on.
+        for place in (0..self.games.len()).rev() {
+            if Node::unpack(self.games[place].node).count == 0 {
+                self.stopped.push(self.games.swap_remove(place));
+            }
+        }
     }
 }
 

@@ -96,3 +96,20 @@ impl Cpu {
         }
     }
 }
+
+/// Asks for so `many` of the `values` from the `first` on to be brought into the cache, and does not wait
+/// for them. They need not be there.
+#[inline(always)]
+pub fn prefetch<T>(values: &[T], first: usize, many: usize) {
+    const CACHE_LINE: usize = 64;
+    let start = values.as_ptr().wrapping_add(first).cast::<i8>();
+    for line in 0..(many * size_of::<T>()).div_ceil(CACHE_LINE) {
+        let _address = start.wrapping_add(line * CACHE_LINE);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every such processor has the instruction, and it cannot fault at any address.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch(_address, _MM_HINT_T0);
+        }
+    }
+}

@@ -55,8 +55,12 @@ impl Arrivals<'_> {
         let arrival = |route| self.arrival(route, &symmetries);
         let mut arrivals: Vec<Arrival<'_>> = routes.iter().map(arrival).collect();
         arrivals.sort_by_key(|arrival| (arrival.last_move.is_none(), arrival.last_move));
+        let mut later = arrivals.iter().skip(1).map(|own| own.route);
         for into_block in arrivals.chunk_by(|a, b| a.last_move == b.last_move) {
             for arrival in into_block {
+                if let Some(next) = later.next() {
+                    self.chosen[next.page()].prefetch(next);
+                }
                 let (route, then) = (arrival.route, self.layout.inner_map(arrival.symmetry));
                 self.chosen[route.page()].add_children(self.layout, route, then, sums);
             }

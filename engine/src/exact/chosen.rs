@@ -14,6 +14,7 @@ use super::shares::{DraftShares, Shares};
 use super::sums::Sums;
 use super::visits::{Group, Visits};
 use super::walk::Walk;
+use crate::cpu::prefetch;
 use crate::error::Result;
 use crate::formula::rows::{GAMES, GameSet};
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
@@ -42,6 +43,19 @@ struct ChosenMove {
 }
 
 impl Chosen {
+    /// Begins to fetch the first moves of one of its routes. Most routes have few more.
+    pub fn prefetch(&self, route: &Route) {
+        const MOVES: usize = 64;
+        match (route.kind(), &self.shares) {
+            (RouteKind::OfWords, Some(shares)) => shares.prefetch(route.span().start),
+            _ => prefetch(
+                &self.moves,
+                route.span().start,
+                route.span().len().min(MOVES),
+            ),
+        }
+    }
+
     /// Adds the children on one of its routes, after the route's own symmetry and `then` another.
     #[inline(never)]
     pub fn add_children(

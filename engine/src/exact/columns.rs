@@ -23,6 +23,8 @@ use crate::limits::{Limits, Reserved};
 
 /// The positions that one word of a column covers.
 pub const WORD: usize = u64::BITS as usize;
+/// Moves are too sparse for the processor to foresee, so their positions are fetched so many words ahead.
+pub const WORDS_AHEAD: usize = 3;
 /// A last column, all ones, that stands in for an outer hole. Those are tested block by block.
 const ALL_ONES: usize = MAX_INNER_HOLES;
 

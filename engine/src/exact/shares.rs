@@ -8,13 +8,14 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::columns::{Allowing, Columns, Test, WORD};
+use super::columns::{Allowing, Columns, Test, WORD, WORDS_AHEAD};
 use super::layout::{InnerPegs, Layout};
 use super::onward::Onward;
 use super::route::{PageRoutes, RouteKind};
 use super::sums::Sums;
 use super::visits::Visits;
 use super::walk::Walk;
+use crate::cpu::prefetch;
 use crate::error::Result;
 use crate::formula::rows::GAMES;
 use crate::game::bits;
@@ -153,6 +154,17 @@ impl DraftShares {
 }
 
 impl Shares {
+    /// Begins to fetch its words from the `first` on.
+    pub fn prefetch(&self, first: usize) {
+        prefetch(&self.words, first, 4 * WORDS_AHEAD);
+    }
+
+    #[inline(always)]
+    fn prefetch_parents(&self, word: &Word) {
+        prefetch(&self.parents, word.first as usize, WORD);
+        prefetch(&self.shares, word.first as usize, WORD);
+    }
+
     /// Adds the `child` of each parent in a `span` of its words.
     #[inline(always)]
     pub fn add_children(
@@ -161,12 +173,24 @@ impl Shares {
         child: impl Fn(InnerPegs) -> InnerPegs,
         sums: &mut Sums<f64>,
     ) {
-        for &Word {
-            first,
-            played,
-            best,
-        } in &self.words[span]
+        let words = &self.words[span];
+        words
+            .iter()
+            .take(WORDS_AHEAD)
+            .for_each(|own| self.prefetch_parents(own));
+        for (
+            place,
+            &Word {
+                first,
+                played,
+                best,
+            },
+        ) in words.iter().enumerate()
         {
+            prefetch(words, place + 4 * WORDS_AHEAD, 1);
+            if let Some(later) = words.get(place + WORDS_AHEAD) {
+                self.prefetch_parents(later);
+            }
             // With one length for both, one bounds check serves both.
             let parents = &self.parents[first as usize..];
             let shares = &self.shares[first as usize..self.parents.len()];

@@ -16,13 +16,14 @@ use rayon::prelude::*;
 
 use super::arrivals::Arrivals;
 use super::chosen::{Chooser, Chosen};
-use super::columns::{Allowing, Columns};
+use super::columns::{Allowing, Columns, WORD, WORDS_AHEAD};
 use super::gather::{gather, gather_by};
 use super::level::{Level, Mass, Page};
 use super::onward::Onward;
 use super::route::{PageRoutes, Route, Routes};
 use super::sums::Sums;
 use super::walk::Walk;
+use crate::cpu::prefetch;
 use crate::error::Result;
 use crate::game::bits;
 use crate::limits::Limits;
@@ -100,6 +101,8 @@ impl<T: Mass> Walk<'_, T> {
             // With one length for both, one bounds check serves both.
             let inners = &page.inners[first..];
             let masses = &page.values[first..page.inners.len()];
+            prefetch(inners, WORDS_AHEAD * WORD, WORD);
+            prefetch(masses, WORDS_AHEAD * WORD, WORD);
             let child = |at: usize| inners[at] ^ jump.inner_flips;
             match inner_map {
                 None => sums.add_all(bits(mask).map(|at| (child(at), masses[at]))),

@@ -14,11 +14,14 @@ use std::sync::Mutex;
 
 use super::layout::{InnerPegs, Layout};
 use super::level::Mass;
+use crate::cpu::prefetch;
 use crate::error::Result;
 use crate::limits::{Limits, Reserved};
 
 /// The slot of an index that no position has come to yet.
 const NO_SLOT: u32 = 0;
+/// A slot is fetched so many positions before it is numbered.
+const NUMBERED_AHEAD: usize = 48;
 
 /// The running sums of one block, in the order in which its positions first came.
 pub struct Sums<T> {
@@ -47,9 +50,7 @@ impl<T: Mass> Sums<T> {
     }
 
     /// Adds each mass to the sum of the position with those inner pegs.
-    ///
-    /// This is the walk's hottest loop. It has no branch on whether a position is new, since the
-    /// processor cannot predict that.
+    /// This is the walk's hottest loop.
     #[inline(always)]
     pub fn add_all(&mut self, children: impl Iterator<Item = (InnerPegs, T)>) {
         // Taking the mask and one length from the others lets the compiler drop bounds checks.
@@ -61,13 +62,10 @@ impl<T: Mass> Sums<T> {
         };
         let mut last_slot = self.last_slot;
         for (inner, mass) in children {
-            let slot = &mut slots[inner as usize & index_mask];
-            let is_new = *slot == NO_SLOT;
-            last_slot += u32::from(is_new);
-            *slot = std::hint::select_unpredictable(is_new, last_slot, *slot);
-            let slot = *slot as usize;
+            let known = last_slot;
+            let slot = claim(&mut slots[inner as usize & index_mask], &mut last_slot) as usize;
             debug_assert!(
-                is_new || inners[slot] == inner,
+                last_slot > known || inners[slot] == inner,
                 "position class determines the inner pegs that the index leaves out"
             );
             masses[slot] = masses[slot].plus(mass);
@@ -76,10 +74,32 @@ impl<T: Mass> Sums<T> {
         self.last_slot = last_slot;
     }
 
-    /// Where [`Self::drain_into`] will put a position that has come, counting from its first.
-    #[inline(always)]
-    pub fn place_of(&self, inner: InnerPegs) -> u32 {
-        self.slots[inner as usize & (self.slots.len() - 1)] - 1
+    /// Numbers the different `inners` from 0, in the order in which they come. It sets `numbers` to that of
+    /// each, and `distinct` to the pegs of each number. The sums must be empty, and are left so.
+    pub fn number(
+        &mut self,
+        inners: &[InnerPegs],
+        numbers: &mut Vec<u32>,
+        distinct: &mut Vec<InnerPegs>,
+    ) {
+        let (slots, by_slot) = (&mut self.slots[..], &mut self.inners[..]);
+        let Some(index_mask) = slots.len().checked_sub(1) else {
+            return;
+        };
+        let mut last_slot = NO_SLOT;
+        numbers.resize(inners.len(), 0);
+        for (place, (number, &inner)) in numbers.iter_mut().zip(inners).enumerate() {
+            let later = inners.get(place + NUMBERED_AHEAD).unwrap_or(&inner);
+            prefetch(slots, *later as usize & index_mask, 1);
+            let slot = claim(&mut slots[inner as usize & index_mask], &mut last_slot);
+            by_slot[slot as usize] = inner;
+            *number = slot - 1;
+        }
+        distinct.clear();
+        distinct.extend_from_slice(&by_slot[1..=last_slot as usize]);
+        for &inner in &*distinct {
+            slots[inner as usize & index_mask] = NO_SLOT;
+        }
     }
 
     /// Appends the block's positions and their sums, and makes ready for another block.
@@ -94,6 +114,16 @@ impl<T: Mass> Sums<T> {
         self.masses[used].fill(T::default());
         self.last_slot = NO_SLOT;
     }
+}
+
+/// The `slot` of an index, which is the one after the `last` if it has none yet. It has no branch on
+/// that, since the processor could not predict it.
+#[inline(always)]
+fn claim(slot: &mut u32, last: &mut u32) -> u32 {
+    let is_new = *slot == NO_SLOT;
+    *last += u32::from(is_new);
+    *slot = std::hint::select_unpredictable(is_new, *last, *slot);
+    *slot
 }
 
 /// Empty [`Sums`] that no task is using. They are too large to make anew for each.

@@ -40,7 +40,7 @@ struct Room {
     numbers: Vec<u32>,
     /// By number: the position, how many visits it has, and the place for the next of them.
     distinct: Vec<InnerPegs>,
-    counts: Vec<f64>,
+    counts: Vec<u32>,
     places: Vec<u32>,
 }
 
@@ -103,23 +103,16 @@ impl Visits {
             counts,
             places,
         } = &mut self.room;
-        numbers.clear();
-        distinct.clear();
-        counts.clear();
-        places.clear();
-
-        // With a mass of 1 for each visit, the sums count them, and number the positions.
         let mut sums = walk.spare_sums.take(&walk.layout, walk.limits)?;
-        sums.add_all(inners.iter().map(|&inner| (inner, 1.0)));
-        numbers.extend(inners.iter().map(|&inner| sums.place_of(inner)));
-        sums.drain_into(distinct, counts);
+        sums.number(inners, numbers, distinct);
         walk.spare_sums.put_back(sums);
+        counts.clear();
+        counts.resize(distinct.len(), 0);
+        numbers.iter().for_each(|&own| counts[own as usize] += 1);
 
         // By count, the next place for a position and for its visits.
         let mut next = vec![(0, 0); blocks.len() + 1];
-        counts
-            .iter()
-            .for_each(|&count| next[count as u32 as usize].0 += 1);
+        counts.iter().for_each(|&count| next[count as usize].0 += 1);
         let mut end = (self.inners.len(), first as u32);
         for (count, own) in (0..).zip(&mut next) {
             let positions = own.0;
@@ -128,8 +121,8 @@ impl Visits {
         }
         self.inners.resize(end.0, 0);
         self.starts.resize(end.0 + 1, 0);
+        places.clear();
         places.extend(distinct.iter().zip(&*counts).map(|(&inner, &count)| {
-            let count = count as u32;
             let (position, visit) = next[count as usize];
             next[count as usize] = (position + 1, visit + count);
             self.inners[position] = inner;

@@ -242,7 +242,7 @@ impl Found<'_> {
         for stream in &flows.streams {
             let (players, chances) = (stream.players.intersection(games), flows.masses(stream));
             for game in players.games() {
-                self.by_jump[flows.slots().jump(stream.slot, game)].push(ChosenMove {
+                self.by_jump[flows.jumps.get(stream.slot, game)].push(ChosenMove {
                     parent: parents[game],
                     chance: chances[game],
                 });

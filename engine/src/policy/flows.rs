@@ -19,7 +19,7 @@ use fearless_simd::prelude::*;
 
 use super::judge::{Judge, Mixture};
 use crate::error::Result;
-use crate::formula::rows::{GAMES, GameSet, Mask, Positions, Row, Slots, Word, mask};
+use crate::formula::rows::{GAMES, GameSet, Jumps, Mask, Positions, Row, Word, mask};
 use crate::game::{Jump, Position};
 use crate::limits::Limits;
 
@@ -72,6 +72,7 @@ pub struct Flows<'r, 'a> {
     /// A softmax has none.
     pub first: Option<FirstFlows>,
     pub streams: Vec<Stream>,
+    pub jumps: Jumps,
     /// The games that have no move, and those past the last position.
     pub ended: GameSet,
     /// For each pass that has streams, or for a softmax by slot.
@@ -87,6 +88,7 @@ impl<'r, 'a> Flows<'r, 'a> {
         let lines = judge.rubric.geometry().lines.len();
         Self {
             streams: Vec::new(),
+            jumps: Jumps::new(judge.rubric.geometry()),
             ended: GameSet::default(),
             masses: Vec::new(),
             weights: Vec::new(),
@@ -111,11 +113,14 @@ impl<'r, 'a> Flows<'r, 'a> {
             || self.positions.set(games),
         );
         self.positions.find_moves(cpu, geometry);
+        self.jumps.find(cpu, geometry, self.positions);
         self.streams.clear();
         self.masses.clear();
         if self.judge.rubric.is_softmax {
-            self.masses.resize(self.slots().count(), Row::splat(0.0));
-            self.weights.resize(self.slots().count(), Row::splat(0.0));
+            self.masses
+                .resize(self.positions.slots.count(), Row::splat(0.0));
+            self.weights
+                .resize(self.positions.slots.count(), Row::splat(0.0));
         }
         let passes = visited.starts.windows(2).map(|ends| ends[1] - ends[0]);
         for pass in 0..passes.max().unwrap_or(0) {
@@ -137,11 +142,6 @@ impl<'r, 'a> Flows<'r, 'a> {
         }
         dispatch!(cpu.level(), simd => self.finish(simd));
         Ok(())
-    }
-
-    #[inline(always)]
-    pub fn slots(&self) -> &Slots {
-        &self.positions.slots
     }
 
     /// What each game of a `stream` sends along it.
@@ -175,7 +175,7 @@ impl<'r, 'a> Flows<'r, 'a> {
         if pass == 0 {
             (first.to_any, first.more_to_best) = (to_any, to_best);
             self.first_best.clone_from(best);
-            return slots.unpack(simd, best, &mut first.best);
+            return self.jumps.unpack(simd, best, &mut first.best);
         }
         let mut differs = Row::<Mask>::splat(0);
         for (own, first) in best.iter().zip(&self.first_best) {

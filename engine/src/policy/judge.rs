@@ -7,7 +7,7 @@ use super::rubric::Rubric;
 use super::softmax::Softmax;
 use crate::cpu::Cpu;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Machine, Mask, Positions, Row, Scorer, YES};
+use crate::formula::rows::{GAMES, Jumps, Machine, Mask, Positions, Row, Scorer, YES};
 use crate::game::Position;
 use crate::limits::Limits;
 
@@ -127,17 +127,19 @@ impl<'a> Judge<'a> {
         limits: &Limits,
         mut on_position: impl FnMut(usize, &[u16], &[f64]) -> Result<()>,
     ) -> Result<()> {
-        let lines = self.rubric.geometry().lines.len();
+        let geometry = self.rubric.geometry();
+        let (lines, mut by_slot) = (geometry.lines.len(), Jumps::new(geometry));
         let (mut jumps, mut weights) = (vec![0; lines], vec![0.0; lines]);
         for (first, states) in (0..).step_by(GAMES).zip(states.chunks(GAMES)) {
             limits.progress.check_running()?;
-            State::set_rows(states, positions, self.rubric.geometry(), self.cpu);
+            State::set_rows(states, positions, geometry, self.cpu);
+            by_slot.find(self.cpu, geometry, positions);
             self.hear(positions, limits)?;
             let slots = &positions.slots;
             for (game, &moves) in slots.moves.0[..states.len()].iter().enumerate() {
                 let (jumps, weights) = (&mut jumps[..moves.into()], &mut weights[..moves.into()]);
                 for (slot, jump) in jumps.iter_mut().enumerate() {
-                    *jump = slots.jump(slot, game) as u16;
+                    *jump = by_slot.get(slot, game) as u16;
                 }
                 self.weigh(game, weights);
                 if let Some(noise) = noise {

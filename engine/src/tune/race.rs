@@ -8,7 +8,7 @@ use super::Figures;
 use super::contest::{Bar, Contest, Verdict};
 use super::course::{Course, Rubrics};
 use crate::error::Result;
-use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, high_half, mask, nth_slot};
+use crate::formula::rows::{GAMES, Geometry, Mask, Positions, Row, high_half, mask, nth_of};
 use crate::limits::Limits;
 use crate::policy::{Judge, Seed};
 
@@ -160,8 +160,7 @@ impl<'a> Track<'a> {
             fractions[game] = bits as u16;
         }
         let mut counts = Row::<u8>::splat(0);
-        let slots = &self.positions.slots;
-        self.candidates.clone_from(&slots.is_filled);
+        self.candidates.clone_from(&self.positions.slots.is_filled);
         // A judge that has not heard these positions is not asked, since all their games slip.
         let mut best = self.judges[part].best.iter();
         for candidates in &mut self.candidates {
@@ -171,7 +170,7 @@ impl<'a> Track<'a> {
             *candidates = is_candidate;
         }
         let nth = Row::of(|game| high_half(fractions[game], counts[game].into()) as u8);
-        let lines = slots.lines(&nth_slot(&self.candidates, &nth));
+        let lines = self.positions.lines(&nth_of(&self.candidates, &nth));
         self.positions.jump(self.geometry, &lines);
     }
 }

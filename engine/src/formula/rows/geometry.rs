@@ -5,7 +5,7 @@ use crate::game::{Board, Hole, Jump, Position};
 
 /// Lines are taken in *blocks* of so many, so that a byte can count them or name one, or none.
 pub const BLOCK: usize = u8::MAX as usize;
-/// And in *octets*, for [`Slots`](super::Slots).
+/// And in *octets*, for [`Slots`](super::slots::Slots).
 pub const OCTET: usize = 8;
 
 pub struct Geometry {

@@ -61,16 +61,18 @@ impl Landings {
 }
 
 impl SamePeg {
-    pub fn new(board: &Board) -> Self {
-        let origins = Vec::from_iter(board.jumps().iter().map(|jump| jump.from.index() as i8));
-        Self(JumpTable::new(&origins))
+    pub fn new(board: &Board, geometry: &Geometry) -> Self {
+        Self(JumpTable::new(geometry, |jump| {
+            board.jumps()[jump].from.index() as u8
+        }))
     }
 
-    /// Unless the positions `are_new`, only their landings have changed.
-    pub fn find(&mut self, cpu: Cpu, positions: &Positions, are_new: bool, values: &mut Digits) {
-        if are_new {
-            self.0.find(cpu, &positions.slots);
-        }
+    /// This must come before [`Self::find`] whenever more than the landings have changed.
+    pub fn find_origins(&mut self, cpu: Cpu, geometry: &Geometry, positions: &Positions) {
+        self.0.find(cpu, geometry, positions);
+    }
+
+    pub fn find(&self, cpu: Cpu, positions: &Positions, values: &mut Digits) {
         let origins = &self.0.by_slot[..positions.slots.count()];
         cpu.run(
             #[inline(always)]

@@ -5,14 +5,14 @@ use super::measures::Measures;
 use super::pass::{Input, Reach};
 use super::positions::Positions;
 use super::row::{Mask, Row};
-use super::tables::JumpTable;
+use super::tables::JumpTables;
 
 /// All that the passes read.
 pub struct Facts<'a> {
     pub positions: &'a Positions,
     pub changes: &'a Changes,
     pub measures: &'a Measures<'a>,
-    pub tables: &'a [JumpTable],
+    pub tables: &'a JumpTables,
     /// What has changed since the last ranking: the moves, or only the last move.
     pub change: Reach,
 }
@@ -24,7 +24,7 @@ impl Facts<'_> {
         match input {
             Input::Change(count) => &self.changes.by_count[count as usize],
             Input::Digit { feature, place } => &self.measures.digits(feature).0[place],
-            Input::Table(index) => &self.tables[index].by_slot,
+            Input::Table(index) => self.tables.by_slot(index),
             Input::Room(room) => &bytes[room],
         }
     }

@@ -66,7 +66,7 @@ impl<'a> Measures<'a> {
     pub fn new(board: &'a Board, geometry: &'a Geometry, features: &[Option<&'a Feature>]) -> Self {
         let measure = |feature: &'a Feature| Measure {
             feature,
-            method: Method::new(board, feature),
+            method: Method::new(board, geometry, feature),
             has_given_up: false,
             values: Digits::new(feature, board, geometry),
         };
@@ -91,7 +91,10 @@ impl<'a> Measures<'a> {
     pub fn find(&mut self, cpu: Cpu, positions: &Positions, limits: &Limits) -> Result<()> {
         for measure in self.all.iter_mut().flatten() {
             measure.has_given_up = false;
-            measure.find_directly(cpu, self.geometry, positions, true);
+            if let Method::SamePeg(own) = &mut measure.method {
+                own.find_origins(cpu, self.geometry, positions);
+            }
+            measure.find_directly(cpu, self.geometry, positions);
         }
         self.find_on_planes(cpu, positions, limits)?;
         for measure in self.all.iter_mut().flatten() {
@@ -106,7 +109,7 @@ impl<'a> Measures<'a> {
     pub fn find_landings(&mut self, cpu: Cpu, positions: &Positions) {
         for measure in self.all.iter_mut().flatten() {
             if measure.feature.uses_last_move() {
-                measure.find_directly(cpu, self.geometry, positions, false);
+                measure.find_directly(cpu, self.geometry, positions);
             }
         }
     }
@@ -144,7 +147,7 @@ impl<'a> Measures<'a> {
 }
 
 impl<'a> Method<'a> {
-    fn new(board: &Board, feature: &'a Feature) -> Self {
+    fn new(board: &Board, geometry: &Geometry, feature: &'a Feature) -> Self {
         match feature {
             Feature::Chain => Self::Chains(Chains::new()),
             Feature::Purges(purges) => Self::Purges(purges),
@@ -161,25 +164,18 @@ impl<'a> Method<'a> {
             Feature::Asymmetry => Self::ByLine(ByLine::Asymmetry(Asymmetry::new(board))),
             Feature::Sax => Self::Sax,
             Feature::FromLast => Self::ByLine(ByLine::Landings(Landings::new(board))),
-            Feature::SamePeg => Self::SamePeg(SamePeg::new(board)),
+            Feature::SamePeg => Self::SamePeg(SamePeg::new(board, geometry)),
             _ => unreachable!("{feature:?} has a step of its own"),
         }
     }
 }
 
 impl Measure<'_> {
-    /// Measures all the moves, if that needs no planes. Unless the positions `are_new`, only their
-    /// landings have changed.
-    fn find_directly(
-        &mut self,
-        cpu: Cpu,
-        geometry: &Geometry,
-        positions: &Positions,
-        are_new: bool,
-    ) {
+    /// Measures all the moves, if that needs no planes.
+    fn find_directly(&mut self, cpu: Cpu, geometry: &Geometry, positions: &Positions) {
         let values = &mut self.values;
         match &mut self.method {
-            Method::SamePeg(own) => own.find(cpu, positions, are_new, values),
+            Method::SamePeg(own) => own.find(cpu, positions, values),
             Method::ByLine(method) => {
                 cpu.run(
                     #[inline(always)]

@@ -22,6 +22,7 @@ mod digits;
 mod game_set;
 mod geometry;
 mod groups;
+mod jumps;
 mod landings;
 mod machine;
 #[cfg(test)]
@@ -45,9 +46,9 @@ mod word;
 
 pub use game_set::GameSet;
 pub use geometry::Geometry;
+pub use jumps::Jumps;
 pub use machine::Machine;
-pub use positions::Positions;
+pub use positions::{Positions, nth_of};
 pub use row::{ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, high_half, mask};
 pub use scorer::Scorer;
-pub use slots::{Slots, nth_slot};
 pub use word::Word;

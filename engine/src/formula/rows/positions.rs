@@ -84,11 +84,26 @@ impl Positions {
                     let last = &self.pegs[line.last];
                     legal.fill(|game| middle[game] & (first[game] ^ last[game]));
                 }
+                self.slots.find(&self.legal);
+                let moves = &self.slots.moves;
+                self.moves = Row::of(|game| (moves[game] as i16).min(CROWD.into()) as u8);
             },
         );
-        self.slots.find(cpu, geometry, &self.pegs, &self.legal);
-        let moves = &self.slots.moves;
-        self.moves = Row::of(|game| (moves[game] as i16).min(CROWD.into()) as u8);
+    }
+
+    /// The line of the move in each game's slot, among its first 255; past the last if it has none.
+    #[inline(always)]
+    pub fn lines(&self, slots: &Row<u16>) -> Row<u16> {
+        nth_of(
+            &self.legal,
+            &Row::of(|game| slots[game].min(u16::from(CROWD) - 1) as u8),
+        )
+    }
+
+    /// The line of the move in a `slot` of one `game`.
+    pub fn line(&self, slot: usize, game: usize) -> usize {
+        let mut lines = (0..self.legal.len()).filter(|&line| self.legal[line][game] != 0);
+        lines.nth(slot).expect("the slot is filled")
     }
 
     /// The lines that allow a jump in any game.
@@ -143,4 +158,24 @@ fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
         words.update(|word, game| word | u64::from(bytes[game]) << (BYTE * byte));
     }
     words
+}
+
+/// The index of each game's row that has `n` rows of the `set` before it; past the last if there is none.
+/// `n` must be below 255.
+#[inline(always)]
+pub fn nth_of(set: &[Row<Mask>], n: &Row<u8>) -> Row<u16> {
+    let mut seen = Row::<u8>::splat(0);
+    let mut indices = Row::<u16>::splat(0);
+    for block in set.chunks(BLOCK) {
+        let (earlier, mut within, mut passed) = (seen, Row::splat(0), Row::splat(0));
+        let is_found = Row::of(|game| mask(earlier[game] > n[game]));
+        let left = Row::of(|game| n[game].wrapping_sub(earlier[game]));
+        for members in block {
+            within.count(|game| members[game]);
+            passed.count(|game| mask(within[game] <= left[game]));
+        }
+        seen.update(|own, game| own.saturating_add(within[game]));
+        indices.update(|own, game| own.wrapping_add((passed[game] & !is_found[game]).into()));
+    }
+    indices
 }

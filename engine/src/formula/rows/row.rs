@@ -161,6 +161,13 @@ impl Row<u8> {
     }
 }
 
+impl Row<i8> {
+    #[inline(always)]
+    pub fn unsigned(&self) -> Row<u8> {
+        Row::of(|game| self[game] as u8)
+    }
+}
+
 impl Row<u16> {
     /// For each game, `yes` where the `condition` holds and else `no`.
     #[inline(always)]

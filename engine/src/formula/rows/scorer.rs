@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::positions::Positions;
 use super::ranker::Ranker;
 use super::row::{Mask, Row};
-use super::tables::JumpTable;
+use super::tables::JumpTables;
 use crate::cpu::Cpu;
 use crate::error::Result;
 use crate::formula::features::Count;
@@ -21,7 +21,7 @@ pub struct Scorer<'a> {
     geometry: &'a Geometry,
     changes: Changes,
     measures: Measures<'a>,
-    tables: Vec<JumpTable>,
+    tables: JumpTables,
     pub machine: Box<dyn Machine + 'a>,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Scorer<'a> {
             geometry,
             changes: Changes::new(geometry, needs),
             measures: Measures::new(&program.board, geometry, &measured),
-            tables: plan.tables.iter().map(|own| JumpTable::new(own)).collect(),
+            tables: JumpTables::new(geometry, &plan.tables),
             machine,
         }
     }
@@ -80,9 +80,7 @@ impl<'a> Scorer<'a> {
     ) -> Result<()> {
         self.changes.find(self.cpu, self.geometry, positions);
         self.measures.find(self.cpu, positions, limits)?;
-        for table in &mut self.tables {
-            table.find(self.cpu, &positions.slots);
-        }
+        self.tables.find(self.cpu, self.geometry, positions);
         self.run(positions, Reach::Move, best);
         Ok(())
     }

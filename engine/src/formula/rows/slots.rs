@@ -16,16 +16,19 @@
 //! The swaps are those of an inverse butterfly network: Hilewitz and Lee, "Fast bit gather, bit scatter and
 //! bit permutation instructions for commodity microprocessors", 2008.
 
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::game_set::GameSet;
 use super::geometry::{Geometry, OCTET};
-use super::row::{ByteTable, GAMES, Mask, Row, either, mask};
+use super::row::{GAMES, Mask, Row, either, mask};
 use crate::cpu::Cpu;
 
-/// The jumps of an octet are as many as one look-up can choose among.
-pub const JUMPS_OF_OCTET: usize = 2 * OCTET;
+/// A byte can tell so many slots apart. Only a graph has more than one such *stretch*.
+const STRETCH: usize = i8::MAX as usize;
+/// Among so few octets it is quicker to look in all than to find out where a slot's moves are.
+const FEW_OCTETS: usize = 8;
 
 /// The pairs of places that may be swapped, in order.
 const PAIRS: [[usize; 2]; 12] = {
@@ -44,12 +47,14 @@ pub struct Slots {
     pub moves: Row<u16>,
     /// By slot, up to the last that any game fills.
     pub is_filled: Vec<Row<Mask>>,
-    /// By slot: the octet of its line, and the place of its jump among those of the octet.
-    octets: Vec<Row<u8>>,
-    places: Vec<Row<i8>>,
-    /// By octet: the moves up to its end, and whether each of the [`PAIRS`] is swapped.
-    ends: Vec<Row<u16>>,
+    /// By slot, some octets that hold all its moves.
+    sources: Vec<Range<usize>>,
+    /// By octet, whether each of the [`PAIRS`] is swapped.
     swaps: Vec<[Row<i8>; PAIRS.len()]>,
+    /// The moves before each octet, and then before none.
+    starts: Vec<Row<u16>>,
+    /// The same within each stretch.
+    starts_within: Vec<Row<i8>>,
 }
 
 impl Slots {
@@ -57,10 +62,10 @@ impl Slots {
         Self {
             moves: Row::splat(0),
             is_filled: Vec::new(),
-            octets: Vec::new(),
-            places: geometry.by_line(),
-            ends: Row::table(geometry.octets()),
+            sources: Vec::new(),
             swaps: vec![[Row::splat(0); PAIRS.len()]; geometry.octets()],
+            starts: Row::table(geometry.octets() + 1),
+            starts_within: Vec::new(),
         }
     }
 
@@ -70,22 +75,33 @@ impl Slots {
         self.is_filled.len()
     }
 
-    /// For positions that have these `pegs`, by hole, and these `legal` lines.
-    pub fn find(&mut self, cpu: Cpu, geometry: &Geometry, pegs: &[Row<Mask>], legal: &[Row<Mask>]) {
-        let mut places = std::mem::take(&mut self.places);
-        cpu.run(
-            #[inline(always)]
-            || {
-                self.find_swaps(legal);
-                self.find_octets();
-                for (index, (line, row)) in geometry.lines.iter().zip(&mut places).enumerate() {
-                    let (forward, is_backward) = (2 * (index % OCTET) as i8, &pegs[line.last]);
-                    row.fill(|game| forward.wrapping_sub(is_backward[game] as i8));
-                }
-            },
-        );
-        self.pack(cpu, &mut places);
-        self.places = places;
+    /// For positions that have these `legal` lines.
+    #[inline(always)]
+    pub fn find(&mut self, legal: &[Row<Mask>]) {
+        self.find_swaps(legal);
+        let count = self.moves.0.into_iter().fold(0, u16::max).into();
+        self.is_filled.resize(count, Row::splat(0));
+        let rows = count.div_ceil(STRETCH) * self.starts.len();
+        self.starts_within.resize(rows, Row::splat(0));
+        let by_stretch = self.starts_within.chunks_mut(self.starts.len());
+        for ((first, rows), slots) in (0..)
+            .step_by(STRETCH)
+            .zip(by_stretch)
+            .zip(self.is_filled.chunks_mut(STRETCH))
+        {
+            for (row, starts) in rows.iter_mut().zip(&self.starts) {
+                row.fill(|game| {
+                    (starts[game] as i16)
+                        .wrapping_sub(first)
+                        .clamp(0, STRETCH as i16) as i8
+                });
+            }
+            let ends = rows[rows.len() - 1];
+            for (slot, is_filled) in (0..).zip(slots) {
+                is_filled.set(|game| mask(ends[game] > slot));
+            }
+        }
+        self.find_sources();
     }
 
     #[inline(always)]
@@ -93,11 +109,12 @@ impl Slots {
         let mut moves = Row::<u16>::splat(0);
         // Only its lowest bits matter.
         let mut so_far = Row::<u8>::splat(0);
-        let by_octet = self.swaps.iter_mut().zip(&mut self.ends);
+        let by_octet = self.swaps.iter_mut().zip(&mut self.starts[1..]);
         for ((swaps, end), legal) in by_octet.zip(legal.as_chunks::<OCTET>().0) {
             let start = so_far;
             for (line, is_legal) in legal.iter().enumerate() {
-                // The pairs whose group has its later half from this line on.
+                // These are the pairs whose later places begin at this line. A pair is swapped if the move
+                // that its later place would hold belongs in the earlier.
                 let distance = line & line.wrapping_neg();
                 for offset in 0..distance {
                     let pair = distance.ilog2() as usize * (OCTET / 2) + (line - distance) / 2;
@@ -106,29 +123,38 @@ impl Slots {
                 }
                 so_far.count(|game| is_legal[game]);
             }
-            moves.update(|own, game| {
-                own.wrapping_add(so_far[game].wrapping_sub(start[game]).into())
-            });
+            let new = |game: usize| so_far[game].wrapping_sub(start[game]);
+            moves.update(|own, game| own.wrapping_add(new(game).into()));
             *end = moves;
         }
         self.moves = moves;
     }
 
     #[inline(always)]
-    fn find_octets(&mut self) {
-        let count = self.moves.0.into_iter().fold(0, u16::max).into();
-        self.octets.resize(count, Row::splat(0));
-        self.is_filled.resize(count, Row::splat(0));
-        let all = self.ends.len() as u8;
-        for (slot, (octet, is_filled)) in (0..).zip(self.octets.iter_mut().zip(&mut self.is_filled))
-        {
-            let mut passed = Row::<i16>::splat(0);
-            for end in &self.ends {
-                passed.update(|own, game| own.wrapping_add((end[game] as i16 <= slot).into()));
-            }
-            let own = Row::of(|game| passed[game] as u8);
-            *is_filled = Row::of(|game| mask(own[game] != all));
-            *octet = own;
+    fn find_sources(&mut self) {
+        let (count, octets) = (self.count(), self.swaps.len());
+        self.sources.clear();
+        if octets <= FEW_OCTETS {
+            return self
+                .sources
+                .extend((0..count).map(|slot| slot / OCTET..octets));
+        }
+        self.sources.resize(count, 0..0);
+        let mut reached = 0;
+        for (octet, [starts, ends]) in self.starts.array_windows().enumerate() {
+            let if_any = |game: usize| starts[game] | mask(starts[game] == ends[game]) as i8 as u16;
+            let least = Row::of(if_any)
+                .0
+                .into_iter()
+                .fold(u16::MAX, u16::min)
+                .into();
+            let most = ends.0.into_iter().fold(0, u16::max).into();
+            self.sources[reached..most]
+                .iter_mut()
+                .for_each(|own| own.start = octet);
+            let holding = self.sources.get_mut(least..most).unwrap_or_default();
+            holding.iter_mut().for_each(|own| own.end = octet + 1);
+            reached = most;
         }
     }
 
@@ -140,71 +166,19 @@ impl Slots {
                 swap_within(simd, rows, swaps);
             }
             // No move is in a slot past its line, so no row is read after it has been written.
-            for (slot, octets) in self.octets.iter().enumerate() {
-                let (first, place) = (slot / OCTET, slot % OCTET);
-                let mut values = by_octet[first][place];
-                for (octet, rows) in (first as u8 + 1..).zip(&by_octet[first + 1..]) {
-                    let other = &rows[place];
-                    values.update(|own, game| {
-                        either(mask(octets[game] == octet), other[game] as u8, own as u8) as i8
+            for (slot, &Range { start, end }) in self.sources.iter().enumerate() {
+                let starts = &self.starts_within[slot / STRETCH * self.starts.len()..];
+                let (own, place) = ((slot % STRETCH) as i8, slot % OCTET);
+                let mut values = by_octet[start][place];
+                for (rows, starts) in by_octet[start + 1..end].iter().zip(&starts[start + 1..]) {
+                    let later = &rows[place];
+                    values.update(|value, game| {
+                        either(mask(starts[game] > own), value as u8, later[game] as u8) as i8
                     });
                 }
-                by_octet[first][place] = values;
+                by_octet[slot / OCTET][place] = values;
             }
         });
-    }
-
-    /// Sets `rows`, by slot, to the entries of their jumps in some tables, one for each octet.
-    pub fn look_up(&self, cpu: Cpu, tables: &[ByteTable], rows: &mut [Row<i8>]) {
-        dispatch!(cpu.level(), simd => {
-            for ((row, octets), places) in rows.iter_mut().zip(&self.octets).zip(&self.places) {
-                let places = Row::of(|game| places[game] as u8);
-                let mut values = Row::<u8>::splat(0);
-                for (octet, table) in (0..).zip(tables) {
-                    let found = places.look_up(simd, table);
-                    values.update(|own, game| either(mask(octets[game] == octet), found[game], own));
-                }
-                *row = values.signed();
-            }
-        });
-    }
-
-    /// The index of the jump in a `slot` that a `game` fills.
-    #[inline(always)]
-    pub fn jump(&self, slot: usize, game: usize) -> usize {
-        usize::from(self.octets[slot][game]) * JUMPS_OF_OCTET + self.places[slot][game] as usize
-    }
-
-    /// The line in each game's `chosen` slot; past the last if that is not filled.
-    #[inline(always)]
-    pub fn lines(&self, chosen: &Row<u8>) -> Row<u16> {
-        let (mut octet, mut place) = (Row::splat(u8::MAX), Row::splat(0));
-        for (slot, (octets, places)) in (0..u8::MAX).zip(self.octets.iter().zip(&self.places)) {
-            let is_chosen = Row::of(|game| mask(chosen[game] == slot));
-            octet.update(|own, game| either(is_chosen[game], octets[game], own));
-            place.update(|own, game| either(is_chosen[game], places[game] as u8, own));
-        }
-        Row::of(|game| {
-            u16::from(octet[game]) * OCTET as u16 + u16::from(place[game] / 2 % OCTET as u8)
-        })
-    }
-
-    /// Sets `by_line` to the games that have a move along it among the `marked` slots.
-    #[inline(always)]
-    pub fn unpack(&self, simd: impl Simd, marked: &[Row<Mask>], by_line: &mut [GameSet]) {
-        let bit_of_line: ByteTable = std::array::from_fn(|jump| 1 << (jump / 2));
-        for (octet, sets) in (0..).zip(by_line.chunks_mut(OCTET)) {
-            let mut lines = Row::<u8>::splat(0);
-            for ((is_marked, octets), places) in marked.iter().zip(&self.octets).zip(&self.places) {
-                let bits = Row::of(|game| places[game] as u8).look_up(simd, &bit_of_line);
-                lines.update(|own, game| {
-                    own | (bits[game] & is_marked[game] & mask(octets[game] == octet))
-                });
-            }
-            for (line, set) in sets.iter_mut().enumerate() {
-                *set = GameSet::of(simd, &Row::of(|game| mask(lines[game] & (1 << line) != 0)));
-            }
-        }
     }
 }
 
@@ -227,15 +201,4 @@ fn swap_within<S: Simd>(simd: S, rows: &mut [Row<i8>; OCTET], swaps: &[Row<i8>; 
             part.store_slice(&mut row.0[games.clone()]);
         }
     }
-}
-
-/// Each game's slot that has `n` of the `marked` ones before it, among the first 255.
-#[inline(always)]
-pub fn nth_slot(marked: &[Row<Mask>], n: &Row<u8>) -> Row<u8> {
-    let (mut seen, mut slots) = (Row::<u8>::splat(0), Row::<u8>::splat(0));
-    for is_marked in marked.iter().take(u8::MAX.into()) {
-        seen.count(|game| is_marked[game]);
-        slots.count(|game| mask(seen[game] <= n[game]));
-    }
-    slots
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::changes::{Changes, Needs};
-use super::{Geometry, Positions};
+use super::{Geometry, Jumps, Positions};
 use crate::cpu::Cpu;
 use crate::formula::features::{Candidate, Count};
 use crate::game::testing::{any_listed_problem, seeded};
@@ -27,6 +27,8 @@ fn check_counts(board: &Board, seed: u64) {
     positions.find_moves(Cpu::chosen().unwrap(), geometry);
     assert_eq!(positions.by_game()[..by_game.len()], by_game);
 
+    let mut jumps = Jumps::new(geometry);
+    jumps.find(Cpu::chosen().unwrap(), geometry, &positions);
     let needs = Needs {
         changes: [true; 3],
         values: [true; 3],
@@ -37,7 +39,7 @@ fn check_counts(board: &Board, seed: u64) {
         let reach = count.reach(board).into();
         for (game, &position) in by_game.iter().enumerate() {
             for (slot, index) in board.lines().legal(position).enumerate() {
-                assert_eq!(positions.slots.jump(slot, game), index);
+                assert_eq!(jumps.get(slot, game), index);
                 let candidate = Candidate::new(position, None, board.jumps()[index]);
                 let before = i64::from(changes.before[count as usize][game]);
                 let expected = count.feature().measure(board, candidate) - before;

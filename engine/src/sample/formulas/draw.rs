@@ -17,7 +17,7 @@ use std::hint::black_box;
 
 use super::dice::RoundDice;
 use super::softmax::WeightError;
-use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_slot};
+use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_of};
 use crate::policy::Dice;
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
@@ -26,7 +26,7 @@ const WHOLE: f32 = 64_000.0;
 const SCALE: f32 = Dice::RANGE as f32;
 
 pub struct Drawn {
-    pub slots: Row<u8>,
+    pub slots: Row<u16>,
     pub is_in_doubt: Row<Mask>,
 }
 
@@ -50,7 +50,7 @@ pub fn among_equals(candidates: &[Row<Mask>], counts: &Row<u8>, dice: &mut Round
     let bits = dice.roll(|_| YES);
     let nth = Row::of(|game| high_half(bits[game], counts[game].into()) as u8);
     Drawn {
-        slots: nth_slot(candidates, &nth),
+        slots: nth_of(candidates, &nth),
         is_in_doubt: Row::of(|game| may_be_biased(bits[game], counts[game])),
     }
 }
@@ -101,7 +101,7 @@ fn scan(ruler: &Ruler, weights: &[Row<u16>], legal: &[Row<Mask>], has_noise: boo
         nearest.update(|least, game| least.min(end[game]));
     }
     Drawn {
-        slots: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game]) as u8),
+        slots: Row::of(|game| (legal.len() as u16).wrapping_sub(past_low[game])),
         is_in_doubt: Row::of(|game| {
             mask(nearest[game] < from_low(ruler.high[game].wrapping_add(1), game))
         }),

@@ -76,7 +76,7 @@ impl<'a> Mover<'a> {
             #[inline(always)]
             || {
                 let drawn = self.draw_roughly(positions, totals.as_ref(), dice);
-                (positions.slots.lines(&drawn.slots), drawn.is_in_doubt)
+                (positions.lines(&drawn.slots), drawn.is_in_doubt)
             },
         );
         for game in is_in_doubt.games() {
@@ -196,6 +196,6 @@ impl<'a> Mover<'a> {
             add_noise(rate, weights);
             scale_to_one(weights);
         }
-        positions.slots.jump(dice.pick(weights), game) as u16 / 2
+        positions.line(dice.pick(weights), game) as u16
     }
 }

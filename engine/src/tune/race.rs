@@ -169,8 +169,8 @@ impl<'a> Track<'a> {
             counts.update(|count, game| count.saturating_add(is_candidate[game] & 1));
             *candidates = is_candidate;
         }
-        let nth = Row::of(|game| high_half(fractions[game], counts[game].into()) as u8);
-        let lines = self.positions.lines(&nth_of(&self.candidates, &nth));
-        self.positions.jump(self.geometry, &lines);
+        let nth = Row::of(|game| high_half(fractions[game], counts[game].into()));
+        let slots = nth_of(&self.candidates, &nth);
+        self.positions.jump(self.geometry, &slots);
     }
 }

@@ -33,6 +33,8 @@ use crate::formula::features::Count;
 pub type Change = u8;
 /// The largest that they can be, up or down.
 pub const LARGEST_CHANGE: i32 = i8::MAX as i32;
+/// More than any hole has neighbours.
+const EMPTY: u8 = 1 << 7;
 
 /// By `Count`, what a program reads of it.
 #[derive(Clone, Copy, Default)]
@@ -50,10 +52,8 @@ pub struct Changes {
     pub by_count: [Vec<Row<i8>>; 3],
     /// By hole: the slope of `moves`.
     slopes: Vec<Row<Change>>,
-    /// By hole: the pegs next to it.
+    /// By hole: the pegs next to it, plus [`EMPTY`] if it has none itself.
     company: Vec<Row<u8>>,
-    /// By hole: as `company` where it has a peg, and a number that no hole has where it is empty.
-    company_of_pegs: Vec<Row<u8>>,
     /// By hole: what a jump that empties or fills it does to `isolated`, there and next to it.
     isolations: Vec<Row<Change>>,
 }
@@ -66,7 +66,6 @@ impl Changes {
             by_count: Count::ALL.map(|_| geometry.by_line()),
             slopes: Row::table(geometry.holes.len()),
             company: Row::table(geometry.holes.len()),
-            company_of_pegs: Row::table(geometry.holes.len()),
             isolations: Row::table(geometry.holes.len()),
         }
     }
@@ -114,7 +113,7 @@ impl Changes {
             *moves = Row::of(|game| positions.slots.moves[game] as i16);
         }
         if self.needs.values[Count::Isolated as usize] {
-            *isolated = total(&self.company_of_pegs, 1, |company, _, game| {
+            *isolated = total(&self.company, 1, |company, _, game| {
                 (company[game] == 0).into()
             });
         }
@@ -180,8 +179,7 @@ impl Changes {
                 company.count(|game| neighbour[game]);
             }
             let has_peg = &pegs[hole];
-            self.company_of_pegs[hole] = Row::of(|game| company[game] | !has_peg[game]);
-            self.company[hole] = company;
+            self.company[hole] = Row::of(|game| company[game] | (EMPTY & !has_peg[game]));
         }
     }
 
@@ -194,7 +192,8 @@ impl Changes {
             let last = &self.company[line.last];
             let is_backward = &pegs[line.last];
             *row = Row::of(|game| {
-                let forward = last[game].wrapping_sub(first[game]);
+                // Just one of the ends is empty.
+                let forward = last[game].wrapping_sub(first[game]) ^ EMPTY;
                 negated_if(is_backward[game], forward).wrapping_sub(middle[game]) as i8
             });
         }
@@ -209,12 +208,12 @@ impl Changes {
             let enough = Row::of(|game| 1_u8.wrapping_sub(has_peg[game]));
             let mut dependants = Row::splat(0);
             for &neighbour in &links.neighbours {
-                let theirs = &self.company_of_pegs[neighbour];
+                let theirs = &self.company[neighbour];
                 dependants.add(|game| enough[game].saturating_sub(theirs[game]));
             }
             self.isolations[hole] = Row::of(|game| {
                 // A peg that goes is not left hanging itself, and one that lands may be alone.
-                let has_one_neighbour = u8::from(company[game] == 1);
+                let has_one_neighbour = u8::from(company[game] & !EMPTY == 1);
                 let if_filled = has_one_neighbour.wrapping_sub(dependants[game]);
                 negated_if(has_peg[game], if_filled)
             });
@@ -239,7 +238,7 @@ impl Changes {
             } in &line.shared
             {
                 // If it is beside the landing hole, it keeps a neighbour; if not, it loses two.
-                let company = &self.company_of_pegs[hole];
+                let company = &self.company[hole];
                 change.add(|game| {
                     let is_beside_landing = mask(is_beside_last) ^ is_backward[game];
                     let is_spared = mask(company[game] == 1);
@@ -264,13 +263,14 @@ impl Changes {
 
         for &hole in &tangle.beside_ends {
             // It loses one neighbour and gains another.
-            let company = &self.company_of_pegs[hole];
+            let company = &self.company[hole];
             isolated.add(|game| mask(company[game] == 1));
         }
         if tangle.are_ends_neighbours {
             // The landing hole has the jumping peg next to it, as well as the one that is taken.
             let (first, last) = (&self.company[line.first], &self.company[line.last]);
-            isolated.count(|game| mask(either(is_backward[game], first[game], last[game]) == 2));
+            let of_landing = |game: usize| either(is_backward[game], first[game], last[game]);
+            isolated.count(|game| mask(of_landing(game) == EMPTY + 2));
             pairs.subtract(|_| 1);
         }
         for (rows, corrections) in self.by_count.iter_mut().zip([moves, isolated, pairs]) {

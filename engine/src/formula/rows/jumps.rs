@@ -43,7 +43,7 @@ impl Jumps {
     #[inline(always)]
     pub fn unpack(&self, simd: impl Simd, marked: &[Row<Mask>], by_line: &mut [GameSet]) {
         let bit_of_line: ByteTable = std::array::from_fn(|jump| 1 << (jump / 2));
-        for (octet, sets) in (0..).zip(by_line.chunks_mut(OCTET)) {
+        for (octet, sets) in (0..i8::MAX).zip(by_line.chunks_mut(OCTET)) {
             let mut lines = Row::<u8>::splat(0);
             let jumps = self.octets.by_slot.iter().zip(&self.places.by_slot);
             for (is_marked, (octets, places)) in marked.iter().zip(jumps) {

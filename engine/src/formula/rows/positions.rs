@@ -91,21 +91,6 @@ impl Positions {
         );
     }
 
-    /// The line of the move in each game's slot, among its first 255; past the last if it has none.
-    #[inline(always)]
-    pub fn lines(&self, slots: &Row<u16>) -> Row<u16> {
-        nth_of(
-            &self.legal,
-            &Row::of(|game| slots[game].min(u16::from(CROWD) - 1) as u8),
-        )
-    }
-
-    /// The line of the move in a `slot` of one `game`.
-    pub fn line(&self, slot: usize, game: usize) -> usize {
-        let mut lines = (0..self.legal.len()).filter(|&line| self.legal[line][game] != 0);
-        lines.nth(slot).expect("the slot is filled")
-    }
-
     /// The lines that allow a jump in any game.
     #[inline(always)]
     pub fn live(&self) -> impl Iterator<Item = usize> {
@@ -120,9 +105,10 @@ impl Positions {
         Row::of(|game| mask(self.moves[game] == CROWD))
     }
 
-    /// Makes each game jump along its own line. One whose line is past the last stays as it is.
+    /// Makes the move in each game's slot. A game that has none there stays as it is.
     #[inline(always)]
-    pub fn jump(&mut self, geometry: &Geometry, lines: &Row<u16>) {
+    pub fn jump(&mut self, geometry: &Geometry, slots: &Row<u16>) {
+        let lines = nth_of(&self.legal, slots);
         for (block, by_hole) in geometry.blocks.iter().enumerate() {
             let first = (block * BLOCK) as u16;
             let places = Row::of(|game| lines[game].wrapping_sub(first).min(BLOCK as u16) as u8);
@@ -161,21 +147,21 @@ fn transposed(rows: &[Row<Mask>]) -> Row<u64> {
 }
 
 /// The index of each game's row that has `n` rows of the `set` before it; past the last if there is none.
-/// `n` must be below 255.
 #[inline(always)]
-pub fn nth_of(set: &[Row<Mask>], n: &Row<u8>) -> Row<u16> {
-    let mut seen = Row::<u8>::splat(0);
+pub fn nth_of(set: &[Row<Mask>], n: &Row<u16>) -> Row<u16> {
+    // It is negative once the row has been found.
+    let mut to_pass = Row::of(|game| n[game] as i16);
     let mut indices = Row::<u16>::splat(0);
     for block in set.chunks(BLOCK) {
-        let (earlier, mut within, mut passed) = (seen, Row::splat(0), Row::splat(0));
-        let is_found = Row::of(|game| mask(earlier[game] > n[game]));
-        let left = Row::of(|game| n[game].wrapping_sub(earlier[game]));
+        let allowed = Row::of(|game| to_pass[game].clamp(0, BLOCK as i16) as u8);
+        let (mut seen, mut passed) = (Row::splat(0), Row::splat(0));
         for members in block {
-            within.count(|game| members[game]);
-            passed.count(|game| mask(within[game] <= left[game]));
+            seen.count(|game| members[game]);
+            passed.count(|game| mask(seen[game] <= allowed[game]));
         }
-        seen.update(|own, game| own.saturating_add(within[game]));
-        indices.update(|own, game| own.wrapping_add((passed[game] & !is_found[game]).into()));
+        let if_sought = |game: usize| u16::from(passed[game]) & !(to_pass[game] >> 15) as u16;
+        indices.update(|own, game| own.wrapping_add(if_sought(game)));
+        to_pass.update(|own, game| own.wrapping_sub(seen[game].into()));
     }
     indices
 }

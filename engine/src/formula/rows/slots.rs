@@ -22,7 +22,8 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
 use super::geometry::{Geometry, OCTET};
-use super::row::{GAMES, Mask, Row, either, mask};
+use super::row::{GAMES, Mask, Row, mask};
+use super::word::Word;
 use crate::cpu::Cpu;
 
 /// A byte can tell so many slots apart. Only a graph has more than one such *stretch*.
@@ -51,9 +52,9 @@ pub struct Slots {
     sources: Vec<Range<usize>>,
     /// By octet, whether each of the [`PAIRS`] is swapped.
     swaps: Vec<[Row<i8>; PAIRS.len()]>,
-    /// The moves before each octet, and then before none.
+    /// The moves before each octet, and then all of them.
     starts: Vec<Row<u16>>,
-    /// The same within each stretch.
+    /// By stretch, the same among its slots.
     starts_within: Vec<Row<i8>>,
 }
 
@@ -97,7 +98,7 @@ impl Slots {
                 });
             }
             let ends = rows[rows.len() - 1];
-            for (slot, is_filled) in (0..).zip(slots) {
+            for (slot, is_filled) in (0..i8::MAX).zip(slots) {
                 is_filled.set(|game| mask(ends[game] > slot));
             }
         }
@@ -139,22 +140,22 @@ impl Slots {
                 .sources
                 .extend((0..count).map(|slot| slot / OCTET..octets));
         }
-        self.sources.resize(count, 0..0);
-        let mut reached = 0;
+        // Each bound is set at the first slot that it holds for, and then handed on.
+        self.sources.resize(count + 1, 0..0);
         for (octet, [starts, ends]) in self.starts.array_windows().enumerate() {
-            let if_any = |game: usize| starts[game] | mask(starts[game] == ends[game]) as i8 as u16;
-            let least = Row::of(if_any)
-                .0
-                .into_iter()
-                .fold(u16::MAX, u16::min)
-                .into();
-            let most = ends.0.into_iter().fold(0, u16::max).into();
-            self.sources[reached..most]
-                .iter_mut()
-                .for_each(|own| own.start = octet);
-            let holding = self.sources.get_mut(least..most).unwrap_or_default();
-            holding.iter_mut().for_each(|own| own.end = octet + 1);
-            reached = most;
+            let (mut least, mut most) = (count as u16, 0);
+            for game in 0..GAMES {
+                let has_none = mask(starts[game] == ends[game]) as i8 as u16;
+                (least, most) = (least.min(starts[game] | has_none), most.max(ends[game]));
+            }
+            self.sources[usize::from(least)].end = octet + 1;
+            self.sources[usize::from(most)].start = octet + 1;
+        }
+        self.sources.truncate(count);
+        let mut so_far = 0..0;
+        for own in &mut self.sources {
+            so_far = own.start.max(so_far.start)..own.end.max(so_far.end);
+            *own = so_far.clone();
         }
     }
 
@@ -166,20 +167,33 @@ impl Slots {
                 swap_within(simd, rows, swaps);
             }
             // No move is in a slot past its line, so no row is read after it has been written.
-            for (slot, &Range { start, end }) in self.sources.iter().enumerate() {
-                let starts = &self.starts_within[slot / STRETCH * self.starts.len()..];
-                let (own, place) = ((slot % STRETCH) as i8, slot % OCTET);
-                let mut values = by_octet[start][place];
-                for (rows, starts) in by_octet[start + 1..end].iter().zip(&starts[start + 1..]) {
-                    let later = &rows[place];
-                    values.update(|value, game| {
-                        either(mask(starts[game] > own), value as u8, later[game] as u8) as i8
-                    });
+            let mut slot = 0;
+            let by_stretch = self.starts_within.chunks_exact(self.starts.len());
+            for (sources, starts) in self.sources.chunks(STRETCH).zip(by_stretch) {
+                for (within, octets) in (0..i8::MAX).zip(sources) {
+                    let (rows, starts) = (&by_octet[octets.clone()], &starts[octets.clone()]);
+                    by_octet[slot / OCTET][slot % OCTET] = last_begun(rows, starts, within, slot % OCTET);
+                    slot += 1;
                 }
-                by_octet[slot / OCTET][place] = values;
             }
         });
     }
+}
+
+/// Each game's value in this `place` of the last of some octets that `starts` at the `slot` or before.
+#[inline(always)]
+fn last_begun(
+    by_octet: &[[Row<i8>; OCTET]],
+    starts: &[Row<i8>],
+    slot: i8,
+    place: usize,
+) -> Row<i8> {
+    let mut values = by_octet[0][place];
+    for (rows, starts) in by_octet.iter().zip(starts).skip(1) {
+        let later = &rows[place];
+        values.update(|own, game| i8::either(mask(starts[game] > slot), own, later[game]));
+    }
+    values
 }
 
 /// A vector of each row at a time, so that all stay in the processor's registers.

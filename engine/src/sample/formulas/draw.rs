@@ -48,7 +48,7 @@ pub struct Weights<'a> {
 #[inline(always)]
 pub fn among_equals(candidates: &[Row<Mask>], counts: &Row<u8>, dice: &mut RoundDice) -> Drawn {
     let bits = dice.roll(|_| YES);
-    let nth = Row::of(|game| high_half(bits[game], counts[game].into()) as u8);
+    let nth = Row::of(|game| high_half(bits[game], counts[game].into()));
     Drawn {
         slots: nth_of(candidates, &nth),
         is_in_doubt: Row::of(|game| may_be_biased(bits[game], counts[game])),

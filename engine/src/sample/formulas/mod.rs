@@ -207,10 +207,10 @@ impl<'a> Round<'a> {
                 return Ok(moves);
             }
             let part = self.policy.by_move[moves];
-            let lines = self.movers[part].draw(positions, &mut self.dice, limits)?;
+            let slots = self.movers[part].draw(positions, &mut self.dice, limits)?;
             self.cpu.run(
                 #[inline(always)]
-                || positions.jump(geometry, &lines),
+                || positions.jump(geometry, &slots),
             );
             moves += 1;
         }

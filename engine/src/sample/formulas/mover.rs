@@ -63,7 +63,7 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// Each game's line; past the last for a game that is over.
+    /// The slot of each game's move, if it has one.
     pub fn draw(
         &mut self,
         positions: &Positions,
@@ -72,19 +72,19 @@ impl<'a> Mover<'a> {
     ) -> Result<Row<u16>> {
         self.judge.hear(positions, limits)?;
         let totals = self.soften(positions);
-        let (mut lines, is_in_doubt) = self.cpu.run(
+        let Drawn {
+            mut slots,
+            is_in_doubt,
+        } = self.cpu.run(
             #[inline(always)]
-            || {
-                let drawn = self.draw_roughly(positions, totals.as_ref(), dice);
-                (positions.lines(&drawn.slots), drawn.is_in_doubt)
-            },
+            || self.draw_roughly(positions, totals.as_ref(), dice),
         );
         for game in is_in_doubt.games() {
             let mut own_dice = dice.before_roll(game);
-            lines[game] = self.draw_exactly(positions, game, &mut own_dice);
+            slots[game] = self.draw_exactly(positions, game, &mut own_dice);
             dice.set_game(game, &own_dice);
         }
-        Ok(lines)
+        Ok(slots)
     }
 
     /// Sets the weights of a softmax that has been heard. `None` for any other rubric.
@@ -188,7 +188,7 @@ impl<'a> Mover<'a> {
         drawn
     }
 
-    /// The line that plain play draws in one `game`, from the very same weights.
+    /// The slot that plain play draws in one `game`, from the very same weights.
     fn draw_exactly(&mut self, positions: &Positions, game: usize, dice: &mut Dice) -> u16 {
         let weights = &mut self.exact_weights[..positions.slots.moves[game].into()];
         self.judge.weigh(game, weights);
@@ -196,6 +196,6 @@ impl<'a> Mover<'a> {
             add_noise(rate, weights);
             scale_to_one(weights);
         }
-        positions.line(dice.pick(weights), game) as u16
+        dice.pick(weights) as u16
     }
 }

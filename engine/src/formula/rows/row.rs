@@ -162,6 +162,12 @@ impl Row<u8> {
 }
 
 impl Row<i8> {
+    /// The vector in this `place`.
+    #[inline(always)]
+    pub fn part<S: Simd>(&self, simd: S, place: usize) -> S::i8s {
+        S::i8s::from_slice(simd, &self.0[place * S::i8s::LEN..][..S::i8s::LEN])
+    }
+
     #[inline(always)]
     pub fn unsigned(&self) -> Row<u8> {
         Row::of(|game| self[game] as u8)

@@ -23,12 +23,9 @@ use fearless_simd::prelude::*;
 
 use super::geometry::{Geometry, OCTET};
 use super::row::{GAMES, Mask, Row, mask};
-use super::word::Word;
 use crate::cpu::Cpu;
 
-/// A byte can tell so many slots apart. Only a graph has more than one such *stretch*.
-const STRETCH: usize = i8::MAX as usize;
-/// Among so few octets it is quicker to look in all than to find out where a slot's moves are.
+/// Among so few octets it is quicker to look in all than to find out where the moves are.
 const FEW_OCTETS: usize = 8;
 
 /// The pairs of places that may be swapped, in order.
@@ -43,19 +40,21 @@ const PAIRS: [[usize; 2]; 12] = {
     pairs
 };
 
+type Octet = [Row<i8>; OCTET];
+
 pub struct Slots {
     /// Each game's number of legal moves.
     pub moves: Row<u16>,
     /// By slot, up to the last that any game fills.
     pub is_filled: Vec<Row<Mask>>,
-    /// By slot, some octets that hold all its moves.
-    sources: Vec<Range<usize>>,
-    /// By octet, whether each of the [`PAIRS`] is swapped.
+    /// By octet of lines: whether each of the [`PAIRS`] is swapped, and the moves before it. One more
+    /// start follows, after all the moves.
     swaps: Vec<[Row<i8>; PAIRS.len()]>,
-    /// The moves before each octet, and then all of them.
     starts: Vec<Row<u16>>,
-    /// By stretch, the same among its slots.
-    starts_within: Vec<Row<i8>>,
+    /// By octet of slots, some octets of lines that hold all its moves.
+    sources: Vec<Range<usize>>,
+    /// For each of those but the first: how many of the eight slots earlier lines fill.
+    taken: Vec<Row<i8>>,
 }
 
 impl Slots {
@@ -66,7 +65,7 @@ impl Slots {
             sources: Vec::new(),
             swaps: vec![[Row::splat(0); PAIRS.len()]; geometry.octets()],
             starts: Row::table(geometry.octets() + 1),
-            starts_within: Vec::new(),
+            taken: Vec::new(),
         }
     }
 
@@ -80,29 +79,20 @@ impl Slots {
     #[inline(always)]
     pub fn find(&mut self, legal: &[Row<Mask>]) {
         self.find_swaps(legal);
-        let count = self.moves.0.into_iter().fold(0, u16::max).into();
+        let count: usize = self.moves.0.into_iter().fold(0, u16::max).into();
         self.is_filled.resize(count, Row::splat(0));
-        let rows = count.div_ceil(STRETCH) * self.starts.len();
-        self.starts_within.resize(rows, Row::splat(0));
-        let by_stretch = self.starts_within.chunks_mut(self.starts.len());
-        for ((first, rows), slots) in (0..)
-            .step_by(STRETCH)
-            .zip(by_stretch)
-            .zip(self.is_filled.chunks_mut(STRETCH))
-        {
-            for (row, starts) in rows.iter_mut().zip(&self.starts) {
-                row.fill(|game| {
-                    (starts[game] as i16)
-                        .wrapping_sub(first)
-                        .clamp(0, STRETCH as i16) as i8
-                });
+        self.find_sources(count.div_ceil(OCTET));
+        self.taken.clear();
+        let by_octet = self.sources.iter().zip(self.is_filled.chunks_mut(OCTET));
+        for (first, (sources, is_filled)) in (0..).step_by(OCTET).zip(by_octet) {
+            for starts in &self.starts[sources.start + 1..sources.end] {
+                self.taken.push(filled_by(starts, first));
             }
-            let ends = rows[rows.len() - 1];
-            for (slot, is_filled) in (0..i8::MAX).zip(slots) {
-                is_filled.set(|game| mask(ends[game] > slot));
+            let filled = filled_by(&self.moves, first);
+            for (place, is_filled) in (0..).zip(is_filled) {
+                is_filled.set(|game| mask(filled[game] > place));
             }
         }
-        self.find_sources();
     }
 
     #[inline(always)]
@@ -131,25 +121,24 @@ impl Slots {
         self.moves = moves;
     }
 
+    /// For so many octets of slots.
     #[inline(always)]
-    fn find_sources(&mut self) {
-        let (count, octets) = (self.count(), self.swaps.len());
+    fn find_sources(&mut self, count: usize) {
+        let all = self.swaps.len();
         self.sources.clear();
-        if octets <= FEW_OCTETS {
-            return self
-                .sources
-                .extend((0..count).map(|slot| slot / OCTET..octets));
+        if all <= FEW_OCTETS {
+            return self.sources.extend((0..count).map(|own| own..all));
         }
-        // Each bound is set at the first slot that it holds for, and then handed on.
+        // Each bound is set where it first holds, and then handed on.
         self.sources.resize(count + 1, 0..0);
         for (octet, [starts, ends]) in self.starts.array_windows().enumerate() {
-            let (mut least, mut most) = (count as u16, 0);
+            let (mut least, mut most) = ((count * OCTET) as u16, 0);
             for game in 0..GAMES {
                 let has_none = mask(starts[game] == ends[game]) as i8 as u16;
                 (least, most) = (least.min(starts[game] | has_none), most.max(ends[game]));
             }
-            self.sources[usize::from(least)].end = octet + 1;
-            self.sources[usize::from(most)].start = octet + 1;
+            self.sources[usize::from(least) / OCTET].end = octet + 1;
+            self.sources[usize::from(most).div_ceil(OCTET)].start = octet + 1;
         }
         self.sources.truncate(count);
         let mut so_far = 0..0;
@@ -167,52 +156,69 @@ impl Slots {
                 swap_within(simd, rows, swaps);
             }
             // No move is in a slot past its line, so no row is read after it has been written.
-            let mut slot = 0;
-            let by_stretch = self.starts_within.chunks_exact(self.starts.len());
-            for (sources, starts) in self.sources.chunks(STRETCH).zip(by_stretch) {
-                for (within, octets) in (0..i8::MAX).zip(sources) {
-                    let (rows, starts) = (&by_octet[octets.clone()], &starts[octets.clone()]);
-                    by_octet[slot / OCTET][slot % OCTET] = last_begun(rows, starts, within, slot % OCTET);
-                    slot += 1;
-                }
+            let mut rest = &self.taken[..];
+            for (octet, sources) in self.sources.iter().enumerate() {
+                let taken;
+                (taken, rest) = rest.split_at(sources.len() - 1);
+                merge(simd, &mut by_octet[octet..sources.end], taken);
             }
         });
     }
 }
 
-/// Each game's value in this `place` of the last of some octets that `starts` at the `slot` or before.
+/// How many of the eight slots from the `first` on so many `moves` fill.
 #[inline(always)]
-fn last_begun(
-    by_octet: &[[Row<i8>; OCTET]],
-    starts: &[Row<i8>],
-    slot: i8,
-    place: usize,
-) -> Row<i8> {
-    let mut values = by_octet[0][place];
-    for (rows, starts) in by_octet.iter().zip(starts).skip(1) {
-        let later = &rows[place];
-        values.update(|own, game| i8::either(mask(starts[game] > slot), own, later[game]));
-    }
-    values
+fn filled_by(moves: &Row<u16>, first: i16) -> Row<i8> {
+    Row::of(|game| {
+        (moves[game] as i16)
+            .wrapping_sub(first)
+            .clamp(0, OCTET as i16) as i8
+    })
 }
 
-/// A vector of each row at a time, so that all stay in the processor's registers.
 #[inline(always)]
-fn swap_within<S: Simd>(simd: S, rows: &mut [Row<i8>; OCTET], swaps: &[Row<i8>; PAIRS.len()]) {
-    for first in (0..GAMES).step_by(S::i8s::LEN) {
-        let games = first..first + S::i8s::LEN;
-        let mut parts = [S::i8s::splat(simd, 0); OCTET];
-        for (part, row) in parts.iter_mut().zip(&*rows) {
-            *part = S::i8s::from_slice(simd, &row.0[games.clone()]);
-        }
+fn swap_within<S: Simd>(simd: S, rows: &mut Octet, swaps: &[Row<i8>; PAIRS.len()]) {
+    for part in 0..GAMES / S::i8s::LEN {
+        let mut own = load(simd, rows, part);
         for ([one, other], is_swapped) in PAIRS.into_iter().zip(swaps) {
-            let is_swapped = S::i8s::from_slice(simd, &is_swapped.0[games.clone()]);
-            let change = (parts[one] ^ parts[other]) & is_swapped;
-            parts[one] ^= change;
-            parts[other] ^= change;
+            let change = (own[one] ^ own[other]) & is_swapped.part(simd, part);
+            own[one] ^= change;
+            own[other] ^= change;
         }
-        for (part, row) in parts.iter().zip(&mut *rows) {
-            part.store_slice(&mut row.0[games.clone()]);
+        store::<S>(&own, rows, part);
+    }
+}
+
+/// Sets the first of some `octets` from its sources, which are the last of them. Each source but the first
+/// gives the places that are not `taken`.
+#[inline(always)]
+fn merge<S: Simd>(simd: S, octets: &mut [Octet], taken: &[Row<i8>]) {
+    let first = octets.len() - 1 - taken.len();
+    for part in 0..GAMES / S::i8s::LEN {
+        let mut own = load(simd, &octets[first], part);
+        for (rows, taken) in octets[first + 1..].iter().zip(taken) {
+            let taken = taken.part(simd, part);
+            for (place, (own, row)) in (0..).zip(own.iter_mut().zip(rows)) {
+                *own = taken.simd_gt(place).select(*own, row.part(simd, part));
+            }
         }
+        store::<S>(&own, &mut octets[0], part);
+    }
+}
+
+/// One vector of each row, which is as much as the processor's registers hold.
+#[inline(always)]
+fn load<S: Simd>(simd: S, rows: &Octet, part: usize) -> [S::i8s; OCTET] {
+    let mut vectors = [S::i8s::splat(simd, 0); OCTET];
+    for (vector, row) in vectors.iter_mut().zip(rows) {
+        *vector = row.part(simd, part);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn store<S: Simd>(vectors: &[S::i8s; OCTET], rows: &mut Octet, part: usize) {
+    for (vector, row) in vectors.iter().zip(rows) {
+        vector.store_slice(&mut row.0[part * S::i8s::LEN..][..S::i8s::LEN]);
     }
 }

@@ -8,7 +8,7 @@
 //! | `successors` | the kernel for any policy that reaches few positions |
 //! | `rules` | the kernel for `random` and the `next-moves` rules, on any board |
 //! | `formulas` | the kernel for policies that go by formulas |
-//! | `row_dice` | the dice of the first two |
+//! | `row_dice`, `round_dice` | their dice, where every draw is among equals and where it is not |
 
 mod first_win;
 mod formulas;
@@ -16,6 +16,7 @@ mod groups;
 mod kernel;
 #[cfg(test)]
 mod pinned_tests;
+mod round_dice;
 mod row_dice;
 mod rules;
 mod sampler;

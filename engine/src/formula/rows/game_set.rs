@@ -44,6 +44,13 @@ impl GameSet {
         [self.0 as u64, (self.0 >> u64::BITS) as u64]
     }
 
+    #[inline(always)]
+    pub fn games_backwards(self) -> impl Iterator<Item = usize> {
+        Self(self.0.reverse_bits())
+            .games()
+            .map(|own| GAMES - 1 - own)
+    }
+
     /// In order.
     #[inline(always)]
     pub fn games(self) -> impl Iterator<Item = usize> {

@@ -49,6 +49,8 @@ pub use geometry::Geometry;
 pub use jumps::Jumps;
 pub use machine::Machine;
 pub use positions::{Positions, nth_of};
-pub use row::{ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, high_half, mask};
+pub use row::{
+    ByteTable, DOUBLE_ROUNDER, GAMES, Mask, Row, SINGLE_ROUNDER, YES, either, high_half, mask,
+};
 pub use scorer::Scorer;
 pub use word::Word;

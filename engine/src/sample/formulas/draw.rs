@@ -15,10 +15,10 @@
 
 use std::hint::black_box;
 
-use super::dice::RoundDice;
 use super::softmax::WeightError;
 use crate::formula::rows::{Mask, Row, SINGLE_ROUNDER, YES, high_half, mask, nth_of};
 use crate::policy::Dice;
+use crate::sample::round_dice::{RoundDice, may_be_biased};
 
 /// The length that stands for a chance of 1. It leaves room in 16 bits for the margins.
 const WHOLE: f32 = 64_000.0;
@@ -157,12 +157,6 @@ impl Ruler {
             high: Row::either(is_uniform, &nth, &high),
         }
     }
-}
-
-/// Whether [`Dice::below`] might reject these bits, as it does once in thousands of draws.
-#[inline(always)]
-fn may_be_biased(bits: u16, count: u8) -> Mask {
-    mask(bits.wrapping_mul(count.into()) < count.into())
 }
 
 /// The nearest whole number, if that fits. Unlike a cast, this is one vector instruction.

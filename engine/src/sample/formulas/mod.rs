@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | find the legal moves, and the best of them | `formula::rows`, through a [`Judge`](crate::policy) |
 //! | give each a weight | `mover`, `softmax`, `whole_gaps` |
-//! | draw one | `dice`, `draw` |
+//! | draw one | `draw` |
 //! | make it | `formula::rows` |
 //!
 //! For as long as a game keeps to likely positions, it looks its moves up in an [`Opening`] instead.
@@ -19,7 +19,6 @@
 //! Weights are rounded to 16 bits, which settles all but some few draws in a thousand. Each of
 //! those is made again from exact weights, so the games are the very same as in plain play.
 
-mod dice;
 mod draw;
 mod mover;
 mod softmax;
@@ -30,10 +29,10 @@ mod whole_gaps;
 use std::ops::Range;
 use std::sync::Arc;
 
-use dice::RoundDice;
 use mover::{Mover, Part};
 
 use super::kernel::{Games, LiveGame};
+use super::round_dice::RoundDice;
 use super::successors::Opening;
 use crate::cpu::Cpu;
 use crate::error::Result;

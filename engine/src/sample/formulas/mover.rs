@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::dice::RoundDice;
 use super::draw::{self, Drawn, Weights};
 use super::softmax::{self, FULL_WEIGHT, LEAST_EXPONENT, Totals, UNDERFLOW, WeightError};
 use super::whole_gaps::WholeGaps;
@@ -11,6 +10,7 @@ use crate::error::Result;
 use crate::formula::rows::{Mask, Positions, Row, YES, mask};
 use crate::limits::Limits;
 use crate::policy::{Dice, Judge, Rubric, add_noise, scale_to_one};
+use crate::sample::round_dice::RoundDice;
 
 /// Noise that is nearer to 0 or to 1 might be lost in the rounding of chances.
 const LEAST_NOISE: f64 = 1e-9;

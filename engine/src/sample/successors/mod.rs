@@ -57,7 +57,7 @@ impl SuccessorTable {
         let mut travellers = Travellers::new(self, games.seed, games.indices.clone());
         while !travellers.is_empty() {
             travellers.advance(cpu);
-            while let Some(stop) = travellers.next_stop() {
+            for stop in travellers.stopped.drain(..) {
                 games.end(stop.index, stop.outcome);
             }
         }

@@ -90,10 +90,15 @@ impl Opening {
         on_end: &mut impl FnMut(u64, Position),
     ) {
         // This brings their exits into the cache all at once.
-        let exits = games.next_outcomes(many).map(|own| &self.exits[own]);
+        let exits = games
+            .stopped
+            .iter()
+            .rev()
+            .take(many)
+            .map(|own| &self.exits[own.outcome]);
         black_box(exits.fold(false, |all, exit| all ^ exit.is_over));
         while leaving.len() < many
-            && let Some(stop) = games.next_stop()
+            && let Some(stop) = games.stopped.pop()
         {
             let (index, dice) = (stop.index, stop.dice);
             let Exit {

@@ -1,24 +1,21 @@
 //! Playing games from a table whose moves may have any weights.
 //!
-//! All the games make one move before any makes the next, so that the look-ups of many are under way
-//! at once. The highest 16 bits of a draw nearly always decide it, and one vector compares them with 16 moves.
+//! All the games make one move before any makes the next, in *parties* of 128, so that many look-ups
+//! are under way at once. The highest 16 bits of a draw nearly always decide it, and one vector compares them with 16 moves.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
-use rand::Rng;
-use rand_pcg::Pcg32;
 
-use super::table::{Node, SuccessorTable, UNIFORM};
+use super::table::{COUNT_BITS, Node, SuccessorTable, UNIFORM};
 use crate::cpu::Cpu;
+use crate::formula::rows::{GAMES, GameSet, Mask, Row, either, high_half, mask};
 use crate::policy::{Dice, Seed};
+use crate::sample::round_dice::{RoundDice, may_be_biased};
 
-/// Moves that one step of a search compares.
+/// Moves that one vector compares. A draw of a later one is made again by itself.
 const AT_ONCE: usize = 16;
-/// Games whose look-ups are under way at once.
-const FETCHED_TOGETHER: usize = 256;
 /// The end of every move of a position whose moves are equally likely.
 const NO_END: u16 = 0;
 /// Bits that are so near below an end may have been rounded across it.
@@ -46,20 +43,20 @@ pub fn ends(nodes: impl Iterator<Item = Node>, running_weights: &[f64]) -> Vec<u
 /// Some games that are all at the same move.
 pub struct Travellers<'a> {
     table: &'a SuccessorTable,
-    seed: Seed,
     first_game: u64,
-    games: Vec<Traveller>,
+    /// All are full but the last, and none is empty.
+    parties: Vec<Party>,
     /// Those that have come to a node with no moves.
-    stopped: Vec<Traveller>,
+    pub stopped: Vec<Stop>,
 }
 
-struct Traveller {
-    /// These two are those of its [`Dice`].
-    state: u64,
-    spare_half: Option<u32>,
-    /// From the first game.
-    number: u32,
-    node: u32,
+/// Up to a round of games.
+struct Party {
+    size: usize,
+    /// Counted from the first game.
+    numbers: Row<u32>,
+    nodes: Row<u32>,
+    dice: RoundDice,
 }
 
 pub struct Stop {
@@ -71,106 +68,128 @@ pub struct Stop {
 impl<'a> Travellers<'a> {
     /// The games with these `indices`, at the start of `table`.
     pub fn new(table: &'a SuccessorTable, seed: Seed, indices: Range<u64>) -> Self {
-        let first_game = indices.start;
-        let at_start = |index| Traveller {
-            state: seed.dice(index).state(),
-            spare_half: None,
-            number: (index - first_game) as u32,
-            node: table.start.pack(),
+        let party = |first: u64| {
+            let mut dice = RoundDice::new(seed);
+            let size = (indices.end - first).min(GAMES as u64) as usize;
+            for game in 0..size {
+                dice.set_game(game, &seed.dice(first + game as u64));
+            }
+            Party {
+                size,
+                numbers: Row::of(|game| (first - indices.start) as u32 + game as u32),
+                nodes: Row::splat(table.start.pack()),
+                dice,
+            }
         };
-        let (mut games, mut stopped) = (Vec::from_iter(indices.map(at_start)), Vec::new());
-        if table.start.count == 0 {
-            stopped.append(&mut games);
-        }
-        Self {
+        let mut travellers = Self {
             table,
-            seed,
-            first_game,
-            games,
-            stopped,
+            first_game: indices.start,
+            parties: indices.clone().step_by(GAMES).map(party).collect(),
+            stopped: Vec::new(),
+        };
+        if table.start.count == 0 {
+            for place in (0..travellers.parties.len()).rev() {
+                travellers.stop(place, GameSet::within(0..travellers.parties[place].size));
+            }
         }
+        travellers
     }
 
     pub fn is_empty(&self) -> bool {
-        self.games.is_empty() && self.stopped.is_empty()
+        self.parties.is_empty() && self.stopped.is_empty()
     }
 
-    /// Takes out one of the games that have no move.
-    #[inline]
-    pub fn next_stop(&mut self) -> Option<Stop> {
-        self.stopped.pop().map(|game| Stop {
-            index: self.first_game + u64::from(game.number),
-            outcome: Node::unpack(game.node).first,
-            dice: self.seed.dice_at(game.state, game.spare_half),
-        })
-    }
-
-    /// The outcomes of the next stops, up to so `many`.
-    pub fn next_outcomes(&self, many: usize) -> impl Iterator<Item = usize> {
-        let games = self.stopped.iter().rev().take(many);
-        games.map(|game| Node::unpack(game.node).first)
-    }
-
-    /// Makes a move in each of the others.
+    /// Makes a move in each game that has not stopped.
     pub fn advance(&mut self, cpu: Cpu) {
-        let (table, seed) = (self.table, self.seed);
-        let (entries, ends) = (&table.entries[..], &table.ends[..]);
-        // Each loop leaves the next to wait for what it fetches, so that it never waits itself.
-        for games in self.games.chunks_mut(FETCHED_TOGETHER) {
-            let first_end = |game: &Traveller| ends.get(Node::unpack(game.node).first);
-            black_box(
-                games
-                    .iter()
-                    .filter_map(first_end)
-                    .fold(0, |all, end| all ^ end),
-            );
-            dispatch!(cpu.level(), simd => for game in &mut *games {
-                game.node = table.draw(simd, ends, seed, game) as u32;
-            });
-            for game in games {
-                game.node = entries[game.node as usize];
-            }
+        // Backwards, so that a game which takes the place of one that stops has had its move.
+        for place in (0..self.parties.len()).rev() {
+            let party = &mut self.parties[place];
+            let stopping = dispatch!(cpu.level(), simd => party.advance(simd, self.table));
+            self.stop(place, stopping);
         }
-        // Backwards, so that a game which takes the place of one that stops is known to go on.
-        for place in (0..self.games.len()).rev() {
-            if Node::unpack(self.games[place].node).count == 0 {
-                self.stopped.push(self.games.swap_remove(place));
+    }
+
+    /// Takes these `games` out of the party in one `place`, and fills it up from the last.
+    fn stop(&mut self, place: usize, games: GameSet) {
+        for game in games.games_backwards() {
+            let party = &self.parties[place];
+            self.stopped.push(Stop {
+                index: self.first_game + u64::from(party.numbers[game]),
+                outcome: Node::unpack(party.nodes[game]).first,
+                dice: party.dice.of_game(game),
+            });
+            let last = self.parties.last_mut().expect("one has the game");
+            last.size -= 1;
+            let own = last.size;
+            let (number, node, dice) = (last.numbers[own], last.nodes[own], last.dice.of_game(own));
+            let party = &mut self.parties[place];
+            (party.numbers[game], party.nodes[game]) = (number, node);
+            party.dice.set_game(game, &dice);
+            if own == 0 {
+                self.parties.pop();
             }
         }
     }
 }
 
-impl SuccessorTable {
-    /// The entry of a `game`'s move: [`Dice::pick`], with the sums made beforehand.
+impl Party {
+    /// Makes a move in each game by [`Dice::pick`], and returns those that then have none.
+    ///
+    /// Each look-up has a loop of its own, so that none waits for another.
     #[inline(always)]
-    fn draw(&self, simd: impl Simd, ends: &[u16], seed: Seed, game: &mut Traveller) -> usize {
-        let node = Node::unpack(game.node);
-        if ends.get(node.first).is_none_or(|&end| end == NO_END) {
-            let mut dice = seed.dice_at(game.state, game.spare_half);
-            let choice = dice.below(node.count);
-            (game.state, game.spare_half) = (dice.state(), dice.spare_half());
-            return node.first + choice;
+    fn advance(&mut self, simd: impl Simd, table: &SuccessorTable) -> GameSet {
+        let firsts = Row::of(|game| self.nodes[game] >> COUNT_BITS);
+        let counts = Row::of(|game| self.nodes[game] as u8);
+        let mut first_ends = Row::splat(NO_END);
+        for (end, &first) in first_ends.0.iter_mut().zip(&firsts.0[..self.size]) {
+            *end = table.ends.get(first as usize).map_or(NO_END, |&own| own);
         }
-        let before = game.state;
-        let random = seed.resume(&mut game.state, Pcg32::next_u64);
-        let bits = (random >> (u64::BITS - Dice::BITS)) as u16;
-        let mut first = node.first;
-        loop {
-            let some = &ends[first..first + AT_ONCE];
-            let reach = u16x16::from_slice(simd, some).simd_ge(bits).to_bitmask() as u16;
-            if reach != 0 {
-                let place = reach.trailing_zeros() as usize;
-                if some[place] - bits > MARGIN {
-                    return first + place;
-                }
-                return self.draw_exactly(node, &mut seed.dice_at(before, None));
-            }
-            first += AT_ONCE;
-        }
-    }
+        let is_uniform: Row<Mask> = Row::of(|game| mask(first_ends[game] == NO_END));
+        let bits = self.dice.roll(|game| is_uniform[game]);
 
+        let (mut places, mut ends) = (Row::<u16>::splat(0), Row::splat(NO_END));
+        if !table.ends.is_empty() {
+            for (game, &first) in firsts.0[..self.size].iter().enumerate() {
+                let some = &table.ends[first as usize..][..AT_ONCE];
+                let reach = u16x16::from_slice(simd, some)
+                    .simd_ge(bits[game])
+                    .to_bitmask();
+                let place = (reach | 1 << (AT_ONCE - 1)).trailing_zeros() as usize;
+                (places[game], ends[game]) = (place as u16, some[place]);
+            }
+        }
+        let among_equals = Row::of(|game| high_half(bits[game], counts[game].into()));
+        let places = Row::either(&is_uniform, &among_equals, &places);
+        let mut entries = Row::of(|game| firsts[game].wrapping_add(places[game].into()));
+
+        let is_in_doubt = Row::of(|game| {
+            let is_near_its_end = mask(ends[game].saturating_sub(bits[game]) <= MARGIN);
+            either(
+                is_uniform[game],
+                may_be_biased(bits[game], counts[game]),
+                is_near_its_end,
+            )
+        });
+        let all = GameSet::within(0..self.size);
+        for game in GameSet::of(simd, &is_in_doubt).intersection(all).games() {
+            let mut dice = self.dice.before_roll(game);
+            entries[game] = table.draw_exactly(Node::unpack(self.nodes[game]), &mut dice) as u32;
+            self.dice.set_game(game, &dice);
+        }
+        for (node, &entry) in self.nodes.0.iter_mut().zip(&entries.0[..self.size]) {
+            *node = table.entries[entry as usize];
+        }
+        GameSet::of(simd, &Row::of(|game| mask(self.nodes[game] as u8 == 0))).intersection(all)
+    }
+}
+
+impl SuccessorTable {
+    /// The entry that [`Dice::pick`] would draw, with the sums made beforehand.
     #[cold]
     fn draw_exactly(&self, node: Node, dice: &mut Dice) -> usize {
+        if self.ends.get(node.first).is_none_or(|&end| end == NO_END) {
+            return node.first + dice.below(node.count);
+        }
         let sums = &self.running_weights[node.first..][..node.count];
         let target = dice.fraction() * sums[node.count - 1];
         node.first + sums[..node.count - 1].partition_point(|&sum| sum <= target)

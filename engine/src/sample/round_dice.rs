@@ -1,8 +1,8 @@
 //! The dice of every game of a round. They must give the very same draws as [`Dice`].
 
+use super::row_dice::{parts_of, step};
 use crate::formula::rows::{Mask, Row, YES, mask};
 use crate::policy::{Dice, Seed};
-use crate::sample::row_dice::{parts_of, step};
 
 /// Multiplying by this undoes [`Dice::MULTIPLIER`].
 const INVERSE: u64 = 0xc097_ef87_329e_28a5;
@@ -61,6 +61,7 @@ impl RoundDice {
         bits
     }
 
+    #[inline]
     pub fn of_game(&self, game: usize) -> Dice {
         let state = step(self.states[game], [Dice::MULTIPLIER, self.seed.increment()]);
         let spare_half = (self.has_spare[game] == YES).then(|| self.spares[game].into());
@@ -80,11 +81,18 @@ impl RoundDice {
         }
     }
 
+    #[inline]
     pub fn set_game(&mut self, game: usize, dice: &Dice) {
         self.states[game] = step_back(self.seed, dice.state());
         self.spares[game] = dice.spare_half().unwrap_or(0) as u16;
         self.has_spare[game] = mask(dice.spare_half().is_some());
     }
+}
+
+/// Whether [`Dice::below`] might reject these bits, as it does once in thousands of draws.
+#[inline(always)]
+pub fn may_be_biased(bits: u16, count: u8) -> Mask {
+    mask(bits.wrapping_mul(count.into()) < count.into())
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@
 //! So the answers are sorted into a list for each jump, and at the end of a block each list that
 //! is not empty becomes a route. Blocks that differ only in their last move are taken as one.
 //!
-//! Most moves of a formula need no list: see [`shares`](super::shares).
+//! The moves of a formula need no list: see [`shares`](super::shares).
 
 use super::layout::{InnerMap, InnerPegs, Layout};
 use super::level::{BlockContents, Page};
@@ -12,11 +12,11 @@ use super::onward::{Onward, sort_by_sequels};
 use super::route::{PageRoutes, Route, RouteKind};
 use super::shares::{DraftShares, Shares};
 use super::sums::Sums;
-use super::visits::{Group, Visits};
+use super::visits::Visits;
 use super::walk::Walk;
 use crate::cpu::prefetch;
 use crate::error::Result;
-use crate::formula::rows::{GAMES, GameSet};
+use crate::formula::rows::GAMES;
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
 use crate::policy::{Batch, Chances, Flows, Rule, State, Way};
@@ -134,7 +134,7 @@ impl<'a> Chooser<'a> {
             Way::Chances(chances) => {
                 self.visits.read(walk, page)?;
                 match chances.flows() {
-                    Some(flows) => shares = found.add_by_flows(walk, &self.visits, flows)?,
+                    Some(flows) => shares = Some(found.add_by_flows(walk, &self.visits, flows)?),
                     None => found.add_by_asking(walk, &self.visits, chances)?,
                 }
             }
@@ -199,55 +199,23 @@ impl Found<'_> {
         walk: &Walk<'_, f64>,
         visits: &Visits,
         mut flows: Flows<'_, '_>,
-    ) -> Result<Option<Shares>> {
+    ) -> Result<Shares> {
         self.shares.begin(&walk.layout, visits.inners.len());
-        let mut group = 0;
-        for (first, parents) in (0..).step_by(GAMES).zip(visits.inners.chunks(GAMES)) {
-            let visited = visits.within(first..first + parents.len());
-            flows.find(visited, walk.limits)?;
-            for game in flows.ended.games().filter(|&game| game < parents.len()) {
+        for first in (0..visits.inners.len()).step_by(GAMES) {
+            let visited = visits.within(first..visits.inners.len().min(first + GAMES));
+            self.shares.add_row(&mut flows, visited, walk.limits)?;
+            for game in flows
+                .ended
+                .games()
+                .filter(|&game| game < visited.positions.len())
+            {
                 for visit in visited.visits_of(game) {
                     self.ended += visit.mass;
                 }
             }
-            if let Some(own) = &flows.first {
-                self.shares.add_row(own, parents.len());
-            }
-            let mut done = 0;
-            while done < parents.len() {
-                let Group { outer, end } = visits.groups[group];
-                let games = done..parents.len().min(end - first);
-                done = games.end;
-                walk.cpu.run(
-                    #[inline(always)]
-                    || self.add_flows(&flows, GameSet::within(games), parents),
-                );
-                if first + done == end {
-                    self.make_routes(&walk.layout, outer);
-                    group += 1;
-                }
-            }
         }
-        let (has_noise, routes) = (flows.noise > 0.0, &mut self.routes);
-        let finish = || {
-            self.shares
-                .finish(walk, visits, has_noise, self.onward, routes)
-        };
-        flows.first.is_some().then(finish).transpose()
-    }
-
-    /// Adds the moves of some `games` of a row, whose inner pegs are the `parents`.
-    #[inline(always)]
-    fn add_flows(&mut self, flows: &Flows<'_, '_>, games: GameSet, parents: &[InnerPegs]) {
-        for stream in &flows.streams {
-            let (players, chances) = (stream.players.intersection(games), flows.masses(stream));
-            for game in players.games() {
-                self.by_jump[flows.jumps.get(stream.slot, game)].push(ChosenMove {
-                    parent: parents[game],
-                    chance: chances[game],
-                });
-            }
-        }
+        self.shares
+            .finish(walk, visits, &flows, self.onward, &mut self.routes)
     }
 
     /// The way for any policy: asks for its chances, in batches that run across groups.

@@ -1,8 +1,8 @@
-//! The moves of a formula out of a page, where each has one of only two chances.
+//! The moves of a formula out of a page.
 //!
-//! A position sends one *share* along each of its best moves, and another, which noise makes, along the
-//! rest. So its moves need not be listed one by one. [`Columns`] find them as in random play, 64 positions
-//! at a time, and one more column for each line tells the best.
+//! They are not listed. [`Columns`] find them as in random play, 64 positions at a time. Most formulas send one
+//! *share* along each of a position's best moves and another, which noise makes, along the rest. One more
+//! column for each line then tells the best. Any other formula has a mass for each move.
 
 use std::ops::Range;
 
@@ -17,19 +17,25 @@ use super::visits::Visits;
 use super::walk::Walk;
 use crate::cpu::prefetch;
 use crate::error::Result;
-use crate::formula::rows::GAMES;
+use crate::formula::rows::{GAMES, Row};
 use crate::game::bits;
-use crate::limits::Reserved;
-use crate::policy::FirstFlows;
+use crate::limits::{Limits, Reserved};
+use crate::policy::{Flows, Visited};
 
 pub struct Shares {
     /// Each position once.
     parents: Vec<InnerPegs>,
-    /// Beside each: the share of any move, and that of a best one.
-    shares: Vec<[f64; 2]>,
+    masses: Masses,
     /// One route's after another's.
     words: Vec<Word>,
     _memory: Reserved,
+}
+
+enum Masses {
+    /// Beside each parent: the share of any move, and that of a best one.
+    Two(Vec<[f64; 2]>),
+    /// In the order of the words and their bits.
+    ByMove(Vec<f64>),
 }
 
 /// Which of 64 positions in a row play one jump. It is packed, since a wide level has millions.
@@ -38,15 +44,18 @@ pub struct Shares {
 struct Word {
     first: u32,
     played: u64,
-    best: u64,
+    /// With two shares, a bit for each to which it is a best move. Else the place of the first one's mass.
+    key: u64,
 }
 
 /// [`Shares`] in the making. Its buffers are used again for one page after another.
 #[derive(Default)]
 pub struct DraftShares {
-    shares: Vec<[f64; 2]>,
+    /// What [`Flows::find`] has appended, and where that begins for each row of positions.
+    flows: Vec<Row<f64>>,
+    starts: Vec<usize>,
     /// One line's column after another's, each of `height` words.
-    best: Vec<u64>,
+    favoured: Vec<u64>,
     height: usize,
     words: Vec<Word>,
     forgotten: Vec<Word>,
@@ -56,38 +65,40 @@ impl DraftShares {
     /// For a page of so many `positions`.
     pub fn begin(&mut self, layout: &Layout, positions: usize) {
         self.height = positions.next_multiple_of(GAMES) / WORD;
-        self.best
-            .resize(self.height * layout.board.lines().count(), 0);
-        self.shares = Vec::with_capacity(positions);
+        let lines = layout.board.lines().count();
+        self.favoured.resize(self.height * lines, 0);
+        self.flows.clear();
+        self.starts.clear();
         self.words.clear();
     }
 
-    /// Adds the next row, which has so many `positions`.
-    pub fn add_row(&mut self, flows: &FirstFlows, positions: usize) {
-        let first = self.shares.len() / WORD;
-        for (column, players) in self.best.chunks_mut(self.height).zip(&flows.best) {
-            column[first..][..GAMES / WORD].copy_from_slice(&players.words());
+    /// Finds the `flows` of the next row, and adds them.
+    pub fn add_row(
+        &mut self,
+        flows: &mut Flows<'_, '_>,
+        row: Visited<'_>,
+        limits: &Limits,
+    ) -> Result<()> {
+        let first = self.starts.len() * GAMES / WORD;
+        self.starts.push(self.flows.len());
+        flows.find(row, &mut self.flows, limits)?;
+        for (column, games) in self.favoured.chunks_mut(self.height).zip(&flows.favoured) {
+            column[first..][..GAMES / WORD].copy_from_slice(&games.words());
         }
-        let shares = flows
-            .to_any
-            .0
-            .iter()
-            .zip(&flows.more_to_best.0[..positions]);
-        self.shares
-            .extend(shares.map(|(&any, more)| [any, any + more]));
+        Ok(())
     }
 
     /// Adds a route for each group of `visits` and each jump that it plays. If only `onward` moves
-    /// will be recalled, the others have a second. Without noise, only the best moves are played.
+    /// will be recalled, the others have a second. Without noise, only favoured moves are played.
     pub fn finish(
         &mut self,
         walk: &Walk<'_, f64>,
         visits: &Visits,
-        has_noise: bool,
+        flows: &Flows<'_, '_>,
         onward: Option<&Onward>,
         routes: &mut PageRoutes,
     ) -> Result<Shares> {
-        let layout = &walk.layout;
+        let (layout, has_noise) = (&walk.layout, flows.noise > 0.0);
         let columns = Columns::new(&visits.inners, walk.cpu, walk.limits)?;
         let mut start = 0;
         for group in &visits.groups {
@@ -110,14 +121,67 @@ impl DraftShares {
             }
             start = group.end;
         }
-        let (parents, shares) = (&visits.inners[..], std::mem::take(&mut self.shares));
-        let bytes = size_of_val(parents) + size_of_val(&shares[..]) + size_of_val(&self.words[..]);
+        let parents = &visits.inners[..];
+        let masses = if flows.has_two_shares {
+            Masses::Two(self.two_shares(parents.len()))
+        } else {
+            Masses::ByMove(walk.cpu.run(
+                #[inline(always)]
+                || self.masses_by_move(has_noise),
+            ))
+        };
+        let of_masses = match &masses {
+            Masses::Two(shares) => size_of_val(&shares[..]),
+            Masses::ByMove(masses) => size_of_val(&masses[..]),
+        };
+        let bytes = size_of_val(parents) + of_masses + size_of_val(&self.words[..]);
         Ok(Shares {
             _memory: walk.limits.reserve(bytes)?,
             parents: parents.to_vec(),
-            shares,
+            masses,
             words: self.words.clone(),
         })
+    }
+
+    /// Those of so many `positions`.
+    fn two_shares(&self, positions: usize) -> Vec<[f64; 2]> {
+        let mut shares = Vec::with_capacity(positions);
+        for [any, best] in self.flows.as_chunks().0 {
+            let both = any.0.iter().zip(&best.0).take(positions - shares.len());
+            shares.extend(both.map(|(&any, &best)| [any, best]));
+        }
+        shares
+    }
+
+    /// It also sets the keys of the words. Those come line by line, and so meet each position's slots in order.
+    #[inline(always)]
+    fn masses_by_move(&mut self, has_noise: bool) -> Vec<f64> {
+        let moves = self
+            .words
+            .iter()
+            .map(|own| { own.played }.count_ones() as usize);
+        let mut masses = vec![0.0; moves.sum()];
+        // By position, the place among the flows of its next slot.
+        let mut next = Vec::with_capacity(self.starts.len() * GAMES);
+        for &start in &self.starts {
+            next.resize(next.len() + GAMES, start as u32);
+        }
+        let (flows, mut done) = (&self.flows[..], 0);
+        for word in &mut self.words {
+            word.key = done as u64;
+            let first = word.first as usize;
+            for position in bits(word.played).map(|at| first + at) {
+                let mut row = next[position] as usize;
+                // Without noise, a move that has no mass is in no word.
+                while !has_noise && flows[row][position % GAMES] == 0.0 {
+                    row += 1;
+                }
+                masses[done] = flows[row][position % GAMES];
+                next[position] = row as u32 + 1;
+                done += 1;
+            }
+        }
+        masses
     }
 
     /// Adds those of one jump along a `line`. With `sequels`, the moves that have none are forgotten.
@@ -128,11 +192,11 @@ impl DraftShares {
         has_noise: bool,
         sequels: Option<&[Test<'_>]>,
     ) {
-        let column = &self.best[line * self.height..][..self.height];
+        let column = &self.favoured[line * self.height..][..self.height];
         for Allowing { first, mask } in legal {
             let (row, first) = (first / WORD, first as u32);
-            let best = column[row];
-            let played = if has_noise { mask } else { mask & best };
+            let key = column[row];
+            let played = if has_noise { mask } else { mask & key };
             let recalled = sequels.map_or(u64::MAX, |tests| {
                 tests.iter().fold(0, |any, own| any | own.word(row))
             });
@@ -142,11 +206,7 @@ impl DraftShares {
             ] {
                 let played = played & kept;
                 // No branch depends on the pegs, since the processor could not predict it.
-                words.push(Word {
-                    first,
-                    played,
-                    best,
-                });
+                words.push(Word { first, played, key });
                 words.truncate(words.len() - usize::from(played == 0));
             }
         }
@@ -162,7 +222,10 @@ impl Shares {
     #[inline(always)]
     fn prefetch_parents(&self, word: &Word) {
         prefetch(&self.parents, word.first as usize, WORD);
-        prefetch(&self.shares, word.first as usize, WORD);
+        match &self.masses {
+            Masses::Two(shares) => prefetch(shares, word.first as usize, WORD),
+            Masses::ByMove(masses) => prefetch(masses, word.key as usize, WORD / 4),
+        }
     }
 
     /// Adds the `child` of each parent in a `span` of its words.
@@ -178,24 +241,25 @@ impl Shares {
             .iter()
             .take(WORDS_AHEAD)
             .for_each(|own| self.prefetch_parents(own));
-        for (
-            place,
-            &Word {
-                first,
-                played,
-                best,
-            },
-        ) in words.iter().enumerate()
-        {
+        for (place, word) in words.iter().enumerate() {
             prefetch(words, place + 4 * WORDS_AHEAD, 1);
             if let Some(later) = words.get(place + WORDS_AHEAD) {
                 self.prefetch_parents(later);
             }
-            // With one length for both, one bounds check serves both.
+            let Word { first, played, key } = *word;
             let parents = &self.parents[first as usize..];
-            let shares = &self.shares[first as usize..self.parents.len()];
-            let share = |at: usize| shares[at][(best >> at & 1) as usize];
-            sums.add_all(bits(played).map(|at| (child(parents[at]), share(at))));
+            match &self.masses {
+                Masses::Two(shares) => {
+                    // With one length for both, one bounds check serves both.
+                    let shares = &shares[first as usize..self.parents.len()];
+                    let share = |at: usize| shares[at][(key >> at & 1) as usize];
+                    sums.add_all(bits(played).map(|at| (child(parents[at]), share(at))));
+                }
+                Masses::ByMove(masses) => {
+                    let moves = bits(played).zip(&masses[key as usize..]);
+                    sums.add_all(moves.map(|(at, &mass)| (child(parents[at]), mass)));
+                }
+            }
         }
     }
 }

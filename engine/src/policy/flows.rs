@@ -1,21 +1,19 @@
 //! The mass that leaves each of 128 positions by each move, for the exact walk.
 //!
 //! Games may have come to a position by several last moves that the policy tells apart. Each is a
-//! *visit*. One pass judges the first visit of every position, the next the second, and so on. Noise, and
-//! the visits that agree with the first, make up the [`FirstFlows`]. The other games of a pass that play the move
-//! of one slot are a [`Stream`]. With a noise of 0.25 and four moves:
+//! *visit*. One pass judges the first visit of every position, the next the second, and so on, and what
+//! they send by each move is added up. With a noise of 0.25 and four moves:
 //!
 //! ```text
-//!   visit              best slots    to any    more to best    stream
-//!   no last move, 0.4  1, 3          0.025     0.15
-//!   landed in 5, 0.2   1, 3          0.0125    0.075
-//!   landed in 6, 0.2   2             0.0125                    0.15 by slot 2
+//!   visit              best moves    move 1    move 2    move 3    move 4
+//!   no last move, 0.4  1, 3          0.175     0.025     0.175     0.025
+//!   landed in 5, 0.2   2             0.0125    0.1625    0.0125    0.0125
 //! ```
 //!
-//! A softmax has a chance for each move. So there all is added up in one stream for each slot.
+//! A policy that neither looks at the last move nor is a softmax sends only *two shares*, as in the first
+//! row. Those are quicker to hand on.
 
 use fearless_simd::dispatch;
-use fearless_simd::prelude::*;
 
 use super::judge::{Judge, Mixture};
 use crate::error::Result;
@@ -49,55 +47,32 @@ impl<'a> Visited<'a> {
     }
 }
 
-/// The games that send some mass along the move in one slot.
-pub struct Stream {
-    pub slot: usize,
-    pub players: GameSet,
-    /// The place of their masses.
-    row: usize,
-}
-
-/// What each game sends along any of its moves, and along the best ones of its first visit.
-pub struct FirstFlows {
-    pub to_any: Row<f64>,
-    pub more_to_best: Row<f64>,
-    /// By line.
-    pub best: Vec<GameSet>,
-}
-
 pub struct Flows<'r, 'a> {
     judge: &'r mut Judge<'a>,
     positions: &'r mut Positions,
+    jumps: Jumps,
     pub noise: f64,
-    /// A softmax has none.
-    pub first: Option<FirstFlows>,
-    pub streams: Vec<Stream>,
-    pub jumps: Jumps,
+    pub has_two_shares: bool,
+    /// By line, the games that would play it without noise. It is set only if there is no noise, or
+    /// if there are two shares.
+    pub favoured: Vec<GameSet>,
     /// The games that have no move, and those past the last position.
     pub ended: GameSet,
-    /// For each pass that has streams, or for a softmax by slot.
-    masses: Vec<Row<f64>>,
-    /// By slot, for a softmax.
+    /// By slot: room for the weights of a softmax, and for whether a mass is above 0.
     weights: Vec<Row<f64>>,
-    /// By slot, whether its move is among the best in the first pass.
-    first_best: Vec<Row<Mask>>,
+    has_mass: Vec<Row<Mask>>,
 }
 
 impl<'r, 'a> Flows<'r, 'a> {
     pub(super) fn new(judge: &'r mut Judge<'a>, positions: &'r mut Positions, noise: f64) -> Self {
-        let lines = judge.rubric.geometry().lines.len();
+        let rubric = judge.rubric;
         Self {
-            streams: Vec::new(),
-            jumps: Jumps::new(judge.rubric.geometry()),
+            jumps: Jumps::new(rubric.geometry()),
+            has_two_shares: !(rubric.is_softmax || rubric.program.uses_last_move()),
+            favoured: vec![GameSet::default(); rubric.geometry().lines.len()],
             ended: GameSet::default(),
-            masses: Vec::new(),
             weights: Vec::new(),
-            first: (!judge.rubric.is_softmax).then(|| FirstFlows {
-                to_any: Row::splat(0.0),
-                more_to_best: Row::splat(0.0),
-                best: vec![GameSet::default(); lines],
-            }),
-            first_best: Vec::new(),
+            has_mass: Vec::new(),
             judge,
             positions,
             noise,
@@ -105,7 +80,15 @@ impl<'r, 'a> Flows<'r, 'a> {
     }
 
     /// Finds the flows out of one row of positions. It is quickest if they have equally many visits.
-    pub fn find(&mut self, visited: Visited<'_>, limits: &Limits) -> Result<()> {
+    ///
+    /// It appends to `flows` the mass of each slot. If there are two shares, it appends that of any move
+    /// and that of a favoured one instead.
+    pub fn find(
+        &mut self,
+        visited: Visited<'_>,
+        flows: &mut Vec<Row<f64>>,
+        limits: &Limits,
+    ) -> Result<()> {
         let (cpu, geometry) = (self.judge.cpu, self.judge.rubric.geometry());
         let games = visited.positions.iter().map(|&position| (position, None));
         cpu.run(
@@ -113,15 +96,14 @@ impl<'r, 'a> Flows<'r, 'a> {
             || self.positions.set(games),
         );
         self.positions.find_moves(cpu, geometry);
-        self.jumps.find(cpu, geometry, self.positions);
-        self.streams.clear();
-        self.masses.clear();
-        if self.judge.rubric.is_softmax {
-            self.masses
-                .resize(self.positions.slots.count(), Row::splat(0.0));
-            self.weights
-                .resize(self.positions.slots.count(), Row::splat(0.0));
-        }
+        let rows = if self.has_two_shares {
+            2
+        } else {
+            self.positions.slots.count()
+        };
+        let first = flows.len();
+        flows.resize(first + rows, Row::splat(0.0));
+        let flows = &mut flows[first..];
         let passes = visited.starts.windows(2).map(|ends| ends[1] - ends[0]);
         for pass in 0..passes.max().unwrap_or(0) {
             limits.progress.check_running()?;
@@ -130,24 +112,14 @@ impl<'r, 'a> Flows<'r, 'a> {
                 0 => self.judge.hear(self.positions, limits)?,
                 _ => self.judge.hear_again(self.positions, limits)?,
             }
-            match self.judge.soften(self.positions, &mut self.weights) {
-                Some(totals) => cpu.run(
-                    #[inline(always)]
-                    || self.share_by_weights(&masses, &totals),
-                ),
-                None => dispatch!(cpu.level(), simd => {
-                    self.share_among_best(simd, pass, &masses)
-                }),
-            }
+            let totals = self.judge.soften(self.positions, &mut self.weights);
+            cpu.run(
+                #[inline(always)]
+                || self.share(&masses, totals.as_ref(), flows),
+            );
         }
-        dispatch!(cpu.level(), simd => self.finish(simd));
+        self.find_sets(flows);
         Ok(())
-    }
-
-    /// What each game of a `stream` sends along it.
-    #[inline(always)]
-    pub fn masses(&self, stream: &Stream) -> &Row<f64> {
-        &self.masses[stream.row]
     }
 
     /// Sets the landings of the visits of this `pass`, and returns their masses.
@@ -155,8 +127,7 @@ impl<'r, 'a> Flows<'r, 'a> {
         let mut masses = Row::splat(0.0);
         for (game, ends) in (0..GAMES).zip(visited.starts.windows(2)) {
             if pass < ends[1] - ends[0] {
-                // One with no last move is listed last. Most others are likely to agree with it.
-                let visit = &visited.visits[(ends[1] - 1 - pass) as usize];
+                let visit = &visited.visits[(ends[0] + pass) as usize];
                 let landing = visit.last_move.map(|last| last.to);
                 self.positions.set_landing(game, landing);
                 masses[game] = visit.mass;
@@ -165,59 +136,54 @@ impl<'r, 'a> Flows<'r, 'a> {
         masses
     }
 
+    /// Adds to `flows` those of the visits that have just been heard. `totals` are those of a softmax.
     #[inline(always)]
-    fn share_among_best(&mut self, simd: impl Simd, pass: u32, masses: &Row<f64>) {
-        let first = self.first.as_mut().expect("it is no softmax");
-        let (slots, best) = (&self.positions.slots, &self.judge.best);
-        let (noise, counts) = (self.noise, count(best));
-        let to_any = Row::of(|game| masses[game] * (noise / f64::from(slots.moves[game])));
-        let to_best = Row::of(|game| masses[game] * ((1.0 - noise) / f64::from(counts[game])));
-        if pass == 0 {
-            (first.to_any, first.more_to_best) = (to_any, to_best);
-            self.first_best.clone_from(best);
-            return self.jumps.unpack(simd, best, &mut first.best);
-        }
-        let mut differs = Row::<Mask>::splat(0);
-        for (own, first) in best.iter().zip(&self.first_best) {
-            differs.update(|so_far, game| so_far | (own[game] ^ first[game]));
-        }
-        let if_agreeing = |game: usize| f64::either(differs[game], 0.0, to_best[game]);
-        first.to_any.update(|sum, game| sum + to_any[game]);
-        first.more_to_best.update(|sum, own| sum + if_agreeing(own));
-
-        let has_mass = Row::of(|game| mask(to_best[game] > 0.0));
-        let senders = GameSet::of(simd, &Row::of(|game| differs[game] & has_mass[game]));
-        if !senders.is_empty() {
-            let row = self.masses.len();
-            for (slot, is_best) in best.iter().enumerate() {
-                let players = GameSet::of(simd, is_best).intersection(senders);
-                self.streams.push(Stream { slot, players, row });
+    fn share(&self, masses: &Row<f64>, totals: Option<&Row<f64>>, flows: &mut [Row<f64>]) {
+        let (moves, best) = (&self.positions.slots.moves, &self.judge.best);
+        let counts = count(best);
+        let counts = &Row::of(|game| f64::from(counts[game]));
+        let total = totals.unwrap_or(counts);
+        let mixture = |game: usize| Mixture::new(self.noise, moves[game].into(), total[game]);
+        let to_any = Row::of(|game| masses[game] * mixture(game).by_chance);
+        let by_weight = Row::of(|game| masses[game] * mixture(game).by_weight);
+        if self.has_two_shares {
+            flows[0].update(|sum, game| sum + to_any[game]);
+            flows[1].update(|sum, game| sum + (to_any[game] + by_weight[game]));
+        } else if totals.is_some() {
+            for (sums, weights) in flows.iter_mut().zip(&self.weights) {
+                sums.update(|sum, game| sum + (to_any[game] + by_weight[game] * weights[game]));
             }
-            self.masses.push(to_best);
+        } else {
+            for (sums, is_best) in flows.iter_mut().zip(best) {
+                let more = |game: usize| f64::either(is_best[game], by_weight[game], 0.0);
+                sums.update(|sum, game| sum + (to_any[game] + more(game)));
+            }
         }
     }
 
-    #[inline(always)]
-    fn share_by_weights(&mut self, masses: &Row<f64>, totals: &Row<f64>) {
-        let moves = &self.positions.slots.moves;
-        let mixtures = Row::of(|game| Mixture::new(self.noise, moves[game].into(), totals[game]));
-        for (sums, weights) in self.masses.iter_mut().zip(&self.weights) {
-            sums.update(|sum, game| sum + masses[game] * mixtures[game].of(weights[game]));
-        }
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, simd: impl Simd) {
-        let Positions { moves, slots, .. } = &*self.positions;
-        self.ended = GameSet::of(simd, &Row::of(|game| mask(moves[game] == 0)));
-        if self.judge.rubric.is_softmax {
-            for (slot, (is_filled, masses)) in slots.is_filled.iter().zip(&self.masses).enumerate()
-            {
-                let is_played = Row::of(|game| is_filled[game] & mask(masses[game] > 0.0));
-                let (players, row) = (GameSet::of(simd, &is_played), slot);
-                self.streams.push(Stream { slot, players, row });
-            }
-        }
+    fn find_sets(&mut self, flows: &[Row<f64>]) {
+        let (cpu, positions) = (self.judge.cpu, &*self.positions);
+        let has_ended = Row::of(|game| mask(positions.moves[game] == 0));
+        self.ended = dispatch!(cpu.level(), simd => GameSet::of(simd, &has_ended));
+        let favoured = if self.has_two_shares {
+            &self.judge.best
+        } else if self.noise == 0.0 {
+            self.has_mass.clone_from(&positions.slots.is_filled);
+            cpu.run(
+                #[inline(always)]
+                || {
+                    for (has_mass, masses) in self.has_mass.iter_mut().zip(flows) {
+                        has_mass.update(|is_filled, game| is_filled & mask(masses[game] > 0.0));
+                    }
+                },
+            );
+            &self.has_mass
+        } else {
+            return;
+        };
+        self.jumps
+            .find(cpu, self.judge.rubric.geometry(), positions);
+        dispatch!(cpu.level(), simd => self.jumps.unpack(simd, favoured, &mut self.favoured));
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
     pub(super) fn soften(
         &self,
         positions: &Positions,
-        weights: &mut [Row<f64>],
+        weights: &mut Vec<Row<f64>>,
     ) -> Option<Row<f64>> {
         let is_filled = &positions.slots.is_filled;
         match &self.means {
@@ -163,8 +163,8 @@ fn by_game(positions: &Positions, cpu: Cpu) -> [Position; GAMES] {
 /// What turns a move's weight into its chance.
 #[derive(Clone, Copy, Default)]
 pub struct Mixture {
-    by_chance: f64,
-    by_weight: f64,
+    pub by_chance: f64,
+    pub by_weight: f64,
 }
 
 impl Mixture {

@@ -46,7 +46,7 @@ pub use contract::{Policy, Shared, cannot_repeat_games, has_no_weights, states_w
 pub use dice::Dice;
 pub use dice::Seed;
 pub(crate) use dice::reject_biased;
-pub(crate) use flows::{FirstFlows, Flows, Visit, Visited};
+pub(crate) use flows::{Flows, Visit, Visited};
 pub(crate) use judge::Judge;
 pub(crate) use mixed::{Epsilon, Switch};
 pub(crate) use packages::Packages;

@@ -47,8 +47,9 @@ impl<'a> Softmax<'a> {
         &self,
         is_filled: &[Row<Mask>],
         best: &[Row<Mask>],
-        weights: &mut [Row<f64>],
+        weights: &mut Vec<Row<f64>>,
     ) -> Row<f64> {
+        weights.resize(best.len(), Row::splat(0.0));
         self.scorer.machine.exponents(best, weights);
         self.cpu.run(
             #[inline(always)]
@@ -87,12 +88,13 @@ fn decayed(exponent: f64) -> f64 {
     /// From here on the answer is 0.
     const VANISHING: f64 = 746.0;
     /// Those of the series: 1 over each factorial, the highest first.
-    const COEFFICIENTS: [f64; 14] = {
-        let (mut all, mut power) = ([1.0; 14], 1);
-        while power < all.len() {
-            let place = all.len() - 1 - power;
-            all[place] = all[place + 1] / power as f64;
-            power += 1;
+    const COEFFICIENTS: [[f64; 2]; 7] = {
+        let (mut all, mut pair) = ([[1.0; 2]; 7], 1);
+        while pair < all.len() {
+            let place = all.len() - 1 - pair;
+            let even = all[place + 1][0] / (2 * pair) as f64;
+            all[place] = [even / (2 * pair + 1) as f64, even];
+            pair += 1;
         }
         all
     };
@@ -104,10 +106,12 @@ fn decayed(exponent: f64) -> f64 {
     };
     let rounded = exponent * LOG2_E + DOUBLE_ROUNDER;
     let rest = (rounded - DOUBLE_ROUNDER) * LN_2 - exponent;
-    let mut series = COEFFICIENTS[0];
-    for coefficient in &COEFFICIENTS[1..] {
-        series = series * rest + coefficient;
+    // The odd powers and the even are summed apart, so that neither waits for the other.
+    let ([[mut odd, mut even], lower @ ..], square) = (COEFFICIENTS, rest * rest);
+    for [for_odd, for_even] in lower {
+        (odd, even) = (odd * square + for_odd, even * square + for_even);
     }
+    let series = odd * rest + even;
     // In two steps, since the power itself may be too small for a normal float.
     let halvings = u64::from(rounded.to_bits() as u16);
     let power = |own: u64| {

@@ -33,11 +33,6 @@ impl GameSet {
         Self(self.0 & other.0)
     }
 
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     /// Its bits, the lower first.
     #[inline(always)]
     pub fn words(self) -> [u64; 2] {

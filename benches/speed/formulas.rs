@@ -116,31 +116,50 @@ fn any_formula(steps: usize, dice: &mut Dice) -> String {
     }
 }
 
+fn first_formulas(count: u64) -> Vec<String> {
+    Vec::from_iter((0..count).map(|index| any_formula(20, &mut Dice::new(0, index))))
+}
+
+/// Prints the median of the `ratios`, and each formula that is over 4 times as slow, or else the slowest.
+fn print_ratios(name: &str, mut ratios: Vec<(f64, &String)>) {
+    ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (count, median) = (ratios.len(), ratios[ratios.len() / 2].0);
+    let within = ratios.partition_point(|own| own.0 <= 4.0);
+    println!("{name}: median {median:.1}x; {within} of {count} within 4x");
+    for (ratio, formula) in &ratios[within.min(count - 1)..] {
+        println!("  {ratio:.1}x {formula}");
+    }
+}
+
 pub fn random_formulas(bench: &Bench) {
-    const COUNT: u64 = 40;
-    let formulas =
-        Vec::from_iter((0..COUNT).map(|index| any_formula(20, &mut Dice::new(0, index))));
+    let formulas = first_formulas(200);
     for kernel in kernels(bench).into_iter().filter(|&own| own != "off") {
         let mut ratios = Vec::new();
         for formula in &formulas {
             let policy = with_slips(&format!("maximize({formula})"));
             ratios.push((ratio(bench, "english", &policy, 2e6, kernel), formula));
         }
-        ratios.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let median = ratios[ratios.len() / 2].0;
-        let within = ratios.partition_point(|own| own.0 <= 4.0);
-        println!("{kernel}: median {median:.1}x; {within} of {COUNT} within 4x");
-        for (ratio, formula) in &ratios[within.min(ratios.len() - 1)..] {
-            println!("  {ratio:.1}x {formula}");
-        }
+        print_ratios(kernel, ratios);
     }
 }
 
-pub fn odds(bench: &Bench) {
-    let seconds = |policy: &str| {
-        let line = format!("run --board english --policy '{policy}' --games 0 --no-charts --out o");
-        best_of(3, bench.peglab(&line)).seconds
+fn seconds_for_odds(bench: &Bench, policy: &str) -> f64 {
+    let line = format!("run --board english --policy '{policy}' --games 0 --no-charts --out o");
+    best_of(3, bench.peglab(&line)).seconds
+}
+
+pub fn random_odds(bench: &Bench) {
+    let formulas = first_formulas(40);
+    let ratio = |formula| {
+        let policy = with_slips(&format!("maximize({formula})"));
+        let random = seconds_for_odds(bench, "random");
+        (seconds_for_odds(bench, &policy) / random, formula)
     };
+    print_ratios("exact odds", formulas.iter().map(ratio).collect());
+}
+
+pub fn odds(bench: &Bench) {
+    let seconds = |policy: &str| seconds_for_odds(bench, policy);
     let chances = || numbers(&bench.result("distribution.csv"), "exact_probability");
     seconds("random");
     let of_random = chances();
@@ -152,7 +171,9 @@ pub fn odds(bench: &Bench) {
         "maximize(QUOTIENTS)",
         "softmax(QUOTIENTS)",
         "maximize(LONG)",
+        "minimize(same_peg)",
         "maximize(QUOTIENTS + same_peg)",
+        "softmax(QUOTIENTS + same_peg)",
     ] {
         let (random, own) = (seconds("random"), seconds(&with_slips(policy)));
         println!("{policy}: {own:.2} s, {:.1}x random", own / random);

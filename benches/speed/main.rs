@@ -17,13 +17,14 @@ use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 26] = [
+const PARTS: [Part; 27] = [
     ("sampler", sampler::against_textbook),
     ("scaling", sampler::scaling),
     ("boards", sampler::other_boards),
     ("formulas", formulas::games),
     ("random-formulas", formulas::random_formulas),
     ("formula-odds", formulas::odds),
+    ("random-odds", formulas::random_odds),
     ("keltch", sampler::keltch),
     ("exact", exact::against_plain),
     ("optimal", exact::optimal_sweep),

@@ -14,9 +14,8 @@ use super::shares::{DraftShares, Shares};
 use super::sums::Sums;
 use super::visits::Visits;
 use super::walk::Walk;
-use crate::cpu::prefetch;
 use crate::error::Result;
-use crate::formula::rows::GAMES;
+use crate::formula::rows::{GAMES, GameSet};
 use crate::game::{LINES_PER_WORD, Lines, Position, WORDS, bits};
 use crate::limits::Reserved;
 use crate::policy::{Batch, Chances, Flows, Rule, State, Way};
@@ -25,7 +24,7 @@ use crate::policy::{Batch, Chances, Flows, Rule, State, Way};
 pub struct Chosen {
     /// One route's moves after another's.
     moves: Vec<ChosenMove>,
-    /// Those that need no list.
+    /// Those of a formula, in place of that list.
     shares: Option<Shares>,
     /// The chance that the game ends in this page.
     pub ended: f64,
@@ -43,16 +42,10 @@ struct ChosenMove {
 }
 
 impl Chosen {
-    /// Begins to fetch the first moves of one of its routes. Most routes have few more.
+    /// Begins to fetch what one of its routes reads first.
     pub fn prefetch(&self, route: &Route) {
-        const MOVES: usize = 64;
-        match (route.kind(), &self.shares) {
-            (RouteKind::OfWords, Some(shares)) => shares.prefetch(route.span().start),
-            _ => prefetch(
-                &self.moves,
-                route.span().start,
-                route.span().len().min(MOVES),
-            ),
+        if let Some(shares) = &self.shares {
+            shares.prefetch(route.span().start);
         }
     }
 
@@ -86,7 +79,7 @@ impl Chosen {
     ) {
         let flips = route.jump(layout).inner_flips;
         let child = |parent: InnerPegs| image(parent ^ flips);
-        if let (RouteKind::OfWords, Some(shares)) = (route.kind(), &self.shares) {
+        if let Some(shares) = &self.shares {
             return shares.add_children(route.span(), child, sums);
         }
         let moves = self.moves[route.span()].iter();
@@ -204,11 +197,8 @@ impl Found<'_> {
         for first in (0..visits.inners.len()).step_by(GAMES) {
             let visited = visits.within(first..visits.inners.len().min(first + GAMES));
             self.shares.add_row(&mut flows, visited, walk.limits)?;
-            for game in flows
-                .ended
-                .games()
-                .filter(|&game| game < visited.positions.len())
-            {
+            let all = GameSet::within(0..visited.positions.len());
+            for game in flows.ended.intersection(all).games() {
                 for visit in visited.visits_of(game) {
                     self.ended += visit.mass;
                 }

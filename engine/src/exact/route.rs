@@ -76,7 +76,7 @@ impl Route {
     }
 
     #[inline(always)]
-    pub fn kind(&self) -> RouteKind {
+    fn kind(&self) -> RouteKind {
         match self.jump & OF_WORDS {
             0 => RouteKind::Plain,
             _ => RouteKind::OfWords,

@@ -22,6 +22,11 @@ use crate::game::bits;
 use crate::limits::{Limits, Reserved};
 use crate::policy::{Flows, Visited};
 
+/// The words themselves must have come before their positions can be fetched.
+const WORDS_FURTHER_AHEAD: usize = 4 * WORDS_AHEAD;
+/// Few words have more moves.
+const USUAL_MOVES: usize = 16;
+
 pub struct Shares {
     /// Each position once.
     parents: Vec<InnerPegs>,
@@ -216,7 +221,7 @@ impl DraftShares {
 impl Shares {
     /// Begins to fetch its words from the `first` on.
     pub fn prefetch(&self, first: usize) {
-        prefetch(&self.words, first, 4 * WORDS_AHEAD);
+        prefetch(&self.words, first, WORDS_FURTHER_AHEAD);
     }
 
     #[inline(always)]
@@ -224,7 +229,7 @@ impl Shares {
         prefetch(&self.parents, word.first as usize, WORD);
         match &self.masses {
             Masses::Two(shares) => prefetch(shares, word.first as usize, WORD),
-            Masses::ByMove(masses) => prefetch(masses, word.key as usize, WORD / 4),
+            Masses::ByMove(masses) => prefetch(masses, word.key as usize, USUAL_MOVES),
         }
     }
 
@@ -237,12 +242,11 @@ impl Shares {
         sums: &mut Sums<f64>,
     ) {
         let words = &self.words[span];
-        words
-            .iter()
-            .take(WORDS_AHEAD)
-            .for_each(|own| self.prefetch_parents(own));
+        for word in words.iter().take(WORDS_AHEAD) {
+            self.prefetch_parents(word);
+        }
         for (place, word) in words.iter().enumerate() {
-            prefetch(words, place + 4 * WORDS_AHEAD, 1);
+            prefetch(words, place + WORDS_FURTHER_AHEAD, 1);
             if let Some(later) = words.get(place + WORDS_AHEAD) {
                 self.prefetch_parents(later);
             }

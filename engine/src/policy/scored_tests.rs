@@ -119,6 +119,13 @@ fn infinities_and_long_numbers_weigh_as_their_trees() {
         "corners / isolated * same_peg",
         "max(1 / isolated, 1 / (corners - 1)) / (1 / into(13))",
         "(1 / isolated == 2 / corners) + moves / (1 - 1) * into(4)",
+        // Each has a 0 / 0 that another step must read as 0.
+        "isolated / corners * (1 / into(5)) + moves",
+        "(isolated - 1) / (into(5) / corners)",
+        "abs(isolated / corners) * 2 - (same_peg / into(5) < 1)",
+        "if(over(5), isolated / corners, into(4) / same_peg) - edges",
+        "min(isolated / corners, into(5) / same_peg, 1)",
+        "(1 / isolated - 1 / corners) * moves + 1",
         "0.3141592653589793 * moves - 0.2718281828459045 * spread + 1.4142135623730951e-9 * pairs",
         "1e30 * moves - corners",
         "1e13 * corners + moves / pegs",

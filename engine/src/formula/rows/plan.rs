@@ -4,7 +4,7 @@
 //! once its values have been read, so that all of them stay in the first cache. `pairs - 5 > corners` is:
 //!
 //! ```text
-//! room 0, one row   the pairs less the corners before the move, less 5
+//! room 0, one row   the pairs less the corners before the move, and a constant
 //! room 1            room 0, plus the change of the pairs
 //! room 2            room 1, plus a number for the jump
 //! room 1            whether room 2 is above 0

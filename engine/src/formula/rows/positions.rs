@@ -33,7 +33,7 @@ impl Positions {
             legal: geometry.by_line(),
             landings: Row::splat(NOWHERE),
             moves: Row::splat(0),
-            slots: Slots::new(geometry),
+            slots: Slots::new(geometry.octets()),
         }
     }
 

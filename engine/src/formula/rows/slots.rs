@@ -1,6 +1,6 @@
 //! The legal moves of each game, in order and without gaps: its first is in *slot* 0, and so on.
 //!
-//! Only a fifth of the lines or so allow a jump, and a third as many slots hold the moves of 128 games.
+//! Few lines allow a jump: the moves of 128 English games fill some 10 slots, and the board has 38 lines.
 //! So it repays to *pack* a value for each line into a value for each slot.
 //!
 //! Lines are taken in *octets*. Three rounds of swaps within an octet bring each of its moves to the
@@ -21,7 +21,7 @@ use std::ops::Range;
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::geometry::{Geometry, OCTET};
+use super::geometry::OCTET;
 use super::row::{GAMES, Mask, Row, mask};
 use crate::cpu::Cpu;
 
@@ -58,13 +58,14 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn new(geometry: &Geometry) -> Self {
+    /// For a board with so many `octets` of lines.
+    pub fn new(octets: usize) -> Self {
         Self {
             moves: Row::splat(0),
             is_filled: Vec::new(),
             sources: Vec::new(),
-            swaps: vec![[Row::splat(0); PAIRS.len()]; geometry.octets()],
-            starts: Row::table(geometry.octets() + 1),
+            swaps: vec![[Row::splat(0); PAIRS.len()]; octets],
+            starts: Row::table(octets + 1),
             taken: Vec::new(),
         }
     }
@@ -148,7 +149,7 @@ impl Slots {
         }
     }
 
-    /// Turns `rows` [by line](Geometry::by_line) into rows by slot.
+    /// Turns `rows` [by line](super::Geometry::by_line) into rows by slot.
     pub fn pack(&self, cpu: Cpu, rows: &mut [Row<i8>]) {
         let (by_octet, _) = rows.as_chunks_mut::<OCTET>();
         dispatch!(cpu.level(), simd => {
@@ -220,5 +221,45 @@ fn load<S: Simd>(simd: S, rows: &Octet, part: usize) -> [S::i8s; OCTET] {
 fn store<S: Simd>(vectors: &[S::i8s; OCTET], rows: &mut Octet, part: usize) {
     for (vector, row) in vectors.iter().zip(rows) {
         vector.store_slice(&mut row.0[part * S::i8s::LEN..][..S::i8s::LEN]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::Dice;
+
+    #[test]
+    fn each_game_gets_the_values_of_its_legal_lines_in_order() {
+        let mut dice = Dice::new(0, 0);
+        for lines in [3, 8, 38, 64, 65, 600] {
+            let octets = usize::div_ceil(lines, OCTET);
+            let mut slots = Slots::new(octets);
+            // Out of 64 lines, how many allow a jump: in some games the one number, and in the rest the other.
+            for shares in [[0, 0], [0, 1], [9, 12], [0, 64], [64, 64], [1, 40]] {
+                let (mut legal, mut by_line) =
+                    (Row::table(octets * OCTET), Row::table(octets * OCTET));
+                for (is_legal, values) in legal.iter_mut().zip(&mut by_line).take(lines) {
+                    for game in 0..GAMES {
+                        is_legal[game] = mask(dice.below(64) < shares[game % 2]);
+                        values[game] = dice.below(256) as i8;
+                    }
+                }
+                slots.find(&legal);
+                for cpu in Cpu::available() {
+                    let mut by_slot = by_line.clone();
+                    slots.pack(cpu, &mut by_slot);
+                    for game in 0..GAMES {
+                        let marked = |rows: &[Row<i8>], marks: &[Row<Mask>]| {
+                            let own = rows.iter().zip(marks).filter(|own| own.1[game] != 0);
+                            Vec::from_iter(own.map(|(row, _)| row[game]))
+                        };
+                        let expected = marked(&by_line, &legal);
+                        assert_eq!(marked(&by_slot, &slots.is_filled), expected);
+                        assert_eq!(usize::from(slots.moves[game]), expected.len());
+                    }
+                }
+            }
+        }
     }
 }

@@ -37,6 +37,12 @@ impl RoundDice {
     pub fn roll(&mut self, is_uniform: impl Fn(usize) -> Mask) -> Row<u16> {
         let is_uniform = Row::of(is_uniform);
         let uses_spare = Row::of(|game| is_uniform[game] & self.has_spare[game]);
+        self.was_uniform = is_uniform;
+        self.has_spare.update(|has, game| has ^ is_uniform[game]);
+        // So it is at every other move of a rule that has no slips.
+        if !Row::of(|game| !uses_spare[game]).has_any() {
+            return self.spares;
+        }
         let once = [Dice::MULTIPLIER, self.seed.increment()];
         let twice = [once[0].wrapping_mul(once[0]), step(once[1], once)];
         self.states.update(|state, game| {
@@ -56,8 +62,6 @@ impl RoundDice {
         let bits = Row::either(&uses_spare, &self.spares, &fresh);
         let leaves_spare = Row::of(|game| is_uniform[game] & !uses_spare[game]);
         self.spares = Row::either(&leaves_spare, &high, &self.spares);
-        self.was_uniform = is_uniform;
-        self.has_spare.update(|has, game| has ^ is_uniform[game]);
         bits
     }
 

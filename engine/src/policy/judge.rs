@@ -161,7 +161,7 @@ fn by_game(positions: &Positions, cpu: Cpu) -> [Position; GAMES] {
 }
 
 /// What turns a move's weight into its chance.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Mixture {
     pub by_chance: f64,
     pub by_weight: f64,

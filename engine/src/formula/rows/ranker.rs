@@ -150,10 +150,7 @@ impl<W: Word> Machine for Ranker<'_, W> {
     }
 
     fn whole_gaps(&self, bits: u32, gaps: &mut [Row<u16>]) {
-        let (Some(highest), true) = (
-            self.highest.first(),
-            const { size_of::<W>() <= size_of::<u32>() },
-        ) else {
+        let Some(highest) = self.highest.first() else {
             return gaps.fill(Row::splat(0));
         };
         self.cpu.run(

@@ -13,8 +13,7 @@
 //! by slot     a b c d    e
 //! ```
 //!
-//! The swaps are those of an inverse butterfly network: Hilewitz and Lee, "Fast bit gather, bit scatter and
-//! bit permutation instructions for commodity microprocessors", 2008.
+//! The swaps are those of an inverse butterfly network.
 
 use std::ops::Range;
 

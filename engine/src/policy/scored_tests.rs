@@ -168,6 +168,25 @@ fn infinities_and_long_numbers_weigh_as_their_trees() {
 }
 
 #[test]
+fn a_spread_of_many_digits_weighs_as_its_tree() {
+    // On a lopsided board `spread` is a fraction that does not cancel. On the first it is too long
+    // for the denominator of a piece, and on the second for its numerator too.
+    for (rows, columns, last_row) in [(6, 21, "o"), (1, 124, "ooo")] {
+        let row = String::from_iter(".ooo.oo".chars().cycle().take(columns)) + "\n";
+        let drawing = row.repeat(rows) + last_row;
+        let (board, start) = Board::from_drawing("wide", "square", &drawing).unwrap();
+        let problem = Problem::from_position(board, start, None).unwrap();
+        for text in [
+            "maximize(0.137 * moves / pairs + 0.291 * isolated / spread)",
+            "softmax(0.3141592653589793 * moves / pairs - spread / (edges + 1), 100)",
+            "prefer(0.3141592653589793 * moves / pairs, -spread)",
+        ] {
+            check(&problem, &*parse_policy(text, &problem).unwrap(), text, 0);
+        }
+    }
+}
+
+#[test]
 fn terms_that_are_too_far_apart_are_refused() {
     let endless = format!("maximize(moves{})", " * (1e300 + pairs)".repeat(200));
     for text in [

@@ -14,6 +14,7 @@ use num_traits::Zero;
 use super::graph::{Graph, factor_both};
 use super::sum::Sum;
 use crate::formula::exact::decimal;
+use crate::formula::features::Feature;
 use crate::formula::operators::{Function, Operator};
 use crate::formula::tree::Formula;
 
@@ -40,6 +41,11 @@ impl Fraction {
         }
     }
 
+    pub fn number(number: f64) -> Self {
+        let (above, below) = decimal(number).into_raw();
+        Self::new(&Sum::number(above), &Sum::number(below))
+    }
+
     fn whole(above: Sum) -> Self {
         Self::new(&above, &Sum::number(1))
     }
@@ -64,14 +70,8 @@ impl Graph<'_> {
     /// `None` if its numbers grow too long.
     pub fn fraction(&mut self, formula: &Formula) -> Option<Fraction> {
         match formula {
-            Formula::Number(number) => {
-                let (above, below) = decimal(*number).into_raw();
-                Some(Fraction::new(&Sum::number(above), &Sum::number(below)))
-            }
-            Formula::Feature { feature, .. } => {
-                let divisor = Sum::number(feature.divisor());
-                Some(Fraction::new(&self.feature(feature), &divisor))
-            }
+            Formula::Number(number) => Some(Fraction::number(*number)),
+            Formula::Feature { feature, .. } => Some(self.fraction_of_feature(feature)),
             Formula::Negated(inner) => Some(self.fraction(inner)?.negated()),
             Formula::Terms { first, rest } => {
                 let mut so_far = self.fraction(first)?;
@@ -90,6 +90,10 @@ impl Graph<'_> {
                 self.call(*function, arguments)
             }
         }
+    }
+
+    pub fn fraction_of_feature(&mut self, feature: &Feature) -> Fraction {
+        Fraction::new(&self.feature(feature), &Sum::number(feature.divisor()))
     }
 
     fn if_short(&self, fraction: Fraction) -> Option<Fraction> {

@@ -29,7 +29,6 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 
-use super::long::LongFormula;
 use super::program::{Binary, Gap, Program, Register, Step, Unary, Width};
 use super::tree::Formula;
 use crate::error::{Error, Result};
@@ -144,8 +143,7 @@ fn of_pieces(graph: &mut Graph<'_>, criteria: &[Formula], purpose: Purpose) -> R
         return Err(too_far_apart(formula));
     }
     let mut cutter = Cutter::new(graph);
-    let cut = |formula| cutter.cut(formula).ok_or_else(|| too_far_apart(formula));
-    let long: Vec<LongFormula> = criteria.iter().map(cut).collect::<Result<_>>()?;
+    let long = criteria.iter().map(|own| cutter.cut(own)).collect();
     let parts = cutter.outputs;
     let mut writer = Writer::new(graph, Width::I32);
     let outputs = parts.iter().map(|sum| writer.value(sum)).collect();

@@ -7,10 +7,14 @@ use num_rational::BigRational;
 use super::fraction::Fraction;
 use super::graph::Graph;
 use super::sum::Sum;
+use crate::formula::features::Feature;
 use crate::formula::long::{Constant, DIVISOR_BITS, LongFormula, LongStep, Piece, Signs};
 use crate::formula::operators::{Function, Operator};
 use crate::formula::program::Width;
 use crate::formula::tree::Formula;
+
+/// A piece holds the sum of a number below this for every hole.
+const BASE: i64 = 1 << 16;
 
 pub struct Cutter<'g, 'a> {
     graph: &'g mut Graph<'a>,
@@ -30,44 +34,61 @@ impl<'g, 'a> Cutter<'g, 'a> {
         Self { graph, outputs }
     }
 
-    /// `None` if one feature by itself is too long for a piece.
-    pub fn cut(&mut self, formula: &Formula) -> Option<LongFormula> {
-        let part = self.part(formula)?;
-        Some(LongFormula::new(self.steps(part)))
+    pub fn cut(&mut self, formula: &Formula) -> LongFormula {
+        let part = self.part(formula);
+        LongFormula::new(self.steps(part))
     }
 
-    fn part(&mut self, formula: &Formula) -> Option<Part> {
+    fn part(&mut self, formula: &Formula) -> Part {
         match formula {
-            Formula::Number(_) | Formula::Feature { .. } => {
-                let fraction = self.graph.fraction(formula);
-                self.if_short(fraction)
-            }
-            Formula::Negated(inner) => Some(self.part(inner)?.negated()),
+            Formula::Number(number) => Part::Short(Fraction::number(*number)),
+            Formula::Feature { feature, .. } => self.feature(feature),
+            Formula::Negated(inner) => self.part(inner).negated(),
             Formula::Terms { first, rest } => {
-                let mut so_far = self.part(first)?;
+                let mut so_far = self.part(first);
                 for (operator, term) in rest {
-                    let term = self.part(term)?;
+                    let term = self.part(term);
                     so_far = self.join(so_far, *operator, term);
                 }
-                Some(so_far)
+                so_far
             }
             Formula::Call {
                 function,
                 arguments,
             } => {
-                let arguments = arguments.iter().map(|one| self.part(one));
-                let arguments = arguments.collect::<Option<_>>()?;
-                Some(self.call(*function, arguments))
+                let arguments = arguments.iter().map(|one| self.part(one)).collect();
+                self.call(*function, arguments)
             }
         }
     }
 
-    fn if_short(&self, fraction: Option<Fraction>) -> Option<Part> {
+    /// Only `spread` can be too long for a piece, on a wide and lopsided board. It is then cut into digits.
+    fn feature(&mut self, feature: &Feature) -> Part {
+        let whole = self.graph.fraction_of_feature(feature);
+        match *feature {
+            Feature::Sum {
+                ref by_hole,
+                divisor,
+            } if !self.is_short(&whole) => {
+                let [high, low] = [i64::div_euclid, i64::rem_euclid].map(|digit| {
+                    let by_hole = by_hole.iter().map(|&own| digit(own, BASE)).collect();
+                    self.feature(&Feature::Sum { by_hole, divisor })
+                });
+                let base = Part::Short(Fraction::number(BASE as f64));
+                let high = self.join(high, Operator::Multiply, base);
+                self.join(high, Operator::Add, low)
+            }
+            _ => Part::Short(whole),
+        }
+    }
+
+    fn is_short(&self, fraction: &Fraction) -> bool {
         let bits = |sum: &Sum| self.graph.peak(&sum.factored().1).bits();
-        let short = fraction.filter(|own| {
-            bits(&own.above) <= Width::I32.bits() && bits(&own.below) <= DIVISOR_BITS
-        });
-        short.map(Part::Short)
+        bits(&fraction.above) <= Width::I32.bits() && bits(&fraction.below) <= DIVISOR_BITS
+    }
+
+    fn if_short(&self, fraction: Option<Fraction>) -> Option<Part> {
+        fraction.filter(|own| self.is_short(own)).map(Part::Short)
     }
 
     fn join(&mut self, left: Part, operator: Operator, right: Part) -> Part {
